@@ -1,0 +1,70 @@
+# `make help` lists the targets. Each folder under tests/ adds its own in a .mk file.
+
+PREFIX ?= /usr/local
+CFLAGS ?= -O2 -g
+PYTHON ?= /usr/bin/python3
+JOBS   ?= $(shell nproc)
+MAKEFLAGS += --no-print-directory
+
+# SANITIZE=address,undefined or SANITIZE=thread builds in a folder of its own.
+comma := ,
+BUILD ?= build$(if $(SANITIZE),/$(subst $(comma),-,$(SANITIZE)))
+MAZED := $(BUILD)/mazed
+
+BUILD_PACKAGES := gcc libc6-dev pkg-config libmicrohttpd-dev libcjson-dev libpng-dev libpq-dev \
+                  libsodium-dev libsqlite3-dev libunistring-dev libyaml-dev
+LIBRARIES := libmicrohttpd libcjson libpng libpq libsodium sqlite3 yaml-0.1
+
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
+            $(if $(WERROR),-Werror)
+SANITIZER_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
+# No contraction into fused multiply-adds: costs must be the same bytes on every CPU.
+LANGUAGE = -std=c11 -D_GNU_SOURCE -ffp-contract=off -Iinclude -Isrc \
+           $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(SANITIZER_FLAGS) -pthread -MMD -MP $(CPPFLAGS) $(CFLAGS)
+LINK    = $(CC) $(SANITIZER_FLAGS) -pthread $(CFLAGS) $(LDFLAGS)
+LIBS    = $(shell pkg-config --libs $(LIBRARIES)) -lunistring -lm $(LDLIBS)
+
+# Everything but main() goes in one archive, which tests and benchmarks link too.
+SOURCES := $(filter-out src/app/main.c,$(wildcard src/*/*.c))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+ARCHIVE := $(BUILD)/libmazed.a
+
+.PHONY: all run install clean help build-packages
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(MAZED) ## build build/mazed
+
+run: build-packages ## build, start the server and print a request to try; ARGS adds flags
+	@$(MAKE) -j$(JOBS) all
+	$(MAZED) serve $(ARGS)
+
+install: $(MAZED) ## install the program under DESTDIR and PREFIX
+	install -D -m 755 $(MAZED) "$(DESTDIR)$(PREFIX)/bin/mazed"
+
+clean: ## remove build/
+	rm -rf build
+
+help: ## list the targets
+	@sed -n 's/^\([a-z-]*\):.* ## \(.*\)/\1|\2/p' $(filter-out %.d,$(MAKEFILE_LIST)) | \
+		awk -F'|' '{ printf "  %-14s %s\n", $$1, $$2 }'
+
+build-packages:
+	@.make/need $(BUILD_PACKAGES)
+
+$(MAZED): $(BUILD)/src/app/main.o $(ARCHIVE)
+	@echo "  link $@"
+	@$(LINK) $^ $(LIBS) -o $@
+
+$(ARCHIVE): $(OBJECTS)
+	@rm -f $@
+	@$(AR) rcs $@ $^
+
+$(BUILD)/%.o: %.c | build-packages
+	@echo "  cc   $<"
+	@mkdir -p $(@D)
+	@$(COMPILE) -c $< -o $@
+
+-include $(wildcard .make/*.mk src/*/*.mk tests/*.mk tests/*/*.mk)
+-include $(wildcard $(BUILD)/src/*/*.d $(BUILD)/tests/*/*.d $(BUILD)/tests/*/*/*.d)

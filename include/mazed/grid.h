@@ -1,0 +1,37 @@
+/* The cells of a maze. One thread fills a grid; after that it is read-only and may be shared. */
+#ifndef MAZED_GRID_H
+#define MAZED_GRID_H
+
+#include <stdint.h>
+
+#include "mazed/status.h"
+
+/* The most cells a grid can hold, whatever a server's own limit is. */
+#define MAZED_MAX_CELLS (1 << 29)
+
+/* The costs a cell may have. Within these bounds no sum overflows or vanishes. */
+#define MAZED_MIN_COST 1e-100
+#define MAZED_MAX_COST 1e100
+
+/* Counted from 0, with row 0 on top. */
+typedef struct {
+    int32_t row;
+    int32_t col;
+} MazedCell;
+
+typedef struct MazedGrid MazedGrid;
+
+/* A grid of walls, of 1 to MAZED_MAX_CELLS cells. NULL when out of memory. */
+MazedGrid *mazed_grid_new(int32_t rows, int32_t cols);
+void mazed_grid_free(MazedGrid *grid);
+
+/* Opens a wall, giving the cost of entering it. */
+MazedStatus mazed_grid_open(MazedGrid *grid, MazedCell cell, double cost);
+
+/* The cost of entering a cell; 0 for a wall or a cell outside the grid. */
+double mazed_grid_cost(const MazedGrid *grid, MazedCell cell);
+
+int32_t mazed_grid_rows(const MazedGrid *grid);
+int32_t mazed_grid_cols(const MazedGrid *grid);
+
+#endif

@@ -1,0 +1,57 @@
+/* The questions one can ask of a map. They borrow their arrays, and every cell named in one must
+ * lie inside the grid. A field left at zero takes its default. */
+#ifndef MAZED_QUERY_H
+#define MAZED_QUERY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "mazed/grid.h"
+
+typedef enum {
+    MAZED_AUTO,
+    MAZED_BACKTRACKING,
+    MAZED_RAT,
+    MAZED_BFS,
+    MAZED_BITBOARD,
+    MAZED_DIJKSTRA,
+    MAZED_ASTAR,
+    MAZED_JPS,
+    MAZED_INDEX, /* only in results: a prepared map answered */
+} MazedAlgorithm;
+
+const char *mazed_algorithm_name(MazedAlgorithm algorithm);
+
+typedef struct {
+    const MazedCell *cells;
+    size_t count;
+} MazedCells;
+
+typedef struct {
+    MazedCell source;
+    MazedCells destinations; /* the cheapest wins; with none, the route ends at its last stop */
+    MazedCells via;
+    MazedAlgorithm algorithm;
+    bool optimize_order;
+    bool closest;
+    bool fewest_turns;
+    bool want_path; /* without it only the length and the cost are sure to be set */
+    bool want_smooth;
+} MazedQuery;
+
+typedef struct {
+    MazedCells sources;
+    MazedCells destinations;
+    MazedAlgorithm algorithm;
+} MazedTableQuery;
+
+typedef struct {
+    MazedCells origins;
+    bool toward_origins; /* the cost to the nearest origin, not from it */
+    bool has_max_cost;
+    double max_cost;
+    bool want_flow; /* needs toward_origins */
+    MazedAlgorithm algorithm;
+} MazedFieldQuery;
+
+#endif

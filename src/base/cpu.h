@@ -1,0 +1,23 @@
+/* Which instructions the hot loops may use. Every path gives the same bytes. */
+#ifndef MAZED_BASE_CPU_H
+#define MAZED_BASE_CPU_H
+
+#include <stdbool.h>
+
+#if defined(__x86_64__)
+#define CPU_CAN_BUILD_AVX2 1
+/* Marks a function that may be called only while cpu_uses_avx2(). */
+#define CPU_AVX2 __attribute__((target("avx2,bmi,bmi2,lzcnt,popcnt")))
+#else
+#define CPU_CAN_BUILD_AVX2 0
+#endif
+
+bool cpu_uses_avx2(void);
+
+/* "avx2" or "portable". */
+const char *cpu_path_name(void);
+
+/* Call it before other threads start. */
+void cpu_force_portable(bool portable);
+
+#endif

@@ -1,0 +1,29 @@
+/* Coordinates and costs as text. Answers hold millions of them, and printf would take longer than
+ * the search. Each writer needs DECIMAL_ROOM bytes, writes no NUL, and returns the new end. */
+#ifndef MAZED_BASE_DECIMAL_H
+#define MAZED_BASE_DECIMAL_H
+
+#include <stdint.h>
+#include <string.h>
+
+enum { DECIMAL_ROOM = 32, DECIMAL_TABLE_SIZE = 10000 };
+
+/* Four digits for each number, with leading zeros. */
+extern const char decimal_table[DECIMAL_TABLE_SIZE + 1][4];
+
+char *decimal_write_any_int(char *out, int64_t value);
+
+static inline char *decimal_write_int(char *out, int64_t value) {
+    if ((uint64_t)value >= DECIMAL_TABLE_SIZE) {
+        return decimal_write_any_int(out, value);
+    }
+    int zeros = (value < 10) + (value < 100) + (value < 1000);
+    memcpy(out, (const char *)decimal_table + 4 * value + zeros, 4);
+    return out + 4 - zeros;
+}
+
+/* A finite cost of 0 or more, to 12 significant digits: enough for the promised 1e-9, and few
+ * enough that 1.4 * 3 + 1 reads 5.2. */
+char *decimal_write_cost(char *out, double cost);
+
+#endif

@@ -1,0 +1,81 @@
+/* Why a request was refused, in words for the person who sent it. */
+#ifndef MAZED_BASE_PROBLEM_H
+#define MAZED_BASE_PROBLEM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "mazed/status.h"
+
+typedef enum {
+    PROBLEM_NONE,
+    PROBLEM_INVALID_JSON,
+    PROBLEM_UNREADABLE_FILE,
+    PROBLEM_UNAUTHORIZED,
+    PROBLEM_ORIGIN_NOT_ALLOWED,
+    PROBLEM_NOT_FOUND,
+    PROBLEM_MAP_NOT_FOUND,
+    PROBLEM_METHOD_NOT_ALLOWED,
+    PROBLEM_TOO_LARGE,
+    PROBLEM_MISSING_FIELD,
+    PROBLEM_UNKNOWN_FIELD,
+    PROBLEM_INVALID_FIELD,
+    PROBLEM_EMPTY_MAZE,
+    PROBLEM_RAGGED_MAZE,
+    PROBLEM_BAD_CELL,
+    PROBLEM_OUT_OF_BOUNDS,
+    PROBLEM_UNSUPPORTED_COMBINATION,
+    PROBLEM_MAP_UNREADABLE,
+    PROBLEM_OVERLOADED,
+    PROBLEM_DRAINING,
+    PROBLEM_STORE_UNAVAILABLE,
+    PROBLEM_DEADLINE_EXCEEDED,
+    PROBLEM_STORE_FULL,
+    PROBLEM_CODE_COUNT,
+} ProblemCode;
+
+/* Both texts are always valid UTF-8. Nothing here allocates, so it works when memory is short. */
+typedef struct {
+    ProblemCode code;
+    char detail[480];  /* what was found and what to do */
+    char pointer[160]; /* a JSON Pointer to the field at fault, or empty */
+} Problem;
+
+#define PROBLEM_FORMAT(position) __attribute__((format(printf, position, (position) + 1)))
+
+void problem_set(Problem *problem, ProblemCode code, const char *format, ...) PROBLEM_FORMAT(3);
+void problem_point_at(Problem *problem, const char *format, ...) PROBLEM_FORMAT(2);
+
+/* Describes a failed status. Call it on the thread that ran out of memory, if that was the cause:
+ * the code is then too_large or overloaded, as memory_job_outgrew_budget() says. */
+void problem_set_status(Problem *problem, MazedStatus status);
+
+static inline bool problem_failed(void) {
+    return false;
+}
+
+/* For `return problem_fail(...)` in a function that returns whether it succeeded. */
+#define problem_fail(...) (problem_set(__VA_ARGS__), problem_failed())
+
+static inline bool problem_no_memory(Problem *problem) {
+    problem_set_status(problem, MAZED_NO_MEMORY);
+    return false;
+}
+
+/* Returns whether `status` is MAZED_OK, and describes it if not. */
+static inline bool problem_check(Problem *problem, MazedStatus status) {
+    if (status != MAZED_OK) {
+        problem_set_status(problem, status);
+    }
+    return status == MAZED_OK;
+}
+
+/* A client's text, fit to go in a detail: cut short, with control characters and invalid UTF-8
+ * replaced. Use it as `excerpt_of(text, size).text` within one call. */
+typedef struct {
+    char text[64];
+} Excerpt;
+
+Excerpt excerpt_of(const char *text, size_t size);
+
+#endif
