@@ -1,0 +1,102 @@
+#include "grid/grid.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+
+MazedGrid *mazed_grid_new(int32_t rows, int32_t cols) {
+    MazedGrid shape = {.rows = rows, .cols = cols, .pitch = cols + 1};
+    shape.node_count = (rows + 2) * shape.pitch + 1;
+    size_t words = grid_word_count(&shape) + (size_t)2 * GRID_GUARD_WORDS;
+    MazedGrid *grid = memory_zeroed(1, sizeof *grid + words * sizeof *grid->open);
+    if (grid) {
+        *grid = shape;
+        grid->open = (uint64_t *)(grid + 1) + GRID_GUARD_WORDS;
+    }
+    return grid;
+}
+
+MazedGrid *grid_overlay(const MazedGrid *grid) {
+    MazedGrid *overlay = mazed_grid_new(grid->rows, grid->cols);
+    if (overlay) {
+        uint64_t *open = memcpy(overlay->open, grid->open, grid_word_count(grid) * sizeof *open);
+        *overlay = *grid;
+        overlay->open = open;
+        overlay->borrows_costs = true;
+    }
+    return overlay;
+}
+
+void mazed_grid_free(MazedGrid *grid) {
+    if (grid && !grid->borrows_costs) {
+        memory_free(grid->costs);
+    }
+    memory_free(grid);
+}
+
+/* A grid pays for an array of costs only once a second cost appears. */
+static MazedStatus admit_cost(MazedGrid *grid, double cost) {
+    if (grid->min_cost == 0) {
+        grid->min_cost = grid->max_cost = cost;
+    }
+    if (!grid->costs && cost != grid->min_cost) {
+        grid->costs = memory_alloc((size_t)grid->node_count, sizeof *grid->costs);
+        if (!grid->costs) {
+            return MAZED_NO_MEMORY;
+        }
+        for (Node node = 0; node < grid->node_count; node++) {
+            grid->costs[node] = grid->min_cost;
+        }
+    }
+    grid->min_cost = cost < grid->min_cost ? cost : grid->min_cost;
+    grid->max_cost = cost > grid->max_cost ? cost : grid->max_cost;
+    return MAZED_OK;
+}
+
+MazedStatus grid_open_bits(MazedGrid *grid, Node first, uint64_t bits, double cost) {
+    if (bits == 0) {
+        return MAZED_OK;
+    }
+    if (cost != grid->min_cost && admit_cost(grid, cost) != MAZED_OK) {
+        return MAZED_NO_MEMORY;
+    }
+    uint64_t *word = grid->open + (first >> 6);
+    int shift = first & 63;
+    word[0] |= bits << shift;
+    word[1] |= bits >> 1 >> (63 - shift);
+    for (; grid->costs && bits; bits &= bits - 1) {
+        grid->costs[first + __builtin_ctzll(bits)] = cost;
+    }
+    return MAZED_OK;
+}
+
+MazedStatus mazed_grid_open(MazedGrid *grid, MazedCell cell, double cost) {
+    return grid_open_bits(grid, grid_node(grid, cell), 1, cost);
+}
+
+double mazed_grid_cost(const MazedGrid *grid, MazedCell cell) {
+    if (!grid_contains(grid, cell) || !grid_cell_is_open(grid, cell)) {
+        return 0;
+    }
+    return grid_node_cost(grid, grid_node(grid, cell));
+}
+
+int32_t mazed_grid_rows(const MazedGrid *grid) {
+    return grid->rows;
+}
+
+int32_t mazed_grid_cols(const MazedGrid *grid) {
+    return grid->cols;
+}
+
+size_t grid_open_count(const MazedGrid *grid) {
+    size_t count = 0;
+    for (size_t word = 0; word < grid_word_count(grid); word++) {
+        count += (size_t)__builtin_popcountll(grid->open[word]);
+    }
+    return count;
+}
+
+size_t grid_bytes(const MazedGrid *grid) {
+    return memory_size(grid) + (grid->borrows_costs ? 0 : memory_size(grid->costs));
+}

@@ -1,0 +1,20 @@
+/* A grid together with the ends that were marked on it. Start it as {0}; it owns its parts. */
+#ifndef MAZED_GRID_MAZE_H
+#define MAZED_GRID_MAZE_H
+
+#include "grid/cell_list.h"
+
+typedef struct {
+    MazedGrid *grid;
+    bool has_source;
+    MazedCell source;
+    MazedCellList destinations; /* in reading order */
+} Maze;
+
+static inline void maze_free(Maze *maze) {
+    mazed_grid_free(maze->grid);
+    cell_list_free(&maze->destinations);
+    *maze = (Maze){0};
+}
+
+#endif
