@@ -1,0 +1,43 @@
+/* Turns cell values into a Maze, for every format: it checks the size, applies the legend and
+ * collects the marks. On any failure the caller still frees the maze. */
+#ifndef MAZED_FORMAT_BUILDER_H
+#define MAZED_FORMAT_BUILDER_H
+
+#include "base/problem.h"
+#include "base/stop.h"
+#include "format/legend.h"
+#include "grid/maze.h"
+
+typedef struct {
+    const Legend *legend;
+    size_t max_cells;
+    bool source_given;      /* by the request, so that several source marks do no harm */
+    bool destination_given; /* by the request */
+    int threshold;          /* for pictures: 0 to 255, or -1 for the format's default */
+    const MazedStop *stop;
+} ReadOptions;
+
+typedef struct {
+    const ReadOptions *options;
+    Maze *maze;
+    Problem *problem;
+    size_t line; /* a file's reader keeps this current, and errors then name it */
+    StopMeter meter;
+    CellMeaning by_character[128];
+} MazeBuilder;
+
+/* Makes the grid, all walls; or fails with empty_maze or too_large before spending memory. */
+bool builder_start(MazeBuilder *builder, const ReadOptions *options, size_t rows, size_t cols,
+                   Maze *maze, Problem *problem);
+
+/* Each cell is put at most once, in reading order. These fail with bad_cell (which a second
+ * source mark is too), for lack of memory, or at the deadline. */
+bool builder_put(MazeBuilder *builder, MazedCell cell, CellValue value);
+
+/* Puts valid UTF-8 that fits the row, a character per cell, from its first column. */
+bool builder_put_characters(MazeBuilder *builder, int32_t row, const char *text, size_t size);
+
+/* Puts `count` cells of one row, from `first`: the value 1 where a bit is set, else 0. */
+bool builder_put_bits(MazeBuilder *builder, MazedCell first, const uint64_t *bits, size_t count);
+
+#endif

@@ -1,0 +1,11 @@
+/* Mazes saved as files: text, Moving AI maps, PNG and PGM, told apart by their content. */
+#ifndef MAZED_FORMAT_FILE_H
+#define MAZED_FORMAT_FILE_H
+
+#include "format/builder.h"
+
+/* The caller frees `maze`, after a failure too. */
+bool file_read_maze(const char *bytes, size_t size, const ReadOptions *options, Maze *maze,
+                    Problem *problem);
+
+#endif

@@ -1,0 +1,65 @@
+/* What the values in a maze mean, given the request's `open` and `costs`. Every format asks here.
+ * Start a legend as {0}, which is the default; add to it, finish it, then read it. */
+#ifndef MAZED_FORMAT_LEGEND_H
+#define MAZED_FORMAT_LEGEND_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/buffer.h"
+
+/* A number, or else borrowed UTF-8 text. 1, 1.0, "1" and true are all the number 1. */
+typedef struct {
+    const char *text; /* NULL for a number */
+    size_t size;
+    double number;
+} CellValue;
+
+static inline CellValue cell_value_of_number(double number) {
+    return (CellValue){.number = number};
+}
+
+/* Text that spells a decimal number, or true or false in any case, becomes that number. */
+CellValue cell_value_of_text(const char *text, size_t size);
+
+typedef enum {
+    CELL_UNKNOWN, /* an error: nothing gives the value a meaning */
+    CELL_WALL,
+    CELL_OPEN,
+    CELL_SOURCE,
+    CELL_DESTINATION,
+} CellKind;
+
+typedef struct {
+    CellKind kind;
+    double cost; /* of entering; 0 for a wall or an unknown value */
+} CellMeaning;
+
+typedef struct {
+    bool has_open;  /* whatever is not listed, in range or a mark is a wall */
+    bool has_range; /* `open` is the numbers from min to max */
+    double min;
+    double max;
+    bool values_are_costs;
+    Buffer entries; /* the values that `open` and `costs` name */
+} Legend;
+
+/* The value's text must outlive the legend. */
+void legend_add_open(Legend *legend, CellValue value);
+void legend_add_cost(Legend *legend, CellValue value, double cost);
+
+typedef enum { LEGEND_READY, LEGEND_NO_MEMORY, LEGEND_TWO_COSTS } LegendStatus;
+
+/* With LEGEND_TWO_COSTS, `clash` receives the value that was given different costs. */
+LegendStatus legend_finish(Legend *legend, CellValue *clash);
+void legend_free(Legend *legend);
+
+/* Whether the request gave neither `open` nor `costs`. */
+bool legend_is_default(const Legend *legend);
+
+/* Whether `open` or `costs` lists this very value. */
+bool legend_names(const Legend *legend, CellValue value);
+
+CellMeaning legend_meaning(const Legend *legend, CellValue value);
+
+#endif

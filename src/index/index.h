@@ -1,0 +1,32 @@
+/* Data prepared once for a board, which then answers without searching the grid. It is exact,
+ * read-only once built, and shared between threads. */
+#ifndef MAZED_INDEX_INDEX_H
+#define MAZED_INDEX_INDEX_H
+
+#include "solver/solver.h"
+
+typedef struct Index Index;
+
+/* Builds the best index that fits `memory_limit`, counting what the build itself needs.
+ * `board` must outlive it. */
+MazedStatus index_build(const Board *board, size_t memory_limit, const MazedContext *context,
+                        Index **index);
+void index_free(Index *index);
+size_t index_bytes(const Index *index);
+
+/* Whether a route joins two open cells of the board under `rule`, which need not be its own. */
+bool index_connects(const Index *index, MazedDiagonal rule, MazedCell from, MazedCell to);
+
+/* False for an index that knows only what is connected. The next two need it to be true. */
+bool index_has_routes(const Index *index);
+
+/* As a Solve function, for the board's own rules. */
+MazedStatus index_solve(const Index *index, const Leg *leg, const MazedContext *context,
+                        MazedRoute *route);
+
+/* Fills a row of `costs` per source, with INFINITY where there is no route. Cells may be walls,
+ * and may repeat. */
+MazedStatus index_table(const Index *index, MazedCells sources, MazedCells destinations,
+                        const MazedContext *context, double *costs);
+
+#endif

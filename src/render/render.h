@@ -1,0 +1,27 @@
+/* Pictures of a maze, with a route or a field of costs on it. */
+#ifndef MAZED_RENDER_RENDER_H
+#define MAZED_RENDER_RENDER_H
+
+#include "base/buffer.h"
+#include "mazed/context.h"
+#include "mazed/result.h"
+
+typedef enum { PICTURE_TEXT, PICTURE_COLOUR_TEXT, PICTURE_SVG, PICTURE_PNG } PictureFormat;
+
+/* Everything is borrowed, and all but the grid may be left at zero. */
+typedef struct {
+    const MazedGrid *grid;
+    MazedCells blocked;
+    MazedCells sources;
+    MazedCells destinations;
+    MazedCells stops;
+    const MazedRoute *route;
+    MazedCells smooth;
+    const double *field; /* row by row, INFINITY where not reached: makes it a heat map */
+} Scene;
+
+/* Appends the picture to `out`. */
+MazedStatus render_scene(const Scene *scene, PictureFormat format, const MazedStop *stop,
+                         Buffer *out);
+
+#endif

@@ -1,0 +1,63 @@
+#include "solver/board.h"
+
+#include "base/memory.h"
+
+/* A list that only grows, at its head, so readers need no lock. */
+struct BuiltView {
+    const BoardView *view;
+    void *block;
+    BuiltView *next;
+};
+
+void board_init(Board *board, const MazedGrid *grid, MazedRules rules) {
+    board->grid = grid;
+    board->rules = rules;
+    atomic_init(&board->views, NULL);
+}
+
+void board_destroy(Board *board) {
+    for (BuiltView *built = atomic_exchange(&board->views, NULL); built;) {
+        BuiltView *next = built->next;
+        memory_free(built->block);
+        memory_free(built);
+        built = next;
+    }
+}
+
+static const void *find(const BuiltView *built, const BoardView *view) {
+    while (built && built->view != view) {
+        built = built->next;
+    }
+    return built ? built->block : NULL;
+}
+
+/* Threads that race here each build the view, and all but one drop theirs. */
+static const void *build_and_publish(Board *board, const BoardView *view) {
+    void *block = view->build(board);
+    BuiltView *built = block ? memory_alloc(1, sizeof *built) : NULL;
+    const void *published = NULL;
+    if (built) {
+        *built = (BuiltView){view, block, atomic_load(&board->views)};
+        while ((published = find(built->next, view)) == NULL) {
+            if (atomic_compare_exchange_weak(&board->views, &built->next, built)) {
+                return block;
+            }
+        }
+    }
+    memory_free(block);
+    memory_free(built);
+    return published;
+}
+
+const void *board_view(const Board *board, const BoardView *view) {
+    const void *block = find(atomic_load(&board->views), view);
+    return block ? block : build_and_publish((Board *)board, view);
+}
+
+size_t board_bytes(const Board *board) {
+    size_t bytes = 0;
+    for (const BuiltView *built = atomic_load(&board->views); built; built = built->next) {
+        bytes += memory_size(built->block);
+    }
+    return bytes;
+}
