@@ -8,7 +8,7 @@
 typedef struct Index Index;
 
 /* Builds the best index that fits `memory_limit`, counting what the build itself needs.
- * `board` must outlive it. */
+ * Components are built whatever the limit. `board` must outlive the index. */
 MazedStatus index_build(const Board *board, size_t memory_limit, const MazedContext *context,
                         Index **index);
 void index_free(Index *index);

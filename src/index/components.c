@@ -1,0 +1,80 @@
+/* Union-find over runs. A run's parent is never a later run, so one pass flattens the trees. */
+#include "index/components.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+
+static uint32_t root_of(uint32_t *parents, uint32_t run) {
+    while (parents[run] != run) {
+        parents[run] = parents[parents[run]];
+        run = parents[run];
+    }
+    return run;
+}
+
+/* Joins each open node to the one `offset` before it, where that is open too. */
+static MazedStatus join_rows(const MazedGrid *grid, const RankWord *run_starts, Node offset,
+                             uint32_t *parents, StopMeter *meter) {
+    MazedStatus status = MAZED_OK;
+    for (Node first = offset; first < grid->node_count && status == MAZED_OK; first += 64) {
+        uint64_t both = grid_bits(grid, first) & grid_bits(grid, first - offset);
+        for (uint64_t starts = both & ~(both << 1); starts; starts &= starts - 1) {
+            Node node = first + __builtin_ctzll(starts);
+            uint32_t one = root_of(parents, ranks_of(run_starts, node));
+            uint32_t other = root_of(parents, ranks_of(run_starts, node - offset));
+            parents[one > other ? one : other] = one > other ? other : one;
+        }
+        status = stop_meter_add(meter, 16);
+    }
+    return status;
+}
+
+static void flatten(uint32_t *parents, uint32_t run_count) {
+    for (uint32_t run = 0; run < run_count; run++) {
+        parents[run] = parents[parents[run]];
+    }
+}
+
+static uint32_t number_runs(const MazedGrid *grid, RankWord *run_starts) {
+    uint32_t count = 0;
+    for (size_t at = 0; at < grid_word_count(grid); at++) {
+        uint64_t starts = grid->open[at] & ~grid_bits(grid, (Node)at * 64 - 1);
+        count = ranks_store(run_starts, at, starts, count);
+    }
+    return count;
+}
+
+MazedStatus components_build(Components *components, const MazedGrid *grid, const MazedStop *stop) {
+    RankWord *starts = memory_alloc(ranks_word_count(grid), sizeof *starts);
+    uint32_t run_count = starts ? number_runs(grid, starts) : 0;
+    uint32_t *by_sides = memory_alloc(run_count, sizeof *by_sides);
+    uint32_t *by_corners = memory_alloc(run_count, sizeof *by_corners);
+    *components = (Components){starts, by_sides, by_corners};
+    if (!starts || !by_sides || !by_corners) {
+        return MAZED_NO_MEMORY;
+    }
+    for (uint32_t run = 0; run < run_count; run++) {
+        by_sides[run] = run;
+    }
+    StopMeter meter = {.stop = stop};
+    MazedStatus status = join_rows(grid, starts, grid->pitch, by_sides, &meter);
+    flatten(by_sides, run_count);
+    memcpy(by_corners, by_sides, run_count * sizeof *by_sides);
+    for (Node slant = -1; slant <= 1 && status == MAZED_OK; slant += 2) {
+        status = join_rows(grid, starts, grid->pitch + slant, by_corners, &meter);
+    }
+    flatten(by_corners, run_count);
+    return status;
+}
+
+void components_free(Components *components) {
+    memory_free(components->run_starts);
+    memory_free(components->by_sides);
+    memory_free(components->by_corners);
+}
+
+size_t components_bytes(const Components *components) {
+    return memory_size(components->run_starts) + memory_size(components->by_sides) +
+           memory_size(components->by_corners);
+}

@@ -1,0 +1,30 @@
+/* Which open cells a route can join, under every diagonal rule. */
+#ifndef MAZED_INDEX_COMPONENTS_H
+#define MAZED_INDEX_COMPONENTS_H
+
+#include "base/stop.h"
+#include "index/ranks.h"
+#include "mazed/rules.h"
+
+/* A run is a stretch of open cells in one row. Its label is the first run of its component.
+ * Only `always` joins more than straight moves do: any other diagonal has an open cell beside it.
+ */
+typedef struct {
+    RankWord *run_starts;
+    uint32_t *by_sides;
+    uint32_t *by_corners;
+} Components;
+
+/* The caller frees `components` even after a failure. */
+MazedStatus components_build(Components *components, const MazedGrid *grid, const MazedStop *stop);
+void components_free(Components *components);
+size_t components_bytes(const Components *components);
+
+/* Equal for two open nodes exactly when a route joins them. */
+static inline uint32_t component_of(const Components *components, MazedDiagonal rule, Node node) {
+    const uint32_t *labels =
+        rule == MAZED_DIAGONAL_ALWAYS ? components->by_corners : components->by_sides;
+    return labels[ranks_of(components->run_starts, node)];
+}
+
+#endif
