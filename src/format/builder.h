@@ -21,7 +21,8 @@ typedef struct {
     const ReadOptions *options;
     Maze *maze;
     Problem *problem;
-    size_t line; /* a file's reader keeps this current, and errors then name it */
+    size_t line;        /* a file's reader keeps this current, and errors then name it */
+    MazedCell bad_cell; /* after a bad_cell error */
     StopMeter meter;
     CellMeaning by_character[128];
 } MazeBuilder;

@@ -1,0 +1,161 @@
+#include "format/legend.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "mazed/grid.h"
+
+typedef struct {
+    CellValue value;
+    double cost; /* 0 when only `open` names the value */
+} Entry;
+
+enum { LONGEST_NUMBER = 63 };
+
+static bool spells(const char *text, size_t size, const char *word) {
+    return size == strlen(word) && strncasecmp(text, word, size) == 0;
+}
+
+/* strtod() alone would also take "inf", hexadecimal and leading space. */
+static bool read_decimal(const char *text, size_t size, double *number) {
+    if (size == 0 || size > LONGEST_NUMBER) {
+        return false;
+    }
+    char copy[LONGEST_NUMBER + 1];
+    *(char *)mempcpy(copy, text, size) = '\0';
+    if (strspn(copy, "0123456789+-.eE") != size) {
+        return false;
+    }
+    char *end;
+    *number = strtod(copy, &end);
+    return end == copy + size;
+}
+
+CellValue cell_value_of_text(const char *text, size_t size) {
+    if (size == 1) {
+        bool is_digit = *text >= '0' && *text <= '9';
+        return is_digit ? cell_value_of_number(*text - '0') : (CellValue){text, size, 0};
+    }
+    double number;
+    if (read_decimal(text, size, &number)) {
+        return cell_value_of_number(number);
+    }
+    if (spells(text, size, "true") || spells(text, size, "false")) {
+        return cell_value_of_number(spells(text, size, "true"));
+    }
+    return (CellValue){text, size, 0};
+}
+
+static int compare_values(const void *left, const void *right) {
+    const CellValue *a = left;
+    const CellValue *b = right;
+    if (!a->text || !b->text) {
+        return a->text ? 1 : b->text ? -1 : (a->number > b->number) - (a->number < b->number);
+    }
+    if (a->size != b->size) {
+        return a->size < b->size ? -1 : 1;
+    }
+    return memcmp(a->text, b->text, a->size);
+}
+
+void legend_add_open(Legend *legend, CellValue value) {
+    legend->has_open = true;
+    legend_add_cost(legend, value, 0);
+}
+
+void legend_add_cost(Legend *legend, CellValue value, double cost) {
+    buffer_append(&legend->entries, &(Entry){value, cost}, sizeof(Entry));
+}
+
+/* Sorts the entries, and leaves one for each value. */
+LegendStatus legend_finish(Legend *legend, CellValue *clash) {
+    Entry *entries = (Entry *)legend->entries.data;
+    size_t count = legend->entries.size / sizeof(Entry);
+    if (legend->entries.failed || count == 0) {
+        return legend->entries.failed ? LEGEND_NO_MEMORY : LEGEND_READY;
+    }
+    qsort(entries, count, sizeof(Entry), compare_values);
+    Entry *last = entries;
+    for (const Entry *entry = entries + 1; entry < entries + count; entry++) {
+        if (compare_values(last, entry) != 0) {
+            *++last = *entry;
+        } else if (last->cost == 0) {
+            last->cost = entry->cost;
+        } else if (entry->cost != 0 && entry->cost != last->cost) {
+            *clash = entry->value;
+            return LEGEND_TWO_COSTS;
+        }
+    }
+    legend->entries.size = (size_t)(last + 1 - entries) * sizeof(Entry);
+    return LEGEND_READY;
+}
+
+void legend_free(Legend *legend) {
+    buffer_free(&legend->entries);
+}
+
+bool legend_is_default(const Legend *legend) {
+    return !legend->has_open && !legend->values_are_costs && legend->entries.size == 0;
+}
+
+static const Entry *find(const Legend *legend, CellValue value) {
+    size_t count = legend->entries.size / sizeof(Entry);
+    return count ? bsearch(&value, legend->entries.data, count, sizeof(Entry), compare_values)
+                 : NULL;
+}
+
+bool legend_names(const Legend *legend, CellValue value) {
+    return find(legend, value) != NULL;
+}
+
+static CellKind default_kind(CellValue value) {
+    if (!value.text) {
+        return value.number == 1 ? CELL_OPEN : value.number == 0 ? CELL_WALL : CELL_UNKNOWN;
+    }
+    if (value.size != 1) {
+        return spells(value.text, value.size, "█") ? CELL_WALL : CELL_UNKNOWN;
+    }
+    static const char *const CHARACTERS[] = {[CELL_WALL] = "#@XTOWo+-|",
+                                             [CELL_OPEN] = ". ",
+                                             [CELL_SOURCE] = "Ss",
+                                             [CELL_DESTINATION] = "EeFGg"};
+    for (CellKind kind = CELL_WALL; kind <= CELL_DESTINATION; kind++) {
+        if (*value.text && strchr(CHARACTERS[kind], *value.text)) {
+            return kind;
+        }
+    }
+    return CELL_UNKNOWN;
+}
+
+static CellMeaning plain(CellKind kind) {
+    return (CellMeaning){kind, kind >= CELL_OPEN ? 1 : 0};
+}
+
+static CellMeaning own_cost(double number) {
+    if (number >= MAZED_MIN_COST && number <= MAZED_MAX_COST) {
+        return (CellMeaning){CELL_OPEN, number};
+    }
+    return plain(number <= 0 ? CELL_WALL : CELL_UNKNOWN);
+}
+
+CellMeaning legend_meaning(const Legend *legend, CellValue value) {
+    bool is_number = !value.text;
+    if (is_number && !isfinite(value.number)) {
+        return plain(CELL_UNKNOWN);
+    }
+    const Entry *entry = find(legend, value);
+    if (entry && entry->cost > 0) {
+        return (CellMeaning){CELL_OPEN, entry->cost};
+    }
+    bool listed = entry || (is_number && legend->has_range && value.number >= legend->min &&
+                            value.number <= legend->max);
+    if (is_number && legend->values_are_costs && (listed || !legend->has_open)) {
+        return own_cost(value.number);
+    }
+    if (listed) {
+        return plain(CELL_OPEN);
+    }
+    CellKind kind = default_kind(value);
+    return plain(legend->has_open && kind < CELL_SOURCE ? CELL_WALL : kind);
+}
