@@ -1,0 +1,68 @@
+/* A board laid out for jumping. For each straight direction there is a bitmap of the cells that
+ * end a jump: walls, and cells where a side opens up past a wall.
+ *
+ *      # # # . .
+ *      > . . 1 .      a jump to the right ends at 1, since a shortest path may turn there
+ *
+ * Each bitmap is transposed or mirrored so that its direction runs toward higher bits. One scan
+ * then serves all four, and a direction is data instead of a branch. */
+#ifndef MAZED_SOLVER_JPS_VIEW_H
+#define MAZED_SOLVER_JPS_VIEW_H
+
+#include <endian.h>
+#include <string.h>
+
+#include "solver/board.h"
+
+/* Where a direction keeps a cell in JumpView.ends. */
+typedef struct {
+    int64_t origin;
+    int64_t per_row;
+    int64_t per_col;
+} JumpFrame;
+
+/* A corner is an open cell that touches a wall diagonally, with both cells between them open.
+ * Every jump that does not hit a wall ends on one, so a search keeps records for corners alone. */
+typedef struct {
+    uint64_t bits;   /* the corners among 64 nodes */
+    uint32_t before; /* how many precede them */
+} CornerWord;
+
+typedef struct {
+    JumpFrame frames[STRAIGHT_DIRECTIONS];
+    uint64_t *ends; /* little-endian, so that a scan may start at any byte */
+    uint32_t corner_count;
+    CornerWord corners[];
+} JumpView;
+
+/* NULL when out of memory. */
+const JumpView *jump_view(const Board *board);
+
+static inline int64_t jump_position(const JumpFrame *frame, MazedCell cell) {
+    return frame->origin + cell.row * frame->per_row + cell.col * frame->per_col;
+}
+
+/* The moves from `position` to the next cell that ends a jump. */
+static inline int64_t jump_length(const JumpView *view, int64_t position) {
+    enum { SURE_BITS = 56 };
+    for (int64_t next = position + 1;; next += SURE_BITS) {
+        uint64_t bits;
+        memcpy(&bits, (const char *)view->ends + (next >> 3), sizeof bits);
+        bits = le64toh(bits) >> (next & 7);
+        if (bits) {
+            return next - position + __builtin_ctzll(bits);
+        }
+    }
+}
+
+static inline bool jump_is_corner(const JumpView *view, Node node) {
+    return view->corners[node >> 6].bits >> (node & 63) & 1;
+}
+
+/* Numbers the corners from 0. */
+static inline uint32_t jump_corner_number(const JumpView *view, Node node) {
+    const CornerWord *word = &view->corners[node >> 6];
+    return word->before + (uint32_t)__builtin_popcountll(word->bits << 1 << (63 - (node & 63)));
+}
+
+#endif
