@@ -1,0 +1,1200 @@
+openapi: 3.1.0
+info:
+  title: mazed
+  version: 1.0.0
+  summary: Exact shortest paths in grid mazes.
+  description: |
+    Send a maze and get the shortest path through it.
+
+    A **cell** is `[row, col]`, counted from 0, with row 0 on top. **Length** counts moves. **Cost**
+    is what is minimised: each move costs the cell it enters, times `diagonal_cost` if it is
+    diagonal. "No path" is an answer (200), not an error.
+
+    A body that opens with `{`, `[[` or `["` is JSON under any Content-Type, and a bare array is the
+    maze itself. A field set to `null` counts as absent; an unknown or repeated one is an error.
+
+    Any option may come in the query string instead: a cell as `source=0,0`, cells as `via=1,2;3,4`,
+    lists as `output=moves,corners` and `open=0,.`, a range as `open=0..49`, costs as
+    `costs=1:1,2:5.5`, or any value as JSON. Giving one in both places is an error.
+
+    The same request, solved by the same `algorithm`, gives the same bytes. Timings are in the
+    `Server-Timing` header. Later releases may add fields to answers.
+servers:
+  - url: /
+    description: The server that gave you this document.
+security:
+  - {}
+  - apiKey: []
+tags:
+  - name: Questions
+    description: Each takes a `maze`, or the id of a stored `map`, and any movement rules.
+  - name: Stored maps
+    description: |
+      Upload a map once and ask by id. A map never changes, and its id is a hash of its cells,
+      costs, marks and rules, so it is the same on every replica and in every spelling.
+  - name: Service
+    description: Probes, facts and metrics. Of these, only `/v1/info` needs the API key.
+
+paths:
+  /v1/solve:
+    post:
+      operationId: solve
+      tags: [Questions]
+      summary: Find a route
+      description: |
+        The body is JSON, or a file with its options in the query string. With `Accept` set to
+        `image/svg+xml`, `image/png` or `text/plain`, the answer is the maze with the route drawn on
+        it. JSON wins ties and wildcards.
+      parameters:
+        - $ref: "#/components/parameters/source"
+        - $ref: "#/components/parameters/destination"
+        - $ref: "#/components/parameters/output"
+        - $ref: "#/components/parameters/open"
+        - $ref: "#/components/parameters/costs"
+        - $ref: "#/components/parameters/diagonal"
+        - $ref: "#/components/parameters/threshold"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/SolveRequest"}
+            examples:
+              shortest:
+                summary: The shortest path
+                value: {maze: [[1, 1, 0], [0, 1, 0], [0, 1, 1]], source: [0, 0], destination: [2, 2]}
+              no_path:
+                summary: No path
+                value: {maze: [[1, 0], [0, 1]]}
+              marks:
+                summary: Rows as text, with marks, and other outputs
+                value: {maze: ["S.#", "#.#", "#.E"], output: [moves, corners]}
+              open:
+                summary: Zero is open
+                value: {maze: [[0, 0], [1, 0]], open: [0], output: [moves]}
+              occupancy:
+                summary: A flat occupancy grid
+                value:
+                  maze: {width: 3, data: [0, 100, 0, 20, 10, 0]}
+                  open: {min: 0, max: 49}
+                  output: [moves]
+              rat:
+                summary: Rat in a maze, with its solution matrix
+                value: {maze: [[1, 1, 1], [1, 0, 1], [1, 1, 1]], algorithm: rat, output: [matrix]}
+              diagonal:
+                summary: Diagonal moves
+                value:
+                  maze: ["..#", "...", "#.."]
+                  diagonal: no_corner_cutting
+                  diagonal_cost: 1.5
+                  output: [moves]
+              terrain:
+                summary: Terrain costs
+                value: {maze: ["S~E", "..."], costs: {"~": 5.5}, output: [moves]}
+              values:
+                summary: Each number is its own cost
+                value: {maze: [[1, 9], [0.5, 2]], costs: values, output: [moves, maze]}
+              blocked:
+                summary: Cells closed for one request
+                value: {maze: ["S.E", "..."], blocked: [[0, 1]], output: [moves]}
+              agent_size:
+                summary: A mover of 2×2 cells
+                value: {maze: ["..##", "....", "...."], agent_size: 2, output: [moves]}
+              destinations:
+                summary: The cheapest of several destinations
+                value: {maze: ["...S.."], destinations: [[0, 0], [0, 5]], output: [moves]}
+              via:
+                summary: Stops, in the given order
+                value: {maze: ["S...E"], via: [[0, 3], [0, 1]], output: [moves]}
+              optimize_order:
+                summary: Stops, in the best order
+                value:
+                  maze: ["S...E"]
+                  via: [[0, 3], [0, 1]]
+                  optimize_order: true
+                  output: [moves]
+              closest:
+                summary: As near as one can get
+                value: {maze: ["S..#E"], closest: true, output: [moves]}
+              fewest_turns:
+                summary: Fewest turns
+                value: {maze: ["S.#", "...", "..E"], fewest_turns: true, output: [corners]}
+              smooth:
+                summary: Any-angle waypoints
+                value: {maze: ["S....", ".....", "....E"], output: [smooth]}
+              ragged:
+                summary: An error
+                value: {maze: [[1, 1], [1]]}
+          application/octet-stream:
+            schema: {$ref: "#/components/schemas/File"}
+      responses:
+        "200":
+          description: The route, or why there is none.
+          headers:
+            Server-Timing: {$ref: "#/components/headers/Server-Timing"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Solution"}
+              examples:
+                shortest:
+                  value: {reachable: true, length: 4, cost: 4, optimal: true, algorithm: bitboard,
+                          source: [0, 0], destination: [2, 2],
+                          path: [[0, 0], [0, 1], [1, 1], [2, 1], [2, 2]]}
+                no_path:
+                  value: {reachable: false, length: -1, reason: no_path,
+                          source: [0, 0], destination: [1, 1]}
+                marks:
+                  value: {reachable: true, length: 4, cost: 4, optimal: true, algorithm: bitboard,
+                          source: [0, 0], destination: [2, 2],
+                          moves: RDDR, corners: [[0, 0], [0, 1], [2, 1], [2, 2]]}
+                open:
+                  value: {reachable: true, length: 2, cost: 2, optimal: true, algorithm: bitboard,
+                          source: [0, 0], destination: [1, 1], moves: RD}
+                occupancy:
+                  value: {reachable: true, length: 3, cost: 3, optimal: true, algorithm: bitboard,
+                          source: [0, 0], destination: [1, 2], moves: DRR}
+                rat:
+                  value: {reachable: true, length: 4, cost: 4, optimal: false, algorithm: rat,
+                          source: [0, 0], destination: [2, 2],
+                          matrix: [[1, 0, 0], [1, 0, 0], [1, 1, 1]]}
+                diagonal:
+                  value: {reachable: true, length: 2, cost: 3, optimal: true, algorithm: jps,
+                          source: [0, 0], destination: [2, 2], moves: CC}
+                terrain:
+                  value: {reachable: true, length: 4, cost: 4, optimal: true, algorithm: astar,
+                          source: [0, 0], destination: [0, 2], moves: DRRU}
+                values:
+                  value: {reachable: true, length: 2, cost: 2.5, optimal: true, algorithm: astar,
+                          source: [0, 0], destination: [1, 1], moves: DR, maze: [[1, 9], [0.5, 2]]}
+                blocked:
+                  value: {reachable: true, length: 4, cost: 4, optimal: true, algorithm: bitboard,
+                          source: [0, 0], destination: [0, 2], moves: DRRU}
+                agent_size:
+                  value: {reachable: true, length: 3, cost: 3, optimal: true, algorithm: bitboard,
+                          source: [0, 0], destination: [1, 2], moves: DRR}
+                destinations:
+                  value: {reachable: true, length: 2, cost: 2, optimal: true, algorithm: bfs,
+                          source: [0, 3], destination: [0, 5], moves: RR}
+                via:
+                  value: {reachable: true, length: 8, cost: 8, optimal: true, algorithm: bitboard,
+                          source: [0, 0], destination: [0, 4], moves: RRRLLRRR}
+                optimize_order:
+                  value: {reachable: true, length: 4, cost: 4, optimal: true, algorithm: bitboard,
+                          source: [0, 0], destination: [0, 4], order: [1, 0], moves: RRRR}
+                closest:
+                  value: {reachable: false, length: -1, reason: no_path,
+                          source: [0, 0], destination: [0, 4],
+                          closest: {destination: [0, 2], length: 2, cost: 2, moves: RR}}
+                fewest_turns:
+                  value: {reachable: true, length: 4, cost: 4, optimal: true, algorithm: dijkstra,
+                          source: [0, 0], destination: [2, 2], corners: [[0, 0], [2, 0], [2, 2]]}
+                smooth:
+                  value: {reachable: true, length: 6, cost: 6, optimal: true, algorithm: bitboard,
+                          source: [0, 0], destination: [2, 4], smooth: [[0, 0], [2, 4]]}
+            image/svg+xml: {schema: {type: string}}
+            image/png: {schema: {type: string, format: binary}}
+            text/plain: {schema: {type: string}}
+        "400": {$ref: "#/components/responses/Unreadable"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422":
+          description: A field is missing, unknown or wrong.
+          content:
+            application/problem+json:
+              schema: {$ref: "#/components/schemas/Problem"}
+              examples:
+                ragged:
+                  value:
+                    title: Ragged maze
+                    status: 422
+                    code: ragged_maze
+                    detail: Row 1 has 1 cell, but row 0 has 2.
+                    pointer: /maze/1
+        "500": {$ref: "#/components/responses/MapUnreadable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "504": {$ref: "#/components/responses/DeadlineExceeded"}
+
+  /v1/batch:
+    post:
+      operationId: batch
+      tags: [Questions]
+      summary: Find many routes in one maze
+      description: The maze is decoded once. An invalid query fails the batch, with its `pointer`.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/BatchRequest"}
+            examples:
+              batch:
+                summary: Two queries
+                value:
+                  maze: ["...#."]
+                  output: [moves]
+                  queries:
+                    - {source: [0, 0], destination: [0, 2]}
+                    - {source: [0, 0], destination: [0, 4]}
+      responses:
+        "200":
+          description: An answer for each query, in order.
+          headers:
+            Server-Timing: {$ref: "#/components/headers/Server-Timing"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Batch"}
+              examples:
+                batch:
+                  value:
+                    results:
+                      - {reachable: true, length: 2, cost: 2, optimal: true, algorithm: bitboard,
+                         source: [0, 0], destination: [0, 2], moves: RR}
+                      - {reachable: false, length: -1, reason: no_path,
+                         source: [0, 0], destination: [0, 4]}
+        "400": {$ref: "#/components/responses/Unreadable"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "500": {$ref: "#/components/responses/MapUnreadable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "504": {$ref: "#/components/responses/DeadlineExceeded"}
+
+  /v1/table:
+    post:
+      operationId: table
+      tags: [Questions]
+      summary: Get the cost between every pair
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/TableRequest"}
+            examples:
+              table:
+                summary: Between three places
+                value: {maze: ["...#."], sources: [[0, 0], [0, 2], [0, 4]]}
+      responses:
+        "200":
+          description: The table.
+          headers:
+            Server-Timing: {$ref: "#/components/headers/Server-Timing"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Table"}
+              examples:
+                table:
+                  value: {algorithm: bfs, costs: [[0, 2, null], [2, 0, null], [null, null, 0]]}
+        "400": {$ref: "#/components/responses/Unreadable"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "500": {$ref: "#/components/responses/MapUnreadable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "504": {$ref: "#/components/responses/DeadlineExceeded"}
+
+  /v1/field:
+    post:
+      operationId: field
+      tags: [Questions]
+      summary: Get a distance or flow field
+      description: |
+        Give `sources` or `destinations`. With `Accept` set to `image/svg+xml`, `image/png` or
+        `text/plain`, the answer is a heat map.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/FieldRequest"}
+            examples:
+              distance:
+                summary: The cost from a source to every cell
+                value: {maze: ["...", "##."], sources: [[0, 0]]}
+              range:
+                summary: The cells within reach
+                value: {maze: ["....."], sources: [[0, 0]], max_cost: 2, output: [cells]}
+              flow:
+                summary: Which way to go from every cell
+                value: {maze: ["...", "##."], destinations: [[1, 2]], output: [flow]}
+      responses:
+        "200":
+          description: The field.
+          headers:
+            Server-Timing: {$ref: "#/components/headers/Server-Timing"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Field"}
+              examples:
+                distance:
+                  value: {algorithm: bfs, costs: [[0, 1, 2], [null, null, 3]]}
+                range:
+                  value: {algorithm: bfs, cells: [[0, 0, 0], [0, 1, 1], [0, 2, 2]]}
+                flow:
+                  value: {algorithm: bfs, flow: [RRD, "##*"]}
+            image/svg+xml: {schema: {type: string}}
+            image/png: {schema: {type: string, format: binary}}
+            text/plain: {schema: {type: string}}
+        "400": {$ref: "#/components/responses/Unreadable"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "500": {$ref: "#/components/responses/MapUnreadable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "504": {$ref: "#/components/responses/DeadlineExceeded"}
+
+  /v1/maps:
+    post:
+      operationId: createMap
+      tags: [Stored maps]
+      summary: Store a map
+      description: |
+        Send a `maze`, a file, or a `map` with `edits`. The answer comes once the map is durable.
+        It is then prepared for its rules in the background: answers get faster, and costs stay
+        the same.
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/open"
+        - $ref: "#/components/parameters/costs"
+        - $ref: "#/components/parameters/diagonal"
+        - $ref: "#/components/parameters/threshold"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/MapRequest"}
+            examples:
+              store:
+                summary: Store a maze
+                value: {maze: ["S.#", "#.#", "#.E"], name: yard}
+              derive:
+                summary: Derive a map from a stored one
+                value:
+                  map: "@ID@"
+                  edits: [{cell: [1, 1], cost: 0}, {rect: [0, 2, 1, 2], cost: 3}]
+          application/octet-stream:
+            schema: {$ref: "#/components/schemas/File"}
+      responses:
+        "200":
+          description: The map was there already.
+          headers:
+            Location: {$ref: "#/components/headers/Location"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/MapSummary"}
+        "201":
+          description: The map is stored.
+          headers:
+            Location: {$ref: "#/components/headers/Location"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/MapSummary"}
+              examples:
+                store:
+                  value:
+                    id: "@ID@"
+                    name: yard
+                    rows: 3
+                    cols: 3
+                    prepared: false
+                derive:
+                  value:
+                    id: "@ID2@"
+                    rows: 3
+                    cols: 3
+                    prepared: false
+        "400": {$ref: "#/components/responses/Unreadable"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "500": {$ref: "#/components/responses/MapUnreadable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "504": {$ref: "#/components/responses/DeadlineExceeded"}
+        "507": {$ref: "#/components/responses/StoreFull"}
+    get:
+      operationId: listMaps
+      tags: [Stored maps]
+      summary: List the maps
+      parameters:
+        - name: limit
+          in: query
+          description: The most maps on a page. By default 100.
+          schema: {type: integer, minimum: 1, maximum: 1000}
+        - name: after
+          in: query
+          description: The `next` of the page before.
+          schema: {type: string}
+      responses:
+        "200":
+          description: A page of maps, in order of id.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/MapList"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "500": {$ref: "#/components/responses/MapUnreadable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "504": {$ref: "#/components/responses/DeadlineExceeded"}
+
+  /v1/maps/{id}:
+    parameters:
+      - name: id
+        in: path
+        required: true
+        description: The map's id.
+        schema: {type: string}
+    get:
+      operationId: getMap
+      tags: [Stored maps]
+      summary: Get a map's facts
+      parameters:
+        - name: include
+          in: query
+          description: "`maze` adds the cell costs."
+          schema: {type: string, enum: [maze]}
+      responses:
+        "200":
+          description: The map.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Map"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "500": {$ref: "#/components/responses/MapUnreadable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "504": {$ref: "#/components/responses/DeadlineExceeded"}
+    delete:
+      operationId: deleteMap
+      tags: [Stored maps]
+      summary: Delete a map
+      responses:
+        "204":
+          description: The map is gone.
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "500": {$ref: "#/components/responses/MapUnreadable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "504": {$ref: "#/components/responses/DeadlineExceeded"}
+        "507": {$ref: "#/components/responses/StoreFull"}
+
+  /v1/info:
+    get:
+      operationId: info
+      tags: [Service]
+      summary: Get the version, algorithms and limits
+      responses:
+        "200":
+          description: The server's facts.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Info"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /healthz:
+    get:
+      operationId: health
+      tags: [Service]
+      summary: Check that the server is alive
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Healthy"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /readyz:
+    get:
+      operationId: readiness
+      tags: [Service]
+      summary: Check that the server wants work
+      description: It answers 503 `draining` from the moment the server is told to stop.
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Healthy"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /metrics:
+    get:
+      operationId: metrics
+      tags: [Service]
+      summary: Get Prometheus metrics
+      security: []
+      responses:
+        "200":
+          description: The Prometheus text format.
+          content:
+            text/plain: {schema: {type: string}}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /openapi.yaml:
+    get:
+      operationId: openapiYaml
+      tags: [Service]
+      summary: Get this document
+      security: []
+      responses:
+        "200":
+          description: OpenAPI 3.1.
+          content:
+            application/yaml: {schema: {type: string}}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /openapi.json:
+    get:
+      operationId: openapiJson
+      tags: [Service]
+      summary: Get this document as JSON
+      security: []
+      responses:
+        "200":
+          description: OpenAPI 3.1.
+          content:
+            application/json: {schema: {type: object, additionalProperties: true}}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+components:
+  securitySchemes:
+    apiKey:
+      type: http
+      scheme: bearer
+      description: Needed on `/v1/*` if the server was started with `--api-key-file`.
+
+  parameters:
+    source:
+      name: source
+      in: query
+      description: A cell, such as `0,0`.
+      schema: {type: string}
+    destination:
+      name: destination
+      in: query
+      description: A cell, such as `7,5`.
+      schema: {type: string}
+    output:
+      name: output
+      in: query
+      description: Outputs, such as `moves,corners`.
+      schema: {type: string}
+    open:
+      name: open
+      in: query
+      description: The open values, such as `0,.` or `0..49`.
+      schema: {type: string}
+    costs:
+      name: costs
+      in: query
+      description: "`values`, or costs by value, such as `1:1,2:5.5`."
+      schema: {type: string}
+    diagonal:
+      name: diagonal
+      in: query
+      description: As the field of this name.
+      schema: {$ref: "#/components/schemas/Diagonal"}
+    threshold:
+      name: threshold
+      in: query
+      description: |
+        In a picture file, a pixel brighter than this is open. By default 127; for PGM 250, so that
+        a robot map's unknown grey is a wall.
+      schema: {type: integer, minimum: 0, maximum: 255}
+    name:
+      name: name
+      in: query
+      description: A label for the map.
+      schema: {type: string}
+
+  headers:
+    Server-Timing:
+      required: true
+      description: The milliseconds spent in `decode`, `queue`, `solve` and `encode`.
+      schema: {type: string}
+    Location:
+      required: true
+      description: The path of the map.
+      schema: {type: string}
+
+  responses:
+    Healthy:
+      description: All is well.
+      content:
+        application/json:
+          schema:
+            type: object
+            additionalProperties: false
+            required: [status]
+            properties:
+              status: {type: string}
+    Unreadable:
+      description: The body is not valid JSON, or not a file that can be read.
+      content:
+        application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
+    Unauthorized:
+      description: The API key is missing or wrong.
+      content:
+        application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
+    Forbidden:
+      description: The page's origin is not allowed by `--cors-origin`.
+      content:
+        application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
+    NotFound:
+      description: There is no such map.
+      content:
+        application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
+    TooLarge:
+      description: A limit is passed; `detail` gives its value and its flag.
+      content:
+        application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
+    Invalid:
+      description: A field is missing, unknown or wrong.
+      content:
+        application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
+    MapUnreadable:
+      description: The stored map is damaged, or was written by a newer release.
+      content:
+        application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
+    Unavailable:
+      description: The server is overloaded or draining, or the store is down. Try again.
+      headers:
+        Retry-After:
+          required: true
+          description: Seconds to wait.
+          schema: {type: integer}
+      content:
+        application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
+    DeadlineExceeded:
+      description: The deadline passed.
+      content:
+        application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
+    StoreFull:
+      description: The store's quota or disk is full.
+      content:
+        application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
+
+  schemas:
+    # What requests are made of
+
+    Cell:
+      description: "`[row, col]`, counted from 0, with row 0 on top."
+      type: array
+      items: {type: integer, minimum: 0}
+      minItems: 2
+      maxItems: 2
+    CellInput:
+      description: A cell in any of three spellings. `x` is the column, as in tile maps.
+      oneOf:
+        - $ref: "#/components/schemas/Cell"
+        - type: object
+          additionalProperties: false
+          required: [row, col]
+          properties:
+            row: {type: integer, minimum: 0}
+            col: {type: integer, minimum: 0}
+        - type: object
+          additionalProperties: false
+          required: [x, "y"]
+          properties:
+            x: {type: integer, minimum: 0}
+            "y": {type: integer, minimum: 0}
+    CellValue:
+      description: What a cell holds. `1`, `1.0`, `"1"` and `true` are one value.
+      type: [number, boolean, string]
+    Maze:
+      description: |
+        Any rectangle: a matrix; rows as strings, a character per cell; or flat.
+
+        Without `open`, the values `1`, `.` and space are open, and `0 # @ X T O W o + - | █` are
+        walls. `S` or `s` marks the source, and `E e F G g` the destination. Any other value is a
+        `bad_cell` error. A mark is open, and stays a mark unless `open` or `costs` names it.
+
+        A CSV-encoded Tiled layer fits the flat form. With `"type": "tilelayer"` its flip bits are
+        cleared, and `open` or `costs` is required (`[0]` for a collision layer).
+      anyOf:
+        - type: array
+          items:
+            type: array
+            items: {$ref: "#/components/schemas/CellValue"}
+        - type: array
+          items: {type: string}
+        - type: object
+          additionalProperties: true
+          required: [width, data]
+          properties:
+            width: {type: integer, minimum: 1}
+            data:
+              type: array
+              items: {$ref: "#/components/schemas/CellValue"}
+    File:
+      description: |
+        A maze as a file, under any Content-Type.
+
+        **Text** has a row per line: cells separated by commas, semicolons, tabs or spaces, with or
+        without brackets around the row, or a character per cell.
+
+        In a **Moving AI map**, `.`, `G` and `S` are open, and there are no marks.
+
+        **PNG and PGM** have a pixel per cell, open if brighter than `threshold`; transparency lies
+        on white. Without `source` and `destination`, a border with exactly two gaps gives them, in
+        reading order.
+      type: string
+      format: binary
+    Diagonal:
+      description: |
+        When a diagonal move is allowed. `no_corner_cutting` needs both cells beside the move to be
+        open, and `corner_cutting` at least one.
+      type: string
+      enum: [never, no_corner_cutting, corner_cutting, always]
+    Algorithm:
+      description: |
+        `backtracking` tries every simple path. `rat` takes the first path that depth-first search
+        finds in the order down, right, up, left, which need not be the shortest. `bfs` is
+        breadth-first search, and `bitboard` its bit-parallel form. `dijkstra` and `astar` take
+        terrain costs and diagonals. `jps` is jump point search, for uniform `no_corner_cutting`.
+        `index` answers from a prepared map; only `auto` chooses it.
+      type: string
+      enum: [backtracking, rat, bfs, bitboard, dijkstra, astar, jps, index]
+
+    Terrain:
+      description: A maze or a stored map, and the rules that can be stored with it.
+      type: object
+      properties:
+        maze: {$ref: "#/components/schemas/Maze"}
+        map:
+          description: |
+            The id of a stored map, in place of `maze`. Its rules are the defaults, and `open` or
+            `costs` is an `unsupported_combination`.
+          type: string
+        open:
+          description: The values that can be entered, as a list or a range. All others are walls.
+          oneOf:
+            - type: array
+              items: {$ref: "#/components/schemas/CellValue"}
+            - type: object
+              additionalProperties: false
+              properties:
+                min: {type: number}
+                max: {type: number}
+        costs:
+          description: |
+            The cost of entering each value; by default all cost 1. It adds to `open`, or to the
+            default values. With `"values"` each number is its own cost, and 0 or less is a wall.
+          oneOf:
+            - type: object
+              additionalProperties: {type: number, exclusiveMinimum: 0}
+            - {type: string, const: values}
+        diagonal:
+          description: When a diagonal move is allowed. By default `never`.
+          $ref: "#/components/schemas/Diagonal"
+        diagonal_cost:
+          description: What a diagonal move's cost is multiplied by. By default √2.
+          type: number
+          minimum: 1
+          maximum: 2
+        agent_size:
+          description: |
+            k: the mover fills k×k cells, and a cell names its top left one, whose cost it pays. A
+            footprint over the edge is blocked. By default 1.
+          type: integer
+          minimum: 1
+        timeout_ms:
+          description: A deadline, queue time included, capped by the server's.
+          type: integer
+          minimum: 1
+    Search:
+      description: What every question takes.
+      type: object
+      properties:
+        blocked:
+          description: Cells closed for this request only. It applies before `agent_size`.
+          type: array
+          items: {$ref: "#/components/schemas/CellInput"}
+        algorithm:
+          description: |
+            By default `auto`, which picks by the rules and the map. An algorithm that cannot honour
+            an option answers `unsupported_combination`. Naming one pins the path among equals.
+          oneOf:
+            - {type: string, const: auto}
+            - $ref: "#/components/schemas/Algorithm"
+    Query:
+      description: Where a route goes.
+      type: object
+      properties:
+        source:
+          description: By default the `S` mark, else the top left.
+          $ref: "#/components/schemas/CellInput"
+        destination:
+          description: |
+            By default the destination mark, else the last stop of `via`, else the bottom right
+            (`[rows-k, cols-k]` for an `agent_size` of k).
+          $ref: "#/components/schemas/CellInput"
+        destinations:
+          description: In place of `destination`, go to the cheapest of these. Several marks mean the same.
+          type: array
+          items: {$ref: "#/components/schemas/CellInput"}
+        via:
+          description: Stops to pass, in order.
+          type: array
+          items: {$ref: "#/components/schemas/CellInput"}
+    RouteOptions:
+      description: Which route is wanted, and in what form.
+      type: object
+      properties:
+        optimize_order:
+          description: |
+            Pass the stops in the cheapest order. It is exact up to 15 stops; beyond that it is a
+            local search, and `optimal` is false.
+          type: boolean
+        closest:
+          description: |
+            If there is no path, add the route to the reachable cell nearest the destination in a
+            straight line. Ties go to the cheapest.
+          type: boolean
+        fewest_turns:
+          description: Among the cheapest paths, take one with the fewest changes of direction.
+          type: boolean
+        output:
+          description: The fields wanted in the answer. By default `["path"]`; `[]` omits the route.
+          type: array
+          items: {type: string, enum: [path, moves, corners, smooth, matrix, maze]}
+
+    # Requests
+
+    SolveRequest:
+      type: object
+      unevaluatedProperties: false
+      allOf:
+        - $ref: "#/components/schemas/Terrain"
+        - $ref: "#/components/schemas/Query"
+        - $ref: "#/components/schemas/RouteOptions"
+        - $ref: "#/components/schemas/Search"
+    BatchRequest:
+      type: object
+      unevaluatedProperties: false
+      required: [queries]
+      properties:
+        queries:
+          description: The routes wanted.
+          type: array
+          items: {$ref: "#/components/schemas/Query"}
+      allOf:
+        - $ref: "#/components/schemas/Terrain"
+        - $ref: "#/components/schemas/RouteOptions"
+        - $ref: "#/components/schemas/Search"
+    TableRequest:
+      type: object
+      unevaluatedProperties: false
+      required: [sources]
+      properties:
+        sources:
+          description: A row of the table for each.
+          type: array
+          items: {$ref: "#/components/schemas/CellInput"}
+        destinations:
+          description: A column for each. By default the sources.
+          type: array
+          items: {$ref: "#/components/schemas/CellInput"}
+      allOf:
+        - $ref: "#/components/schemas/Terrain"
+        - $ref: "#/components/schemas/Search"
+    FieldRequest:
+      type: object
+      unevaluatedProperties: false
+      properties:
+        sources:
+          description: Get each cell's cost from the nearest of these.
+          type: array
+          items: {$ref: "#/components/schemas/CellInput"}
+        destinations:
+          description: Get each cell's cost to the nearest of these.
+          type: array
+          items: {$ref: "#/components/schemas/CellInput"}
+        max_cost:
+          description: Cells that cost more are not reached.
+          type: number
+          minimum: 0
+        output:
+          description: By default `["costs"]`. `flow` needs `destinations`.
+          type: array
+          items: {type: string, enum: [costs, cells, flow]}
+      allOf:
+        - $ref: "#/components/schemas/Terrain"
+        - $ref: "#/components/schemas/Search"
+    MapRequest:
+      type: object
+      unevaluatedProperties: false
+      properties:
+        name:
+          description: A label. It is outside the id, and the first one is kept.
+          type: string
+        edits:
+          description: With `map`, the changes that derive a new map from it, applied in order.
+          type: array
+          items: {$ref: "#/components/schemas/Edit"}
+      allOf:
+        - $ref: "#/components/schemas/Terrain"
+    Edit:
+      description: A new cost for a `cell` or a `rect`.
+      type: object
+      additionalProperties: false
+      required: [cost]
+      properties:
+        cell: {$ref: "#/components/schemas/CellInput"}
+        rect:
+          description: "`[top, left, bottom, right]`, inclusive."
+          type: array
+          items: {type: integer, minimum: 0}
+          minItems: 4
+          maxItems: 4
+        cost:
+          description: 0 is a wall.
+          type: number
+          minimum: 0
+
+    # Answers
+
+    Path:
+      description: Every cell of the route, both ends included.
+      type: array
+      items: {$ref: "#/components/schemas/Cell"}
+    Moves:
+      description: |
+        A letter per move: `U D L R`, and `Q` up-left, `E` up-right, `Z` down-left, `C` down-right.
+      type: string
+      pattern: "^[UDLRQEZC]*$"
+    Corners:
+      description: Both ends, each turn and each stop.
+      type: array
+      items: {$ref: "#/components/schemas/Cell"}
+    Smooth:
+      description: |
+        Any-angle waypoints, every stop among them, whose straight segments touch no wall and no
+        dearer terrain.
+      type: array
+      items: {$ref: "#/components/schemas/Cell"}
+    SolutionMatrix:
+      description: 1 on the route, else 0.
+      type: array
+      items:
+        type: array
+        items: {type: integer, enum: [0, 1]}
+    CellCosts:
+      description: The maze as it was read. Each number is the cost of a cell, and 0 is a wall.
+      type: array
+      items:
+        type: array
+        items: {type: number, minimum: 0}
+    CostMatrix:
+      description: Costs, with `null` where there is no path.
+      type: array
+      items:
+        type: array
+        items: {type: [number, "null"], minimum: 0}
+    Solution:
+      oneOf:
+        - $ref: "#/components/schemas/Route"
+        - $ref: "#/components/schemas/NoRoute"
+    Route:
+      type: object
+      additionalProperties: false
+      required: [reachable, length, cost, optimal, algorithm, source, destination]
+      properties:
+        reachable: {type: boolean, const: true}
+        length: {description: The number of moves., type: integer, minimum: 0}
+        cost: {description: The sum of the moves' costs., type: number, minimum: 0}
+        optimal: {description: Whether the route is sure to be the cheapest., type: boolean}
+        algorithm:
+          description: The one that ran.
+          $ref: "#/components/schemas/Algorithm"
+        source: {$ref: "#/components/schemas/Cell"}
+        destination:
+          description: Where the route ends.
+          $ref: "#/components/schemas/Cell"
+        order:
+          description: With `optimize_order`, the indices into `via` in the order they are passed.
+          type: array
+          items: {type: integer, minimum: 0}
+        path: {$ref: "#/components/schemas/Path"}
+        moves: {$ref: "#/components/schemas/Moves"}
+        corners: {$ref: "#/components/schemas/Corners"}
+        smooth: {$ref: "#/components/schemas/Smooth"}
+        matrix: {$ref: "#/components/schemas/SolutionMatrix"}
+        maze: {$ref: "#/components/schemas/CellCosts"}
+    NoRoute:
+      type: object
+      additionalProperties: false
+      required: [reachable, length, reason, source]
+      properties:
+        reachable: {type: boolean, const: false}
+        length: {type: integer, const: -1}
+        reason:
+          description: Why there is no route.
+          type: string
+          enum: [source_blocked, destination_blocked, via_blocked, via_unreachable, no_path]
+        via_index: {description: The stop at fault., type: integer, minimum: 0}
+        hint: {description: What to try if an end is blocked and the maze looks inverted., type: string}
+        source: {$ref: "#/components/schemas/Cell"}
+        destination: {$ref: "#/components/schemas/Cell"}
+        closest: {$ref: "#/components/schemas/ClosestRoute"}
+        maze: {$ref: "#/components/schemas/CellCosts"}
+    ClosestRoute:
+      description: The route to the reachable cell nearest the destination.
+      type: object
+      additionalProperties: false
+      required: [destination, length, cost]
+      properties:
+        destination: {$ref: "#/components/schemas/Cell"}
+        length: {type: integer, minimum: 0}
+        cost: {type: number, minimum: 0}
+        path: {$ref: "#/components/schemas/Path"}
+        moves: {$ref: "#/components/schemas/Moves"}
+        corners: {$ref: "#/components/schemas/Corners"}
+        smooth: {$ref: "#/components/schemas/Smooth"}
+        matrix: {$ref: "#/components/schemas/SolutionMatrix"}
+    Batch:
+      type: object
+      additionalProperties: false
+      required: [results]
+      properties:
+        results:
+          type: array
+          items: {$ref: "#/components/schemas/Solution"}
+    Table:
+      type: object
+      additionalProperties: false
+      required: [algorithm, costs]
+      properties:
+        algorithm:
+          description: The one that ran.
+          $ref: "#/components/schemas/Algorithm"
+        costs:
+          description: A row per source; `null` where unreachable, or from a wall to itself.
+          $ref: "#/components/schemas/CostMatrix"
+    Field:
+      type: object
+      additionalProperties: false
+      required: [algorithm]
+      properties:
+        algorithm:
+          description: The one that ran.
+          $ref: "#/components/schemas/Algorithm"
+        costs:
+          description: Each cell's cost; `null` where not reached.
+          $ref: "#/components/schemas/CostMatrix"
+        cells:
+          description: "`[row, col, cost]` for each cell reached."
+          type: array
+          items:
+            type: array
+            items: {type: number, minimum: 0}
+            minItems: 3
+            maxItems: 3
+        flow:
+          description: Rows of move letters, with `*` on a destination and `#` where not reached.
+          type: array
+          items: {type: string, pattern: "^[UDLRQEZC*#]+$"}
+    MapSummary:
+      type: object
+      additionalProperties: false
+      required: [id, rows, cols, prepared]
+      properties:
+        id: {description: "A hash of the cells, costs, marks and rules.", type: string}
+        name: {description: "The label, if it was given one.", type: string}
+        rows: {type: integer, minimum: 1}
+        cols: {type: integer, minimum: 1}
+        prepared: {description: Whether this server has the map's index ready., type: boolean}
+    Map:
+      type: object
+      additionalProperties: false
+      required: [id, rows, cols, prepared, diagonal, diagonal_cost, agent_size]
+      properties:
+        id: {description: "A hash of the cells, costs, marks and rules.", type: string}
+        name: {description: "The label, if it was given one.", type: string}
+        rows: {type: integer, minimum: 1}
+        cols: {type: integer, minimum: 1}
+        prepared: {description: Whether this server has the map's index ready., type: boolean}
+        diagonal: {$ref: "#/components/schemas/Diagonal"}
+        diagonal_cost: {type: number, minimum: 1, maximum: 2}
+        agent_size: {type: integer, minimum: 1}
+        source:
+          description: The source mark.
+          $ref: "#/components/schemas/Cell"
+        destinations:
+          description: The destination marks.
+          type: array
+          items: {$ref: "#/components/schemas/Cell"}
+        maze: {$ref: "#/components/schemas/CellCosts"}
+    MapList:
+      type: object
+      additionalProperties: false
+      required: [maps, next]
+      properties:
+        maps:
+          type: array
+          items: {$ref: "#/components/schemas/MapSummary"}
+        next:
+          description: Pass it as `after` for the next page; `null` on the last.
+          type: [string, "null"]
+    Info:
+      type: object
+      additionalProperties: false
+      required: [version, cpu, algorithms, workers, queue, limits]
+      properties:
+        version: {type: string}
+        cpu: {description: The instruction set in use., type: string}
+        algorithms:
+          description: What `algorithm` may be.
+          type: array
+          items: {type: string}
+        workers: {description: Threads that solve., type: integer}
+        queue: {description: Jobs that may wait for one., type: integer}
+        limits: {$ref: "#/components/schemas/Limits"}
+    Limits:
+      description: Each is set by the flag of its name, as `max_cells` is by `--max-cells`.
+      type: object
+      additionalProperties: false
+      required: [timeout_ms, max_body, max_cells, max_queries, max_table_cells, max_stops, max_list, memory]
+      properties:
+        timeout_ms: {description: The longest deadline; 0 for none., type: integer}
+        max_body: {description: Bytes in a request., type: integer}
+        max_cells: {description: Cells in a maze., type: integer}
+        max_queries: {description: Queries in a batch., type: integer}
+        max_table_cells: {description: Sources times destinations., type: integer}
+        max_stops: {description: Stops in `via`., type: integer}
+        max_list: {description: Entries in any other list., type: integer}
+        memory: {description: Bytes for all requests and cached maps together., type: integer}
+    Problem:
+      description: An error, as RFC 9457 `application/problem+json`.
+      type: object
+      additionalProperties: false
+      required: [title, status, code, detail]
+      properties:
+        title: {type: string}
+        status: {description: The HTTP status., type: integer}
+        code:
+          description: A stable name, for programs.
+          type: string
+          enum: [invalid_json, unreadable_file, unauthorized, origin_not_allowed, not_found,
+                 map_not_found, method_not_allowed, too_large, missing_field, unknown_field,
+                 invalid_field, empty_maze, ragged_maze, bad_cell, out_of_bounds,
+                 unsupported_combination, map_unreadable, overloaded, draining, store_unavailable,
+                 deadline_exceeded, store_full]
+        detail: {description: What was found and what to do., type: string, minLength: 1}
+        pointer: {description: A JSON Pointer to the field at fault., type: string, pattern: "^/"}
