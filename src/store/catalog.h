@@ -37,7 +37,7 @@ typedef struct {
 
 typedef struct {
     const char *location; /* a path, "memory", a postgresql:// URL, or NULL for the default file */
-    uint64_t quota_bytes;
+    uint64_t quota_bytes; /* 0 for none */
     /* Hears of failures that an operator should see, on any thread. May be NULL. */
     void (*warn)(const char *message);
 } CatalogOptions;

@@ -1,0 +1,44 @@
+/* Decoded maps in memory, and the queue of those that await an index. Thread-safe.
+ *
+ * The cache has no size of its own: it fills the memory budget, and gives up the least recently
+ * used idle map whenever any allocation finds the budget short. A map in use is never freed; one
+ * that is forgotten meanwhile leaves the table at once and goes with its last user. */
+#ifndef MAZED_STORE_CACHE_H
+#define MAZED_STORE_CACHE_H
+
+#include "store/catalog.h"
+
+typedef struct Cache Cache;
+
+/* No other thread may allocate during these two. NULL when out of memory. */
+Cache *cache_new(void);
+void cache_free(Cache *cache);
+
+/* Holds the map of this id, waiting if another thread is loading it. If its `map` is NULL, the
+ * caller is the one to load it: it fills it in and publishes it, or else just releases it. */
+MazedStatus cache_claim(Cache *cache, const MapId *id, const MazedStop *stop, StoredMap **map);
+
+/* `as_of` dates what was loaded, as in store.h. The caller still holds the map. */
+void cache_publish(Cache *cache, StoredMap *map, int64_t as_of);
+
+void cache_release(Cache *cache, const StoredMap *map);
+
+/* Drops the map, or all maps if `id` is NULL, if dated before deletion `number`. */
+void cache_forget(Cache *cache, const MapId *id, int64_t number);
+
+/* Sets `prepared` in each. It does not count as use. */
+void cache_mark_prepared(Cache *cache, MapFacts *facts, size_t count);
+
+/* Fills in all but `store_up`. */
+CatalogStats cache_stats(Cache *cache);
+
+/* For one thread: waits for a map that wants an index, and holds it. `*stop` fires if the map is
+ * forgotten or others need the memory. NULL once cache_end_preparations() has been called. */
+StoredMap *cache_begin_preparation(Cache *cache, const MazedStop **stop);
+
+/* Releases the map. One that was not prepared is queued again by a later use, after a pause. */
+void cache_finish_preparation(Cache *cache, StoredMap *map, bool prepared);
+
+void cache_end_preparations(Cache *cache);
+
+#endif

@@ -1,0 +1,190 @@
+/* A map is claimed in the cache before the store is asked about it. So a deletion that races with
+ * a load or an upload either reaches the claim, or is already in what the store answers. */
+#include "store/catalog.h"
+
+#include <sodium.h>
+#include <stdio.h>
+
+#include "base/memory.h"
+#include "store/monitor.h"
+#include "store/preparer.h"
+#include "store/record.h"
+#include "store/store.h"
+
+enum { WATCH_PERIOD_MS = 1000 };
+
+struct Catalog {
+    Store *store;
+    Cache *cache;
+    Background preparer;
+    Background watcher;
+    Monitor watcher_sleep;
+    MazedStop closing;
+};
+
+static void forget(void *cache, const MapId *id, int64_t number) {
+    cache_forget(cache, id, number);
+}
+
+/* Drops the maps that other replicas delete. It also notices an outage, and its end. */
+static void *watch(void *owner) {
+    Catalog *catalog = owner;
+    DeletionFeed feed = {.forget = forget, .owner = catalog->cache};
+    while (stop_check(&catalog->closing) == MAZED_OK) {
+        Problem problem; /* the store has warned of it */
+        store_follow_deletions(catalog->store, &feed, &catalog->closing, &problem);
+        monitor_lock(&catalog->watcher_sleep);
+        if (stop_check(&catalog->closing) == MAZED_OK) {
+            monitor_wait_until(&catalog->watcher_sleep,
+                               clock_now_ns() + WATCH_PERIOD_MS * NS_PER_MS);
+        }
+        monitor_unlock(&catalog->watcher_sleep);
+    }
+    return NULL;
+}
+
+static bool start(Catalog *catalog, const CatalogOptions *options, Problem *problem) {
+    catalog->store = store_open(options, problem);
+    if (!catalog->store) {
+        return false;
+    }
+    catalog->cache = cache_new();
+    return (catalog->cache && sodium_init() >= 0 &&
+            background_start(&catalog->preparer, "mazed-prepare", preparer_run, catalog->cache) &&
+            background_start(&catalog->watcher, "mazed-watch", watch, catalog)) ||
+           problem_no_memory(problem);
+}
+
+Catalog *catalog_open(const CatalogOptions *options, Problem *problem) {
+    Catalog *catalog = memory_zeroed(1, sizeof *catalog);
+    if (!catalog) {
+        problem_no_memory(problem);
+        return NULL;
+    }
+    monitor_init(&catalog->watcher_sleep);
+    if (!start(catalog, options, problem)) {
+        catalog_close(catalog);
+        return NULL;
+    }
+    return catalog;
+}
+
+void catalog_close(Catalog *catalog) {
+    if (!catalog) {
+        return;
+    }
+    monitor_lock(&catalog->watcher_sleep);
+    atomic_store(&catalog->closing.abandoned, true);
+    monitor_notify(&catalog->watcher_sleep);
+    monitor_unlock(&catalog->watcher_sleep);
+    background_join(&catalog->watcher);
+    if (catalog->cache) {
+        cache_end_preparations(catalog->cache);
+        background_join(&catalog->preparer);
+        cache_free(catalog->cache);
+    }
+    if (catalog->store) {
+        store_close(catalog->store);
+    }
+    monitor_destroy(&catalog->watcher_sleep);
+    memory_free(catalog);
+}
+
+/* An upload goes through its record too, so that every replica searches the very same grid. */
+static bool fill(Catalog *catalog, StoredMap *map, const StoreItem *item, const MazedStop *stop,
+                 Problem *problem) {
+    if (!record_read(&item->record, stop, map, problem)) {
+        return false;
+    }
+    map->map = mazed_map_new(map->maze.grid, map->rules, (MazedCells){0});
+    if (!map->map) {
+        return problem_no_memory(problem);
+    }
+    memcpy(map->name, item->facts.name, sizeof map->name);
+    cache_publish(catalog->cache, map, item->as_of);
+    return true;
+}
+
+static bool put_item(Catalog *catalog, StoreItem *item, const MazedStop *stop, bool *created,
+                     Problem *problem) {
+    const MapId *id = &item->facts.id;
+    StoredMap *map;
+    if (!problem_check(problem, cache_claim(catalog->cache, id, stop, &map))) {
+        return false;
+    }
+    bool stored = store_put(catalog->store, item, created, stop, problem);
+    if (stored && !map->map) {
+        Problem ignored; /* the map is durable, and its first use will load it */
+        fill(catalog, map, item, stop, &ignored);
+    } else if (stored && strcmp(map->name, item->facts.name) != 0) {
+        cache_forget(catalog->cache, id, INT64_MAX); /* another replica has just deleted it */
+    }
+    cache_release(catalog->cache, map);
+    return stored;
+}
+
+bool catalog_put(Catalog *catalog, Maze *maze, MazedRules rules, const char *name,
+                 const MazedStop *stop, MapFacts *facts, bool *created, Problem *problem) {
+    StoreItem item = {
+        .facts = {.rows = mazed_grid_rows(maze->grid), .cols = mazed_grid_cols(maze->grid)}};
+    snprintf(item.facts.name, sizeof item.facts.name, "%s", name ? name : "");
+    MazedStatus status = record_write(maze, rules, stop, &item.record);
+    maze_free(maze);
+    bool stored = problem_check(problem, status) &&
+                  problem_check(problem, record_id(&item.record, stop, &item.facts.id)) &&
+                  put_item(catalog, &item, stop, created, problem);
+    buffer_free(&item.record);
+    *facts = item.facts;
+    cache_mark_prepared(catalog->cache, facts, stored);
+    return stored;
+}
+
+static bool load(Catalog *catalog, StoredMap *map, const MazedStop *stop, Problem *problem) {
+    StoreItem item = {.facts.id = map->id};
+    bool loaded =
+        store_get(catalog->store, &item, stop, problem) && fill(catalog, map, &item, stop, problem);
+    buffer_free(&item.record);
+    return loaded;
+}
+
+const StoredMap *catalog_acquire(Catalog *catalog, const MapId *id, const MazedStop *stop,
+                                 Problem *problem) {
+    StoredMap *map;
+    if (!problem_check(problem, cache_claim(catalog->cache, id, stop, &map))) {
+        return NULL;
+    }
+    if (!map->map && !load(catalog, map, stop, problem)) {
+        cache_release(catalog->cache, map);
+        return NULL;
+    }
+    return map;
+}
+
+void catalog_release(Catalog *catalog, const StoredMap *map) {
+    if (map) {
+        cache_release(catalog->cache, map);
+    }
+}
+
+bool catalog_list(Catalog *catalog, const MapId *after, size_t limit, const MazedStop *stop,
+                  MapFacts *page, size_t *count, Problem *problem) {
+    if (!store_list(catalog->store, after, limit, stop, page, count, problem)) {
+        return false;
+    }
+    cache_mark_prepared(catalog->cache, page, *count);
+    return true;
+}
+
+bool catalog_delete(Catalog *catalog, const MapId *id, const MazedStop *stop, Problem *problem) {
+    bool deleted = store_delete(catalog->store, id, stop, problem);
+    if (deleted || problem->code == PROBLEM_MAP_NOT_FOUND) {
+        cache_forget(catalog->cache, id, INT64_MAX);
+    }
+    return deleted;
+}
+
+CatalogStats catalog_stats(Catalog *catalog) {
+    CatalogStats stats = cache_stats(catalog->cache);
+    stats.store_up = store_is_up(catalog->store);
+    return stats;
+}

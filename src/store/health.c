@@ -1,0 +1,48 @@
+#include "store/health.h"
+
+#include "base/clock.h"
+
+enum { REPEAT_AFTER_SECONDS = 60 };
+
+void health_init(Health *health, void (*warn)(const char *message)) {
+    *health = (Health){.warn = warn};
+    pthread_mutex_init(&health->mutex, NULL);
+}
+
+void health_destroy(Health *health) {
+    pthread_mutex_destroy(&health->mutex);
+}
+
+static void warn_of_failure(Health *health, const Session *session) {
+    const char *cause = session->cause[0] ? session->cause : session->problem->detail;
+    Problem warning;
+    problem_set(&warning, session->problem->code, "map store: %.*s", (int)strcspn(cause, "\n"),
+                cause);
+    if (strcmp(warning.detail, health->last_warning.detail) == 0 &&
+        clock_now_ns() - health->last_warning_ns < REPEAT_AFTER_SECONDS * NS_PER_SECOND) {
+        return;
+    }
+    health->last_warning = warning;
+    health->last_warning_ns = clock_now_ns();
+    /* A store that only refuses uploads would be declared well by the very next read. */
+    health->owes_all_clear |= warning.code == PROBLEM_STORE_UNAVAILABLE && !session->may_create;
+    health->warn(warning.detail);
+}
+
+void health_note(Health *health, const Session *session, bool succeeded) {
+    ProblemCode code = succeeded ? PROBLEM_NONE : session->problem->code;
+    bool is_trouble = code == PROBLEM_STORE_UNAVAILABLE || code == PROBLEM_STORE_FULL ||
+                      code == PROBLEM_MAP_UNREADABLE;
+    if (succeeded || is_trouble) {
+        atomic_store(&health->is_down, code == PROBLEM_STORE_UNAVAILABLE);
+    }
+    pthread_mutex_lock(&health->mutex);
+    if (health->warn && is_trouble) {
+        warn_of_failure(health, session);
+    } else if (health->warn && succeeded && health->owes_all_clear) {
+        health->owes_all_clear = false;
+        health->last_warning = (Problem){0};
+        health->warn("map store: it answers again");
+    }
+    pthread_mutex_unlock(&health->mutex);
+}

@@ -1,0 +1,33 @@
+/* A map as bytes, laid out in docs/stored-maps.md. The form is canonical: maps that behave alike
+ * give the same bytes on every machine. Their hash is the id, which thus doubles as a checksum.
+ *
+ * Ids are promised to last, so a later format must still derive them from these very bytes. */
+#ifndef MAZED_STORE_RECORD_H
+#define MAZED_STORE_RECORD_H
+
+#include "base/buffer.h"
+#include "store/catalog.h"
+
+#define RECORD_MAGIC "MAZE"
+
+enum {
+    RECORD_VERSION = 1,
+    RECORD_PREFIX_BYTES = 8, /* the magic and the version, which every format starts with */
+    RECORD_PALETTE_MAX = 256,
+};
+
+/* `record` starts empty. The caller frees it, on failure too. */
+MazedStatus record_write(const Maze *maze, MazedRules rules, const MazedStop *stop, Buffer *record);
+
+MazedStatus record_id(const Buffer *record, const MazedStop *stop, MapId *id);
+
+/* Fails for a newer format. It looks only at the prefix, and lets a damaged one pass. */
+bool record_check_version(const void *bytes, size_t size, const MapId *id, Problem *problem);
+
+/* Fails unless this release can read the record, and it is the one that `id` names. */
+bool record_verify(const Buffer *record, const MapId *id, const MazedStop *stop, Problem *problem);
+
+/* Fills the maze and rules of `map`, whose id is set. The caller frees the maze, on failure too. */
+bool record_read(const Buffer *record, const MazedStop *stop, StoredMap *map, Problem *problem);
+
+#endif

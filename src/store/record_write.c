@@ -1,0 +1,154 @@
+#include "store/record.h"
+
+#include <endian.h>
+
+#include "base/stop.h"
+#include "grid/grid.h"
+
+enum { SLOT_BITS = 10, SLOTS = 1 << SLOT_BITS };
+
+/* The distinct costs in order of first appearance, and a hash table from a cost to its place. */
+typedef struct {
+    uint64_t costs[RECORD_PALETTE_MAX];
+    uint16_t slots[SLOTS]; /* a place plus one; 0 while free */
+    uint32_t count;
+    bool overflowed;
+} Palette;
+
+typedef struct {
+    Buffer *out;
+    const MazedGrid *grid;
+    Palette palette;
+    uint64_t pending_bits; /* open bits that do not fill a word yet */
+    int pending_count;
+} Writer;
+
+/* Takes up to 64 neighbours in a row, with `first` in bit 0 of `open`. */
+typedef void SpanVisitor(Writer *writer, Node first, uint64_t open, int width);
+
+static uint64_t bits_of(double number) {
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return bits;
+}
+
+static inline void put(Buffer *out, uint64_t value, size_t bytes) {
+    uint64_t little_endian = htole64(value);
+    buffer_append(out, &little_endian, bytes);
+}
+
+static void put_cell(Buffer *out, MazedCell cell) {
+    put(out, (uint32_t)cell.row, 4);
+    put(out, (uint32_t)cell.col, 4);
+}
+
+/* Adds the cost if it is new and there is room. */
+static uint8_t palette_place(Palette *palette, double cost) {
+    uint64_t bits = bits_of(cost);
+    size_t slot = bits * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SLOT_BITS);
+    for (; palette->slots[slot]; slot = (slot + 1) % SLOTS) {
+        if (palette->costs[palette->slots[slot] - 1] == bits) {
+            return (uint8_t)(palette->slots[slot] - 1);
+        }
+    }
+    if (palette->count == RECORD_PALETTE_MAX) {
+        palette->overflowed = true;
+        return 0;
+    }
+    palette->costs[palette->count++] = bits;
+    palette->slots[slot] = (uint16_t)palette->count;
+    return (uint8_t)(palette->count - 1);
+}
+
+static void collect_costs(Writer *writer, Node first, uint64_t open, int width) {
+    (void)width;
+    if (grid_is_uniform(writer->grid)) {
+        open &= -open; /* one cell speaks for all */
+    }
+    for (; open && !writer->palette.overflowed; open &= open - 1) {
+        Node node = first + __builtin_ctzll(open);
+        palette_place(&writer->palette, grid_node_cost(writer->grid, node));
+    }
+}
+
+static void put_open_bits(Writer *writer, Node first, uint64_t open, int width) {
+    (void)first;
+    writer->pending_bits |= open << writer->pending_count;
+    if (writer->pending_count + width >= 64) {
+        put(writer->out, writer->pending_bits, 8);
+        writer->pending_bits = open >> 1 >> (63 - writer->pending_count);
+    }
+    writer->pending_count = (writer->pending_count + width) % 64;
+}
+
+static void put_costs(Writer *writer, Node first, uint64_t open, int width) {
+    (void)width;
+    for (; open; open &= open - 1) {
+        double cost = grid_node_cost(writer->grid, first + __builtin_ctzll(open));
+        if (writer->palette.overflowed) {
+            put(writer->out, bits_of(cost), 8);
+        } else {
+            put(writer->out, palette_place(&writer->palette, cost), 1);
+        }
+    }
+}
+
+static MazedStatus visit_spans(Writer *writer, SpanVisitor *visit, const MazedStop *stop) {
+    const MazedGrid *grid = writer->grid;
+    StopMeter meter = {.stop = stop};
+    MazedStatus status = MAZED_OK;
+    for (int32_t row = 0; row < grid->rows && status == MAZED_OK; row++) {
+        for (int32_t col = 0; col < grid->cols && status == MAZED_OK; col += 64) {
+            int width = grid->cols - col < 64 ? grid->cols - col : 64;
+            Node first = grid_node(grid, (MazedCell){row, col});
+            visit(writer, first, grid_bits(grid, first) & UINT64_MAX >> (64 - width), width);
+            status = stop_meter_add(&meter, (uint64_t)width);
+        }
+    }
+    return status;
+}
+
+static void put_header(Writer *writer, const Maze *maze, MazedRules rules) {
+    Buffer *out = writer->out;
+    buffer_append_text(out, RECORD_MAGIC);
+    put(out, RECORD_VERSION, 4);
+    put_cell(out, (MazedCell){maze->grid->rows, maze->grid->cols});
+    put(out, rules.diagonal, 4);
+    put(out, (uint32_t)rules.agent_size, 4);
+    put(out, rules.diagonal == MAZED_DIAGONAL_NEVER ? 0 : bits_of(rules.diagonal_cost), 8);
+    put(out, maze->has_source, 4);
+    if (maze->has_source) {
+        put_cell(out, maze->source);
+    }
+    put(out, maze->destinations.count, 4);
+    for (size_t i = 0; i < maze->destinations.count; i++) {
+        put_cell(out, maze->destinations.cells[i]);
+    }
+    uint32_t listed = writer->palette.overflowed ? 0 : writer->palette.count;
+    put(out, listed, 4);
+    for (uint32_t i = 0; i < listed; i++) {
+        put(out, writer->palette.costs[i], 8);
+    }
+}
+
+MazedStatus record_write(const Maze *maze, MazedRules rules, const MazedStop *stop,
+                         Buffer *record) {
+    const MazedGrid *grid = maze->grid;
+    Writer writer = {.out = record, .grid = grid};
+    MazedStatus status = visit_spans(&writer, collect_costs, stop);
+    if (status != MAZED_OK) {
+        return status;
+    }
+    size_t cost_width = writer.palette.overflowed ? 8 : writer.palette.count > 1;
+    size_t bit_bytes = ((size_t)grid->rows * (size_t)grid->cols + 7) / 8;
+    put_header(&writer, maze, rules);
+    if (!buffer_reserve(record, bit_bytes + cost_width * grid_open_count(grid))) {
+        return MAZED_NO_MEMORY;
+    }
+    status = visit_spans(&writer, put_open_bits, stop);
+    put(record, writer.pending_bits, (size_t)(writer.pending_count + 7) / 8);
+    if (status == MAZED_OK && cost_width > 0) {
+        status = visit_spans(&writer, put_costs, stop);
+    }
+    return record->failed ? MAZED_NO_MEMORY : status;
+}
