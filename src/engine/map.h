@@ -1,0 +1,40 @@
+/* What a map is made of, and how much of an index it may trust. */
+#ifndef MAZED_ENGINE_MAP_H
+#define MAZED_ENGINE_MAP_H
+
+#include "index/index.h"
+#include "mazed/map.h"
+
+struct MazedMap {
+    const MazedGrid *grid; /* as it was given */
+    MazedGrid *standable;  /* owned; NULL when the board's grid is borrowed */
+    const Board *board;    /* `own_board`, or that of a base from which nothing differs */
+    Board own_board;
+    const MazedMap *base; /* of a variant */
+    _Atomic(Index *) index;
+};
+
+/* Each of these allows all that the ones before it do. */
+typedef enum {
+    INDEX_UNUSABLE,
+    INDEX_RULES_OUT, /* cells that it does not connect are not connected */
+    INDEX_SUGGESTS,  /* its route is a cheapest one, unless a closed cell is in the way */
+    INDEX_DECIDES,   /* its routes and costs are the map's */
+} IndexTrust;
+
+typedef struct {
+    const Index *index;
+    IndexTrust trust;
+} IndexUse;
+
+/* A question asks once, so that an index that arrives meanwhile does not change its course.
+ * Only `auto` takes routes from an index. */
+IndexUse map_index_use(const MazedMap *map, MazedAlgorithm asked);
+
+/* False only if no route joins the two open cells. */
+static inline bool index_allows(IndexUse use, const Board *board, MazedCell from, MazedCell to) {
+    return use.trust == INDEX_UNUSABLE ||
+           index_connects(use.index, board->rules.diagonal, from, to);
+}
+
+#endif

@@ -1,0 +1,16 @@
+#ifndef MAZED_ENGINE_RESULT_H
+#define MAZED_ENGINE_RESULT_H
+
+#include "base/memory.h"
+
+/* An answer's array, reused if it is large enough and otherwise freed and replaced. NULL when out
+ * of memory. */
+static inline void *result_array(void *array, size_t count, size_t item_size) {
+    if (array && memory_size(array) / item_size >= count) {
+        return array;
+    }
+    memory_free(array);
+    return memory_alloc(count, item_size);
+}
+
+#endif

@@ -1,0 +1,28 @@
+/* The cheapest order for stops, given only the costs between them, which need not be symmetric. */
+#ifndef MAZED_ENGINE_TOUR_H
+#define MAZED_ENGINE_TOUR_H
+
+#include "mazed/context.h"
+
+enum { TOUR_MOST_EXACT_STOPS = 15 };
+
+/* Places 0 to stops - 1 are the stops. Place `stops` is the start when left and the end when
+ * entered, which makes the route a closed tour. Every cost is finite. */
+typedef struct {
+    size_t stops;        /* at least 1 */
+    const double *costs; /* a row for each of the stops + 1 places */
+} Tour;
+
+static inline double tour_cost(const Tour *tour, size_t from, size_t to) {
+    return tour->costs[from * (tour->stops + 1) + to];
+}
+
+/* Each fills `order` with the stops. */
+
+/* The cheapest order; of several, the one that takes earlier stops first. */
+MazedStatus tour_solve_exactly(const Tour *tour, const MazedContext *context, uint32_t *order);
+
+/* A good order, no dearer than the given one, and the same one every time. */
+MazedStatus tour_search(const Tour *tour, const MazedContext *context, uint32_t *order);
+
+#endif

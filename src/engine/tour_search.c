@@ -1,0 +1,284 @@
+/* Iterated local search. The moves are 2-opt (Croes, 1958) and Or-opt (Or, 1976), tried between
+ * near neighbours and only around places whose surroundings changed. Each round then swaps two
+ * short stretches, descends again, and keeps the outcome unless it is dearer (Martin, Otto and
+ * Felten, 1991). The rounds are counted, not timed, so the answer is the same on any machine. */
+#include <math.h>
+#include <string.h>
+
+#include "base/stop.h"
+#include "engine/tour.h"
+#include "solver/workspace.h"
+
+static const ScratchKey PLACES = {"tour places"};
+static const ScratchKey SUMS = {"tour sums"};
+
+enum {
+    NEIGHBOURS = 8,
+    LONGEST_MOVED = 3,
+    LONGEST_SWAPPED = 30,
+    ROUNDS_PER_STOP = 20,
+    MOST_ROUNDS = 10000,
+};
+
+/* A smaller gain than this part of the whole may be rounding. */
+static const double LEAST_GAIN = 1e-10;
+
+/* The route has the start in slot 0, the stops in slots 1 to `stops`, and the end after them. */
+typedef struct {
+    const Tour *tour;
+    size_t stops;
+    uint32_t *route;
+    uint32_t *best;
+    uint32_t *slot_of;
+    uint32_t *neighbours; /* NEIGHBOURS for each stop, nearest first */
+    uint32_t *waiting;    /* a stack of the stops to look at */
+    uint32_t *is_waiting;
+    size_t waiting_count;
+    double *forward;  /* the cost from the start to each slot */
+    double *backward; /* the same with every leg reversed */
+    uint64_t random;
+    StopMeter meter;
+} Search;
+
+/* Takes the stretch of slots `first` to `last` and puts it after slot `after`, which is outside it.
+ * With `after` just before `first`, it is reversed where it lies. */
+typedef struct {
+    size_t first;
+    size_t last;
+    size_t after;
+    bool reversed;
+} Move;
+
+static double leg(const Search *search, size_t from_slot, size_t to_slot) {
+    return tour_cost(search->tour, search->route[from_slot], search->route[to_slot]);
+}
+
+static double total(const Search *search) {
+    return search->forward[search->stops + 1];
+}
+
+static void measure_from(Search *search, size_t first) {
+    for (size_t slot = first; slot <= search->stops + 1; slot++) {
+        search->slot_of[search->route[slot]] = (uint32_t)slot;
+        search->forward[slot] = search->forward[slot - 1] + leg(search, slot - 1, slot);
+        search->backward[slot] = search->backward[slot - 1] + leg(search, slot, slot - 1);
+    }
+}
+
+static double gain_of(const Search *search, Move move) {
+    size_t head = move.reversed ? move.last : move.first;
+    size_t tail = move.reversed ? move.first : move.last;
+    double gain = leg(search, move.first - 1, move.first) + leg(search, move.last, move.last + 1) -
+                  leg(search, move.after, head);
+    if (move.reversed) {
+        gain += (search->forward[move.last] - search->forward[move.first]) -
+                (search->backward[move.last] - search->backward[move.first]);
+    }
+    if (move.after + 1 == move.first) {
+        return gain - leg(search, tail, move.last + 1);
+    }
+    return gain + leg(search, move.after, move.after + 1) - leg(search, tail, move.after + 1) -
+           leg(search, move.first - 1, move.last + 1);
+}
+
+static void wake(Search *search, size_t slot) {
+    uint32_t place = search->route[slot];
+    if (place < search->stops && !search->is_waiting[place]) {
+        search->is_waiting[place] = true;
+        search->waiting[search->waiting_count++] = place;
+    }
+}
+
+static void reverse(uint32_t *route, size_t first, size_t last) {
+    for (; first < last; first++, last--) {
+        uint32_t place = route[first];
+        route[first] = route[last];
+        route[last] = place;
+    }
+}
+
+/* Two stretches trade places when each is reversed and then both are. */
+static void apply(Search *search, Move move) {
+    size_t cuts[] = {move.first - 1, move.last, move.after};
+    for (size_t i = 0; i < 3; i++) {
+        wake(search, cuts[i]);
+        wake(search, cuts[i] + 1);
+    }
+    bool goes_back = move.after < move.first;
+    size_t low = goes_back ? move.after + 1 : move.first;
+    size_t high = goes_back ? move.last : move.after;
+    if (!move.reversed) {
+        reverse(search->route, move.first, move.last);
+    }
+    reverse(search->route, goes_back ? low : move.last + 1, goes_back ? move.first - 1 : high);
+    reverse(search->route, low, high);
+    measure_from(search, low);
+}
+
+static bool try_move(Search *search, Move move) {
+    bool fits = move.first >= 1 && move.first <= move.last && move.last <= search->stops &&
+                (move.after < move.first || move.after > move.last);
+    if (!fits || gain_of(search, move) <= LEAST_GAIN * total(search)) {
+        return false;
+    }
+    apply(search, move);
+    return true;
+}
+
+/* Tries each move that would put the stops of two slots side by side. */
+static bool try_to_join(Search *search, size_t slot, size_t other) {
+    size_t low = slot < other ? slot : other;
+    size_t high = slot < other ? other : slot;
+    bool moved = try_move(search, (Move){low + 1, high, low, true}) ||
+                 try_move(search, (Move){low, high - 1, low - 1, true});
+    for (size_t more = 0; more < LONGEST_MOVED && !moved; more++) {
+        moved = try_move(search, (Move){slot, slot + more, other, false}) ||
+                try_move(search, (Move){slot, slot + more, other - 1, true}) ||
+                (more > 0 && (try_move(search, (Move){slot - more, slot, other - 1, false}) ||
+                              try_move(search, (Move){slot - more, slot, other, true})));
+    }
+    return moved;
+}
+
+static void improve_around(Search *search, uint32_t stop) {
+    size_t slot = search->slot_of[stop];
+    if (try_move(search, (Move){1, slot, 0, true}) ||
+        try_move(search, (Move){slot, search->stops, slot - 1, true})) {
+        return; /* it now comes first, or last */
+    }
+    double longer_leg = fmax(leg(search, slot - 1, slot), leg(search, slot, slot + 1));
+    for (size_t i = 0; i < NEIGHBOURS; i++) {
+        size_t other = search->slot_of[search->neighbours[(size_t)stop * NEIGHBOURS + i]];
+        bool is_nearer = fmin(leg(search, slot, other), leg(search, other, slot)) <= longer_leg;
+        if (is_nearer && try_to_join(search, slot, other)) {
+            return;
+        }
+    }
+}
+
+static MazedStatus descend(Search *search) {
+    MazedStatus status = MAZED_OK;
+    while (search->waiting_count > 0 && status == MAZED_OK) {
+        uint32_t stop = search->waiting[--search->waiting_count];
+        search->is_waiting[stop] = false;
+        improve_around(search, stop);
+        status = stop_meter_add(&search->meter, search->stops);
+    }
+    return status;
+}
+
+/* From 0 to `count` - 1, by Knuth's MMIX generator. */
+static size_t random_below(Search *search, size_t count) {
+    search->random = search->random * 6364136223846793005U + 1442695040888963407U;
+    return (size_t)((search->random >> 32) * count >> 32);
+}
+
+static void swap_two_stretches(Search *search) {
+    size_t longest = search->stops / 2 < LONGEST_SWAPPED ? search->stops / 2 : LONGEST_SWAPPED;
+    size_t moved = 1 + random_below(search, longest);
+    size_t passed = 1 + random_below(search, longest);
+    size_t first = 1 + random_below(search, search->stops - moved - passed + 1);
+    apply(search, (Move){first, first + moved - 1, first + moved + passed - 1, false});
+}
+
+static double round_trip(const Tour *tour, size_t a, size_t b) {
+    return tour_cost(tour, a, b) + tour_cost(tour, b, a);
+}
+
+static void find_neighbours(Search *search, size_t stop) {
+    uint32_t *nearest = search->neighbours + stop * NEIGHBOURS;
+    size_t count = 0;
+    for (uint32_t other = 0; other < search->stops; other++) {
+        if (other == stop) {
+            continue;
+        }
+        double cost = round_trip(search->tour, stop, other);
+        size_t at = count;
+        for (; at > 0 && cost < round_trip(search->tour, stop, nearest[at - 1]); at--) {
+            nearest[at < NEIGHBOURS ? at : at - 1] = nearest[at - 1];
+        }
+        if (at < NEIGHBOURS) {
+            nearest[at] = other;
+            count += count < NEIGHBOURS;
+        }
+    }
+}
+
+static void go_to_each_nearest_stop(Search *search) {
+    for (size_t slot = 1; slot <= search->stops; slot++) {
+        size_t nearest = slot;
+        for (size_t other = slot + 1; other <= search->stops; other++) {
+            bool is_nearer = leg(search, slot - 1, other) < leg(search, slot - 1, nearest);
+            nearest = is_nearer ? other : nearest;
+        }
+        uint32_t place = search->route[nearest];
+        search->route[nearest] = search->route[slot];
+        search->route[slot] = place;
+        wake(search, slot);
+    }
+    measure_from(search, 1);
+}
+
+/* Starts with the stops in their given order. */
+static bool search_init(Search *search, const Tour *tour, const MazedContext *context) {
+    size_t slots = tour->stops + 2;
+    uint32_t *places =
+        scratch_get(context->workspace, &PLACES, slots, (5 + NEIGHBOURS) * sizeof *places);
+    double *sums = scratch_get(context->workspace, &SUMS, slots, 2 * sizeof *sums);
+    if (!places || !sums) {
+        return false;
+    }
+    *search = (Search){.tour = tour,
+                       .stops = tour->stops,
+                       .route = places,
+                       .best = places + slots,
+                       .slot_of = places + 2 * slots,
+                       .waiting = places + 3 * slots,
+                       .is_waiting = memset(places + 4 * slots, 0, slots * sizeof *places),
+                       .neighbours = places + 5 * slots,
+                       .forward = sums,
+                       .backward = sums + slots,
+                       .meter = {.stop = context->stop}};
+    search->route[0] = search->route[slots - 1] = (uint32_t)tour->stops;
+    search->forward[0] = search->backward[0] = 0;
+    for (uint32_t stop = 0; stop < tour->stops; stop++) {
+        search->route[stop + 1] = stop;
+        find_neighbours(search, stop);
+    }
+    measure_from(search, 1);
+    return true;
+}
+
+static void go_back_to_best(Search *search) {
+    size_t slot = 1;
+    while (slot <= search->stops && search->route[slot] == search->best[slot]) {
+        slot++;
+    }
+    memcpy(search->route, search->best, (search->stops + 2) * sizeof *search->route);
+    measure_from(search, slot);
+}
+
+MazedStatus tour_search(const Tour *tour, const MazedContext *context, uint32_t *order) {
+    Search search;
+    if (!search_init(&search, tour, context)) {
+        return MAZED_NO_MEMORY;
+    }
+    size_t route_bytes = (tour->stops + 2) * sizeof *search.route;
+    size_t rounds = ROUNDS_PER_STOP * tour->stops;
+    double least = total(&search);
+    memcpy(search.best, search.route, route_bytes);
+    go_to_each_nearest_stop(&search);
+    MazedStatus status = MAZED_OK;
+    for (size_t round = 0; round < rounds && round < MOST_ROUNDS && status == MAZED_OK; round++) {
+        status = descend(&search);
+        if (total(&search) <= least) {
+            least = total(&search);
+            memcpy(search.best, search.route, route_bytes);
+        } else {
+            go_back_to_best(&search);
+        }
+        swap_two_stretches(&search);
+    }
+    memcpy(order, search.best + 1, tour->stops * sizeof *order);
+    return status;
+}

@@ -1,0 +1,98 @@
+/* A search that settles cells outward from any number of origins, and leaves the cost of each to be
+ * read. `bfs`, `dijkstra` and `astar` are its three methods; tables, fields and every choice among
+ * cells are made from it. */
+#ifndef MAZED_SOLVER_FLOOD_H
+#define MAZED_SOLVER_FLOOD_H
+
+#include <math.h>
+
+#include "solver/solver.h"
+
+/* Costs within this fraction of each other are equal. */
+#define COST_TOLERANCE 1e-9
+
+/* The most that still counts as equal to `cost`. */
+static inline double cost_with_ties(double cost) {
+    return cost * (1 + COST_TOLERANCE);
+}
+
+/* Walls among the origins and goals are passed over, and cells may repeat. */
+typedef struct {
+    /* MAZED_DIJKSTRA; MAZED_BFS, for four-way moves on a uniform grid; or MAZED_ASTAR, for one
+     * origin and some goals. */
+    MazedAlgorithm method;
+    MazedCells origins;
+    bool toward_origins; /* the cost to the nearest origin, not from it */
+    MazedCells goals;    /* it ends once they are settled; with none, it fills all it can reach */
+    bool nearest_goal;   /* it ends once every cheapest route to any goal is settled */
+    bool has_max_cost;
+    double max_cost;
+} FloodPlan;
+
+/* A node's mark: the stamp of the last flood that touched it, above these fields. Stamps only
+ * grow, so one comparison tells whether this flood has queued or settled the node. */
+enum {
+    MARK_DIRECTION = 7, /* of the step, away from the origin, that reached it */
+    MARK_GOAL = 1 << 3,
+    MARK_QUEUED = 1 << 4,
+    MARK_SETTLED = 1 << 5,
+    MARK_STAMP_SHIFT = 6,
+};
+
+/* It lives in the workspace, until the next flood there. */
+typedef struct {
+    const Board *board;
+    uint16_t *marks;
+    double *costs;      /* by node; meaningful once queued */
+    unsigned untouched; /* this flood's stamp, in place */
+    size_t goals_left;
+    double limit; /* nothing dearer is settled */
+} Flood;
+
+MazedStatus flood_run(const Board *board, const FloodPlan *plan, const MazedContext *context,
+                      Flood *flood);
+
+static inline bool flood_has_settled(const Flood *flood, Node node) {
+    return flood->marks[node] >= flood->untouched + MARK_SETTLED;
+}
+
+/* INFINITY unless the node was settled. */
+static inline double flood_cost(const Flood *flood, Node node) {
+    return flood_has_settled(flood, node) ? flood->costs[node] : INFINITY;
+}
+
+static inline double flood_cell_cost(const Flood *flood, MazedCell cell) {
+    return flood_cost(flood, grid_node(flood->board->grid, cell));
+}
+
+/* The move that leads back from a settled node, other than an origin, the way the flood came. */
+static inline Direction flood_way_back(const Flood *flood, Node node) {
+    return direction_opposite((Direction)(flood->marks[node] & MARK_DIRECTION));
+}
+
+/* The route from the nearest origin to `end`, or no route if that was not settled. */
+MazedStatus flood_trace(const Flood *flood, MazedCell end, const MazedStop *stop,
+                        MazedRoute *route);
+
+/* The rest is for the methods. Each starts with the goals marked. */
+
+typedef MazedStatus FloodMethod(Flood *flood, const FloodPlan *plan, const MazedContext *context);
+
+FloodMethod flood_breadth_first;
+FloodMethod flood_best_first;
+
+/* MARK_GOAL if a node with this mark is a goal, and otherwise 0. */
+static inline unsigned flood_goal_bit(unsigned untouched, unsigned mark) {
+    return mark >= untouched ? mark & MARK_GOAL : 0;
+}
+
+/* Notes that a goal was settled at `cost`, and returns whether the flood is over. */
+static inline bool flood_reach_goal(Flood *flood, const FloodPlan *plan, double cost) {
+    if (plan->nearest_goal) {
+        flood->limit = fmin(flood->limit, cost_with_ties(cost));
+        return false;
+    }
+    return --flood->goals_left == 0;
+}
+
+#endif
