@@ -1,0 +1,126 @@
+#include "format/cells.h"
+
+static Span inside_brackets(Span line) {
+    static const char OPENING[] = "[({";
+    static const char CLOSING[] = "])}";
+    Span row = span_trim_end(span_trim(line), " \t,;");
+    if (span_size(row) < 2 || !is_one_of(*row.at, OPENING) ||
+        row.end[-1] != CLOSING[strchr(OPENING, *row.at) - OPENING]) {
+        return line;
+    }
+    return (Span){row.at + 1, row.end - 1};
+}
+
+Cells cells_of(Span line, char separator) {
+    Span row = span_trim_end(inside_brackets(line), " \t,;");
+    return (Cells){.rest = separator == ' ' ? span_trim(row) : row, .separator = separator};
+}
+
+static bool separates(char byte, char separator) {
+    return byte == separator || (separator == ' ' && byte == '\t');
+}
+
+static const char *skip_padding(const char *at, const char *end, char separator) {
+    while (at < end && is_blank(*at) && (*at != '\t' || separator != '\t')) {
+        at++;
+    }
+    return at;
+}
+
+/* Takes a cell in quotes, and returns where its separator is; or NULL if it is no such cell. */
+static const char *take_quoted(Cells *cells, const char *quote) {
+    const char *end = cells->rest.end;
+    const char *closing = memchr(quote + 1, *quote, (size_t)(end - quote - 1));
+    if (!closing) {
+        return NULL;
+    }
+    const char *after = closing + 1;
+    after = cells->separator == ' ' ? after : skip_padding(after, end, cells->separator);
+    cells->text = (Span){quote + 1, closing};
+    return after == end || separates(*after, cells->separator) ? after : NULL;
+}
+
+bool cells_next(Cells *cells) {
+    const char *end = cells->rest.end;
+    char separator = cells->separator;
+    const char *at = skip_padding(cells->rest.at, end, separator);
+    if (at == end) {
+        return false;
+    }
+    const char *after = *at == '"' || *at == '\'' ? take_quoted(cells, at) : NULL;
+    if (!after) {
+        for (after = at; after < end && !separates(*after, separator);) {
+            after++;
+        }
+        cells->text = (Span){at, after};
+        while (cells->text.end > at && is_blank(cells->text.end[-1])) {
+            cells->text.end--;
+        }
+    }
+    cells->rest.at = after < end ? after + 1 : end;
+    return true;
+}
+
+size_t cells_count(Span line, char separator) {
+    size_t count = 0;
+    size_t seen = 0;
+    for (Cells cells = cells_of(line, separator); cells_next(&cells);) {
+        seen++;
+        count = span_is_empty(cells.text) ? count : seen;
+    }
+    return count;
+}
+
+CellValue cell_value_of_span(Span text) {
+    size_t size = span_size(text);
+    CellValue value = cell_value_of_text(text.at, size);
+    char copy[32];
+    const char *comma = value.text && size <= sizeof copy ? memchr(text.at, ',', size) : NULL;
+    if (!comma) {
+        return value;
+    }
+    memcpy(copy, text.at, size);
+    copy[comma - text.at] = '.';
+    CellValue number = cell_value_of_text(copy, size);
+    bool may_be_thousands = text.end - comma == 4 && *text.at != '0';
+    return number.text || may_be_thousands ? value : number;
+}
+
+bool cell_value_is_familiar(const Legend *legend, CellValue value) {
+    static const Legend DEFAULT;
+    return !value.text || legend_meaning(&DEFAULT, value).kind != CELL_UNKNOWN ||
+           legend_names(legend, value);
+}
+
+/* Whether the text is 0 or 1, with or without a point and zeros. */
+static bool is_bit(Span text) {
+    if (span_is_empty(text) || (*text.at & ~1) != '0') {
+        return false;
+    }
+    const char *at = text.at + 1;
+    if (at < text.end && *at == '.') {
+        while (++at < text.end && *at == '0') {
+        }
+    }
+    return at == text.end;
+}
+
+bool row_writer_flush(RowWriter *writer) {
+    bool ok = writer->count == 0 || builder_put_bits(writer->builder, writer->first, &writer->bits,
+                                                     (size_t)writer->count);
+    writer->first.col += writer->count;
+    writer->bits = 0;
+    writer->count = 0;
+    return ok;
+}
+
+bool row_writer_put(RowWriter *writer, Span text) {
+    if (is_bit(text)) {
+        writer->bits |= (uint64_t)(*text.at & 1) << writer->count;
+        return ++writer->count < 64 || row_writer_flush(writer);
+    }
+    bool ok = row_writer_flush(writer) &&
+              builder_put(writer->builder, writer->first, cell_value_of_span(text));
+    writer->first.col++;
+    return ok;
+}

@@ -1,0 +1,166 @@
+/* A character per cell. A space is an open cell, but editors also add spaces at the ends of lines
+ * and take them away, so the drawing is as wide as its visible part, and no row may be shorter. */
+#include <unistr.h>
+
+#include "format/text.h"
+
+typedef struct {
+    Reading *reading;
+    Lines rows;
+    Span ink;      /* from the first visible line to the last */
+    size_t indent; /* bytes before every row */
+    size_t width;
+    size_t widest_line;
+    bool has_inner_space;
+    bool has_open_side; /* some row begins or ends with a space */
+    bool has_dots_or_digits;
+} Drawing;
+
+/* Drops what a list in source code or a column of a spreadsheet puts around a row. */
+static Span unwrapped(Span line) {
+    Span row = span_trim_end(span_trim(line), " \t,;");
+    if (span_size(row) > 2 && ((is_one_of(*row.at, "\"'") && row.end[-1] == *row.at) ||
+                               (*row.at == '[' && row.end[-1] == ']'))) {
+        return (Span){row.at + 1, row.end - 1};
+    }
+    return span_is_empty(row) || !is_one_of(span_trim(line).end[-1], ",;")
+               ? line
+               : (Span){line.at, row.end};
+}
+
+static size_t character_count(Span text) {
+    size_t count = 0;
+    for (const char *at = text.at; at < text.end; at++) {
+        count += (*at & 0xc0) != 0x80;
+    }
+    return count;
+}
+
+size_t drawing_width(Span line) {
+    return character_count(span_trim(unwrapped(line)));
+}
+
+static Span row_on(const Drawing *drawing, Span line) {
+    const Legend *legend = drawing->reading->options->legend;
+    bool commas_are_cells = legend_names(legend, cell_value_of_text(",", 1)) ||
+                            legend_names(legend, cell_value_of_text(";", 1));
+    return commas_are_cells ? line : unwrapped(line);
+}
+
+static size_t indent_of(Span row) {
+    return (size_t)(span_trim(row).at - row.at);
+}
+
+/* Spaces before every row are an indent if the top and bottom rows begin right after them. */
+static bool survey(Drawing *drawing) {
+    size_t top_indent = 0;
+    size_t bottom_indent = 0;
+    drawing->indent = SIZE_MAX;
+    for (Lines lines = drawing->rows; lines_next(&lines);) {
+        if (!reading_go_on(drawing->reading, 1 + span_size(lines.line))) {
+            return false;
+        }
+        if (line_is_void(lines.line)) {
+            continue;
+        }
+        Span row = row_on(drawing, lines.line);
+        Span visible = span_trim(row);
+        if (u8_check((const uint8_t *)row.at, span_size(row))) {
+            return reading_fail(drawing->reading,
+                                "Line %zu is not UTF-8 text. Save the file as UTF-8.",
+                                lines.number);
+        }
+        bottom_indent = indent_of(row);
+        top_indent = drawing->ink.at ? top_indent : bottom_indent;
+        drawing->ink = (Span){drawing->ink.at ? drawing->ink.at : row.at, row.end};
+        drawing->indent = bottom_indent < drawing->indent ? bottom_indent : drawing->indent;
+        drawing->has_inner_space |= span_has(visible, ' ');
+        drawing->has_dots_or_digits |= span_has(visible, '.') || span_has(visible, '1');
+        size_t width = bottom_indent + character_count(visible);
+        if (width > drawing->width) {
+            drawing->width = width;
+            drawing->widest_line = lines.number;
+        }
+    }
+    drawing->indent = top_indent == drawing->indent && bottom_indent == top_indent ? top_indent : 0;
+    drawing->width -= drawing->indent;
+    return true;
+}
+
+/* Where open cells are written otherwise, a space at the end of a line is not one. */
+static bool draws_with_spaces(const Drawing *drawing) {
+    return drawing->has_inner_space || !drawing->has_dots_or_digits;
+}
+
+static bool is_inside(const Drawing *drawing, Span line) {
+    return line.at > drawing->ink.at && line.at < drawing->ink.end;
+}
+
+/* Gives the cells on a line, which may be too few, or returns false if it holds no row. */
+static bool cells_on(const Drawing *drawing, Span line, Span *row) {
+    size_t full_size = drawing->indent + drawing->width;
+    if (line_is_void(line)) {
+        size_t spaces = (size_t)(span_trim_start(line, " ").at - line.at);
+        *row = span_head(line, drawing->width);
+        return draws_with_spaces(drawing) &&
+               (is_inside(drawing, line) ? spaces >= full_size : spaces == full_size);
+    }
+    *row = row_on(drawing, line);
+    Span visible = span_trim(*row);
+    row->at += drawing->indent;
+    const char *end = visible.end;
+    size_t missing = drawing->width - character_count((Span){row->at, end});
+    for (; missing > 0 && end < row->end && *end == ' ' && draws_with_spaces(drawing); missing--) {
+        end++;
+    }
+    row->end = end;
+    return true;
+}
+
+static bool count_rows(Drawing *drawing, size_t *count) {
+    Reading *reading = drawing->reading;
+    size_t gap_line = 0;
+    for (Lines lines = drawing->rows; lines_next(&lines);) {
+        Span row;
+        if (!reading_go_on(reading, 1 + span_size(lines.line))) {
+            return false;
+        }
+        if (!cells_on(drawing, lines.line, &row)) {
+            gap_line = !gap_line && is_inside(drawing, lines.line) ? lines.number : gap_line;
+            continue;
+        }
+        size_t width = character_count(row);
+        if (width != drawing->width) {
+            return text_refuse_ragged(
+                reading, lines.number, width, drawing->widest_line, drawing->width,
+                drawing->has_inner_space ? "If it ends in open cells, write them as spaces or dots."
+                                         : NULL);
+        }
+        drawing->has_open_side |= *row.at == ' ' || row.end[-1] == ' ';
+        ++*count;
+    }
+    return !gap_line || !drawing->has_open_side ||
+           problem_fail(reading->problem, PROBLEM_RAGGED_MAZE,
+                        "Line %zu could be a blank line or a row of open cells. Remove it, or fill "
+                        "it with %zu spaces or dots.",
+                        gap_line, drawing->width);
+}
+
+bool drawing_read(Reading *reading, const Text *text) {
+    Drawing drawing = {.reading = reading, .rows = text->rows};
+    size_t rows = 0;
+    if (!survey(&drawing) || (drawing.width > 0 && !count_rows(&drawing, &rows)) ||
+        !heading_start_maze(reading, text, rows, drawing.width)) {
+        return false;
+    }
+    int32_t row = 0;
+    for (Lines lines = drawing.rows; lines_next(&lines);) {
+        Span cells;
+        reading->builder.line = lines.number;
+        if (cells_on(&drawing, lines.line, &cells) &&
+            !builder_put_characters(&reading->builder, row++, cells.at, span_size(cells))) {
+            return false;
+        }
+    }
+    return true;
+}

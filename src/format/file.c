@@ -1,0 +1,139 @@
+#include "format/file.h"
+
+#include <uniconv.h>
+
+#include "base/array.h"
+#include "base/memory.h"
+#include "format/readers.h"
+
+static bool is_form_upload(Span text) {
+    static const char HEADER[] = "Content-Disposition: form-data";
+    return span_take(&text, "--") &&
+           memmem(text.at, span_size(span_head(text, 200)), HEADER, strlen(HEADER));
+}
+
+static bool read_utf8(Reading *reading, Span text) {
+    span_take(&text, "\xef\xbb\xbf");
+    if (is_form_upload(text)) {
+        return reading_fail(reading, "This is a multipart form. Send the file itself as the body, "
+                                     "as `curl --data-binary @FILE` does.");
+    }
+    if (span_has(text, '\0')) {
+        return reading_fail(reading,
+                            "This is a binary file of an unknown kind. A maze can be read from "
+                            "JSON, UTF-8 text, a Moving AI map, PNG or PGM.");
+    }
+    return moving_ai_is_map(text) ? moving_ai_read(reading, text) : text_read(reading, text);
+}
+
+/* What Excel calls "Unicode text", and what `>` writes in Windows PowerShell. */
+static bool read_utf16(Reading *reading, Span file) {
+    size_t size = 2 * span_size(file); /* more than any text needs, so the library allocates none */
+    uint8_t *text = memory_alloc(size, 1);
+    if (!text) {
+        return problem_no_memory(reading->problem);
+    }
+    bool ok =
+        u8_conv_from_encoding("UTF-16", iconveh_error, file.at, span_size(file), NULL, text, &size)
+            ? read_utf8(reading, (Span){(char *)text, (char *)text + size})
+            : reading_fail(reading, "This opens as UTF-16 text, but is not. Save it as UTF-8.");
+    memory_free(text);
+    return ok;
+}
+
+typedef struct {
+    size_t offset;
+    const char *bytes;
+    size_t size;
+} Signature;
+
+#define AT(offset, bytes)                                                                          \
+    { offset, bytes, sizeof(bytes) - 1 }
+
+static bool bears(Span file, Signature signature) {
+    return span_size(file) >= signature.offset + signature.size &&
+           memcmp(file.at + signature.offset, signature.bytes, signature.size) == 0;
+}
+
+static const struct {
+    Signature signature;
+    bool (*read)(Reading *reading, Span file);
+} READERS[] = {
+    {AT(0, "\x89PNG"), png_file_read},
+    {AT(0, "\xff\xfe"), read_utf16},
+    {AT(0, "\xfe\xff"), read_utf16},
+};
+
+static const char AS_PNG[] = "Save it as a PNG, with a pixel per cell";
+static const char AS_CSV[] = "Save the sheet as CSV";
+static const char UNPACKED[] = "Unpack it, and send the maze inside";
+
+/* What people send by mistake. */
+static const struct {
+    Signature signature;
+    const char *name;
+    const char *advice;
+} STRANGERS[] = {
+    {AT(0, "\xff\xd8\xff"), "a JPEG picture", AS_PNG},
+    {AT(0, "GIF87a"), "a GIF picture", AS_PNG},
+    {AT(0, "GIF89a"), "a GIF picture", AS_PNG},
+    {AT(8, "WEBPVP8"), "a WebP picture", AS_PNG},
+    {AT(0, "II*\0"), "a TIFF picture", AS_PNG},
+    {AT(0, "MM\0*"), "a TIFF picture", AS_PNG},
+    {AT(4, "ftyp"), "a HEIC or AVIF picture, or a video", AS_PNG},
+    {AT(0, "%PDF-"), "a PDF document", AS_PNG},
+    {AT(0, "<svg"), "an SVG drawing", AS_PNG},
+    {AT(0, "<?xml"), "XML", "Export a Tiled map as CSV, or an SVG drawing as PNG"},
+    {AT(0, "<!DOCTYPE"), "a web page", "Download the raw file, not the page that shows it"},
+    {AT(0, "<!doctype"), "a web page", "Download the raw file, not the page that shows it"},
+    {AT(0, "{\\rtf"), "a rich text document", "Save it as plain text"},
+    {AT(0, "PK\3\4"), "a spreadsheet (.xlsx, .ods) or another ZIP archive",
+     "Save the sheet as CSV, or unpack the archive"},
+    {AT(0, "\xd0\xcf\x11\xe0"), "an Excel or Word file", AS_CSV},
+    {AT(0, "\x93NUMPY"), "a NumPy array", "Write it with numpy.savetxt"},
+    {AT(0, "\x1f\x8b"), "a gzip archive", UNPACKED},
+    {AT(4, "1AY&SY"), "a bzip2 archive", UNPACKED},
+    {AT(0, "\xfd\x37zXZ"), "an xz archive", UNPACKED},
+    {AT(0, "\x28\xb5\x2f\xfd"), "a Zstandard archive", UNPACKED},
+    {AT(0, "7z\xbc\xaf"), "a 7-Zip archive", UNPACKED},
+    {AT(0, "Rar!\x1a"), "a RAR archive", UNPACKED},
+    {AT(257, "ustar"), "a tar archive", UNPACKED},
+    {AT(0, "version https://git-lfs"), "a Git LFS pointer", "Fetch the file with git lfs pull"},
+};
+
+static bool refuse(Reading *reading, const char *name, const char *advice) {
+    return reading_fail(reading, "This is %s, which cannot be read as a maze. %s.", name, advice);
+}
+
+/* The digit that names a kind of Netpbm picture, or 0. */
+static char netpbm_kind(Span file) {
+    bool opens_so = span_size(file) > 2 && file.at[0] == 'P' && is_one_of(file.at[1], "1234567") &&
+                    is_white_space(file.at[2]);
+    return opens_so ? file.at[1] : '\0';
+}
+
+bool file_read_maze(const char *bytes, size_t size, const ReadOptions *options, Maze *maze,
+                    Problem *problem) {
+    Reading reading = {
+        .options = options, .maze = maze, .problem = problem, .meter = {.stop = options->stop}};
+    Span file = {bytes, bytes + size};
+    for (size_t i = 0; i < COUNT_OF(READERS); i++) {
+        if (bears(file, READERS[i].signature)) {
+            return READERS[i].read(&reading, file);
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(STRANGERS); i++) {
+        if (bears(file, STRANGERS[i].signature)) {
+            return refuse(&reading, STRANGERS[i].name, STRANGERS[i].advice);
+        }
+    }
+    if (bears(file, (Signature)AT(0, "BM")) && bears(file, (Signature)AT(6, "\0\0\0\0"))) {
+        return refuse(&reading, "a BMP picture", AS_PNG);
+    }
+    char kind = netpbm_kind(file);
+    if (kind == '2' || kind == '5') {
+        return pgm_read(&reading, file);
+    }
+    return kind ? refuse(&reading, "a PBM, PPM or PAM picture", "Save it as PGM or PNG")
+                : read_utf8(&reading, file);
+}

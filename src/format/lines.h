@@ -1,0 +1,75 @@
+/* Borrowed runs of text, and the lines in them. */
+#ifndef MAZED_FORMAT_LINES_H
+#define MAZED_FORMAT_LINES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <string.h>
+
+typedef struct {
+    const char *at;
+    const char *end;
+} Span;
+
+static inline bool is_digit(char byte) {
+    return byte >= '0' && byte <= '9';
+}
+
+static inline bool is_blank(char byte) {
+    return byte == ' ' || byte == '\t';
+}
+
+static inline bool is_white_space(char byte) {
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+static inline bool is_one_of(char byte, const char *set) {
+    return byte != '\0' && strchr(set, byte);
+}
+
+static inline size_t span_size(Span span) {
+    return (size_t)(span.end - span.at);
+}
+
+static inline bool span_is_empty(Span span) {
+    return span.at == span.end;
+}
+
+static inline bool span_has(Span span, char byte) {
+    return memchr(span.at, byte, span_size(span)) != NULL;
+}
+
+/* At most the first `size` bytes. */
+static inline Span span_head(Span span, size_t size) {
+    return span_size(span) > size ? (Span){span.at, span.at + size} : span;
+}
+
+/* Drops the bytes of `set` from one end. */
+Span span_trim_start(Span span, const char *set);
+Span span_trim_end(Span span, const char *set);
+
+/* Drops spaces and tabs from both ends. */
+Span span_trim(Span span);
+
+/* Drops `prefix`, and returns whether it was there. */
+bool span_take(Span *span, const char *prefix);
+
+/* Drops leading digits, and returns whether there were any. The number saturates. */
+bool span_take_number(Span *span, size_t *number);
+
+/* Lines end in LF, CRLF or CR, in any mix. A copy keeps its place, for a second pass:
+ *     for (Lines lines = lines_of(text); lines_next(&lines);) use(lines.line, lines.number); */
+typedef struct {
+    Span line;
+    size_t number; /* from 1 */
+    Span rest;
+    const char *line_feed; /* the next one, remembered so that a file of CRs is read once */
+} Lines;
+
+static inline Lines lines_of(Span text) {
+    return (Lines){.rest = text};
+}
+
+bool lines_next(Lines *lines);
+
+#endif

@@ -1,0 +1,205 @@
+/* A row per line, with separators between the cells, as spreadsheets and programs write them. */
+#include "format/text.h"
+
+typedef struct {
+    Reading *reading;
+    Lines rows;
+    char separator;
+    bool empty_is_value; /* the request names "", so rows may be empty or end early */
+    bool has_index;      /* the first cell of each row is its label */
+    size_t margin;       /* columns before the maze */
+    size_t row_count;
+    size_t width; /* margin included */
+} Sheet;
+
+/* Moves to the next line that holds a cell. */
+static bool next_filled_row(Lines *lines) {
+    while (lines_next(lines)) {
+        if (!line_is_void(lines->line)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool next_row(const Sheet *sheet, Lines *lines) {
+    if (!sheet->empty_is_value) {
+        return next_filled_row(lines);
+    }
+    while (lines_next(lines)) {
+        if (!line_is_void(lines->line) || span_has(lines->line, sheet->separator)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Watches for numbers that count up from 0 or 1, as the labels of rows and columns do. */
+typedef struct {
+    size_t count;
+    double last;
+    bool broken;
+} Counting;
+
+static void counting_add(Counting *counting, Span cell) {
+    if (!counting->broken) {
+        CellValue value = cell_value_of_span(cell);
+        counting->broken = value.text || (counting->count ? value.number != counting->last + 1
+                                                          : value.number != 0 && value.number != 1);
+        counting->last = value.number;
+        counting->count++;
+    }
+}
+
+/* "0, 1" is no more than two cells, and "1, 2, 3" is how many a small example of costs begins. */
+static bool counts_like_labels(const Legend *legend, const Counting *counting) {
+    bool may_be_costs = counting->last == (double)counting->count && counting->count < 5 &&
+                        (legend->values_are_costs || legend->has_range ||
+                         legend_names(legend, cell_value_of_number(counting->last)));
+    return !counting->broken && counting->count >= 3 && !may_be_costs;
+}
+
+/* What the top row holds. */
+typedef struct {
+    size_t cells;
+    size_t numbers;
+    size_t strays;
+    bool repeats;
+    bool has_empty_corner;
+    Counting counting;
+} Census;
+
+static Census take_census(const Sheet *sheet, Span line) {
+    Census census = {0};
+    Span previous = {line.at, line.at};
+    Cells cells = cells_of(span_head(line, HEADING_MAX_BYTES), sheet->separator);
+    bool is_cut = span_size(line) > HEADING_MAX_BYTES;
+    while (cells_next(&cells) && !(is_cut && span_is_empty(cells.rest))) {
+        Span cell = cells.text;
+        if (span_is_empty(cell) && census.cells == 0) {
+            census.has_empty_corner = true;
+            continue;
+        }
+        CellValue value = cell_value_of_span(cell);
+        census.cells++;
+        census.numbers += !value.text;
+        census.strays += !cell_value_is_familiar(sheet->reading->options->legend, value);
+        census.repeats |= span_size(cell) == span_size(previous) &&
+                          memcmp(cell.at, previous.at, span_size(cell)) == 0;
+        counting_add(&census.counting, cell);
+        previous = cell;
+    }
+    return census;
+}
+
+/* Skips a row of names above numbers, and a row of numbers whose empty corner shows them to be
+ * labels, as pandas and R write them. Refuses numbers that could be either. */
+static bool skip_labels(Sheet *sheet) {
+    Lines top = sheet->rows;
+    if (!next_filled_row(&top)) {
+        return true;
+    }
+    Lines second = top;
+    if (!next_filled_row(&second)) {
+        return true;
+    }
+    Census labels = take_census(sheet, top.line);
+    Census below = take_census(sheet, second.line);
+    bool are_names = labels.numbers == 0 && !labels.repeats && 2 * labels.strays > labels.cells &&
+                     2 * below.strays < below.cells;
+    bool heads_an_index = labels.has_empty_corner && !below.has_empty_corner;
+    if (are_names || (heads_an_index && !labels.counting.broken && labels.cells > 1)) {
+        sheet->rows = top;
+        sheet->has_index = heads_an_index;
+    } else if (counts_like_labels(sheet->reading->options->legend, &labels.counting)) {
+        return reading_fail(sheet->reading,
+                            "Line %zu counts up, so it could be a header row or cells. Remove it "
+                            "if it is a header; if not, send the maze as JSON.",
+                            top.number);
+    }
+    return true;
+}
+
+/* Narrows the margin to the columns that are empty on this line too, and returns its first cell. */
+static Span first_cell(Sheet *sheet, Span line) {
+    Cells cells = cells_of(line, sheet->separator);
+    cells.text = (Span){line.at, line.at};
+    size_t empty = 0;
+    while (cells_next(&cells) && span_is_empty(cells.text)) {
+        empty++;
+    }
+    sheet->margin = empty < sheet->margin ? empty : sheet->margin;
+    return cells.text;
+}
+
+/* A cell left empty at the end of a row is no different from a missing one. */
+static bool measure(Sheet *sheet) {
+    Reading *reading = sheet->reading;
+    Counting index = {0};
+    size_t first_line = 0;
+    sheet->margin = SIZE_MAX;
+    for (Lines lines = sheet->rows; next_row(sheet, &lines);) {
+        size_t width = cells_count(lines.line, sheet->separator);
+        if (sheet->row_count++ == 0) {
+            first_line = lines.number;
+        } else if (width != sheet->width && !sheet->empty_is_value) {
+            return text_refuse_ragged(reading, lines.number, width, first_line, sheet->width, NULL);
+        }
+        sheet->width = width > sheet->width ? width : sheet->width;
+        counting_add(&index, first_cell(sheet, lines.line));
+        if (!reading_go_on(reading, 1 + span_size(lines.line))) {
+            return false;
+        }
+    }
+    sheet->margin = sheet->empty_is_value || sheet->width == 0 ? 0 : sheet->margin;
+    if (sheet->has_index && sheet->margin + 1 < sheet->width) {
+        sheet->margin++;
+    } else if (sheet->width > sheet->margin + 1 &&
+               counts_like_labels(reading->options->legend, &index)) {
+        return reading_fail(reading,
+                            "From line %zu on, the first column counts up, so it could be an index "
+                            "or cells. Remove it if it is an index; if not, send the maze as JSON.",
+                            first_line);
+    }
+    return true;
+}
+
+static bool put_row(const Sheet *sheet, const Lines *lines, int32_t row) {
+    Reading *reading = sheet->reading;
+    RowWriter writer = {.builder = &reading->builder, .first = {row, 0}};
+    Cells cells = cells_of(lines->line, sheet->separator);
+    reading->builder.line = lines->number;
+    for (size_t col = 0; col < sheet->width; col++) {
+        Span cell = cells_next(&cells) ? cells.text : (Span){lines->line.end, lines->line.end};
+        if (col < sheet->margin) {
+            continue;
+        }
+        if (span_is_empty(cell) && !sheet->empty_is_value) {
+            return problem_fail(reading->problem, PROBLEM_BAD_CELL,
+                                "The cell at row %d, column %zu (line %zu) is empty. Fill it in, "
+                                "or set `open` to [\"\"] if empty cells are the open ones.",
+                                row, col - sheet->margin, lines->number);
+        }
+        if (!row_writer_put(&writer, cell)) {
+            return false;
+        }
+    }
+    return row_writer_flush(&writer);
+}
+
+bool sheet_read(Reading *reading, const Text *text) {
+    Sheet sheet = {.reading = reading, .rows = text->rows, .separator = text->separator};
+    sheet.empty_is_value =
+        text->separator != ' ' && legend_names(reading->options->legend, cell_value_of_text("", 0));
+    if (!skip_labels(&sheet) || !measure(&sheet) ||
+        !heading_start_maze(reading, text, sheet.row_count, sheet.width - sheet.margin)) {
+        return false;
+    }
+    int32_t row = 0;
+    for (Lines lines = sheet.rows; next_row(&sheet, &lines); row++) {
+        if (!put_row(&sheet, &lines, row)) {
+            return false;
+        }
+    }
+    return true;
+}
