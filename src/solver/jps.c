@@ -1,183 +1,221 @@
 /* Jump point search (Harabor and Grastien, "Improving Jump Point Search", 2014), with that paper's
  * block scanning and its pruning of the turns inside a diagonal run. It is A* over the corners of
- * jps_view.h, where each edge is a diagonal run followed by a straight one. */
+ * jps_view.h. An edge is a diagonal run followed by a straight jump, and a corner's edges lie in
+ * the quadrant that opens around its wall:
+ *
+ *     . . . . . . # .
+ *     # # # . / - - 2      Entered from the left, corner 1 sweeps up and to the right.
+ *     > . . 1 . . . .      One of its edges leads to corner 2.
+ */
 #include <math.h>
 
+#include "base/cpu.h"
 #include "base/stop.h"
+#include "solver/frontier.h"
 #include "solver/jps_view.h"
 #include "solver/solver.h"
 #include "solver/workspace.h"
 
 /* Costs are fixed-point, so that equal paths tie exactly. */
-typedef uint64_t Cost;
-static const Cost STRAIGHT_COST = UINT64_C(1) << 32;
+typedef int64_t Cost;
+static const Cost STRAIGHT_COST = INT64_C(1) << 32;
+static const Cost NO_ROUTE = INT64_MAX;
+
+/* How far ahead the frontier sorts. A dearer corner waits at that horizon, and is queued again. */
+static const Cost HORIZON = INT64_C(64) << 32;
 
 typedef struct {
     Cost cost;
     Node parent;
     uint16_t stamp;
     uint8_t entered; /* a straight Direction */
-    bool closed;
+    bool swept;
 } Record;
 
+/* A corner, or the source. */
 typedef struct {
-    Cost estimate;
     Node node;
-    uint32_t number;
-} Entry;
+    MazedCell cell;
+    Cost cost;
+} Stand;
 
 typedef struct {
     const MazedGrid *grid;
     const JumpView *view;
-    MazedWorkspace *workspace;
     Cost diagonal_cost;
     MazedCell goal;
-    int64_t goal_positions[STRAIGHT_DIRECTIONS];
     Cost best; /* of the routes found so far */
     Node goal_parent;
-    Node expanding;
-    Record *records;
+    Cost horizon;
+    Record *records; /* by corner number */
     uint32_t stamp;
-    Entry *heap;
-    size_t count;
-    size_t capacity;
+    Frontier *frontier;
     StopMeter meter;
     MazedStatus status;
 } Search;
 
 static const ScratchKey RECORDS = {"jps records"};
-static const ScratchKey HEAP = {"jps heap"};
 
 /* The pruning needs a diagonal to cost more than one straight move and less than two. The nudge
  * that keeps it so is too small to outweigh one move on any grid. */
 static Cost fixed_diagonal_cost(double cost) {
-    Cost fixed = (Cost)llround(cost * (double)STRAIGHT_COST);
+    Cost fixed = llround(cost * (double)STRAIGHT_COST);
     return fixed + (fixed == STRAIGHT_COST) - (fixed == 2 * STRAIGHT_COST);
 }
 
-static void push(Search *search, Entry entry) {
-    if (search->count == search->capacity) {
-        Entry *heap = scratch_grow(search->workspace, &HEAP, search->count + 64, sizeof *heap,
-                                   &search->capacity);
-        if (!heap) {
-            search->status = MAZED_NO_MEMORY;
-            return;
-        }
-        search->heap = heap;
-    }
-    size_t at = search->count++;
-    for (; at > 0 && entry.estimate <= search->heap[(at - 1) / 2].estimate; at = (at - 1) / 2) {
-        search->heap[at] = search->heap[(at - 1) / 2];
-    }
-    search->heap[at] = entry;
-}
-
-static Entry pop(Search *search) {
-    Entry *heap = search->heap;
-    Entry top = heap[0];
-    Entry last = heap[--search->count];
-    size_t at = 0;
-    for (size_t child = 1; child < search->count; at = child, child = 2 * child + 1) {
-        child += heap[child + 1].estimate < heap[child].estimate;
-        if (last.estimate < heap[child].estimate) {
-            break;
-        }
-        heap[at] = heap[child];
-    }
-    heap[at] = last;
-    return top;
-}
-
-static Cost cost_to_goal(const Search *search, MazedCell cell) {
-    Cost rows = (Cost)abs(cell.row - search->goal.row);
-    Cost cols = (Cost)abs(cell.col - search->goal.col);
-    return (rows + cols) * STRAIGHT_COST -
+/* The cost of a route through `stand` if no wall is in the way from there. */
+static inline Cost estimate(const Search *search, Stand stand) {
+    Cost rows = abs(stand.cell.row - search->goal.row);
+    Cost cols = abs(stand.cell.col - search->goal.col);
+    return stand.cost + (rows + cols) * STRAIGHT_COST -
            (rows < cols ? rows : cols) * (2 * STRAIGHT_COST - search->diagonal_cost);
 }
 
-static void reach_goal(Search *search, Cost cost) {
-    if (cost < search->best) {
-        search->best = cost;
-        search->goal_parent = search->expanding;
+static inline Stand moved(const Search *search, Stand stand, MazedCell step, int32_t moves,
+                          Cost each) {
+    return (Stand){stand.node + (step.row * search->grid->pitch + step.col) * moves,
+                   {stand.cell.row + step.row * moves, stand.cell.col + step.col * moves},
+                   stand.cost + each * moves};
+}
+
+static inline void enqueue(Search *search, Node node, Cost key) {
+    if (frontier_reserve(search->frontier, 1)) {
+        frontier_push(search->frontier, (double)(key < search->horizon ? key : search->horizon),
+                      node);
+    } else {
+        search->status = MAZED_NO_MEMORY;
     }
 }
 
-static void jump_straight(Search *search, MazedCell from, Cost cost, Direction way) {
-    int64_t position = jump_position(&search->view->frames[way], from);
-    int32_t length = (int32_t)jump_length(search->view, position);
-    uint64_t to_goal = (uint64_t)(search->goal_positions[way] - position);
-    search->meter.work += 1 + (uint64_t)length / 64;
-    if (to_goal <= (uint64_t)length) {
-        reach_goal(search, cost + to_goal * STRAIGHT_COST);
+/* Jumps from `from` and queues the corner, if it finds one. False if a wall is right ahead. */
+static inline bool jump(Search *search, Node parent, Stand from, Direction way, MazedCell step,
+                        const JumpLane *lane) {
+    int32_t length = (int32_t)jump_length(search->view, lane->position);
+    Stand end = moved(search, from, step, length, STRAIGHT_COST);
+    search->meter.work += 1 + (uint32_t)length / 64;
+    if (!jump_is_corner(search->view, end.node)) {
+        return length > 1;
+    }
+    Record *record = &search->records[jump_corner_number(search->view, end.node)];
+    if ((record->stamp != search->stamp) | (end.cost < record->cost)) {
+        *record = (Record){end.cost, parent, (uint16_t)search->stamp, (uint8_t)way, false};
+        enqueue(search, end.node, estimate(search, end));
+    }
+    return true;
+}
+
+/* The directions that bound a quadrant. */
+typedef struct {
+    Direction vertical;
+    Direction horizontal;
+    MazedCell diagonal;
+} Quadrant;
+
+/* Quadrant n lies between the straight directions n and n + 1. */
+static inline Quadrant quadrant_numbered(int n) {
+    int vertical = (n + 1) & 2;
+    int horizontal = n | 1;
+    return (Quadrant){(Direction)vertical, (Direction)horizontal, {1 - vertical, 2 - horizontal}};
+}
+
+/* Jumps pass over the goal, so look for it from where a run of `moves` met its row or column. */
+static inline void look_for_goal(Search *search, Stand origin, Quadrant quadrant, int32_t moves) {
+    int32_t rows = (search->goal.row - origin.cell.row) * quadrant.diagonal.row;
+    int32_t cols = (search->goal.col - origin.cell.col) * quadrant.diagonal.col;
+    if ((uint32_t)(rows < cols ? rows : cols) > (uint32_t)moves) {
         return;
     }
-    MazedCell end = {from.row + DIRECTION_ROW[way] * length,
-                     from.col + DIRECTION_COL[way] * length};
-    Node node = grid_node(search->grid, end);
-    if (!jump_is_corner(search->view, node)) {
-        return;
-    }
-    cost += (Cost)length * STRAIGHT_COST;
-    uint32_t number = jump_corner_number(search->view, node);
-    Record *record = &search->records[number];
-    if (record->stamp != search->stamp || cost < record->cost) {
-        *record = (Record){cost, search->expanding, (uint16_t)search->stamp, (uint8_t)way, false};
-        push(search, (Entry){cost + cost_to_goal(search, end), node, number});
+    Direction way = rows < cols ? quadrant.horizontal : quadrant.vertical;
+    int32_t straight = abs(rows - cols);
+    int64_t position = jump_position(&search->view->frames[way], search->goal) - straight;
+    if (jump_length(search->view, position) >= straight &&
+        estimate(search, origin) < search->best) {
+        search->best = estimate(search, origin);
+        search->goal_parent = origin.node;
     }
 }
 
-/* Runs along the diagonal between two straight directions, jumping both ways from each cell. */
-static void jump_diagonal(Search *search, MazedCell cell, Cost cost, Direction one,
-                          Direction other) {
-    const MazedGrid *grid = search->grid;
-    while (grid_cell_is_open(grid, cell_step(cell, one)) &&
-           grid_cell_is_open(grid, cell_step(cell, other)) &&
-           grid_cell_is_open(grid, cell_step(cell_step(cell, one), other))) {
-        cell = cell_step(cell_step(cell, one), other);
-        cost += search->diagonal_cost;
-        jump_straight(search, cell, cost, one);
-        jump_straight(search, cell, cost, other);
-    }
-}
-
-static void expand_source(Search *search, MazedCell source) {
-    search->expanding = grid_node(search->grid, source);
-    for (Direction way = DOWN; way <= LEFT; way++) {
-        jump_straight(search, source, 0, way);
-        jump_diagonal(search, source, 0, way, (Direction)((way + 1) & 3));
-    }
-}
-
-/* Goes on ahead, and around each wall that has just ended. */
-static void expand(Search *search, Node node, Cost cost, Direction ahead) {
-    MazedCell cell = grid_cell(search->grid, node);
-    MazedCell behind = cell_step(cell, direction_opposite(ahead));
-    search->expanding = node;
-    for (unsigned turn = 1; turn <= 3; turn += 2) {
-        Direction side = (Direction)((ahead + turn) & 3);
-        if (!grid_cell_is_open(search->grid, cell_step(behind, side))) {
-            jump_straight(search, cell, cost, side);
-            jump_diagonal(search, cell, cost, ahead, side);
-        }
-    }
-    jump_straight(search, cell, cost, ahead);
-}
-
-static MazedStatus run(Search *search, MazedCell source) {
-    expand_source(search, source);
-    while (search->status == MAZED_OK && search->count > 0) {
-        Entry entry = pop(search);
-        if (entry.estimate >= search->best) {
+/* Runs along the diagonal of a quadrant, and jumps both ways from each cell where it pauses. */
+static inline void sweep(Search *search, Stand origin, Quadrant quadrant) {
+    const JumpView *view = search->view;
+    MazedCell diagonal = quadrant.diagonal;
+    JumpLane across = jump_lane(view, quadrant.horizontal, origin.cell, diagonal);
+    JumpLane along = jump_lane(view, quadrant.vertical, origin.cell, diagonal);
+    int32_t moves = 0;
+    for (Stand at = origin;;) {
+        bool passes = jump(search, origin.node, at, quadrant.horizontal,
+                           (MazedCell){0, diagonal.col}, &across);
+        passes &=
+            jump(search, origin.node, at, quadrant.vertical, (MazedCell){diagonal.row, 0}, &along);
+        if (!(passes & grid_is_open(search->grid, moved(search, at, diagonal, 1, 0).node))) {
             break;
         }
-        Record *record = &search->records[entry.number];
+        moves += jump_to_pause(view, &across, &along);
+        at = moved(search, origin, diagonal, moves, search->diagonal_cost);
+        if (!grid_is_open(search->grid, at.node)) {
+            moves--;
+            break;
+        }
+    }
+    search->meter.work += (uint32_t)moves;
+    look_for_goal(search, origin, quadrant, moves);
+}
+
+/* A bit for the quadrant on each side of `ahead` where a wall has just ended. */
+static inline unsigned quadrants_from(const MazedGrid *grid, Node node, Direction ahead) {
+    Node behind = node - direction_offset(grid, ahead);
+    Node side = direction_offset(grid, (Direction)((ahead + 1) & 3));
+    unsigned left = grid_is_open(grid, node + side) > grid_is_open(grid, behind + side);
+    unsigned right = grid_is_open(grid, node - side) > grid_is_open(grid, behind - side);
+    return left << ahead | right << ((ahead + 3) & 3);
+}
+
+/* Takes the next corner, and returns its quadrants; 0 once none can give a better route. */
+static inline unsigned take_corner(Search *search, Stand *stand) {
+    FrontierEntry entry;
+    while (search->status == MAZED_OK && frontier_pop(search->frontier, &entry) &&
+           entry.key < (double)search->best) {
+        Record *record = &search->records[jump_corner_number(search->view, entry.node)];
         search->status = stop_meter_add(&search->meter, 1);
-        if (!record->closed) {
-            record->closed = true;
-            expand(search, entry.node, record->cost, record->entered);
+        if (record->swept) {
+            continue;
+        }
+        *stand = (Stand){entry.node, grid_cell(search->grid, entry.node), record->cost};
+        Cost key = estimate(search, *stand);
+        search->horizon = (Cost)entry.key + HORIZON;
+        if ((double)key > entry.key) {
+            enqueue(search, entry.node, key);
+            continue;
+        }
+        record->swept = true;
+        return quadrants_from(search->grid, entry.node, record->entered);
+    }
+    return 0;
+}
+
+static MazedStatus run(Search *search, Stand stand) {
+    for (unsigned quadrants = 15; quadrants; quadrants = take_corner(search, &stand)) {
+        for (; quadrants; quadrants &= quadrants - 1) {
+            sweep(search, stand, quadrant_numbered(__builtin_ctz(quadrants)));
         }
     }
     return search->status;
+}
+
+#if CPU_CAN_BUILD_AVX2
+/* The same code, with the instructions that count and shift bits. */
+CPU_AVX2 __attribute__((flatten)) static MazedStatus run_with_avx2(Search *search, Stand source) {
+    return run(search, source);
+}
+#endif
+
+static MazedStatus run_on_this_cpu(Search *search, Stand source) {
+#if CPU_CAN_BUILD_AVX2
+    if (cpu_uses_avx2()) {
+        return run_with_avx2(search, source);
+    }
+#endif
+    return run(search, source);
 }
 
 /* Where the edge from `from` to `to` stops being diagonal. */
@@ -209,25 +247,28 @@ static MazedStatus trace(const Search *search, MazedCell source, MazedRoute *rou
 MazedStatus jps_solve(const Board *board, const Leg *leg, const MazedContext *context,
                       MazedRoute *route) {
     route_clear(route);
+    Frontier frontier;
     Search search = {.grid = board->grid,
                      .view = jump_view(board),
-                     .workspace = context->workspace,
                      .diagonal_cost = fixed_diagonal_cost(board->rules.diagonal_cost),
                      .goal = leg->destination,
-                     .best = UINT64_MAX,
+                     .best = NO_ROUTE,
+                     .frontier = &frontier,
                      .meter = {context->stop, 0}};
     if (search.view) {
-        search.records = scratch_stamped(search.workspace, &RECORDS, search.view->corner_count + 1,
-                                         sizeof(Record), UINT16_MAX, &search.stamp);
+        search.records =
+            scratch_stamped(context->workspace, &RECORDS, search.view->corner_count + 1,
+                            sizeof(Record), UINT16_MAX, &search.stamp);
     }
     if (!search.records) {
         return MAZED_NO_MEMORY;
     }
-    for (Direction way = DOWN; way <= LEFT; way++) {
-        search.goal_positions[way] = jump_position(&search.view->frames[way], search.goal);
-    }
-    MazedStatus status = run(&search, leg->source);
-    if (status == MAZED_OK && search.best != UINT64_MAX) {
+    Stand source = {grid_node(board->grid, leg->source), leg->source, 0};
+    Cost least = estimate(&search, source);
+    search.horizon = least + HORIZON;
+    frontier_init(&frontier, context->workspace, (double)least, 0, (double)HORIZON);
+    MazedStatus status = run_on_this_cpu(&search, source);
+    if (status == MAZED_OK && search.best != NO_ROUTE) {
         status = trace(&search, leg->source, route);
         route_measure(route, board->grid, &board->rules);
     }

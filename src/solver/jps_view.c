@@ -1,5 +1,6 @@
 #include "solver/jps_view.h"
 
+#include "base/cpu.h"
 #include "base/memory.h"
 
 /* Swaps bit c of row r with bit r of row c, by exchanging ever smaller blocks. */
@@ -49,40 +50,70 @@ static uint64_t mirrored(uint64_t bits) {
     return __builtin_bswap64(bits);
 }
 
-/* Which of 64 nodes, when entered from `behind` (-1 or 1), have a side that has just opened up. */
-static inline uint64_t openings(const MazedGrid *grid, Node first, int behind) {
-    Node above = first - grid->pitch;
-    Node below = first + grid->pitch;
-    return (grid_bits(grid, above) & ~grid_bits(grid, above + behind)) |
-           (grid_bits(grid, below) & ~grid_bits(grid, below + behind));
-}
+/* Open cells, among 64, where a side has just opened up for a mover along the row. */
+typedef struct {
+    uint64_t forth;
+    uint64_t back;
+} Turns;
 
-/* Fills two bitmaps of grid_word_count() words: along the rows, then mirrored for the way back. */
-static void mark_ends(uint64_t *ends, const MazedGrid *grid) {
-    size_t words = grid_word_count(grid);
-    for (size_t w = 0; w < words; w++) {
-        uint64_t forth = ~grid->open[w];
-        uint64_t back = forth;
-        if (grid->open[w]) { /* which also keeps the reads off the rows beyond the border */
-            forth |= openings(grid, (Node)(w * 64), -1);
-            back |= openings(grid, (Node)(w * 64), 1);
-        }
-        ends[w] = htole64(forth);
-        ends[2 * words - 1 - w] = htole64(mirrored(back));
+static inline Turns turns_in(const MazedGrid *grid, size_t word) {
+    uint64_t open = grid->open[word];
+    if (!open) { /* which also keeps the reads off the rows beyond the border */
+        return (Turns){0, 0};
     }
+    Turns turns = {0, 0};
+    for (Node side = -grid->pitch, i = 0; i < 2; side = -side, i++) {
+        Node first = (Node)(word * 64) + side;
+        uint64_t before = grid_bits(grid, first - 1);
+        uint64_t after = grid_bits(grid, first + 1);
+        uint64_t beside = before >> 1 | after << 1;
+        turns.forth |= open & beside & ~before;
+        turns.back |= open & beside & ~after;
+    }
+    return turns;
 }
 
-static void mark_corners(JumpView *view, const MazedGrid *grid) {
-    view->corner_count = 0;
-    for (size_t w = 0; w < grid_word_count(grid); w++) {
-        Node first = (Node)(w * 64);
-        uint64_t bits = grid->open[w];
-        if (bits) {
-            bits &= (grid_bits(grid, first - 1) & openings(grid, first, -1)) |
-                    (grid_bits(grid, first + 1) & openings(grid, first, 1));
+/* The pauses of a mover toward lower bits, taken word by word from the lowest. */
+typedef struct {
+    uint64_t last_open;
+    uint64_t last_found;
+} PauseMarker;
+
+static inline uint64_t next_pauses(PauseMarker *marker, uint64_t open, uint64_t turns) {
+    /* Adding a turn to its run of open cells carries to the end of the run. */
+    uint64_t found = turns | (open & ~(open + turns + (marker->last_found >> 63)));
+    uint64_t facing_open = open << 1 | marker->last_open >> 63;
+    uint64_t finding = found << 1 | marker->last_found >> 63;
+    *marker = (PauseMarker){open, found};
+    return ~(open & facing_open) | finding;
+}
+
+/* Fills two frames of grid_word_count() words: along the rows, then mirrored. */
+static inline void mark_frames(uint64_t *ends, uint64_t *pauses, CornerWord *corners,
+                               const MazedGrid *shared) {
+    const MazedGrid grid = *shared; /* which no store below can alias */
+    size_t words = grid_word_count(&grid);
+    uint32_t corner_count = 0;
+    PauseMarker marker = {0, 0};
+    for (size_t w = 0; w < words; w++) {
+        const uint64_t *open = &grid.open[w];
+        Turns turns = turns_in(&grid, w);
+        ends[w] = htole64(~*open | turns.forth);
+        ends[2 * words - 1 - w] = htole64(mirrored(~*open | turns.back));
+        pauses[w] = next_pauses(&marker, *open, turns.back);
+        if (corners) {
+            uint64_t bits = (turns.forth & (*open << 1 | open[-1] >> 63)) |
+                            (turns.back & (*open >> 1 | open[1] << 63));
+            corners[w] = (CornerWord){bits, corner_count};
+            corner_count += (uint32_t)__builtin_popcountll(bits);
         }
-        view->corners[w] = (CornerWord){bits, view->corner_count};
-        view->corner_count += (uint32_t)__builtin_popcountll(bits);
+    }
+    marker = (PauseMarker){0, 0};
+    for (size_t w = words; w-- > 0;) {
+        uint64_t open = grid.open[w];
+        uint64_t turns = open & le64toh(ends[w]);
+        pauses[2 * words - 1 - w] =
+            next_pauses(&marker, mirrored(open), turns ? mirrored(turns) : 0);
     }
 }
 
@@ -94,17 +125,18 @@ static JumpFrame frame_mirrored(JumpFrame frame, size_t first_word, size_t words
 static JumpView *view_of(const MazedGrid *grid, const MazedGrid *turned) {
     size_t across = grid_word_count(grid);
     size_t down = grid_word_count(turned);
-    size_t end_words = 2 * (across + down) + 1; /* a scan reads up to a word past its end */
+    size_t words = 2 * (across + down);
     JumpView *view = memory_alloc(1, sizeof *view + across * sizeof *view->corners +
-                                         end_words * sizeof *view->ends);
+                                         2 * words * sizeof(uint64_t));
     if (!view) {
         return NULL;
     }
     view->ends = (uint64_t *)&view->corners[across];
-    mark_ends(view->ends, grid);
-    mark_ends(view->ends + 2 * across, turned);
-    view->ends[end_words - 1] = 0;
-    mark_corners(view, grid);
+    view->pauses = view->ends + words; /* a scan may read the first of them, past its end */
+    mark_frames(view->ends, view->pauses, view->corners, grid);
+    mark_frames(view->ends + 2 * across, view->pauses + 2 * across, NULL, turned);
+    const CornerWord *last = &view->corners[across - 1];
+    view->corner_count = last->before + (uint32_t)__builtin_popcountll(last->bits);
     view->frames[RIGHT] = (JumpFrame){grid->pitch + 1, grid->pitch, 1};
     view->frames[LEFT] = frame_mirrored(view->frames[RIGHT], 0, across);
     view->frames[DOWN] = (JumpFrame){(int64_t)across * 128 + turned->pitch + 1, 1, turned->pitch};
@@ -119,7 +151,22 @@ static void *build(const Board *board) {
     return view;
 }
 
+#if CPU_CAN_BUILD_AVX2
+CPU_AVX2 __attribute__((flatten)) static void *build_with_avx2(const Board *board) {
+    return build(board);
+}
+#endif
+
+static void *build_for_this_cpu(const Board *board) {
+#if CPU_CAN_BUILD_AVX2
+    if (cpu_uses_avx2()) {
+        return build_with_avx2(board);
+    }
+#endif
+    return build(board);
+}
+
 const JumpView *jump_view(const Board *board) {
-    static const BoardView VIEW = {build};
+    static const BoardView VIEW = {build_for_this_cpu};
     return board_view(board, &VIEW);
 }

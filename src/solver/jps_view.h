@@ -5,7 +5,11 @@
  *      > . . 1 .      a jump to the right ends at 1, since a shortest path may turn there
  *
  * Each bitmap is transposed or mirrored so that its direction runs toward higher bits. One scan
- * then serves all four, and a direction is data instead of a branch. */
+ * then serves all four, and a direction is data instead of a branch.
+ *
+ * On open ground most jumps hit a wall and give nothing. A second bitmap for each direction marks
+ * the cells where a diagonal run has to pause: walls, cells that face a wall, and cells whose jump
+ * finds a corner. The run passes all others without a scan. */
 #ifndef MAZED_SOLVER_JPS_VIEW_H
 #define MAZED_SOLVER_JPS_VIEW_H
 
@@ -14,7 +18,7 @@
 
 #include "solver/board.h"
 
-/* Where a direction keeps a cell in JumpView.ends. */
+/* Where a direction keeps a cell in JumpView.ends, and the opposite one in JumpView.pauses. */
 typedef struct {
     int64_t origin;
     int64_t per_row;
@@ -31,6 +35,7 @@ typedef struct {
 typedef struct {
     JumpFrame frames[STRAIGHT_DIRECTIONS];
     uint64_t *ends; /* little-endian, so that a scan may start at any byte */
+    uint64_t *pauses;
     uint32_t corner_count;
     CornerWord corners[];
 } JumpView;
@@ -53,6 +58,37 @@ static inline int64_t jump_length(const JumpView *view, int64_t position) {
             return next - position + __builtin_ctzll(bits);
         }
     }
+}
+
+/* One of the two straight directions beside a diagonal run, at the cell that the run has reached.
+ */
+typedef struct {
+    int64_t position;
+    int64_t step;   /* for each move of the run */
+    int64_t mirror; /* the sum of a cell's positions in this frame and the opposite one */
+} JumpLane;
+
+static inline JumpLane jump_lane(const JumpView *view, Direction way, MazedCell cell,
+                                 MazedCell diagonal) {
+    const JumpFrame *frame = &view->frames[way];
+    return (JumpLane){jump_position(frame, cell),
+                      diagonal.row * frame->per_row + diagonal.col * frame->per_col,
+                      frame->origin + view->frames[direction_opposite(way)].origin};
+}
+
+/* Moves both lanes along their diagonal to its next pause, and returns the number of moves. */
+static inline int32_t jump_to_pause(const JumpView *view, JumpLane *one, JumpLane *other) {
+    int64_t a = one->mirror - one->position;
+    int64_t b = other->mirror - other->position;
+    int32_t moves = 0;
+    do {
+        a -= one->step;
+        b -= other->step;
+        moves++;
+    } while (!((view->pauses[a >> 6] >> (a & 63) | view->pauses[b >> 6] >> (b & 63)) & 1));
+    one->position = one->mirror - a;
+    other->position = other->mirror - b;
+    return moves;
 }
 
 static inline bool jump_is_corner(const JumpView *view, Node node) {

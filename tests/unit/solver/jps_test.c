@@ -1,6 +1,8 @@
 #include <math.h>
+#include <string.h>
 
 #include "base/array.h"
+#include "base/cpu.h"
 #include "solver/solver.h"
 #include "support/faults.h"
 #include "support/grids.h"
@@ -74,6 +76,47 @@ START_TEST(sides_around_a_word_and_long_strips_match_the_reference) {
 }
 END_TEST
 
+static MazedRoute solved_afresh(const MazedGrid *grid, MazedRules rules, const Leg *leg) {
+    Board board;
+    board_init(&board, grid, rules);
+    MazedContext context = {.workspace = mazed_workspace_new()};
+    MazedRoute route = {0};
+    REQUIRE(jps_solve(&board, leg, &context, &route) == MAZED_OK, "status");
+    mazed_workspace_free(context.workspace);
+    board_destroy(&board);
+    return route;
+}
+
+START_TEST(the_path_depends_on_neither_the_cpu_nor_earlier_searches) {
+    MazedContext context = {.workspace = mazed_workspace_new()};
+    MazedRoute route = {0};
+    for (uint64_t seed = 0; seed < 300; seed++) {
+        Random random = {seed};
+        MazedGrid *grid = grid_random(&random, 140, false);
+        Leg leg = {random_open_cell(&random, grid), random_open_cell(&random, grid), true};
+        Board board;
+        board_init(&board, grid, eight_way(any_diagonal_cost(&random)));
+        if (!cell_equal(leg.source, leg.destination) && grid_cell_is_open(grid, leg.source) &&
+            grid_cell_is_open(grid, leg.destination)) {
+            cpu_force_portable(true);
+            MazedRoute plain = solved_afresh(grid, board.rules, &leg);
+            cpu_force_portable(false);
+            REQUIRE(jps_solve(&board, &leg, &context, &route) == MAZED_OK, "status");
+            size_t bytes = plain.corners.count * sizeof(MazedCell);
+            REQUIRE(
+                route.corners.count == plain.corners.count &&
+                    (bytes == 0 || memcmp(route.corners.cells, plain.corners.cells, bytes) == 0),
+                "seed %d", (int)seed);
+            cell_list_free(&plain.corners);
+        }
+        board_destroy(&board);
+        mazed_grid_free(grid);
+    }
+    cell_list_free(&route.corners);
+    mazed_workspace_free(context.workspace);
+}
+END_TEST
+
 /* Solves from corner to corner with a new board and workspace. */
 static MazedStatus cross(const MazedGrid *grid, const MazedStop *stop, double *cost) {
     Board board;
@@ -140,4 +183,5 @@ START_TEST(any_allocation_may_fail) {
 END_TEST
 
 SUITE("jps", routes_match_the_reference, sides_around_a_word_and_long_strips_match_the_reference,
+      the_path_depends_on_neither_the_cpu_nor_earlier_searches,
       the_cost_of_the_terrain_scales_the_route, it_stops_when_told, any_allocation_may_fail)
