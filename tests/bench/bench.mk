@@ -1,0 +1,40 @@
+# The benchmark and the check against published costs. docs/performance.md has the method.
+
+BENCH_PACKAGES := python3 wrk libtcod-dev
+BENCH_BUILD    := $(BUILD)/tests/bench
+BENCH_PROGRAMS := $(BENCH_BUILD)/baseline_search $(BENCH_BUILD)/baseline_server
+BENCH_MODULES  := tests/bench/node_modules/.package-lock.json
+MAPS ?= $(wildcard ../shared/maps)
+BENCH_PYTHON = MAZED_BINARY=$(abspath $(MAZED)) BENCH_BUILD=$(abspath $(BENCH_BUILD)) \
+               PYTHONPATH=tests/support PYTHONDONTWRITEBYTECODE=1 $(PYTHON)
+
+.PHONY: bench bench-programs bench-packages conformance
+
+bench: bench-programs ## measure speed beside baselines; ARGS=--help lists the sections, MAPS names a folder
+	@$(BENCH_PYTHON) tests/bench/bench.py $(if $(MAPS),--maps "$(MAPS)") $(ARGS)
+
+conformance: build-packages ## check the published costs of the .scen files in MAPS; SAMPLE=N takes N of each
+	@.make/need python3
+	@$(MAKE) -s -j$(JOBS) all
+	@$(BENCH_PYTHON) tests/bench/conformance.py "$(MAPS)" $(if $(SAMPLE),--sample $(SAMPLE))
+
+bench-programs: bench-packages
+	@$(MAKE) -s -j$(JOBS) all $(BENCH_PROGRAMS) $(BENCH_MODULES) >&2
+
+bench-packages:
+	@.make/need $(BUILD_PACKAGES) $(BENCH_PACKAGES)
+	@command -v npm >/dev/null || .make/need nodejs npm
+
+lint-packages: bench-headers
+.PHONY: bench-headers
+bench-headers:
+	@.make/need libtcod-dev
+
+$(BENCH_MODULES): tests/bench/package-lock.json
+	cd tests/bench && npm ci --ignore-scripts --no-audit --no-fund
+
+$(BENCH_BUILD)/baseline_search: $(addprefix $(BENCH_BUILD)/,baseline_search.o byte_grid.o)
+	@$(LINK) $^ -ltcod -lm -o $@
+
+$(BENCH_BUILD)/baseline_server: $(addprefix $(BENCH_BUILD)/,baseline_server.o byte_grid.o)
+	@$(LINK) $^ $(shell pkg-config --libs libmicrohttpd libcjson) -lm -o $@

@@ -1,0 +1,86 @@
+"""Measures mazed beside baselines and peers, and prints Markdown. It fails only when answers
+disagree; a missed target is reported."""
+
+import argparse
+import functools
+import os
+import pathlib
+import platform
+import re
+
+import maps
+import questions
+import scaling
+import searches
+import serving
+from report import Targets
+
+SECTIONS = {section.__name__.replace("_", "-"): section for section in [
+    searches.four_way, searches.eight_way, searches.weighted, searches.libraries,
+    searches.stored_four_way, searches.stored_eight_way, questions.questions,
+    serving.matrix, serving.serpentine, serving.small, serving.latency,
+    scaling.growth, scaling.workers,
+]}
+
+
+class Bench:
+    """What a section is given."""
+
+    def __init__(self, options):
+        self.options = options
+        self.rounds = options.rounds
+        self.targets = Targets()
+
+    @functools.cached_property
+    def _all_maps(self):
+        if not self.options.maps:
+            return [maps.generate(kind, 340 if kind == "warehouse" else 512) for kind in maps.KINDS]
+        return [map_.sample(200) for map_ in
+                maps.read_folder(self.options.maps, (".bench.scen", ".scen", ".map.scen"))]
+
+    @property
+    def maps(self):
+        chosen = [map_ for map_ in self._all_maps if re.search(self.options.only, map_.name)]
+        if not chosen:
+            raise SystemExit(f"no map's name matches {self.options.only}")
+        return chosen
+
+    def map_like(self, fits, kind, side):
+        """The first map that fits, or else a generated one."""
+        return next(filter(fits, self._all_maps), None) or maps.generate(kind, side)
+
+
+def parse_options():
+    parser = argparse.ArgumentParser(
+        prog="make bench ARGS=", description=__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        epilog="sections:\n" + "\n".join(f"  {name:18}{section.__doc__}"
+                                         for name, section in SECTIONS.items()))
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help="all of them by default")
+    parser.add_argument("--maps", metavar="FOLDER", help="of .map and .scen files")
+    parser.add_argument("--only", default="", metavar="REGEX", help="the maps whose names match")
+    parser.add_argument("--rounds", type=int, default=3, help="for each median (3)")
+    options = parser.parse_args()
+    if unknown := set(options.sections) - set(SECTIONS):
+        parser.error(f"no section {min(unknown)}; there are {', '.join(SECTIONS)}")
+    if options.rounds < 1:
+        parser.error("--rounds must be at least 1")
+    return options
+
+
+def machine():
+    model = re.search(r"model name\s*: (.*)", pathlib.Path("/proc/cpuinfo").read_text())
+    return f"{model[1] if model else platform.machine()}, {len(os.sched_getaffinity(0))} CPUs"
+
+
+def main():
+    options = parse_options()
+    bench = Bench(options)
+    print(f"Measured on {machine()}, with {'given' if options.maps else 'generated'} maps.\n")
+    for name in options.sections or SECTIONS:
+        SECTIONS[name](bench)
+    bench.targets.print()
+
+
+if __name__ == "__main__":
+    main()

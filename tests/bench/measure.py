@@ -1,0 +1,41 @@
+"""Interleaved runs, whose answers must agree."""
+
+import dataclasses
+import statistics
+
+TOLERANCE = 0.01  # published costs have six digits
+
+
+@dataclasses.dataclass
+class Run:
+    """What a contestant returns. A contestant is a function of no arguments."""
+
+    seconds: float
+    questions: list = ()
+    costs: list = ()  # one for each question; -1 for no path
+
+
+def check(name, run, known):
+    """Holds a run against the costs known so far, and adds its own."""
+    for question, cost in zip(run.questions, run.costs, strict=True):
+        expected, witness = known.setdefault(question, (cost, name))
+        if abs(cost - expected) > TOLERANCE:
+            raise SystemExit(f"{question}: {name} gives {cost}, but {witness} gives {expected}")
+
+
+def published(map_):
+    return {query: (query.published, "the .scen file")
+            for query in map_.queries if query.published is not None}
+
+
+def race(contestants, rounds, known=None):
+    """The median seconds of each contestant, over rounds in which each runs once. A contestant
+    that is None is left out."""
+    known = dict(known or {})
+    times = {name: [] for name, contestant in contestants.items() if contestant}
+    for _ in range(rounds):
+        for name in times:
+            run = contestants[name]()
+            check(name, run, known)
+            times[name].append(run.seconds)
+    return {name: statistics.median(seconds) for name, seconds in times.items()}

@@ -1,0 +1,119 @@
+"""Requests to mazed and the baseline servers, timed from outside."""
+
+import contextlib
+import json
+import os
+import pathlib
+import re
+import socket
+import subprocess
+import time
+
+from launcher import Launcher, wait_until
+from maps import OPEN, WALL
+from measure import Run
+
+BUILD = pathlib.Path(os.environ["BENCH_BUILD"])
+PATIENCE = 300  # seconds
+FOUR_WAY = {}
+EIGHT_WAY = {"diagonal": "no_corner_cutting"}
+
+
+def encode(fields):
+    return json.dumps(fields, separators=(",", ":")).encode()
+
+
+class Endpoint:
+    """A server on loopback. http.client would add about 0.1 ms of its own to both sides of a
+    ratio, so this writes to a bare socket."""
+
+    def __init__(self, port, pid):
+        self.port = port
+        self.pid = pid
+
+    def exchange(self, method, target, body=b""):
+        """The seconds from the first byte sent to the last received, and the answer's bytes."""
+        request = (f"{method} {target} HTTP/1.1\r\nHost: localhost\r\n"
+                   f"Content-Length: {len(body)}\r\n\r\n").encode() + body
+        with socket.create_connection(("127.0.0.1", self.port), PATIENCE) as connection:
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            with connection.makefile("rb") as stream:
+                began = time.perf_counter()
+                connection.sendall(request)
+                head = b"\n".join(iter(lambda: stream.readline().rstrip(), b""))
+                size = re.search(rb"(?i)content-length: (\d+)", head)
+                answer = stream.read(int(size[1]) if size else 0)
+                seconds = time.perf_counter() - began
+        assert head.startswith(b"HTTP/1.1 20"), f"{target}: {head[:12]} {answer[:500]}"
+        return seconds, answer
+
+    def post(self, target, body):
+        seconds, answer = self.exchange("POST", target, body)
+        return seconds, json.loads(answer)
+
+    def post_warm(self, target, body):
+        """Times the second of two requests, as the peers are timed on their second pass."""
+        self.exchange("POST", target, body)
+        return self.post(target, body)
+
+    def peak_megabytes(self):
+        status = pathlib.Path(f"/proc/{self.pid}/status").read_text()
+        return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 / 1e6
+
+    def prepare(self, map_, rules):
+        """Stores a map. Returns the fields that name it, and the seconds until it was prepared."""
+        body = encode(inline(map_) | rules)
+        began = time.perf_counter()
+        map_id = self.post("/v1/maps", body)[1]["id"]
+        wait_until(lambda: json.loads(self.exchange("GET", f"/v1/maps/{map_id}")[1])["prepared"],
+                   PATIENCE, f"{map_.name} to be prepared")
+        return {"map": map_id}, time.perf_counter() - began
+
+    def batch(self, map_, fields):
+        """A contestant that asks the map's queries in one request."""
+        body = batch_body(map_, fields)
+
+        def run():
+            seconds, answer = self.post_warm("/v1/batch", body)
+            return Run(seconds / len(map_.queries), map_.queries, costs_of(answer))
+        return run
+
+
+@contextlib.contextmanager
+def mazed(workers=None):
+    flags = ["--workers", workers] if workers else []
+    with Launcher("--timeout-ms", PATIENCE * 1000, *flags) as server:
+        yield Endpoint(server.port, server.pid)
+
+
+@contextlib.contextmanager
+def baseline_server(kind):
+    with subprocess.Popen([BUILD / "baseline_server", kind], stdout=subprocess.PIPE) as process:
+        try:
+            yield Endpoint(int(process.stdout.readline()), process.pid)
+        finally:
+            process.kill()
+
+
+def inline(map_):
+    """The fields that send a map as row strings."""
+    weighted = not any(OPEN in row for row in map_.rows)
+    costs = {"costs": {str(cost): cost for cost in range(1, 10)}} if weighted else {}
+    return {"maze": map_.rows} | costs
+
+
+def batch_body(map_, fields):
+    return encode(fields | {"queries": [{"source": query.source, "destination": query.destination}
+                                        for query in map_.queries]})
+
+
+def costs_of(answer):
+    return [result["cost"] if result["reachable"] else -1 for result in answer["results"]]
+
+
+def matrix_body(map_, query):
+    """A request for the length alone, with the maze as a matrix of 0 and 1."""
+    digits = str.maketrans(WALL + OPEN, "01")
+    matrix = ",".join(f"[{','.join(row.translate(digits))}]" for row in map_.rows)
+    rest = encode({"source": query.source, "destination": query.destination, "output": []})
+    return f'{{"maze":[{matrix}],'.encode() + rest[1:]
