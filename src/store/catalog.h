@@ -21,9 +21,9 @@ bool map_id_parse(const char *text, MapId *id);
 typedef struct {
     MapId id;
     char name[MAP_NAME_MAX_BYTES + 1]; /* UTF-8; empty for none */
+    bool prepared;                     /* in this process, just now */
     int32_t rows;
     int32_t cols;
-    bool prepared; /* in this process, just now */
 } MapFacts;
 
 /* Read-only, and valid until released, even if the map is deleted or evicted meanwhile. */

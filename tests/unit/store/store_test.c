@@ -289,13 +289,15 @@ STORE_TEST(reports_each_deletion_once) {
 }
 
 START_TEST(malformed_locations_are_refused_without_being_quoted) {
-    static const char *const LOCATIONS[] = {
-        "postgresql://me:se@cret@localhost/maps",  "postgresql://me:se/cret@localhost/maps",
-        "postgresql://me:se%zcret@localhost/maps", "postgresql://me:secret@localhost/maps?a=b",
-        "mysql://me:secret@localhost/maps",        "host=localhost password=secret",
+    static const char *const STARTS[] = {
+        "postgresql://me:se@cret@/maps?",  "postgresql://me:se/cret@/maps?",
+        "postgresql://me:se%zcret@/maps?", "postgresql://me:secret@/maps?colour=red&",
+        "mysql://me:secret@/maps?",        "password=secret ",
     };
-    for (size_t i = 0; i < COUNT_OF(LOCATIONS); i++) {
-        ck_assert_ptr_null(store_open(&(CatalogOptions){.location = LOCATIONS[i]}, &problem));
+    for (size_t i = 0; i < COUNT_OF(STARTS); i++) {
+        char location[400];
+        snprintf(location, sizeof location, "%shost=%s", STARTS[i], new_sqlite_location());
+        ck_assert_ptr_null(store_open(&(CatalogOptions){.location = location}, &problem));
         ck_assert(strstr(problem.detail, "--store") && !strstr(problem.detail, "cret"));
     }
 }
