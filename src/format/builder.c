@@ -79,6 +79,7 @@ static bool mark_source(MazeBuilder *builder, MazedCell cell) {
 static CellMeaning character_meaning(MazeBuilder *builder, char character) {
     CellMeaning *meaning = &builder->by_character[(size_t)character];
     if (meaning->kind == CELL_UNKNOWN) {
+        builder->maze->has_zeros |= character == '0';
         *meaning = legend_meaning(builder->options->legend, cell_value_of_text(&character, 1));
     }
     return *meaning;
@@ -166,11 +167,11 @@ bool builder_put_characters(MazeBuilder *builder, int32_t row, const char *text,
 /* No legend leaves 0 or 1 without a meaning, or makes a mark of either. */
 bool builder_put_bits(MazeBuilder *builder, MazedCell first, const uint64_t *bits, size_t count) {
     MazedGrid *grid = builder->maze->grid;
-    double zero_cost = character_meaning(builder, '0').cost;
     double one_cost = character_meaning(builder, '1').cost;
     Node node = grid_node(grid, first);
     for (size_t done = 0; done < count; done += 64, node += 64, bits++) {
         uint64_t cells = count - done < 64 ? (UINT64_C(1) << (count - done)) - 1 : UINT64_MAX;
+        double zero_cost = ~*bits & cells ? character_meaning(builder, '0').cost : 0;
         if ((one_cost > 0 && grid_open_bits(grid, node, *bits & cells, one_cost) != MAZED_OK) ||
             (zero_cost > 0 && grid_open_bits(grid, node, ~*bits & cells, zero_cost) != MAZED_OK)) {
             return problem_no_memory(builder->problem);

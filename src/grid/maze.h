@@ -9,6 +9,7 @@ typedef struct {
     bool has_source;
     MazedCell source;
     MazedCellList destinations; /* in reading order */
+    bool has_zeros;             /* it was read from values, and some were 0 */
 } Maze;
 
 static inline void maze_free(Maze *maze) {
