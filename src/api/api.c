@@ -1,0 +1,176 @@
+#include "api/api.h"
+
+#include "api/call.h"
+#include "api/subject.h"
+#include "base/memory.h"
+
+/* JSON of this size decodes in about a tenth of a millisecond at worst. */
+enum { QUICK_BODY_BYTES = 8192 };
+
+/* A query is at most this many JSON values besides its lists, and a request has three lists of
+ * cells at most, a cell being three values. */
+enum { VALUES_PER_QUERY = 8, VALUES_PER_LIST_ENTRY = 9, OTHER_VALUES = 10000 };
+
+static const Operation *const OPERATIONS[] = {
+    [API_SOLVE] = &SOLVE_OPERATION,           [API_BATCH] = &BATCH_OPERATION,
+    [API_TABLE] = &TABLE_OPERATION,           [API_FIELD] = &FIELD_OPERATION,
+    [API_CREATE_MAP] = &CREATE_MAP_OPERATION, [API_LIST_MAPS] = &LIST_MAPS_OPERATION,
+    [API_GET_MAP] = &GET_MAP_OPERATION,       [API_DELETE_MAP] = &DELETE_MAP_OPERATION,
+};
+
+ApiLimits api_default_limits(void) {
+    return (ApiLimits){.timeout_ms = 10000,
+                       .max_body = UINT64_C(64) << 20,
+                       .max_cells = UINT64_C(4096) * 4096,
+                       .max_queries = 100000,
+                       .max_table_cells = 1000000,
+                       .max_stops = 500,
+                       .max_list = 100000};
+}
+
+void api_init(void) {
+    json_install_hooks();
+}
+
+static void limit_time(ApiCall *call, uint64_t timeout_ms) {
+    uint64_t deadline_ns = call->request.received_ns + timeout_ms * NS_PER_MS;
+    if (timeout_ms > 0 && (!call->stop.deadline_ns || deadline_ns < call->stop.deadline_ns)) {
+        call->stop.deadline_ns = deadline_ns;
+    }
+}
+
+ApiCall *api_call_new(const ApiService *service, const ApiRequest *request) {
+    const ApiLimits *limits = &service->limits;
+    ApiCall *call = memory_zeroed(1, sizeof *call + OPERATIONS[request->operation]->question_size);
+    if (!call) {
+        return NULL;
+    }
+    call->service = service;
+    call->request = *request;
+    call->problem = &call->reply.problem;
+    call->fast_lane = true;
+    call->question = call + 1;
+    call->parser.stop = &call->stop;
+    call->parser.max_values = limits->max_queries * VALUES_PER_QUERY + OTHER_VALUES +
+                              (limits->max_list + limits->max_stops) * VALUES_PER_LIST_ENTRY;
+    limit_time(call, limits->timeout_ms);
+    return call;
+}
+
+/* Frees all but the reply, which a slow client may keep for long. It can be called again. */
+static void release_work(ApiCall *call) {
+    const Operation *operation = OPERATIONS[call->request.operation];
+    if (call->question && operation->release) {
+        operation->release(call->question);
+    }
+    call->question = NULL;
+    subject_release(call);
+    json_parser_clear(&call->parser);
+}
+
+void api_call_free(ApiCall *call) {
+    if (call) {
+        release_work(call);
+        buffer_free(&call->reply.body);
+        memory_free(call);
+    }
+}
+
+/* A matrix as numpy prints it opens like JSON, but has lines and not one comma. */
+static bool is_printed_matrix(const ApiRequest *request) {
+    return !memchr(request->body, ',', request->body_size) &&
+           !memchr(request->body, '"', request->body_size) &&
+           !memchr(request->body, '{', request->body_size) &&
+           (strstr(request->body, "]\n [") || strstr(request->body, "]\r\n ["));
+}
+
+static bool has_body(const ApiRequest *request) {
+    return request->operation <= API_CREATE_MAP && request->body_size > 0;
+}
+
+static bool has_file(const ApiRequest *request) {
+    return has_body(request) && (!body_is_json(request->body) || is_printed_matrix(request));
+}
+
+/* A small file may hold a large picture. */
+bool api_call_is_quick_to_decode(const ApiCall *call) {
+    return call->request.body_size <= QUICK_BODY_BYTES && !has_file(&call->request);
+}
+
+static bool parse(ApiCall *call) {
+    const ApiRequest *request = &call->request;
+    call->is_parsed = true;
+    call->body_is_file = has_file(request);
+    if (has_body(request) && !call->body_is_file &&
+        !json_body_parse(&call->parser, request->body, request->body_size, call->fast_lane,
+                         &call->json, call->problem)) {
+        return false;
+    }
+    int64_t timeout_ms = 0;
+    bool ok = fields_gather(request, call->json.root, &call->parser, call->fields, call->problem) &&
+              read_integer(&call->fields[FIELD_TIMEOUT_MS], 1, INT64_C(1) << 53, &timeout_ms,
+                           call->problem);
+    limit_time(call, timeout_ms < INT32_MAX ? (uint64_t)timeout_ms : INT32_MAX);
+    return ok;
+}
+
+/* The question copies what it needs, so the tree can go before the search begins. */
+static bool read_question(ApiCall *call) {
+    call->is_read = true;
+    bool ok = OPERATIONS[call->request.operation]->read(call);
+    json_parser_clear(&call->parser);
+    for (size_t field = 0; field < FIELD_COUNT; field++) {
+        call->fields[field].node = NULL;
+    }
+    return ok;
+}
+
+/* A question about a stored map is read on the worker, which may wait for the map. */
+bool api_call_decode(ApiCall *call) {
+    call->phase_began_ns = clock_now_ns();
+    memory_job_begin(call->request.body_size);
+    bool ok = parse(call) && (call->fields[FIELD_MAP].node || read_question(call));
+    call_end_phase(call, &call->reply.decode_ns);
+    return ok;
+}
+
+static bool finish_decoding(ApiCall *call) {
+    bool ok = (call->is_parsed || parse(call)) && (call->is_read || read_question(call));
+    call_end_phase(call, &call->reply.decode_ns);
+    return ok;
+}
+
+static void answer(ApiCall *call, const MazedContext *context) {
+    static const char JSON[] = "application/json";
+    ApiReply *reply = &call->reply;
+    reply->status = 200;
+    reply->content_type = JSON;
+    if (OPERATIONS[call->request.operation]->answer(call, context)) {
+        if (reply->content_type == JSON) {
+            buffer_append_char(&reply->body, '\n');
+        }
+        problem_check(call->problem, reply->body.failed ? MAZED_NO_MEMORY : MAZED_OK);
+    }
+    call_end_phase(call, &reply->encode_ns);
+}
+
+void api_call_run(ApiCall *call, MazedWorkspace *workspace, const MazedTeam *team) {
+    call->phase_began_ns = clock_now_ns();
+    memory_job_begin(call->request.body_size);
+    if (problem_check(call->problem, stop_check(&call->stop)) && finish_decoding(call) &&
+        problem_check(call->problem, stop_check(&call->stop))) {
+        answer(call, &(MazedContext){workspace, &call->stop, team});
+    }
+    if (call->problem->code != PROBLEM_NONE) {
+        buffer_free(&call->reply.body);
+    }
+    release_work(call);
+}
+
+MazedStop *api_call_stop(ApiCall *call) {
+    return &call->stop;
+}
+
+ApiReply *api_call_reply(ApiCall *call) {
+    return &call->reply;
+}

@@ -1,0 +1,68 @@
+/* The inside of an ApiCall, shared by the operations. */
+#ifndef MAZED_API_CALL_H
+#define MAZED_API_CALL_H
+
+#include "api/api.h"
+#include "api/fields.h"
+#include "api/json_body.h"
+
+/* What a question is about: a maze from the request or a stored one, under the request's rules. */
+typedef struct {
+    const Maze *maze;
+    MazedRules rules;
+    MazedCellList blocked;
+    bool zero_is_wall_by_default; /* so that the maze may have been meant the other way round */
+    const StoredMap *stored;
+    Maze own_maze;
+    MazedMap *own_map;
+} Subject;
+
+struct ApiCall {
+    const ApiService *service;
+    ApiRequest request;
+    ApiReply reply;
+    Problem *problem; /* the reply's */
+    MazedStop stop;
+    bool fast_lane;
+    bool is_parsed;
+    bool is_read;
+    bool body_is_file;
+    JsonParser parser;
+    JsonBody json;
+    Value fields[FIELD_COUNT];
+    Subject subject;
+    void *question; /* the operation's own, zeroed at first */
+    uint64_t phase_began_ns;
+};
+
+/* An operation is one file and one row in api.c. */
+typedef struct {
+    size_t question_size;
+    /* Checks the fields and fills the question. It waits on the store only for a `map` field. */
+    bool (*read)(ApiCall *call);
+    /* On a worker: writes the reply, which starts as an empty 200 of JSON. */
+    bool (*answer)(ApiCall *call, const MazedContext *context);
+    void (*release)(void *question); /* may be NULL */
+} Operation;
+
+extern const Operation SOLVE_OPERATION;
+extern const Operation BATCH_OPERATION;
+extern const Operation TABLE_OPERATION;
+extern const Operation FIELD_OPERATION;
+extern const Operation CREATE_MAP_OPERATION;
+extern const Operation LIST_MAPS_OPERATION;
+extern const Operation GET_MAP_OPERATION;
+extern const Operation DELETE_MAP_OPERATION;
+
+/* Adds the time since the last phase to one of the reply's timings. */
+static inline void call_end_phase(ApiCall *call, uint64_t *timing_ns) {
+    uint64_t now = clock_now_ns();
+    *timing_ns += now - call->phase_began_ns;
+    call->phase_began_ns = now;
+}
+
+static inline ListLimit call_list_limit(const ApiCall *call) {
+    return (ListLimit){call->service->limits.max_list, "--max-list"};
+}
+
+#endif

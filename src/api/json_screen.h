@@ -1,0 +1,35 @@
+/* Catches what cJSON would let through or choke on, before it runs: invalid UTF-8, control bytes,
+ * escapes that cut a string short, deep nesting, and more values than memory should be spent on.
+ * The grammar is still cJSON's to judge. Every text here has a NUL at or after its end. */
+#ifndef MAZED_API_JSON_SCREEN_H
+#define MAZED_API_JSON_SCREEN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { JSON_MAX_DEPTH = 64 };
+
+typedef struct {
+    const char *end;   /* after the value, or at the fault */
+    const char *fault; /* what is wrong, in words; NULL if nothing is */
+    size_t values;     /* at least as many as cJSON will make nodes */
+} Screening;
+
+/* Screens the value at `text`, which lies `depth` brackets deep. */
+Screening json_screen_value(const char *text, const char *end, int depth);
+
+/* Skips printable ASCII other than quotes and backslashes. */
+const char *json_skip_plain_text(const char *text, const char *end);
+
+static inline bool json_is_space(char byte) {
+    return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';
+}
+
+static inline const char *json_skip_space(const char *text) {
+    while (json_is_space(*text)) {
+        text++;
+    }
+    return text;
+}
+
+#endif

@@ -1,0 +1,54 @@
+/* Answers are written straight into a buffer: as cJSON nodes, a long path takes 100 times longer.
+ * Strings still go through cJSON, for their escapes. */
+#ifndef MAZED_API_JSON_WRITE_H
+#define MAZED_API_JSON_WRITE_H
+
+#include "base/buffer.h"
+#include "base/decimal.h"
+#include "mazed/context.h"
+#include "mazed/query.h"
+
+/* `text` must be valid UTF-8. */
+void write_string(Buffer *out, const char *text);
+
+/* INFINITY is written as null. */
+void write_cost(Buffer *out, double cost);
+
+/* With every digit that it takes to read back as the same number. */
+void write_exact_number(Buffer *out, double number);
+
+void write_cell(Buffer *out, MazedCell cell);
+MazedStatus write_cells(Buffer *out, MazedCells cells, const MazedStop *stop);
+
+/* An array of `rows` arrays of `cols` costs. */
+MazedStatus write_cost_matrix(Buffer *out, const double *costs, size_t rows, size_t cols,
+                              const MazedStop *stop);
+
+/* What each cell costs, to the last digit, with 0 for a wall. */
+MazedStatus write_grid(Buffer *out, const MazedGrid *grid, const MazedStop *stop);
+
+/* Lists are written with a comma after each item. This ends one, in place of the last comma. */
+static inline void write_list_end(Buffer *out, char bracket) {
+    out->size -= out->size > 0 && out->data[out->size - 1] == ',';
+    buffer_append_char(out, bracket);
+}
+
+enum { CELL_ROOM = 2 * DECIMAL_ROOM };
+
+/* Writes `[row,col],` and returns its end. */
+static inline char *put_cell_item(char *at, MazedCell cell) {
+    *at++ = '[';
+    at = decimal_write_int(at, cell.row);
+    *at++ = ',';
+    at = decimal_write_int(at, cell.col);
+    *at++ = ']';
+    *at++ = ',';
+    return at;
+}
+
+/* Takes in what was written at the place that buffer_reserve() gave. */
+static inline void write_up_to(Buffer *out, const char *end) {
+    out->size = (size_t)(end - out->data);
+}
+
+#endif

@@ -1,0 +1,132 @@
+#include "api/option_text.h"
+
+#include <math.h>
+
+#include "api/json_write.h"
+#include "format/legend.h"
+
+typedef struct {
+    const char *start;
+    const char *end;
+} Span;
+
+typedef void WriteSpan(Buffer *json, Span span);
+
+static CellValue value_of(Span span) {
+    while (span.start < span.end && *span.start == ' ') {
+        span.start++;
+    }
+    while (span.start < span.end && span.end[-1] == ' ') {
+        span.end--;
+    }
+    return cell_value_of_text(span.start, (size_t)(span.end - span.start));
+}
+
+static void write_text(Buffer *json, Span span) {
+    Buffer text = {0};
+    buffer_append(&text, span.start, (size_t)(span.end - span.start));
+    if (buffer_text(&text)) {
+        write_string(json, text.data);
+    }
+    json->failed |= text.failed;
+    buffer_free(&text);
+}
+
+/* What is no number stays a string, for the field's reader to refuse. */
+static void write_number(Buffer *json, Span span) {
+    CellValue value = value_of(span);
+    if (value.text || !isfinite(value.number)) {
+        write_text(json, span);
+    } else {
+        buffer_printf(json, "%.17g", value.number);
+    }
+}
+
+static void write_boolean(Buffer *json, Span span) {
+    CellValue value = span.start == span.end ? cell_value_of_number(1) : value_of(span);
+    if (value.text || (value.number != 0 && value.number != 1)) {
+        write_text(json, span);
+    } else {
+        buffer_append_text(json, value.number == 1 ? "true" : "false");
+    }
+}
+
+static void write_list(Buffer *json, Span span, char separator, WriteSpan *write_item,
+                       const char brackets[2]) {
+    buffer_append_char(json, brackets[0]);
+    while (span.start < span.end) {
+        const char *next = memchr(span.start, separator, (size_t)(span.end - span.start));
+        write_item(json, (Span){span.start, next ? next : span.end});
+        buffer_append_char(json, ',');
+        span.start = next ? next + 1 : span.end;
+    }
+    write_list_end(json, brackets[1]);
+}
+
+static void write_one_cell(Buffer *json, Span span) {
+    write_list(json, span, ',', write_number, "[]");
+}
+
+static void write_many_cells(Buffer *json, Span span) {
+    write_list(json, span, ';', write_one_cell, "[]");
+}
+
+static void write_words(Buffer *json, Span span) {
+    write_list(json, span, ',', write_text, "[]");
+}
+
+static void write_open(Buffer *json, Span span) {
+    const char *dots = strstr(span.start, "..");
+    if (!dots) {
+        write_words(json, span);
+        return;
+    }
+    buffer_append_text(json, "{\"min\":");
+    write_number(json, (Span){span.start, dots});
+    buffer_append_text(json, ",\"max\":");
+    write_number(json, (Span){dots + 2, span.end});
+    buffer_append_char(json, '}');
+}
+
+static void write_one_cost(Buffer *json, Span span) {
+    const char *colon = memrchr(span.start, ':', (size_t)(span.end - span.start));
+    write_text(json, (Span){span.start, colon ? colon : span.end});
+    buffer_append_char(json, ':');
+    write_number(json, (Span){colon ? colon + 1 : span.end, span.end});
+}
+
+static void write_costs(Buffer *json, Span span) {
+    if (strchr(span.start, ':')) {
+        write_list(json, span, ',', write_one_cost, "{}");
+    } else {
+        write_text(json, span);
+    }
+}
+
+static WriteSpan *const WRITERS[] = {
+    [SYNTAX_TEXT] = write_text,        [SYNTAX_NUMBER] = write_number,
+    [SYNTAX_BOOLEAN] = write_boolean,  [SYNTAX_CELL] = write_one_cell,
+    [SYNTAX_CELLS] = write_many_cells, [SYNTAX_WORDS] = write_words,
+    [SYNTAX_OPEN] = write_open,        [SYNTAX_COSTS] = write_costs,
+};
+
+bool option_parse(const char *text, OptionSyntax syntax, JsonParser *parser, Value *field,
+                  Problem *problem) {
+    Buffer json = {0};
+    if (syntax != SYNTAX_TEXT && (*text == '[' || *text == '{' || *text == '"')) {
+        buffer_append_text(&json, text);
+    } else {
+        WRITERS[syntax](&json, (Span){text, text + strlen(text)});
+    }
+    JsonFault fault = {.status = MAZED_NO_MEMORY};
+    if (buffer_text(&json)) {
+        field->node = json_parse_document(parser, json.data, json.data + json.size, &fault);
+    }
+    buffer_free(&json);
+    if (!field->node && problem_check(problem, fault.status)) {
+        return value_fail(field, problem, PROBLEM_INVALID_FIELD,
+                          "`%s` in the query string opens as JSON but is not valid: %s",
+                          field->name, excerpt_of(text, strlen(text)).text);
+    }
+    return field->node != NULL;
+}

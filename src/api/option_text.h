@@ -1,0 +1,24 @@
+/* The short spellings of the query string. Each becomes the JSON that it stands for, so that one
+ * reader checks a field wherever it was given. Any but SYNTAX_TEXT may also be written as JSON. */
+#ifndef MAZED_API_OPTION_TEXT_H
+#define MAZED_API_OPTION_TEXT_H
+
+#include "api/json_parser.h"
+#include "api/json_read.h"
+
+typedef enum {
+    SYNTAX_TEXT,    /* astar */
+    SYNTAX_NUMBER,  /* 1.5 */
+    SYNTAX_BOOLEAN, /* true, false, 1, 0, or nothing for true */
+    SYNTAX_CELL,    /* 7,5 */
+    SYNTAX_CELLS,   /* 1,2;3,4 */
+    SYNTAX_WORDS,   /* moves,corners */
+    SYNTAX_OPEN,    /* 0,. or 0..49 */
+    SYNTAX_COSTS,   /* 1:1,2:5.5 or values */
+} OptionSyntax;
+
+/* Sets the field's node from `text`, which is valid UTF-8. */
+bool option_parse(const char *text, OptionSyntax syntax, JsonParser *parser, Value *field,
+                  Problem *problem);
+
+#endif

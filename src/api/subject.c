@@ -1,0 +1,163 @@
+#include "api/subject.h"
+
+#include "api/cell_read.h"
+#include "api/legend_read.h"
+#include "api/maze_read.h"
+#include "base/array.h"
+#include "format/file.h"
+#include "grid/moves.h"
+
+bool subject_parse_id(ApiCall *call, const char *id_text, MapId *id) {
+    if (!call->service->catalog) {
+        return problem_fail(call->problem, PROBLEM_MAP_NOT_FOUND,
+                            "Stored maps live in a server. Give the maze itself.");
+    }
+    if (!map_id_parse(id_text, id)) {
+        return problem_fail(call->problem, PROBLEM_MAP_NOT_FOUND,
+                            "There is no map \"%s\". An id is the %d hexadecimal digits that POST "
+                            "/v1/maps answers with.",
+                            excerpt_of(id_text, strlen(id_text)).text, MAP_ID_LENGTH);
+    }
+    return true;
+}
+
+bool subject_acquire(ApiCall *call, const char *id_text, const Value *field) {
+    Subject *subject = &call->subject;
+    MapId id;
+    if (subject_parse_id(call, id_text, &id)) {
+        subject->stored = catalog_acquire(call->service->catalog, &id, &call->stop, call->problem);
+    }
+    if (!subject->stored) {
+        if (field && call->problem->code == PROBLEM_MAP_NOT_FOUND) {
+            value_point_at(field, call->problem);
+        }
+        return false;
+    }
+    subject->maze = &subject->stored->maze;
+    subject->rules = subject->stored->rules;
+    return true;
+}
+
+static bool read_stored_map(ApiCall *call) {
+    static const Field FIXED_BY_THE_MAP[] = {FIELD_OPEN, FIELD_COSTS, FIELD_THRESHOLD};
+    const Value *map = &call->fields[FIELD_MAP];
+    if (!cJSON_IsString(map->node)) {
+        return value_refuse(map, "the id of a stored map (the cells themselves go in `maze`)",
+                            call->problem);
+    }
+    if (call->fields[FIELD_MAZE].node || call->body_is_file) {
+        return value_fail(map, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
+                          "The request has both a maze and a `map`. Keep one.");
+    }
+    for (size_t i = 0; i < COUNT_OF(FIXED_BY_THE_MAP); i++) {
+        const Value *field = &call->fields[FIXED_BY_THE_MAP[i]];
+        if (field->node) {
+            return value_fail(field, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
+                              "`%s` was settled when the map was stored. Store the maze again "
+                              "with it, or derive a map with `edits`.",
+                              field->name);
+        }
+    }
+    return subject_acquire(call, map->node->valuestring, map);
+}
+
+static bool read_cells_of_maze(ApiCall *call, const ReadOptions *options) {
+    const Value *field = &call->fields[FIELD_MAZE];
+    Maze *maze = &call->subject.own_maze;
+    if (call->body_is_file && field->node) {
+        return value_fail(field, call->problem, PROBLEM_INVALID_FIELD,
+                          "`maze` is given in both the body and the query string. Keep one.");
+    }
+    if (call->body_is_file) {
+        return file_read_maze(call->request.body, call->request.body_size, options, maze,
+                              call->problem);
+    }
+    if (!field->node) {
+        return value_fail(field, call->problem, PROBLEM_MISSING_FIELD,
+                          "The request has no maze. Give `maze`, such as [[1,1],[0,1]], or the id "
+                          "of a stored `map`.");
+    }
+    if (options->threshold >= 0) {
+        return value_fail(&call->fields[FIELD_THRESHOLD], call->problem,
+                          PROBLEM_UNSUPPORTED_COMBINATION,
+                          "`threshold` is for pictures. For numbers, give `open` a range, such as "
+                          "{\"min\": 128}.");
+    }
+    return read_json_maze(field, &call->json.cells, &call->parser, options, maze, call->problem);
+}
+
+static bool read_own_maze(ApiCall *call, bool ends_matter) {
+    const Value *fields = call->fields;
+    Subject *subject = &call->subject;
+    Legend legend = {0};
+    int64_t threshold = -1;
+    bool ok = read_integer(&fields[FIELD_THRESHOLD], 0, 255, &threshold, call->problem) &&
+              read_legend(&fields[FIELD_OPEN], &fields[FIELD_COSTS], call_list_limit(call), &legend,
+                          call->problem);
+    ReadOptions options = {.legend = &legend,
+                           .max_cells = call->service->limits.max_cells,
+                           .source_given = !ends_matter || fields[FIELD_SOURCE].node,
+                           .destination_given = !ends_matter || fields[FIELD_DESTINATION].node ||
+                                                fields[FIELD_DESTINATIONS].node,
+                           .threshold = (int)threshold,
+                           .stop = &call->stop};
+    ok = ok && read_cells_of_maze(call, &options);
+    subject->maze = &subject->own_maze;
+    subject->rules = mazed_default_rules();
+    subject->zero_is_wall_by_default = subject->own_maze.has_zeros && !legend.has_open &&
+                                       legend_meaning(&legend, (CellValue){0}).kind == CELL_WALL;
+    legend_free(&legend);
+    return ok;
+}
+
+static bool read_rules(const Value *fields, MazedRules *rules, Problem *problem) {
+    const char *names[MAZED_DIAGONAL_ALWAYS + 1];
+    for (size_t rule = 0; rule <= MAZED_DIAGONAL_ALWAYS; rule++) {
+        names[rule] = diagonal_name((MazedDiagonal)rule);
+    }
+    size_t diagonal = rules->diagonal;
+    int64_t agent_size = rules->agent_size;
+    bool ok = read_choice(&fields[FIELD_DIAGONAL], names, COUNT_OF(names), &diagonal, problem) &&
+              read_number(&fields[FIELD_DIAGONAL_COST], 1, 2, &rules->diagonal_cost, problem) &&
+              read_integer(&fields[FIELD_AGENT_SIZE], 1, INT32_MAX, &agent_size, problem);
+    rules->diagonal = (MazedDiagonal)diagonal;
+    rules->agent_size = (int32_t)agent_size;
+    return ok;
+}
+
+bool subject_read(ApiCall *call, bool ends_matter) {
+    Subject *subject = &call->subject;
+    bool ok =
+        call->fields[FIELD_MAP].node ? read_stored_map(call) : read_own_maze(call, ends_matter);
+    return ok && read_rules(call->fields, &subject->rules, call->problem) &&
+           read_cells(&call->fields[FIELD_BLOCKED], subject->maze->grid, call_list_limit(call),
+                      &subject->blocked, call->problem);
+}
+
+const MazedMap *subject_map(ApiCall *call) {
+    Subject *subject = &call->subject;
+    const StoredMap *stored = subject->stored;
+    MazedCells blocked = cell_list_view(&subject->blocked);
+    if (stored && blocked.count == 0 && rules_equal(&subject->rules, &stored->rules)) {
+        return stored->map;
+    }
+    subject->own_map = stored ? mazed_map_variant(stored->map, subject->rules, blocked)
+                              : mazed_map_new(subject->maze->grid, subject->rules, blocked);
+    if (!subject->own_map) {
+        problem_no_memory(call->problem);
+    }
+    return subject->own_map;
+}
+
+void subject_release(ApiCall *call) {
+    Subject *subject = &call->subject;
+    if (subject->own_map) {
+        mazed_map_free(subject->own_map);
+    }
+    if (subject->stored) {
+        catalog_release(call->service->catalog, subject->stored);
+    }
+    maze_free(&subject->own_maze);
+    cell_list_free(&subject->blocked);
+    *subject = (Subject){0};
+}
