@@ -13,6 +13,7 @@ void board_init(Board *board, const MazedGrid *grid, MazedRules rules) {
     board->grid = grid;
     board->rules = rules;
     atomic_init(&board->views, NULL);
+    atomic_init(&board->fits_diagonal, -1);
 }
 
 void board_destroy(Board *board) {

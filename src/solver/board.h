@@ -13,6 +13,7 @@ typedef struct {
     const MazedGrid *grid; /* borrowed */
     MazedRules rules;
     _Atomic(BuiltView *) views;
+    atomic_int fits_diagonal; /* whether any diagonal move is allowed; -1 until someone looks */
 } Board;
 
 /* A read-only form of a board, such as its tiles. Identified by its address. */
