@@ -1,0 +1,54 @@
+#include "engine/choose.h"
+#include "support/grids.h"
+#include "support/reference.h"
+#include "support/suite.h"
+
+static MazedAlgorithm choice_for(const char *drawing, MazedDiagonal diagonal) {
+    MazedGrid *grid = grid_drawn(drawing);
+    Board board;
+    board_init(&board, grid, (MazedRules){diagonal, 1.5, 1});
+    MazedAlgorithm choice = choose_solver(&board);
+    mazed_grid_free(grid);
+    return choice;
+}
+
+START_TEST(the_solver_follows_the_rules_and_the_map) {
+    ck_assert_int_eq(choice_for("../..", MAZED_DIAGONAL_NEVER), MAZED_BITBOARD);
+    ck_assert_int_eq(choice_for("../..", MAZED_DIAGONAL_NO_CORNER_CUTTING), MAZED_JPS);
+    ck_assert_int_eq(choice_for("../#.", MAZED_DIAGONAL_NO_CORNER_CUTTING), MAZED_BITBOARD);
+    ck_assert_int_eq(choice_for("../#.", MAZED_DIAGONAL_CORNER_CUTTING), MAZED_ASTAR);
+    ck_assert_int_eq(choice_for(".2/#.", MAZED_DIAGONAL_NO_CORNER_CUTTING), MAZED_ASTAR);
+}
+END_TEST
+
+static bool has_diagonal_move(const Reference *reference) {
+    const MazedGrid *grid = reference->grid;
+    for (int32_t i = 0; i < grid->rows * grid->cols; i++) {
+        MazedCell cell = {i / grid->cols, i % grid->cols};
+        for (Direction way = DOWN_RIGHT; way <= DOWN_LEFT; way++) {
+            if (reference_can_stand(reference, cell) &&
+                reference_move_cost(reference, cell, cell_step(cell, way)) < 100) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+START_TEST(four_way_solvers_are_chosen_just_where_no_diagonal_move_exists) {
+    for (uint64_t seed = 0; seed < 3000; seed++) {
+        Random random = {seed};
+        MazedGrid *grid = grid_random(&random, seed % 4 ? 5 : 70, false);
+        Board board;
+        board_init(&board, grid, random_rules(&random));
+        bool four_way = !has_diagonal_move(&(Reference){grid, board.rules, {0}});
+        REQUIRE((choose_solver(&board) == MAZED_BITBOARD) == four_way, "seed %d", (int)seed);
+        REQUIRE((choose_flood(&board, MAZED_AUTO, false) == MAZED_BFS) == four_way, "seed %d",
+                (int)seed);
+        mazed_grid_free(grid);
+    }
+}
+END_TEST
+
+SUITE("choose", the_solver_follows_the_rules_and_the_map,
+      four_way_solvers_are_chosen_just_where_no_diagonal_move_exists)
