@@ -4,10 +4,44 @@
 
 #include "base/array.h"
 
+#define FOLDER "src/web/page/"
 #define HTML "text/html; charset=utf-8"
+#define STYLE(X, name)                                                                             \
+    X(name##_css, "/assets/" #name ".css", "text/css; charset=utf-8", FOLDER #name ".css")
+#define SCRIPT(X, name)                                                                            \
+    X(name##_js, "/assets/" #name ".js", "text/javascript; charset=utf-8", FOLDER #name ".js")
 
-/* Symbol, URL path, content type and file. */
-#define ASSETS(X) X(openapi, "/openapi.yaml", "application/yaml", "openapi.yaml")
+/* X takes a symbol, a URL path, a content type and a file. */
+#define ASSETS(X)                                                                                  \
+    X(openapi, "/openapi.yaml", "application/yaml", "openapi.yaml")                                \
+    X(playground, "/", HTML, FOLDER "index.html")                                                  \
+    X(reference, "/reference", HTML, FOLDER "reference.html")                                      \
+    X(icon, "/assets/icon.svg", "image/svg+xml", FOLDER "icon.svg")                                \
+    STYLE(X, playground)                                                                           \
+    STYLE(X, reference)                                                                            \
+    STYLE(X, theme)                                                                                \
+    SCRIPT(X, api)                                                                                 \
+    SCRIPT(X, compare)                                                                             \
+    SCRIPT(X, dom)                                                                                 \
+    SCRIPT(X, draw_cells)                                                                          \
+    SCRIPT(X, draw)                                                                                \
+    SCRIPT(X, files)                                                                               \
+    SCRIPT(X, generators)                                                                          \
+    SCRIPT(X, key)                                                                                 \
+    SCRIPT(X, keyboard)                                                                            \
+    SCRIPT(X, live)                                                                                \
+    SCRIPT(X, playground)                                                                          \
+    SCRIPT(X, pointer)                                                                             \
+    SCRIPT(X, reference)                                                                           \
+    SCRIPT(X, request)                                                                             \
+    SCRIPT(X, scene)                                                                               \
+    SCRIPT(X, schemas)                                                                             \
+    SCRIPT(X, snippets)                                                                            \
+    SCRIPT(X, state)                                                                               \
+    SCRIPT(X, status)                                                                              \
+    SCRIPT(X, text)                                                                                \
+    SCRIPT(X, tools)                                                                               \
+    SCRIPT(X, viewport)
 
 /* The assembler copies each file in, and only it knows the size, so it lays out the WebAsset. */
 #define EMBED(symbol, path, type, file)                                                            \

@@ -1,0 +1,38 @@
+// The form for the API key, which is kept for this tab only.
+
+import { setApiKey } from "./api.js";
+import { byId, onClick } from "./dom.js";
+import { announce } from "./state.js";
+
+const STORED_AS = "mazed-api-key";
+const form = byId("key-form", HTMLFormElement);
+const input = byId("key", HTMLInputElement);
+
+/** A browser may refuse storage, and the key then lasts until a reload. @returns {Storage | null} */
+function storage() {
+  try {
+    return sessionStorage;
+  } catch {
+    return null;
+  }
+}
+
+export function askForKey() {
+  if (!form.hidden) return;
+  form.hidden = false;
+  input.focus();
+}
+
+export function startKeyForm() {
+  input.value = storage()?.getItem(STORED_AS) ?? "";
+  setApiKey(input.value);
+  onClick("key-toggle", () => (form.hidden ? askForKey() : (form.hidden = true)));
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    const key = input.value.trim();
+    storage()?.setItem(STORED_AS, key);
+    setApiKey(key);
+    form.hidden = true;
+    announce("question");
+  });
+}

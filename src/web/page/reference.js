@@ -1,0 +1,146 @@
+// Renders the server's OpenAPI document as the API reference.
+
+import { call } from "./api.js";
+import { byId, element } from "./dom.js";
+import { fieldRow, fieldRows, nameOf, prose, row, typeOf } from "./schemas.js";
+import { formatJson } from "./text.js";
+
+/** @import { Answer } from "./api.js" */
+/** @import { Schema, Schemas } from "./schemas.js" */
+
+/**
+ * @typedef {Record<string, { schema: Schema, examples?: Record<string, { summary?: string, value: unknown }> }>} Content
+ * @typedef {{ $ref?: string, description?: string, content?: Content }} Body
+ * @typedef {{ $ref?: string, name: string, required?: boolean, description?: string, schema: Schema }} Parameter
+ *
+ * @typedef {object} Operation
+ * @property {string} operationId
+ * @property {string[]} tags
+ * @property {string} summary
+ * @property {string} [description]
+ * @property {Parameter[]} [parameters]
+ * @property {Body} [requestBody]
+ * @property {Record<string, Body>} responses
+ *
+ * @typedef {Operation & { method: string, path: string }} Route
+ *
+ * @typedef {object} OpenApi
+ * @property {{ summary: string, version: string, description: string }} info
+ * @property {{ name: string, description: string }[]} tags
+ * @property {Record<string, Record<string, Operation> & { parameters?: Parameter[] }>} paths
+ * @property {{ schemas: Schemas, responses: Record<string, Body>, parameters: Record<string, Parameter> }} components
+ */
+
+/** @template {{ $ref?: string }} T @param {T} node @param {Record<string, T>} shared @returns {T} */
+function resolve(node, shared) {
+  return node.$ref ? shared[nameOf(node.$ref)] : node;
+}
+
+/** @param {OpenApi} api @returns {Route[]} */
+function routesOf(api) {
+  return Object.entries(api.paths).flatMap(([path, { parameters = [], ...operations }]) =>
+    Object.entries(operations).map(([method, operation]) => {
+      return { ...operation, method, path, parameters: [...parameters, ...(operation.parameters ?? [])] };
+    }),
+  );
+}
+
+/** @param {Route} route @returns {(Node | string)[]} */
+function signature({ method, path }) {
+  return [element("span", { className: `method ${method}` }, method), " ", element("code", {}, path)];
+}
+
+/** Nothing if there are no items. @param {string} title @param {"dl" | "div"} tag @param {HTMLElement[]} items @returns {HTMLElement[]} */
+function part(title, tag, items) {
+  return items.length > 0 ? [element("h4", {}, title), element(tag, {}, ...items)] : [];
+}
+
+/** @param {string} caption @param {unknown} value @returns {HTMLElement} */
+function listing(caption, value) {
+  return element("figure", {}, element("figcaption", {}, caption), element("pre", { tabIndex: 0 }, formatJson(value)));
+}
+
+/** Each request example beside the response example of the same name. @param {Route} route @returns {HTMLElement[]} */
+function examples({ requestBody, responses }) {
+  const requests = Object.entries(requestBody?.content?.["application/json"].examples ?? {});
+  return requests.map(([name, { summary, value }], i) => {
+    const answers = Object.entries(responses).flatMap(([status, { content = {} }]) =>
+      Object.values(content).flatMap((media) => (media.examples?.[name] ? listing(`Answer ${status}`, media.examples[name].value) : [])),
+    );
+    const pair = element("div", { className: "example" }, listing("Request", value), ...answers);
+    return element("details", { open: i === 0 }, element("summary", {}, summary ?? name), pair);
+  });
+}
+
+/** @param {Content} content @returns {HTMLElement[]} */
+function mediaTypes(content = {}) {
+  return Object.entries(content).map(([mediaType, { schema }]) => {
+    const type = schema.$ref || schema.properties ? typeOf(schema) : element("div", { className: "type" });
+    type.prepend(`${mediaType} `);
+    return type;
+  });
+}
+
+/** @param {Route} route @param {OpenApi} api @returns {HTMLElement} */
+function routeSection(route, { components }) {
+  const { "application/json": json, ...files } = route.requestBody?.content ?? {};
+  const parameters = (route.parameters ?? []).map((given) => {
+    const { name, schema, required, description } = resolve(given, components.parameters);
+    return fieldRow(name, schema, required, description);
+  });
+  const answers = Object.entries(route.responses).map(([status, given]) => {
+    const { description, content } = resolve(given, components.responses);
+    return row([element("code", {}, status)], [...prose(description), ...(Number(status) < 400 ? mediaTypes(content) : [])]);
+  });
+  const errors = answers.length > 1 ? [element("p", {}, "Every error is a ", element("a", { href: "#Problem" }, "Problem"), ".")] : [];
+  return element(
+    "section",
+    { id: route.operationId, className: "card" },
+    element("h3", {}, route.summary),
+    element("div", {}, ...signature(route)),
+    ...prose(route.description),
+    ...part("Examples", "div", examples(route)),
+    ...part("Body", "dl", json ? fieldRows(json.schema, components.schemas) : []),
+    ...part("Or as the body", "div", mediaTypes(files)),
+    ...part("In the URL", "dl", parameters),
+    ...part("Answers", "dl", answers),
+    ...errors,
+  );
+}
+
+/** @param {string} name @param {Schemas} schemas @returns {HTMLElement} */
+function schemaSection(name, schemas) {
+  const fields = fieldRows(schemas[name], schemas);
+  const shape = fields.length > 0 ? element("dl", {}, ...fields) : typeOf(schemas[name]);
+  return element("section", { id: name, className: "card" }, element("h3", {}, name), ...prose(schemas[name].description), shape);
+}
+
+/** @param {OpenApi} api @param {HTMLElement} page @param {HTMLElement} contents */
+function render(api, page, contents) {
+  const { info, tags, components } = api;
+  page.append(element("section", { className: "card" }, element("h2", {}, `API ${info.version}`), ...prose(info.description)));
+  for (const tag of tags) {
+    const routes = routesOf(api).filter((route) => route.tags.includes(tag.name));
+    page.append(element("h2", {}, tag.name), ...prose(tag.description), ...routes.map((route) => routeSection(route, api)));
+    const links = routes.map((route) => element("a", { href: `#${route.operationId}` }, ...signature(route)));
+    contents.append(element("strong", {}, tag.name), ...links);
+  }
+
+  // Only the types that something links to: the fields of the others are spelled out above.
+  page.append(element("h2", { id: "types" }, "Types"));
+  contents.append(element("strong", {}, element("a", { href: "#types" }, "Types")));
+  const unlisted = (/** @type {string} */ name) => !document.getElementById(name) && page.querySelector(`a[href="#${name}"]`);
+  for (let name; (name = Object.keys(components.schemas).find(unlisted)); ) {
+    page.append(schemaSection(name, components.schemas));
+  }
+}
+
+const page = byId("reference", HTMLElement);
+try {
+  /** @type {Answer<OpenApi>} */
+  const { body } = await call("openapi.json");
+  render(body, page, byId("contents", HTMLElement));
+  document.getElementById(location.hash.slice(1))?.scrollIntoView();
+} catch (error) {
+  page.append(element("p", { role: "alert" }, `The reference could not be loaded. ${error}`));
+}

@@ -1,0 +1,92 @@
+// Which part of the maze the canvas shows. Points are in CSS pixels from its top left.
+
+import { byId } from "./dom.js";
+import { announce, on, state } from "./state.js";
+
+/** @import { Cell } from "./scene.js" */
+/** @typedef {[x: number, y: number]} Point */
+
+const MARGIN = 12;
+const LARGEST_CELL = 72;
+export const ZOOM_STEP = 1.5;
+
+export const canvas = byId("board", HTMLCanvasElement);
+
+/** The side of a cell, and where the maze's top left corner is. */
+export const view = { scale: 1, left: 0, top: 0 };
+
+/** @returns {Point} */
+function middle() {
+  return [canvas.clientWidth / 2, canvas.clientHeight / 2];
+}
+
+/** Whole device pixels where cells are large enough to show the difference. @returns {number} */
+function fittingScale() {
+  const { rows, cols } = state.scene;
+  const [across, down] = middle().map((half) => Math.max(1, 2 * (half - MARGIN)));
+  const pixels = Math.min(across / cols, down / rows, LARGEST_CELL) * devicePixelRatio;
+  return (pixels >= 8 ? Math.floor(pixels) : pixels) / devicePixelRatio;
+}
+
+/**
+ * Centres a maze that fits; a larger one may be moved until its edge is at the margin.
+ * @param {number} offset @param {number} extent @param {number} room @returns {number}
+ */
+function confine(offset, extent, room) {
+  const slack = room - extent;
+  const confined = slack >= 2 * MARGIN ? slack / 2 : Math.min(MARGIN, Math.max(slack - MARGIN, offset));
+  return Math.round(confined * devicePixelRatio) / devicePixelRatio;
+}
+
+/** @param {number} x @param {number} y */
+export function panBy(x, y) {
+  view.left = confine(view.left + x, state.scene.cols * view.scale, canvas.clientWidth);
+  view.top = confine(view.top + y, state.scene.rows * view.scale, canvas.clientHeight);
+  announce("picture");
+}
+
+/** @param {number} factor @param {Point} around  stays where it is */
+export function zoomBy(factor, [x, y] = middle()) {
+  const scale = Math.max(fittingScale(), Math.min(LARGEST_CELL, view.scale * factor));
+  const shrink = 1 - scale / view.scale;
+  view.scale = scale;
+  panBy((x - view.left) * shrink, (y - view.top) * shrink);
+}
+
+export function fit() {
+  zoomBy(0);
+}
+
+/** It may lie outside the maze. @param {Point} point @returns {Cell} */
+export function cellAt([x, y]) {
+  return [Math.floor((y - view.top) / view.scale), Math.floor((x - view.left) / view.scale)];
+}
+
+/** @param {Cell} cell @returns {Point} */
+export function centreOf([row, col]) {
+  return [view.left + (col + 0.5) * view.scale, view.top + (row + 0.5) * view.scale];
+}
+
+/** Markers stay large enough to see and to grab, however small the cells. @returns {number} */
+export function markerRadius() {
+  return Math.max(9, view.scale * 0.46);
+}
+
+/** @param {Cell} cell */
+export function bringIntoView(cell) {
+  const edge = view.scale + MARGIN;
+  /** @param {number} at @param {number} room */
+  const shift = (at, room) => Math.max(edge, Math.min(room - edge, at)) - at;
+  const [x, y] = centreOf(cell);
+  panBy(shift(x, canvas.clientWidth), shift(y, canvas.clientHeight));
+}
+
+export function startViewport() {
+  new ResizeObserver(fit).observe(canvas);
+  let shape = "";
+  on("question", () => {
+    const before = shape;
+    shape = `${state.scene.rows} ${state.scene.cols}`;
+    if (shape !== before) fit();
+  });
+}
