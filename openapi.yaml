@@ -220,7 +220,9 @@ paths:
       operationId: batch
       tags: [Questions]
       summary: Find many routes in one maze
-      description: The maze is decoded once. An invalid query fails the batch, with its `pointer`.
+      description: |
+        The maze is decoded once. A `source`, `destination`, `destinations` or `via` beside `queries`
+        is the default for each of them. An invalid query fails the batch, with its `pointer`.
       requestBody:
         required: true
         content:
@@ -798,7 +800,7 @@ components:
             default values. With `"values"` each number is its own cost, and 0 or less is a wall.
           oneOf:
             - type: object
-              additionalProperties: {type: number, exclusiveMinimum: 0}
+              additionalProperties: {type: number, minimum: 1.0e-100, maximum: 1.0e+100}
             - {type: string, const: values}
         diagonal:
           description: When a diagonal move is allowed. By default `never`.
@@ -896,6 +898,7 @@ components:
           items: {$ref: "#/components/schemas/Query"}
       allOf:
         - $ref: "#/components/schemas/Terrain"
+        - $ref: "#/components/schemas/Query"
         - $ref: "#/components/schemas/RouteOptions"
         - $ref: "#/components/schemas/Search"
     TableRequest:
@@ -942,7 +945,7 @@ components:
       unevaluatedProperties: false
       properties:
         name:
-          description: A label. It is outside the id, and the first one is kept.
+          description: A label of up to 200 bytes. It is outside the id, and the first one is kept.
           type: string
         edits:
           description: With `map`, the changes that derive a new map from it, applied in order.
@@ -1051,7 +1054,9 @@ components:
         via_index: {description: The stop at fault., type: integer, minimum: 0}
         hint: {description: What to try if an end is blocked and the maze looks inverted., type: string}
         source: {$ref: "#/components/schemas/Cell"}
-        destination: {$ref: "#/components/schemas/Cell"}
+        destination:
+          description: Absent unless exactly one was asked for.
+          $ref: "#/components/schemas/Cell"
         closest: {$ref: "#/components/schemas/ClosestRoute"}
         maze: {$ref: "#/components/schemas/CellCosts"}
     ClosestRoute:
