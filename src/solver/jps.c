@@ -24,12 +24,15 @@ static const Cost NO_ROUTE = INT64_MAX;
 /* How far ahead the frontier sorts. A dearer corner waits at that horizon, and is queued again. */
 static const Cost HORIZON = INT64_C(64) << 32;
 
+/* What a record holds in place of a Direction while its corner is not waiting in the frontier. */
+enum { TAKEN = STRAIGHT_DIRECTIONS, CROSSED_DIAGONALLY };
+
 typedef struct {
     Cost cost;
     Node parent;
     uint16_t stamp;
-    uint8_t entered; /* a straight Direction */
-    bool swept;
+    uint8_t entered; /* the straight Direction of the jump from `parent` */
+    uint8_t swept;   /* a bit for each quadrant that has been swept from here at this cost */
 } Record;
 
 /* A corner, or the source. */
@@ -78,6 +81,10 @@ static inline Stand moved(const Search *search, Stand stand, MazedCell step, int
                    stand.cost + each * moves};
 }
 
+static inline Record *record_of(const Search *search, Node corner) {
+    return &search->records[jump_corner_number(search->view, corner)];
+}
+
 static inline void enqueue(Search *search, Node node, Cost key) {
     if (frontier_reserve(search->frontier, 1)) {
         frontier_push(search->frontier, (double)(key < search->horizon ? key : search->horizon),
@@ -96,9 +103,11 @@ static inline bool jump(Search *search, Node parent, Stand from, Direction way, 
     if (!jump_is_corner(search->view, end.node)) {
         return length > 1;
     }
-    Record *record = &search->records[jump_corner_number(search->view, end.node)];
-    if ((record->stamp != search->stamp) | (end.cost < record->cost)) {
-        *record = (Record){end.cost, parent, (uint16_t)search->stamp, (uint8_t)way, false};
+    Record *record = record_of(search, end.node);
+    bool is_cheaper = (record->stamp != search->stamp) | (end.cost < record->cost);
+    if (is_cheaper | ((end.cost == record->cost) & (record->entered == CROSSED_DIAGONALLY))) {
+        *record = (Record){end.cost, parent, (uint16_t)search->stamp, (uint8_t)way,
+                           (uint8_t)(is_cheaper ? 0 : record->swept)};
         enqueue(search, end.node, estimate(search, end));
     }
     return true;
@@ -109,13 +118,17 @@ typedef struct {
     Direction vertical;
     Direction horizontal;
     MazedCell diagonal;
+    uint8_t bit;
 } Quadrant;
 
 /* Quadrant n lies between the straight directions n and n + 1. */
 static inline Quadrant quadrant_numbered(int n) {
     int vertical = (n + 1) & 2;
     int horizontal = n | 1;
-    return (Quadrant){(Direction)vertical, (Direction)horizontal, {1 - vertical, 2 - horizontal}};
+    return (Quadrant){(Direction)vertical,
+                      (Direction)horizontal,
+                      {1 - vertical, 2 - horizontal},
+                      (uint8_t)(1 << n)};
 }
 
 /* Jumps pass over the goal, so look for it from where a run of `moves` met its row or column. */
@@ -135,6 +148,20 @@ static inline void look_for_goal(Search *search, Stand origin, Quadrant quadrant
     }
 }
 
+/* Whether a run should go on across a corner: not if a cheaper route reaches it, or an equal one
+ * has swept on from it. Otherwise each of n corners in a diagonal line would pass all the rest. */
+static inline bool cross_corner(Search *search, Stand corner, Quadrant quadrant) {
+    Record *record = record_of(search, corner.node);
+    if (record->stamp != search->stamp || corner.cost < record->cost) {
+        *record =
+            (Record){corner.cost, record->parent, (uint16_t)search->stamp, CROSSED_DIAGONALLY, 0};
+    } else if (corner.cost > record->cost || record->swept & quadrant.bit) {
+        return false;
+    }
+    record->swept |= quadrant.bit;
+    return true;
+}
+
 /* Runs along the diagonal of a quadrant, and jumps both ways from each cell where it pauses. */
 static inline void sweep(Search *search, Stand origin, Quadrant quadrant) {
     const JumpView *view = search->view;
@@ -152,7 +179,8 @@ static inline void sweep(Search *search, Stand origin, Quadrant quadrant) {
         }
         moves += jump_to_pause(view, &across, &along);
         at = moved(search, origin, diagonal, moves, search->diagonal_cost);
-        if (!grid_is_open(search->grid, at.node)) {
+        if (!grid_is_open(search->grid, at.node) ||
+            (jump_is_corner(view, at.node) && !cross_corner(search, at, quadrant))) {
             moves--;
             break;
         }
@@ -175,9 +203,9 @@ static inline unsigned take_corner(Search *search, Stand *stand) {
     FrontierEntry entry;
     while (search->status == MAZED_OK && frontier_pop(search->frontier, &entry) &&
            entry.key < (double)search->best) {
-        Record *record = &search->records[jump_corner_number(search->view, entry.node)];
+        Record *record = record_of(search, entry.node);
         search->status = stop_meter_add(&search->meter, 1);
-        if (record->swept) {
+        if (record->entered >= TAKEN) {
             continue;
         }
         *stand = (Stand){entry.node, grid_cell(search->grid, entry.node), record->cost};
@@ -187,8 +215,13 @@ static inline unsigned take_corner(Search *search, Stand *stand) {
             enqueue(search, entry.node, key);
             continue;
         }
-        record->swept = true;
-        return quadrants_from(search->grid, entry.node, record->entered);
+        unsigned quadrants =
+            quadrants_from(search->grid, entry.node, record->entered) & ~record->swept;
+        record->entered = TAKEN;
+        record->swept |= quadrants;
+        if (quadrants) {
+            return quadrants;
+        }
     }
     return 0;
 }
@@ -238,7 +271,7 @@ static MazedStatus trace(const Search *search, MazedCell source, MazedRoute *rou
             break;
         }
         cell = parent;
-        node = search->records[jump_corner_number(search->view, node)].parent;
+        node = record_of(search, node)->parent;
     }
     cell_list_reverse(&route->corners);
     return status;

@@ -85,7 +85,7 @@ static inline uint64_t next_pauses(PauseMarker *marker, uint64_t open, uint64_t 
     uint64_t facing_open = open << 1 | marker->last_open >> 63;
     uint64_t finding = found << 1 | marker->last_found >> 63;
     *marker = (PauseMarker){open, found};
-    return ~(open & facing_open) | finding;
+    return ~(open & facing_open) | finding | turns;
 }
 
 /* Fills two frames of grid_word_count() words: along the rows, then mirrored. */

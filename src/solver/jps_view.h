@@ -8,8 +8,8 @@
  * then serves all four, and a direction is data instead of a branch.
  *
  * On open ground most jumps hit a wall and give nothing. A second bitmap for each direction marks
- * the cells where a diagonal run has to pause: walls, cells that face a wall, and cells whose jump
- * finds a corner. The run passes all others without a scan. */
+ * the cells where a diagonal run has to pause: those that end a jump, face a wall, or have a jump
+ * that finds a corner. The run passes all others without a scan. */
 #ifndef MAZED_SOLVER_JPS_VIEW_H
 #define MAZED_SOLVER_JPS_VIEW_H
 

@@ -76,6 +76,27 @@ START_TEST(sides_around_a_word_and_long_strips_match_the_reference) {
 }
 END_TEST
 
+/* Pillars in diagonal lines, so that runs cross many corners, often at equal cost. */
+START_TEST(lattices_of_pillars_match_the_reference) {
+    MazedContext context = {.workspace = mazed_workspace_new()};
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        Random random = {seed};
+        int32_t spacing = random_between(&random, 2, 4);
+        int32_t period = spacing * random_between(&random, 1, 3);
+        MazedGrid *grid = mazed_grid_new(40, 40);
+        for (int32_t i = 0; i < 40 * 40; i++) {
+            MazedCell cell = {i / 40, i % 40};
+            bool pillar = cell.row % spacing == 0 && (cell.row + cell.col) % period == 0;
+            if (pillar == random_chance(&random, (int32_t)(seed % 4))) {
+                mazed_grid_open(grid, cell, 1);
+            }
+        }
+        check_and_free(grid, &context, &random);
+    }
+    mazed_workspace_free(context.workspace);
+}
+END_TEST
+
 static MazedRoute solved_afresh(const MazedGrid *grid, MazedRules rules, const Leg *leg) {
     Board board;
     board_init(&board, grid, rules);
@@ -183,5 +204,6 @@ START_TEST(any_allocation_may_fail) {
 END_TEST
 
 SUITE("jps", routes_match_the_reference, sides_around_a_word_and_long_strips_match_the_reference,
+      lattices_of_pillars_match_the_reference,
       the_path_depends_on_neither_the_cpu_nor_earlier_searches,
       the_cost_of_the_terrain_scales_the_route, it_stops_when_told, any_allocation_may_fail)
