@@ -35,22 +35,28 @@ bool heading_is_prose(const Legend *legend, Span line) {
            (is_fence_or_hint(line) || has_word(legend, line));
 }
 
+static Span sample_of(const Text *text) {
+    return span_head(text->last_row, HEADING_MAX_BYTES);
+}
+
 static size_t width_of(const Text *text, Span line) {
     return text->separator ? cells_count(line, text->separator) : drawing_width(line);
 }
 
-/* Whether a third of the cells are words that are not values, unlike the first of the sample's. */
-static bool holds_words(const Legend *legend, const Text *text, Span line) {
-    Span sample = span_head(text->last_row, HEADING_MAX_BYTES);
+/* The share of a sheet's cells on this line that are words: no values, and not in the sample. */
+static double share_of_words(const Legend *legend, const Text *text, Span line, bool *has_number) {
+    Span sample = sample_of(text);
     size_t count = 0;
     size_t words = 0;
     for (Cells cells = cells_of(line, text->separator); cells_next(&cells);) {
         Span cell = cells.text;
+        CellValue value = cell_value_of_span(cell);
         count += !span_is_empty(cell);
-        words += span_size(cell) > 1 && !cell_value_is_familiar(legend, cell_value_of_span(cell)) &&
+        *has_number |= !value.text;
+        words += span_size(cell) > 1 && !cell_value_is_familiar(legend, value) &&
                  !memmem(sample.at, span_size(sample), cell.at, span_size(cell));
     }
-    return words > 0 && 3 * words >= count;
+    return words ? (double)words / (double)count : 0;
 }
 
 static bool blank_line_follows(Lines lines) {
@@ -59,21 +65,36 @@ static bool blank_line_follows(Lines lines) {
 
 typedef enum { LINE_ROW, LINE_HEADING, LINE_AMBIGUOUS } LineKind;
 
+/* Words as wide as the rows are left to the sheet's reader if they may be labels or bad cells. */
+static LineKind judge_words_in_sheet(const Legend *legend, const Text *text, Span line,
+                                     bool is_as_wide) {
+    bool has_number = false;
+    double share = share_of_words(legend, text, line, &has_number);
+    if (!is_as_wide) {
+        return share > 0.3 ? LINE_HEADING : LINE_ROW;
+    }
+    return share > 0.5 && has_number ? LINE_AMBIGUOUS : LINE_ROW;
+}
+
 static LineKind judge_title(const Legend *legend, const Text *text, const Lines *lines,
                             size_t width) {
     Span line = lines->line;
-    if (is_fence_or_hint(line)) {
-        return LINE_HEADING;
-    }
-    if (!heading_is_prose(legend, line) || (text->separator && !holds_words(legend, text, line))) {
+    if (!heading_is_prose(legend, line)) {
         return LINE_ROW;
     }
-    if (width_of(text, line) != width || blank_line_follows(*lines)) {
+    Span comment = line;
+    if (is_fence_or_hint(line) ||
+        (text->separator && span_take(&comment, "# ") && !span_has(sample_of(text), '#'))) {
         return LINE_HEADING;
     }
-    /* A sheet's reader knows its labels; a drawing of many letters has words on every line. */
-    Span sample = span_head(text->last_row, HEADING_MAX_BYTES);
-    return text->separator || has_word(legend, sample) ? LINE_ROW : LINE_AMBIGUOUS;
+    bool is_as_wide = width_of(text, line) == width;
+    LineKind kind = is_as_wide ? LINE_AMBIGUOUS : LINE_HEADING;
+    if (text->separator) {
+        kind = judge_words_in_sheet(legend, text, line, is_as_wide);
+    } else if (is_as_wide && has_word(legend, sample_of(text))) {
+        kind = LINE_ROW; /* a drawing of many letters has words on every line */
+    }
+    return kind == LINE_AMBIGUOUS && blank_line_follows(*lines) ? LINE_HEADING : kind;
 }
 
 /* "10", "10 20", "10,20" or "10x20". */
@@ -105,30 +126,35 @@ static size_t count_rows(Lines lines) {
     return rows;
 }
 
-/* A line as wide as the rows is a size only if it is the right one, and is no row of 0 and 1. */
+/* Whether a line that reads as a size also reads as cells of 0 and 1. */
+static bool is_binary(const Text *text, const SizeLine *size, Span line) {
+    if (text->separator) {
+        return size->sides[0] == 1 && size->sides[size->side_count - 1] == 1;
+    }
+    return span_is_empty(span_trim_end(line, "01 \t,;\""));
+}
+
+/* One number, or a line as wide as the rows, is a size only if it is the right one. */
 static LineKind judge_size(const Legend *legend, Text *text, const Lines *lines, size_t width) {
     SizeLine size = {.line = lines->number};
-    Span line = lines->line;
-    if (text->size.line || !parse_size(line, &size)) {
+    if (text->size.line || !parse_size(lines->line, &size)) {
         return LINE_ROW;
     }
-    if (width_of(text, line) == width) {
-        bool is_binary =
-            span_is_empty(span_trim_end(line, text->separator ? "1 \t,;\"" : "01 \t,;\""));
-        if ((is_binary && !(text->separator && memmem(line.at, span_size(line), "11", 2))) ||
-            !size_fits(&size, count_rows(*lines), width)) {
-            return LINE_ROW;
-        }
-        if (!legend_is_default(legend)) {
-            return LINE_AMBIGUOUS;
-        }
+    bool is_as_wide = width_of(text, lines->line) == width;
+    if (is_as_wide && is_binary(text, &size, lines->line)) {
+        return LINE_ROW;
+    }
+    if ((is_as_wide || size.side_count == 1) && !size_fits(&size, count_rows(*lines), width)) {
+        return LINE_ROW;
+    }
+    if (is_as_wide && !legend_is_default(legend)) {
+        return LINE_AMBIGUOUS;
     }
     text->size = size;
     return LINE_HEADING;
 }
 
-bool heading_skip(Reading *reading, Text *text) {
-    const Legend *legend = reading->options->legend;
+void heading_skip(const Legend *legend, Text *text) {
     size_t width = width_of(text, text->last_row);
     size_t skipped = 0;
     for (Lines lines = text->rows;
@@ -138,23 +164,26 @@ bool heading_skip(Reading *reading, Text *text) {
         }
         LineKind kind = judge_title(legend, text, &lines, width);
         kind = kind == LINE_ROW ? judge_size(legend, text, &lines, width) : kind;
-        if (kind == LINE_AMBIGUOUS) {
-            return reading_fail(reading,
-                                "Line %zu, \"%s\", could be a heading or a row of cells. Remove it "
-                                "if it is a heading; if not, send the maze as JSON.",
-                                lines.number,
-                                excerpt_of(lines.line.at, span_size(lines.line)).text);
-        }
         if (kind == LINE_ROW) {
             break;
+        }
+        if (kind == LINE_AMBIGUOUS && !text->doubtful.number) {
+            text->doubtful = lines;
         }
         text->rows = lines;
         skipped++;
     }
-    return true;
 }
 
 bool heading_start_maze(Reading *reading, const Text *text, size_t rows, size_t cols) {
+    Span doubtful = text->doubtful.line;
+    if (text->doubtful.number) {
+        return reading_fail(reading,
+                            "Line %zu, \"%s\", could be a heading or a row of cells. Remove it if "
+                            "it is a heading; if not, send the maze as JSON.",
+                            text->doubtful.number,
+                            excerpt_of(doubtful.at, span_size(doubtful)).text);
+    }
     if (text->size.line && !size_fits(&text->size, rows, cols)) {
         return problem_fail(reading->problem, PROBLEM_RAGGED_MAZE,
                             "Line %zu is neither a whole row nor the size of the maze below it, "

@@ -108,7 +108,8 @@ static bool take_cell(Parser *parser, Span *cell) {
     if (first == '"' || first == '\'') {
         const char *closing = memchr(rest.at + 1, first, span_size(rest) - 1);
         *cell = (Span){rest.at + 1, closing ? closing : rest.end};
-        if (!closing || span_has(*cell, '\n') || span_has(*cell, '\\')) {
+        if (!closing || span_has(*cell, '\n') || span_has(*cell, '\\') ||
+            (closing + 1 < rest.end && !ends_word(closing[1]))) {
             return refuse(parser, "a cell");
         }
         parser->rest.at = closing + 1;

@@ -95,6 +95,7 @@ static Census take_census(const Sheet *sheet, Span line) {
 /* Skips a row of names above numbers, and a row of numbers whose empty corner shows them to be
  * labels, as pandas and R write them. Refuses numbers that could be either. */
 static bool skip_labels(Sheet *sheet) {
+    const Legend *legend = sheet->reading->options->legend;
     Lines top = sheet->rows;
     if (!next_filled_row(&top)) {
         return true;
@@ -105,13 +106,15 @@ static bool skip_labels(Sheet *sheet) {
     }
     Census labels = take_census(sheet, top.line);
     Census below = take_census(sheet, second.line);
+    /* Under `open` any word is a wall, so names stand out only above numbers. */
+    size_t values_below = legend->has_open ? below.numbers : below.cells - below.strays;
     bool are_names = labels.numbers == 0 && !labels.repeats && 2 * labels.strays > labels.cells &&
-                     2 * below.strays < below.cells;
+                     2 * values_below >= below.cells;
     bool heads_an_index = labels.has_empty_corner && !below.has_empty_corner;
     if (are_names || (heads_an_index && !labels.counting.broken && labels.cells > 1)) {
         sheet->rows = top;
         sheet->has_index = heads_an_index;
-    } else if (counts_like_labels(sheet->reading->options->legend, &labels.counting)) {
+    } else if (counts_like_labels(legend, &labels.counting)) {
         return reading_fail(sheet->reading,
                             "Line %zu counts up, so it could be a header row or cells. Remove it "
                             "if it is a header; if not, send the maze as JSON.",

@@ -1,6 +1,8 @@
 /* Tells the shapes of text.h apart. The last row is the sample, since titles stand at the top. */
 #include "format/text.h"
 
+#include <unistr.h>
+
 bool text_refuse_ragged(Reading *reading, size_t line, size_t width, size_t other_line,
                         size_t other_width, const char *advice) {
     return problem_fail(reading->problem, PROBLEM_RAGGED_MAZE,
@@ -56,15 +58,10 @@ static char find_punctuation(const Legend *legend, Span all, Span last_row) {
     return punctuation_in(legend, before);
 }
 
-/* Whether a word could be part of a drawing, such as "#" or "0S1", rather than one value. */
+/* Whether text could be part of a drawing, such as "#" or "0S1", rather than a mark or a word. */
 static bool is_drawn(const Legend *legend, Span word) {
-    CellValue value = cell_value_of_span(word);
-    if (!value.text || (span_size(word) > 1 && legend_names(legend, value))) {
+    if (span_size(word) == 1 && is_one_of(*word.at, "SsEeFGg")) {
         return false;
-    }
-    if (span_size(word) == 1) {
-        return legend_meaning(legend, value).kind < CELL_SOURCE &&
-               cell_value_is_familiar(legend, value) && !is_one_of(*word.at, "SsEeFGg");
     }
     for (const char *at = word.at; at < word.end; at++) {
         if ((uint8_t)*at < 128 && !cell_value_is_familiar(legend, cell_value_of_text(at, 1))) {
@@ -84,31 +81,57 @@ static bool is_lone_value(Span word) {
     return (is_decimal || is_boolean) && !cell_value_of_span(word).text;
 }
 
-/* Spaces separate when the words are values. A few strays among them are bad cells, and are left
- * for the builder to name: read as a drawing, they would go unnoticed under `open`. */
-static bool spaces_separate(Reading *reading, Lines rows) {
-    const Legend *legend = reading->options->legend;
-    size_t words = 0;
-    size_t strays = 0;
-    bool has_spaces = false;
-    bool all_lone_values = true;
-    while (lines_next(&rows) && reading_go_on(reading, 1 + span_size(rows.line))) {
-        size_t words_before = words;
-        for (Cells cells = cells_of(rows.line, ' '); cells_next(&cells); words++) {
-            if (span_size(cells.text) == 1 && is_digit(*cells.text.at)) {
-                all_lone_values = false;
-                continue;
-            }
-            bool is_quoted = cells.text.at > rows.line.at && is_one_of(cells.text.at[-1], "'\"");
-            if (is_drawn(legend, cells.text) && !(is_quoted && span_size(cells.text) == 1)) {
+/* What lies between the spaces. */
+typedef struct {
+    size_t count;
+    size_t strays;
+    size_t lone_values;
+    bool has_spaces;
+    bool has_named; /* a word of several letters that the request names */
+    bool has_drawn;
+} Words;
+
+static void words_add(Words *words, const Legend *legend, Span word, bool is_quoted) {
+    words->count++;
+    if (span_size(word) == 1 && (is_digit(*word.at) || is_quoted)) {
+        return;
+    }
+    bool is_lone = is_lone_value(word);
+    words->lone_values += is_lone;
+    CellValue value = is_lone ? cell_value_of_number(0) : cell_value_of_span(word);
+    if (!value.text) {
+        return;
+    }
+    if (u8_mbsnlen((const uint8_t *)word.at, span_size(word)) > 1 && legend_names(legend, value)) {
+        words->has_named = true;
+    } else {
+        words->has_drawn = is_drawn(legend, word);
+        words->strays += !cell_value_is_familiar(legend, value);
+    }
+}
+
+static bool count_words(Reading *reading, Lines rows, Words *words) {
+    while (!words->has_drawn && lines_next(&rows)) {
+        size_t count_before = words->count;
+        for (Cells cells = cells_of(rows.line, ' '); !words->has_drawn && cells_next(&cells);) {
+            Span word = cells.text;
+            bool is_quoted = word.at > rows.line.at && (word.at[-1] == '"' || word.at[-1] == '\'');
+            words_add(words, reading->options->legend, word, is_quoted);
+            if (!reading_go_on(reading, 1 + span_size(word))) {
                 return false;
             }
-            strays += !cell_value_is_familiar(legend, cell_value_of_span(cells.text));
-            all_lone_values = all_lone_values && is_lone_value(cells.text);
         }
-        has_spaces |= words - words_before > 1;
+        words->has_spaces |= words->count - count_before > 1;
     }
-    return has_spaces ? 4 * strays <= words : all_lone_values;
+    return true;
+}
+
+/* Spaces separate when the words are values. A few strays among them are bad cells, and are left
+ * for the builder to name: read as a drawing, they would shift every column. */
+static bool spaces_separate(const Words *words) {
+    return !words->has_drawn &&
+           (words->has_named || (words->has_spaces ? 4 * words->strays <= words->count
+                                                   : words->lone_values == words->count));
 }
 
 bool text_read(Reading *reading, Span all) {
@@ -119,21 +142,21 @@ bool text_read(Reading *reading, Span all) {
     if (bracket) {
         return nested_read(reading, &lines, bracket);
     }
-    Text whole = {.rows = lines_of(all), .last_row = last_line(all)};
-    if (span_is_empty(whole.last_row)) {
+    Text drawing = {.rows = lines_of(all), .last_row = last_line(all)};
+    if (span_is_empty(drawing.last_row)) {
         return reading_start(reading, 0, 0);
     }
-    Text sheet = whole;
-    sheet.separator = find_punctuation(legend, all, whole.last_row);
-    if (sheet.separator) {
-        return heading_skip(reading, &sheet) && sheet_read(reading, &sheet);
+    char punctuation = find_punctuation(legend, all, drawing.last_row);
+    Text sheet = drawing;
+    sheet.separator = (char)(punctuation ? punctuation : ' ');
+    heading_skip(legend, &sheet);
+    Words words = {0};
+    if (!punctuation && !count_words(reading, sheet.rows, &words)) {
+        return false;
     }
-    sheet.separator = ' ';
-    Lines sample = lines_of(span_head(whole.last_row, HEADING_MAX_BYTES));
-    bool has_heading_fault = !heading_skip(reading, &sheet);
-    if (spaces_separate(reading, has_heading_fault ? sample : sheet.rows)) {
-        return !has_heading_fault && sheet_read(reading, &sheet);
+    if (punctuation || spaces_separate(&words)) {
+        return sheet_read(reading, &sheet);
     }
-    *reading->problem = (Problem){0};
-    return heading_skip(reading, &whole) && drawing_read(reading, &whole);
+    heading_skip(legend, &drawing);
+    return drawing_read(reading, &drawing);
 }

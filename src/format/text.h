@@ -22,6 +22,7 @@ typedef struct {
     Span last_row;  /* the sample that lines of the heading are compared with */
     char separator; /* 0 in a drawing */
     SizeLine size;
+    Lines doubtful; /* on a line of the heading that could be a row, if there is one */
 } Text;
 
 /* No heading is longer, and no line of one is wider. */
@@ -35,10 +36,10 @@ static inline bool line_is_void(Span line) {
 /* Whether a line is prose, a comment or a code fence, as far as can be told from it alone. */
 bool heading_is_prose(const Legend *legend, Span line);
 
-/* Moves `text->rows` past titles and a size line. Fails if one of them could be a row. */
-bool heading_skip(Reading *reading, Text *text);
+/* Moves `text->rows` past titles and a size line. */
+void heading_skip(const Legend *legend, Text *text);
 
-/* Starts the builder, if the size line agrees. */
+/* Starts the builder, unless the heading is doubtful or gives another size. */
 bool heading_start_maze(Reading *reading, const Text *text, size_t rows, size_t cols);
 
 bool text_refuse_ragged(Reading *reading, size_t line, size_t width, size_t other_line,
