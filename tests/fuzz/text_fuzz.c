@@ -1,0 +1,7 @@
+/* Sheets, drawings and nested matrices, and the choice between all formats. */
+#include "fuzz/file_fuzzing.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    fuzz_file("", data, size);
+    return 0;
+}
