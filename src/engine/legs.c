@@ -50,11 +50,6 @@ static MazedStatus ask_index(const Trip *trip, MazedCell from, MazedCell to, Maz
     return status;
 }
 
-static bool might_reach(const Trip *trip, MazedCell from, MazedCell to) {
-    return grid_cell_is_open(trip->board->grid, to) &&
-           index_allows(trip->use, trip->board, from, to);
-}
-
 static MazedStatus solve_leg(Trip *trip, MazedCell from, MazedCell to, MazedRoute *route) {
     if (cell_equal(from, to)) {
         return stand_still(from, route);
@@ -65,9 +60,6 @@ static MazedStatus solve_leg(Trip *trip, MazedCell from, MazedCell to, MazedRout
         if (status != MAZED_OK || holds) {
             return status;
         }
-    } else if (!might_reach(trip, from, to)) {
-        route_clear(route);
-        return MAZED_OK;
     }
     Leg leg = {from, to, trip->query.want_path};
     return algorithm_info(start_searching(trip))->solve(trip->board, &leg, trip->context, route);
@@ -126,20 +118,9 @@ static MazedStatus reach_cheapest_by_search(Trip *trip, MazedCell from, double *
                                  : solve_leg(trip, from, *end, route);
 }
 
-static MazedStatus solve_last_leg(Trip *trip, MazedCell from, MazedRoute *route, MazedCell *end) {
+static MazedStatus reach_cheapest(Trip *trip, MazedCell from, MazedRoute *route, MazedCell *end) {
     MazedCells ends = trip->query.destinations;
-    *end = ends.cells[0];
-    if (ends.count == 1) {
-        return solve_leg(trip, from, *end, route);
-    }
     route_clear(route);
-    bool hopeful = false;
-    for (size_t i = 0; i < ends.count && !hopeful; i++) {
-        hopeful = might_reach(trip, from, ends.cells[i]);
-    }
-    if (!hopeful) {
-        return MAZED_OK;
-    }
     double *costs =
         scratch_get(trip->context->workspace, &DESTINATION_COSTS, ends.count, sizeof *costs);
     MazedStatus status = costs ? MAZED_OK : MAZED_NO_MEMORY;
@@ -181,10 +162,10 @@ MazedStatus trip_append(Trip *trip, const MazedRoute *leg, MazedCell end) {
 static MazedStatus walk_leg(Trip *trip, size_t leg, MazedRoute *spare) {
     MazedRoute *route = leg == 0 ? &trip->result->route : spare;
     MazedCell from = trip_leg_start(trip, leg);
-    MazedCell end = leg < trip->query.via.count ? trip->query.via.cells[leg] : from;
-    MazedStatus status = leg < trip->query.via.count || trip->query.destinations.count == 0
-                             ? solve_leg(trip, from, end, route)
-                             : solve_last_leg(trip, from, route, &end);
+    MazedCells ends = trip_leg_ends(trip, leg);
+    MazedCell end = ends.count ? ends.cells[0] : from;
+    MazedStatus status = ends.count > 1 ? reach_cheapest(trip, from, route, &end)
+                                        : solve_leg(trip, from, end, route);
     if (status != MAZED_OK) {
         return status;
     }

@@ -90,8 +90,9 @@ IndexUse map_index_use(const MazedMap *map, MazedAlgorithm asked) {
         if (index) {
             IndexTrust trust = trust_between(owner->board, map->board);
             bool routes = asked == MAZED_AUTO && index_has_routes(index);
-            return (IndexUse){index, routes || trust < INDEX_RULES_OUT ? trust : INDEX_RULES_OUT};
+            return (IndexUse){index, routes || trust < INDEX_RULES_OUT ? trust : INDEX_RULES_OUT,
+                              owner->board->grid == map->board->grid};
         }
     }
-    return (IndexUse){NULL, INDEX_UNUSABLE};
+    return (IndexUse){.trust = INDEX_UNUSABLE};
 }

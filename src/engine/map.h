@@ -25,16 +25,11 @@ typedef enum {
 typedef struct {
     const Index *index;
     IndexTrust trust;
+    bool has_same_cells; /* so cells that it connects are connected, under any rule */
 } IndexUse;
 
 /* A question asks once, so that an index that arrives meanwhile does not change its course.
  * Only `auto` takes routes from an index. */
 IndexUse map_index_use(const MazedMap *map, MazedAlgorithm asked);
-
-/* False only if no route joins the two open cells. */
-static inline bool index_allows(IndexUse use, const Board *board, MazedCell from, MazedCell to) {
-    return use.trust == INDEX_UNUSABLE ||
-           index_connects(use.index, board->rules.diagonal, from, to);
-}
 
 #endif

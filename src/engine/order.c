@@ -90,6 +90,16 @@ static MazedStatus measure_legs(Trip *trip, const MazedCell *places, double *cos
     return status;
 }
 
+static MazedStatus solve_tour(Trip *trip, const Tour *tour) {
+    MazedResult *result = trip->result;
+    result->optimal = tour->stops <= TOUR_MOST_EXACT_STOPS;
+    if (!result->optimal) {
+        return tour_search(tour, trip->context, result->order);
+    }
+    return trip->query.fewest_turns ? trip_order_straightest(trip, tour, result->order)
+                                    : tour_solve_exactly(tour, trip->context, result->order);
+}
+
 MazedStatus trip_order_stops(Trip *trip) {
     MazedCells via = trip->query.via;
     MazedResult *result = trip->result;
@@ -110,10 +120,7 @@ MazedStatus trip_order_stops(Trip *trip) {
     if (!trip_goes_on(trip, status)) {
         return status;
     }
-    Tour tour = {via.count, costs};
-    result->optimal = via.count <= TOUR_MOST_EXACT_STOPS;
-    status = result->optimal ? tour_solve_exactly(&tour, trip->context, result->order)
-                             : tour_search(&tour, trip->context, result->order);
+    status = solve_tour(trip, &(Tour){via.count, costs});
     for (size_t i = 0; i < via.count && status == MAZED_OK; i++) {
         places[i] = via.cells[result->order[i]];
     }

@@ -12,7 +12,7 @@
 static const ScratchKey CROSSED = {"rays crossed"};
 static const ScratchKey LIT = {"rays lit"};
 
-enum { STAMP_SHIFT = 8, ANY_WAY = (1 << ALL_DIRECTIONS) - 1 };
+enum { STAMP_SHIFT = ALL_DIRECTIONS };
 
 typedef struct {
     Node node;
@@ -105,12 +105,7 @@ static MazedStatus shine_all(Rays *rays, size_t first, size_t end) {
     return status;
 }
 
-static MazedStatus light_cheapest_ends(Rays *rays, MazedCells ends) {
-    double least = INFINITY;
-    for (size_t i = 0; i < ends.count; i++) {
-        least = fmin(least, flood_cell_cost(rays->flood, ends.cells[i]));
-    }
-    rays->tolerance = least * COST_TOLERANCE;
+static MazedStatus light_cheapest_ends(Rays *rays, MazedCells ends, double least) {
     MazedStatus status = MAZED_OK;
     for (size_t i = 0; i < ends.count && status == MAZED_OK; i++) {
         Node node = grid_node(rays->flood->board->grid, ends.cells[i]);
@@ -122,32 +117,46 @@ static MazedStatus light_cheapest_ends(Rays *rays, MazedCells ends) {
     return status;
 }
 
-MazedStatus rays_find(const Flood *flood, MazedCell source, MazedCells ends,
-                      const Departures *onward, const MazedContext *context, MazedCellList *corners,
-                      Departures *departures) {
-    const MazedGrid *grid = flood->board->grid;
+MazedStatus rays_flood(const Board *board, MazedAlgorithm method, MazedCell source, MazedCells ends,
+                       const MazedContext *context, FloodedLeg *leg) {
+    *leg = (FloodedLeg){.source = source, .ends = ends, .cost = ends.count ? INFINITY : 0};
+    FloodPlan plan = {
+        .method = method, .origins = {&source, 1}, .goals = ends, .nearest_goal = true};
+    MazedStatus status = ends.count ? flood_run(board, &plan, context, &leg->flood) : MAZED_OK;
+    for (size_t i = 0; i < ends.count && status == MAZED_OK; i++) {
+        leg->cost = fmin(leg->cost, flood_cell_cost(&leg->flood, ends.cells[i]));
+    }
+    return status;
+}
+
+MazedStatus rays_find(const FloodedLeg *leg, const Departures *onward, const MazedContext *context,
+                      MazedCellList *corners, Departures *departures) {
+    const MazedGrid *grid = leg->flood.board->grid;
     uint32_t stamp = 0;
     uint16_t *crossed = scratch_stamped(context->workspace, &CROSSED, (size_t)grid->node_count,
                                         sizeof *crossed, UINT16_MAX >> STAMP_SHIFT, &stamp);
-    Rays rays = {.flood = flood,
+    Rays rays = {.flood = &leg->flood,
                  .context = context,
-                 .source = grid_node(grid, source),
+                 .source = grid_node(grid, leg->source),
+                 .tolerance = leg->cost * COST_TOLERANCE,
                  .crossed = crossed,
                  .uncrossed = stamp << STAMP_SHIFT,
                  .meter = {.stop = context->stop},
                  .corners = corners,
                  .departures = departures};
     *departures = (Departures){.first_corner = {corners->count}};
-    MazedStatus status = crossed ? light_cheapest_ends(&rays, ends) : MAZED_NO_MEMORY;
+    MazedStatus status =
+        crossed ? light_cheapest_ends(&rays, leg->ends, leg->cost) : MAZED_NO_MEMORY;
     /* Rays that run straight on into the next leg save a turn, so they have a round to themselves.
      * Only a stop has a next leg, so there is one end. */
-    for (int i = 0; i < onward->count && status == MAZED_OK; i++) {
+    for (int i = 0; i < onward->count && rays.lit_count > 0 && status == MAZED_OK; i++) {
         status = shine(&rays, 0, (Direction)onward->ways[i]);
     }
     for (size_t first = 0; first < rays.lit_count && !departures->count && status == MAZED_OK;) {
         size_t end = rays.lit_count;
         status = shine_all(&rays, first, end);
         first = end;
+        departures->runs++;
     }
     return status;
 }

@@ -66,7 +66,10 @@ static void clear_route(Trip *trip) {
 
 /* `trip` is a copy, so that the caller's stops keep their order. */
 static MazedStatus travel(Trip trip) {
-    MazedStatus status = trip.query.optimize_order ? trip_order_stops(&trip) : MAZED_OK;
+    MazedStatus status = trip.use.trust >= INDEX_RULES_OUT ? trip_rule_out(&trip) : MAZED_OK;
+    if (trip.query.optimize_order && trip_goes_on(&trip, status)) {
+        status = trip_order_stops(&trip);
+    }
     if (trip_goes_on(&trip, status)) {
         status = trip.query.fewest_turns ? trip_walk_straightest(&trip) : trip_walk(&trip);
     }

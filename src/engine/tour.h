@@ -17,12 +17,24 @@ static inline double tour_cost(const Tour *tour, size_t from, size_t to) {
     return tour->costs[from * (tour->stops + 1) + to];
 }
 
-/* Each fills `order` with the stops. */
+/* The cost from each stop through each set of the others to the end, for up to
+ * TOUR_MOST_EXACT_STOPS. It lives in the workspace. */
+typedef struct {
+    const Tour *tour;
+    double *costs;
+} TourRest;
+
+MazedStatus tour_measure_rest(const Tour *tour, const MazedContext *context, TourRest *rest);
+
+/* A bit for each stop of the set `left` that comes next on some cheapest way on from `from`. */
+unsigned tour_cheapest_next(const TourRest *rest, size_t from, unsigned left);
+
+/* These two fill `order` with the stops. */
 
 /* The cheapest order; of several, the one that takes earlier stops first. */
 MazedStatus tour_solve_exactly(const Tour *tour, const MazedContext *context, uint32_t *order);
 
-/* A good order, no dearer than the given one, and the same one every time. */
+/* A good order of more than 8 stops, no dearer than the given one, and the same every time. */
 MazedStatus tour_search(const Tour *tour, const MazedContext *context, uint32_t *order);
 
 #endif

@@ -11,33 +11,17 @@ typedef struct {
     MazedCellList corners;
 } Plan;
 
-/* A leg after the last stop that has no destinations ends where it starts. */
-static MazedCells leg_ends(const Trip *trip, size_t leg, const MazedCell *start) {
-    if (leg < trip->query.via.count) {
-        return (MazedCells){&trip->query.via.cells[leg], 1};
+static MazedStatus plan_leg(Plan *plan, size_t leg, const Departures *onward) {
+    Trip *trip = plan->trip;
+    FloodedLeg flooded;
+    MazedStatus status = rays_flood(trip->board, trip->result->algorithm, trip_leg_start(trip, leg),
+                                    trip_leg_ends(trip, leg), trip->context, &flooded);
+    if (status == MAZED_OK && isinf(flooded.cost)) {
+        trip_fail_at_leg(trip, leg);
     }
-    return trip->query.destinations.count ? trip->query.destinations : (MazedCells){start, 1};
-}
-
-/* Sets `cost` to the leg's. Its departures are wanted only while `onward` is not NULL. */
-static MazedStatus plan_leg(Plan *plan, size_t leg, const Departures *onward, double *cost) {
-    const Trip *trip = plan->trip;
-    MazedCell start = trip_leg_start(trip, leg);
-    FloodPlan flood_plan = {.method = trip->result->algorithm,
-                            .origins = {&start, 1},
-                            .goals = leg_ends(trip, leg, &start),
-                            .nearest_goal = true};
-    Flood flood;
-    MazedStatus status = flood_run(trip->board, &flood_plan, trip->context, &flood);
-    *cost = INFINITY;
-    for (size_t i = 0; i < flood_plan.goals.count && status == MAZED_OK; i++) {
-        *cost = fmin(*cost, flood_cell_cost(&flood, flood_plan.goals.cells[i]));
-    }
-    if (!onward || *cost == 0 || isinf(*cost)) {
-        return status;
-    }
-    return rays_find(&flood, start, flood_plan.goals, onward, trip->context, &plan->corners,
-                     &plan->legs[leg]);
+    return trip_goes_on(trip, status) && flooded.cost > 0
+               ? rays_find(&flooded, onward, trip->context, &plan->corners, &plan->legs[leg])
+               : status;
 }
 
 /* After a leg fails, the earlier ones are still tried, since the answer names the first. */
@@ -46,11 +30,7 @@ static MazedStatus plan_legs(Plan *plan) {
     const Departures *onward = &(const Departures){0};
     MazedStatus status = MAZED_OK;
     for (size_t leg = trip->query.via.count + 1; leg-- > 0 && status == MAZED_OK;) {
-        double cost;
-        status = plan_leg(plan, leg, trip_goes_on(trip, status) ? onward : NULL, &cost);
-        if (status == MAZED_OK && isinf(cost)) {
-            trip_fail_at_leg(trip, leg);
-        }
+        status = plan_leg(plan, leg, onward);
         onward = plan->legs[leg].count ? &plan->legs[leg] : onward;
         status = status == MAZED_OK ? stop_check(trip->context->stop) : status;
     }
