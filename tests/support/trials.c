@@ -1,0 +1,110 @@
+#include "support/trials.h"
+
+#include "base/array.h"
+#include "support/grids.h"
+#include "support/suite.h"
+
+static MazedRules rules_for_any_mover(Random *random) {
+    MazedRules rules = random_rules(random);
+    rules.diagonal = random_chance(random, 25) ? MAZED_DIAGONAL_NEVER : rules.diagonal;
+    rules.agent_size = random_chance(random, 15) ? random_between(random, 2, 3) : 1;
+    return rules;
+}
+
+void trial_open_on(Trial *trial, MazedGrid *grid, MazedRules rules) {
+    *trial = (Trial){.grid = grid,
+                     .map = mazed_map_new(grid, rules, (MazedCells){0}),
+                     .reference = {.grid = grid, .rules = rules},
+                     .context = {.workspace = mazed_workspace_new()}};
+    REQUIRE(trial->map && trial->context.workspace, "no memory for a trial");
+}
+
+void trial_open(Trial *trial, uint64_t seed, int32_t max_side) {
+    Random random = {seed};
+    MazedGrid *grid = grid_random(&random, max_side, random_chance(&random, 45));
+    trial_open_on(trial, grid, rules_for_any_mover(&random));
+    if (random_chance(&random, 55)) {
+        REQUIRE(mazed_map_prepare(trial->map, SIZE_MAX, &trial->context) == MAZED_OK, "prepare");
+    }
+    if (random_chance(&random, 55)) {
+        Reference *reference = &trial->reference;
+        for (size_t i = 0; i < COUNT_OF(trial->blocked); i++) {
+            trial->blocked[i] = random_open_cell(&random, grid);
+        }
+        reference->blocked = (MazedCells){trial->blocked, (size_t)random_between(&random, 0, 3)};
+        reference->rules =
+            random_chance(&random, 35) ? rules_for_any_mover(&random) : reference->rules;
+        trial->base = trial->map;
+        trial->map = mazed_map_variant(trial->base, reference->rules, reference->blocked);
+    }
+    trial->random = random;
+}
+
+void trial_close(Trial *trial) {
+    mazed_map_free(trial->map);
+    mazed_map_free(trial->base);
+    mazed_grid_free(trial->grid);
+    mazed_workspace_free(trial->context.workspace);
+}
+
+static MazedCell likely_cell(Trial *trial) {
+    MazedCell cell = random_cell(&trial->random, trial->grid);
+    int tries = random_chance(&trial->random, 93) ? 30 : 0;
+    while (tries-- > 0 && !reference_can_stand(&trial->reference, cell)) {
+        cell = random_cell(&trial->random, trial->grid);
+    }
+    return cell;
+}
+
+MazedCells trial_cells(Trial *trial, MazedCell *cells, int32_t count) {
+    for (int32_t i = 0; i < count; i++) {
+        bool repeats = i > 0 && random_chance(&trial->random, 8);
+        cells[i] = repeats ? cells[random_between(&trial->random, 0, i - 1)] : likely_cell(trial);
+    }
+    return (MazedCells){cells, (size_t)count};
+}
+
+MazedQuery trial_query(Trial *trial, int32_t most_stops) {
+    Random *random = &trial->random;
+    int32_t stops = random_chance(random, 50) ? random_between(random, 0, most_stops) : 0;
+    int32_t ends = random_chance(random, 50) ? random_between(random, 0, 6) : 1;
+    MazedQuery query = {.source = likely_cell(trial)};
+    query.via = trial_cells(trial, trial->stops, stops);
+    query.destinations = trial_cells(trial, trial->ends, ends);
+    query.optimize_order = random_chance(random, 40);
+    query.closest = random_chance(random, 40);
+    query.fewest_turns = random_chance(random, 25);
+    query.want_path = random_chance(random, 80);
+    query.want_smooth = random_chance(random, 20);
+    return query;
+}
+
+void trial_solve(Trial *trial, const MazedQuery *query, MazedResult *result) {
+    MazedStatus status = mazed_solve(trial->map, query, &trial->context, result);
+    REQUIRE(status == MAZED_OK, "mazed_solve gave status %d", status);
+}
+
+static void swap(uint32_t *a, uint32_t *b) {
+    uint32_t first = *a;
+    *a = *b;
+    *b = first;
+}
+
+bool next_order(uint32_t *order, size_t count) {
+    size_t tail = count ? count - 1 : 0;
+    while (tail > 0 && order[tail - 1] > order[tail]) {
+        tail--;
+    }
+    if (tail == 0) {
+        return false;
+    }
+    size_t larger = count - 1;
+    while (order[larger] < order[tail - 1]) {
+        larger--;
+    }
+    swap(&order[tail - 1], &order[larger]);
+    for (size_t last = count - 1; tail < last; tail++, last--) {
+        swap(&order[tail], &order[last]);
+    }
+    return true;
+}
