@@ -1,0 +1,48 @@
+/* A bounded queue of jobs, and the workers that run them in order of arrival. Each worker owns a
+ * workspace. Workers with nothing to do join a running job's team, until another job waits.
+ * Every call is thread-safe. */
+#ifndef MAZED_POOL_POOL_H
+#define MAZED_POOL_POOL_H
+
+#include <sys/queue.h>
+
+#include "mazed/context.h"
+
+typedef struct PoolJob {
+    void (*run)(struct PoolJob *job, MazedWorkspace *workspace, const MazedTeam *team);
+    /* Called after `run`, once the job's place is free. The pool never touches the job again. */
+    void (*done)(struct PoolJob *job);
+    /* The pool's own: */
+    TAILQ_ENTRY(PoolJob) link;
+    uint64_t submitted_ns;
+    bool waiting;
+} PoolJob;
+
+typedef struct Pool Pool;
+
+/* Up to `capacity` jobs wait while every worker runs one. NULL when out of memory or threads.
+ * It adds a MemoryReclaimer, so no other thread may be allocating. */
+Pool *pool_new(size_t workers, size_t capacity);
+
+/* Finishes the jobs that were submitted. No other thread may be allocating, as above. */
+void pool_free(Pool *pool);
+
+/* Fails if the queue is full. The job may not start until pool_wake(), so that a run of
+ * submissions costs one wake-up. */
+bool pool_submit(Pool *pool, PoolJob *job);
+void pool_wake(Pool *pool);
+
+/* Takes a job back unless it has started. Neither of its functions is then called. */
+bool pool_withdraw(Pool *pool, PoolJob *job);
+
+/* Frees the scratch of workers that have been idle for `idle_ns`. Returns whether there was any. */
+bool pool_trim(Pool *pool, uint64_t idle_ns);
+
+typedef struct {
+    size_t waiting_jobs;
+    size_t busy_workers; /* with a job of their own, or helping */
+} PoolLoad;
+
+PoolLoad pool_load(Pool *pool);
+
+#endif
