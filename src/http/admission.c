@@ -1,0 +1,93 @@
+#include "http/admission.h"
+
+#include <stdlib.h>
+
+#include "http/header_text.h"
+
+#define SHOWN(string) excerpt_of(string, strlen(string)).text
+
+static bool check_origin(Request *request) {
+    const char *origin = request_header(request, "Origin");
+    if (!origin) {
+        return true;
+    }
+    if (!is_header_text(origin, strlen(origin)) ||
+        !cors_allows(&request->site->options.cors, origin, request_header(request, "Host"))) {
+        return problem_fail(&request->problem, PROBLEM_ORIGIN_NOT_ALLOWED,
+                            "Pages from \"%s\" may not call this server. Allow that origin with "
+                            "--cors-origin.",
+                            SHOWN(origin));
+    }
+    request->origin = origin;
+    return true;
+}
+
+/* Browsers send no credentials with a preflight. */
+static bool check_key(Request *request) {
+    const Site *site = request->site;
+    if (!site->options.api_key_file || request->route->kind == ROUTE_PREFLIGHT ||
+        strncmp(request->path, "/v1/", strlen("/v1/")) != 0) {
+        return true;
+    }
+    const char *authorization = request_header(request, "Authorization");
+    return keys_accept(&site->keys, authorization) ||
+           problem_fail(&request->problem, PROBLEM_UNAUTHORIZED,
+                        "%s Send the header \"Authorization: Bearer KEY\".",
+                        authorization ? "The API key was not accepted."
+                                      : "This server needs an API key.");
+}
+
+static bool check_route(Request *request, const char *method) {
+    if (request->route->kind != ROUTE_UNMATCHED) {
+        return true;
+    }
+    AllowedMethods allowed = routes_allowed_methods(request->path);
+    if (allowed.text[0]) {
+        return problem_fail(&request->problem, PROBLEM_METHOD_NOT_ALLOWED, "%s takes %s, not %s.",
+                            SHOWN(request->path), allowed.text, SHOWN(method));
+    }
+    return problem_fail(&request->problem, PROBLEM_NOT_FOUND,
+                        "There is nothing at \"%s\". POST a maze to /v1/solve; /openapi.yaml "
+                        "lists every route.",
+                        SHOWN(request->path));
+}
+
+static bool check_stage(Request *request) {
+    RouteKind kind = request->route->kind;
+    SiteStage stage = request->site->stage;
+    bool refused =
+        kind == ROUTE_API ? stage >= SITE_CLOSED : kind == ROUTE_READINESS && stage >= SITE_LEAVING;
+    return !refused || problem_fail(&request->problem, PROBLEM_DRAINING,
+                                    "This server is stopping. Try again, or try another replica.");
+}
+
+static bool check_encoding(Request *request, const char *header, const char *known) {
+    const char *encoding = request_header(request, header);
+    return !encoding || strcasecmp(encoding, known) == 0 ||
+           problem_fail(&request->problem, PROBLEM_UNREADABLE_FILE,
+                        "The %s \"%s\" is not supported. Send the body uncompressed.", header,
+                        SHOWN(encoding));
+}
+
+/* The library has refused any Content-Length that is not a number. */
+static uint64_t claimed_size(const Request *request) {
+    const char *length = request_header(request, "Content-Length");
+    return length ? strtoull(length, NULL, 10) : 0;
+}
+
+bool admit(Request *request, const char *method) {
+    request->route = routes_find(method, request->path);
+    return check_origin(request) && check_key(request) && check_route(request, method) &&
+           check_stage(request) && check_encoding(request, "Transfer-Encoding", "chunked") &&
+           check_encoding(request, "Content-Encoding", "identity") &&
+           upload_begin(&request->upload, claimed_size(request),
+                        request->site->options.limits.max_body, &request->problem);
+}
+
+bool admission_answers_early(const Request *request) {
+    const char *encoding = request_header(request, "Transfer-Encoding");
+    bool has_no_end = encoding && strcasecmp(encoding, "chunked") != 0;
+    return has_no_end || request_header(request, "Expect") ||
+           request->problem.code == PROBLEM_TOO_LARGE ||
+           claimed_size(request) > request->site->options.limits.max_body;
+}

@@ -1,0 +1,218 @@
+#include "http/connection.h"
+
+#include <limits.h>
+#include <netdb.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "http/access_log.h"
+#include "http/admission.h"
+#include "http/respond.h"
+
+enum {
+    /* For headers and for reading. The library clears it for each request, so more is slower. */
+    LIBRARY_BYTES = 32 * 1024,
+    /* A refused body is discarded up to this far past the limit, so the client sees the answer. */
+    MOST_DISCARDED = 1 << 30,
+    /* The idle timeout while other clients wait to connect. */
+    CROWDED_IDLE_MS = 1000,
+    /* Only in logs and metrics, with the meaning that nginx gave it. */
+    STATUS_CLIENT_LEFT = 499,
+};
+
+typedef struct Connection {
+    LIST_ENTRY(Connection) link;
+    int fd;
+    char client[INET6_ADDRSTRLEN];
+    Watch watch;
+    bool cut_off;
+    Request request;
+} Connection;
+
+_Static_assert(LIBRARY_BYTES + sizeof(Connection) < HTTP_CONNECTION_BYTES, "see server.h");
+
+static void describe_client(struct MHD_Connection *handle, char *out, socklen_t room) {
+    const struct sockaddr *address =
+        MHD_get_connection_info(handle, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr;
+    socklen_t size =
+        address->sa_family == AF_INET ? sizeof(struct sockaddr_in) : sizeof(struct sockaddr_in6);
+    getnameinfo(address, size, out, room, NULL, 0, NI_NUMERICHOST);
+}
+
+/* Like the library's part, it stands outside the budget, so that probes connect when that is spent.
+ * --max-connections bounds it. */
+static Connection *open_connection(Connections *all, struct MHD_Connection *handle) {
+    int fd = MHD_get_connection_info(handle, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    Connection *connection = calloc(1, sizeof *connection);
+    if (!connection) {
+        shutdown(fd, SHUT_RDWR);
+        return NULL;
+    }
+    connection->fd = fd;
+    describe_client(handle, connection->client, sizeof connection->client);
+    watch_enter(&connection->watch, WATCH_IDLE, clock_now_ns());
+    LIST_INSERT_HEAD(&all->open, connection, link);
+    return connection;
+}
+
+static void on_connection(void *context, struct MHD_Connection *handle, void **slot,
+                          enum MHD_ConnectionNotificationCode event) {
+    Connections *all = context;
+    Connection *connection = *slot;
+    if (event == MHD_CONNECTION_NOTIFY_STARTED) {
+        all->open_count++;
+        *slot = open_connection(all, handle);
+        return;
+    }
+    all->open_count--;
+    if (connection) {
+        LIST_REMOVE(connection, link);
+        free(connection);
+    }
+}
+
+static void release(Request *request) {
+    dispatch_release(request);
+    upload_free(&request->upload);
+}
+
+static bool answer(Connection *connection) {
+    watch_enter(&connection->watch, WATCH_ANSWER, 0);
+    bool queued = respond(&connection->request);
+    release(&connection->request);
+    return queued;
+}
+
+static bool take_headers(Connections *all, Connection *connection, struct MHD_Connection *handle,
+                         const char *method, const char *path) {
+    uint64_t now_ns = clock_now_ns();
+    Request *request = &connection->request;
+    *request = (Request){.site = all->site,
+                         .connection = handle,
+                         .fd = connection->fd,
+                         .path = path,
+                         .started_ns = now_ns};
+    all->requests++;
+    watch_enter(&connection->watch, WATCH_BODY, now_ns);
+    access_log_begin(request, method);
+    if (admit(request, method) || !admission_answers_early(request)) {
+        return true;
+    }
+    uint64_t until_ns = now_ns + all->site->options.clients.client_timeout_ms * NS_PER_MS;
+    return !linger_add(&all->lingering, connection->fd, until_ns) || answer(connection);
+}
+
+static bool take_body(Request *request, const char *bytes, size_t size) {
+    request->body_bytes += size;
+    if (!request->problem.code && request->route->kind == ROUTE_API) {
+        upload_append(&request->upload, bytes, size, &request->problem);
+    }
+    return request->body_bytes <= request->site->options.limits.max_body + MOST_DISCARDED;
+}
+
+/* Called when the body has come, and again when the pool has run the request. */
+static bool go_on(Connections *all, Connection *connection) {
+    Request *request = &connection->request;
+    if (request->route->kind == ROUTE_API && !request->problem.code && !request->call &&
+        dispatch(&all->dispatcher, request, clock_now_ns())) {
+        watch_enter(&connection->watch, WATCH_WORKING, 0);
+        return true;
+    }
+    return answer(connection);
+}
+
+static enum MHD_Result on_request(void *context, struct MHD_Connection *handle, const char *path,
+                                  const char *method, const char *version, const char *bytes,
+                                  size_t *size, void **slot) {
+    (void)version;
+    Connection *connection = *slot;
+    bool keep;
+    if (!connection) {
+        connection = *slot =
+            MHD_get_connection_info(handle, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+        keep = connection && take_headers(context, connection, handle, method, path);
+    } else if (*size > 0) {
+        keep = take_body(&connection->request, bytes, *size);
+        *size = 0;
+    } else {
+        keep = go_on(context, connection);
+    }
+    return keep ? MHD_YES : MHD_NO;
+}
+
+/* REJECTION_COUNT for a request that was not rejected. */
+static Rejection rejection_of(const Request *request) {
+    switch (request->problem.code) {
+    case PROBLEM_OVERLOADED:
+        return request->found_queue_full ? REJECTED_QUEUE_FULL : REJECTED_MEMORY;
+    case PROBLEM_TOO_LARGE:
+        return REJECTED_TOO_LARGE;
+    case PROBLEM_DRAINING:
+        return request->route->kind == ROUTE_API ? REJECTED_DRAINING : REJECTION_COUNT;
+    case PROBLEM_UNAUTHORIZED:
+        return REJECTED_UNAUTHORIZED;
+    case PROBLEM_ORIGIN_NOT_ALLOWED:
+        return REJECTED_ORIGIN;
+    default:
+        return REJECTION_COUNT;
+    }
+}
+
+static void on_request_end(void *context, struct MHD_Connection *handle, void **slot,
+                           enum MHD_RequestTerminationCode how) {
+    (void)handle;
+    Connections *all = context;
+    Connection *connection = *slot;
+    if (!connection) {
+        return;
+    }
+    Request *request = &connection->request;
+    uint64_t now_ns = clock_now_ns();
+    bool given_up = request->client_left && request->problem.code;
+    if (how != MHD_REQUEST_TERMINATED_COMPLETED_OK || given_up || !request->status) {
+        request->status = connection->cut_off ? MHD_HTTP_REQUEST_TIMEOUT : STATUS_CLIENT_LEFT;
+    }
+    Rejection rejection = rejection_of(request);
+    if (rejection != REJECTION_COUNT) {
+        metrics_count_rejection(all->counters, rejection);
+    }
+    metrics_count_request(all->counters, request->route, request->status,
+                          now_ns - request->started_ns);
+    access_log_write(request, connection->client, now_ns - request->started_ns);
+    release(request);
+    watch_enter(&connection->watch, WATCH_IDLE, now_ns);
+    all->requests--;
+}
+
+struct MHD_Daemon *connections_start_daemon(Connections *all) {
+    /* clang-format off */
+    return MHD_start_daemon(
+        MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL,
+        on_request, all,
+        MHD_OPTION_NOTIFY_CONNECTION, on_connection, all,
+        MHD_OPTION_NOTIFY_COMPLETED, on_request_end, all,
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)LIBRARY_BYTES,
+        MHD_OPTION_CONNECTION_LIMIT, (unsigned)INT_MAX,
+        MHD_OPTION_END);
+    /* clang-format on */
+}
+
+static void cut_off(Connections *all, Connection *connection) {
+    connection->cut_off = true;
+    watch_cut_off(&connection->watch, connection->fd);
+    if (connection->watch.stage != WATCH_IDLE) {
+        metrics_count_rejection(all->counters, REJECTED_SLOW_CLIENT);
+    }
+}
+
+void connections_check(Connections *all, uint64_t now_ns) {
+    ClientLimits limits = all->site->options.clients;
+    if (all->site->crowded && limits.idle_timeout_ms > CROWDED_IDLE_MS) {
+        limits.idle_timeout_ms = CROWDED_IDLE_MS;
+    }
+    for (Connection *each = LIST_FIRST(&all->open); each; each = LIST_NEXT(each, link)) {
+        if (!each->cut_off && watch_is_overdue(&each->watch, each->fd, &limits, now_ns)) {
+            cut_off(all, each);
+        }
+    }
+}

@@ -1,0 +1,198 @@
+#include "http/dispatch.h"
+
+#include <poll.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+
+/* Any will do: it is in force only from a resume to the next call of the handler. */
+enum { RESUME_TIMEOUT_S = 3600 };
+
+bool dispatcher_open(Dispatcher *dispatcher, Site *site) {
+    *dispatcher = (Dispatcher){.site = site, .bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
+    TAILQ_INIT(&dispatcher->out);
+    return dispatcher->bell >= 0;
+}
+
+void dispatcher_close(Dispatcher *dispatcher) {
+    close(dispatcher->bell);
+}
+
+void dispatcher_ring(Dispatcher *dispatcher) {
+    eventfd_write(dispatcher->bell, 1);
+}
+
+static void run_on_worker(PoolJob *job, MazedWorkspace *workspace, const MazedTeam *team) {
+    Request *request = (Request *)job;
+    request->queue_ns = clock_now_ns() - job->submitted_ns;
+    memory_job_begin(request->upload.capacity);
+    api_call_run(request->call, workspace, team);
+    upload_free(&request->upload);
+    if (api_call_reply(request->call)->problem.code == PROBLEM_OVERLOADED) {
+        mazed_workspace_trim(workspace); /* what earlier jobs left there may be in the way */
+    }
+}
+
+static void hand_back(PoolJob *job) {
+    Request *request = (Request *)job;
+    Dispatcher *dispatcher = request->dispatcher;
+    request->next_finished = dispatcher->finished;
+    while (!atomic_compare_exchange_weak(&dispatcher->finished, &request->next_finished, request)) {
+    }
+    if (atomic_exchange(&dispatcher->asleep, false)) {
+        dispatcher_ring(dispatcher);
+    }
+}
+
+static enum MHD_Result add_option(void *context, enum MHD_ValueKind kind, const char *name,
+                                  size_t name_size, const char *value, size_t value_size) {
+    (void)kind;
+    ApiOption **end = context;
+    if (name_size > 0 || value_size > 0) {
+        *(*end)++ = (ApiOption){name, name_size, value ? value : "", value_size};
+    }
+    return MHD_YES;
+}
+
+static bool read_options(Request *request, ApiRequest *asked) {
+    int most = MHD_get_connection_values_n(request->connection, MHD_GET_ARGUMENT_KIND, NULL, NULL);
+    if (most <= 0) {
+        return true;
+    }
+    ApiOption *end = request->options = memory_alloc((size_t)most, sizeof(ApiOption));
+    if (!end) {
+        return false;
+    }
+    MHD_get_connection_values_n(request->connection, MHD_GET_ARGUMENT_KIND, add_option, &end);
+    asked->options = request->options;
+    asked->option_count = (size_t)(end - request->options);
+    return true;
+}
+
+static bool make_call(Request *request, uint64_t now_ns) {
+    ApiRequest asked = {
+        .operation = request->route->operation,
+        .body = request->upload.data ? request->upload.data : "",
+        .body_size = request->upload.size,
+        .accept = request_header(request, "Accept"),
+        .map_id = routes_id(request->route, request->path),
+        .received_ns = now_ns,
+    };
+    memory_job_begin(request->upload.capacity);
+    if (read_options(request, &asked)) {
+        request->call = api_call_new(&request->site->service, &asked);
+    }
+    if (!request->call) {
+        return problem_no_memory(&request->problem);
+    }
+    if (api_call_is_quick_to_decode(request->call) && !api_call_decode(request->call)) {
+        request->problem = api_call_reply(request->call)->problem;
+        return false;
+    }
+    return true;
+}
+
+bool dispatch(Dispatcher *dispatcher, Request *request, uint64_t now_ns) {
+    if (!make_call(request, now_ns)) {
+        return false;
+    }
+    request->deadline_ns = api_call_stop(request->call)->deadline_ns;
+    request->dispatcher = dispatcher;
+    request->job = (PoolJob){.run = run_on_worker, .done = hand_back};
+    if (!pool_submit(request->site->pool, &request->job)) {
+        request->found_queue_full = true;
+        return problem_fail(&request->problem, PROBLEM_OVERLOADED,
+                            "Every worker is busy and the queue of %zu is full (--workers, "
+                            "--queue). Try again shortly.",
+                            (size_t)request->site->options.queue);
+    }
+    /* The worker may be done by now, but only this thread resumes. */
+    MHD_suspend_connection(request->connection);
+    TAILQ_INSERT_TAIL(&dispatcher->out, request, dispatched);
+    dispatcher->owes_wake = true;
+    return true;
+}
+
+void dispatcher_flush(Dispatcher *dispatcher) {
+    if (dispatcher->owes_wake) {
+        dispatcher->owes_wake = false;
+        pool_wake(dispatcher->site->pool);
+    }
+}
+
+bool dispatcher_may_sleep(Dispatcher *dispatcher) {
+    dispatcher->asleep = true;
+    return !dispatcher->finished;
+}
+
+/* On resuming, the library would read from the socket before it calls the handler. That wastes a
+ * system call, and drops the answer if the client has closed its sending half. It visits
+ * connections with a timeout of their own first, so this one gets one until then. */
+static void resume(Dispatcher *dispatcher, Request *request) {
+    TAILQ_REMOVE(&dispatcher->out, request, dispatched);
+    MHD_set_connection_option(request->connection, MHD_CONNECTION_OPTION_TIMEOUT, RESUME_TIMEOUT_S);
+    MHD_resume_connection(request->connection);
+    const Problem *problem = &api_call_reply(request->call)->problem;
+    if (problem->code && dispatcher->site->stage == SITE_GIVING_UP) {
+        problem_set(&request->problem, PROBLEM_DRAINING,
+                    "This server stopped before it could answer (--drain-timeout-ms). Try again.");
+    } else if (problem->code) {
+        request->problem = *problem;
+    }
+}
+
+void dispatcher_collect(Dispatcher *dispatcher) {
+    dispatcher->asleep = false;
+    Request *oldest = NULL;
+    for (Request *next, *each = atomic_exchange(&dispatcher->finished, NULL); each; each = next) {
+        next = each->next_finished;
+        each->next_finished = oldest;
+        oldest = each;
+    }
+    for (; oldest; oldest = oldest->next_finished) {
+        resume(dispatcher, oldest);
+    }
+}
+
+/* The library does not watch a suspended connection. */
+static bool has_hung_up(int fd) {
+    return poll(&(struct pollfd){.fd = fd, .events = POLLRDHUP}, 1, 0) > 0;
+}
+
+static void check_request(Request *request, uint64_t now_ns) {
+    request->client_left = request->client_left || has_hung_up(request->fd);
+    bool unwanted = request->client_left || request->site->stage == SITE_GIVING_UP;
+    bool late = request->deadline_ns && now_ns >= request->deadline_ns;
+    if (unwanted) {
+        api_call_stop(request->call)->abandoned = true;
+    }
+    if ((unwanted || late) && pool_withdraw(request->site->pool, &request->job)) {
+        request->queue_ns = now_ns - request->job.submitted_ns;
+        problem_set_status(&api_call_reply(request->call)->problem,
+                           late ? MAZED_TIMED_OUT : MAZED_ABANDONED);
+        hand_back(&request->job);
+    }
+}
+
+void dispatcher_check(Dispatcher *dispatcher, uint64_t now_ns) {
+    Request *request = TAILQ_FIRST(&dispatcher->out);
+    while (request && request->job.submitted_ns + DISPATCH_CHECK_MS * NS_PER_MS <= now_ns) {
+        check_request(request, now_ns);
+        request = TAILQ_NEXT(request, dispatched);
+    }
+}
+
+void dispatch_release(Request *request) {
+    if (request->dispatcher) {
+        MHD_set_connection_option(request->connection, MHD_CONNECTION_OPTION_TIMEOUT, 0);
+    }
+    if (request->call) {
+        api_call_free(request->call);
+    }
+    memory_free(request->options);
+    request->dispatcher = NULL;
+    request->call = NULL;
+    request->options = NULL;
+}

@@ -1,0 +1,57 @@
+/* One request, from its headers to the last byte of its answer:
+ *
+ *     admission.c   route, origin, key, size
+ *     upload.c      the body
+ *     dispatch.c    decode, queue, run on a worker; the connection is suspended meanwhile
+ *     respond.c     the answer
+ *     connection.c  calls each in turn, then counts and logs
+ *
+ * Its I/O thread owns it. While it is in the pool, the worker owns `upload` and `call`. */
+#ifndef MAZED_HTTP_REQUEST_H
+#define MAZED_HTTP_REQUEST_H
+
+#include <microhttpd.h>
+
+#include "http/metrics.h"
+#include "http/routes.h"
+#include "http/site.h"
+#include "http/upload.h"
+
+enum { REQUEST_ID_MAX = 128 };
+
+typedef struct Request {
+    PoolJob job; /* first, so that the job leads back to its request */
+    Site *site;
+    struct MHD_Connection *connection;
+    int fd;
+    const char *path;   /* these two are the library's, and good until the answer is queued */
+    const char *origin; /* NULL unless there is one and it is allowed */
+    const HttpRoute *route;
+    char id[REQUEST_ID_MAX + 1];
+    Upload upload;
+    uint64_t body_bytes; /* kept or discarded */
+    Problem problem;     /* once its code is set, this is the answer */
+
+    ApiOption *options;
+    ApiCall *call;
+    struct Dispatcher *dispatcher; /* set once it has been in the pool */
+    TAILQ_ENTRY(Request) dispatched;
+    struct Request *next_finished;
+    uint64_t deadline_ns; /* as it stood on submission, since the worker may move the call's */
+    uint64_t queue_ns;
+    bool found_queue_full;
+    bool client_left;
+
+    /* For the log: */
+    char method[16];
+    char logged_path[160];
+    uint64_t started_ns;
+    unsigned status; /* 0 until the answer is queued */
+    uint64_t answer_bytes;
+} Request;
+
+static inline const char *request_header(const Request *request, const char *name) {
+    return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
+}
+
+#endif
