@@ -1,15 +1,20 @@
-/* The solvers that know only four-way moves on a uniform grid: rat, backtracking and bitboard. */
+/* The solvers that know only four-way moves on a uniform grid: rat, backtracking, and
+ * bitboard with its two searches. */
 #include <math.h>
 #include <string.h>
 
 #include "base/array.h"
-#include "solver/solver.h"
+#include "base/cpu.h"
+#include "base/memory.h"
+#include "solver/run_graph.h"
+#include "solver/run_search.h"
+#include "solver/tile_search.h"
 #include "support/faults.h"
 #include "support/grids.h"
 #include "support/reference.h"
 #include "support/suite.h"
 
-static Solve *const SOLVERS[] = {rat_solve, backtracking_solve, bitboard_solve};
+static Solve *const SOLVERS[] = {rat_solve, backtracking_solve, bitboard_solve, tile_search};
 
 typedef struct {
     MazedGrid *grid;
@@ -73,7 +78,8 @@ static void check_random_legs(Solve *solve, uint64_t grids, int32_t max_side) {
 START_TEST(routes_match_the_reference) {
     check_random_legs(rat_solve, 300, 80);
     check_random_legs(backtracking_solve, 300, 48);
-    check_random_legs(bitboard_solve, 800, 160);
+    check_random_legs(bitboard_solve, 400, 160);
+    check_random_legs(tile_search, 400, 160);
 }
 END_TEST
 
@@ -163,8 +169,8 @@ static MazedGrid *serpentine(int32_t rows, int32_t cols) {
 
 START_TEST(a_search_stops_when_told) {
     Fixture fixture;
-    set_up(&fixture, serpentine(601, 600));
-    Leg leg = {{0, 0}, {600, 599}, false};
+    set_up(&fixture, serpentine(20001, 4));
+    Leg leg = {{0, 0}, {20000, 3}, false};
     for (size_t i = 0; i < COUNT_OF(SOLVERS); i++) {
         fixture.context.stop = &(MazedStop){.deadline_ns = 1};
         ck_assert_int_eq(run(&fixture, SOLVERS[i], leg), MAZED_TIMED_OUT);
@@ -172,18 +178,27 @@ START_TEST(a_search_stops_when_told) {
         ck_assert_int_eq(run(&fixture, SOLVERS[i], leg), MAZED_ABANDONED);
         fixture.context.stop = NULL;
         ck_assert_int_eq(run(&fixture, SOLVERS[i], leg), MAZED_OK);
-        ck_assert_int_eq(fixture.route.length, 301 * 599 + 600);
+        ck_assert_int_eq(fixture.route.length, 10001 * 3 + 20000);
     }
     tear_down(&fixture);
 }
 END_TEST
+
+/* It has dead ends, junctions, and more corners than a new route has room for. */
+static MazedGrid *serpentine_with_loops(void) {
+    MazedGrid *grid = serpentine(81, 30);
+    for (int32_t row = 1; row < 6; row += 2) {
+        mazed_grid_open(grid, (MazedCell){row, 15}, 1);
+    }
+    return grid;
+}
 
 START_TEST(any_allocation_may_fail) {
     for (size_t i = 0; i < COUNT_OF(SOLVERS); i++) {
         bool failed = true;
         for (long successes = 0; failed; successes++) {
             Fixture fixture;
-            set_up(&fixture, serpentine(81, 30));
+            set_up(&fixture, serpentine_with_loops());
             Leg leg = {{0, 0}, {80, 29}, true};
             faults_fail_allocation(successes);
             MazedStatus status = run(&fixture, SOLVERS[i], leg);
@@ -196,6 +211,170 @@ START_TEST(any_allocation_may_fail) {
 }
 END_TEST
 
+/* Some layout with few loops, such as a maze with a few holes, or scattered walls. */
+static MazedGrid *grid_with_few_loops(Random *random, int32_t rows, int32_t cols) {
+    for (;;) {
+        Layout layout = (Layout)random_between(random, LAYOUT_NOISE, LAYOUT_SERPENTINE);
+        MazedGrid *grid = grid_generated(random, layout, rows, cols, false);
+        for (int holes = random_between(random, 0, 30); holes > 0; holes--) {
+            mazed_grid_open(grid, random_cell(random, grid), 1);
+        }
+        Board board;
+        board_init(&board, grid, mazed_default_rules());
+        bool suits = run_graph(&board)->run_count > 0;
+        board_destroy(&board);
+        if (suits) {
+            return grid;
+        }
+        mazed_grid_free(grid);
+    }
+}
+
+static MazedStatus solve_by_runs(const Board *board, const Leg *leg, const MazedContext *context,
+                                 MazedRoute *route) {
+    bool declined = false;
+    MazedStatus status = run_search(board, leg, context, route, &declined);
+    REQUIRE(!declined, "the run graph was not used");
+    return status;
+}
+
+START_TEST(the_run_graph_is_exact) {
+    int with_junctions = 0;
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        Random random = {seed};
+        Fixture fixture;
+        int32_t rows = random_between(&random, 24, 70);
+        set_up(&fixture, grid_with_few_loops(&random, rows, random_between(&random, 24, 70)));
+        with_junctions += run_graph(&fixture.board)->corridor_count > 0;
+        for (int i = 0; i < 12; i++) {
+            Leg leg;
+            if (random_leg(&random, fixture.grid, &leg)) {
+                check_leg(&fixture, solve_by_runs, leg);
+            }
+        }
+        tear_down(&fixture);
+    }
+    ck_assert_int_gt(with_junctions, 100);
+}
+END_TEST
+
+static void open_block(MazedGrid *grid, int32_t top, int32_t left, int32_t rows, int32_t cols) {
+    for (int32_t i = 0; i < rows * cols; i++) {
+        mazed_grid_open(grid, (MazedCell){top + i / cols, left + i % cols}, 1);
+    }
+}
+
+static void open_ring(MazedGrid *grid, int32_t top, int32_t left, int32_t rows, int32_t cols) {
+    open_block(grid, top, left, 1, cols);
+    open_block(grid, top + rows - 1, left, 1, cols);
+    open_block(grid, top, left, rows, 1);
+    open_block(grid, top, left + cols - 1, rows, 1);
+}
+
+START_TEST(rings_have_no_junction) {
+    Fixture fixture;
+    set_up(&fixture, mazed_grid_new(30, 30));
+    open_ring(fixture.grid, 0, 0, 30, 30);
+    open_ring(fixture.grid, 2, 2, 20, 25);
+    Random random = {0};
+    for (int i = 0; i < 200; i++) {
+        Leg leg;
+        if (random_leg(&random, fixture.grid, &leg)) {
+            check_leg(&fixture, solve_by_runs, leg);
+        }
+    }
+    tear_down(&fixture);
+}
+END_TEST
+
+/* Two long runs are joined through many small junctions. Seen from the far corner they all look
+ * equally good, and each in turn improves on the lower run, which is then expanded again. */
+START_TEST(a_tangle_is_left_to_the_tiles) {
+    enum { COLS = 1199 };
+    Fixture fixture;
+    set_up(&fixture, mazed_grid_new(46, COLS));
+    for (int32_t col = 0; col < COLS; col += 4) {
+        open_ring(fixture.grid, 0, col, 21, 3);
+        open_ring(fixture.grid, 20, col, 21, 3);
+    }
+    open_block(fixture.grid, 0, 0, 1, COLS);
+    open_block(fixture.grid, 40, 0, 1, COLS);
+    open_ring(fixture.grid, 40, 0, 3, 3);
+    open_block(fixture.grid, 42, 0, 1, COLS);
+    open_ring(fixture.grid, 42, COLS - 3, 4, 3);
+    Leg leg = {{45, COLS - 1}, {0, 0}, true};
+    bool declined = false;
+    ck_assert_int_gt(run_graph(&fixture.board)->run_count, 0);
+    ck_assert_int_eq(run_search(&fixture.board, &leg, &fixture.context, &fixture.route, &declined),
+                     MAZED_OK);
+    ck_assert(declined);
+    check_leg(&fixture, bitboard_solve, leg);
+    fixture.context.stop = &(MazedStop){.abandoned = true};
+    ck_assert_int_eq(run(&fixture, solve_by_runs, leg), MAZED_ABANDONED);
+    tear_down(&fixture);
+}
+END_TEST
+
+static bool routes_equal(const MazedRoute *a, const MazedRoute *b) {
+    size_t count = a->corners.count;
+    return a->length == b->length && count == b->corners.count &&
+           (!count || !memcmp(a->corners.cells, b->corners.cells, count * sizeof(MazedCell)));
+}
+
+START_TEST(a_path_depends_on_neither_the_cpu_nor_earlier_searches) {
+    MazedContext used = {.workspace = mazed_workspace_new()};
+    MazedRoute route = {0};
+    for (uint64_t seed = 0; seed < 150; seed++) {
+        Random random = {seed};
+        MazedGrid *grid = grid_random(&random, 130, false);
+        Board board;
+        board_init(&board, grid, mazed_default_rules());
+        Leg leg;
+        for (int i = 0; i < 6 && random_leg(&random, grid, &leg); i++) {
+            cpu_force_portable(false);
+            REQUIRE(bitboard_solve(&board, &leg, &used, &route) == MAZED_OK, "the search failed");
+            cpu_force_portable(true);
+            Fixture fresh;
+            set_up(&fresh, grid_overlay(grid));
+            REQUIRE(run(&fresh, bitboard_solve, leg) == MAZED_OK, "the search failed");
+            REQUIRE(routes_equal(&route, &fresh.route), "another path for seed %d", (int)seed);
+            tear_down(&fresh);
+        }
+        board_destroy(&board);
+        mazed_grid_free(grid);
+    }
+    cpu_force_portable(false);
+    cell_list_free(&route.corners);
+    mazed_workspace_free(used.workspace);
+}
+END_TEST
+
+START_TEST(lines_and_a_large_serpentine_take_little_memory) {
+    static const struct {
+        int32_t rows, cols, length;
+        size_t megabytes;
+    } CASES[] = {{1, 100000, 99999, 1}, {100000, 1, 99999, 3}, {4095, 4096, 2047 * 4097, 1}};
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        int32_t rows = CASES[i].rows;
+        int32_t cols = CASES[i].cols;
+        Fixture fixture;
+        set_up(&fixture, mazed_grid_new(rows, cols));
+        for (int32_t row = 0; row < rows; row++) {
+            open_block(fixture.grid, row, row % 4 == 1 ? cols - 1 : 0, 1, row % 2 ? 1 : cols);
+        }
+        size_t before = memory_in_use();
+        Leg leg = {{0, 0}, {rows - 1, cols - 1}, true};
+        ck_assert_int_eq(run(&fixture, bitboard_solve, leg), MAZED_OK);
+        ck_assert_int_eq(fixture.route.length, CASES[i].length);
+        ck_assert_uint_lt(memory_in_use() - before, CASES[i].megabytes << 20);
+        tear_down(&fixture);
+    }
+}
+END_TEST
+
 SUITE("four-way solvers", routes_match_the_reference,
       rat_finds_the_first_path_and_backtracking_the_first_shortest, a_loop_does_not_trap_a_search,
-      a_search_stops_when_told, any_allocation_may_fail)
+      a_search_stops_when_told, any_allocation_may_fail, the_run_graph_is_exact,
+      rings_have_no_junction, a_tangle_is_left_to_the_tiles,
+      a_path_depends_on_neither_the_cpu_nor_earlier_searches,
+      lines_and_a_large_serpentine_take_little_memory)

@@ -1,0 +1,10 @@
+#ifndef MAZED_SOLVER_RUN_SEARCH_H
+#define MAZED_SOLVER_RUN_SEARCH_H
+
+#include "solver/solver.h"
+
+/* A Solve for four-way moves on a uniform grid, which declines where a run graph would be slow. */
+MazedStatus run_search(const Board *board, const Leg *leg, const MazedContext *context,
+                       MazedRoute *route, bool *declined);
+
+#endif

@@ -1,0 +1,9 @@
+#ifndef MAZED_SOLVER_TILE_SEARCH_H
+#define MAZED_SOLVER_TILE_SEARCH_H
+
+#include "solver/solver.h"
+
+/* For four-way moves on a uniform grid. */
+Solve tile_search;
+
+#endif
