@@ -26,7 +26,7 @@ LINK    = $(CC) $(SANITIZER_FLAGS) -pthread $(CFLAGS) $(LDFLAGS)
 LIBS    = $(shell pkg-config --libs $(LIBRARIES)) -lunistring -lm $(LDLIBS)
 
 # Everything but main() goes in one archive, which tests and benchmarks link too.
-SOURCES := $(filter-out src/app/main.c,$(wildcard src/*/*.c))
+SOURCES := $(filter-out src/app/main.c,$(wildcard src/*/*.c src/*/*/*.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 ARCHIVE := $(BUILD)/libmazed.a
 
@@ -67,4 +67,4 @@ $(BUILD)/%.o: %.c | build-packages
 	@$(COMPILE) -c $< -o $@
 
 -include $(wildcard .make/*.mk src/*/*.mk tests/*.mk tests/*/*.mk)
--include $(wildcard $(BUILD)/src/*/*.d $(BUILD)/tests/*/*.d $(BUILD)/tests/*/*/*.d)
+-include $(wildcard $(OBJECTS:.o=.d) $(BUILD)/src/app/main.d $(BUILD)/tests/*/*.d $(BUILD)/tests/*/*/*.d)

@@ -4,7 +4,7 @@
 
 #include "api/api.h"
 #include "api/fields.h"
-#include "api/json_body.h"
+#include "api/maze/body.h"
 
 /* What a question is about: a maze from the request or a stored one, under the request's rules. */
 typedef struct {

@@ -2,8 +2,8 @@
 
 #include <unistr.h>
 
+#include "api/json/suggest.h"
 #include "api/option_text.h"
-#include "api/suggest.h"
 
 enum {
     ROUTES = 1 << API_SOLVE | 1 << API_BATCH,

@@ -3,8 +3,8 @@
 #define MAZED_API_FIELDS_H
 
 #include "api/api.h"
-#include "api/json_parser.h"
-#include "api/json_read.h"
+#include "api/json/parser.h"
+#include "api/json/read.h"
 
 typedef enum {
     FIELD_MAZE,

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "api/api.h"
-#include "api/json_write.h"
+#include "api/json/write.h"
 #include "base/cpu.h"
 #include "base/memory.h"
 #include "base/version.h"

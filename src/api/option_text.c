@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "api/json_write.h"
+#include "api/json/write.h"
 #include "format/legend.h"
 
 typedef struct {

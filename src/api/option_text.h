@@ -3,8 +3,8 @@
 #ifndef MAZED_API_OPTION_TEXT_H
 #define MAZED_API_OPTION_TEXT_H
 
-#include "api/json_parser.h"
-#include "api/json_read.h"
+#include "api/json/parser.h"
+#include "api/json/read.h"
 
 typedef enum {
     SYNTAX_TEXT,    /* astar */

@@ -1,8 +1,8 @@
 #include "api/subject.h"
 
-#include "api/cell_read.h"
-#include "api/legend_read.h"
-#include "api/maze_read.h"
+#include "api/json/cells.h"
+#include "api/maze/legend_read.h"
+#include "api/maze/read.h"
 #include "base/array.h"
 #include "format/file.h"
 #include "grid/moves.h"

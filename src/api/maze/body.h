@@ -1,0 +1,22 @@
+/* Parses a request's JSON. The maze's cells, which are nearly all of it, are checked but left as
+ * text, since their meaning depends on fields that may come later. cJSON parses the rest, with an
+ * empty array in their place. */
+#ifndef MAZED_API_MAZE_BODY_H
+#define MAZED_API_MAZE_BODY_H
+
+#include "api/maze/cursor.h"
+
+typedef struct {
+    const cJSON *root; /* an object, or the maze as a bare array */
+    CellArray cells;   /* `maze` or `maze.data`, if its `text` is set */
+} JsonBody;
+
+/* Whether the body opens with {, [[ or [", white space and a byte order mark aside. */
+bool body_is_json(const char *body);
+
+/* `body` has a NUL after it, and must outlive the result. Without `fast_lane` cJSON parses it all,
+ * which tests compare with. */
+bool json_body_parse(JsonParser *parser, const char *body, size_t size, bool fast_lane,
+                     JsonBody *json, Problem *problem);
+
+#endif

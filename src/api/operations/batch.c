@@ -1,0 +1,187 @@
+/* POST /v1/batch. The queries are cut into parts, which any worker may solve and encode. A part
+ * whose turn has come writes straight into the reply; the others keep their text until the end. */
+#include "api/json/write.h"
+#include "api/operations/algorithm.h"
+#include "api/operations/hint.h"
+#include "api/operations/route_read.h"
+#include "api/subject.h"
+#include "base/memory.h"
+#include "base/team.h"
+#include "grid/grid.h"
+
+/* A lent worker is free again after one part, so parts are small. */
+enum { FEWEST_PARTS = 16, MOST_QUERIES_PER_PART = 16 };
+
+typedef struct {
+    RoutePlan plan;
+    Itinerary *itineraries;
+    size_t count;
+} BatchQuestion;
+
+typedef struct {
+    ApiCall *call;
+    const BatchQuestion *question;
+    const MazedMap *map;
+    size_t queries_per_part;
+    size_t part_count;
+    Buffer *texts;               /* by part */
+    atomic_size_t parts_replied; /* the part of this number alone may touch the reply */
+    atomic_size_t parts_done;
+    _Atomic(const char *) unsupported;
+} BatchJob;
+
+static bool check_outputs(ApiCall *call, const BatchQuestion *question) {
+    const Value *output = &call->fields[FIELD_OUTPUT];
+    const MazedGrid *grid = call->subject.maze->grid;
+    if (question->plan.outputs >> OUTPUT_MAZE & 1) {
+        return value_fail(output, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
+                          "A batch would repeat `maze` in every result. Ask /v1/solve for it.");
+    }
+    double matrix_bytes = 2.0 * grid->rows * grid->cols * (double)question->count;
+    if (question->plan.outputs >> OUTPUT_MATRIX & 1 && matrix_bytes > (double)memory_budget()) {
+        return value_fail(output, call->problem, PROBLEM_TOO_LARGE,
+                          "A `matrix` for each query takes %.0f bytes, and the memory budget is "
+                          "%zu (--memory). Ask for `corners` or `moves`.",
+                          matrix_bytes, memory_budget());
+    }
+    return true;
+}
+
+static bool read_batch(ApiCall *call) {
+    BatchQuestion *question = call->question;
+    const Value *queries = &call->fields[FIELD_QUERIES];
+    if (!queries->node) {
+        return value_fail(
+            queries, call->problem, PROBLEM_MISSING_FIELD,
+            "A batch needs `queries`: [{\"source\": [0,0], \"destination\": [1,1]}].");
+    }
+    ListLimit limit = {call->service->limits.max_queries, "--max-queries"};
+    if (!read_list_size(queries, "an array of queries", limit, &question->count, call->problem)) {
+        return false;
+    }
+    bool ends_matter = false;
+    for (Value query = value_first(queries); query.node && !ends_matter; value_next(&query)) {
+        ends_matter = !value_member(&query, "source").node;
+    }
+    if (!subject_read(call, ends_matter) || !read_route_plan(call, &question->plan) ||
+        !check_outputs(call, question)) {
+        return false;
+    }
+    question->itineraries = memory_alloc(question->count, sizeof *question->itineraries);
+    bool ok = question->itineraries || problem_no_memory(call->problem);
+    for (Value query = value_first(queries); ok && query.node; value_next(&query)) {
+        ok = read_batch_query(call, &query, &question->plan, &question->itineraries[query.index]);
+    }
+    return ok;
+}
+
+static MazedStatus answer_query(BatchJob *job, size_t index, const MazedContext *context,
+                                MazedResult *result, Buffer *out) {
+    const Subject *subject = &job->call->subject;
+    const RoutePlan *plan = &job->question->plan;
+    MazedQuery query = route_query(plan, subject, &job->question->itineraries[index]);
+    MazedStatus status = mazed_solve(job->map, &query, context, result);
+    if (status == MAZED_UNSUPPORTED) {
+        atomic_store(&job->unsupported, result->unsupported);
+    }
+    if (status != MAZED_OK) {
+        return status;
+    }
+    RouteAnswer answer = {.grid = subject->maze->grid,
+                          .query = &query,
+                          .result = result,
+                          .outputs = plan->outputs,
+                          .hint = inversion_hint(subject, &query, result),
+                          .stop = context->stop};
+    status = write_route_answer(out, &answer);
+    buffer_append_char(out, ',');
+    return out->failed ? MAZED_NO_MEMORY : status;
+}
+
+static MazedStatus answer_part(void *data, size_t part, const MazedContext *context) {
+    BatchJob *job = data;
+    bool has_turn = atomic_load(&job->parts_replied) == part;
+    Buffer *out = has_turn ? &job->call->reply.body : &job->texts[part];
+    size_t index = part * job->queries_per_part;
+    size_t end = part + 1 < job->part_count ? index + job->queries_per_part : job->question->count;
+    MazedResult result = {0};
+    MazedStatus status = MAZED_OK;
+    for (; index < end && status == MAZED_OK; index++) {
+        status = answer_query(job, index, context, &result, out);
+    }
+    mazed_result_free(&result);
+    atomic_fetch_add(&job->parts_done, 1);
+    if (has_turn) {
+        atomic_store(&job->parts_replied, part + 1);
+    }
+    return status;
+}
+
+/* Several threads held the text, so none can tell by itself that the whole would never fit. */
+static bool outgrows_budget(const BatchJob *job) {
+    size_t held = job->call->reply.body.capacity;
+    for (size_t part = 0; part < job->part_count; part++) {
+        held += job->texts[part].capacity;
+    }
+    size_t done = atomic_load(&job->parts_done);
+    return done > 1 && held / done * job->part_count > memory_budget() / 2;
+}
+
+static MazedStatus join_texts(BatchJob *job) {
+    Buffer *body = &job->call->reply.body;
+    for (size_t part = 0; part < job->part_count && !body->failed; part++) {
+        buffer_append(body, job->texts[part].data, job->texts[part].size);
+        buffer_free(&job->texts[part]);
+    }
+    write_list_end(body, ']');
+    buffer_append_char(body, '}');
+    return body->failed ? MAZED_NO_MEMORY : MAZED_OK;
+}
+
+static bool run_job(BatchJob *job, const MazedContext *context) {
+    ApiCall *call = job->call;
+    buffer_append_text(&call->reply.body, "{\"results\":[");
+    MazedStatus status = team_run(context, answer_part, job, job->part_count);
+    call_end_phase(call, &call->reply.solve_ns);
+    status = status == MAZED_OK ? join_texts(job) : status;
+    if (status == MAZED_NO_MEMORY && outgrows_budget(job)) {
+        return problem_fail(call->problem, PROBLEM_TOO_LARGE,
+                            "The answers to this batch are too much for the memory budget of %zu "
+                            "bytes (--memory). Split it, or ask for `corners` or `moves`.",
+                            memory_budget());
+    }
+    return check_engine(call, status, job->question->plan.options.algorithm,
+                        atomic_load(&job->unsupported));
+}
+
+static bool answer_batch(ApiCall *call, const MazedContext *context) {
+    const BatchQuestion *question = call->question;
+    size_t per_part = question->count / FEWEST_PARTS + 1;
+    per_part = per_part < MOST_QUERIES_PER_PART ? per_part : MOST_QUERIES_PER_PART;
+    BatchJob job = {.call = call,
+                    .question = question,
+                    .map = subject_map(call),
+                    .queries_per_part = per_part,
+                    .part_count = (question->count + per_part - 1) / per_part};
+    if (!job.map) {
+        return false;
+    }
+    job.texts = memory_zeroed(job.part_count, sizeof *job.texts);
+    if (!job.texts) {
+        return problem_no_memory(call->problem);
+    }
+    bool ok = run_job(&job, context);
+    for (size_t part = 0; part < job.part_count; part++) {
+        buffer_free(&job.texts[part]);
+    }
+    memory_free(job.texts);
+    return ok;
+}
+
+static void release_batch(void *data) {
+    BatchQuestion *question = data;
+    cell_list_free(&question->plan.cells);
+    memory_free(question->itineraries);
+}
+
+const Operation BATCH_OPERATION = {sizeof(BatchQuestion), read_batch, answer_batch, release_batch};

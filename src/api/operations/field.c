@@ -1,0 +1,145 @@
+/* POST /v1/field */
+#include <float.h>
+#include <math.h>
+
+#include "api/json/cells.h"
+#include "api/json/write.h"
+#include "api/operations/algorithm.h"
+#include "api/operations/picture.h"
+#include "api/subject.h"
+#include "grid/grid.h"
+
+enum { SHOW_COSTS, SHOW_CELLS, SHOW_FLOW, SHOW_COUNT };
+
+static const char *const SHOW_NAMES[SHOW_COUNT] = {"costs", "cells", "flow"};
+
+typedef struct {
+    MazedCellList origins;
+    unsigned outputs;
+    MazedFieldQuery query;
+    MazedField field;
+} FieldQuestion;
+
+static bool read_origins(ApiCall *call, FieldQuestion *question) {
+    const Value *sources = &call->fields[FIELD_SOURCES];
+    const Value *destinations = &call->fields[FIELD_DESTINATIONS];
+    MazedFieldQuery *query = &question->query;
+    if (sources->node && destinations->node) {
+        return value_fail(destinations, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
+                          "A field is measured from `sources` or to `destinations`. Keep one.");
+    }
+    if (!sources->node && !destinations->node) {
+        return value_fail(sources, call->problem, PROBLEM_MISSING_FIELD,
+                          "A field needs `sources` (the cost from the nearest) or `destinations` "
+                          "(the cost to the nearest).");
+    }
+    query->toward_origins = destinations->node != NULL;
+    bool ok =
+        read_some_cells(query->toward_origins ? destinations : sources, call->subject.maze->grid,
+                        call_list_limit(call), &question->origins, call->problem);
+    query->origins = cell_list_view(&question->origins);
+    return ok;
+}
+
+static bool read_field(ApiCall *call) {
+    FieldQuestion *question = call->question;
+    MazedFieldQuery *query = &question->query;
+    const Value *output = &call->fields[FIELD_OUTPUT];
+    const Value *max_cost = &call->fields[FIELD_MAX_COST];
+    question->outputs = 1U << SHOW_COSTS;
+    if (!subject_read(call, false) || !read_origins(call, question) ||
+        !read_algorithm(call, &query->algorithm) ||
+        !read_number(max_cost, 0, DBL_MAX, &query->max_cost, call->problem) ||
+        !read_choices(output, SHOW_NAMES, SHOW_COUNT, &question->outputs, call->problem)) {
+        return false;
+    }
+    query->has_max_cost = max_cost->node != NULL;
+    query->want_flow = question->outputs >> SHOW_FLOW & 1;
+    if (query->want_flow && !query->toward_origins) {
+        return value_fail(output, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
+                          "`flow` leads to `destinations`. Give those in place of `sources`.");
+    }
+    return true;
+}
+
+static MazedStatus write_reached_cells(Buffer *out, const MazedGrid *grid, const double *cost,
+                                       const MazedStop *stop) {
+    StopMeter meter = {.stop = stop};
+    MazedStatus status = MAZED_OK;
+    buffer_append_text(out, ",\"cells\":[");
+    for (MazedCell cell = {0}; cell.row < grid->rows && status == MAZED_OK; cell.row++) {
+        for (cell.col = 0; cell.col < grid->cols && status == MAZED_OK; cell.col++, cost++) {
+            if (!isinf(*cost)) {
+                buffer_append_char(out, '[');
+                buffer_append_int(out, cell.row);
+                buffer_append_char(out, ',');
+                buffer_append_int(out, cell.col);
+                buffer_append_char(out, ',');
+                write_cost(out, *cost);
+                buffer_append_text(out, "],");
+            }
+            status = out->failed ? MAZED_NO_MEMORY : stop_meter_add(&meter, 1);
+        }
+    }
+    write_list_end(out, ']');
+    return status;
+}
+
+static void write_flow(Buffer *out, const MazedGrid *grid, const char *flow) {
+    buffer_append_text(out, ",\"flow\":[");
+    for (int32_t row = 0; row < grid->rows; row++, flow += grid->cols) {
+        buffer_append_char(out, '"');
+        buffer_append(out, flow, (size_t)grid->cols);
+        buffer_append_text(out, "\",");
+    }
+    write_list_end(out, ']');
+}
+
+static MazedStatus write_field(Buffer *out, const FieldQuestion *question, const MazedGrid *grid,
+                               const MazedStop *stop) {
+    const MazedField *field = &question->field;
+    MazedStatus status = MAZED_OK;
+    buffer_printf(out, "{\"algorithm\":\"%s\"", mazed_algorithm_name(field->algorithm));
+    if (question->outputs >> SHOW_COSTS & 1) {
+        buffer_append_text(out, ",\"costs\":");
+        status = write_cost_matrix(out, field->costs, (size_t)grid->rows, (size_t)grid->cols, stop);
+    }
+    if (status == MAZED_OK && question->outputs >> SHOW_CELLS & 1) {
+        status = write_reached_cells(out, grid, field->costs, stop);
+    }
+    if (status == MAZED_OK && question->outputs >> SHOW_FLOW & 1) {
+        write_flow(out, grid, field->flow);
+    }
+    buffer_append_char(out, '}');
+    return status;
+}
+
+static bool answer_field(ApiCall *call, const MazedContext *context) {
+    FieldQuestion *question = call->question;
+    const MazedFieldQuery *query = &question->query;
+    const MazedMap *map = subject_map(call);
+    if (!map) {
+        return false;
+    }
+    MazedStatus status = mazed_field(map, query, context, &question->field);
+    call_end_phase(call, &call->reply.solve_ns);
+    if (!check_engine(call, status, query->algorithm, question->field.unsupported)) {
+        return false;
+    }
+    PictureFormat format;
+    if (accepts_picture(call->request.accept, &format)) {
+        Scene scene = {.field = question->field.costs};
+        *(query->toward_origins ? &scene.destinations : &scene.sources) = query->origins;
+        return reply_with_picture(call, &scene, format);
+    }
+    return problem_check(call->problem, write_field(&call->reply.body, question,
+                                                    call->subject.maze->grid, context->stop));
+}
+
+static void release_field(void *data) {
+    FieldQuestion *question = data;
+    cell_list_free(&question->origins);
+    mazed_field_free(&question->field);
+}
+
+const Operation FIELD_OPERATION = {sizeof(FieldQuestion), read_field, answer_field, release_field};

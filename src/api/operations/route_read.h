@@ -1,0 +1,36 @@
+/* The fields that /v1/solve and /v1/batch share. */
+#ifndef MAZED_API_OPERATIONS_ROUTE_READ_H
+#define MAZED_API_OPERATIONS_ROUTE_READ_H
+
+#include "api/call.h"
+#include "api/operations/route_write.h"
+
+/* A stretch of RoutePlan.cells, which may move while it grows. */
+typedef struct {
+    size_t first;
+    size_t count;
+} CellSpan;
+
+typedef struct {
+    MazedCell source;
+    CellSpan destinations; /* none: the maze's marks, the last stop, or the far corner */
+    CellSpan via;
+} Itinerary;
+
+typedef struct {
+    MazedQuery options; /* without cells */
+    unsigned outputs;   /* a bit for each Output */
+    Itinerary common;   /* from the request's own fields */
+    MazedCell far_corner;
+    MazedCellList cells; /* owned */
+} RoutePlan;
+
+bool read_route_plan(ApiCall *call, RoutePlan *plan);
+
+/* Reads a query of a batch. What it leaves out comes from the plan. */
+bool read_batch_query(ApiCall *call, const Value *query, RoutePlan *plan, Itinerary *itinerary);
+
+/* The query borrows from the plan and the subject. */
+MazedQuery route_query(const RoutePlan *plan, const Subject *subject, const Itinerary *itinerary);
+
+#endif

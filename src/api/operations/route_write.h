@@ -1,0 +1,35 @@
+/* The answer to one route question, as JSON. */
+#ifndef MAZED_API_OPERATIONS_ROUTE_WRITE_H
+#define MAZED_API_OPERATIONS_ROUTE_WRITE_H
+
+#include "base/buffer.h"
+#include "mazed/context.h"
+#include "mazed/result.h"
+
+typedef enum {
+    OUTPUT_PATH,
+    OUTPUT_MOVES,
+    OUTPUT_CORNERS,
+    OUTPUT_SMOOTH,
+    OUTPUT_MATRIX,
+    OUTPUT_MAZE,
+    OUTPUT_COUNT,
+} Output;
+
+extern const char *const OUTPUT_NAMES[OUTPUT_COUNT];
+
+typedef struct {
+    const MazedGrid *grid;
+    const MazedQuery *query;
+    const MazedResult *result;
+    unsigned outputs; /* a bit for each Output */
+    const char *hint; /* may be NULL */
+    const MazedStop *stop;
+} RouteAnswer;
+
+MazedStatus write_route_answer(Buffer *out, const RouteAnswer *answer);
+
+/* The `reason` of an answer that is not MAZED_REACHED. */
+const char *outcome_name(MazedOutcome outcome);
+
+#endif

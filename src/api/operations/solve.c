@@ -1,0 +1,77 @@
+/* POST /v1/solve */
+#include <stdio.h>
+
+#include "api/operations/algorithm.h"
+#include "api/operations/hint.h"
+#include "api/operations/picture.h"
+#include "api/operations/route_read.h"
+#include "api/subject.h"
+
+typedef struct {
+    RoutePlan plan;
+    MazedResult result;
+} SolveQuestion;
+
+static bool read_solve(ApiCall *call) {
+    SolveQuestion *question = call->question;
+    return subject_read(call, true) && read_route_plan(call, &question->plan);
+}
+
+static void summarise(const RouteAnswer *answer, ApiReply *reply) {
+    const MazedResult *result = answer->result;
+    reply->reachable = result->outcome == MAZED_REACHED;
+    reply->length = reply->reachable ? result->route.length : -1;
+    reply->cost = reply->reachable ? result->route.cost : 0;
+    if (!reply->reachable) {
+        snprintf(reply->note, sizeof reply->note, "%s%s%s", outcome_name(result->outcome),
+                 answer->hint ? ". " : "", answer->hint ? answer->hint : "");
+    }
+}
+
+static bool draw(ApiCall *call, const RouteAnswer *answer, PictureFormat format) {
+    const MazedQuery *query = answer->query;
+    const MazedResult *result = answer->result;
+    Scene scene = {
+        .sources = {&query->source, 1}, .destinations = query->destinations, .stops = query->via};
+    if (result->outcome == MAZED_REACHED || result->has_closest) {
+        scene.route = &result->route;
+        scene.smooth = cell_list_view(&result->smooth);
+    }
+    return reply_with_picture(call, &scene, format);
+}
+
+static bool answer_solve(ApiCall *call, const MazedContext *context) {
+    SolveQuestion *question = call->question;
+    MazedResult *result = &question->result;
+    const MazedMap *map = subject_map(call);
+    if (!map) {
+        return false;
+    }
+    PictureFormat format;
+    bool wants_picture = accepts_picture(call->request.accept, &format);
+    MazedQuery query = route_query(&question->plan, &call->subject, &question->plan.common);
+    query.want_path |= wants_picture;
+    MazedStatus status = mazed_solve(map, &query, context, result);
+    call_end_phase(call, &call->reply.solve_ns);
+    if (!check_engine(call, status, query.algorithm, result->unsupported)) {
+        return false;
+    }
+    RouteAnswer answer = {.grid = call->subject.maze->grid,
+                          .query = &query,
+                          .result = result,
+                          .outputs = question->plan.outputs,
+                          .hint = inversion_hint(&call->subject, &query, result),
+                          .stop = context->stop};
+    summarise(&answer, &call->reply);
+    return wants_picture
+               ? draw(call, &answer, format)
+               : problem_check(call->problem, write_route_answer(&call->reply.body, &answer));
+}
+
+static void release_solve(void *data) {
+    SolveQuestion *question = data;
+    cell_list_free(&question->plan.cells);
+    mazed_result_free(&question->result);
+}
+
+const Operation SOLVE_OPERATION = {sizeof(SolveQuestion), read_solve, answer_solve, release_solve};
