@@ -28,4 +28,6 @@ fuzz-programs:
 		SANITIZE=fuzzer-no-link,address,undefined $(FUZZ_NAMES:%=$(FUZZ_BUILD)/tests/fuzz/%_fuzz)
 
 $(BUILD)/tests/fuzz/%_fuzz: $(BUILD)/tests/fuzz/%_fuzz.o $(ARCHIVE)
-	@$(LINK) -fsanitize=fuzzer $^ $(LIBS) -o $@
+	@$(LINK) -fsanitize=fuzzer $(filter %.o,$^) $(ARCHIVE) $(LIBS) -o $@
+
+$(BUILD)/tests/fuzz/request_fuzz: $(BUILD)/tests/support/asking.o

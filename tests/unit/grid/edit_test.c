@@ -1,0 +1,54 @@
+#include "grid/edit.h"
+#include "grid/grid.h"
+#include "support/grids.h"
+#include "support/suite.h"
+
+enum { EDIT_COUNT = 4 };
+
+static double expected_cost(const MazedGrid *grid, const Edit *edits, MazedCell cell) {
+    double cost = mazed_grid_cost(grid, cell);
+    for (const Edit *edit = edits; edit < edits + EDIT_COUNT; edit++) {
+        if (cell.row >= edit->first.row && cell.row <= edit->last.row &&
+            cell.col >= edit->first.col && cell.col <= edit->last.col) {
+            cost = edit->cost;
+        }
+    }
+    return cost;
+}
+
+START_TEST(the_last_edit_of_a_cell_wins) {
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        Random random = {seed};
+        Maze maze = {.grid = grid_random(&random, 140, seed % 2)};
+        const MazedGrid *grid = maze.grid;
+        Edit edits[EDIT_COUNT];
+        for (Edit *edit = edits; edit < edits + EDIT_COUNT; edit++) {
+            edit->first = random_cell(&random, grid);
+            edit->last.row = random_between(&random, edit->first.row, grid->rows - 1);
+            edit->last.col = random_between(&random, edit->first.col, grid->cols - 1);
+            edit->cost = random_between(&random, 0, 2);
+        }
+        Maze edited;
+        ck_assert_int_eq(maze_edit(&maze, edits, EDIT_COUNT, NULL, &edited), MAZED_OK);
+        for (int32_t i = 0; i < grid->rows * grid->cols; i++) {
+            MazedCell cell = {i / grid->cols, i % grid->cols};
+            REQUIRE(mazed_grid_cost(edited.grid, cell) == expected_cost(grid, edits, cell),
+                    "seed %d, [%d,%d]", (int)seed, cell.row, cell.col);
+        }
+        maze_free(&edited);
+        maze_free(&maze);
+    }
+}
+END_TEST
+
+START_TEST(paving_over_the_mud_leaves_a_uniform_grid) {
+    Maze maze = {.grid = grid_drawn("151/111")};
+    Maze edited;
+    ck_assert_int_eq(maze_edit(&maze, &(Edit){{0, 1}, {0, 1}, 1}, 1, NULL, &edited), MAZED_OK);
+    ck_assert(grid_is_uniform(edited.grid) && edited.grid->max_cost == 1);
+    maze_free(&edited);
+    maze_free(&maze);
+}
+END_TEST
+
+SUITE("edits", the_last_edit_of_a_cell_wins, paving_over_the_mud_leaves_a_uniform_grid)
