@@ -109,7 +109,7 @@ static bool refuse(Reading *reading, const char *name, const char *advice) {
 static char netpbm_kind(Span file) {
     bool opens_so = span_size(file) > 2 && file.at[0] == 'P' && is_one_of(file.at[1], "1234567") &&
                     is_white_space(file.at[2]);
-    return opens_so ? file.at[1] : '\0';
+    return (char)(opens_so ? file.at[1] : '\0');
 }
 
 bool file_read_maze(const char *bytes, size_t size, const ReadOptions *options, Maze *maze,

@@ -55,7 +55,7 @@ static char peek(Parser *parser) {
     for (; rest->at < rest->end && is_white_space(*rest->at); rest->at++) {
         parser->line += *rest->at == '\r' || (*rest->at == '\n' && rest->at[-1] != '\r');
     }
-    return span_is_empty(*rest) ? '\0' : *rest->at;
+    return (char)(span_is_empty(*rest) ? '\0' : *rest->at);
 }
 
 static bool refuse(Parser *parser, const char *expected) {

@@ -43,6 +43,7 @@ static void spell(const Maze *maze, Buffer *out) {
             buffer_append(out, &"#.23456789"[cost < 9 ? cost : 9], 1);
         }
     }
+    REQUIRE(out->data && !out->failed, "out of memory");
     size_t pitch = (size_t)grid->cols + 1;
     for (size_t i = 0; i < maze->destinations.count; i++) {
         MazedCell cell = maze->destinations.cells[i];
