@@ -1,6 +1,7 @@
 #include "api/api.h"
 
 #include "api/call.h"
+#include "api/early_timeout.h"
 #include "api/subject.h"
 #include "base/memory.h"
 
@@ -54,6 +55,9 @@ ApiCall *api_call_new(const ApiService *service, const ApiRequest *request) {
     call->parser.max_values = limits->max_queries * VALUES_PER_QUERY + OTHER_VALUES +
                               (limits->max_list + limits->max_stops) * VALUES_PER_LIST_ENTRY;
     limit_time(call, limits->timeout_ms);
+    if (request->body_size > QUICK_BODY_BYTES) {
+        limit_time(call, early_timeout_ms(request));
+    }
     return call;
 }
 
