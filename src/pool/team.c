@@ -10,6 +10,7 @@ struct Crew {
     atomic_size_t next_part;
     _Atomic MazedStatus status; /* the first failure */
     size_t helpers;
+    size_t most_helpers;
     LIST_ENTRY(Crew) link;
 };
 
@@ -30,10 +31,21 @@ static bool run_next_part(Crew *crew, MazedWorkspace *workspace) {
     return true;
 }
 
+/* Each helper will want as much scratch as the first part took. Too many of them would fail a job
+ * that one worker could have done, so together they get half of the memory that is free. */
+static size_t affordable_helpers(const MazedWorkspace *workspace) {
+    size_t used = memory_in_use();
+    size_t spare = used < memory_budget() ? memory_budget() - used : 0;
+    return spare / 2 / (mazed_workspace_bytes(workspace) + 1);
+}
+
 MazedStatus team_share_out(const MazedTeam *team, MazedTask *task, void *job, size_t count,
                            const MazedContext *caller) {
     Pool *pool = (Pool *)team;
     Crew crew = {.task = task, .job = job, .count = count, .stop = caller->stop};
+    run_next_part(&crew, caller->workspace);
+    crew.most_helpers = affordable_helpers(caller->workspace);
+
     pthread_mutex_lock(&pool->lock);
     LIST_INSERT_HEAD(&pool->crews, &crew, link);
     pool_unlock_and_wake(pool);
@@ -53,8 +65,9 @@ MazedStatus team_share_out(const MazedTeam *team, MazedTask *task, void *job, si
 Crew *team_wanting_help(Pool *pool) {
     Crew *smallest = NULL;
     for (Crew *crew = LIST_FIRST(&pool->crews); crew; crew = LIST_NEXT(crew, link)) {
-        bool has_parts = crew->next_part < crew->count && crew->status == MAZED_OK;
-        if (has_parts && (!smallest || crew->helpers < smallest->helpers)) {
+        bool wants_help = crew->next_part < crew->count && crew->status == MAZED_OK &&
+                          crew->helpers < crew->most_helpers;
+        if (wants_help && (!smallest || crew->helpers < smallest->helpers)) {
             smallest = crew;
         }
     }
