@@ -77,3 +77,21 @@ Maze maze_numbered(int number) {
     grid_open_bits(grid, grid_node(grid, (MazedCell){0, 0}), (uint64_t)number << 1 | 1, 1);
     return (Maze){.grid = grid};
 }
+
+void require_same_maze(const Maze *maze, const Maze *copy) {
+    const MazedGrid *grid = maze->grid;
+    REQUIRE(copy->grid->rows == grid->rows && copy->grid->cols == grid->cols, "another size");
+    for (Node node = 0; node < grid->node_count; node++) {
+        MazedCell cell = grid_cell(grid, node);
+        REQUIRE(grid_is_open(copy->grid, node) == grid_is_open(grid, node) &&
+                    mazed_grid_cost(copy->grid, cell) == mazed_grid_cost(grid, cell),
+                "cell %d,%d differs", cell.row, cell.col);
+    }
+    REQUIRE(copy->has_source == maze->has_source && cell_equal(copy->source, maze->source) &&
+                copy->destinations.count == maze->destinations.count,
+            "the marks differ");
+    for (size_t i = 0; i < maze->destinations.count; i++) {
+        REQUIRE(cell_equal(copy->destinations.cells[i], maze->destinations.cells[i]), "mark %zu",
+                i);
+    }
+}

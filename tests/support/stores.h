@@ -24,6 +24,9 @@ Maze maze_drawn(const char *drawing);
 /* Small mazes that differ for each number, and whose records have one size. */
 Maze maze_numbered(int number);
 
+/* Fails the test unless the cells, costs and marks are the same. */
+void require_same_maze(const Maze *maze, const Maze *copy);
+
 #define STORE_TEST(name)                                                                           \
     static void name(const char *location);                                                        \
     START_TEST(name##_in_sqlite) {                                                                 \

@@ -17,24 +17,6 @@ static MapId id_of(Maze maze, MazedRules rules) {
     return id;
 }
 
-static void require_same(const Maze *maze, const Maze *copy) {
-    const MazedGrid *grid = maze->grid;
-    REQUIRE(copy->grid->rows == grid->rows && copy->grid->cols == grid->cols, "another size");
-    for (Node node = 0; node < grid->node_count; node++) {
-        MazedCell cell = grid_cell(grid, node);
-        REQUIRE(grid_is_open(copy->grid, node) == grid_is_open(grid, node) &&
-                    mazed_grid_cost(copy->grid, cell) == mazed_grid_cost(grid, cell),
-                "cell %d,%d differs", cell.row, cell.col);
-    }
-    REQUIRE(copy->has_source == maze->has_source && cell_equal(copy->source, maze->source) &&
-                copy->destinations.count == maze->destinations.count,
-            "the marks differ");
-    for (size_t i = 0; i < maze->destinations.count; i++) {
-        REQUIRE(cell_equal(copy->destinations.cells[i], maze->destinations.cells[i]), "mark %zu",
-                i);
-    }
-}
-
 /* Returns the size of the record. */
 static size_t round_trip(Maze maze, MazedRules rules) {
     Buffer record = {0};
@@ -42,7 +24,7 @@ static size_t round_trip(Maze maze, MazedRules rules) {
     REQUIRE(record_write(&maze, rules, NULL, &record) == MAZED_OK &&
                 record_read(&record, NULL, &copy, &problem),
             "%s", problem.detail);
-    require_same(&maze, &copy.maze);
+    require_same_maze(&maze, &copy.maze);
     REQUIRE(rules_equal(&copy.rules, &rules), "the rules differ");
     size_t size = record.size;
     buffer_free(&record);

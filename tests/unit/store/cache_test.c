@@ -1,0 +1,207 @@
+/* The cache alone, where a test decides the order of events. */
+#include "store/cache.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "base/stop.h"
+#include "store/preparer.h"
+#include "support/suite.h"
+
+enum { SIDE = 1000, MAP_BYTES = SIDE * SIDE / 8, MB = 1000 * 1000 };
+
+static Cache *cache;
+
+static MapId id_of(int number) {
+    MapId id;
+    snprintf(id.text, sizeof id.text, "%08x%056d", (unsigned)number, 0);
+    return id;
+}
+
+static StoredMap *claim(int number) {
+    MapId id = id_of(number);
+    StoredMap *map;
+    REQUIRE(cache_claim(cache, &id, NULL, &map) == MAZED_OK, "cannot claim %d", number);
+    return map;
+}
+
+static StoredMap *publish(StoredMap *map, int32_t side, int64_t as_of) {
+    map->maze.grid = mazed_grid_new(side, side);
+    map->map = mazed_map_new(map->maze.grid, mazed_default_rules(), (MazedCells){0});
+    cache_publish(cache, map, as_of);
+    return map;
+}
+
+static void add(int number, int64_t as_of) {
+    cache_release(cache, publish(claim(number), SIDE, as_of));
+}
+
+/* This counts as a use. */
+static bool has(int number) {
+    StoredMap *map = claim(number);
+    bool is_loaded = map->map != NULL;
+    cache_release(cache, map);
+    return is_loaded;
+}
+
+static void forget(int number, int64_t deletion) {
+    MapId id = id_of(number);
+    cache_forget(cache, &id, deletion);
+}
+
+/* Whether that much can be allocated once the budget is full. */
+static bool squeeze(size_t bytes) {
+    memory_set_budget(memory_in_use());
+    memory_job_begin(0);
+    void *block = memory_alloc(bytes, 1);
+    memory_free(block);
+    memory_set_budget(SIZE_MAX);
+    return block != NULL;
+}
+
+START_TEST(evicts_the_least_recently_used_and_none_in_use) {
+    cache = cache_new();
+    StoredMap *held = publish(claim(0), SIDE, 0);
+    for (int number = 1; number <= 3; number++) {
+        add(number, 0);
+    }
+    ck_assert(has(1));
+    ck_assert(squeeze(MAP_BYTES));
+    ck_assert(!has(2) && has(3) && has(1));
+    ck_assert(!squeeze((size_t)3 * MAP_BYTES));
+    ck_assert(has(0) && !has(1) && !has(3));
+    cache_release(cache, held);
+    CatalogStats stats = cache_stats(cache);
+    ck_assert_uint_eq(stats.cached_maps, 1);
+    ck_assert(stats.cached_bytes > MAP_BYTES && stats.cached_bytes < memory_in_use());
+    cache_free(cache);
+}
+
+START_TEST(the_number_of_maps_is_bounded) {
+    cache = cache_new();
+    for (int number = 0; number < 20000; number++) {
+        cache_release(cache, publish(claim(number), 1, 0));
+    }
+    ck_assert(cache_stats(cache).cached_maps < 20000 && has(19999) && !has(0));
+    cache_free(cache);
+}
+
+START_TEST(a_forgotten_map_goes_with_its_last_user) {
+    cache = cache_new();
+    size_t empty = memory_in_use();
+    StoredMap *held = publish(claim(1), SIDE, 0);
+    forget(1, 1);
+    ck_assert(!has(1) && memory_in_use() > empty + MAP_BYTES);
+    cache_release(cache, held);
+    ck_assert(memory_in_use() == empty && cache_stats(cache).cached_bytes == 0);
+    cache_free(cache);
+}
+
+START_TEST(only_a_later_deletion_drops_a_map) {
+    cache = cache_new();
+    add(1, 5);
+    add(2, 6);
+    forget(1, 5);
+    ck_assert(has(1));
+    cache_forget(cache, NULL, 6);
+    ck_assert(!has(1) && has(2));
+    for (int64_t as_of = 6; as_of <= 7; as_of++) {
+        StoredMap *loading = claim(3);
+        forget(3, 7);
+        cache_release(cache, publish(loading, SIDE, as_of));
+        ck_assert(has(3) == (as_of == 7));
+    }
+    cache_free(cache);
+}
+
+static void *count_if_unloaded(void *unloaded) {
+    atomic_fetch_add((atomic_int *)unloaded, !has(1));
+    return NULL;
+}
+
+START_TEST(others_wait_for_the_one_that_loads) {
+    cache = cache_new();
+    StoredMap *loading = claim(1);
+    atomic_int unloaded = 0;
+    pthread_t threads[4];
+    for (int i = 0; i < 4; i++) {
+        pthread_create(&threads[i], NULL, count_if_unloaded, &unloaded);
+    }
+    StoredMap *none;
+    MazedStop soon = {.deadline_ns = clock_now_ns() + 30 * NS_PER_MS};
+    ck_assert_int_eq(cache_claim(cache, &loading->id, &soon, &none), MAZED_TIMED_OUT);
+    cache_release(cache, publish(loading, SIDE, 0));
+    for (int i = 0; i < 4; i++) {
+        pthread_join(threads[i], NULL);
+    }
+    ck_assert_int_eq(unloaded, 0);
+    cache_free(cache);
+}
+
+static StoredMap *expect_preparation(int number, const MazedStop **stop) {
+    StoredMap *map = cache_begin_preparation(cache, stop);
+    MapId id = id_of(number);
+    ck_assert_str_eq(map->id.text, id.text);
+    ck_assert_int_eq(stop_check(*stop), MAZED_OK);
+    return map;
+}
+
+START_TEST(a_failed_preparation_is_retried_on_use_and_a_finished_one_never) {
+    cache = cache_new();
+    const MazedStop *stop;
+    add(1, 0);
+    add(2, 0);
+    ck_assert(has(1) && has(2));
+    cache_finish_preparation(cache, expect_preparation(1, &stop), true);
+    cache_finish_preparation(cache, expect_preparation(2, &stop), false);
+    usleep(300 * 1000);
+    add(3, 0);
+    ck_assert(has(1) && has(2));
+    cache_finish_preparation(cache, expect_preparation(3, &stop), true);
+    cache_finish_preparation(cache, expect_preparation(2, &stop), true);
+    ck_assert_uint_eq(cache_stats(cache).preparations, 3);
+    cache_free(cache);
+}
+
+static void *squeeze_elsewhere(void *unused) {
+    ck_assert(!squeeze(100));
+    return unused;
+}
+
+START_TEST(a_preparation_yields_to_a_delete_to_requests_and_to_the_end) {
+    cache = cache_new();
+    const MazedStop *stop;
+    for (int number = 1; number <= 3; number++) {
+        add(number, 0);
+        StoredMap *map = expect_preparation(number, &stop);
+        if (number == 1) {
+            forget(1, 1);
+        } else if (number == 2) {
+            ck_assert(!squeeze(100) && stop_check(stop) == MAZED_OK); /* its own want */
+            pthread_t request;
+            pthread_create(&request, NULL, squeeze_elsewhere, NULL);
+            pthread_join(request, NULL);
+        } else {
+            cache_end_preparations(cache);
+        }
+        ck_assert_int_eq(stop_check(stop), MAZED_ABANDONED);
+        cache_finish_preparation(cache, map, false);
+    }
+    ck_assert_ptr_null(cache_begin_preparation(cache, &stop));
+    cache_free(cache);
+}
+
+START_TEST(a_preparation_leaves_most_of_the_budget_to_requests) {
+    ck_assert_uint_eq(preparer_memory_limit(MB, SIZE_MAX), (size_t)256 * MB);
+    ck_assert_uint_eq(preparer_memory_limit(100, (size_t)64 * MB), (size_t)16 * MB);
+    ck_assert_uint_eq(preparer_memory_limit((size_t)16 * MB, (size_t)1024 * MB), (size_t)512 * MB);
+}
+
+SUITE("cache", evicts_the_least_recently_used_and_none_in_use, the_number_of_maps_is_bounded,
+      a_forgotten_map_goes_with_its_last_user, only_a_later_deletion_drops_a_map,
+      others_wait_for_the_one_that_loads,
+      a_failed_preparation_is_retried_on_use_and_a_finished_one_never,
+      a_preparation_yields_to_a_delete_to_requests_and_to_the_end,
+      a_preparation_leaves_most_of_the_budget_to_requests)

@@ -1,0 +1,110 @@
+/* What release 1.0 wrote, every later release must read, under the same ids.
+ * The files in fixtures/ never change; a new format adds files beside them. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/array.h"
+#include "grid/cell_list.h"
+#include "store/record.h"
+#include "support/stores.h"
+
+#define FIXTURES "tests/unit/store/fixtures/"
+
+static Maze terrain(void) {
+    Maze maze = maze_drawn("..#5/#2../..#.");
+    maze.has_source = true;
+    cell_list_push(&maze.destinations, (MazedCell){0, 3});
+    cell_list_push(&maze.destinations, (MazedCell){2, 3});
+    return maze;
+}
+
+static Maze plain(void) {
+    return maze_drawn("..#/#.#/#..");
+}
+
+static Maze ramp(void) {
+    Maze maze = {.grid = mazed_grid_new(1, 300)};
+    for (int32_t col = 0; col < 300; col++) {
+        mazed_grid_open(maze.grid, (MazedCell){0, col}, col + 1);
+    }
+    return maze;
+}
+
+/* One for each way of writing costs. */
+static const struct {
+    const char *name;
+    Maze (*make)(void);
+    MazedRules rules;
+    MapId id;
+} MAPS[] = {
+    {"terrain",
+     terrain,
+     {MAZED_DIAGONAL_NO_CORNER_CUTTING, 1.5, 1},
+     {"b94bcc3d2d5d9d6ec61d21618953504556653a255dbcf417a1838e4da8c3bf60"}},
+    {"plain",
+     plain,
+     {MAZED_DIAGONAL_NEVER, 1, 1},
+     {"41e4a70502f3aa48f003b0672deddb716bb6e6d4c0006de03acf4a7c38bff0ec"}},
+    {"ramp",
+     ramp,
+     {MAZED_DIAGONAL_NEVER, 1, 1},
+     {"df9383b0c7c1570378e099c104a52f63c47567e900ffe348973a885d97f83b06"}},
+};
+
+static Buffer read_fixture(const char *path) {
+    enum { ROOM = 1 << 16 };
+    Buffer bytes = {0};
+    FILE *file = fopen(path, "rb");
+    ck_assert_msg(file, "cannot open %s", path);
+    bytes.size = fread(buffer_reserve(&bytes, ROOM), 1, ROOM, file);
+    fclose(file);
+    return bytes;
+}
+
+START_TEST(the_record_of_format_1_is_still_written) {
+    Buffer fixture = read_fixture(FIXTURES "format-1.record");
+    Buffer record = {0};
+    Maze maze = MAPS[0].make();
+    Problem problem;
+    ck_assert_int_eq(record_write(&maze, MAPS[0].rules, NULL, &record), MAZED_OK);
+    ck_assert_uint_eq(record.size, fixture.size);
+    ck_assert_mem_eq(record.data, fixture.data, fixture.size);
+    ck_assert(record_verify(&fixture, &MAPS[0].id, NULL, &problem));
+    buffer_free(&fixture);
+    buffer_free(&record);
+    maze_free(&maze);
+}
+
+START_TEST(the_file_of_schema_1_is_still_read_and_written) {
+    char path[] = "/tmp/mazed-schema-1-XXXXXX";
+    Buffer fixture = read_fixture(FIXTURES "schema-1.db");
+    int copy = mkstemp(path);
+    ck_assert_int_eq(write(copy, fixture.data, fixture.size), fixture.size);
+    close(copy);
+    buffer_free(&fixture);
+
+    Problem problem;
+    Catalog *catalog = catalog_open(&(CatalogOptions){.location = path}, &problem);
+    for (size_t i = 0; i < COUNT_OF(MAPS); i++) {
+        const StoredMap *map = catalog_acquire(catalog, &MAPS[i].id, NULL, &problem);
+        ck_assert_msg(map, "%s", problem.detail);
+        ck_assert_str_eq(map->name, MAPS[i].name);
+        Maze maze = MAPS[i].make();
+        require_same_maze(&maze, &map->maze);
+        ck_assert_int_eq(map->rules.diagonal, MAPS[i].rules.diagonal);
+        catalog_release(catalog, map);
+        MapFacts facts;
+        bool created;
+        ck_assert(catalog_put(catalog, &maze, MAPS[i].rules, "", NULL, &facts, &created, &problem));
+        ck_assert(!created && catalog_delete(catalog, &facts.id, NULL, &problem));
+    }
+    catalog_close(catalog);
+    char journal[sizeof path + sizeof "-journal"];
+    snprintf(journal, sizeof journal, "%s-journal", path);
+    unlink(journal);
+    unlink(path);
+}
+
+SUITE("compatibility", the_record_of_format_1_is_still_written,
+      the_file_of_schema_1_is_still_read_and_written)
