@@ -72,7 +72,7 @@ static void write_points(MazedCells points, Buffer *out) {
     for (size_t i = 1; i < points.count; i++) {
         int32_t down = points.cells[i].row - points.cells[i - 1].row;
         int32_t right = points.cells[i].col - points.cells[i - 1].col;
-        buffer_append_char(out, down == 0 ? 'h' : right == 0 ? 'v' : 'l');
+        buffer_append(out, down == 0 ? "h" : right == 0 ? "v" : "l", 1);
         buffer_append_int(out, down != 0 && right == 0 ? down : right);
         if (down != 0 && right != 0) {
             buffer_append_char(out, ' ');

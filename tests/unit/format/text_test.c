@@ -46,8 +46,7 @@ START_TEST(sheets_as_people_save_them) {
         "Floor 2,,\nExported,2024-01-31,\n,,\n1,1,0\n0,1,1\n",
         "# saved by numpy\n1 1 0\n0 1 1\n",
         "Level 1\n1 1 0\n0 1 1\n",
-        "Gr\xf6\xdf"
-        "e der Halle\n1;1;0\n0;1;1\n",
+        "Gr\366\337e der Halle\n1;1;0\n0;1;1\n",
         "2 3\n1 1 0\n0 1 1\n",
         "3x2\n110\n011\n",
         "2 3\n110\n011\n",
