@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "api/openapi.h"
 #include "api/problem_json.h"
 #include "base/memory.h"
 #include "http/header_text.h"
@@ -72,10 +73,15 @@ static Answer api_answer(ApiReply *reply) {
     return answer;
 }
 
-static Answer info_answer(Request *request) {
+static Answer self_description(Request *request) {
     Buffer body = {0};
     memory_job_begin(0);
-    api_info_json(&request->site->service, &body);
+    if (request->route->kind == ROUTE_INFO) {
+        api_info_json(&request->site->service, &body);
+    } else {
+        const WebAsset *yaml = web_asset_find("/openapi.yaml");
+        api_openapi_json(yaml->bytes, yaml->size, &body);
+    }
     if (body.failed) {
         buffer_free(&body);
         problem_no_memory(&request->problem);
@@ -134,7 +140,8 @@ static Answer route_answer(Request *request) {
     case ROUTE_API:
         return api_answer(api_call_reply(request->call));
     case ROUTE_INFO:
-        return info_answer(request);
+    case ROUTE_OPENAPI_JSON:
+        return self_description(request);
     case ROUTE_METRICS:
         return metrics_answer(request->site);
     case ROUTE_ASSET:

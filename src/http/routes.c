@@ -17,6 +17,7 @@ const HttpRoute ROUTES[ROUTE_COUNT] = {
     {"GET", "/healthz", .kind = ROUTE_HEALTH},
     {"GET", "/readyz", .kind = ROUTE_READINESS},
     {"GET", "/metrics", .kind = ROUTE_METRICS},
+    {"GET", "/openapi.json", .kind = ROUTE_OPENAPI_JSON},
     {"GET", "asset", .kind = ROUTE_ASSET},
     [PREFLIGHT_ROW] = {"OPTIONS", "preflight", .kind = ROUTE_PREFLIGHT},
     [UNMATCHED_ROW] = {"any", "unmatched", .kind = ROUTE_UNMATCHED},

@@ -10,6 +10,7 @@ typedef enum {
     ROUTE_ASSET,
     ROUTE_API, /* runs on the pool; the I/O thread answers every other kind */
     ROUTE_INFO,
+    ROUTE_OPENAPI_JSON,
     ROUTE_HEALTH,
     ROUTE_READINESS,
     ROUTE_METRICS,
@@ -22,7 +23,7 @@ typedef struct {
     ApiOperation operation;
 } HttpRoute;
 
-enum { ROUTE_COUNT = 15 };
+enum { ROUTE_COUNT = 16 };
 
 extern const HttpRoute ROUTES[ROUTE_COUNT];
 
