@@ -123,7 +123,7 @@ paths:
                 value: {maze: ["S....", ".....", "....E"], output: [smooth]}
               ragged:
                 summary: An error
-                value: {maze: [[1, 1], [1]]}
+                value: {maze: [[1, 1, 1], [1, 1]]}
           application/octet-stream:
             schema: {$ref: "#/components/schemas/File"}
       responses:
@@ -209,7 +209,7 @@ paths:
                     title: Ragged maze
                     status: 422
                     code: ragged_maze
-                    detail: Row 1 has 1 cell, but row 0 has 2.
+                    detail: Row 1 has 2 cells, but row 0 has 3. Make every row the same length.
                     pointer: /maze/1
         "500": {$ref: "#/components/responses/MapUnreadable"}
         "503": {$ref: "#/components/responses/Unavailable"}
@@ -376,7 +376,7 @@ paths:
               derive:
                 summary: Derive a map from a stored one
                 value:
-                  map: "@ID@"
+                  map: fe3e235e786d358149a35280d7f8b08f1a45cc05519c83e31b69eb02e818595b
                   edits: [{cell: [1, 1], cost: 0}, {rect: [0, 2, 1, 2], cost: 3}]
           application/octet-stream:
             schema: {$ref: "#/components/schemas/File"}
@@ -398,14 +398,14 @@ paths:
               examples:
                 store:
                   value:
-                    id: "@ID@"
+                    id: fe3e235e786d358149a35280d7f8b08f1a45cc05519c83e31b69eb02e818595b
                     name: yard
                     rows: 3
                     cols: 3
                     prepared: false
                 derive:
                   value:
-                    id: "@ID2@"
+                    id: e27e8c83afdc3eecea4f4ed7a2773ddfcdb91737d087be8100be25e577b7ff1e
                     rows: 3
                     cols: 3
                     prepared: false

@@ -1,0 +1,25 @@
+"""The files that are built into the program."""
+
+from contract import ROOT
+
+PAGES = {"index.html": "/", "reference.html": "/reference"}
+MEDIA_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css",
+               ".svg": "image/svg+xml", ".yaml": "application/yaml"}
+
+
+def test_every_file_is_served_without_the_checkout_or_a_key(start_server, tmp_path):
+    (tmp_path / "key").write_text("a-key-for-this-test\n")
+    server = start_server("--api-key-file", "key", cwd=tmp_path)
+    files = {PAGES.get(file.name, f"/assets/{file.name}"): file
+             for file in (ROOT / "src/web/page").iterdir()}
+    for path, file in (files | {"/openapi.yaml": ROOT / "openapi.yaml"}).items():
+        answer = server.get(path)
+        assert (answer.status, answer.body) == (200, file.read_bytes()), path
+        assert answer.headers.get_content_type() == MEDIA_TYPES[file.suffix]
+        assert "default-src 'none'" in answer.headers["Content-Security-Policy"]
+        assert "unsafe" not in answer.headers["Content-Security-Policy"]
+    assert server.get("/openapi.json").status == 200
+
+
+def test_an_unknown_asset_is_not_found(server):
+    server.get("/assets/missing.js").problem(404, "not_found")
