@@ -80,14 +80,14 @@ def test_a_bad_question_names_its_field(server, route, fields, code, pointer):
 
 
 @pytest.mark.parametrize("route, field, item, most, flag", [
-    ("batch", "queries", {"source": [0, 0], "destination": [2, 2]}, 100_000, "--max-queries"),
+    ("batch", "queries", {"source": [0, 0], "destination": [0, 0]}, 100_000, "--max-queries"),
     ("table", "sources", [0, 0], 1000, "--max-table-cells"),
-    ("solve", "via", [0, 1], 500, "--max-stops"),
-    ("solve", "blocked", [0, 1], 100_000, "--max-list"),
+    ("solve", "via", [0, 0], 500, "--max-stops"),
+    ("solve", "blocked", [0, 0], 100_000, "--max-list"),
 ])
 def test_each_count_is_served_up_to_its_limit(server, route, field, item, most, flag):
-    assert server.post(f"/v1/{route}", {"maze": RING, field: [item] * most}).status == 200
-    answer = server.post(f"/v1/{route}", {"maze": RING, field: [item] * (most + 1)})
+    assert server.post(f"/v1/{route}", {"maze": ["1"], field: [item] * most}).status == 200
+    answer = server.post(f"/v1/{route}", {"maze": ["1"], field: [item] * (most + 1)})
     assert flag in answer.problem(413, "too_large")["detail"]
 
 
