@@ -76,10 +76,9 @@ static bool mark_source(MazeBuilder *builder, MazedCell cell) {
 }
 
 /* Characters are looked up once. An unknown one ends the build, so 0 can mean "not yet". */
-static CellMeaning character_meaning(MazeBuilder *builder, char character) {
+static inline CellMeaning character_meaning(MazeBuilder *builder, char character) {
     CellMeaning *meaning = &builder->by_character[(size_t)character];
     if (meaning->kind == CELL_UNKNOWN) {
-        builder->maze->has_zeros |= character == '0';
         *meaning = legend_meaning(builder->options->legend, cell_value_of_text(&character, 1));
     }
     return *meaning;
@@ -112,6 +111,7 @@ bool builder_put(MazeBuilder *builder, MazedCell cell, CellValue value) {
         !problem_check(builder->problem, cell_list_push(&builder->maze->destinations, cell))) {
         return false;
     }
+    builder->maze->has_zeros |= !value.text && value.number == 0;
     MazedGrid *grid = builder->maze->grid;
     uint64_t is_open = meaning.kind != CELL_WALL;
     return problem_check(builder->problem,
@@ -119,63 +119,75 @@ bool builder_put(MazeBuilder *builder, MazedCell cell, CellValue value) {
            count_work(builder, 1);
 }
 
-/* Sets a bit for each open cell among the first characters that are already known to be a wall or
- * open at `cost`, and returns how many of those there are. */
-static size_t pack_known_characters(const MazeBuilder *builder, const char *text, size_t size,
-                                    double cost, uint64_t *open) {
-    uint64_t bits = 0;
-    size_t count = 0;
-    for (; count < size && count < 64 && (uint8_t)text[count] < 128; count++) {
-        const CellMeaning *meaning = &builder->by_character[(size_t)text[count]];
-        uint64_t is_open = (meaning->kind == CELL_OPEN) & (meaning->cost == cost);
-        if (!(is_open | (meaning->kind == CELL_WALL))) {
-            break;
-        }
-        bits |= is_open << count;
+/* Puts up to 64 characters that have been put before, whose costs the grid therefore has room for.
+ * Returns how many. */
+static size_t put_known_characters(MazeBuilder *builder, MazedCell first, const char *text,
+                                   size_t size) {
+    MazedGrid *grid = builder->maze->grid;
+    Node node = grid_node(grid, first);
+    uint64_t open;
+    size_t count = alphabet_sort(&builder->alphabet, text, size, &open);
+    grid_set_bits(grid, node, open);
+    for (size_t i = 0; grid->costs && i < count; i++) {
+        grid->costs[(size_t)node + i] = builder->by_character[(size_t)text[i]].cost;
     }
-    *open = bits;
     return count;
 }
 
-bool builder_put_characters(MazeBuilder *builder, int32_t row, const char *text, size_t size) {
-    MazedGrid *grid = builder->maze->grid;
-    MazedCell cell = {row, 0};
+/* Returns the character's size in bytes, or 0 on failure. */
+static size_t put_new_character(MazeBuilder *builder, MazedCell cell, const char *text,
+                                size_t size) {
+    ucs4_t character;
+    size_t bytes = (size_t)u8_mbtouc(&character, (const uint8_t *)text, size);
+    if (!builder_put(builder, cell, cell_value_of_text(text, bytes))) {
+        return 0;
+    }
+    CellKind kind = character < COUNT_OF(builder->by_character)
+                        ? builder->by_character[character].kind
+                        : CELL_UNKNOWN;
+    if (kind == CELL_WALL || kind == CELL_OPEN) {
+        alphabet_add(&builder->alphabet, *text, kind == CELL_OPEN);
+    }
+    return bytes;
+}
+
+bool builder_put_characters(MazeBuilder *builder, MazedCell first, const char *text, size_t size) {
+    MazedCell cell = first;
     for (const char *end = text + size; text < end;) {
-        uint64_t open;
-        double cost = grid->min_cost;
-        size_t count = pack_known_characters(builder, text, (size_t)(end - text), cost, &open);
-        grid_open_bits(grid, grid_node(grid, cell), open, cost); /* a known cost cannot fail */
-        text += count;
-        cell.col += (int32_t)count;
-        if (!count_work(builder, count)) {
+        size_t cells = put_known_characters(builder, cell, text, (size_t)(end - text));
+        size_t bytes = cells ? cells : put_new_character(builder, cell, text, (size_t)(end - text));
+        if (bytes == 0 || !count_work(builder, cells / 8)) {
             return false;
         }
-        if (count < 64 && text < end) {
-            ucs4_t character;
-            size_t bytes =
-                (size_t)u8_mbtouc(&character, (const uint8_t *)text, (size_t)(end - text));
-            if (!builder_put(builder, cell, cell_value_of_text(text, bytes))) {
-                return false;
-            }
-            text += bytes;
-            cell.col++;
-        }
+        text += bytes;
+        cell.col += cells ? (int32_t)cells : 1;
     }
     return true;
+}
+
+static inline bool open_bits(MazedGrid *grid, Node node, uint64_t bits, double cost) {
+    if (grid_is_uniform(grid) && cost == grid->min_cost && cost > 0) {
+        grid_set_bits(grid, node, bits);
+        return true;
+    }
+    return cost == 0 || grid_open_bits(grid, node, bits, cost) == MAZED_OK;
 }
 
 /* No legend leaves 0 or 1 without a meaning, or makes a mark of either. */
 bool builder_put_bits(MazeBuilder *builder, MazedCell first, const uint64_t *bits, size_t count) {
     MazedGrid *grid = builder->maze->grid;
+    double zero_cost = character_meaning(builder, '0').cost;
     double one_cost = character_meaning(builder, '1').cost;
+    uint64_t zeros = 0;
     Node node = grid_node(grid, first);
     for (size_t done = 0; done < count; done += 64, node += 64, bits++) {
         uint64_t cells = count - done < 64 ? (UINT64_C(1) << (count - done)) - 1 : UINT64_MAX;
-        double zero_cost = ~*bits & cells ? character_meaning(builder, '0').cost : 0;
-        if ((one_cost > 0 && grid_open_bits(grid, node, *bits & cells, one_cost) != MAZED_OK) ||
-            (zero_cost > 0 && grid_open_bits(grid, node, ~*bits & cells, zero_cost) != MAZED_OK)) {
+        zeros |= ~*bits & cells;
+        if (!open_bits(grid, node, *bits & cells, one_cost) ||
+            !open_bits(grid, node, ~*bits & cells, zero_cost)) {
             return problem_no_memory(builder->problem);
         }
     }
+    builder->maze->has_zeros |= zeros != 0;
     return count_work(builder, 1 + count / 16);
 }

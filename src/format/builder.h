@@ -5,6 +5,7 @@
 
 #include "base/problem.h"
 #include "base/stop.h"
+#include "format/alphabet.h"
 #include "format/legend.h"
 #include "grid/maze.h"
 
@@ -25,6 +26,7 @@ typedef struct {
     MazedCell bad_cell; /* after a bad_cell error */
     StopMeter meter;
     CellMeaning by_character[128];
+    Alphabet alphabet;
 } MazeBuilder;
 
 /* Makes the grid, all walls; or fails with empty_maze or too_large before spending memory. */
@@ -35,8 +37,8 @@ bool builder_start(MazeBuilder *builder, const ReadOptions *options, size_t rows
  * source mark is too), for lack of memory, or at the deadline. */
 bool builder_put(MazeBuilder *builder, MazedCell cell, CellValue value);
 
-/* Puts valid UTF-8 that fits the row, a character per cell, from its first column. */
-bool builder_put_characters(MazeBuilder *builder, int32_t row, const char *text, size_t size);
+/* Puts valid UTF-8 that fits the row, a character per cell, from `first`. */
+bool builder_put_characters(MazeBuilder *builder, MazedCell first, const char *text, size_t size);
 
 /* Puts `count` cells of one row, from `first`: the value 1 where a bit is set, else 0. */
 bool builder_put_bits(MazeBuilder *builder, MazedCell first, const uint64_t *bits, size_t count);

@@ -91,7 +91,7 @@ static bool read_row(Reading *reading, const Lines *lines, int32_t row) {
                             "Line %zu has a width of %zu, but the header says %d.", lines->number,
                             span_size(line), reading->maze->grid->cols);
     }
-    return builder_put_characters(builder, row, line.at, span_size(line));
+    return builder_put_characters(builder, (MazedCell){row, 0}, line.at, span_size(line));
 }
 
 bool moving_ai_read(Reading *reading, Span text) {

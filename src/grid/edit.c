@@ -19,7 +19,7 @@ static MazedStatus apply(Editing *editing, const Edit *edit) {
         for (; node <= last && status == MAZED_OK; node += 64) {
             uint64_t cells = last - node < 63 ? (UINT64_C(2) << (last - node)) - 1 : UINT64_MAX;
             cells &= ~grid_bits(editing->claimed, node);
-            grid_open_bits(editing->claimed, node, cells, 1);
+            grid_set_bits(editing->claimed, node, cells);
             status = grid_open_bits(editing->grid, node, edit->cost > 0 ? cells : 0, edit->cost);
             status = status == MAZED_OK ? stop_meter_add(&editing->meter, 1) : status;
         }

@@ -60,10 +60,7 @@ MazedStatus grid_open_bits(MazedGrid *grid, Node first, uint64_t bits, double co
     if (cost != grid->min_cost && admit_cost(grid, cost) != MAZED_OK) {
         return MAZED_NO_MEMORY;
     }
-    uint64_t *word = grid->open + (first >> 6);
-    int shift = first & 63;
-    word[0] |= bits << shift;
-    word[1] |= bits >> 1 >> (63 - shift);
+    grid_set_bits(grid, first, bits);
     for (; grid->costs && bits; bits &= bits - 1) {
         grid->costs[first + __builtin_ctzll(bits)] = cost;
     }

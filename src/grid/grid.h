@@ -80,6 +80,14 @@ static inline size_t grid_word_count(const MazedGrid *grid) {
     return ((size_t)grid->node_count + 63) / 64;
 }
 
+/* Sets open bits, with `first` in bit 0, and leaves the costs to the caller. */
+static inline void grid_set_bits(MazedGrid *grid, Node first, uint64_t bits) {
+    uint64_t *word = grid->open + (first >> 6);
+    int shift = first & 63;
+    word[0] |= bits << shift;
+    word[1] |= bits >> 1 >> (63 - shift);
+}
+
 /* Opens the walls whose bits are set, with `first` in bit 0, all at one cost. */
 MazedStatus grid_open_bits(MazedGrid *grid, Node first, uint64_t bits, double cost);
 

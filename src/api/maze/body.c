@@ -55,9 +55,9 @@ static const char *check_cells(const JsonParser *parser, CellArray *cells, JsonF
     CellCursor cursor;
     cursor_start(&cursor, cells, parser);
     for (cursor_enter(&cursor); cursor_more(&cursor); cells->count++) {
-        uint64_t bits[CURSOR_BIT_WORDS];
+        CellRun run;
         CursorItem item;
-        cells->count += cursor_take_bits(&cursor, CURSOR_MAX_BITS, bits);
+        cells->count += cursor_take_run(&cursor, LONGEST_RUN, &run);
         if (cursor_at_array(&cursor)) {
             cursor_enter(&cursor);
             cursor_skip_rest(&cursor);

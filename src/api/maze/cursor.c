@@ -67,15 +67,23 @@ bool cursor_more(CellCursor *cursor) {
     return more;
 }
 
-size_t cursor_take_bits(CellCursor *cursor, size_t max, uint64_t bits[CURSOR_BIT_WORDS]) {
+size_t cursor_take_run(CellCursor *cursor, size_t max, CellRun *run) {
+    run->bit_count = run->digit_count = 0;
     if (!cursor->at) {
         return 0;
     }
-    size_t count = bit_run_read(&cursor->spelling, &cursor->at, cursor->end,
-                                max < CURSOR_MAX_BITS ? max : CURSOR_MAX_BITS, bits);
-    cursor->at = json_skip_space(cursor->at);
-    cursor->meter.work += count / 16;
-    return count;
+    max = max < LONGEST_RUN ? max : LONGEST_RUN;
+    run->bit_count = bit_run_read(&cursor->spelling, &cursor->at, cursor->end, max, run->bits);
+    const char *at = json_skip_space(cursor->at);
+    size_t digits = 0;
+    for (max -= run->bit_count; digits < max && *at >= '0' && *at <= '9' && at[1] == ',';) {
+        run->digits[digits++] = *at;
+        at = json_skip_space(at + 2);
+    }
+    run->digit_count = digits;
+    cursor->at = at;
+    cursor->meter.work += run->bit_count / 16 + digits;
+    return run->bit_count + digits;
 }
 
 static const char *read_digits(const char *text, uint64_t *number) {
@@ -154,9 +162,9 @@ bool cursor_take_item(CellCursor *cursor, CursorItem *item) {
 size_t cursor_skip_rest(CellCursor *cursor) {
     size_t count = 0;
     for (; cursor_more(cursor); count++) {
-        uint64_t bits[CURSOR_BIT_WORDS];
+        CellRun run;
         CursorItem item;
-        count += cursor_take_bits(cursor, CURSOR_MAX_BITS, bits);
+        count += cursor_take_run(cursor, LONGEST_RUN, &run);
         cursor_take_item(cursor, &item);
     }
     return count;

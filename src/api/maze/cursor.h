@@ -4,7 +4,7 @@
  * plain numbers, booleans and ASCII strings itself, and hands cJSON any other item on its own.
  *
  *     for (cursor_enter(cursor); cursor_more(cursor);) {
- *         cursor_take_bits(cursor, ...);      optional; an item always follows
+ *         cursor_take_run(cursor, ...);       optional; an item always follows
  *         cursor_take_item(cursor, &item);    or a loop like this one, if cursor_at_array()
  *     }
  *
@@ -17,7 +17,15 @@
 #include "base/stop.h"
 #include "format/legend.h"
 
-enum { CURSOR_MAX_BITS = 4096, CURSOR_BIT_WORDS = CURSOR_MAX_BITS / 64 + 2 };
+enum { LONGEST_RUN = 4096 };
+
+/* Cells of one digit each: first some zeros and ones, then any digits. Either part may be empty. */
+typedef struct {
+    size_t bit_count;
+    size_t digit_count;
+    uint64_t bits[LONGEST_RUN / 64 + 2];
+    char digits[LONGEST_RUN];
+} CellRun;
 
 /* The text of an array, or, with `text` NULL, its tree. */
 typedef struct {
@@ -59,8 +67,8 @@ void cursor_enter(CellCursor *cursor);
 /* Whether the array has another item. If not, the cursor leaves it. */
 bool cursor_more(CellCursor *cursor);
 
-/* Takes up to `max` zeros and ones, at most CURSOR_MAX_BITS, and returns how many. */
-size_t cursor_take_bits(CellCursor *cursor, size_t max, uint64_t bits[CURSOR_BIT_WORDS]);
+/* Takes up to `max` cells, and returns how many. */
+size_t cursor_take_run(CellCursor *cursor, size_t max, CellRun *run);
 
 bool cursor_take_item(CellCursor *cursor, CursorItem *item);
 

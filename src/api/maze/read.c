@@ -45,16 +45,20 @@ static bool put_item(MazeReader *reader, MazedCell cell) {
         return false;
     }
     if (item.other) {
-        problem_set(reader->problem, PROBLEM_BAD_CELL,
+        reader->builder.bad_cell = cell;
+        return problem_fail(reader->problem, PROBLEM_BAD_CELL,
                     "A cell is a number, a boolean or a string; at row %d, column %d there is %s.",
                     cell.row, cell.col, describe_node(item.other).text);
-    } else if (builder_put(&reader->builder, cell, cell_value(reader, item.value))) {
-        return true;
     }
-    if (reader->problem->code == PROBLEM_BAD_CELL) {
-        point_at_cell(reader, cell);
-    }
-    return false;
+    return builder_put(&reader->builder, cell, cell_value(reader, item.value));
+}
+
+static bool put_run(MazeReader *reader, MazedCell first, const CellRun *run) {
+    MazeBuilder *builder = &reader->builder;
+    MazedCell after_bits = {first.row, first.col + (int32_t)run->bit_count};
+    return (run->bit_count == 0 || builder_put_bits(builder, first, run->bits, run->bit_count)) &&
+           (run->digit_count == 0 ||
+            builder_put_characters(builder, after_bits, run->digits, run->digit_count));
 }
 
 /* Puts items until the row is full or the array ends, and counts them. */
@@ -62,15 +66,16 @@ static bool put_items(MazeReader *reader, int32_t row, size_t *count) {
     size_t cols = (size_t)reader->maze->grid->cols;
     size_t col = 0;
     for (; col < cols && cursor_more(&reader->cursor); col++) {
-        uint64_t bits[CURSOR_BIT_WORDS];
-        size_t run = cursor_take_bits(&reader->cursor, cols - col - 1, bits);
-        if (run && !builder_put_bits(&reader->builder, (MazedCell){row, (int32_t)col}, bits, run)) {
+        CellRun run;
+        size_t taken = cursor_take_run(&reader->cursor, cols - col - 1, &run);
+        if (!put_run(reader, (MazedCell){row, (int32_t)col}, &run) ||
+            !put_item(reader, (MazedCell){row, (int32_t)(col + taken)})) {
+            if (reader->problem->code == PROBLEM_BAD_CELL) {
+                point_at_cell(reader, reader->builder.bad_cell);
+            }
             return false;
         }
-        col += run;
-        if (!put_item(reader, (MazedCell){row, (int32_t)col})) {
-            return false;
-        }
+        col += taken;
     }
     *count = col;
     return !reader->cursor.failed;
@@ -114,7 +119,7 @@ static bool put_row(MazeReader *reader, int32_t row, size_t *width) {
         return false;
     }
     *width = character_count(text);
-    if (*width != cols || builder_put_characters(&reader->builder, row, text.text, text.size)) {
+    if (*width != cols || builder_put_characters(&reader->builder, (MazedCell){row, 0}, text.text, text.size)) {
         return true;
     }
     if (reader->problem->code == PROBLEM_BAD_CELL) {
