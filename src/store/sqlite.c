@@ -48,6 +48,9 @@ static bool fail(Session *session, int result) {
     if (result == SQLITE_BUSY && !problem_check(session->problem, stop_check(session->stop))) {
         return false;
     }
+    if (result == SQLITE_IOERR && error == 0) { /* a failed COMMIT leaves it with the file */
+        sqlite3_file_control(sqlite->handle, "main", SQLITE_FCNTL_LAST_ERRNO, &error);
+    }
     if ((result == SQLITE_IOERR || result == SQLITE_CANTOPEN) && error != 0) {
         return fail_with_errno(session, error);
     }
