@@ -1,0 +1,165 @@
+"""HAProxy with the shipped docker/haproxy.cfg, on loopback."""
+
+import collections
+import concurrent.futures
+import contextlib
+import http.server
+import json
+import os
+import shutil
+import socket
+import subprocess
+import threading
+import time
+
+import pytest
+
+from client import Client, Server
+from launcher import PATIENCE, wait_until
+from mazes import EXAMPLE_LENGTH, EXAMPLE_MAZE, EXAMPLE_REQUEST
+from postgres import Postgres
+
+HAPROXY = shutil.which("haproxy") or "/usr/sbin/haproxy"
+DRAIN_DELAY_MS = 2500
+SMALL = json.dumps(EXAMPLE_REQUEST)
+LARGEST_REPLAYED = SMALL + " " * 250_000
+NEVER_REPLAYED = SMALL + " " * 1_000_000
+
+
+class Balancer(Client):
+    def __init__(self, ports, log_path, cleanup):
+        listener = cleanup.enter_context(socket.create_server(("127.0.0.1", 0), backlog=128))
+        nameserver = cleanup.enter_context(socket.socket(type=socket.SOCK_DGRAM))
+        nameserver.bind(("127.0.0.1", 0))  # never asked, since the replicas have addresses
+        variables = {"LISTEN": f"fd@{listener.fileno()}",
+                     "NAMESERVER": "127.0.0.1:%d" % nameserver.getsockname()[1],
+                     "REPLICA_1": f"127.0.0.1:{ports[0]}", "REPLICA_2": f"127.0.0.1:{ports[1]}"}
+        self.log_path = log_path
+        with log_path.open("w") as log:
+            process = subprocess.Popen([HAPROXY, "-f", "docker/haproxy.cfg"], stdout=log,
+                                       env=os.environ | variables, pass_fds=[listener.fileno()])
+        cleanup.callback(process.wait)
+        cleanup.callback(process.terminate)
+        super().__init__(*listener.getsockname())
+
+    def wait_for(self, number, state):
+        wait_until(lambda: f"mazed/replica-{number} is {state}" in self.log_path.read_text())
+
+
+class Load:
+    """A client for each body, which asks until the block ends. Every answer must be right."""
+
+    def __init__(self, client, bodies):
+        self.client = client
+        self.done = threading.Event()
+        self.pool = concurrent.futures.ThreadPoolExecutor(len(bodies))
+        self.runs = [self.pool.submit(self.ask, body, keep_alive=place % 2)
+                     for place, body in enumerate(bodies)]
+
+    def ask(self, body, keep_alive):
+        deadline = time.monotonic() + 2 * PATIENCE
+        with contextlib.closing(self.client.connect()) as connection:
+            while not self.done.is_set():
+                assert time.monotonic() < deadline
+                answer = self.client.post("/v1/solve", body,
+                                          connection=connection if keep_alive else None)
+                assert answer.ok()["length"] == EXAMPLE_LENGTH
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.done.set()
+        self.pool.shutdown()
+        for run in self.runs:
+            run.result()
+
+
+def wait_for_more_work(replica):
+    before = replica.stdout().count("/v1/solve")
+    wait_until(lambda: replica.stdout().count("/v1/solve") >= before + 50, what="50 more answers")
+
+
+@pytest.fixture
+def cleanup():
+    with contextlib.ExitStack() as stack:
+        yield stack
+
+
+def test_a_rolling_restart_loses_no_request(cleanup, tmp_path):
+    def start(port):
+        return cleanup.enter_context(Server("--port", port, "--drain-delay-ms", DRAIN_DELAY_MS))
+
+    replicas = [start(0), start(0)]
+    balancer = Balancer([replica.port for replica in replicas], tmp_path / "log", cleanup)
+    with Load(balancer, [SMALL] * 4 + [NEVER_REPLAYED] * 2):
+        for number, old in enumerate(replicas, 1):
+            wait_for_more_work(old)
+            old.stop()
+            new = start(old.port)
+            cleanup.callback(new.kill)  # spares the test a last drain
+            balancer.wait_for(number, "UP")
+            wait_for_more_work(new)
+
+
+def test_after_kill_9_the_other_replica_carries_on(cleanup, tmp_path):
+    victim, survivor = cleanup.enter_context(Server()), cleanup.enter_context(Server())
+    balancer = Balancer([victim.port, survivor.port], tmp_path / "log", cleanup)
+    with Load(balancer, [SMALL] * 6):
+        wait_for_more_work(victim)
+        victim.kill()
+        balancer.wait_for(1, "DOWN")
+        wait_for_more_work(survivor)
+
+
+def test_a_map_stored_on_one_replica_is_solved_on_the_other(cleanup, tmp_path):
+    store = cleanup.enter_context(Postgres()).url
+    replicas = [cleanup.enter_context(Server("--store", store)) for _ in range(2)]
+    balancer = Balancer([replica.port for replica in replicas], tmp_path / "log", cleanup)
+    map_id = balancer.post("/v1/maps", {"maze": EXAMPLE_MAZE}).ok(201)["id"]
+    [receiver] = wait_until(lambda: [each for each in replicas if "/v1/maps" in each.stdout()])
+    receiver.kill()
+    assert balancer.solve(map=map_id, destination=[7, 5])["length"] == EXAMPLE_LENGTH
+
+
+class Refuser(http.server.BaseHTTPRequestHandler):
+    """Stands in for a ready replica that answers every POST with the status in its path."""
+
+    def answer(self, status):
+        self.send_response(status)
+        self.send_header("Retry-After", "1")
+        self.send_header("Content-Length", "0")
+        self.end_headers()
+
+    def do_GET(self):
+        self.answer(200)
+
+    def do_POST(self):
+        self.rfile.read(int(self.headers["Content-Length"]))
+        self.server.tries[self.server.server_port] += 1
+        self.answer(int(self.path[1:]))
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.mark.parametrize("status, body, tries_by_replica", [
+    (503, SMALL, [1, 2]),
+    (503, LARGEST_REPLAYED, [1, 2]),
+    (503, NEVER_REPLAYED, [1]),
+    (504, SMALL, [1]),
+], ids=["503", "503 of a full buffer", "503 of a large body", "504"])
+def test_which_answers_are_retried(cleanup, tmp_path, status, body, tries_by_replica):
+    tries = collections.Counter()
+    mocks = [cleanup.enter_context(http.server.ThreadingHTTPServer(("127.0.0.1", 0), Refuser))
+             for _ in range(2)]
+    for mock in mocks:
+        mock.tries = tries
+        threading.Thread(target=mock.serve_forever, args=[0.01]).start()
+        cleanup.callback(mock.shutdown)
+    balancer = Balancer([mock.server_port for mock in mocks], tmp_path / "log", cleanup)
+    with contextlib.closing(balancer.connect()) as connection:
+        connection.request("POST", f"/{status}", body)
+        answer = connection.getresponse()
+    assert (answer.status, answer.headers["Retry-After"]) == (status, "1")
+    assert sorted(tries.values()) == tries_by_replica
