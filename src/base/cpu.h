@@ -10,6 +10,7 @@
 #define CPU_AVX2 __attribute__((target("avx2,bmi,bmi2,lzcnt,popcnt")))
 #else
 #define CPU_CAN_BUILD_AVX2 0
+#define CPU_AVX2 /* so that plain C compiled a second time needs no #if */
 #endif
 
 bool cpu_uses_avx2(void);
