@@ -213,20 +213,13 @@ static RunGraph *build(const MazedGrid *grid) {
     return graph;
 }
 
-#if CPU_CAN_BUILD_AVX2
 /* The same code, with instructions that count bits. */
 CPU_AVX2 __attribute__((flatten)) static RunGraph *build_with_avx2(const MazedGrid *grid) {
     return build(grid);
 }
-#endif
 
 static void *build_for_this_cpu(const Board *board) {
-#if CPU_CAN_BUILD_AVX2
-    if (cpu_uses_avx2()) {
-        return build_with_avx2(board->grid);
-    }
-#endif
-    return build(board->grid);
+    return cpu_uses_avx2() ? build_with_avx2(board->grid) : build(board->grid);
 }
 
 const RunGraph *run_graph(const Board *board) {

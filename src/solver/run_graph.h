@@ -7,7 +7,7 @@
  *     # a a a # b b #      a and b have one link each, so they are dead ends and are filled.
  *     # c c c c c c #      That makes c a dead end, and then d; c is the parent of a and b.
  *     # # # d d # # #
- *     # e e e e e e #      The rest is the core. e and h have three links: they are junctions.
+ *     # e e e e e e #      The rest is the core. e and h keep three links: they are junctions.
  *     # f # g g # i #      Runs with two links form corridors, here f, g and i. By the second
  *     # h h h h h h #      fact, any corridor can be crossed in one step.
  *
