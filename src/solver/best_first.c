@@ -42,7 +42,10 @@ static inline double estimate(const Search *search, MazedCell cell) {
     const Board *board = search->flood->board;
     MazedCell nearest = {clamp(cell.row, box->low.row, box->high.row),
                          clamp(cell.col, box->low.col, box->high.col)};
-    return cost_at_least(board->grid, &board->rules, cell, nearest);
+    double least = cost_at_least(board->grid, &board->rules, cell, nearest);
+    FloodBound bound = search->plan->bound;
+    double sharper = bound.at ? bound.at(bound.data, grid_node(board->grid, cell)) : 0;
+    return sharper > least ? sharper : least;
 }
 
 static inline __attribute__((always_inline)) void expand(Search *search, Node node, bool guided) {
@@ -123,7 +126,7 @@ MazedStatus flood_best_first(Flood *flood, const FloodPlan *plan, const MazedCon
     double stretch = rules->diagonal == MAZED_DIAGONAL_NEVER ? 1 : rules->diagonal_cost;
     double first_key = guided ? estimate(&search, plan->origins.cells[0]) : 0;
     frontier_init(&search.frontier, context->workspace, first_key, grid->min_cost - swing,
-                  (grid->max_cost + swing) * stretch);
+                  (grid->max_cost + (plan->bound.at ? grid->max_cost : swing)) * stretch);
     if (!frontier_reserve(&search.frontier, plan->origins.count)) {
         return MAZED_NO_MEMORY;
     }

@@ -16,6 +16,13 @@ static inline double cost_with_ties(double cost) {
     return cost * (1 + COST_TOLERANCE);
 }
 
+/* A lower bound on the cost from an open node to the goals, which no move changes by more than
+ * that move or its reverse costs. */
+typedef struct {
+    double (*at)(const void *data, Node node);
+    const void *data;
+} FloodBound;
+
 /* Walls among the origins and goals are passed over, and cells may repeat. */
 typedef struct {
     /* MAZED_DIJKSTRA; MAZED_BFS, for four-way moves on a uniform grid; or MAZED_ASTAR, for one
@@ -27,6 +34,7 @@ typedef struct {
     bool nearest_goal;   /* it ends once every cheapest route to any goal is settled */
     bool has_max_cost;
     double max_cost;
+    FloodBound bound; /* sharpens MAZED_ASTAR; may be left out */
 } FloodPlan;
 
 /* A node's mark: the stamp of the last flood that touched it, above these fields. Stamps only
