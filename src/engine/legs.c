@@ -125,7 +125,7 @@ static MazedStatus reach_cheapest(Trip *trip, MazedCell from, MazedRoute *route,
         scratch_get(trip->context->workspace, &DESTINATION_COSTS, ends.count, sizeof *costs);
     MazedStatus status = costs ? MAZED_OK : MAZED_NO_MEMORY;
     bool holds = false;
-    if (costs && trip->use.trust >= INDEX_SUGGESTS) {
+    if (costs && trip->use.trust >= INDEX_SUGGESTS && index_has_tables(trip->use.index)) {
         status = reach_cheapest_by_index(trip, from, costs, route, end, &holds);
     }
     return status != MAZED_OK || holds ? status

@@ -32,4 +32,8 @@ typedef struct {
  * Only `auto` takes routes from an index. */
 IndexUse map_index_use(const MazedMap *map, MazedAlgorithm asked);
 
+static inline bool index_fills_tables(IndexUse use) {
+    return use.trust == INDEX_DECIDES && index_has_tables(use.index);
+}
+
 #endif

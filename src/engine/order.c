@@ -58,7 +58,7 @@ static MazedStatus measure_ends(const Trip *trip, double *costs) {
         }
         return MAZED_OK;
     }
-    return trip->use.trust == INDEX_DECIDES && ends <= MOST_INDEXED_ENDS
+    return index_fills_tables(trip->use) && ends <= MOST_INDEXED_ENDS
                ? measure_ends_by_index(trip, costs + stops, stops + 1)
                : measure_ends_by_flood(trip, costs + stops, stops + 1);
 }

@@ -34,7 +34,7 @@ static MazedStatus fill_line(void *job, size_t line, const MazedContext *context
 }
 
 MazedAlgorithm table_method(const Board *board, IndexUse use, MazedAlgorithm asked) {
-    return use.trust == INDEX_DECIDES ? MAZED_INDEX : choose_flood(board, asked, false);
+    return index_fills_tables(use) ? MAZED_INDEX : choose_flood(board, asked, false);
 }
 
 MazedStatus table_fill(const Board *board, IndexUse use, const MazedTableQuery *query,

@@ -78,3 +78,30 @@ size_t components_bytes(const Components *components) {
     return memory_size(components->run_starts) + memory_size(components->by_sides) +
            memory_size(components->by_corners);
 }
+
+Node components_main_node(const Components *components, const MazedGrid *grid, MazedDiagonal rule) {
+    enum { SAMPLES = 128 };
+    Node nodes[SAMPLES];
+    uint32_t labels[SAMPLES];
+    size_t count = 0;
+    size_t stride = grid_open_count(grid) / SAMPLES + 1;
+    size_t passed = 0;
+    for (size_t at = 0; at < grid_word_count(grid); at++) {
+        passed += (size_t)__builtin_popcountll(grid->open[at]);
+        for (; count * stride < passed; count++) {
+            nodes[count] = (Node)at * 64 + __builtin_ctzll(grid->open[at]);
+            labels[count] = component_of(components, rule, nodes[count]);
+        }
+    }
+    Node best = 0;
+    size_t most = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t votes = 0;
+        for (size_t j = i; j < count; j++) {
+            votes += labels[j] == labels[i];
+        }
+        best = votes > most ? nodes[i] : best;
+        most = votes > most ? votes : most;
+    }
+    return best;
+}

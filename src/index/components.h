@@ -27,4 +27,7 @@ static inline uint32_t component_of(const Components *components, MazedDiagonal 
     return labels[ranks_of(components->run_starts, node)];
 }
 
+/* A node of the component that a sample of the grid finds most often; 0 if all is wall. */
+Node components_main_node(const Components *components, const MazedGrid *grid, MazedDiagonal rule);
+
 #endif

@@ -1,38 +1,94 @@
+/* Chooses the kind of index: an atlas if one fits, else landmarks if they help, else components. */
 #include "index/index.h"
 
-#include "base/memory.h"
+#include "index/atlas.h"
 #include "index/components.h"
+#include "index/kinds.h"
+#include "index/landmarks.h"
+
+/* About five seconds of one core, for each two million cells or part of them, up to four times. */
+enum { WORK_SHARE = 2000 * 1000 * 1000, CELLS_PER_SHARE = 1 << 21, MOST_SHARES = 4 };
 
 struct Index {
     const Board *board;
+    IndexKind kind;
+    size_t bytes;
     Components components;
+    Atlas atlas;
+    Landmarks landmarks;
 };
+
+static int64_t work_limit(const MazedGrid *grid) {
+    int64_t shares = ((int64_t)grid->rows * grid->cols - 1) / CELLS_PER_SHARE + 1;
+    return (shares < MOST_SHARES ? shares : MOST_SHARES) * WORK_SHARE;
+}
+
+/* Where subgoals serve, so do `bitboard` and `jps`, which a guided A* does not outrun. */
+static bool landmarks_help(const Board *board) {
+    return !sight_serves(board) && board->grid->min_cost > 0;
+}
+
+static bool build_kind(Index *index, IndexKind kind, Allowance *allowance) {
+    const Board *board = index->board;
+    if (kind == INDEX_ATLAS) {
+        return atlas_build(&index->atlas, board, allowance);
+    }
+    Node start = components_main_node(&index->components, board->grid, board->rules.diagonal);
+    allowance->work /= 2;
+    return landmarks_help(board) && landmarks_build(&index->landmarks, board, start, allowance);
+}
+
+static MazedStatus build_routes(Index *index, IndexLimits limits, const MazedStop *stop) {
+    size_t bytes = limits.bytes > index->bytes ? limits.bytes - index->bytes : 0;
+    for (IndexKind kind = limits.best; kind > INDEX_COMPONENTS; kind--) {
+        Allowance allowance = {.bytes = bytes, .work = limits.work, .meter = {.stop = stop}};
+        if (build_kind(index, kind, &allowance)) {
+            index->kind = kind;
+            index->bytes += bytes - allowance.bytes;
+            return MAZED_OK;
+        }
+        if (!allowance_forgive(&allowance)) {
+            return allowance.status;
+        }
+    }
+    return MAZED_OK;
+}
+
+MazedStatus index_build_within(const Board *board, IndexLimits limits, const MazedStop *stop,
+                               Index **built) {
+    Index *index = memory_zeroed(1, sizeof *index);
+    MazedStatus status = index ? stop_check(stop) : MAZED_NO_MEMORY;
+    if (status == MAZED_OK) {
+        index->board = board;
+        status = components_build(&index->components, board->grid, stop);
+        index->bytes = sizeof *index + components_bytes(&index->components);
+    }
+    status = status == MAZED_OK ? build_routes(index, limits, stop) : status;
+    if (status != MAZED_OK) {
+        index_free(index);
+        index = NULL;
+    }
+    *built = index;
+    return status;
+}
 
 MazedStatus index_build(const Board *board, size_t memory_limit, const MazedContext *context,
                         Index **index) {
-    (void)memory_limit;
-    *index = memory_zeroed(1, sizeof **index);
-    if (!*index) {
-        return MAZED_NO_MEMORY;
-    }
-    (*index)->board = board;
-    MazedStatus status = components_build(&(*index)->components, board->grid, context->stop);
-    if (status != MAZED_OK) {
-        index_free(*index);
-        *index = NULL;
-    }
-    return status;
+    IndexLimits limits = {INDEX_ATLAS, memory_limit, work_limit(board->grid)};
+    return index_build_within(board, limits, context->stop, index);
 }
 
 void index_free(Index *index) {
     if (index) {
         components_free(&index->components);
+        atlas_free(&index->atlas);
+        landmarks_free(&index->landmarks);
         memory_free(index);
     }
 }
 
 size_t index_bytes(const Index *index) {
-    return sizeof *index + components_bytes(&index->components);
+    return index->bytes;
 }
 
 bool index_connects(const Index *index, MazedDiagonal rule, MazedCell from, MazedCell to) {
@@ -42,18 +98,24 @@ bool index_connects(const Index *index, MazedDiagonal rule, MazedCell from, Maze
 }
 
 bool index_has_routes(const Index *index) {
-    (void)index;
-    return false;
+    return index->kind != INDEX_COMPONENTS;
+}
+
+bool index_has_tables(const Index *index) {
+    return index->kind == INDEX_ATLAS;
 }
 
 MazedStatus index_solve(const Index *index, const Leg *leg, const MazedContext *context,
                         MazedRoute *route) {
-    (void)index, (void)leg, (void)context, (void)route;
-    return MAZED_UNSUPPORTED;
+    route_clear(route);
+    if (!index_connects(index, index->board->rules.diagonal, leg->source, leg->destination)) {
+        return MAZED_OK;
+    }
+    return index->kind == INDEX_ATLAS ? atlas_solve(&index->atlas, leg, context, route)
+                                      : landmarks_solve(&index->landmarks, leg, context, route);
 }
 
 MazedStatus index_table(const Index *index, MazedCells sources, MazedCells destinations,
                         const MazedContext *context, double *costs) {
-    (void)index, (void)sources, (void)destinations, (void)context, (void)costs;
-    return MAZED_UNSUPPORTED;
+    return atlas_table(&index->atlas, sources, destinations, context, costs);
 }

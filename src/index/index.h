@@ -1,5 +1,5 @@
-/* Data prepared once for a board, which then answers without searching the grid. It is exact,
- * read-only once built, and shared between threads. */
+/* Data prepared once for a board, which then answers with little or no search of the grid. It is
+ * exact, read-only once built, and shared between threads. */
 #ifndef MAZED_INDEX_INDEX_H
 #define MAZED_INDEX_INDEX_H
 
@@ -17,8 +17,11 @@ size_t index_bytes(const Index *index);
 /* Whether a route joins two open cells of the board under `rule`, which need not be its own. */
 bool index_connects(const Index *index, MazedDiagonal rule, MazedCell from, MazedCell to);
 
-/* False for an index that knows only what is connected. The next two need it to be true. */
+/* False for an index that knows only what is connected. index_solve() needs it to be true. */
 bool index_has_routes(const Index *index);
+
+/* False too for an index that only guides a search. index_table() needs it to be true. */
+bool index_has_tables(const Index *index);
 
 /* As a Solve function, for the board's own rules. */
 MazedStatus index_solve(const Index *index, const Leg *leg, const MazedContext *context,

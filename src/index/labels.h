@@ -1,0 +1,29 @@
+/* Hub labels (Abraham, Delling, Goldberg and Werneck, "Hierarchical Hub Labelings for Shortest
+ * Paths", 2012). A vertex's label lists hubs that it can climb to, with their costs, such that some
+ * cheapest route between two vertices passes a hub in both their labels.
+ *
+ * Labels are made from the top of the hierarchy down, for as long as the allowance lasts. */
+#ifndef MAZED_INDEX_LABELS_H
+#define MAZED_INDEX_LABELS_H
+
+#include "index/hierarchy.h"
+
+/* A label is sorted by hub, so it starts with its own vertex. */
+typedef struct {
+    double cost;
+    Vertex hub;
+    uint16_t arc;  /* which of the vertex's arcs leads to the hub */
+    uint16_t next; /* where the hub stands in the label at the end of that arc */
+} LabelEntry;
+
+typedef struct {
+    Vertex lowest;  /* this vertex and all above it have labels */
+    Span *spans[2]; /* of `entries`, by side and rank */
+    LabelEntry *entries;
+} Labels;
+
+/* The caller frees `labels` even after a failure. */
+bool labels_build(Labels *labels, const Hierarchy *hierarchy, Allowance *allowance);
+void labels_free(Labels *labels);
+
+#endif

@@ -1,0 +1,73 @@
+/* What a cell can see, on a uniform grid under `never` or `no_corner_cutting`.
+ *
+ * A subgoal is an open cell at the outer corner of a wall (Uras, Koenig and Hernandez, "Subgoal
+ * Graphs for Optimal Pathfinding in Eight-Neighbor Grids", 2013). Some cheapest route between any
+ * two cells is a chain of pieces that meet at subgoals, where for each piece
+ *   - all the cheapest routes across open ground, a rectangle or a parallelogram, are free;
+ *   - it grazes the subgoals at its ends, and could graze none on its way.
+ * A piece grazes a subgoal if it is straight, or slants past the wall rather than at it:
+ *
+ *      # # . /
+ *      # # / .      rising pieces graze S, and falling pieces do not
+ *      . . S .
+ *      . / . .                                                                              */
+#ifndef MAZED_INDEX_SIGHT_H
+#define MAZED_INDEX_SIGHT_H
+
+#include "index/allowance.h"
+#include "solver/board.h"
+
+/* The first two are a diagonal Direction's lowest bit. */
+typedef enum { STOPS_FALLING, STOPS_RISING, STOPS_WALLS, STOPS_COUNT } Stops;
+
+/* The grid laid out so that a move in one straight direction leads to the next bit. */
+typedef struct {
+    int64_t origin;
+    int64_t per_row;
+    int64_t per_col;
+    uint64_t *stops[STOPS_COUNT]; /* the walls, and the subgoals that such a piece grazes */
+} Lanes;
+
+typedef struct {
+    const Board *board;
+    Lanes lanes[STRAIGHT_DIRECTIONS];
+    uint64_t *words; /* owns all the bitmaps */
+} Sight;
+
+static inline bool sight_serves(const Board *board) {
+    return grid_is_uniform(board->grid) &&
+           board->rules.diagonal <= MAZED_DIAGONAL_NO_CORNER_CUTTING;
+}
+
+/* The subgoals among the 64 nodes from `first`. */
+uint64_t subgoal_bits(const MazedGrid *grid, Node first);
+
+bool sight_build(Sight *sight, const Board *board, Allowance *allowance);
+
+/* The most cells that either of the next two can find. */
+static inline size_t sight_capacity(const MazedGrid *grid) {
+    return ALL_DIRECTIONS * (size_t)(1 + (grid->rows < grid->cols ? grid->rows : grid->cols));
+}
+
+/* Lists the subgoals that one piece joins to an open cell, and returns their number. */
+size_t sight_from_cell(const Sight *sight, MazedCell cell, MazedCell *found);
+
+/* The same for the pieces that graze a subgoal and lead to a later node. */
+size_t sight_from_subgoal(const Sight *sight, MazedCell subgoal, MazedCell *found);
+
+/* Where a piece turns: it goes diagonally first, or without diagonals, up or down first. */
+static inline MazedCell piece_bend(MazedDiagonal rule, MazedCell from, MazedCell to) {
+    if (rule == MAZED_DIAGONAL_NEVER) {
+        return (MazedCell){to.row, from.col};
+    }
+    int32_t rows = to.row - from.row;
+    int32_t cols = to.col - from.col;
+    int32_t steps = abs(rows) < abs(cols) ? abs(rows) : abs(cols);
+    return (MazedCell){from.row + (rows < 0 ? -steps : steps),
+                       from.col + (cols < 0 ? -steps : steps)};
+}
+
+/* Whether the route through piece_bend() is free. If so, it is a cheapest one. */
+bool sight_is_clear(const Sight *sight, MazedCell from, MazedCell to);
+
+#endif

@@ -1,0 +1,131 @@
+#include "index/witness.h"
+
+#include <math.h>
+
+/* A search stops when it has queued this many. One expansion can overshoot by a list's length. */
+enum { MOST_QUEUED = 4096 };
+
+bool witnesses_init(Witnesses *witnesses, const Remainder *remainder) {
+    Allowance *allowance = remainder->allowance;
+    Vertex count = remainder->graph->vertex_count;
+    size_t longest_list = count < UINT16_MAX ? count : UINT16_MAX;
+    *witnesses = (Witnesses){.remainder = remainder};
+    witnesses->costs = allowance_take(allowance, count, sizeof(double));
+    witnesses->reached = allowance_take(allowance, MOST_QUEUED + longest_list, sizeof(Vertex));
+    witnesses->heap.items = allowance_take(allowance, MOST_QUEUED + longest_list, sizeof(HeapItem));
+    witnesses->targets = allowance_take(allowance, longest_list, sizeof(Arc));
+    for (Vertex vertex = 0; witnesses->costs && vertex < count; vertex++) {
+        witnesses->costs[vertex] = INFINITY;
+    }
+    return allowance_ok(allowance);
+}
+
+void witnesses_free(Witnesses *witnesses) {
+    void *blocks[] = {witnesses->costs, witnesses->reached, witnesses->heap.items,
+                      witnesses->targets, witnesses->shortcuts};
+    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) {
+        allowance_return(witnesses->remainder->allowance, blocks[i]);
+    }
+}
+
+static size_t expand(Witnesses *witnesses, HeapItem item, double limit) {
+    const Arc *arcs = remainder_arcs(witnesses->remainder, OUTWARD, item.vertex);
+    size_t count = witnesses->remainder->lists[OUTWARD][item.vertex].count;
+    double *costs = witnesses->costs;
+    for (size_t i = 0; i < count; i++) {
+        double cost = item.key + arcs[i].cost;
+        Vertex head = arcs[i].head;
+        if (cost < (limit < costs[head] ? limit : costs[head])) {
+            costs[head] = cost;
+            witnesses->reached[witnesses->reached_count++] = head;
+            heap_push(&witnesses->heap, cost, head);
+        }
+    }
+    return count;
+}
+
+/* Drops the targets that have a witness, and returns the most that one for the rest may cost. */
+static double drop_witnessed(Witnesses *witnesses, size_t *target_count) {
+    double dearest = 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < *target_count; i++) {
+        Arc target = witnesses->targets[i];
+        if (witnesses->costs[target.head] > with_margin(target.cost)) {
+            witnesses->targets[kept++] = target;
+            dearest = target.cost > dearest ? target.cost : dearest;
+        }
+    }
+    *target_count = kept;
+    return with_margin(dearest);
+}
+
+/* Drops the targets that one more arc joins to what was reached, and returns how many are left. */
+static size_t drop_nearly_reached(Witnesses *witnesses, size_t target_count, size_t *work) {
+    const Remainder *remainder = witnesses->remainder;
+    size_t kept = 0;
+    for (size_t i = 0; i < target_count; i++) {
+        Arc target = witnesses->targets[i];
+        const Arc *arcs = remainder_arcs(remainder, INWARD, target.head);
+        size_t count = remainder->lists[INWARD][target.head].count;
+        double limit = with_margin(target.cost);
+        size_t at = 0;
+        while (at < count && !(witnesses->costs[arcs[at].head] + arcs[at].cost <= limit)) {
+            at++;
+        }
+        *work += at / 2 + 8;
+        witnesses->targets[kept] = target;
+        kept += at == count;
+    }
+    return kept;
+}
+
+/* Dijkstra's search from `from`. Leaves the targets without a witness, and returns their number. */
+static size_t search(Witnesses *witnesses, Vertex from, size_t target_count, size_t effort) {
+    size_t work = 0;
+    witnesses->costs[from] = 0;
+    witnesses->reached[0] = from;
+    witnesses->reached_count = 1;
+    witnesses->heap.count = 0;
+    heap_push(&witnesses->heap, 0, from);
+    double limit = drop_witnessed(witnesses, &target_count);
+    while (effort > 0 && witnesses->heap.count > 0 && witnesses->heap.items[0].key < limit &&
+           witnesses->reached_count < MOST_QUEUED) {
+        HeapItem item = heap_pop(&witnesses->heap);
+        if (item.key == witnesses->costs[item.vertex]) {
+            work += expand(witnesses, item, limit) + target_count + 16;
+            limit = drop_witnessed(witnesses, &target_count);
+            effort--;
+        }
+    }
+    target_count = drop_nearly_reached(witnesses, target_count, &work);
+    for (size_t i = 0; i < witnesses->reached_count; i++) {
+        witnesses->costs[witnesses->reached[i]] = INFINITY;
+    }
+    allowance_spend(witnesses->remainder->allowance, work + 8 * witnesses->reached_count);
+    return target_count;
+}
+
+bool witnesses_find_shortcuts(Witnesses *witnesses, Vertex vertex, size_t effort) {
+    const Remainder *remainder = witnesses->remainder;
+    Allowance *allowance = remainder->allowance;
+    const Arc *in = remainder_arcs(remainder, INWARD, vertex);
+    const Arc *out = remainder_arcs(remainder, OUTWARD, vertex);
+    witnesses->shortcut_count = 0;
+    witnesses->costs[vertex] = NAN; /* every comparison fails, so no search enters or leaves it */
+    for (size_t i = 0; i < remainder->lists[INWARD][vertex].count && allowance_ok(allowance); i++) {
+        size_t count = 0;
+        size_t first = remainder->graph->is_symmetric ? i + 1 : 0;
+        for (size_t j = first; j < remainder->lists[OUTWARD][vertex].count; j++) {
+            witnesses->targets[count++] = (Arc){in[i].cost + out[j].cost, out[j].head, vertex};
+        }
+        count = search(witnesses, in[i].head, count, effort);
+        witnesses->shortcuts = allowance_grow(allowance, witnesses->shortcuts,
+                                              witnesses->shortcut_count + count, sizeof(Shortcut));
+        for (size_t j = 0; j < count && allowance_ok(allowance); j++) {
+            witnesses->shortcuts[witnesses->shortcut_count++] =
+                (Shortcut){in[i].head, witnesses->targets[j]};
+        }
+    }
+    witnesses->costs[vertex] = INFINITY;
+    return allowance_ok(allowance);
+}

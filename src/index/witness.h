@@ -1,0 +1,31 @@
+/* Which shortcuts the removal of a vertex needs: one for each way through it that has no witness,
+ * a route as cheap that avoids it. A witness that is missed costs a shortcut, never exactness. */
+#ifndef MAZED_INDEX_WITNESS_H
+#define MAZED_INDEX_WITNESS_H
+
+#include "index/heap.h"
+#include "index/remainder.h"
+
+typedef struct {
+    Vertex from;
+    Arc arc;
+} Shortcut;
+
+typedef struct {
+    const Remainder *remainder;
+    double *costs; /* by vertex; INFINITY between searches */
+    Vertex *reached;
+    size_t reached_count;
+    Heap heap;
+    Arc *targets;
+    Shortcut *shortcuts;
+    size_t shortcut_count;
+} Witnesses;
+
+bool witnesses_init(Witnesses *witnesses, const Remainder *remainder);
+void witnesses_free(Witnesses *witnesses);
+
+/* Sets `shortcuts`. Each search expands at most `effort` vertices. */
+bool witnesses_find_shortcuts(Witnesses *witnesses, Vertex vertex, size_t effort);
+
+#endif
