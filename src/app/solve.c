@@ -120,6 +120,9 @@ static bool read_body(const char *path, uint64_t max_size, Buffer *body) {
     if (error) {
         return COMPLAIN("cannot read %s: %s", name, strerror(error));
     }
+    if (body->size == 0) {
+        return COMPLAIN("%s is empty", name);
+    }
     return body->size <= max_size ||
            COMPLAIN("%s is larger than the limit of %zu bytes (--max-body)", name,
                     (size_t)max_size);
@@ -162,7 +165,11 @@ static void print_summary(const Target *target, const ApiReply *reply) {
     if (reply->reachable) {
         fprintf(out, "length %lld, cost %.12g\n", (long long)reply->length, reply->cost);
     } else {
-        fprintf(out, "%s\n", reply->note);
+        fputs("unreachable: ", out);
+        for (const char *letter = reply->note; *letter; letter++) {
+            fputc(*letter == '_' ? ' ' : *letter, out);
+        }
+        fputc('\n', out);
     }
 }
 

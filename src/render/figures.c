@@ -5,9 +5,10 @@
 #include "grid/route.h"
 
 enum {
-    PICTURE_SIDE = 1200, /* in pixels, where the maze is not larger */
+    PICTURE_SIDE = 1200, /* in pixels, roughly, where the maze is not larger */
     LARGEST_SCALE = 48,
-    SMALLEST_DETAILED_SCALE = 6,
+    SMALLEST_DETAILED_SCALE = 10,
+    NARROWEST_BAND = 3, /* in cells */
     MOST_MARKS = 20000,
 };
 
@@ -16,7 +17,8 @@ static int32_t longer_side(const MazedGrid *grid) {
 }
 
 int32_t figures_scale(const Scene *scene) {
-    int32_t scale = PICTURE_SIDE / longer_side(scene->grid);
+    int32_t side = longer_side(scene->grid);
+    int32_t scale = (PICTURE_SIDE + side / 2) / side;
     return scale < 1 ? 1 : scale > LARGEST_SCALE ? LARGEST_SCALE : scale;
 }
 
@@ -45,6 +47,15 @@ static Figure marks(const Scene *scene, const char *name, Shape shape, MazedCell
                     .rim = size / 12};
 }
 
+/* A line that covers its neighbours keeps a dark thread, which shows the very cells close up. */
+static Figure as_band(Figure line) {
+    line.rim = (line.size - 1) / 2;
+    line.rim_ink = line.ink;
+    line.size = 1;
+    line.ink = INK_WALL;
+    return line;
+}
+
 Figures figures_of(const Scene *scene) {
     Figures figures = {0};
     bool is_detailed = figures_scale(scene) >= SMALLEST_DETAILED_SCALE;
@@ -52,11 +63,12 @@ Figures figures_of(const Scene *scene) {
         add(&figures, (Figure){"blocked", SHAPE_CROSS, scene->blocked, 0.6, .ink = INK_WALL});
     }
     double length = scene->route ? (double)scene->route->length : 0;
-    double width = legible(scene, is_detailed ? 0.3 : 0.6, 1.0 / 350, length, true);
+    double width = legible(scene, is_detailed ? 0.35 : 0.9, 1.0 / 350, length, true);
     double rim = is_detailed ? width / 6 : 0;
     if (scene->route && route_exists(scene->route)) {
         MazedCells corners = cell_list_view(&scene->route->corners);
-        add(&figures, (Figure){"route", SHAPE_LINE, corners, width, INK_ROUTE, INK_OPEN, rim});
+        Figure route = {"route", SHAPE_LINE, corners, width, INK_ROUTE, INK_OPEN, rim};
+        add(&figures, width < NARROWEST_BAND ? route : as_band(route));
     }
     add(&figures, (Figure){"smooth", SHAPE_DASHES, scene->smooth, is_detailed ? width / 2 : width,
                            INK_SMOOTH, INK_OPEN, rim / 2});

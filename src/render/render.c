@@ -2,7 +2,7 @@
 
 #include "render/canvas.h"
 
-enum { SMALLEST_SCALE_FOR_DARK_WALLS = 4 };
+enum { SMALLEST_SCALE_FOR_DARK_WALLS = 10 };
 
 static MazedStatus write_png(Canvas *canvas, const Scene *scene, Buffer *out) {
     Figures figures = figures_of(scene);
