@@ -80,12 +80,16 @@ void api_call_free(ApiCall *call) {
     }
 }
 
-/* A matrix as numpy prints it opens like JSON, but has lines and not one comma. */
+/* A printed matrix opens like JSON. Python's has True, False or single quotes from its first cell;
+ * numpy's has a row per line and not one comma. */
 static bool is_printed_matrix(const ApiRequest *request) {
-    return !memchr(request->body, ',', request->body_size) &&
-           !memchr(request->body, '"', request->body_size) &&
-           !memchr(request->body, '{', request->body_size) &&
-           (strstr(request->body, "]\n [") || strstr(request->body, "]\r\n ["));
+    const char *cell = request->body + strspn(request->body, "\xef\xbb\xbf[ \t\r\n");
+    if (*cell == '\'' || strncmp(cell, "True", 4) == 0 || strncmp(cell, "False", 5) == 0) {
+        return true;
+    }
+    const char *end = strpbrk(cell, "],\"{");
+    return end && *end == ']' && strspn(end + 1, " \t") < strspn(end + 1, " \t\r\n") &&
+           end[1 + strspn(end + 1, " \t\r\n")] == '[' && !strpbrk(end, ",\"{");
 }
 
 static bool has_body(const ApiRequest *request) {
