@@ -15,7 +15,7 @@
 #include "store/database.h"
 #include "store/monitor.h"
 
-enum { BUSY_SLEEP_MS = 2 };
+enum { BUSY_SLEEP_MS = 2, LEAST_PATIENCE_MS = 200 };
 
 static const char SETTINGS[] = "PRAGMA journal_mode = PERSIST; PRAGMA journal_size_limit = 1048576;"
                                "PRAGMA synchronous = FULL; PRAGMA secure_delete = FAST;"
@@ -28,6 +28,7 @@ typedef struct {
     Monitor turn;
     Session *user;   /* whose turn it is */
     sqlite3 *handle; /* NULL until there is a file */
+    uint64_t queued_ns; /* how long the user waited for its turn */
     uint64_t busy_since_ns;
 } Sqlite;
 
@@ -61,15 +62,18 @@ static bool fail(Session *session, int result) {
     return session_fail(session, code, "%s: %s", sqlite->path, message);
 }
 
-/* Another process holds the file's lock. */
+/* Another process holds the file's lock. The wait for our turn counts too, or each session of a
+ * queue would sit out the full time after the one before it. */
 static int keep_waiting(void *owner, int earlier_calls) {
     Sqlite *sqlite = owner;
     if (earlier_calls == 0) {
         sqlite->busy_since_ns = clock_now_ns();
     }
     sqlite3_sleep(BUSY_SLEEP_MS);
+    uint64_t busy_ns = clock_now_ns() - sqlite->busy_since_ns;
     return stop_check(sqlite->user->stop) == MAZED_OK &&
-           clock_now_ns() - sqlite->busy_since_ns < DATABASE_PATIENCE_MS * NS_PER_MS;
+           (busy_ns < LEAST_PATIENCE_MS * NS_PER_MS ||
+            busy_ns + sqlite->queued_ns < DATABASE_PATIENCE_MS * NS_PER_MS);
 }
 
 static bool make_folders(Session *session, const char *path) {
@@ -165,6 +169,7 @@ static bool run(Session *session, const Statement *statement) {
 
 static bool enter(Session *session) {
     Sqlite *sqlite = (Sqlite *)session->database;
+    uint64_t since_ns = clock_now_ns();
     MazedStatus status = MAZED_OK;
     monitor_lock(&sqlite->turn);
     while (sqlite->user && status == MAZED_OK) {
@@ -172,6 +177,7 @@ static bool enter(Session *session) {
     }
     if (status == MAZED_OK) {
         sqlite->user = session;
+        sqlite->queued_ns = clock_now_ns() - since_ns;
         session->connection = sqlite;
     }
     monitor_unlock(&sqlite->turn);
