@@ -135,8 +135,12 @@ size_t memory_peak(void) {
 }
 
 void memory_add_reclaimer(MemoryReclaimer *reclaimer) {
-    reclaimer->next = reclaimers;
-    reclaimers = reclaimer;
+    MemoryReclaimer **end = &reclaimers;
+    while (*end) {
+        end = &(*end)->next;
+    }
+    reclaimer->next = NULL;
+    *end = reclaimer;
 }
 
 void memory_remove_reclaimer(MemoryReclaimer *reclaimer) {

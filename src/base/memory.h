@@ -29,7 +29,7 @@ size_t memory_peak(void);
 
 /* Called on the allocating thread when the budget is short; returns whether it freed anything.
  * So code must not allocate while it holds a lock that a reclaimer takes. Add and remove
- * reclaimers only while no other thread allocates. */
+ * reclaimers only while no other thread allocates. They are asked in the order they were added. */
 typedef struct MemoryReclaimer {
     bool (*reclaim)(void *owner, size_t bytes_wanted);
     void *owner;

@@ -26,8 +26,8 @@ typedef struct {
     char path[PATH_MAX]; /* empty if the default file has no home */
     bool in_memory;
     Monitor turn;
-    Session *user;   /* whose turn it is */
-    sqlite3 *handle; /* NULL until there is a file */
+    Session *user;      /* whose turn it is */
+    sqlite3 *handle;    /* NULL until there is a file */
     uint64_t queued_ns; /* how long the user waited for its turn */
     uint64_t busy_since_ns;
 } Sqlite;
