@@ -1,0 +1,78 @@
+"""Files as request bodies, and pictures as answers."""
+
+import base64
+import xml.etree.ElementTree as ElementTree
+
+import pytest
+
+from mazes import EXAMPLE_LENGTH, EXAMPLE_MAZE, EXAMPLE_REQUEST
+from saved_files import FORMS, as_png, png_size, serpentine
+
+ENDS = {"source": "0,0", "destination": "7,5"}
+SVG = "{http://www.w3.org/2000/svg}"
+XLINK = "{http://www.w3.org/1999/xlink}"
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_answer_of_json(server, form):
+    answer = server.post("/v1/solve", FORMS[form](EXAMPLE_MAZE), query=ENDS).ok()
+    assert answer["length"] == EXAMPLE_LENGTH
+    assert answer == server.solve(**EXAMPLE_REQUEST)
+
+
+def test_every_form_is_the_same_stored_map(server):
+    saved = [write(EXAMPLE_MAZE) for write in FORMS.values()] + [{"maze": EXAMPLE_MAZE}]
+    assert len({server.post("/v1/maps", body).json["id"] for body in saved}) == 1
+
+
+def test_a_picture_gives_its_gaps_as_the_ends_and_can_be_inverted(server):
+    negative = as_png([[1 - cell for cell in row] for row in serpentine(7)])
+    answer = server.post("/v1/solve", negative, query={"open": "0"}).ok()
+    assert (answer["source"], answer["destination"], answer["length"]) == ([0, 1], [6, 5], 18)
+
+
+@pytest.mark.parametrize("body, status, code, words", [
+    ("0,1,2\n1,1,0\n0,1,1\n", 400, "unreadable_file", "Line 1"),
+    ("Floor two\n1,1,0\n0,1\n", 422, "ragged_maze", "line 3"),
+    ("S.#\n#.S\n", 422, "bad_cell", "line 2"),
+    (b"\xff\xd8\xff\xe0\0\x10JFIF", 400, "unreadable_file", "JPEG"),
+    (as_png(EXAMPLE_MAZE)[:60], 400, "unreadable_file", "cut short"),
+    (as_png([[1]], claimed_size=(50000, 50000)), 413, "too_large", "--max-cells"),
+    ("[[1,1],\n [1 1]]", 400, "invalid_json", "line 2"),
+    ("[[1,1],\n [1,1]", 400, "invalid_json", "line 2"),
+], ids=lambda value: "bytes" if isinstance(value, bytes) else None)
+def test_a_file_that_cannot_be_read_says_why(server, body, status, code, words):
+    assert words in server.post("/v1/solve", body).problem(status, code)["detail"]
+
+
+def picture(server, route, body, media_type):
+    answer = server.post(route, body, headers={"Accept": media_type})
+    assert answer.status == 200
+    assert answer.headers.get_content_type() == media_type
+    return answer.body
+
+
+def test_a_route_is_drawn_in_each_format(server):
+    request = {"maze": ["S..#", "##.#", "E..."], "via": [[2, 3]], "blocked": [[0, 3]]}
+    assert picture(server, "/v1/solve", request, "text/plain") == b"S**X\n##*#\nE**V\n"
+    assert png_size(picture(server, "/v1/solve", request, "image/png")) == (4 * 48, 3 * 48)
+    svg = ElementTree.fromstring(picture(server, "/v1/solve", request, "image/svg+xml"))
+    drawn = {group.get("class") for group in svg.iter(SVG + "g")}
+    assert drawn >= {"ground", "blocked", "route", "stop", "source", "destination"}
+
+
+def test_a_field_is_drawn_as_a_heat_map(server):
+    request = {"maze": ["...#."], "sources": [[0, 0]]}
+    assert picture(server, "/v1/field", request, "text/plain") == b"S59#.\n"
+    svg = ElementTree.fromstring(picture(server, "/v1/field", request, "image/svg+xml"))
+    assert [text.text for text in svg.iter(SVG + "text")] == ["1", "2", "cost 0", "2"]
+
+
+def test_a_large_maze_makes_a_small_picture(server):
+    maze = as_png(serpentine(2001))
+    png = picture(server, "/v1/solve", maze, "image/png")
+    svg = picture(server, "/v1/solve", maze, "image/svg+xml")
+    assert png_size(png) == (2001, 2001)
+    assert max(len(png), len(svg)) < 100_000
+    link = ElementTree.fromstring(svg).find(f".//{SVG}image").get(XLINK + "href")
+    assert png_size(base64.b64decode(link.split(",")[1], validate=True)) == (2001, 2001)
