@@ -17,7 +17,8 @@ CPU_AVX2 static uint64_t members_of(const uint8_t set[16], const char text[32]) 
 }
 
 CPU_AVX2 static size_t sort_avx2(const Alphabet *alphabet, const char text[64], uint64_t *open) {
-    uint64_t known = members_of(alphabet->known, text) | members_of(alphabet->known, text + 32) << 32;
+    uint64_t known = members_of(alphabet->known, text) | members_of(alphabet->known, text + 32)
+                                                             << 32;
     uint64_t opens = members_of(alphabet->open, text) | members_of(alphabet->open, text + 32) << 32;
     size_t count = _tzcnt_u64(~known);
     *open = _bzhi_u64(opens, (unsigned)count);
@@ -37,7 +38,8 @@ size_t alphabet_sort(const Alphabet *alphabet, const char *text, size_t size, ui
 #endif
     uint64_t opens = 0;
     size_t count = 0;
-    for (; count < size && count < 64 && is_member(alphabet->known, (uint8_t)text[count]); count++) {
+    for (; count < size && count < 64 && is_member(alphabet->known, (uint8_t)text[count]);
+         count++) {
         opens |= is_member(alphabet->open, (uint8_t)text[count]) << count;
     }
     *open = opens;

@@ -158,7 +158,8 @@ bool drawing_read(Reading *reading, const Text *text) {
         Span cells;
         reading->builder.line = lines.number;
         if (cells_on(&drawing, lines.line, &cells) &&
-            !builder_put_characters(&reading->builder, (MazedCell){row++, 0}, cells.at, span_size(cells))) {
+            !builder_put_characters(&reading->builder, (MazedCell){row++, 0}, cells.at,
+                                    span_size(cells))) {
             return false;
         }
     }

@@ -46,9 +46,10 @@ static bool put_item(MazeReader *reader, MazedCell cell) {
     }
     if (item.other) {
         reader->builder.bad_cell = cell;
-        return problem_fail(reader->problem, PROBLEM_BAD_CELL,
-                    "A cell is a number, a boolean or a string; at row %d, column %d there is %s.",
-                    cell.row, cell.col, describe_node(item.other).text);
+        return problem_fail(
+            reader->problem, PROBLEM_BAD_CELL,
+            "A cell is a number, a boolean or a string; at row %d, column %d there is %s.",
+            cell.row, cell.col, describe_node(item.other).text);
     }
     return builder_put(&reader->builder, cell, cell_value(reader, item.value));
 }
@@ -119,7 +120,8 @@ static bool put_row(MazeReader *reader, int32_t row, size_t *width) {
         return false;
     }
     *width = character_count(text);
-    if (*width != cols || builder_put_characters(&reader->builder, (MazedCell){row, 0}, text.text, text.size)) {
+    if (*width != cols ||
+        builder_put_characters(&reader->builder, (MazedCell){row, 0}, text.text, text.size)) {
         return true;
     }
     if (reader->problem->code == PROBLEM_BAD_CELL) {
