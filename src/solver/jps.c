@@ -235,19 +235,8 @@ static MazedStatus run(Search *search, Stand stand) {
     return search->status;
 }
 
-#if CPU_CAN_BUILD_AVX2
 /* The same code, with the instructions that count and shift bits. */
 CPU_AVX2 __attribute__((flatten)) static MazedStatus run_with_avx2(Search *search, Stand source) {
-    return run(search, source);
-}
-#endif
-
-static MazedStatus run_on_this_cpu(Search *search, Stand source) {
-#if CPU_CAN_BUILD_AVX2
-    if (cpu_uses_avx2()) {
-        return run_with_avx2(search, source);
-    }
-#endif
     return run(search, source);
 }
 
@@ -300,7 +289,7 @@ MazedStatus jps_solve(const Board *board, const Leg *leg, const MazedContext *co
     Cost least = estimate(&search, source);
     search.horizon = least + HORIZON;
     frontier_init(&frontier, context->workspace, (double)least, 0, (double)HORIZON);
-    MazedStatus status = run_on_this_cpu(&search, source);
+    MazedStatus status = cpu_uses_avx2() ? run_with_avx2(&search, source) : run(&search, source);
     if (status == MAZED_OK && search.best != NO_ROUTE) {
         status = trace(&search, leg->source, route);
         route_measure(route, board->grid, &board->rules);

@@ -151,19 +151,12 @@ static void *build(const Board *board) {
     return view;
 }
 
-#if CPU_CAN_BUILD_AVX2
 CPU_AVX2 __attribute__((flatten)) static void *build_with_avx2(const Board *board) {
     return build(board);
 }
-#endif
 
 static void *build_for_this_cpu(const Board *board) {
-#if CPU_CAN_BUILD_AVX2
-    if (cpu_uses_avx2()) {
-        return build_with_avx2(board);
-    }
-#endif
-    return build(board);
+    return cpu_uses_avx2() ? build_with_avx2(board) : build(board);
 }
 
 const JumpView *jump_view(const Board *board) {
