@@ -25,7 +25,7 @@ typedef struct Connection {
     int fd;
     char client[INET6_ADDRSTRLEN];
     Watch watch;
-    bool cut_off;
+    WatchVerdict verdict;
     Request request;
 } Connection;
 
@@ -170,7 +170,8 @@ static void on_request_end(void *context, struct MHD_Connection *handle, void **
     uint64_t now_ns = clock_now_ns();
     bool given_up = request->client_left && request->problem.code;
     if (how != MHD_REQUEST_TERMINATED_COMPLETED_OK || given_up || !request->status) {
-        request->status = connection->cut_off ? MHD_HTTP_REQUEST_TIMEOUT : STATUS_CLIENT_LEFT;
+        request->status =
+            connection->verdict == WATCH_TOO_SLOW ? MHD_HTTP_REQUEST_TIMEOUT : STATUS_CLIENT_LEFT;
     }
     Rejection rejection = rejection_of(request);
     if (rejection != REJECTION_COUNT) {
@@ -197,10 +198,13 @@ struct MHD_Daemon *connections_start_daemon(Connections *all) {
     /* clang-format on */
 }
 
-static void cut_off(Connections *all, Connection *connection) {
-    connection->cut_off = true;
-    watch_cut_off(&connection->watch, connection->fd);
-    if (connection->watch.stage != WATCH_IDLE) {
+static void check_client(Connections *all, Connection *connection, const ClientLimits *limits,
+                         uint64_t now_ns) {
+    connection->verdict = watch_judge(&connection->watch, connection->fd, limits, now_ns);
+    if (connection->verdict != WATCH_FINE) {
+        watch_cut_off(&connection->watch, connection->fd);
+    }
+    if (connection->verdict == WATCH_TOO_SLOW) {
         metrics_count_rejection(all->counters, REJECTED_SLOW_CLIENT);
     }
 }
@@ -211,8 +215,8 @@ void connections_check(Connections *all, uint64_t now_ns) {
         limits.idle_timeout_ms = CROWDED_IDLE_MS;
     }
     for (Connection *each = LIST_FIRST(&all->open); each; each = LIST_NEXT(each, link)) {
-        if (!each->cut_off && watch_is_overdue(&each->watch, each->fd, &limits, now_ns)) {
-            cut_off(all, each);
+        if (each->verdict == WATCH_FINE) {
+            check_client(all, each, &limits, now_ns);
         }
     }
 }

@@ -1,5 +1,5 @@
-/* Finds clients that drip bytes, never read, or stay idle. The library's own timeout sees only
- * silence, so progress is read from the kernel's counters, and only for connections that have
+/* Finds clients that drip bytes, never read, stay idle or have gone. The library's timeout sees
+ * only silence, so progress is read from the kernel's counters, and only for connections that have
  * spent some time in one stage. A quick request costs no system call. */
 #ifndef MAZED_HTTP_WATCHDOG_H
 #define MAZED_HTTP_WATCHDOG_H
@@ -26,8 +26,10 @@ static inline void watch_enter(Watch *watch, WatchStage stage, uint64_t now_ns) 
     *watch = (Watch){.stage = stage, .since_ns = now_ns};
 }
 
-/* Whether the client on `fd` has broken a limit. Call it a few times per client timeout. */
-bool watch_is_overdue(Watch *watch, int fd, const ClientLimits *limits, uint64_t now_ns);
+typedef enum { WATCH_FINE, WATCH_GONE, WATCH_IDLE_TOO_LONG, WATCH_TOO_SLOW } WatchVerdict;
+
+/* Judges the client on `fd`. Call it several times per client timeout. */
+WatchVerdict watch_judge(Watch *watch, int fd, const ClientLimits *limits, uint64_t now_ns);
 
 /* Ends the connection, and drops what it has not sent. The owner still closes `fd`. */
 void watch_cut_off(const Watch *watch, int fd);
