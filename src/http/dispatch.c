@@ -27,7 +27,6 @@ void dispatcher_ring(Dispatcher *dispatcher) {
 static void run_on_worker(PoolJob *job, MazedWorkspace *workspace, const MazedTeam *team) {
     Request *request = (Request *)job;
     request->queue_ns = clock_now_ns() - job->submitted_ns;
-    memory_job_begin(request->upload.capacity);
     api_call_run(request->call, workspace, team);
     upload_free(&request->upload);
     if (api_call_reply(request->call)->problem.code == PROBLEM_OVERLOADED) {
@@ -72,6 +71,7 @@ static bool read_options(Request *request, ApiRequest *asked) {
 }
 
 static bool make_call(Request *request, uint64_t now_ns) {
+    upload_end(&request->upload);
     ApiRequest asked = {
         .operation = request->route->operation,
         .body = request->upload.data ? request->upload.data : "",
@@ -188,9 +188,7 @@ void dispatch_release(Request *request) {
     if (request->dispatcher) {
         MHD_set_connection_option(request->connection, MHD_CONNECTION_OPTION_TIMEOUT, 0);
     }
-    if (request->call) {
-        api_call_free(request->call);
-    }
+    api_call_free(request->call);
     memory_free(request->options);
     request->dispatcher = NULL;
     request->call = NULL;

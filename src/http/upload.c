@@ -20,16 +20,21 @@ static size_t share_of(size_t capacity) {
     return capacity > SMALL_BODY ? capacity : 0;
 }
 
+/* A larger body would leave no room to decode it. */
+static size_t most_of_budget(void) {
+    return memory_budget() / 4 * 3;
+}
+
 static bool refuse_size(const Upload *upload, uint64_t size, const char *verb, Problem *problem) {
     return problem_fail(problem, PROBLEM_TOO_LARGE,
                         "The body %s %" PRIu64 " bytes, over the limit of %zu. Send less, or "
                         "raise %s.",
                         verb, size, upload->limit,
-                        upload->limit == memory_budget() ? "--memory" : "--max-body");
+                        upload->limit == most_of_budget() ? "--memory" : "--max-body");
 }
 
 bool upload_begin(Upload *upload, uint64_t claimed, uint64_t max_body, Problem *problem) {
-    size_t limit = max_body < memory_budget() ? (size_t)max_body : memory_budget();
+    size_t limit = max_body < most_of_budget() ? (size_t)max_body : most_of_budget();
     *upload = (Upload){.limit = limit, .claimed = (size_t)claimed};
     return claimed <= limit || refuse_size(upload, claimed, "has", problem);
 }
@@ -67,6 +72,16 @@ bool upload_append(Upload *upload, const char *bytes, size_t size, Problem *prob
     *(char *)mempcpy(upload->data + upload->size, bytes, size) = '\0';
     upload->size = needed;
     return true;
+}
+
+void upload_end(Upload *upload) {
+    bool has_slack = upload->size > SMALL_BODY && upload->capacity > upload->size;
+    char *data = has_slack ? memory_resize(upload->data, upload->size + 1, 1) : NULL;
+    if (data) {
+        shared_bytes -= upload->capacity - upload->size;
+        upload->data = data;
+        upload->capacity = upload->size;
+    }
 }
 
 void upload_free(Upload *upload) {

@@ -20,6 +20,9 @@ bool upload_begin(Upload *upload, uint64_t claimed, uint64_t max_body, Problem *
 /* Fails with too_large or overloaded, and then frees what had come. */
 bool upload_append(Upload *upload, const char *bytes, size_t size, Problem *problem);
 
+/* Gives back the room that the body did not need. `data` may move. */
+void upload_end(Upload *upload);
+
 /* Any thread may call it. */
 void upload_free(Upload *upload);
 
