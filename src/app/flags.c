@@ -134,9 +134,11 @@ static bool next_setting(const FlagSet *set, int argc, char **argv, int *at, Set
 static bool add_operand(const FlagSet *set, const char *word, FlagList *operands,
                         Problem *problem) {
     if (!operands || operands->count == set->max_operands) {
+        size_t shown = strcspn(word, ":"); /* the rest of a URL may hold a password */
         return problem_fail(problem, PROBLEM_UNKNOWN_FIELD,
-                            "unexpected argument \"%s\"; the usage is: mazed %s %s", SHOWN(word),
-                            set->name, set->usage);
+                            "unexpected argument \"%s%s\"; the usage is: mazed %s %s",
+                            excerpt_of(word, shown).text, word[shown] ? ":..." : "", set->name,
+                            set->usage);
     }
     operands->items[operands->count++] = word;
     return true;

@@ -109,6 +109,7 @@ static void drain(HttpServer *server, const ServeOptions *options) {
     log_message(LOG_INFO, "draining", "Stopping once the accepted requests are answered.");
     if (wait_for_drain(server, options->drain_delay_ms)) {
         http_server_close(server);
+        log_message(LOG_INFO, "closed", "No more work is accepted.");
         wait_for_drain(server, drain_timeout_ms(options));
     }
     if (!http_server_is_drained(server)) {
