@@ -1,0 +1,23 @@
+# Checks of the server that are too slow for `make test`, or need a large package.
+
+REQUESTS ?= 1000000
+THREADED_UNIT_TESTS := pool http
+THREADED_HTTP_TESTS := $(addprefix tests/http/test_,drain.py overload.py slow_clients.py telemetry.py)
+
+.PHONY: tsan-test threaded-test metrics-test soak
+
+tsan-test: test-packages ## run the tests of the pool, overload and drain under ThreadSanitizer
+	@$(MAKE) -j$(JOBS) SANITIZE=thread all
+	@$(MAKE) SANITIZE=thread threaded-test
+
+threaded-test: $(MAZED)
+	@for room in $(THREADED_UNIT_TESTS); do $(MAKE) unit-test ONLY=$$room/ || exit; done
+	$(PYTEST) $(THREADED_HTTP_TESTS) $(ARGS)
+
+metrics-test: test-packages $(MAZED) ## check /metrics with promtool
+	@command -v promtool >/dev/null || .make/need prometheus
+	NEEDS_PROMTOOL=1 $(PYTEST) tests/http/test_telemetry.py -k promtool
+
+soak: test-packages $(MAZED) ## send a million requests (or REQUESTS) and check that memory stays flat
+	MAZED_BINARY=$(abspath $(MAZED)) PYTHONPATH=tests/support PYTHONDONTWRITEBYTECODE=1 \
+		$(PYTHON) tests/http/soak.py $(REQUESTS)

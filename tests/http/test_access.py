@@ -1,0 +1,103 @@
+"""Who may call: routes and methods, origins, and API keys."""
+
+import pytest
+
+from mazes import EXAMPLE_LENGTH, EXAMPLE_REQUEST
+
+KEY, OTHER_KEY = "k3y-for-the-tests", "another/key+1=="
+APP = "https://app.example"
+
+
+def from_page(server, origin, **headers):
+    return server.post("/v1/solve", EXAMPLE_REQUEST, headers={"Origin": origin, **headers})
+
+
+def preflight(server, origin, path="/v1/solve"):
+    return server.request("OPTIONS", path, headers={
+        "Origin": origin, "Access-Control-Request-Method": "POST",
+        "Access-Control-Request-Headers": "authorization,content-type,traceparent"})
+
+
+@pytest.fixture
+def key_file(tmp_path):
+    path = tmp_path / "keys"
+    path.write_bytes(f"\ufeff# the shop\r\n{KEY} \r\n\r\n{OTHER_KEY}".encode())
+    return path
+
+
+@pytest.mark.parametrize("path", ["/nowhere", "/v1/solve/", "/v1/maps/", "/v1/maps/a/b", "/%ff%0a"])
+def test_an_unknown_path_is_not_found(server, path):
+    server.get(path).problem(404, "not_found")
+
+
+@pytest.mark.parametrize("method, path, allowed", [
+    ("GET", "/v1/solve", "POST, OPTIONS"),
+    ("PUT", "/v1/maps", "GET, HEAD, POST, OPTIONS"),
+    ("POST", "/v1/maps/abc", "GET, HEAD, DELETE, OPTIONS"),
+    ("POST", "/", "GET, HEAD, OPTIONS"),
+])
+def test_a_wrong_method_is_told_the_right_ones(server, method, path, allowed):
+    answer = server.request(method, path)
+    answer.problem(405, "method_not_allowed")
+    assert answer.headers["Allow"] == allowed
+
+
+def test_head_is_get_without_the_body(server):
+    answer = server.request("HEAD", "/healthz")
+    assert (answer.status, answer.body) == (200, b"")
+    assert int(answer.headers["Content-Length"]) == len(server.get("/healthz").body)
+
+
+def test_by_default_loopback_and_the_servers_own_pages_may_call(server):
+    for origin in "http://localhost:5173", "https://maze.example":
+        answer = from_page(server, origin, Host="maze.example")
+        assert answer.ok()["length"] == EXAMPLE_LENGTH
+        assert answer.headers["Access-Control-Allow-Origin"] == origin
+        assert "Server-Timing" in answer.headers["Access-Control-Expose-Headers"]
+        assert answer.headers["Vary"] == "Origin"
+
+
+@pytest.mark.parametrize("origin", [APP, "null", "http://localhost.example", "http://\xff"])
+def test_a_foreign_page_is_refused_and_told_the_flag(server, origin):
+    for answer in from_page(server, origin), preflight(server, origin):
+        assert "--cors-origin" in answer.problem(403, "origin_not_allowed")["detail"]
+        assert "Access-Control-Allow-Origin" not in answer.headers
+
+
+def test_listed_origins_may_call(start_server):
+    server = start_server("--cors-origin", APP, "--cors-origin", "http://b.example:81")
+    assert [from_page(server, origin).status for origin in
+            [APP, "http://b.example:81", server.url, "http://b.example"]] == [200, 200, 200, 403]
+    assert from_page(start_server(env={"MAZED_CORS_ORIGIN": "*"}), "null").status == 200
+
+
+def test_a_preflight_needs_no_key_and_a_page_can_read_the_401(start_server, key_file):
+    server = start_server("--cors-origin", APP, "--api-key-file", key_file)
+    answer = preflight(server, APP)
+    assert answer.status == 204
+    assert answer.headers["Access-Control-Allow-Origin"] == APP
+    assert "POST" in answer.headers["Access-Control-Allow-Methods"]
+    assert "traceparent" in answer.headers["Access-Control-Allow-Headers"]
+    assert "DELETE" in preflight(server, APP, "/v1/maps/a").headers["Access-Control-Allow-Methods"]
+    answer = from_page(server, APP)
+    assert (answer.status, answer.headers["Access-Control-Allow-Origin"]) == (401, APP)
+
+
+def test_keys_guard_the_api_alone_and_are_never_logged(start_server, key_file):
+    server = start_server("--api-key-file", key_file, "--log-level", "debug")
+
+    def solve(authorization):
+        return server.post("/v1/solve", EXAMPLE_REQUEST, headers={"Authorization": authorization})
+
+    for right in f"Bearer {KEY}", f"bearer  {OTHER_KEY}":
+        assert solve(right).ok()["length"] == EXAMPLE_LENGTH
+    for wrong in KEY, f"Basic {KEY}", f"Bearer {KEY}x", f"Bearer {KEY[:-1]}", "Bearer ", "Bearer #":
+        answer = solve(wrong)
+        assert KEY[:-1] not in answer.problem(401, "unauthorized")["detail"]
+        assert answer.headers["WWW-Authenticate"] == "Bearer"
+    for path in "/v1/info", "/v1/maps", "/v1/nowhere", "/%761/info", f"/v1/info?key={KEY}":
+        server.get(path).problem(401, "unauthorized")
+    for path in "/healthz", "/readyz", "/metrics", "/openapi.yaml", "/":
+        assert server.get(path).status == 200
+    server.stop()
+    assert KEY[:-1] not in server.stdout() + server.stderr()

@@ -1,0 +1,144 @@
+"""The queue, deadlines, bursts and the memory budget, under pressure."""
+
+import collections
+import concurrent.futures
+import json
+import resource
+
+import pytest
+
+from launcher import wait_until
+from mazes import EXAMPLE_LENGTH, EXAMPLE_REQUEST
+from traffic import (EXAMPLE_BODY, MEASURES_MEMORY, Wire, busy_workers, endless_request, metric,
+                     open_maze, padded_example, resident_bytes, wait_for_metric, wires)
+
+MIB = 1 << 20
+NO_DEADLINE = "--timeout-ms", 0
+
+
+@pytest.fixture(autouse=True, scope="module")
+def many_files():
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+
+
+def lengths_of(clients):
+    """The next answer of each; checking so many against the contract would be slow."""
+    return collections.Counter(json.load(client.response()).get("length") for client in clients)
+
+
+def test_a_full_queue_answers_503_and_probes_still_answer(start_server):
+    server = start_server("--workers", 2, "--queue", 3, *NO_DEADLINE)
+    with wires(server, 3) as queued:
+        with busy_workers(server, 2):
+            for client in queued:
+                client.post(EXAMPLE_BODY)
+            wait_for_metric(server, "mazed_queue_depth", 3)
+            for body in EXAMPLE_BODY, padded_example(8 * MIB):
+                problem = server.post("/v1/solve", body).problem(503, "overloaded")
+                assert "--queue" in problem["detail"]
+            server.post("/v1/solve", "{").problem(400, "invalid_json")
+            for path in "/healthz", "/readyz", "/v1/info", "/":
+                assert server.get(path).status == 200
+            assert metric(server, "mazed_rejections_total", reason="queue_full") == 2
+        assert lengths_of(queued) == {EXAMPLE_LENGTH: 3}
+
+
+def test_a_running_job_stops_at_its_deadline(start_server):
+    server = start_server("--timeout-ms", 50)
+    server.post("/v1/solve", endless_request(timeout_ms=10**7)).problem(504, "deadline_exceeded")
+    assert metric(server, "mazed_workers_busy") == 0
+
+
+@pytest.mark.parametrize("fields", [EXAMPLE_REQUEST, endless_request()], ids=["small", "large"])
+def test_a_queued_job_is_answered_at_its_deadline(start_server, fields):
+    server = start_server("--workers", 1, *NO_DEADLINE)
+    with busy_workers(server):
+        server.post("/v1/solve", fields | {"timeout_ms": 30}).problem(504, "deadline_exceeded")
+        assert metric(server, "mazed_queue_depth") == 0
+        assert metric(server, "mazed_workers_busy") == 1
+
+
+def test_jobs_end_when_their_clients_leave(start_server):
+    server = start_server("--workers", 1, *NO_DEADLINE)
+    with busy_workers(server):
+        with Wire(server) as queued:
+            queued.post(endless_request())
+            wait_for_metric(server, "mazed_queue_depth", 1)
+        wait_for_metric(server, "mazed_queue_depth", 0)
+        assert metric(server, "mazed_workers_busy") == 1
+    wait_for_metric(server, "mazed_workers_busy", 0)
+    wait_for_metric(server, "mazed_requests_total", 2, status=499)
+
+
+def test_a_batch_borrows_idle_workers_and_lets_small_requests_pass(start_server):
+    server = start_server("--workers", 2, *NO_DEADLINE)
+    queries = [{"source": [0, 0], "destination": [299, 299]}] * 50_000
+    with Wire(server) as batch:
+        batch.post({"maze": open_maze(300), "algorithm": "dijkstra", "output": [],
+                    "queries": queries}, "/v1/batch")
+        wait_for_metric(server, "mazed_workers_busy", 2)
+        assert server.solve(**EXAMPLE_REQUEST)["length"] == EXAMPLE_LENGTH
+        wait_for_metric(server, "mazed_workers_busy", 2)
+    wait_for_metric(server, "mazed_workers_busy", 0)
+
+
+def test_many_workers_do_not_cost_a_table_its_memory(start_server):
+    server = start_server("--workers", 32, "--memory", "24MiB", *NO_DEADLINE)
+    request = {"maze": open_maze(300), "diagonal": "always", "costs": {"1": 1.5},
+               "sources": [[0, col] for col in range(40)],
+               "destinations": [[299, col] for col in range(40)]}
+    assert server.post("/v1/table", request).ok()["costs"][0][0] == 299 * 1.5
+
+
+@pytest.mark.parametrize("size", [127, 128, 256])
+def test_bursts_are_served(server, size):
+    with wires(server, size) as clients:
+        for _ in range(3):
+            for client in clients:
+                client.post(EXAMPLE_BODY)
+            assert lengths_of(clients) == {EXAMPLE_LENGTH: size}
+
+
+def test_thousands_of_idle_connections_are_kept_and_served(start_server):
+    count = min(5000, resource.getrlimit(resource.RLIMIT_NOFILE)[0] - 200)
+    server = start_server("--io-threads", 3, "--queue", count, "--log-level", "warn")
+    with wires(server, count) as clients:
+        wait_for_metric(server, "mazed_connections", count + 1)
+        assert server.solve(**EXAMPLE_REQUEST)["length"] == EXAMPLE_LENGTH
+        for client in clients:
+            client.post(EXAMPLE_BODY)
+        assert lengths_of(clients) == {EXAMPLE_LENGTH: count}
+        assert not MEASURES_MEMORY or resident_bytes(server) < count * 36 * 1024 + 24 * MIB
+    wait_for_metric(server, "mazed_requests_total", count + 1, route="/v1/solve", status=200)
+
+
+def test_at_ten_times_capacity_answers_are_right_or_503_within_the_budget(start_server):
+    budget = 48 * MIB
+    server = start_server("--workers", 2, "--queue", 2, "--memory", budget, *NO_DEADLINE)
+    at_rest = resident_bytes(server)
+
+    def ask(turn):
+        side = (10, 300, 600, 900)[turn % 4]
+        body = json.dumps({"maze": open_maze(side), "algorithm": "bfs", "output": []})
+        answer = server.post("/v1/solve", body.ljust(3 * side * side))
+        if answer.status == 200:
+            assert answer.json["length"] == 2 * side - 2
+        else:
+            answer.problem(503, "overloaded")
+        return answer.status
+
+    with concurrent.futures.ThreadPoolExecutor(40) as clients:
+        with busy_workers(server):
+            statuses = set(clients.map(ask, range(120)))
+    assert statuses == {200, 503}
+    assert not MEASURES_MEMORY or resident_bytes(server, peak=True) < at_rest + budget
+
+
+def test_scratch_is_given_back_after_a_large_job(start_server):
+    server = start_server("--workers", 2, "--memory", "128MiB", *NO_DEADLINE)
+    at_rest = resident_bytes(server)
+    assert server.solve(maze=open_maze(2000), algorithm="dijkstra", output=[])["length"] == 3998
+    assert metric(server, "mazed_memory_peak_bytes") > 20 * MIB
+    assert metric(server, "mazed_memory_used_bytes") < MIB
+    wait_until(lambda: not MEASURES_MEMORY or resident_bytes(server) < at_rest + 12 * MIB)

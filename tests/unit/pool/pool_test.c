@@ -1,0 +1,226 @@
+#include <unistd.h>
+
+#include "base/array.h"
+#include "base/memory.h"
+#include "base/team.h"
+#include "pool/pool.h"
+#include "solver/workspace.h"
+#include "support/faults.h"
+#include "support/suite.h"
+
+/* A hang ends in the suite's timeout. */
+#define WAIT_UNTIL(condition)                                                                      \
+    while (!(condition)) {                                                                         \
+        usleep(200);                                                                               \
+    }
+
+enum { MIB = 1 << 20, PART_COUNT = 2000 };
+
+static const ScratchKey SCRATCH = {"test scratch"};
+
+typedef struct {
+    PoolJob job;
+    size_t scratch_bytes;
+    MazedTask *task; /* if set, it is run PART_COUNT times on the team */
+    MazedStop stop;
+    MazedStatus status;
+    atomic_bool held; /* it, or its task, goes on only once this is cleared */
+    atomic_int turn;  /* among all jobs, from 1, once it has started */
+    atomic_bool done;
+    atomic_int runs[PART_COUNT];
+    atomic_int parts_running;
+} Job;
+
+static atomic_int turns;
+
+static void run(PoolJob *base, MazedWorkspace *workspace, const MazedTeam *team) {
+    Job *job = (Job *)base;
+    job->turn = ++turns;
+    job->status =
+        scratch_get(workspace, &SCRATCH, job->scratch_bytes, 1) ? MAZED_OK : MAZED_NO_MEMORY;
+    if (job->task) {
+        job->status =
+            team_run(&(MazedContext){workspace, &job->stop, team}, job->task, job, PART_COUNT);
+    } else {
+        WAIT_UNTIL(!job->held);
+    }
+}
+
+static void done(PoolJob *base) {
+    ((Job *)base)->done = true;
+}
+
+static bool submit(Pool *pool, Job *job) {
+    job->job = (PoolJob){.run = run, .done = done};
+    bool accepted = pool_submit(pool, &job->job);
+    pool_wake(pool);
+    return accepted;
+}
+
+static void run_to_end(Pool *pool, Job *job) {
+    ck_assert(submit(pool, job));
+    WAIT_UNTIL(job->done);
+}
+
+START_TEST(the_queue_is_bounded_and_keeps_its_order) {
+    static Job jobs[5] = {{.held = true}};
+    Pool *pool = pool_new(1, 3);
+    for (size_t i = 0; i < 4; i++) {
+        ck_assert(submit(pool, &jobs[i]));
+    }
+    WAIT_UNTIL(jobs[0].turn);
+    ck_assert(!submit(pool, &jobs[4]));
+    ck_assert_uint_eq(pool_load(pool).waiting_jobs, 3);
+    ck_assert_uint_eq(pool_load(pool).busy_workers, 1);
+
+    ck_assert(!pool_withdraw(pool, &jobs[0].job));
+    ck_assert(pool_withdraw(pool, &jobs[2].job));
+    ck_assert(submit(pool, &jobs[4]));
+    jobs[0].held = false;
+    pool_free(pool);
+    ck_assert(!jobs[2].turn && !jobs[2].done && jobs[4].done);
+    ck_assert(jobs[1].turn < jobs[3].turn && jobs[3].turn < jobs[4].turn);
+}
+
+START_TEST(without_a_queue_a_finished_jobs_place_is_free_at_once) {
+    Pool *pool = pool_new(1, 0);
+    for (int i = 0; i < 200; i++) {
+        run_to_end(pool, &(Job){0});
+    }
+    pool_free(pool);
+}
+
+START_TEST(one_wake_up_sets_every_worker_going) {
+    static Job jobs[4];
+    Pool *pool = pool_new(COUNT_OF(jobs), 0);
+    for (size_t i = 0; i < COUNT_OF(jobs); i++) {
+        jobs[i] = (Job){.job = {.run = run, .done = done}, .held = true};
+        ck_assert(pool_submit(pool, &jobs[i].job));
+    }
+    pool_wake(pool);
+    WAIT_UNTIL(pool_load(pool).busy_workers == COUNT_OF(jobs));
+    for (size_t i = 0; i < COUNT_OF(jobs); i++) {
+        jobs[i].held = false;
+    }
+    pool_free(pool);
+}
+
+/* While the job is held, each part but the first takes long enough that the parts outlast it. */
+static MazedStatus count_part(void *data, size_t part, const MazedContext *context) {
+    Job *job = data;
+    job->parts_running++;
+    for (int nap = 0; part > 0 && nap < 100 && job->held; nap++) {
+        usleep(200);
+    }
+    job->runs[part] += context->workspace && !context->team;
+    job->parts_running--;
+    return MAZED_OK;
+}
+
+static int parts_run_once(const Job *job) {
+    int count = 0;
+    for (size_t part = 0; part < PART_COUNT; part++) {
+        count += job->runs[part] == 1;
+    }
+    return count;
+}
+
+START_TEST(idle_workers_help_but_leave_for_a_waiting_job) {
+    static Job large = {.task = count_part, .held = true};
+    Pool *pool = pool_new(3, 1);
+    ck_assert(submit(pool, &large));
+    WAIT_UNTIL(large.parts_running == 3);
+    run_to_end(pool, &(Job){0});
+    ck_assert(!large.done);
+    WAIT_UNTIL(large.parts_running == 3);
+    large.held = false;
+    pool_free(pool);
+    ck_assert_int_eq(large.status, MAZED_OK);
+    ck_assert_int_eq(parts_run_once(&large), PART_COUNT);
+}
+
+START_TEST(only_as_many_help_as_the_budget_can_equip) {
+    static Job large = {.task = count_part, .held = true, .scratch_bytes = 10 * (size_t)MIB};
+    memory_set_budget(40 * (size_t)MIB);
+    Pool *pool = pool_new(6, 0);
+    ck_assert(submit(pool, &large));
+    WAIT_UNTIL(large.runs[6]);
+    ck_assert_uint_le(pool_load(pool).busy_workers, 2);
+    WAIT_UNTIL(pool_load(pool).busy_workers == 2);
+    large.held = false;
+    pool_free(pool);
+    memory_set_budget(SIZE_MAX);
+}
+
+static MazedStatus fail_at_ten(void *job, size_t part, const MazedContext *context) {
+    return part == 10 ? MAZED_NO_MEMORY : count_part(job, part, context);
+}
+
+START_TEST(a_failure_or_a_stop_ends_the_whole_job) {
+    static Job failing = {.task = fail_at_ten, .held = true};
+    static Job abandoned = {.task = count_part, .held = true};
+    Pool *pool = pool_new(3, 0);
+    run_to_end(pool, &failing);
+    ck_assert_int_eq(failing.status, MAZED_NO_MEMORY);
+    ck_assert(failing.parts_running == 0 && !failing.runs[PART_COUNT - 1]);
+
+    ck_assert(submit(pool, &abandoned));
+    WAIT_UNTIL(abandoned.parts_running == 3);
+    abandoned.stop.abandoned = true;
+    WAIT_UNTIL(abandoned.done);
+    ck_assert_int_eq(abandoned.status, MAZED_ABANDONED);
+    ck_assert(abandoned.parts_running == 0 && !abandoned.runs[PART_COUNT - 1]);
+    pool_free(pool);
+}
+
+START_TEST(teams_side_by_side_each_run_every_part_once) {
+    static Job jobs[40];
+    Pool *pool = pool_new(4, COUNT_OF(jobs));
+    for (size_t i = 0; i < COUNT_OF(jobs); i++) {
+        jobs[i].task = count_part;
+        ck_assert(submit(pool, &jobs[i]));
+        usleep(100);
+    }
+    pool_free(pool);
+    for (size_t i = 0; i < COUNT_OF(jobs); i++) {
+        ck_assert_int_eq(parts_run_once(&jobs[i]), PART_COUNT);
+    }
+}
+
+START_TEST(scratch_is_kept_unless_large_long_idle_or_needed) {
+    memory_set_budget(16 * (size_t)MIB);
+    Pool *pool = pool_new(1, 0);
+    run_to_end(pool, &(Job){.scratch_bytes = 8 * (size_t)MIB});
+    ck_assert_uint_lt(memory_in_use(), MIB);
+
+    run_to_end(pool, &(Job){.scratch_bytes = 2 * (size_t)MIB});
+    ck_assert(!pool_trim(pool, UINT64_MAX) && memory_in_use() > MIB);
+    WAIT_UNTIL(pool_trim(pool, 0));
+    ck_assert_uint_lt(memory_in_use(), MIB);
+
+    run_to_end(pool, &(Job){.scratch_bytes = 2 * (size_t)MIB});
+    memory_job_begin(0);
+    WAIT_UNTIL(memory_reserve(15 * (size_t)MIB));
+    memory_release(15 * (size_t)MIB);
+    pool_free(pool);
+    memory_set_budget(SIZE_MAX);
+}
+
+START_TEST(a_failed_allocation_leaves_no_pool_behind) {
+    for (long n = 0;; n++) {
+        faults_fail_allocation(n);
+        Pool *pool = pool_new(3, 1);
+        bool failed = faults_disarm();
+        ck_assert(failed == !pool);
+        pool_free(pool);
+        if (!failed) {
+            break;
+        }
+    }
+}
+
+SUITE("pool", the_queue_is_bounded_and_keeps_its_order,
+      without_a_queue_a_finished_jobs_place_is_free_at_once, one_wake_up_sets_every_worker_going,
+      idle_workers_help_but_leave_for_a_waiting_job, only_as_many_help_as_the_budget_can_equip,
+      a_failure_or_a_stop_ends_the_whole_job, teams_side_by_side_each_run_every_part_once,
+      scratch_is_kept_unless_large_long_idle_or_needed, a_failed_allocation_leaves_no_pool_behind)
