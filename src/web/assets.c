@@ -22,6 +22,7 @@
     STYLE(X, theme)                                                                                \
     SCRIPT(X, api)                                                                                 \
     SCRIPT(X, compare)                                                                             \
+    SCRIPT(X, cursor)                                                                              \
     SCRIPT(X, dom)                                                                                 \
     SCRIPT(X, draw_cells)                                                                          \
     SCRIPT(X, draw)                                                                                \

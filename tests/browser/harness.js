@@ -43,7 +43,7 @@ export function startBrowser() {
   });
 }
 
-/** Runs `work` on a new page. Any console error fails it, as a breach of the CSP is, but for the statuses in `refusals`. */
+/** Runs `work` on a new page. A console error or CSP violation fails it; `refusals` are statuses to expect. */
 export async function withPage(browser, { refusals = [], ...device }, work) {
   const context = await browser.newContext({ ...DESKTOP, ...device });
   try {
@@ -61,8 +61,8 @@ export async function withPage(browser, { refusals = [], ...device }, work) {
   }
 }
 
-export function screenshot(page, name, options) {
-  return page.screenshot({ path: join(OUTPUT, `${name}.png`), caret: "initial", ...options });
+export function screenshot(page, name) {
+  return page.screenshot({ path: join(OUTPUT, `${name}.png`), caret: "initial" });
 }
 
 export function scrollsSideways(page) {

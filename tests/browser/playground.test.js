@@ -39,6 +39,16 @@ describe("the playground", () => {
     await screenshot(page, "desktop");
   });
 
+  it("is stopped from running an inline script, and the tests notice", () => {
+    const inject = async (page) => {
+      await new Playground(page).visit(server.url);
+      const logged = page.waitForEvent("console");
+      await page.evaluate(() => document.body.append(Object.assign(document.createElement("script"), { text: "0" })));
+      await logged;
+    };
+    return assert.rejects(withPage(browser, {}, inject), /Content Security Policy/);
+  });
+
   check("draws walls and terrain, erases and undoes", async (playground) => {
     await playground.openRows(...YARD);
     await playground.drag([0, 2], [1, 2]);
@@ -171,6 +181,14 @@ describe("the playground", () => {
     assert.deepEqual((await (await fetch(`${server.url}/v1/maps`)).json()).maps, []);
   }, { refusals: [422] });
 
+  check("passes on the hint about a file that looks inverted", async (playground, page) => {
+    await playground.openRows("0,0,0", "1,1,0", "0,0,0");
+    assert.match(await playground.outcome(), /The start is blocked.*open/);
+    await page.getByLabel("Open values").fill("0");
+    await page.keyboard.press("Enter");
+    assert.equal(await playground.length(), 4);
+  });
+
   check("shows an error's detail as text", async (playground, page) => {
     const body = '{"maze": [[1]], "<b>bold</b>": 1}';
     const { detail } = await (await fetch(`${server.url}/v1/solve`, { method: "POST", body })).json();
@@ -231,7 +249,7 @@ describe("the playground", () => {
   });
 
   check("works by touch on a phone", async (playground, page) => {
-    await screenshot(page, "phone", { fullPage: true });
+    await screenshot(page, "phone");
     assert.equal(await scrollsSideways(page), false);
     const session = await page.context().newCDPSession(page);
     const touch = (type, ...points) =>

@@ -13,7 +13,7 @@ export class Playground {
   /** Waits until the answer has come and has been drawn. */
   async settle() {
     await this.page.locator('#status[aria-busy="false"]').waitFor();
-    await this.page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
+    await this.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
   }
 
   async outcome() {

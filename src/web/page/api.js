@@ -6,7 +6,7 @@
 
 /**
  * @typedef {Route & { reachable: true, optimal: boolean, algorithm: string, order?: number[] }} Found
- * @typedef {{ reachable: false, reason: string, via_index?: number, hint?: string, closest?: Route }} NotFound
+ * @typedef {{ reachable: false, reason: string, via_index?: number, closest?: Route }} NotFound
  * @typedef {Found | NotFound} Solution
  */
 
@@ -34,7 +34,11 @@ export function hasApiKey() {
   return apiKey !== "";
 }
 
-/** Relative to the page, so that both work behind a path prefix. @param {string} path @returns {string} */
+/**
+ * Relative to the page, so that both work behind a path prefix.
+ * @param {string} path
+ * @returns {string}
+ */
 export function urlOf(path) {
   return new URL(path, document.baseURI).href;
 }

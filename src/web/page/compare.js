@@ -10,6 +10,8 @@ import { formatNumber, formatTime } from "./text.js";
 /** @import { Answer, Solution } from "./api.js" */
 
 const TIMEOUT_MS = 1000;
+const MOST_RUNS = 5;
+const REPEAT_WITHIN_MS = 150;
 
 const choice = byId("algorithm", HTMLSelectElement);
 const table = byId("comparison", HTMLTableElement);
@@ -51,21 +53,42 @@ function excuse({ code, title, message }) {
   return element("td", { colSpan: 3 }, element("details", {}, element("summary", {}, summary), message));
 }
 
-/** Each bar is as long as its share of the slowest time. @param {Map<HTMLElement, number>} times */
+/**
+ * Each bar is as long as its share of the slowest time.
+ * @param {Map<HTMLElement, number>} times
+ */
 function drawBars(times) {
   const slowest = Math.max(...times.values()) || 1;
   times.forEach((time, cell) => cell.style.setProperty("--share", `${Math.max(2, (90 * time) / slowest)}%`));
 }
 
-/** One at a time, so that none is slowed by another. @param {AbortSignal} signal */
+/**
+ * A quick run is repeated, since one alone mostly times cold caches.
+ * @param {string} algorithm
+ * @param {AbortSignal} signal
+ * @returns {Promise<Answer<Solution>>}
+ */
+async function bestRun(algorithm, signal) {
+  const request = { ...solveRequest(algorithm), timeout_ms: TIMEOUT_MS };
+  const until = performance.now() + REPEAT_WITHIN_MS;
+  /** @type {Answer<Solution>[]} */
+  const runs = [];
+  do runs.push(await call("v1/solve", request, signal));
+  while (runs.length < MOST_RUNS && performance.now() < until);
+  return runs.sort((a, b) => a.solveMs - b.solveMs)[0];
+}
+
+/**
+ * One at a time, so that none is slowed by another.
+ * @param {AbortSignal} signal
+ */
 async function compare(signal) {
   /** @type {Map<HTMLElement, number>} */
   const times = new Map();
   for (const { value: algorithm } of choice.options) {
     const row = rowFor(algorithm);
     try {
-      /** @type {Answer<Solution>} */
-      const { body, solveMs } = await call("v1/solve", { ...solveRequest(algorithm), timeout_ms: TIMEOUT_MS }, signal);
+      const { body, solveMs } = await bestRun(algorithm, signal);
       const figures = body.reachable ? [body.length, body.cost].map(formatNumber) : ["no path", "–"];
       const time = element("td", { className: "time" }, formatTime(solveMs));
       row.append(...figures.map((figure) => element("td", {}, figure)), time);
@@ -76,7 +99,8 @@ async function compare(signal) {
     }
     rows.append(row);
   }
-  note.textContent = "Times are the server's, from one run each.";
+  note.textContent = `Times are the server's, best of up to ${MOST_RUNS} runs.`;
+  note.scrollIntoView({ block: "nearest" });
 }
 
 export function startComparison() {

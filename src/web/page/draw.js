@@ -1,4 +1,4 @@
-// Draws the board: the cells, then the route, the markers and the cursor.
+// Draws the board: the cells, then the route and the markers.
 
 import { oncePerFrame } from "./dom.js";
 import { drawCells } from "./draw_cells.js";
@@ -16,7 +16,12 @@ function colour(name) {
   return styles.getPropertyValue(`--${name}`).trim();
 }
 
-/** @param {Path2D} path @param {string} colourName @param {number} width @param {number[]} dashes */
+/**
+ * @param {Path2D} path
+ * @param {string} colourName
+ * @param {number} width
+ * @param {number[]} dashes
+ */
 function stroke(path, colourName, width, dashes = []) {
   Object.assign(pen, { strokeStyle: colour(colourName), lineWidth: width, lineCap: "round", lineJoin: "round" });
   pen.setLineDash(dashes);
@@ -30,7 +35,12 @@ function lineThrough(cells) {
   return path;
 }
 
-/** The square of `size` cells whose top left is `cell`. @param {Cell} cell @param {number} size @returns {Path2D} */
+/**
+ * The square of `size` cells whose top left is `cell`.
+ * @param {Cell} cell
+ * @param {number} size
+ * @returns {Path2D}
+ */
 function squareAt([row, col], size) {
   const path = new Path2D();
   path.roundRect(...centreOf([row - 0.5, col - 0.5]), size * view.scale, size * view.scale, view.scale / 6);
@@ -87,13 +97,6 @@ function drawMarkers() {
   drawMarker(scene.source, "source", "S");
 }
 
-function drawCursor() {
-  if (!state.cursor) return;
-  const square = squareAt(state.cursor, 1);
-  stroke(square, "floor", view.scale < 4 ? 9 : 4);
-  stroke(square, "accent", view.scale < 4 ? 6 : 2);
-}
-
 function draw() {
   // Setting the size also clears the canvas and resets the pen.
   canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);
@@ -101,7 +104,6 @@ function draw() {
   pen.scale(devicePixelRatio, devicePixelRatio);
   drawCells(pen, colour);
   drawRoute();
-  drawCursor();
   drawMarkers();
 }
 

@@ -1,11 +1,12 @@
 // Draws the cells. A bitmap with a pixel per cell makes any size of maze quick to draw; when cells
 // are large, the few in view get rounded walls, and textures that tell terrain apart without colour.
 
-import { WALL, contains, costAt, nearestInside, terrainOf } from "./scene.js";
+import { FLOOR, MUD, WALL, WATER, contains, costAt, nearestInside, terrainOf } from "./scene.js";
 import { state } from "./state.js";
 import { canvas, cellAt, view } from "./viewport.js";
 
 /** @import { Cell } from "./scene.js" */
+/** @import { Field } from "./state.js" */
 /** @typedef {(name: string) => string} Palette  gives the colour of a CSS variable */
 
 const DETAILED_FROM = 9;
@@ -25,7 +26,11 @@ function pixelOf(channels) {
   return new Uint32Array(Uint8Array.of(...channels, 255).buffer)[0];
 }
 
-/** The pixels from near to far. @param {Palette} colour @returns {Uint32Array} */
+/**
+ * The pixels from near to far.
+ * @param {Palette} colour
+ * @returns {Uint32Array}
+ */
 function fieldShades(colour) {
   const stops = ["near", "midway", "far"].map((name) => channelsOf(colour(name)));
   return Uint32Array.from({ length: SHADES }, (_, shade) => {
@@ -35,27 +40,59 @@ function fieldShades(colour) {
   });
 }
 
-/** @param {Palette} colour @param {boolean} withWalls */
-function refreshBitmap(colour, withWalls) {
+/** @param {Uint32Array} pixels @param {Palette} colour */
+function paintTerrain(pixels, colour) {
+  const { costs } = state.scene;
+  const ofCost = (/** @type {number} */ cost) => pixelOf(channelsOf(colour(terrainOf(cost))));
+  const [floor, wall, mud, water] = [FLOOR, WALL, MUD, WATER].map(ofCost);
+  for (let i = 0; i < costs.length; i++) {
+    const cost = costs[i];
+    if (cost === WALL) pixels[i] = wall;
+    else if (cost <= FLOOR) pixels[i] = floor;
+    else pixels[i] = terrainOf(cost) === "mud" ? mud : water;
+  }
+}
+
+/** @param {Uint32Array} pixels @param {Field} field @param {Palette} colour */
+function paintField(pixels, field, colour) {
+  const { costs } = state.scene;
+  const shades = fieldShades(colour);
+  const shadesPerCost = (SHADES - 1) / (field.most || 1);
+  let i = 0;
+  for (const row of field.costs) {
+    for (const distance of row) {
+      if (distance !== null && costs[i] !== WALL) pixels[i] = shades[Math.round(distance * shadesPerCost)];
+      i++;
+    }
+  }
+}
+
+/**
+ * Gives each wall the colour beside it, which then shows at its round corners.
+ * @param {Uint32Array} pixels
+ */
+function underlayWalls(pixels) {
+  const { costs, cols } = state.scene;
+  for (let i = 0; i < costs.length; i++) {
+    if (costs[i] !== WALL) continue;
+    const col = i % cols;
+    if (col > 0 && costs[i - 1] !== WALL) pixels[i] = pixels[i - 1];
+    else if (col < cols - 1) pixels[i] = pixels[i + 1];
+  }
+}
+
+/** @param {Palette} colour @param {boolean} detailed */
+function refreshBitmap(colour, detailed) {
   const { scene, field, revision } = state;
-  const inputs = [revision, field, withWalls, colour("floor")];
+  const inputs = [revision, field, detailed, colour("floor")];
   if (inputs.every((input, i) => input === bitmapMadeFrom[i])) return;
   bitmapMadeFrom = inputs;
 
-  const [floor, wall, mud, water] = ["floor", "wall", "mud", "water"].map((name) => pixelOf(channelsOf(colour(name))));
-  const looks = { floor, mud, water, wall: withWalls ? wall : floor };
-  const shades = fieldShades(colour);
-  const shadesPerCost = (SHADES - 1) / (field?.most || 1);
   const image = new ImageData(scene.cols, scene.rows);
   const pixels = new Uint32Array(image.data.buffer);
-  for (let row = 0, i = 0; row < scene.rows; row++) {
-    const distances = field?.costs[row];
-    for (let col = 0; col < scene.cols; col++, i++) {
-      const cost = scene.costs[i];
-      const distance = cost === WALL ? null : (distances?.[col] ?? null);
-      pixels[i] = distance === null ? looks[terrainOf(cost)] : shades[Math.round(distance * shadesPerCost)];
-    }
-  }
+  paintTerrain(pixels, colour);
+  if (field) paintField(pixels, field, colour);
+  if (detailed) underlayWalls(pixels);
   Object.assign(bitmap, { width: scene.cols, height: scene.rows });
   bitmap.getContext("2d")?.putImageData(image, 0, 0);
 }
@@ -69,7 +106,11 @@ function* cellsInView() {
   }
 }
 
-/** A corner is round where no wall adjoins it. @param {Path2D} path @param {Cell} cell */
+/**
+ * A corner is round where no wall adjoins it.
+ * @param {Path2D} path
+ * @param {Cell} cell
+ */
 function addWall(path, [row, col]) {
   const isWall = (/** @type {Cell} */ cell) => !contains(state.scene, cell) || costAt(state.scene, cell) === WALL;
   const sides = [isWall([row, col - 1]), isWall([row - 1, col]), isWall([row, col + 1]), isWall([row + 1, col])];
@@ -100,7 +141,7 @@ function drawDetail(pen, colour) {
     if (terrain === "mud") addSpecks(textures, cell);
     if (terrain === "water") addWave(textures, cell);
   }
-  Object.assign(pen, { strokeStyle: colour("ink"), globalAlpha: 0.06, lineWidth: 1 / view.scale });
+  Object.assign(pen, { strokeStyle: colour("ink"), globalAlpha: 0.04, lineWidth: 1 / view.scale });
   pen.stroke(grid);
   Object.assign(pen, { globalAlpha: 0.32, lineWidth: 0.07, lineCap: "round" });
   pen.stroke(textures);
@@ -112,7 +153,7 @@ function drawDetail(pen, colour) {
 export function drawCells(pen, colour) {
   const { rows, cols } = state.scene;
   const detailed = view.scale >= DETAILED_FROM;
-  refreshBitmap(colour, !detailed);
+  refreshBitmap(colour, detailed);
 
   pen.save();
   pen.transform(view.scale, 0, 0, view.scale, view.left, view.top);

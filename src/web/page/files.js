@@ -10,27 +10,33 @@ import { showBusy, showError } from "./status.js";
 /** @import { Cell } from "./scene.js" */
 
 const picker = byId("file", HTMLInputElement);
+const details = byId("file-details", HTMLDetailsElement);
 const options = byId("file-options", HTMLFormElement);
 
 const reading = new Latest((error) => {
   showError(error);
-  byId("file-details", HTMLDetailsElement).open = true;
+  details.open = true;
 });
 
-/** Read again when an option changes. @type {File | undefined} */
+/**
+ * Read again when an option changes.
+ * @type {File | undefined}
+ */
 let current;
 
 /** @param {File} file @param {AbortSignal} signal */
 async function read(file, signal) {
   const query = new URLSearchParams({ output: "maze" });
   new FormData(options).forEach((value, name) => value && query.set(name, String(value)));
-  /** @type {Answer<{ maze: number[][], source: Cell, destination?: Cell }>} */
+  /** @type {Answer<{ maze: number[][], source: Cell, destination?: Cell, hint?: string }>} */
   const answer = await call(`v1/solve?${query.toString().replaceAll("+", "%20")}`, file, signal);
-  const { maze, source, destination } = answer.body;
+  const { maze, source, destination, hint } = answer.body;
   const scene = filledScene(maze.length, maze[0].length, WALL);
   maze.forEach((costs, row) => scene.costs.set(costs, row * scene.cols));
   checkpoint();
-  showScene({ ...scene, source, destination: destination ?? scene.destination });
+  showScene({ ...scene, source, destination: destination ?? scene.destination, hint });
+  // Options left over from another file must not work unseen.
+  details.open ||= Boolean(hint) || [...query].length > 1;
 }
 
 /** @param {File | undefined} file */

@@ -9,7 +9,11 @@ import { FLOOR, MUD, WALL, WATER, contains, costAt, filledScene, setCost } from 
 /** @type {Cell[]} */
 const SIDES = [[0, 1], [1, 0], [0, -1], [-1, 0]];
 
-/** Park and Miller's generator, for a maze that is the same every time. @param {number} seed @returns {Random} */
+/**
+ * Park and Miller's generator, for a maze that is the same every time.
+ * @param {number} seed
+ * @returns {Random}
+ */
 export function seededRandom(seed) {
   return () => (seed = (seed * 48271) % 2147483647) / 2147483647;
 }
@@ -24,14 +28,21 @@ function step([row, col], [down, across], count) {
   return [row + down * count, col + across * count];
 }
 
-/** Sets every cell but the border. @param {Scene} scene @param {(cell: Cell) => number} costOf */
+/**
+ * Sets every cell but the border.
+ * @param {Scene} scene
+ * @param {(cell: Cell) => number} costOf
+ */
 function fillInside(scene, costOf) {
   for (let row = 1; row < scene.rows - 1; row++) {
     for (let col = 1; col < scene.cols - 1; col++) setCost(scene, [row, col], costOf([row, col]));
   }
 }
 
-/** Opens any wall on a wandering way from the start to the end. @type {Carver} */
+/**
+ * Opens any wall on a wandering way from the start to the end.
+ * @type {Carver}
+ */
 function clearWay(scene, random) {
   const [lastRow, lastCol] = scene.destination;
   for (let [row, col] = scene.source; row <= lastRow && col <= lastCol; ) {
@@ -41,7 +52,10 @@ function clearWay(scene, random) {
   }
 }
 
-/** A depth-first spanning tree: one way between any two cells. @type {Carver} */
+/**
+ * A depth-first spanning tree: one way between any two cells.
+ * @type {Carver}
+ */
 function perfect(scene, random) {
   const trail = [scene.source];
   setCost(scene, scene.source, FLOOR);
@@ -68,12 +82,19 @@ function braided(scene, random) {
   fillInside(scene, (cell) => ((cell[0] + cell[1]) % 2 === 1 && random() < 0.1 ? FLOOR : costAt(scene, cell)));
 }
 
-/** A small braided maze, blown up so that its cells are rooms and its passages doors. @type {Carver} */
+/**
+ * A small braided maze, blown up so that its cells are rooms and its passages doors.
+ * @type {Carver}
+ */
 function rooms(scene, random) {
   const pitch = scene.rows > 30 && scene.cols > 30 ? 10 : 5;
   const [down, across] = [scene.rows, scene.cols].map((size) => Math.floor((size - 1) / pitch));
   const plan = generate("Braided maze", 2 * down + 1, 2 * across + 1, random);
-  /** Odd within a room, even on a wall. @param {number} at @param {number} count */
+  /**
+   * Odd within a room, even on a wall.
+   * @param {number} at
+   * @param {number} count
+   */
   const inPlan = (at, count) => Math.min(2 * Math.floor(at / pitch) + Math.sign(at % pitch), 2 * count - 1);
   const inDoorway = (/** @type {number} */ at) => Math.abs((at % pitch) - pitch / 2) <= 1;
   fillInside(scene, ([row, col]) => {
@@ -109,7 +130,10 @@ function caves(scene, random) {
   clearWay(scene, random);
 }
 
-/** Lakes with muddy shores, and rocks. @type {Carver} */
+/**
+ * Lakes with muddy shores, and rocks.
+ * @type {Carver}
+ */
 function landscape(scene, random) {
   const height = hills(scene, Math.sqrt(Math.min(scene.rows, scene.cols)), random);
   fillInside(scene, (cell) => {
@@ -139,7 +163,13 @@ const CARVERS = {
 
 export const GENERATORS = Object.keys(CARVERS);
 
-/** @param {string} kind @param {number} rows @param {number} cols @param {Random} random @returns {Scene} */
+/**
+ * @param {string} kind
+ * @param {number} rows
+ * @param {number} cols
+ * @param {Random} random
+ * @returns {Scene}
+ */
 export function generate(kind, rows, cols, random) {
   /** @type {Scene} */
   const scene = { ...filledScene(rows, cols, WALL), source: [1, 1], destination: [rows - 2, cols - 2] };

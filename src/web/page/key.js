@@ -8,7 +8,10 @@ const STORED_AS = "mazed-api-key";
 const form = byId("key-form", HTMLFormElement);
 const input = byId("key", HTMLInputElement);
 
-/** A browser may refuse storage, and the key then lasts until a reload. @returns {Storage | null} */
+/**
+ * A browser may refuse storage, and the key then lasts until a reload.
+ * @returns {Storage | null}
+ */
 function storage() {
   try {
     return sessionStorage;

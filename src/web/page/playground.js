@@ -1,6 +1,7 @@
 // Starts the playground, and wires the controls that need no module of their own.
 
 import { startComparison } from "./compare.js";
+import { startCursor } from "./cursor.js";
 import { byId, onClick } from "./dom.js";
 import { startDrawing } from "./draw.js";
 import { closeFile, startFiles } from "./files.js";
@@ -10,20 +11,22 @@ import { startKeyboard } from "./keyboard.js";
 import { startLiveAnswers } from "./live.js";
 import { startPointer } from "./pointer.js";
 import { optionsForm } from "./request.js";
-import { WALL, costAt } from "./scene.js";
 import { startSnippets } from "./snippets.js";
 import { announce, canUndo, checkpoint, on, showScene, state, undo } from "./state.js";
-import { formatNumber } from "./text.js";
 import { ZOOM_STEP, canvas, fit, startViewport, zoomBy } from "./viewport.js";
 
 /** @import { Scene } from "./scene.js" */
 
-const OPENING_SEED = 20;
+const OPENING_SEED = 7;
 
 const generator = byId("generator", HTMLSelectElement);
 const size = byId("size", HTMLSelectElement);
 
-/** The chosen kind and size, in the shape of the board. @param {() => number} random @returns {Scene} */
+/**
+ * The chosen kind and size, in the shape of the board.
+ * @param {() => number} random
+ * @returns {Scene}
+ */
 function generateChosen(random) {
   const sides = [canvas.clientHeight, canvas.clientWidth].map((side) => Math.max(side, 1));
   const stretch = (/** @type {number} */ side) => Math.min(3, side / Math.min(...sides));
@@ -35,16 +38,6 @@ function generateAnother() {
   closeFile();
   checkpoint();
   showScene(generateChosen(Math.random));
-}
-
-/** @returns {string} */
-function describeCursor() {
-  const { scene, cursor, field } = state;
-  if (!cursor) return "";
-  const cost = costAt(scene, cursor);
-  const distance = field?.costs[cursor[0]][cursor[1]] ?? null;
-  const facts = [`row ${cursor[0]}, col ${cursor[1]}`, cost === WALL ? "wall" : `cost ${formatNumber(cost)}`];
-  return [...facts, ...(distance === null ? [] : [`${formatNumber(distance)} from the start`])].join(" · ");
 }
 
 function startControls() {
@@ -62,17 +55,13 @@ function startControls() {
     byId("undo", HTMLButtonElement).disabled = !canUndo();
     byId("dimensions", HTMLElement).textContent = `${state.scene.rows} × ${state.scene.cols}`;
   });
-  const position = byId("position", HTMLElement);
-  on("picture", () => {
-    const text = describeCursor();
-    if (position.textContent !== text) position.textContent = text; // or a screen reader repeats it
-  });
 }
 
 startKeyForm();
 startControls();
 startViewport();
 startDrawing();
+startCursor();
 startPointer();
 startKeyboard();
 startFiles();

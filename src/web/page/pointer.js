@@ -11,7 +11,10 @@ import { canvas, cellAt, centreOf, markerRadius, panBy, zoomBy } from "./viewpor
 
 const FINGER_RADIUS = 18;
 
-/** Where each pointer that is down was last seen. @type {Map<number, Point>} */
+/**
+ * Where each pointer that is down was last seen.
+ * @type {Map<number, Point>}
+ */
 const pressed = new Map();
 /** @type {Stroke | null} */
 let stroke = null;

@@ -9,7 +9,8 @@ import { formatJson } from "./text.js";
 /** @import { Schema, Schemas } from "./schemas.js" */
 
 /**
- * @typedef {Record<string, { schema: Schema, examples?: Record<string, { summary?: string, value: unknown }> }>} Content
+ * @typedef {{ summary?: string, value: unknown }} Example
+ * @typedef {Record<string, { schema: Schema, examples?: Record<string, Example> }>} Content
  * @typedef {{ $ref?: string, description?: string, content?: Content }} Body
  * @typedef {{ $ref?: string, name: string, required?: boolean, description?: string, schema: Schema }} Parameter
  *
@@ -31,7 +32,12 @@ import { formatJson } from "./text.js";
  * @property {{ schemas: Schemas, responses: Record<string, Body>, parameters: Record<string, Parameter> }} components
  */
 
-/** @template {{ $ref?: string }} T @param {T} node @param {Record<string, T>} shared @returns {T} */
+/**
+ * @template {{ $ref?: string }} T
+ * @param {T} node
+ * @param {Record<string, T>} shared
+ * @returns {T}
+ */
 function resolve(node, shared) {
   return node.$ref ? shared[nameOf(node.$ref)] : node;
 }
@@ -50,7 +56,13 @@ function signature({ method, path }) {
   return [element("span", { className: `method ${method}` }, method), " ", element("code", {}, path)];
 }
 
-/** Nothing if there are no items. @param {string} title @param {"dl" | "div"} tag @param {HTMLElement[]} items @returns {HTMLElement[]} */
+/**
+ * Nothing if there are no items.
+ * @param {string} title
+ * @param {"dl" | "div"} tag
+ * @param {HTMLElement[]} items
+ * @returns {HTMLElement[]}
+ */
 function part(title, tag, items) {
   return items.length > 0 ? [element("h4", {}, title), element(tag, {}, ...items)] : [];
 }
@@ -60,12 +72,19 @@ function listing(caption, value) {
   return element("figure", {}, element("figcaption", {}, caption), element("pre", { tabIndex: 0 }, formatJson(value)));
 }
 
-/** Each request example beside the response example of the same name. @param {Route} route @returns {HTMLElement[]} */
+/**
+ * Each request example beside the response example of the same name.
+ * @param {Route} route
+ * @returns {HTMLElement[]}
+ */
 function examples({ requestBody, responses }) {
   const requests = Object.entries(requestBody?.content?.["application/json"].examples ?? {});
   return requests.map(([name, { summary, value }], i) => {
     const answers = Object.entries(responses).flatMap(([status, { content = {} }]) =>
-      Object.values(content).flatMap((media) => (media.examples?.[name] ? listing(`Answer ${status}`, media.examples[name].value) : [])),
+      Object.values(content).flatMap((media) => {
+        const answer = media.examples?.[name];
+        return answer ? listing(`Answer ${status}`, answer.value) : [];
+      }),
     );
     const pair = element("div", { className: "example" }, listing("Request", value), ...answers);
     return element("details", { open: i === 0 }, element("summary", {}, summary ?? name), pair);
@@ -90,9 +109,9 @@ function routeSection(route, { components }) {
   });
   const answers = Object.entries(route.responses).map(([status, given]) => {
     const { description, content } = resolve(given, components.responses);
-    return row([element("code", {}, status)], [...prose(description), ...(Number(status) < 400 ? mediaTypes(content) : [])]);
+    const shapes = Number(status) < 400 ? mediaTypes(content) : [];
+    return row([element("code", {}, status)], [...prose(description), ...shapes]);
   });
-  const errors = answers.length > 1 ? [element("p", {}, "Every error is a ", element("a", { href: "#Problem" }, "Problem"), ".")] : [];
   return element(
     "section",
     { id: route.operationId, className: "card" },
@@ -104,7 +123,7 @@ function routeSection(route, { components }) {
     ...part("Or as the body", "div", mediaTypes(files)),
     ...part("In the URL", "dl", parameters),
     ...part("Answers", "dl", answers),
-    ...errors,
+    element("p", {}, "Every error is a ", element("a", { href: "#Problem" }, "Problem"), "."),
   );
 }
 
@@ -112,16 +131,19 @@ function routeSection(route, { components }) {
 function schemaSection(name, schemas) {
   const fields = fieldRows(schemas[name], schemas);
   const shape = fields.length > 0 ? element("dl", {}, ...fields) : typeOf(schemas[name]);
-  return element("section", { id: name, className: "card" }, element("h3", {}, name), ...prose(schemas[name].description), shape);
+  const heading = element("h3", {}, name);
+  return element("section", { id: name, className: "card" }, heading, ...prose(schemas[name].description), shape);
 }
 
 /** @param {OpenApi} api @param {HTMLElement} page @param {HTMLElement} contents */
 function render(api, page, contents) {
   const { info, tags, components } = api;
-  page.append(element("section", { className: "card" }, element("h2", {}, `API ${info.version}`), ...prose(info.description)));
+  const title = element("h2", {}, `API ${info.version}`);
+  page.append(element("section", { className: "card" }, title, ...prose(info.description)));
   for (const tag of tags) {
     const routes = routesOf(api).filter((route) => route.tags.includes(tag.name));
-    page.append(element("h2", {}, tag.name), ...prose(tag.description), ...routes.map((route) => routeSection(route, api)));
+    page.append(element("h2", {}, tag.name), ...prose(tag.description));
+    page.append(...routes.map((route) => routeSection(route, api)));
     const links = routes.map((route) => element("a", { href: `#${route.operationId}` }, ...signature(route)));
     contents.append(element("strong", {}, tag.name), ...links);
   }
@@ -129,7 +151,8 @@ function render(api, page, contents) {
   // Only the types that something links to: the fields of the others are spelled out above.
   page.append(element("h2", { id: "types" }, "Types"));
   contents.append(element("strong", {}, element("a", { href: "#types" }, "Types")));
-  const unlisted = (/** @type {string} */ name) => !document.getElementById(name) && page.querySelector(`a[href="#${name}"]`);
+  /** @param {string} name */
+  const unlisted = (name) => !document.getElementById(name) && page.querySelector(`a[href="#${name}"]`);
   for (let name; (name = Object.keys(components.schemas).find(unlisted)); ) {
     page.append(schemaSection(name, components.schemas));
   }

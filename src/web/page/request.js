@@ -5,12 +5,18 @@ import { FLOOR, WALL } from "./scene.js";
 import { state } from "./state.js";
 
 /** @import { Scene } from "./scene.js" */
-/** @typedef {{ maze: string[] | number[][], costs?: Record<string, number> | "values" }} MazeFields */
+/**
+ * @typedef {{ maze: string[] | number[][], costs?: Record<string, number> | "values" }} MazeFields
+ */
 /** @typedef {{ diagonal?: string, diagonal_cost?: number, agent_size?: number }} Rules */
 
 export const optionsForm = byId("options", HTMLFormElement);
 
-/** The value of a field; "" if it is blank or unchecked. @param {string} name @returns {string} */
+/**
+ * The value of a field; "" if it is blank or unchecked.
+ * @param {string} name
+ * @returns {string}
+ */
 export function option(name) {
   return String(new FormData(optionsForm).get(name) ?? "");
 }
@@ -58,7 +64,11 @@ export function rules() {
   };
 }
 
-/** The body for /v1/solve. @param {string} algorithm @returns {MazeFields & Record<string, unknown>} */
+/**
+ * The body for /v1/solve.
+ * @param {string} algorithm
+ * @returns {MazeFields & Record<string, unknown>}
+ */
 export function solveRequest(algorithm = option("algorithm")) {
   const { source, destination, stops } = state.scene;
   return {

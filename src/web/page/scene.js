@@ -10,6 +10,7 @@
  * @property {Cell} source
  * @property {Cell} destination
  * @property {Cell[]} stops
+ * @property {string} [hint]  the server's advice, if the file that this came from looked inverted
  */
 
 export const WALL = 0;
@@ -59,7 +60,11 @@ export function sameCell(a, b) {
   return a[0] === b[0] && a[1] === b[1];
 }
 
-/** The scene's own cells, so changing one moves its marker. @param {Scene} scene @returns {Cell[]} */
+/**
+ * The scene's own cells, so changing one moves its marker.
+ * @param {Scene} scene
+ * @returns {Cell[]}
+ */
 export function markersOf(scene) {
   return [scene.source, scene.destination, ...scene.stops];
 }

@@ -28,7 +28,11 @@ export function nameOf(reference) {
   return reference.slice(reference.lastIndexOf("/") + 1);
 }
 
-/** The Markdown that the document uses: paragraphs, `code` and **bold**. @param {string} markdown @returns {HTMLElement[]} */
+/**
+ * The Markdown that the document uses: paragraphs, `code` and **bold**.
+ * @param {string} markdown
+ * @returns {HTMLElement[]}
+ */
 export function prose(markdown = "") {
   const inline = (/** @type {string} */ part) => {
     if (part.startsWith("`")) return element("code", {}, part.slice(1, -1));
@@ -47,7 +51,8 @@ function typeParts(schema) {
   if (values) return [values.map((value) => JSON.stringify(value)).join(" | ")];
   if (schema.items) return ["[", ...typeParts(schema.items), ", …]"];
   if (schema.properties) return [`{${Object.keys(schema.properties).join(", ")}}`];
-  if (typeof schema.additionalProperties === "object") return ["{value: ", ...typeParts(schema.additionalProperties), "}"];
+  const entry = schema.additionalProperties;
+  if (typeof entry === "object") return ["{value: ", ...typeParts(entry), "}"];
   const range = schema.maximum === undefined ? "" : `, ${schema.minimum} to ${schema.maximum}`;
   return [[schema.type].flat().join(" | ") + range];
 }
@@ -62,13 +67,24 @@ export function row(term, meaning) {
   return element("div", { className: "row" }, element("dt", {}, ...term), element("dd", {}, ...meaning));
 }
 
-/** @param {string} name @param {Schema} schema @param {boolean | undefined} required @param {string} [description] @returns {HTMLElement} */
+/**
+ * @param {string} name
+ * @param {Schema} schema
+ * @param {boolean | undefined} required
+ * @param {string} [description]
+ * @returns {HTMLElement}
+ */
 export function fieldRow(name, schema, required, description) {
   const flag = required ? [element("span", { className: "required" }, "required")] : [];
   return row([element("code", {}, name), ...flag], [...prose(description), typeOf(schema)]);
 }
 
-/** A row for each field, those of `allOf` included. @param {Schema} schema @param {Schemas} schemas @returns {HTMLElement[]} */
+/**
+ * A row for each field, those of `allOf` included.
+ * @param {Schema} schema
+ * @param {Schemas} schemas
+ * @returns {HTMLElement[]}
+ */
 export function fieldRows(schema, schemas) {
   if (schema.$ref) return fieldRows(schemas[nameOf(schema.$ref)], schemas);
   const own = Object.entries(schema.properties ?? {}).map(([name, field]) => {

@@ -10,10 +10,13 @@ import { formatJson } from "./text.js";
 
 const PREVIEW_CELLS = 5000;
 
-/** A here-document, since a large maze would not fit in an argument. @type {Language} */
+/**
+ * A here-document, since a large maze would not fit in an argument.
+ * @type {Language}
+ */
 function asCurl(json) {
-  const key = hasApiKey() ? ' -H "Authorization: Bearer $API_KEY"' : "";
-  return `curl '${urlOf("v1/solve").replaceAll("'", "%27")}'${key} --data-binary @- <<'JSON'\n${json}\nJSON\n`;
+  const key = hasApiKey() ? '  -H "Authorization: Bearer $API_KEY" \\\n' : "";
+  return `curl '${urlOf("v1/solve").replaceAll("'", "%27")}' \\\n${key}  --data-binary @- <<'JSON'\n${json}\nJSON\n`;
 }
 
 /** @type {Language} */

@@ -9,8 +9,8 @@ import { FLOOR, contains, filledScene } from "./scene.js";
 
 /**
  * "question": the scene, an option or the key has changed, so the answers are out of date.
- * "picture": the board needs drawing.
- * @typedef {"question" | "picture"} Change
+ * "picture": the board needs drawing. "cursor": only the cursor has moved.
+ * @typedef {"question" | "picture" | "cursor"} Change
  */
 
 const HISTORY_BYTES = 128e6;
@@ -24,7 +24,10 @@ export const state = {
   solution: null,
   /** @type {Field | null} */
   field: null,
-  /** The cell under the mouse, or where the arrow keys have got to. @type {Cell | null} */
+  /**
+   * The cell under the mouse, or where the arrow keys have got to.
+   * @type {Cell | null}
+   */
   cursor: null,
 };
 
@@ -40,13 +43,13 @@ export function on(change, listener) {
 /** @param {Change} change */
 export function announce(change) {
   events.dispatchEvent(new Event(change));
-  if (change !== "picture") announce("picture");
+  if (change === "question") announce("picture");
 }
 
 /** @param {Cell | null} cell */
 export function moveCursor(cell) {
   state.cursor = cell;
-  announce("picture");
+  announce("cursor");
 }
 
 export function costsChanged() {
@@ -63,7 +66,8 @@ export function showScene(scene) {
 
 /** Call it before a change that undo() should take back. */
 export function checkpoint() {
-  history.push(structuredClone(state.scene));
+  const { costs, ...rest } = state.scene;
+  history.push({ ...structuredClone(rest), costs: costs.slice() });
   const bytes = () => history.reduce((sum, scene) => sum + scene.costs.byteLength, 0);
   while (history.length > HISTORY_STEPS || (history.length > 1 && bytes() > HISTORY_BYTES)) {
     history.shift();

@@ -3,6 +3,7 @@
 import { Problem } from "./api.js";
 import { byId, element } from "./dom.js";
 import { askForKey } from "./key.js";
+import { state } from "./state.js";
 import { formatNumber, formatTime } from "./text.js";
 
 /** @import { Answer, Found, NotFound, Solution } from "./api.js" */
@@ -32,7 +33,7 @@ function figuresOf(route, solveMs) {
 }
 
 /** @param {NotFound} answer @returns {string} */
-function explain({ reason, via_index = 0, hint, closest }) {
+function explain({ reason, via_index = 0, closest }) {
   const why = {
     source_blocked: "The start is blocked.",
     destination_blocked: "The end is blocked.",
@@ -41,6 +42,7 @@ function explain({ reason, via_index = 0, hint, closest }) {
   }[reason];
   const moves = closest?.length === 1 ? "move" : "moves";
   const nearest = closest && `The closest cell is ${formatNumber(closest.length)} ${moves} away.`;
+  const hint = reason.endsWith("_blocked") && state.scene.hint;
   return [why ?? "The end is cut off from the start.", nearest, hint].filter(Boolean).join(" ");
 }
 

@@ -1,7 +1,9 @@
 // What each tool does to the scene, whether a mouse, a finger or the keyboard holds it.
 
 import { byId } from "./dom.js";
-import { FLOOR, MUD, WALL, WATER, cellsBetween, contains, costAt, markersOf, nearestInside, sameCell, setCost } from "./scene.js";
+import {
+  FLOOR, MUD, WALL, WATER, cellsBetween, contains, costAt, markersOf, nearestInside, sameCell, setCost,
+} from "./scene.js";
 import { announce, checkpoint, costsChanged, state } from "./state.js";
 
 /** @import { Cell } from "./scene.js" */
@@ -21,7 +23,12 @@ export function currentTool() {
   return toolButtons.find((button) => button.checked)?.value ?? "wall";
 }
 
-/** A brush that starts on its own terrain erases. @param {number} brush @param {Cell} start @returns {Stroke} */
+/**
+ * A brush that starts on its own terrain erases.
+ * @param {number} brush
+ * @param {Cell} start
+ * @returns {Stroke}
+ */
 function paint(brush, start) {
   const { scene } = state;
   const cost = costAt(scene, start) === brush ? FLOOR : brush;
@@ -40,7 +47,11 @@ function paint(brush, start) {
   };
 }
 
-/** A marker stays off walls, so that the route does not flicker. @param {Cell} marker @returns {Stroke} */
+/**
+ * A marker stays off walls, so that the route does not flicker.
+ * @param {Cell} marker
+ * @returns {Stroke}
+ */
 function carry(marker) {
   return {
     moveTo(target) {
@@ -52,7 +63,12 @@ function carry(marker) {
   };
 }
 
-/** Puts a marker exactly where it was asked for, through a wall if need be. @param {Cell} marker @param {Cell} cell @returns {Stroke} */
+/**
+ * Puts a marker exactly where it was asked for, through a wall if need be.
+ * @param {Cell} marker
+ * @param {Cell} cell
+ * @returns {Stroke}
+ */
 function place(marker, cell) {
   [marker[0], marker[1]] = cell;
   if (costAt(state.scene, cell) === WALL) {
@@ -63,7 +79,12 @@ function place(marker, cell) {
   return carry(marker);
 }
 
-/** Carries a marker. A stop that is only tapped is removed, if the tool is one that removes. @param {Cell} marker @param {Cell} start @returns {Stroke} */
+/**
+ * Carries a marker. A stop that is only tapped is removed, if the tool is one that removes.
+ * @param {Cell} marker
+ * @param {Cell} start
+ * @returns {Stroke}
+ */
 function grab(marker, start) {
   const { scene } = state;
   const carried = carry(marker);

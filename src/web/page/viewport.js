@@ -20,7 +20,10 @@ function middle() {
   return [canvas.clientWidth / 2, canvas.clientHeight / 2];
 }
 
-/** Whole device pixels where cells are large enough to show the difference. @returns {number} */
+/**
+ * Whole device pixels where cells are large enough to show the difference.
+ * @returns {number}
+ */
 function fittingScale() {
   const { rows, cols } = state.scene;
   const [across, down] = middle().map((half) => Math.max(1, 2 * (half - MARGIN)));
@@ -57,7 +60,11 @@ export function fit() {
   zoomBy(0);
 }
 
-/** It may lie outside the maze. @param {Point} point @returns {Cell} */
+/**
+ * It may lie outside the maze.
+ * @param {Point} point
+ * @returns {Cell}
+ */
 export function cellAt([x, y]) {
   return [Math.floor((y - view.top) / view.scale), Math.floor((x - view.left) / view.scale)];
 }
@@ -67,7 +74,10 @@ export function centreOf([row, col]) {
   return [view.left + (col + 0.5) * view.scale, view.top + (row + 0.5) * view.scale];
 }
 
-/** Markers stay large enough to see and to grab, however small the cells. @returns {number} */
+/**
+ * Markers stay large enough to see and to grab, however small the cells.
+ * @returns {number}
+ */
 export function markerRadius() {
   return Math.max(9, view.scale * 0.46);
 }
