@@ -166,36 +166,38 @@ STORE_TEST(queries_survive_deletes_and_evictions) {
     catalog_close(catalog);
 }
 
-/* Stores a map in one life of the catalog, and loads it in the next. */
-static bool store_and_load(const char *location, Maze maze) {
-    MapFacts facts;
+/* One life of a catalog, which uploads a map or else loads it. Returns whether that succeeded. */
+static bool live_with_fault(const char *location, bool uploads, long successes, MapId *id) {
+    Maze maze = maze_drawn("12#/#3./...");
+    cell_list_push(&maze.destinations, (MazedCell){2, 2});
+    MapFacts facts = {.id = *id};
+    bool created;
+    faults_fail_allocation(successes);
     Catalog *catalog = catalog_open(&(CatalogOptions){.location = location}, &problem);
-    if (!catalog) {
-        maze_free(&maze);
-        return false;
-    }
-    bool stored = try_put(catalog, maze, "kept", &facts);
+    bool succeeded = catalog && (uploads ? catalog_put(catalog, &maze, mazed_default_rules(),
+                                                       "kept", NULL, &facts, &created, &problem)
+                                         : is_named(catalog, id, "kept"));
     catalog_close(catalog);
-    catalog = stored ? catalog_open(&(CatalogOptions){.location = location}, &problem) : NULL;
-    bool loaded = catalog && is_named(catalog, &facts.id, "kept");
-    catalog_close(catalog);
-    return loaded;
+    bool reached = faults_disarm();
+    maze_free(&maze);
+    ck_assert_msg(succeeded || (reached && problem.code == PROBLEM_OVERLOADED), "%ld: %s",
+                  successes, problem.detail);
+    ck_assert_uint_eq(memory_in_use(), 0);
+    *id = facts.id;
+    return succeeded;
 }
 
+/* The later faults fall to the caching of an upload or to the preparer, and refuse nothing. */
 STORE_TEST(any_allocation_may_fail) {
-    int refusals = 0;
-    for (long successes = 0; successes < 40; successes++) {
-        Maze maze = maze_drawn("12#/#3./...");
-        cell_list_push(&maze.destinations, (MazedCell){2, 2});
-        faults_fail_allocation(successes);
-        bool succeeded = store_and_load(location, maze);
-        bool reached = faults_disarm();
-        ck_assert_msg(succeeded || (reached && problem.code == PROBLEM_OVERLOADED), "%ld: %s",
-                      successes, problem.detail);
-        ck_assert_uint_eq(memory_in_use(), 0);
-        refusals += !succeeded;
+    enum { FAULTS = 20 };
+    MapId id = {{0}};
+    for (int uploads = 1; uploads >= 0; uploads--) {
+        int refusals = 0;
+        for (long successes = 0; successes < FAULTS; successes++) {
+            refusals += !live_with_fault(location, uploads, successes, &id);
+        }
+        ck_assert(refusals >= 6 && refusals < FAULTS);
     }
-    ck_assert_int_ge(refusals, 8);
 }
 
 STORE_SUITE("catalog", ON_BOTH(a_map_is_prepared_once_and_again_after_a_restart),
