@@ -94,11 +94,12 @@ static MazedStatus find_nearest(const Flood *flood, MazedCells targets, const Ma
 MazedStatus trip_aim_closest(Trip *trip, MazedCellList *stops, MazedCellList *ends) {
     MazedQuery *query = &trip->query;
     FloodPlan plan = {.method = choose_flood(trip->board, MAZED_AUTO, false),
-                      .origins = {&query->source, 1}};
+                      .origins = {&query->source, 1},
+                      .goal_costs_only = true};
     Flood flood;
     MazedStatus status = flood_run(trip->board, &plan, trip->context, &flood);
     for (size_t i = 0; i < query->via.count && status == MAZED_OK; i++) {
-        if (flood_cell_cost(&flood, query->via.cells[i]) < INFINITY) {
+        if (flood_has_settled(&flood, grid_node(trip->board->grid, query->via.cells[i]))) {
             status = cell_list_push(stops, query->via.cells[i]);
         }
     }

@@ -101,7 +101,8 @@ static MazedStatus reach_cheapest_by_search(Trip *trip, MazedCell from, double *
     FloodPlan plan = {.method = choose_flood(trip->board, solver, true),
                       .origins = {&from, 1},
                       .goals = ends,
-                      .nearest_goal = true};
+                      .nearest_goal = true,
+                      .goal_costs_only = true};
     Flood flood;
     MazedStatus status = flood_run(trip->board, &plan, trip->context, &flood);
     if (status != MAZED_OK) {

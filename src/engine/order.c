@@ -39,7 +39,8 @@ static MazedStatus measure_ends_by_flood(const Trip *trip, double *costs, size_t
     FloodPlan plan = {.method = choose_flood(trip->board, MAZED_AUTO, false),
                       .origins = trip->query.destinations,
                       .toward_origins = true,
-                      .goals = stops};
+                      .goals = stops,
+                      .goal_costs_only = true};
     Flood flood;
     MazedStatus status = flood_run(trip->board, &plan, trip->context, &flood);
     for (size_t stop = 0; stop < stops.count && status == MAZED_OK; stop++) {

@@ -18,7 +18,8 @@ static bool might_reach(const Trip *trip, MazedCells ends) {
 static MazedStatus look_for_earlier_failure(Trip *trip, size_t failed_leg) {
     FloodPlan plan = {.method = choose_flood(trip->board, MAZED_AUTO, true),
                       .origins = {&trip->query.source, 1},
-                      .goals = {trip->query.via.cells, failed_leg}};
+                      .goals = {trip->query.via.cells, failed_leg},
+                      .goal_costs_only = true};
     Flood flood;
     MazedStatus status = flood_run(trip->board, &plan, trip->context, &flood);
     for (size_t leg = failed_leg; status == MAZED_OK && leg-- > 0;) {

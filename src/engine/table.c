@@ -22,7 +22,8 @@ static MazedStatus fill_line(void *job, size_t line, const MazedContext *context
     FloodPlan plan = {.method = lines->method,
                       .origins = {&lines->origins.cells[line], 1},
                       .toward_origins = lines->toward_origins,
-                      .goals = lines->goals};
+                      .goals = lines->goals,
+                      .goal_costs_only = true};
     Flood flood;
     MazedStatus status = flood_run(lines->board, &plan, context, &flood);
     double *first = lines->costs + line * (lines->toward_origins ? 1 : lines->goals.count);

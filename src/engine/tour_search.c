@@ -16,8 +16,8 @@ enum {
     NEIGHBOURS = 8,
     LONGEST_MOVED = 3,
     LONGEST_SWAPPED = 30,
-    ROUNDS_PER_STOP = 20,
-    MOST_ROUNDS = 10000,
+    ROUNDS_PER_STOP = 10,
+    MOST_ROUNDS = 5000,
 };
 
 /* A smaller gain than this part of the whole may be rounding. */
@@ -58,14 +58,16 @@ static double total(const Search *search) {
 }
 
 static void measure_from(Search *search, size_t first) {
+    double forward = search->forward[first - 1];
+    double backward = search->backward[first - 1];
     for (size_t slot = first; slot <= search->stops + 1; slot++) {
         search->slot_of[search->route[slot]] = (uint32_t)slot;
-        search->forward[slot] = search->forward[slot - 1] + leg(search, slot - 1, slot);
-        search->backward[slot] = search->backward[slot - 1] + leg(search, slot, slot - 1);
+        search->forward[slot] = forward += leg(search, slot - 1, slot);
+        search->backward[slot] = backward += leg(search, slot, slot - 1);
     }
 }
 
-static double gain_of(const Search *search, Move move) {
+static inline double gain_of(const Search *search, Move move) {
     size_t head = move.reversed ? move.last : move.first;
     size_t tail = move.reversed ? move.first : move.last;
     double gain = leg(search, move.first - 1, move.first) + leg(search, move.last, move.last + 1) -
@@ -115,7 +117,7 @@ static void apply(Search *search, Move move) {
     measure_from(search, low);
 }
 
-static bool try_move(Search *search, Move move) {
+static inline bool try_move(Search *search, Move move) {
     bool fits = move.first >= 1 && move.first <= move.last && move.last <= search->stops &&
                 (move.after < move.first || move.after > move.last);
     if (!fits || gain_of(search, move) <= LEAST_GAIN * total(search)) {
@@ -149,7 +151,8 @@ static void improve_around(Search *search, uint32_t stop) {
     double longer_leg = fmax(leg(search, slot - 1, slot), leg(search, slot, slot + 1));
     for (size_t i = 0; i < NEIGHBOURS; i++) {
         size_t other = search->slot_of[search->neighbours[(size_t)stop * NEIGHBOURS + i]];
-        bool is_nearer = fmin(leg(search, slot, other), leg(search, other, slot)) <= longer_leg;
+        bool is_nearer =
+            leg(search, slot, other) < longer_leg || leg(search, other, slot) < longer_leg;
         if (is_nearer && try_to_join(search, slot, other)) {
             return;
         }

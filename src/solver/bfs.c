@@ -13,38 +13,52 @@ typedef struct {
     size_t capacity;
 } Wave;
 
-static bool wave_reserve(Wave *wave, MazedWorkspace *workspace, size_t more) {
-    if (wave->count + more > wave->capacity) {
-        wave->nodes = scratch_grow(workspace, wave->key, wave->count + more, sizeof *wave->nodes,
-                                   &wave->capacity);
+static bool wave_reserve(Wave *wave, MazedWorkspace *workspace, size_t count) {
+    if (count > wave->capacity) {
+        wave->nodes =
+            scratch_grow(workspace, wave->key, count, sizeof *wave->nodes, &wave->capacity);
     }
     return wave->nodes != NULL;
 }
 
-/* Settles `node` if it is open and new. Returns whether that ends the flood. */
-static inline bool enter(Flood *flood, const FloodPlan *plan, Node node, Direction way, double cost,
-                         Wave *wave) {
-    unsigned mark = flood->marks[node];
-    if (mark >= flood->untouched + MARK_SETTLED || !grid_is_open(flood->board->grid, node)) {
-        return false;
-    }
-    flood->marks[node] = (uint16_t)(flood->untouched | MARK_SETTLED | way);
-    flood->costs[node] = cost;
-    wave->nodes[wave->count++] = node;
-    return mark >= flood->untouched && flood_reach_goal(flood, plan, cost);
+/* Adds `node`, whose mark is `mark`, to the wave that ends at `end` if it is fresh, and returns the
+ * new end. It has no branch, since in a maze none could be predicted. */
+static inline Node *enter(uint8_t *marks, Node node, unsigned mark, Direction way, Node *end) {
+    unsigned fresh = mark & MARK_FRESH;
+    marks[node] = (uint8_t)(mark + fresh * ((way << MARK_WAY_SHIFT) - MARK_FRESH));
+    *end = node;
+    return end + fresh;
 }
 
-static bool spread(Flood *flood, const FloodPlan *plan, const Node *nodes, size_t count,
-                   double cost, Wave *next) {
+/* Settles a wave and gathers the next. Returns whether the flood is over. */
+static bool spread(Flood *flood, const FloodPlan *plan, Wave wave, double cost, Wave *next) {
+    const Flood arrays = *flood; /* a copy, which stores to the marks cannot alias */
     Node pitch = flood->board->grid->pitch;
-    bool over = false;
-    for (size_t i = 0; i < count; i++) {
-        over |= enter(flood, plan, nodes[i] + pitch, DOWN, cost, next);
-        over |= enter(flood, plan, nodes[i] + 1, RIGHT, cost, next);
-        over |= enter(flood, plan, nodes[i] - pitch, UP, cost, next);
-        over |= enter(flood, plan, nodes[i] - 1, LEFT, cost, next);
+    unsigned has_cost = plan->goal_costs_only ? MARK_GOAL : MARK_SETTLED;
+    Node *end = next->nodes;
+    for (size_t i = 0; i < wave.count; i++) {
+        Node node = wave.nodes[i];
+        if (!flood_is_ready_around(&arrays, node)) {
+            flood_reset_around(flood, node);
+        }
+        unsigned mark = arrays.marks[node] |= MARK_SETTLED;
+        if (mark & has_cost) {
+            arrays.costs[node] = cost;
+            if (mark & MARK_GOAL && flood_reach_goal(flood, plan, cost)) {
+                return true;
+            }
+        }
+        /* Loads come first, or some processors hold each back until the store before it is placed.
+         */
+        const uint8_t *here = arrays.marks + node;
+        unsigned around[] = {here[pitch], here[1], here[-pitch], here[-1]};
+        end = enter(arrays.marks, node + pitch, around[DOWN], DOWN, end);
+        end = enter(arrays.marks, node + 1, around[RIGHT], RIGHT, end);
+        end = enter(arrays.marks, node - pitch, around[UP], UP, end);
+        end = enter(arrays.marks, node - 1, around[LEFT], LEFT, end);
     }
-    return over;
+    next->count = (size_t)(end - next->nodes);
+    return false;
 }
 
 MazedStatus flood_breadth_first(Flood *flood, const FloodPlan *plan, const MazedContext *context) {
@@ -54,26 +68,26 @@ MazedStatus flood_breadth_first(Flood *flood, const FloodPlan *plan, const Mazed
     if (!wave_reserve(&wave, context->workspace, plan->origins.count)) {
         return MAZED_NO_MEMORY;
     }
-    bool over = false;
     for (size_t i = 0; i < plan->origins.count; i++) {
-        over |= enter(flood, plan, grid_node(grid, plan->origins.cells[i]), DOWN, 0, &wave);
+        Node origin = grid_node(grid, plan->origins.cells[i]);
+        Node *end =
+            enter(flood->marks, origin, flood->marks[origin], DOWN, wave.nodes + wave.count);
+        wave.count = (size_t)(end - wave.nodes);
     }
     StopMeter meter = {.stop = context->stop};
     MazedStatus status = MAZED_OK;
-    for (int32_t moves = 1; !over && wave.count > 0 && status == MAZED_OK; moves++) {
-        double cost = grid->min_cost * moves;
-        if (cost > flood->limit) {
-            break;
-        }
+    for (int32_t moves = 0; wave.count > 0 && status == MAZED_OK; moves++) {
         if (!wave_reserve(&next, context->workspace, STRAIGHT_DIRECTIONS * wave.count)) {
             return MAZED_NO_MEMORY;
         }
-        over = spread(flood, plan, wave.nodes, wave.count, cost, &next);
+        double cost = grid->min_cost * moves;
+        if (cost > flood->limit || spread(flood, plan, wave, cost, &next)) {
+            break;
+        }
         status = stop_meter_add(&meter, wave.count);
         Wave spent = wave;
         wave = next;
         next = spent;
-        next.count = 0;
     }
     return status;
 }

@@ -1,17 +1,66 @@
 #include "solver/flood.h"
 
+#include <endian.h>
+#include <string.h>
+
 #include "base/stop.h"
 #include "solver/workspace.h"
 
+static const ScratchKey BLOCKS = {"flood blocks"};
 static const ScratchKey MARKS = {"flood marks"};
 static const ScratchKey COSTS = {"flood costs"};
 
-static void mark_goals(Flood *flood, MazedCells goals) {
+/* Eight bytes of 0 or 1 from the low eight bits, the lowest first in memory. */
+static uint64_t bytes_of_bits(uint64_t bits) {
+    uint64_t own_bits = (bits & 0xff) * 0x0101010101010101 & 0x8040201008040201;
+    return htole64((own_bits + 0x7f7f7f7f7f7f7f7f) >> 7 & 0x0101010101010101);
+}
+
+static void reset_block(const Flood *flood, Node block) {
+    if (flood->blocks[block] >= flood->reset) {
+        return;
+    }
+    flood->blocks[block] = (uint16_t)flood->reset;
+    size_t first = (size_t)block * BLOCK_NODES;
+    uint64_t open = flood->board->grid->open[block];
+    for (size_t i = 0; i < BLOCK_NODES; i += 8) {
+        uint64_t marks = bytes_of_bits(open >> i) * (MARK_OPEN | MARK_FRESH);
+        memcpy(flood->marks + first + i, &marks, sizeof marks);
+    }
+    static const double PAIRS[4][2] = {{0, 0}, {INFINITY, 0}, {0, INFINITY}, {INFINITY, INFINITY}};
+    double *costs = flood->costs + first;
+    for (size_t i = 0, end = flood->resets_costs ? BLOCK_NODES : 0; i < end; i += 2, open >>= 2) {
+        memcpy(costs + i, PAIRS[open & 3], sizeof *PAIRS);
+    }
+}
+
+void flood_reset_around(const Flood *flood, Node node) {
     const MazedGrid *grid = flood->board->grid;
-    for (size_t i = 0; i < goals.count; i++) {
-        Node node = grid_node(grid, goals.cells[i]);
-        if (grid_is_open(grid, node) && flood->marks[node] < flood->untouched) {
-            flood->marks[node] = (uint16_t)(flood->untouched | MARK_GOAL);
+    Node start = node & -BLOCK_NODES;
+    for (Node row = -1; row <= 1; row++) {
+        Node first = start + row * grid->pitch - 1;
+        Node last = first + BLOCK_NODES + 1;
+        last = last < grid->node_count ? last : grid->node_count - 1;
+        for (Node block = first > 0 ? first >> BLOCK_SHIFT : 0; block <= last >> BLOCK_SHIFT;
+             block++) {
+            reset_block(flood, block);
+        }
+    }
+    flood->blocks[node >> BLOCK_SHIFT] = (uint16_t)(flood->reset + 1);
+}
+
+static void mark_ends(Flood *flood, const FloodPlan *plan) {
+    const MazedGrid *grid = flood->board->grid;
+    for (size_t i = 0; i < plan->origins.count; i++) {
+        Node node = grid_node(grid, plan->origins.cells[i]);
+        reset_block(flood, node >> BLOCK_SHIFT);
+        flood->marks[node] |= MARK_ORIGIN;
+    }
+    for (size_t i = 0; i < plan->goals.count; i++) {
+        Node node = grid_node(grid, plan->goals.cells[i]);
+        reset_block(flood, node >> BLOCK_SHIFT);
+        if ((flood->marks[node] & (MARK_OPEN | MARK_GOAL)) == MARK_OPEN) {
+            flood->marks[node] |= MARK_GOAL;
             flood->goals_left++;
         }
     }
@@ -19,22 +68,24 @@ static void mark_goals(Flood *flood, MazedCells goals) {
 
 MazedStatus flood_run(const Board *board, const FloodPlan *plan, const MazedContext *context,
                       Flood *flood) {
-    size_t nodes = (size_t)board->grid->node_count;
+    MazedWorkspace *workspace = context->workspace;
+    size_t count = grid_word_count(board->grid);
     uint32_t stamp = 0;
-    uint16_t *marks = scratch_stamped(context->workspace, &MARKS, nodes, sizeof *marks,
-                                      UINT16_MAX >> MARK_STAMP_SHIFT, &stamp);
-    double *costs = marks ? scratch_get(context->workspace, &COSTS, nodes, sizeof *costs) : NULL;
-    if (!costs) {
-        return MAZED_NO_MEMORY;
-    }
+    uint16_t *blocks =
+        scratch_stamped(workspace, &BLOCKS, count, sizeof *blocks, UINT16_MAX / 2, &stamp);
     *flood = (Flood){
         .board = board,
-        .marks = marks,
-        .costs = costs,
-        .untouched = stamp << MARK_STAMP_SHIFT,
+        .marks = scratch_get(workspace, &MARKS, count, BLOCK_NODES * sizeof *flood->marks),
+        .costs = scratch_get(workspace, &COSTS, count, BLOCK_NODES * sizeof *flood->costs),
+        .blocks = blocks,
+        .reset = 2 * stamp,
+        .resets_costs = plan->method != MAZED_BFS,
         .limit = plan->has_max_cost ? cost_with_ties(plan->max_cost) : INFINITY,
     };
-    mark_goals(flood, plan->goals);
+    if (!flood->blocks || !flood->marks || !flood->costs) {
+        return MAZED_NO_MEMORY;
+    }
+    mark_ends(flood, plan);
     bool only_walls = board->grid->min_cost == 0 || (plan->goals.count && !flood->goals_left);
     if (only_walls || plan->origins.count == 0 || flood->limit < 0) {
         return MAZED_OK;
@@ -53,11 +104,11 @@ MazedStatus flood_trace(const Flood *flood, MazedCell end, const MazedStop *stop
     }
     StopMeter meter = {.stop = stop};
     MazedStatus status = cell_list_push(&route->corners, end);
-    for (MazedCell cell = end; status == MAZED_OK && flood->costs[node] > 0;) {
+    for (MazedCell cell = end; status == MAZED_OK && !(flood->marks[node] & MARK_ORIGIN);) {
         Direction back = flood_way_back(flood, node);
         cell = cell_step(cell, back);
         node += direction_offset(grid, back);
-        bool is_corner = flood->costs[node] == 0 || flood_way_back(flood, node) != back;
+        bool is_corner = flood->marks[node] & MARK_ORIGIN || flood_way_back(flood, node) != back;
         status = is_corner ? cell_list_push(&route->corners, cell) : MAZED_OK;
         status = status == MAZED_OK ? stop_meter_add(&meter, 1) : status;
     }
@@ -70,8 +121,10 @@ MazedStatus flood_trace(const Flood *flood, MazedCell end, const MazedStop *stop
 
 static MazedStatus solve_by(MazedAlgorithm method, const Board *board, const Leg *leg,
                             const MazedContext *context, MazedRoute *route) {
-    FloodPlan plan = {
-        .method = method, .origins = {&leg->source, 1}, .goals = {&leg->destination, 1}};
+    FloodPlan plan = {.method = method,
+                      .origins = {&leg->source, 1},
+                      .goals = {&leg->destination, 1},
+                      .goal_costs_only = true};
     Flood flood;
     MazedStatus status = flood_run(board, &plan, context, &flood);
     return status == MAZED_OK ? flood_trace(&flood, leg->destination, context->stop, route)

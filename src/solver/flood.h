@@ -29,30 +29,38 @@ typedef struct {
      * origin and some goals. */
     MazedAlgorithm method;
     MazedCells origins;
-    bool toward_origins; /* the cost to the nearest origin, not from it */
-    MazedCells goals;    /* it ends once they are settled; with none, it fills all it can reach */
-    bool nearest_goal;   /* it ends once every cheapest route to any goal is settled */
+    bool toward_origins;  /* the cost to the nearest origin, not from it */
+    MazedCells goals;     /* it ends once they are settled; with none, it fills all it can reach */
+    bool nearest_goal;    /* it ends once every cheapest route to any goal is settled */
+    bool goal_costs_only; /* no other cost will be read, so `bfs` need not store it */
     bool has_max_cost;
     double max_cost;
     FloodBound bound; /* sharpens MAZED_ASTAR; may be left out */
 } FloodPlan;
 
-/* A node's mark: the stamp of the last flood that touched it, above these fields. Stamps only
- * grow, so one comparison tells whether this flood has queued or settled the node. */
+/* The bits of a node's mark. */
 enum {
-    MARK_DIRECTION = 7, /* of the step, away from the origin, that reached it */
-    MARK_GOAL = 1 << 3,
-    MARK_QUEUED = 1 << 4,
+    MARK_FRESH = 1,     /* open, and not yet in a wave of `bfs` */
+    MARK_WAY_SHIFT = 1, /* the Direction of the step, away from the origin, that reached it */
+    MARK_WAY = 7 << MARK_WAY_SHIFT,
+    MARK_GOAL = 1 << 4,
     MARK_SETTLED = 1 << 5,
-    MARK_STAMP_SHIFT = 6,
+    MARK_OPEN = 1 << 6,
+    MARK_ORIGIN = 1 << 7,
 };
+
+/* Marks and costs are reset a block of 64 nodes at a time, as the flood comes near. So a short
+ * search costs little on a large map, and the inner loops compare no stamps. */
+enum { BLOCK_SHIFT = 6, BLOCK_NODES = 1 << BLOCK_SHIFT };
 
 /* It lives in the workspace, until the next flood there. */
 typedef struct {
     const Board *board;
-    uint16_t *marks;
-    double *costs;      /* by node; meaningful once queued */
-    unsigned untouched; /* this flood's stamp, in place */
+    uint8_t *marks;
+    double *costs;
+    uint16_t *blocks; /* `reset` once a block is, and one more once all its neighbours are too */
+    unsigned reset;
+    bool resets_costs; /* to INFINITY on open nodes, and on walls to 0, which nothing improves on */
     size_t goals_left;
     double limit; /* nothing dearer is settled */
 } Flood;
@@ -61,7 +69,7 @@ MazedStatus flood_run(const Board *board, const FloodPlan *plan, const MazedCont
                       Flood *flood);
 
 static inline bool flood_has_settled(const Flood *flood, Node node) {
-    return flood->marks[node] >= flood->untouched + MARK_SETTLED;
+    return flood->blocks[node >> BLOCK_SHIFT] >= flood->reset && flood->marks[node] & MARK_SETTLED;
 }
 
 /* INFINITY unless the node was settled. */
@@ -75,24 +83,26 @@ static inline double flood_cell_cost(const Flood *flood, MazedCell cell) {
 
 /* The move that leads back from a settled node, other than an origin, the way the flood came. */
 static inline Direction flood_way_back(const Flood *flood, Node node) {
-    return direction_opposite((Direction)(flood->marks[node] & MARK_DIRECTION));
+    return direction_opposite((Direction)((flood->marks[node] & MARK_WAY) >> MARK_WAY_SHIFT));
 }
 
 /* The route from the nearest origin to `end`, or no route if that was not settled. */
 MazedStatus flood_trace(const Flood *flood, MazedCell end, const MazedStop *stop,
                         MazedRoute *route);
 
-/* The rest is for the methods. Each starts with the goals marked. */
+/* The rest is for the methods. Each starts with the goals marked and the origins reset. */
 
 typedef MazedStatus FloodMethod(Flood *flood, const FloodPlan *plan, const MazedContext *context);
 
 FloodMethod flood_breadth_first;
 FloodMethod flood_best_first;
 
-/* MARK_GOAL if a node with this mark is a goal, and otherwise 0. */
-static inline unsigned flood_goal_bit(unsigned untouched, unsigned mark) {
-    return mark >= untouched ? mark & MARK_GOAL : 0;
+/* Whether the neighbours of `node` have been reset. If not, call the next. */
+static inline bool flood_is_ready_around(const Flood *flood, Node node) {
+    return flood->blocks[node >> BLOCK_SHIFT] > flood->reset;
 }
+
+void flood_reset_around(const Flood *flood, Node node);
 
 /* Notes that a goal was settled at `cost`, and returns whether the flood is over. */
 static inline bool flood_reach_goal(Flood *flood, const FloodPlan *plan, double cost) {
