@@ -13,7 +13,9 @@ static Span inside_brackets(Span line) {
 
 Cells cells_of(Span line, char separator) {
     Span row = span_trim_end(inside_brackets(line), " \t,;");
-    return (Cells){.rest = separator == ' ' ? span_trim(row) : row, .separator = separator};
+    return (Cells){.text = {row.at, row.at},
+                   .rest = separator == ' ' ? span_trim(row) : row,
+                   .separator = separator};
 }
 
 static bool separates(char byte, char separator) {
@@ -61,10 +63,26 @@ bool cells_next(Cells *cells) {
     return true;
 }
 
+/* Without quotes every separator counts, and the cells need not be taken apart. */
+static size_t count_unquoted(Span row, char separator) {
+    size_t count = !span_is_empty(row);
+    for (const char *at = row.at; separator != ' ' && at < row.end; at++) {
+        count += *at == separator;
+    }
+    for (const char *at = row.at; separator == ' ' && at + 1 < row.end; at++) {
+        count += is_blank(at[0]) & !is_blank(at[1]);
+    }
+    return count;
+}
+
 size_t cells_count(Span line, char separator) {
+    Cells cells = cells_of(line, separator);
+    if (!span_has(cells.rest, '"') && !span_has(cells.rest, '\'')) {
+        return count_unquoted(cells.rest, separator);
+    }
     size_t count = 0;
     size_t seen = 0;
-    for (Cells cells = cells_of(line, separator); cells_next(&cells);) {
+    while (cells_next(&cells)) {
         seen++;
         count = span_is_empty(cells.text) ? count : seen;
     }
@@ -75,7 +93,8 @@ CellValue cell_value_of_span(Span text) {
     size_t size = span_size(text);
     CellValue value = cell_value_of_text(text.at, size);
     char copy[32];
-    const char *comma = value.text && size <= sizeof copy ? memchr(text.at, ',', size) : NULL;
+    bool may_be_number = value.text && size > 1 && size <= sizeof copy;
+    const char *comma = may_be_number ? memchr(text.at, ',', size) : NULL;
     if (!comma) {
         return value;
     }

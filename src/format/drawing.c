@@ -11,6 +11,7 @@ typedef struct {
     size_t indent; /* bytes before every row */
     size_t width;
     size_t widest_line;
+    bool commas_are_cells;
     bool has_inner_space;
     bool has_open_side; /* some row begins or ends with a space */
     bool has_dots_or_digits;
@@ -41,10 +42,7 @@ size_t drawing_width(Span line) {
 }
 
 static Span row_on(const Drawing *drawing, Span line) {
-    const Legend *legend = drawing->reading->options->legend;
-    bool commas_are_cells = legend_names(legend, cell_value_of_text(",", 1)) ||
-                            legend_names(legend, cell_value_of_text(";", 1));
-    return commas_are_cells ? line : unwrapped(line);
+    return drawing->commas_are_cells ? line : unwrapped(line);
 }
 
 static size_t indent_of(Span row) {
@@ -57,9 +55,6 @@ static bool survey(Drawing *drawing) {
     size_t bottom_indent = 0;
     drawing->indent = SIZE_MAX;
     for (Lines lines = drawing->rows; lines_next(&lines);) {
-        if (!reading_go_on(drawing->reading, 1 + span_size(lines.line))) {
-            return false;
-        }
         if (line_is_void(lines.line)) {
             continue;
         }
@@ -122,9 +117,6 @@ static bool count_rows(Drawing *drawing, size_t *count) {
     size_t gap_line = 0;
     for (Lines lines = drawing->rows; lines_next(&lines);) {
         Span row;
-        if (!reading_go_on(reading, 1 + span_size(lines.line))) {
-            return false;
-        }
         if (!cells_on(drawing, lines.line, &row)) {
             gap_line = !gap_line && is_inside(drawing, lines.line) ? lines.number : gap_line;
             continue;
@@ -148,6 +140,9 @@ static bool count_rows(Drawing *drawing, size_t *count) {
 
 bool drawing_read(Reading *reading, const Text *text) {
     Drawing drawing = {.reading = reading, .rows = text->rows};
+    const Legend *legend = reading->options->legend;
+    drawing.commas_are_cells = legend_names(legend, cell_value_of_text(",", 1)) ||
+                               legend_names(legend, cell_value_of_text(";", 1));
     size_t rows = 0;
     if (!survey(&drawing) || (drawing.width > 0 && !count_rows(&drawing, &rows)) ||
         !heading_start_maze(reading, text, rows, drawing.width)) {

@@ -23,7 +23,8 @@ static bool read_utf8(Reading *reading, Span text) {
                             "This is a binary file of an unknown kind. A maze can be read from "
                             "JSON, UTF-8 text, a Moving AI map, PNG or PGM.");
     }
-    return moving_ai_is_map(text) ? moving_ai_read(reading, text) : text_read(reading, text);
+    return moving_ai_is_map(reading, text) ? moving_ai_read(reading, text)
+                                           : text_read(reading, text);
 }
 
 /* What Excel calls "Unicode text", and what `>` writes in Windows PowerShell. */
@@ -112,28 +113,32 @@ static char netpbm_kind(Span file) {
     return (char)(opens_so ? file.at[1] : '\0');
 }
 
-bool file_read_maze(const char *bytes, size_t size, const ReadOptions *options, Maze *maze,
-                    Problem *problem) {
-    Reading reading = {
-        .options = options, .maze = maze, .problem = problem, .meter = {.stop = options->stop}};
-    Span file = {bytes, bytes + size};
+static bool read_by_content(Reading *reading, Span file) {
     for (size_t i = 0; i < COUNT_OF(READERS); i++) {
         if (bears(file, READERS[i].signature)) {
-            return READERS[i].read(&reading, file);
+            return READERS[i].read(reading, file);
         }
     }
     for (size_t i = 0; i < COUNT_OF(STRANGERS); i++) {
         if (bears(file, STRANGERS[i].signature)) {
-            return refuse(&reading, STRANGERS[i].name, STRANGERS[i].advice);
+            return refuse(reading, STRANGERS[i].name, STRANGERS[i].advice);
         }
     }
     if (bears(file, (Signature)AT(0, "BM")) && bears(file, (Signature)AT(6, "\0\0\0\0"))) {
-        return refuse(&reading, "a BMP picture", AS_PNG);
+        return refuse(reading, "a BMP picture", AS_PNG);
     }
     char kind = netpbm_kind(file);
     if (kind == '2' || kind == '5') {
-        return pgm_read(&reading, file);
+        return pgm_read(reading, file);
     }
-    return kind ? refuse(&reading, "a PBM, PPM or PAM picture", "Save it as PGM or PNG")
-                : read_utf8(&reading, file);
+    return kind ? refuse(reading, "a PBM, PPM or PAM picture", "Save it as PGM or PNG")
+                : read_utf8(reading, file);
+}
+
+bool file_read_maze(const char *bytes, size_t size, const ReadOptions *options, Maze *maze,
+                    Problem *problem) {
+    Reading reading = {
+        .options = options, .maze = maze, .problem = problem, .patience.meter.stop = options->stop};
+    bool ok = read_by_content(&reading, (Span){bytes, bytes + size});
+    return problem_check(problem, reading.patience.status) && ok;
 }

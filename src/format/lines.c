@@ -43,13 +43,19 @@ bool span_take_number(Span *span, size_t *number) {
 }
 
 static const char *find_or_end(Span span, char byte) {
-    const char *found = memchr(span.at, byte, span_size(span));
+    /* A call of memchr() costs more than a line of a narrow maze. */
+    for (const char *near = span_head(span, 4).end; span.at < near; span.at++) {
+        if (*span.at == byte) {
+            return span.at;
+        }
+    }
+    const char *found = span_is_empty(span) ? NULL : memchr(span.at, byte, span_size(span));
     return found ? found : span.end;
 }
 
 bool lines_next(Lines *lines) {
     Span *rest = &lines->rest;
-    if (span_is_empty(*rest)) {
+    if (span_is_empty(*rest) || !patience_lasts(lines->patience, 1 + span_size(lines->line))) {
         return false;
     }
     if (!lines->line_feed || lines->line_feed < rest->at) {

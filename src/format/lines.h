@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "base/stop.h"
+
 typedef struct {
     const char *at;
     const char *end;
@@ -24,7 +26,10 @@ static inline bool is_white_space(char byte) {
 }
 
 static inline bool is_one_of(char byte, const char *set) {
-    return byte != '\0' && strchr(set, byte);
+    while (*set && *set != byte) {
+        set++;
+    }
+    return *set != '\0';
 }
 
 static inline size_t span_size(Span span) {
@@ -57,17 +62,32 @@ bool span_take(Span *span, const char *prefix);
 /* Drops leading digits, and returns whether there were any. The number saturates. */
 bool span_take_number(Span *span, size_t *number);
 
-/* Lines end in LF, CRLF or CR, in any mix. A copy keeps its place, for a second pass:
- *     for (Lines lines = lines_of(text); lines_next(&lines);) use(lines.line, lines.number); */
+/* The deadline of one file. Once it has passed, `status` stays set. */
+typedef struct {
+    StopMeter meter;
+    MazedStatus status;
+} Patience;
+
+static inline bool patience_lasts(Patience *patience, size_t work) {
+    if (patience->status == MAZED_OK) {
+        patience->status = stop_meter_add(&patience->meter, work);
+    }
+    return patience->status == MAZED_OK;
+}
+
+/* Lines end in LF, CRLF or CR, in any mix. A copy keeps its place, for a second pass. They end
+ * early when patience does, so whoever owns it must then discard the result.
+ *     for (Lines lines = lines_of(text, patience); lines_next(&lines);) use(lines.line); */
 typedef struct {
     Span line;
     size_t number; /* from 1 */
     Span rest;
     const char *line_feed; /* the next one, remembered so that a file of CRs is read once */
+    Patience *patience;
 } Lines;
 
-static inline Lines lines_of(Span text) {
-    return (Lines){.rest = text};
+static inline Lines lines_of(Span text, Patience *patience) {
+    return (Lines){.rest = text, .patience = patience};
 }
 
 bool lines_next(Lines *lines);

@@ -26,8 +26,8 @@ static bool read_side(Span line, const char *name, size_t *side) {
     return span_take_number(&line, side) && span_is_empty(line);
 }
 
-bool moving_ai_is_map(Span text) {
-    Lines lines = lines_of(span_head(text, 1024));
+bool moving_ai_is_map(Reading *reading, Span text) {
+    Lines lines = lines_of(span_head(text, 1024), &reading->patience);
     return next_line(&lines) && span_take(&lines.line, "type") && next_line(&lines) &&
            (span_take(&lines.line, "height") || span_take(&lines.line, "width"));
 }
@@ -95,7 +95,7 @@ static bool read_row(Reading *reading, const Lines *lines, int32_t row) {
 }
 
 bool moving_ai_read(Reading *reading, Span text) {
-    Lines lines = lines_of(text);
+    Lines lines = lines_of(text, &reading->patience);
     if (!read_header(reading, &lines) || !define_characters(reading)) {
         return false;
     }

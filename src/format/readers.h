@@ -11,17 +11,18 @@ typedef struct {
     Maze *maze;
     Problem *problem;
     MazeBuilder builder;
-    StopMeter meter;
+    Patience patience;
 } Reading;
 
-static inline bool reading_start(Reading *reading, size_t rows, size_t cols) {
-    return builder_start(&reading->builder, reading->options, rows, cols, reading->maze,
-                         reading->problem);
+/* Counts work done outside the builder and the lines. At the deadline the reader just gives up:
+ * file_read_maze() says why. */
+static inline bool reading_go_on(Reading *reading, size_t work) {
+    return patience_lasts(&reading->patience, work);
 }
 
-/* Counts work done outside the builder, and fails at the deadline. */
-static inline bool reading_go_on(Reading *reading, size_t work) {
-    return problem_check(reading->problem, stop_meter_add(&reading->meter, work));
+static inline bool reading_start(Reading *reading, size_t rows, size_t cols) {
+    return reading_go_on(reading, 0) && builder_start(&reading->builder, reading->options, rows,
+                                                      cols, reading->maze, reading->problem);
 }
 
 #define reading_fail(reading, ...)                                                                 \
@@ -31,7 +32,7 @@ bool png_file_read(Reading *reading, Span file);
 bool pgm_read(Reading *reading, Span file);
 
 /* These take text without its byte order mark. */
-bool moving_ai_is_map(Span text);
+bool moving_ai_is_map(Reading *reading, Span text);
 bool moving_ai_read(Reading *reading, Span text);
 bool text_read(Reading *reading, Span text);
 

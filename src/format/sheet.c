@@ -126,7 +126,6 @@ static bool skip_labels(Sheet *sheet) {
 /* Narrows the margin to the columns that are empty on this line too, and returns its first cell. */
 static Span first_cell(Sheet *sheet, Span line) {
     Cells cells = cells_of(line, sheet->separator);
-    cells.text = (Span){line.at, line.at};
     size_t empty = 0;
     while (cells_next(&cells) && span_is_empty(cells.text)) {
         empty++;
@@ -150,9 +149,6 @@ static bool measure(Sheet *sheet) {
         }
         sheet->width = width > sheet->width ? width : sheet->width;
         counting_add(&index, first_cell(sheet, lines.line));
-        if (!reading_go_on(reading, 1 + span_size(lines.line))) {
-            return false;
-        }
     }
     sheet->margin = sheet->empty_is_value || sheet->width == 0 ? 0 : sheet->margin;
     if (sheet->has_index && sheet->margin + 1 < sheet->width) {
@@ -173,17 +169,19 @@ static bool put_row(const Sheet *sheet, const Lines *lines, int32_t row) {
     Cells cells = cells_of(lines->line, sheet->separator);
     reading->builder.line = lines->number;
     for (size_t col = 0; col < sheet->width; col++) {
-        Span cell = cells_next(&cells) ? cells.text : (Span){lines->line.end, lines->line.end};
+        if (!cells_next(&cells)) {
+            cells.text.at = cells.text.end;
+        }
         if (col < sheet->margin) {
             continue;
         }
-        if (span_is_empty(cell) && !sheet->empty_is_value) {
+        if (span_is_empty(cells.text) && !sheet->empty_is_value) {
             return problem_fail(reading->problem, PROBLEM_BAD_CELL,
                                 "The cell at row %d, column %zu (line %zu) is empty. Fill it in, "
                                 "or set `open` to [\"\"] if empty cells are the open ones.",
                                 row, col - sheet->margin, lines->number);
         }
-        if (!row_writer_put(&writer, cell)) {
+        if (!row_writer_put(&writer, cells.text)) {
             return false;
         }
     }

@@ -114,10 +114,10 @@ static bool count_words(Reading *reading, Lines rows, Words *words) {
     while (!words->has_drawn && lines_next(&rows)) {
         size_t count_before = words->count;
         for (Cells cells = cells_of(rows.line, ' '); !words->has_drawn && cells_next(&cells);) {
-            Span word = cells.text;
+            Span word = span_head(cells.text, HEADING_MAX_BYTES);
             bool is_quoted = word.at > rows.line.at && (word.at[-1] == '"' || word.at[-1] == '\'');
             words_add(words, reading->options->legend, word, is_quoted);
-            if (!reading_go_on(reading, 1 + span_size(word))) {
+            if (!reading_go_on(reading, 1)) {
                 return false;
             }
         }
@@ -137,12 +137,12 @@ static bool spaces_separate(const Words *words) {
 bool text_read(Reading *reading, Span all) {
     const Legend *legend = reading->options->legend;
     all = without_ending(all);
-    Lines lines = lines_of(all);
+    Lines lines = lines_of(all, &reading->patience);
     const char *bracket = nested_find(legend, &lines);
     if (bracket) {
         return nested_read(reading, &lines, bracket);
     }
-    Text drawing = {.rows = lines_of(all), .last_row = last_line(all)};
+    Text drawing = {.rows = lines_of(all, &reading->patience), .last_row = last_line(all)};
     if (span_is_empty(drawing.last_row)) {
         return reading_start(reading, 0, 0);
     }

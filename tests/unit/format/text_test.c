@@ -266,8 +266,21 @@ START_TEST(large_text_needs_only_its_grid_and_heeds_the_deadline) {
 }
 END_TEST
 
+START_TEST(blank_lines_heed_the_deadline_too) {
+    Buffer file = {0};
+    for (int n = 0; n < 100000; n++) {
+        buffer_append_text(&file, " \n");
+    }
+    buffer_append_text(&file, "1,1");
+    FileRequest late = {.stop = &(MazedStop){.deadline_ns = 1}};
+    assert_refused(file.data, file.size, late, PROBLEM_DEADLINE_EXCEEDED, "deadline");
+    buffer_free(&file);
+}
+END_TEST
+
 SUITE("text files", sheets_as_people_save_them, thin_mazes, drawings_as_people_save_them,
       spaces_at_the_edge_of_a_drawing_are_cells, open_and_costs_give_values_a_meaning,
       what_is_ambiguous_is_refused_with_its_line, faults_are_named_with_their_line,
       printed_matrices, damaged_json_is_no_matrix, utf16_is_text_too,
-      any_mix_of_habits_gives_the_same_maze, large_text_needs_only_its_grid_and_heeds_the_deadline)
+      any_mix_of_habits_gives_the_same_maze, large_text_needs_only_its_grid_and_heeds_the_deadline,
+      blank_lines_heed_the_deadline_too)
