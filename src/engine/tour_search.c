@@ -246,7 +246,6 @@ static bool search_init(Search *search, const Tour *tour, const MazedContext *co
     search->forward[0] = search->backward[0] = 0;
     for (uint32_t stop = 0; stop < tour->stops; stop++) {
         search->route[stop + 1] = stop;
-        find_neighbours(search, stop);
     }
     measure_from(search, 1);
     return true;
@@ -272,6 +271,10 @@ MazedStatus tour_search(const Tour *tour, const MazedContext *context, uint32_t 
     memcpy(search.best, search.route, route_bytes);
     go_to_each_nearest_stop(&search);
     MazedStatus status = MAZED_OK;
+    for (size_t stop = 0; stop < tour->stops && status == MAZED_OK; stop++) {
+        find_neighbours(&search, stop);
+        status = stop_meter_add(&search.meter, tour->stops);
+    }
     for (size_t round = 0; round < rounds && round < MOST_ROUNDS && status == MAZED_OK; round++) {
         status = descend(&search);
         if (total(&search) <= least) {

@@ -25,8 +25,8 @@ typedef struct {
 
 /* Walls among the origins and goals are passed over, and cells may repeat. */
 typedef struct {
-    /* MAZED_DIJKSTRA; MAZED_BFS, for four-way moves on a uniform grid; or MAZED_ASTAR, for one
-     * origin and some goals. */
+    /* MAZED_DIJKSTRA; MAZED_ASTAR, for one origin and some goals; or MAZED_BFS, which takes only
+     * straight moves, all at the grid's least cost. */
     MazedAlgorithm method;
     MazedCells origins;
     bool toward_origins;  /* the cost to the nearest origin, not from it */

@@ -248,4 +248,37 @@ START_TEST(every_mix_matches_the_reference) {
 }
 END_TEST
 
-SUITE("engine/mixes", every_mix_matches_the_reference)
+static bool same_route(const MazedResult *a, const MazedResult *b) {
+    const MazedCellList *corners = &a->route.corners;
+    bool same = a->outcome == b->outcome && corners->count == b->route.corners.count;
+    for (size_t i = 0; same && i < corners->count; i++) {
+        same = cell_equal(corners->cells[i], b->route.corners.cells[i]);
+    }
+    return same;
+}
+
+START_TEST(a_named_algorithm_takes_the_same_path_once_the_map_is_prepared) {
+    MazedResult plain = {0};
+    MazedResult stored = {0};
+    for (uint64_t seed = 0; seed < 500; seed++) {
+        Trial trial;
+        trial_open(&trial, seed, 24);
+        MazedMap *map = mazed_map_new(trial.grid, trial.reference.rules, trial.reference.blocked);
+        for (int i = 0; i < 8; i++) {
+            MazedQuery query = trial_query(&trial, 7);
+            query.algorithm = i % 2 ? MAZED_ASTAR : MAZED_DIJKSTRA;
+            query.want_path = true;
+            trial_solve(&trial, &query, &stored);
+            REQUIRE(mazed_solve(map, &query, &trial.context, &plain) == MAZED_OK, "status");
+            REQUIRE(same_route(&plain, &stored), "seed %d, query %d", (int)seed, i);
+        }
+        mazed_map_free(map);
+        trial_close(&trial);
+    }
+    mazed_result_free(&plain);
+    mazed_result_free(&stored);
+}
+END_TEST
+
+SUITE("engine/mixes", every_mix_matches_the_reference,
+      a_named_algorithm_takes_the_same_path_once_the_map_is_prepared)
