@@ -138,6 +138,37 @@ static bool count_rows(Drawing *drawing, size_t *count) {
                         gap_line, drawing->width);
 }
 
+static bool alternates_with(Span row, char character) {
+    for (size_t i = 1; i < span_size(row); i += 2) {
+        if (row.at[i] != character) {
+            return false;
+        }
+    }
+    return span_size(row) >= 3;
+}
+
+/* In "S . #" or "1|0|1" the writer most likely meant three cells. Read as five, the spaces would
+ * open a way through every wall, and the bars would close every way. */
+static bool check_for_separators(const Drawing *drawing, size_t rows) {
+    const Legend *legend = drawing->reading->options->legend;
+    char separator = drawing->has_inner_space ? ' ' : '|';
+    if (rows < 2 || !drawing->has_dots_or_digits ||
+        legend_names(legend, cell_value_of_text(&separator, 1))) {
+        return true;
+    }
+    for (Lines lines = drawing->rows; lines_next(&lines);) {
+        Span row;
+        if (cells_on(drawing, lines.line, &row) && !alternates_with(row, separator)) {
+            return true;
+        }
+    }
+    return reading_fail(drawing->reading,
+                        "On line %zu and on all the others, each second character is \"%c\", which "
+                        "could separate the cells or be one. Put commas between the cells, or "
+                        "nothing; or send the maze as JSON.",
+                        drawing->widest_line, separator);
+}
+
 bool drawing_read(Reading *reading, const Text *text) {
     Drawing drawing = {.reading = reading, .rows = text->rows};
     const Legend *legend = reading->options->legend;
@@ -145,6 +176,7 @@ bool drawing_read(Reading *reading, const Text *text) {
                                legend_names(legend, cell_value_of_text(";", 1));
     size_t rows = 0;
     if (!survey(&drawing) || (drawing.width > 0 && !count_rows(&drawing, &rows)) ||
+        !check_for_separators(&drawing, rows) ||
         !heading_start_maze(reading, text, rows, drawing.width)) {
         return false;
     }

@@ -12,11 +12,24 @@ static bool is_form_upload(Span text) {
            memmem(text.at, span_size(span_head(text, 200)), HEADER, strlen(HEADER));
 }
 
+static bool is_file_name(Span text) {
+    static const char *const ENDINGS[] = {".txt", ".csv", ".tsv", ".map", ".png", ".pgm", ".json"};
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++) {
+        size_t size = strlen(ENDINGS[i]);
+        if (span_size(text) > size && memcmp(text.end - size, ENDINGS[i], size) == 0) {
+            return !span_has(text, '\n');
+        }
+    }
+    return false;
+}
+
 static bool read_utf8(Reading *reading, Span text) {
     span_take(&text, "\xef\xbb\xbf");
-    if (is_form_upload(text)) {
-        return reading_fail(reading, "This is a multipart form. Send the file itself as the body, "
-                                     "as `curl --data-binary @FILE` does.");
+    if (is_form_upload(text) || is_file_name(text)) {
+        return reading_fail(
+            reading,
+            "This is %s. Send the file's content as the body, as `curl --data-binary @FILE` does.",
+            is_form_upload(text) ? "a multipart form" : "the name of a file");
     }
     if (span_has(text, '\0')) {
         return reading_fail(reading,

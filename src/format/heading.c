@@ -53,7 +53,7 @@ static double share_of_words(const Legend *legend, const Text *text, Span line, 
         CellValue value = cell_value_of_span(cell);
         count += !span_is_empty(cell);
         *has_number |= !value.text;
-        words += span_size(cell) > 1 && !cell_value_is_familiar(legend, value) &&
+        words += !span_is_empty(cell) && !cell_value_is_familiar(legend, value) &&
                  !memmem(sample.at, span_size(sample), cell.at, span_size(cell));
     }
     return words ? (double)words / (double)count : 0;
@@ -76,11 +76,18 @@ static LineKind judge_words_in_sheet(const Legend *legend, const Text *text, Spa
     return share > 0.5 && has_number ? LINE_AMBIGUOUS : LINE_ROW;
 }
 
+/* A line of dashes could be a wall in a drawing, but no row of a sheet. */
+static bool is_underline(const Text *text, Span line) {
+    line = span_trim(line);
+    return span_size(line) >= 3 && span_is_empty(span_trim_end(line, text->separator ? "-=" : "="));
+}
+
 static LineKind judge_title(const Legend *legend, const Text *text, const Lines *lines,
                             size_t width) {
     Span line = lines->line;
     if (!heading_is_prose(legend, line)) {
-        return LINE_ROW;
+        bool follows_title = text->rows.number > 0 && heading_is_prose(legend, text->rows.line);
+        return follows_title && is_underline(text, line) ? LINE_HEADING : LINE_ROW;
     }
     Span comment = line;
     if (is_fence_or_hint(line) ||
@@ -134,8 +141,22 @@ static bool is_binary(const Text *text, const SizeLine *size, Span line) {
     return span_is_empty(span_trim_end(line, "01 \t,;\""));
 }
 
+/* The rows and the columns may stand on a line each. */
+static void take_second_side(const Text *text, Lines *lines, size_t width, SizeLine *size) {
+    Lines next = *lines;
+    SizeLine second;
+    if (lines_next(&next) && parse_size(next.line, &second) && second.side_count == 1 &&
+        width_of(text, next.line) != width) {
+        SizeLine both = {size->line, {size->sides[0], second.sides[0]}, 2};
+        if (size_fits(&both, count_rows(next), width)) {
+            *size = both;
+            *lines = next;
+        }
+    }
+}
+
 /* One number, or a line as wide as the rows, is a size only if it is the right one. */
-static LineKind judge_size(const Legend *legend, Text *text, const Lines *lines, size_t width) {
+static LineKind judge_size(const Legend *legend, Text *text, Lines *lines, size_t width) {
     SizeLine size = {.line = lines->number};
     if (text->size.line || !parse_size(lines->line, &size)) {
         return LINE_ROW;
@@ -143,6 +164,9 @@ static LineKind judge_size(const Legend *legend, Text *text, const Lines *lines,
     bool is_as_wide = width_of(text, lines->line) == width;
     if (is_as_wide && is_binary(text, &size, lines->line)) {
         return LINE_ROW;
+    }
+    if (!is_as_wide && size.side_count == 1) {
+        take_second_side(text, lines, width, &size);
     }
     if ((is_as_wide || size.side_count == 1) && !size_fits(&size, count_rows(*lines), width)) {
         return LINE_ROW;

@@ -40,6 +40,10 @@ static inline bool span_is_empty(Span span) {
     return span.at == span.end;
 }
 
+static inline bool span_equal(Span a, Span b) {
+    return span_size(a) == span_size(b) && memcmp(a.at, b.at, span_size(a)) == 0;
+}
+
 static inline bool span_has(Span span, char byte) {
     return memchr(span.at, byte, span_size(span)) != NULL;
 }

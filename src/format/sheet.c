@@ -84,8 +84,7 @@ static Census take_census(const Sheet *sheet, Span line) {
         census.cells++;
         census.numbers += !value.text;
         census.strays += !cell_value_is_familiar(sheet->reading->options->legend, value);
-        census.repeats |= span_size(cell) == span_size(previous) &&
-                          memcmp(cell.at, previous.at, span_size(cell)) == 0;
+        census.repeats |= span_equal(cell, previous);
         counting_add(&census.counting, cell);
         previous = cell;
     }
@@ -134,10 +133,23 @@ static Span first_cell(Sheet *sheet, Span line) {
     return cells.text;
 }
 
+/* Whether the first column could be an index: it counts up, or it names rows of numbers. */
+static bool may_have_index(const Sheet *sheet, const Counting *counting, size_t names) {
+    Lines top = sheet->rows;
+    if (sheet->width <= sheet->margin + 1 || sheet->row_count < 2 || !next_filled_row(&top)) {
+        return false;
+    }
+    Census census = take_census(sheet, top.line);
+    return counts_like_labels(sheet->reading->options->legend, counting) ||
+           (2 * names > sheet->row_count && census.numbers + 1 == census.cells);
+}
+
 /* A cell left empty at the end of a row is no different from a missing one. */
 static bool measure(Sheet *sheet) {
     Reading *reading = sheet->reading;
     Counting index = {0};
+    size_t names = 0;
+    Span above = span_head(sheet->rows.rest, 0);
     size_t first_line = 0;
     sheet->margin = SIZE_MAX;
     for (Lines lines = sheet->rows; next_row(sheet, &lines);) {
@@ -148,16 +160,19 @@ static bool measure(Sheet *sheet) {
             return text_refuse_ragged(reading, lines.number, width, first_line, sheet->width, NULL);
         }
         sheet->width = width > sheet->width ? width : sheet->width;
-        counting_add(&index, first_cell(sheet, lines.line));
+        Span first = first_cell(sheet, lines.line);
+        counting_add(&index, first);
+        names += !span_equal(first, above) &&
+                 !cell_value_is_familiar(reading->options->legend, cell_value_of_span(first));
+        above = first;
     }
     sheet->margin = sheet->empty_is_value || sheet->width == 0 ? 0 : sheet->margin;
     if (sheet->has_index && sheet->margin + 1 < sheet->width) {
         sheet->margin++;
-    } else if (sheet->width > sheet->margin + 1 &&
-               counts_like_labels(reading->options->legend, &index)) {
+    } else if (may_have_index(sheet, &index, names)) {
         return reading_fail(reading,
-                            "From line %zu on, the first column counts up, so it could be an index "
-                            "or cells. Remove it if it is an index; if not, send the maze as JSON.",
+                            "From line %zu on, the first column could be an index or cells. Remove "
+                            "it if it is an index; if not, send the maze as JSON.",
                             first_line);
     }
     return true;

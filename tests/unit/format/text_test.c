@@ -51,6 +51,8 @@ START_TEST(sheets_as_people_save_them) {
         "3x2\n110\n011\n",
         "2 3\n110\n011\n",
         "My maze\n2,3,\n1,1,0\n0,1,1\n",
+        "2\n3\n1 1 0\n0 1 1\n",
+        "A 2 x 3 maze\n------------\n1 1 0\n0 1 1\n",
         "2\n1,1,0\n0,1,1\n",
         "a,b,c\n1,1,0\n0,1,1\n",
         "col1,col2,col3\n1,1,0\n0,1,1\n",
@@ -108,7 +110,8 @@ START_TEST(spaces_at_the_edge_of_a_drawing_are_cells) {
     reads("####\n  # \n#   \n####\n", PLAIN, "####/..#./#.../####");
     reads("S \n#E\n", PLAIN, "S./#E");
     reads("  #\n # \n", PLAIN, "..#/.#.");
-    reads("# # #\n# . #\n", PLAIN, "#.#.#/#...#");
+    reads("# # #\n# S #\n", PLAIN, "#.#.#/#.S.#");
+    reads("# # #\n# . #\n", (FileRequest){.open = ".| "}, "#.#.#/#...#");
 }
 END_TEST
 
@@ -134,6 +137,9 @@ START_TEST(what_is_ambiguous_is_refused_with_its_line) {
     refuses("2 2\n1 5\n1 1\n", own_costs, PROBLEM_UNREADABLE_FILE, "Line 1, \"2 2\"");
     refuses("Maze\n#..#\n#..#\n", (FileRequest){.open = "."}, PROBLEM_UNREADABLE_FILE, "Line 1");
     refuses("Level 1 map\n1 1 0\n0 1 1\n", zero_is_open, PROBLEM_UNREADABLE_FILE, "Line 1");
+    refuses("r0,1,0\nr1,0,0\n", zero_is_open, PROBLEM_UNREADABLE_FILE, "first column");
+    refuses("S . .\n# # .\nE . .\n", PLAIN, PROBLEM_UNREADABLE_FILE, "line 1");
+    refuses("1|1|0\n0|1|1\n", PLAIN, PROBLEM_UNREADABLE_FILE, "\"|\"");
     refuses("S.#\n\n..S\n", PLAIN, PROBLEM_BAD_CELL, "(line 3)");
     refuses("S #\n\n  E\n", PLAIN, PROBLEM_RAGGED_MAZE, "Line 2 could be a blank line");
     refuses("1;1,000\n1;1\n", own_costs, PROBLEM_BAD_CELL, "\"1,000\"");
