@@ -16,7 +16,7 @@ def console_examples(page):
         yield from re.findall(r"^\$ (curl (?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", block, re.M)
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/api.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/api.md", "docs/files.md"])
 def test_each_curl_example_prints_what_it_shows(server, name):
     examples = list(console_examples(ROOT / name))
     assert examples
