@@ -209,7 +209,7 @@ paths:
                     title: Ragged maze
                     status: 422
                     code: ragged_maze
-                    detail: Row 1 has 2 cells, but row 0 has 3. Make every row the same length.
+                    detail: Row 1 is 2 wide, but row 0 is 3 wide. Make every row the same width.
                     pointer: /maze/1
         "500": {$ref: "#/components/responses/MapUnreadable"}
         "503": {$ref: "#/components/responses/Unavailable"}

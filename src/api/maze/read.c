@@ -176,7 +176,7 @@ static bool read_rows(MazeReader *reader) {
         }
         if (width != cols) {
             problem_set(reader->problem, PROBLEM_RAGGED_MAZE,
-                        "Row %d has %zu cells, but row 0 has %zu. Make every row the same length.",
+                        "Row %d is %zu wide, but row 0 is %zu wide. Make every row the same width.",
                         row, width, cols);
             problem_point_at(reader->problem, "/maze/%d", row);
             return false;
