@@ -2,6 +2,7 @@
 
 import concurrent.futures
 import contextlib
+import http.client
 import re
 import resource
 import sqlite3
@@ -57,7 +58,7 @@ def test_acknowledged_maps_survive_kill_9(start_server, store):
     acknowledged = {}
 
     def upload_until_killed(first):
-        with contextlib.suppress(ConnectionError):
+        with contextlib.suppress(ConnectionError, http.client.IncompleteRead):
             for length in range(first, 10_000, 3):
                 acknowledged[upload(server, corridor(length))] = length
 
