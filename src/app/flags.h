@@ -29,7 +29,8 @@ typedef enum {
     FLAG_CHOICE, /* uint64_t: the position of the value in `value_name`, which reads "a|b|c" */
 } FlagKind;
 
-typedef struct {
+/* In the order in which a table reads best. */
+typedef struct {      /* NOLINT(clang-analyzer-optin.performance.Padding) */
     const char *name; /* without dashes */
     FlagKind kind;
     size_t offset;          /* of its field in the options */

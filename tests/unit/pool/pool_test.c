@@ -25,8 +25,8 @@ typedef struct {
     MazedStop stop;
     MazedStatus status;
     atomic_bool held; /* it, or its task, goes on only once this is cleared */
-    atomic_int turn;  /* among all jobs, from 1, once it has started */
     atomic_bool done;
+    atomic_int turn; /* among all jobs, from 1, once it has started */
     atomic_int runs[PART_COUNT];
     atomic_int parts_running;
 } Job;
