@@ -1,6 +1,6 @@
 # The shipped image and balancer configuration, run for real.
 
-IMAGE_ENGINE ?= $(shell docker info >/dev/null 2>&1 && echo docker || echo buildah)
+IMAGE_ENGINE ?= buildah
 BASE_ARCHIVE := build/image/base.tar
 # A Debian machine's own package sources. Elsewhere mmdebstrap takes its default ones.
 DEBIAN_SOURCES = $(if $(shell grep -sx ID=debian /etc/os-release),$(firstword \
