@@ -48,9 +48,13 @@ static inline bool span_has(Span span, char byte) {
     return memchr(span.at, byte, span_size(span)) != NULL;
 }
 
-/* At most the first `size` bytes. */
+/* At most the first, or the last, `size` bytes. */
 static inline Span span_head(Span span, size_t size) {
     return span_size(span) > size ? (Span){span.at, span.at + size} : span;
+}
+
+static inline Span span_tail(Span span, size_t size) {
+    return span_size(span) > size ? (Span){span.end - size, span.end} : span;
 }
 
 /* Drops the bytes of `set` from one end. */

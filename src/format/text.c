@@ -11,14 +11,17 @@ bool text_refuse_ragged(Reading *reading, size_t line, size_t width, size_t othe
                         advice ? advice : "Make every row the same length.");
 }
 
+static const char *after_last(Span text, char byte) {
+    const char *found = memrchr(text.at, byte, span_size(text));
+    return found ? found + 1 : text.at;
+}
+
 /* The last line that is not void, whole. It is empty if there is none. */
 static Span last_line(Span text) {
     const char *at = span_trim_end(text, " \t,;\"\r\n").end;
     Span line = {at, at};
     if (at > text.at) {
-        while (line.at > text.at && line.at[-1] != '\n' && line.at[-1] != '\r') {
-            line.at--;
-        }
+        line.at = after_last((Span){after_last((Span){text.at, at}, '\n'), at}, '\r');
         while (line.end < text.end && *line.end != '\n' && *line.end != '\r') {
             line.end++;
         }
@@ -50,7 +53,7 @@ static char punctuation_in(const Legend *legend, Span line) {
 /* A last row of one cell has none, so the row before has a say. */
 static char find_punctuation(const Legend *legend, Span all, Span last_row) {
     char separator = punctuation_in(legend, last_row);
-    Span before = last_line((Span){all.at, last_row.at});
+    Span before = last_line(span_tail((Span){all.at, last_row.at}, HEADING_MAX_BYTES));
     if (separator || cells_count(span_head(last_row, HEADING_MAX_BYTES), ' ') > 1 ||
         heading_is_prose(legend, before)) {
         return separator;
