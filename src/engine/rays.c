@@ -76,7 +76,9 @@ static MazedStatus shine(Rays *rays, size_t from, Direction way) {
             break;
         }
         double arrival = flood->costs[before] + move_cost(grid, rules, way, node);
-        slack += (arrival - flood->costs[node]) / rays->tolerance;
+        /* The flood's own moves are free, so that rounding cannot cut the source off. */
+        bool is_own = flood_way_back(flood, node) == direction_opposite(way);
+        slack += is_own ? 0 : (arrival - flood->costs[node]) / rays->tolerance;
         if (slack > 1 || (direction_is_diagonal(way) &&
                           !(moves_from(grid, rules->diagonal, before) >> way & 1))) {
             break;

@@ -1,5 +1,6 @@
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "engine/tour.h"
 #include "support/grids.h"
@@ -48,7 +49,7 @@ START_TEST(the_exact_order_is_the_first_cheapest) {
         while (cost_of(&tour, order) > least) {
             next_order(order, tour.stops);
         }
-        ck_assert_mem_eq(order, found, tour.stops * sizeof *order);
+        ck_assert(memcmp(order, found, tour.stops * sizeof *order) == 0);
         while (next_order(order, tour.stops)) {
             REQUIRE(cost_of(&tour, order) >= least, "seed %d has a cheaper order", (int)seed);
         }

@@ -149,5 +149,34 @@ START_TEST(costs_tie_within_a_billionth_of_the_whole_route) {
 }
 END_TEST
 
+START_TEST(costs_at_the_edge_of_a_tie_still_give_a_whole_route) {
+    static const double COSTS[][2] = {
+        {1, 1 + 4e-9}, {0.1, 0.1 + 1e-9}, {MAZED_MIN_COST, MAZED_MAX_COST}};
+    MazedResult result = {0};
+    for (uint64_t seed = 0; seed < 1500; seed++) {
+        Random random = {seed};
+        MazedGrid *grid = mazed_grid_new(8, 8);
+        for (int32_t i = 0; i < 64; i++) {
+            mazed_grid_open(grid, (MazedCell){i / 8, i % 8},
+                            COSTS[seed % 3][random_chance(&random, 30)]);
+        }
+        Trial trial;
+        trial_open_on(&trial, grid, random_rules(&random));
+        trial.random = random;
+        MazedQuery query = trial_query(&trial, 4);
+        query.fewest_turns = false;
+        trial_solve(&trial, &query, &result);
+        double least = result.route.cost;
+        query.fewest_turns = query.want_path = true;
+        trial_solve(&trial, &query, &result);
+        reference_check_route(&trial.reference, &result.route, query.source, result.end, query.via);
+        REQUIRE(fabs(result.route.cost - least) <= 2e-9 * least, "seed %d", (int)seed);
+        trial_close(&trial);
+    }
+    mazed_result_free(&result);
+}
+END_TEST
+
 SUITE("engine/turns", no_cheapest_route_has_fewer_turns,
+      costs_at_the_edge_of_a_tie_still_give_a_whole_route,
       costs_tie_within_a_billionth_of_the_whole_route)
