@@ -8,7 +8,7 @@ bool atlas_build(Atlas *atlas, const Board *board, Allowance *allowance) {
     hierarchy_build(&atlas->hierarchy, board, allowance);
     allowance->work += for_labels;
     if (allowance_ok(allowance) && shapes_build(&atlas->shapes, &atlas->hierarchy, allowance) &&
-        labels_build(&atlas->labels, &atlas->hierarchy, allowance)) {
+        labels_build(&atlas->labels, &atlas->hierarchy, &atlas->shapes, allowance)) {
         return true;
     }
     atlas_free(atlas);

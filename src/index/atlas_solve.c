@@ -4,29 +4,50 @@
 
 #include "index/climb.h"
 
-/* NO_VERTEX if the two have none in common. */
-static Vertex best_hub(const Climb *one, const Climb *other, double *cost) {
-    Vertex best = NO_VERTEX;
-    double least = INFINITY;
-    for (size_t i = 0; i < one->hub_count; i++) {
-        Vertex hub = one->hubs[i];
-        double sum = climb_cost(one, hub) + climb_cost(other, hub);
-        if (sum < least) {
-            least = sum;
-            best = hub;
+/* The best so far of the routes that join two climbs. */
+typedef struct {
+    double cost;
+    Way way; /* of the climb that is scanned */
+} Meeting;
+
+static void meet_by_label(Meeting *best, const Climb *merged, const Summit *summit) {
+    const LabelEntry *entries = merged->atlas->labels.entries;
+    const LabelEntry *end = entries + summit->entries.end;
+    for (const LabelEntry *entry = entries + summit->entries.first; entry < end; entry++) {
+        double cost = climb_cost(merged, entry->hub) + entry->cost + summit->cost;
+        if (__builtin_expect(cost < best->cost, 0)) {
+            *best = (Meeting){cost, {entry->hub, summit, entry}};
         }
     }
-    *cost = least;
+}
+
+/* `merged` started at `far_end`. A summit is passed over if even open ground from there to it would
+ * be too dear. */
+static Meeting meet(const Climb *merged, const Climb *scanned, MazedCell far_end) {
+    const Hierarchy *hierarchy = &merged->atlas->hierarchy;
+    const Board *board = hierarchy->graph.board;
+    Meeting best = {.cost = INFINITY};
+    for (size_t i = 0; i < scanned->hub_count; i++) {
+        Vertex hub = scanned->hubs[i];
+        double cost = climb_cost(merged, hub) + climb_cost(scanned, hub);
+        best = cost < best.cost ? (Meeting){cost, {.hub = hub}} : best;
+    }
+    for (size_t i = 0; i < scanned->summit_count; i++) {
+        const Summit *summit = &scanned->summits[i];
+        MazedCell cell = hierarchy->cells[summit->vertex];
+        if (summit->cost + cost_at_least(board->grid, &board->rules, cell, far_end) < best.cost) {
+            meet_by_label(&best, merged, summit);
+        }
+    }
     return best;
 }
 
-static MazedStatus draw_route(Climb climbs[2], Vertex hub, const Leg *leg,
+static MazedStatus draw_route(const Atlas *atlas, const Ascent ascents[2], const Leg *leg,
                               const MazedContext *context, MazedRoute *route) {
-    const Atlas *atlas = climbs->atlas;
     const MazedCell *cells = atlas->hierarchy.cells;
     MazedDiagonal rule = atlas->hierarchy.graph.board->rules.diagonal;
-    Ascent up = climb_trace(&climbs[OUTWARD], hub);
-    Ascent down = climb_trace(&climbs[INWARD], hub);
+    Ascent up = ascents[OUTWARD];
+    Ascent down = ascents[INWARD];
     MazedStatus status = draw_piece(rule, leg->source, cells[up.entrance], route);
     for (size_t i = 0; i < up.arc_count && status == MAZED_OK; i++) {
         status =
@@ -47,21 +68,28 @@ static MazedStatus solve_by_hub(const Atlas *atlas, const Leg *leg, const MazedC
         !climb_init(&climbs[INWARD], atlas, INWARD, context->workspace)) {
         return MAZED_NO_MEMORY;
     }
-    climb_run(&climbs[OUTWARD], leg->source);
-    climb_run(&climbs[INWARD], leg->destination);
-    double cost;
-    Vertex hub = best_hub(&climbs[OUTWARD], &climbs[INWARD], &cost);
+    climb_to_summits(&climbs[OUTWARD], leg->source);
+    climb_to_summits(&climbs[INWARD], leg->destination);
+    /* Merging labels costs more than scanning them, so it falls to the end with fewer. */
+    Side fewer = climbs[OUTWARD].summit_count <= climbs[INWARD].summit_count ? OUTWARD : INWARD;
+    Side more = side_opposite(fewer);
+    climb_merge_labels(&climbs[fewer]);
+    Meeting meeting =
+        meet(&climbs[fewer], &climbs[more], fewer == OUTWARD ? leg->source : leg->destination);
     const Board *board = atlas->hierarchy.graph.board;
     /* Only then does the cost tell the length. */
     bool moves_are_alike =
         grid_is_uniform(board->grid) && board->rules.diagonal == MAZED_DIAGONAL_NEVER;
     MazedStatus status = MAZED_OK;
     if (leg->want_path || !moves_are_alike) {
-        status = draw_route(climbs, hub, leg, context, route);
+        Ascent ascents[2];
+        ascents[more] = climb_trace(&climbs[more], meeting.way);
+        ascents[fewer] = climb_trace(&climbs[fewer], climb_way_to(&climbs[fewer], meeting.way.hub));
+        status = draw_route(atlas, ascents, leg, context, route);
     }
     if (moves_are_alike) {
         route_set_moves(route, board->grid, &board->rules,
-                        (int64_t)(cost / board->grid->min_cost + 0.5), 0);
+                        (int64_t)(meeting.cost / board->grid->min_cost + 0.5), 0);
     } else if (status == MAZED_OK) {
         route_measure(route, board->grid, &board->rules);
     }

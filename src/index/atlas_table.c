@@ -82,7 +82,8 @@ static MazedStatus climb_from_block(Table *table, const MazedContext *context) {
         if (!grid_cell_is_open(graph->board->grid, table->block.cells[column])) {
             continue;
         }
-        climb_run(&climb, table->block.cells[column]);
+        climb_to_summits(&climb, table->block.cells[column]);
+        climb_merge_labels(&climb);
         size_t capacity;
         table->notes = scratch_grow(workspace, &NOTES, table->note_count + climb.hub_count,
                                     sizeof(Note), &capacity);
@@ -141,7 +142,8 @@ static void fill_row(const Table *table, Climb *climb, size_t row) {
         least[i] = INFINITY;
     }
     if (is_open) {
-        climb_run(climb, source);
+        climb_to_summits(climb, source);
+        climb_merge_labels(climb);
     }
     void (*read)(const Note *, uint32_t, double, double *) = read_notes;
 #if CPU_CAN_BUILD_AVX2

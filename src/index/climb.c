@@ -9,8 +9,10 @@ static const ScratchKey LISTS[2] = {{"index climb outward"}, {"index climb inwar
 bool climb_init(Climb *climb, const Atlas *atlas, Side side, MazedWorkspace *workspace) {
     const Graph *graph = &atlas->hierarchy.graph;
     size_t count = (size_t)graph->vertex_count + 1;
-    size_t size = count * (sizeof(Summit) + 3 * sizeof(Vertex)) +
-                  sight_capacity(graph->board->grid) * sizeof(MazedCell);
+    size_t entrances = sight_capacity(graph->board->grid);
+    size_t summits = entrances + (atlas->labels.lowest > 0 ? count - atlas->labels.lowest : 0);
+    size_t size =
+        summits * sizeof(Summit) + 3 * count * sizeof(Vertex) + entrances * sizeof(MazedCell);
     uint32_t stamp;
     *climb = (Climb){
         .atlas = atlas,
@@ -22,7 +24,7 @@ bool climb_init(Climb *climb, const Atlas *atlas, Side side, MazedWorkspace *wor
     if (!climb->merits || !climb->summits) {
         return false;
     }
-    climb->parents = (Vertex *)(climb->summits + count);
+    climb->parents = (Vertex *)(climb->summits + summits);
     climb->hubs = climb->parents + count;
     climb->queue = climb->hubs + count;
     climb->entrances = (MazedCell *)(climb->queue + count);
@@ -79,13 +81,57 @@ static void follow_arcs(Climb *climb, Vertex vertex) {
     climb->hubs[climb->hub_count++] = vertex;
 }
 
-static void merge_label(Climb *climb, Summit summit) {
+/* Asks for the entries now, since they are seldom in the cache and are read soon. */
+static inline void add_summit(Climb *climb, Summit summit) {
+    const LabelEntry *entries = climb->atlas->labels.entries + summit.entries.first;
+    __builtin_prefetch(entries);
+    __builtin_prefetch(entries + 4);
+    climb->summits[climb->summit_count++] = summit;
+}
+
+static void enter(Climb *climb, MazedCell cell, MazedCell entrance) {
+    const Hierarchy *hierarchy = &climb->atlas->hierarchy;
+    const Board *board = hierarchy->graph.board;
+    Vertex vertex = hierarchy->ranks[graph_vertex(&hierarchy->graph, entrance)];
+    double cost = cost_at_least(board->grid, &board->rules, cell, entrance);
+    if (vertex < climb->atlas->labels.lowest) {
+        reach(climb, vertex, cost, NO_VERTEX);
+        return;
+    }
+    Label label = climb->atlas->labels.of_vertex[climb->side][vertex];
+    bool slants = cell.col != entrance.col;
+    Span entries = {slants & (cell.row < entrance.row) ? label.shared : label.first,
+                    slants & (cell.row > entrance.row) ? label.downward : label.end};
+    add_summit(climb, (Summit){cost, entries, vertex, NO_VERTEX});
+}
+
+void climb_to_summits(Climb *climb, MazedCell cell) {
     const Labels *labels = &climb->atlas->labels;
-    Span span = labels->spans[climb->side][summit.vertex];
+    size_t count = graph_entrances(&climb->atlas->hierarchy.graph, cell, climb->entrances);
+    for (size_t i = 0; i < count; i++) {
+        enter(climb, cell, climb->entrances[i]);
+    }
+    while (climb->queue_count > 0) {
+        Vertex vertex = dequeue(climb);
+        if (vertex < labels->lowest) {
+            follow_arcs(climb, vertex);
+            continue;
+        }
+        Label label = labels->of_vertex[climb->side][vertex];
+        add_summit(climb, (Summit){climb_cost(climb, vertex),
+                                   {label.first, label.end},
+                                   vertex,
+                                   climb->parents[vertex]});
+        climb->merits[vertex] = 0;
+    }
+}
+
+static void merge_label(Climb *climb, Summit summit) {
+    const LabelEntry *entries = climb->atlas->labels.entries;
     Merit *merits = climb->merits;
     Vertex *hub = climb->hubs + climb->hub_count;
-    const LabelEntry *end = labels->entries + span.end;
-    for (const LabelEntry *entry = labels->entries + span.first; entry < end; entry++) {
+    const LabelEntry *end = entries + summit.entries.end;
+    for (const LabelEntry *entry = entries + summit.entries.first; entry < end; entry++) {
         Vertex vertex = entry->hub;
         Merit before = merits[vertex];
         Merit merit = merit_of(summit.cost + entry->cost);
@@ -96,39 +142,16 @@ static void merge_label(Climb *climb, Summit summit) {
     climb->hub_count = (size_t)(hub - climb->hubs);
 }
 
-/* Merges the labels of what is left in the queue. A vertex that a lower label reaches as cheaply
- * has nothing to add. */
-static void merge_labels(Climb *climb) {
-    const Labels *labels = &climb->atlas->labels;
-    size_t count = climb->queue_count;
-    for (size_t i = 0; i < count; i++) {
-        Vertex vertex = dequeue(climb);
-        __builtin_prefetch(labels->entries + labels->spans[climb->side][vertex].first);
-        climb->summits[i] = (Summit){climb_cost(climb, vertex), vertex};
-        climb->merits[vertex] = 0;
-    }
-    for (size_t i = 0; i < count; i++) {
+void climb_merge_labels(Climb *climb) {
+    size_t kept = 0;
+    for (size_t i = 0; i < climb->summit_count; i++) {
         Summit summit = climb->summits[i];
         if (climb_cost(climb, summit.vertex) > with_margin(summit.cost)) {
-            climb->summits[climb->summit_count++] = summit;
+            climb->summits[kept++] = summit;
             merge_label(climb, summit);
         }
     }
-}
-
-void climb_run(Climb *climb, MazedCell cell) {
-    const Hierarchy *hierarchy = &climb->atlas->hierarchy;
-    const Board *board = hierarchy->graph.board;
-    size_t count = graph_entrances(&hierarchy->graph, cell, climb->entrances);
-    for (size_t i = 0; i < count; i++) {
-        MazedCell entrance = climb->entrances[i];
-        reach(climb, hierarchy->ranks[graph_vertex(&hierarchy->graph, entrance)],
-              cost_at_least(board->grid, &board->rules, cell, entrance), NO_VERTEX);
-    }
-    while (climb->queue_count > 0 && climb->queue[0] < climb->atlas->labels.lowest) {
-        follow_arcs(climb, dequeue(climb));
-    }
-    merge_labels(climb);
+    climb->summit_count = kept;
 }
 
 void climb_clear(Climb *climb) {
@@ -139,46 +162,40 @@ void climb_clear(Climb *climb) {
     climb->summit_count = 0;
 }
 
-/* The entry of `hub` in a label, or else some other entry. */
-static const LabelEntry *look_up(const LabelEntry *entries, Span label, Vertex hub) {
-    const LabelEntry *entry = entries + label.first;
-    for (uint32_t count = label.end - label.first; count > 1; count -= count / 2) {
-        entry += entry[count / 2].hub <= hub ? count / 2 : 0;
-    }
-    return entry;
-}
-
-/* The entry that gave a hub its merit, and the vertex whose label that is. */
-static const LabelEntry *best_entry(const Climb *climb, Vertex hub, Vertex *owner) {
-    const Labels *labels = &climb->atlas->labels;
-    for (const Summit *summit = climb->summits;; summit++) {
-        *owner = summit->vertex;
-        const LabelEntry *entry = look_up(labels->entries, labels->spans[climb->side][*owner], hub);
-        if (entry->hub == hub && merit_of(summit->cost + entry->cost) == climb->merits[hub]) {
-            return entry;
+Way climb_way_to(const Climb *climb, Vertex hub) {
+    const LabelEntry *entries = climb->atlas->labels.entries;
+    for (size_t i = 0; i < climb->summit_count; i++) {
+        const Summit *summit = &climb->summits[i];
+        for (uint32_t at = summit->entries.first; at < summit->entries.end; at++) {
+            if (entries[at].hub == hub &&
+                merit_of(summit->cost + entries[at].cost) == climb->merits[hub]) {
+                return (Way){hub, summit, &entries[at]};
+            }
         }
     }
+    return (Way){.hub = hub};
 }
 
-Ascent climb_trace(Climb *climb, Vertex hub) {
+Ascent climb_trace(Climb *climb, Way way) {
     const Hierarchy *hierarchy = &climb->atlas->hierarchy;
     const Labels *labels = &climb->atlas->labels;
-    Vertex summit = hub;
-    const LabelEntry *entry = hub >= labels->lowest ? best_entry(climb, hub, &summit) : NULL;
-    Ascent ascent = {.entrance = summit, .arcs = climb->queue};
-    for (; climb->parents[ascent.entrance] != NO_VERTEX; ascent.arc_count++) {
-        ascent.entrance = climb->parents[ascent.entrance];
+    uint32_t *arcs = climb->queue;
+    Vertex top = way.summit ? way.summit->vertex : way.hub;
+    Vertex below = way.summit ? way.summit->parent : climb->parents[top];
+    Ascent ascent = {.entrance = top, .arcs = arcs};
+    for (Vertex vertex = below; vertex != NO_VERTEX; vertex = climb->parents[vertex]) {
+        ascent.arc_count++;
     }
-    Vertex vertex = summit;
-    for (size_t i = ascent.arc_count; i-- > 0; vertex = climb->parents[vertex]) {
-        climb->queue[i] =
-            hierarchy_find_arc(hierarchy, climb->side, climb->parents[vertex], vertex);
+    for (size_t i = ascent.arc_count; i-- > 0; below = climb->parents[below]) {
+        arcs[i] = hierarchy_find_arc(hierarchy, climb->side, below, ascent.entrance);
+        ascent.entrance = below;
     }
-    for (vertex = summit; vertex != hub;) {
-        uint32_t arc = hierarchy->spans[climb->side][vertex].first + entry->arc;
-        climb->queue[ascent.arc_count++] = arc;
-        vertex = hierarchy->arcs[arc].head;
-        entry = labels->entries + labels->spans[climb->side][vertex].first + entry->next;
+    for (const LabelEntry *entry = way.entry; top != way.hub;) {
+        uint32_t arc = hierarchy->spans[climb->side][top].first + entry->arc;
+        __builtin_prefetch(&climb->atlas->shapes.of_arc[arc]);
+        arcs[ascent.arc_count++] = arc;
+        top = hierarchy->arcs[arc].head;
+        entry = labels->entries + labels->of_vertex[climb->side][top].first + entry->next;
     }
     return ascent;
 }

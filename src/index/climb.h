@@ -25,10 +25,12 @@ static inline double merit_cost(Merit merit) {
     return cost;
 }
 
-/* A vertex whose label was merged, at this cost from the cell. */
+/* A vertex with a label, its cost from the cell, and the entries that may serve. */
 typedef struct {
     double cost;
+    Span entries;
     Vertex vertex;
+    Vertex parent; /* the vertex that it was reached from, or NO_VERTEX for an entrance */
 } Summit;
 
 /* It lives in the workspace, which holds one climb for each side. */
@@ -36,7 +38,7 @@ typedef struct {
     const Atlas *atlas;
     Side side;
     Merit *merits;   /* by vertex */
-    Vertex *parents; /* by vertex: the one it was reached from by an arc, or NO_VERTEX */
+    Vertex *parents; /* by vertex without a label, as in a Summit */
     Vertex *hubs;    /* each vertex that has a merit, once */
     size_t hub_count;
     Summit *summits;
@@ -49,22 +51,34 @@ typedef struct {
 /* False when out of memory. */
 bool climb_init(Climb *climb, const Atlas *atlas, Side side, MazedWorkspace *workspace);
 
-/* Climbs from an open cell. Every run must be followed by climb_clear(). */
-void climb_run(Climb *climb, MazedCell cell);
+/* Climbs from an open cell as far as the summits. climb_clear() must follow. */
+void climb_to_summits(Climb *climb, MazedCell cell);
+
+/* Adds the hubs in the summits' labels, and drops summits that add nothing. */
+void climb_merge_labels(Climb *climb);
 void climb_clear(Climb *climb);
 
 static inline double climb_cost(const Climb *climb, Vertex hub) {
     return merit_cost(climb->merits[hub]);
 }
 
-/* Writes the arcs from an entrance up to one of the hubs, and returns that entrance. They stay
- * valid until the climb is cleared. */
+/* The way to a hub: through an entry of a summit, or else without any label. */
+typedef struct {
+    Vertex hub;
+    const Summit *summit;
+    const LabelEntry *entry;
+} Way;
+
+/* The way that gave a hub its merit. */
+Way climb_way_to(const Climb *climb, Vertex hub);
+
+/* The arcs of a way, from its entrance up. They last until the climb is cleared. */
 typedef struct {
     Vertex entrance;
     const uint32_t *arcs;
     size_t arc_count;
 } Ascent;
 
-Ascent climb_trace(Climb *climb, Vertex hub);
+Ascent climb_trace(Climb *climb, Way way);
 
 #endif

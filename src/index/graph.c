@@ -17,12 +17,12 @@ bool graph_build(Graph *graph, const Board *board, Allowance *allowance) {
         uint64_t bits = graph->has_subgoals ? subgoal_bits(grid, (Node)at * 64) : grid->open[at];
         graph->vertex_count = ranks_store(graph->vertices, at, bits, graph->vertex_count);
     }
-    return graph->has_subgoals ? sight_build(&graph->sight, board, allowance)
+    return graph->has_subgoals ? sight_build(&graph->sight, board, graph->vertex_count, allowance)
                                : allowance_ok(allowance);
 }
 
 void graph_free(Graph *graph) {
-    memory_free(graph->sight.words);
+    sight_free(&graph->sight);
     memory_free(graph->vertices);
 }
 

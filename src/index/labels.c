@@ -2,109 +2,133 @@
 
 #include <math.h>
 
+typedef enum { PART_UPWARD, PART_SHARED, PART_DOWNWARD } Part;
+
 typedef struct {
     Labels *labels;
     const Hierarchy *hierarchy;
+    const Shapes *shapes;
     Allowance *allowance;
     size_t entry_count;
-    double *costs;       /* by hub: the cheapest climb found; INFINITY between labels */
-    LabelEntry *hubs[2]; /* the candidates in order, and room to merge them */
-    size_t hub_count;
+    double *costs;   /* by hub: the cheapest climb found; INFINITY between labels */
+    uint16_t *votes; /* by hub: how many of the arcs followed lead to a label that has it */
+    size_t arcs_followed;
+    /* An entry for each time that a hub's cost fell, grouped by part. Only the last counts. */
+    LabelEntry *candidates;
+    size_t candidate_count;
 } Labeller;
 
-/* Merges in the label at the end of one of a vertex's arcs. */
-static void merge(Labeller *labeller, Span label, double arc_cost, uint16_t arc) {
-    const LabelEntry *entries = labeller->labels->entries + label.first;
-    LabelEntry *old = labeller->hubs[0];
-    LabelEntry *merged = labeller->hubs[1];
-    size_t count = 0;
-    size_t at = 0;
-    for (uint32_t i = 0; i < label.end - label.first; i++) {
-        LabelEntry entry = {arc_cost + entries[i].cost, entries[i].hub, arc, (uint16_t)i};
-        if (entry.cost < labeller->costs[entry.hub]) {
-            while (at < labeller->hub_count && old[at].hub < entry.hub) {
-                merged[count++] = old[at++];
-            }
-            at += !isinf(labeller->costs[entry.hub]);
-            labeller->costs[entry.hub] = entry.cost;
-            merged[count++] = entry;
-        }
+static Part part_of(const Labeller *labeller, Vertex vertex, uint32_t arc) {
+    const Graph *graph = &labeller->hierarchy->graph;
+    if (!graph->has_subgoals) {
+        return PART_SHARED;
     }
-    while (at < labeller->hub_count) {
-        merged[count++] = old[at++];
-    }
-    labeller->hubs[0] = merged;
-    labeller->hubs[1] = old;
-    labeller->hub_count = count;
+    int heading = sight_heading(&graph->sight, labeller->hierarchy->cells[vertex],
+                                shapes_first_move(labeller->shapes, arc));
+    return (Part)(PART_SHARED + heading);
 }
 
-/* Whether a route through a higher hub is as cheap, which makes this one needless. */
+/* Considers the hubs of the label at the end of an arc. */
+static void follow(Labeller *labeller, Side side, Arc arc, uint16_t which) {
+    Label label = labeller->labels->of_vertex[side][arc.head];
+    size_t count = label.end - label.first;
+    labeller->candidates = allowance_grow(labeller->allowance, labeller->candidates,
+                                          labeller->candidate_count + count, sizeof(LabelEntry));
+    if (!allowance_spend(labeller->allowance, count + 16)) {
+        return;
+    }
+    const LabelEntry *entries = labeller->labels->entries + label.first;
+    LabelEntry *next = labeller->candidates + labeller->candidate_count;
+    for (size_t i = 0; i < count; i++) {
+        double cost = arc.cost + entries[i].cost;
+        Vertex hub = entries[i].hub;
+        double before = labeller->costs[hub];
+        *next = (LabelEntry){cost, hub, which, (uint16_t)i};
+        next += cost < before;
+        labeller->votes[hub]++;
+        labeller->costs[hub] = cost < before ? cost : before;
+    }
+    labeller->arcs_followed++;
+    labeller->candidate_count = (size_t)(next - labeller->candidates);
+}
+
+/* Sets where the candidates of each part end. */
+static void gather_candidates(Labeller *labeller, Side side, Vertex vertex, size_t *ends) {
+    Span arcs = labeller->hierarchy->spans[side][vertex];
+    labeller->candidate_count = 0;
+    labeller->arcs_followed = 0;
+    for (Part part = PART_UPWARD; part <= PART_DOWNWARD; part++) {
+        for (uint32_t i = arcs.first; i < arcs.end; i++) {
+            Arc arc = labeller->hierarchy->arcs[i];
+            if (with_margin(arc.cost) < labeller->costs[arc.head] &&
+                part_of(labeller, vertex, i) == part) {
+                follow(labeller, side, arc, (uint16_t)(i - arcs.first));
+            }
+        }
+        ends[part] = labeller->candidate_count;
+    }
+}
+
+/* Whether a route through a higher hub is as cheap, which makes this one needless. Such a route
+ * would start with an arc whose label lacks this hub for the same reason. */
 static bool is_covered(const Labeller *labeller, Side side, LabelEntry candidate, size_t *work) {
+    if (labeller->votes[candidate.hub] == labeller->arcs_followed) {
+        return false;
+    }
     const LabelEntry *entries = labeller->labels->entries;
-    Span label = labeller->labels->spans[side_opposite(side)][candidate.hub];
+    Label label = labeller->labels->of_vertex[side_opposite(side)][candidate.hub];
     double limit = with_margin(candidate.cost);
-    uint32_t i = label.first + 1;
-    while (i < label.end && labeller->costs[entries[i].hub] + entries[i].cost > limit) {
+    uint32_t i = label.first;
+    while (i < label.end &&
+           (labeller->costs[entries[i].hub] + entries[i].cost > limit || i == label.shared)) {
         i++;
     }
-    *work += (i - label.first) / 2 + 8;
+    *work += i - label.first + 8;
     return i < label.end;
 }
 
-static bool gather_candidates(Labeller *labeller, Side side, Vertex vertex) {
-    Allowance *allowance = labeller->allowance;
-    Span arcs = labeller->hierarchy->spans[side][vertex];
-    labeller->hub_count = 0;
-    for (uint32_t i = arcs.first; i < arcs.end; i++) {
-        Arc arc = labeller->hierarchy->arcs[i];
-        Span label = labeller->labels->spans[side][arc.head];
-        size_t most = labeller->hub_count + label.end - label.first;
-        for (size_t each = 0; each < 2; each++) {
-            labeller->hubs[each] =
-                allowance_grow(allowance, labeller->hubs[each], most, sizeof(LabelEntry));
-        }
-        if (!allowance_spend(allowance, 2 * most)) {
-            return false;
-        }
-        if (with_margin(arc.cost) < labeller->costs[arc.head]) {
-            merge(labeller, label, arc.cost, (uint16_t)(i - arcs.first));
+/* Appends the candidates that are needed, and returns where the entries then end. */
+static uint32_t keep_needed(Labeller *labeller, Side side, size_t first, size_t end) {
+    size_t work = 2 * (end - first);
+    for (size_t i = first; i < end; i++) {
+        LabelEntry candidate = labeller->candidates[i];
+        if (candidate.cost == labeller->costs[candidate.hub] &&
+            !is_covered(labeller, side, candidate, &work)) {
+            labeller->labels->entries[labeller->entry_count++] = candidate;
         }
     }
-    return true;
+    allowance_spend(labeller->allowance, work);
+    return (uint32_t)labeller->entry_count;
 }
 
 static bool add_label(Labeller *labeller, Side side, Vertex vertex) {
     Labels *labels = labeller->labels;
     Allowance *allowance = labeller->allowance;
-    if (!gather_candidates(labeller, side, vertex)) {
-        return false;
-    }
-    size_t first = labeller->entry_count;
-    size_t most = first + 1 + labeller->hub_count;
-    allowance_require(allowance, labeller->hub_count < UINT16_MAX && most <= UINT32_MAX);
+    size_t ends[PART_DOWNWARD + 1];
+    gather_candidates(labeller, side, vertex, ends);
+    size_t most = labeller->entry_count + labeller->candidate_count + 1;
     labels->entries = allowance_grow(allowance, labels->entries, most, sizeof(LabelEntry));
-    if (!allowance_ok(allowance)) {
+    if (!allowance_require(allowance, most <= UINT32_MAX)) {
         return false;
     }
-    const LabelEntry *candidates = labeller->hubs[0];
-    size_t work = 16;
+    Label *label = &labels->of_vertex[side][vertex];
+    label->first = (uint32_t)labeller->entry_count;
+    label->shared = keep_needed(labeller, side, 0, ends[PART_UPWARD]);
     labels->entries[labeller->entry_count++] = (LabelEntry){.hub = vertex};
-    for (size_t i = 0; i < labeller->hub_count; i++) {
-        if (!is_covered(labeller, side, candidates[i], &work)) {
-            labels->entries[labeller->entry_count++] = candidates[i];
-        }
+    label->downward = keep_needed(labeller, side, ends[PART_UPWARD], ends[PART_SHARED]);
+    label->end = keep_needed(labeller, side, ends[PART_SHARED], ends[PART_DOWNWARD]);
+    for (size_t i = 0; i < labeller->candidate_count; i++) {
+        labeller->costs[labeller->candidates[i].hub] = INFINITY;
+        labeller->votes[labeller->candidates[i].hub] = 0;
     }
-    for (size_t i = 0; i < labeller->hub_count; i++) {
-        labeller->costs[candidates[i].hub] = INFINITY;
-    }
-    labels->spans[side][vertex] = (Span){(uint32_t)first, (uint32_t)labeller->entry_count};
-    return allowance_spend(allowance, work);
+    return allowance_require(allowance, label->end - label->first <= UINT16_MAX);
 }
 
 static void label_downward(Labeller *labeller) {
     Labels *labels = labeller->labels;
     const Graph *graph = &labeller->hierarchy->graph;
-    labels->spans[INWARD] = labels->spans[OUTWARD] + (size_t)last_side(graph) * graph->vertex_count;
+    labels->of_vertex[INWARD] =
+        labels->of_vertex[OUTWARD] + (size_t)last_side(graph) * graph->vertex_count;
     for (Vertex vertex = 0; vertex < graph->vertex_count; vertex++) {
         labeller->costs[vertex] = INFINITY;
     }
@@ -114,19 +138,22 @@ static void label_downward(Labeller *labeller) {
     }
 }
 
-bool labels_build(Labels *labels, const Hierarchy *hierarchy, Allowance *allowance) {
+bool labels_build(Labels *labels, const Hierarchy *hierarchy, const Shapes *shapes,
+                  Allowance *allowance) {
     size_t count = hierarchy->graph.vertex_count;
     *labels = (Labels){.lowest = hierarchy->graph.vertex_count};
-    labels->spans[OUTWARD] =
-        allowance_take(allowance, count * (1 + last_side(&hierarchy->graph)), sizeof(Span));
-    Labeller labeller = {.labels = labels, .hierarchy = hierarchy, .allowance = allowance};
+    labels->of_vertex[OUTWARD] =
+        allowance_take(allowance, count * (1 + last_side(&hierarchy->graph)), sizeof(Label));
+    Labeller labeller = {
+        .labels = labels, .hierarchy = hierarchy, .shapes = shapes, .allowance = allowance};
     labeller.costs = allowance_take(allowance, count, sizeof *labeller.costs);
+    labeller.votes = allowance_take(allowance, count, sizeof *labeller.votes);
     if (allowance_ok(allowance)) {
         label_downward(&labeller);
     }
     allowance_return(allowance, labeller.costs);
-    allowance_return(allowance, labeller.hubs[0]);
-    allowance_return(allowance, labeller.hubs[1]);
+    allowance_return(allowance, labeller.votes);
+    allowance_return(allowance, labeller.candidates);
     allowance_forgive(allowance);
     labels->entries =
         allowance_trim(allowance, labels->entries, labeller.entry_count, sizeof(LabelEntry));
@@ -134,6 +161,6 @@ bool labels_build(Labels *labels, const Hierarchy *hierarchy, Allowance *allowan
 }
 
 void labels_free(Labels *labels) {
-    memory_free(labels->spans[OUTWARD]);
+    memory_free(labels->of_vertex[OUTWARD]);
     memory_free(labels->entries);
 }

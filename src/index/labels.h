@@ -6,9 +6,8 @@
 #ifndef MAZED_INDEX_LABELS_H
 #define MAZED_INDEX_LABELS_H
 
-#include "index/hierarchy.h"
+#include "index/shapes.h"
 
-/* A label is sorted by hub, so it starts with its own vertex. */
 typedef struct {
     double cost;
     Vertex hub;
@@ -16,14 +15,27 @@ typedef struct {
     uint16_t next; /* where the hub stands in the label at the end of that arc */
 } LabelEntry;
 
+/* Indices of entries. A cheapest route never leaves a subgoal toward the quadrant that it came
+ * from, so a label is kept in three parts, of which a piece that slants in needs two:
+ *
+ *     first            shared                 downward           end
+ *     | leave upward   | the vertex, others   | leave downward   |                      */
 typedef struct {
-    Vertex lowest;  /* this vertex and all above it have labels */
-    Span *spans[2]; /* of `entries`, by side and rank */
+    uint32_t first;
+    uint32_t shared;
+    uint32_t downward;
+    uint32_t end;
+} Label;
+
+typedef struct {
+    Vertex lowest;       /* this vertex and all above it have labels */
+    Label *of_vertex[2]; /* by side and rank */
     LabelEntry *entries;
 } Labels;
 
 /* The caller frees `labels` even after a failure. */
-bool labels_build(Labels *labels, const Hierarchy *hierarchy, Allowance *allowance);
+bool labels_build(Labels *labels, const Hierarchy *hierarchy, const Shapes *shapes,
+                  Allowance *allowance);
 void labels_free(Labels *labels);
 
 #endif

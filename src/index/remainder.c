@@ -45,13 +45,21 @@ void remainder_add(Remainder *remainder, Vertex from, Arc arc) {
     put(remainder, &remainder->lists[INWARD][arc.head], (Arc){arc.cost, from, arc.middle});
 }
 
+static void take_out(Remainder *remainder, ArcList *list, Vertex head) {
+    size_t at = position_of(remainder, list, head);
+    remainder->pool[list->first + at] = remainder->pool[list->first + --list->count];
+}
+
+void remainder_drop(Remainder *remainder, Vertex from, Vertex to) {
+    take_out(remainder, &remainder->lists[OUTWARD][from], to);
+    take_out(remainder, &remainder->lists[INWARD][to], from);
+}
+
 void remainder_remove(Remainder *remainder, Vertex vertex) {
     for (Side side = OUTWARD; side <= last_side(remainder->graph); side++) {
         const Arc *arcs = remainder_arcs(remainder, side, vertex);
         for (size_t i = 0; i < remainder->lists[side][vertex].count; i++) {
-            ArcList *list = &remainder->lists[side_opposite(side)][arcs[i].head];
-            size_t at = position_of(remainder, list, vertex);
-            remainder->pool[list->first + at] = remainder->pool[list->first + --list->count];
+            take_out(remainder, &remainder->lists[side_opposite(side)][arcs[i].head], vertex);
         }
     }
 }

@@ -27,6 +27,7 @@ void remainder_free(Remainder *remainder);
 
 /* Replaces any dearer arc between the two. */
 void remainder_add(Remainder *remainder, Vertex from, Arc arc);
+void remainder_drop(Remainder *remainder, Vertex from, Vertex to);
 void remainder_remove(Remainder *remainder, Vertex vertex);
 
 static inline Arc *remainder_arcs(const Remainder *remainder, Side side, Vertex vertex) {

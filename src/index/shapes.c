@@ -20,6 +20,18 @@ MazedStatus draw_piece(MazedDiagonal rule, MazedCell from, MazedCell to, MazedRo
     return status == MAZED_OK ? route_extend(route, to) : status;
 }
 
+Direction shapes_first_move(const Shapes *shapes, uint32_t arc) {
+    const Shape *shape = &shapes->of_arc[arc];
+    bool downward = false;
+    for (; corner_count(shape) == 0; downward = true) {
+        shape = &shapes->of_arc[shape->halves[downward]];
+    }
+    const uint32_t *end =
+        shapes->corners + (downward ? shape->corners.end - 1 : shape->corners.first);
+    return direction_between(unpack(*end, shapes->col_bits),
+                             unpack(end[downward ? -1 : 1], shapes->col_bits));
+}
+
 static inline MazedStatus draw_corners(const Shapes *shapes, Stroke stroke, MazedRoute *route) {
     const Shape *shape = &shapes->of_arc[stroke.arc];
     uint32_t count = corner_count(shape);

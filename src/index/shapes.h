@@ -28,6 +28,9 @@ typedef struct {
 bool shapes_build(Shapes *shapes, const Hierarchy *hierarchy, Allowance *allowance);
 void shapes_free(Shapes *shapes);
 
+/* How an arc leaves its lower end. */
+Direction shapes_first_move(const Shapes *shapes, uint32_t arc);
+
 /* Extends a route, which ends where the stroke starts. */
 MazedStatus shapes_draw(const Shapes *shapes, Stroke stroke, MazedWorkspace *workspace,
                         MazedRoute *route);

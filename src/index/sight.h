@@ -14,24 +14,13 @@
 #ifndef MAZED_INDEX_SIGHT_H
 #define MAZED_INDEX_SIGHT_H
 
-#include "index/allowance.h"
+#include "index/skips.h"
 #include "solver/board.h"
-
-/* The first two are a diagonal Direction's lowest bit. */
-typedef enum { STOPS_FALLING, STOPS_RISING, STOPS_WALLS, STOPS_COUNT } Stops;
-
-/* The grid laid out so that a move in one straight direction leads to the next bit. */
-typedef struct {
-    int64_t origin;
-    int64_t per_row;
-    int64_t per_col;
-    uint64_t *stops[STOPS_COUNT]; /* the walls, and the subgoals that such a piece grazes */
-} Lanes;
 
 typedef struct {
     const Board *board;
-    Lanes lanes[STRAIGHT_DIRECTIONS];
-    uint64_t *words; /* owns all the bitmaps */
+    Lanes lanes;
+    Skips skips; /* may be empty */
 } Sight;
 
 static inline bool sight_serves(const Board *board) {
@@ -39,10 +28,9 @@ static inline bool sight_serves(const Board *board) {
            board->rules.diagonal <= MAZED_DIAGONAL_NO_CORNER_CUTTING;
 }
 
-/* The subgoals among the 64 nodes from `first`. */
-uint64_t subgoal_bits(const MazedGrid *grid, Node first);
-
-bool sight_build(Sight *sight, const Board *board, Allowance *allowance);
+/* The caller frees `sight` even after a failure. */
+bool sight_build(Sight *sight, const Board *board, size_t subgoal_count, Allowance *allowance);
+void sight_free(Sight *sight);
 
 /* The most cells that either of the next two can find. */
 static inline size_t sight_capacity(const MazedGrid *grid) {
@@ -54,6 +42,10 @@ size_t sight_from_cell(const Sight *sight, MazedCell cell, MazedCell *found);
 
 /* The same for the pieces that graze a subgoal and lead to a later node. */
 size_t sight_from_subgoal(const Sight *sight, MazedCell subgoal, MazedCell *found);
+
+/* -1 if a move from a subgoal lies in the upper of the two quadrants that graze it, edges included,
+ * and 1 if in the lower. Otherwise 0, as it is when all four quadrants graze the subgoal. */
+int sight_heading(const Sight *sight, MazedCell subgoal, Direction move);
 
 /* Where a piece turns: it goes diagonally first, or without diagonals, up or down first. */
 static inline MazedCell piece_bend(MazedDiagonal rule, MazedCell from, MazedCell to) {

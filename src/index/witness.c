@@ -5,7 +5,7 @@
 /* A search stops when it has queued this many. One expansion can overshoot by a list's length. */
 enum { MOST_QUEUED = 4096 };
 
-bool witnesses_init(Witnesses *witnesses, const Remainder *remainder) {
+bool witnesses_init(Witnesses *witnesses, Remainder *remainder) {
     Allowance *allowance = remainder->allowance;
     Vertex count = remainder->graph->vertex_count;
     size_t longest_list = count < UINT16_MAX ? count : UINT16_MAX;
@@ -79,6 +79,17 @@ static size_t drop_nearly_reached(Witnesses *witnesses, size_t target_count, siz
     return kept;
 }
 
+/* Removes the arcs from `from` that the search has beaten, which earlier searches let through. */
+static void drop_dear_arcs(Witnesses *witnesses, Vertex from) {
+    Remainder *remainder = witnesses->remainder;
+    const Arc *arcs = remainder_arcs(remainder, OUTWARD, from);
+    for (size_t i = remainder->lists[OUTWARD][from].count; i-- > 0;) {
+        if (with_margin(witnesses->costs[arcs[i].head]) < arcs[i].cost) {
+            remainder_drop(remainder, from, arcs[i].head);
+        }
+    }
+}
+
 /* Dijkstra's search from `from`. Leaves the targets without a witness, and returns their number. */
 static size_t search(Witnesses *witnesses, Vertex from, size_t target_count, size_t effort) {
     size_t work = 0;
@@ -97,6 +108,7 @@ static size_t search(Witnesses *witnesses, Vertex from, size_t target_count, siz
             effort--;
         }
     }
+    drop_dear_arcs(witnesses, from);
     target_count = drop_nearly_reached(witnesses, target_count, &work);
     for (size_t i = 0; i < witnesses->reached_count; i++) {
         witnesses->costs[witnesses->reached[i]] = INFINITY;

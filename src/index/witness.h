@@ -12,7 +12,7 @@ typedef struct {
 } Shortcut;
 
 typedef struct {
-    const Remainder *remainder;
+    Remainder *remainder;
     double *costs; /* by vertex; INFINITY between searches */
     Vertex *reached;
     size_t reached_count;
@@ -22,7 +22,7 @@ typedef struct {
     size_t shortcut_count;
 } Witnesses;
 
-bool witnesses_init(Witnesses *witnesses, const Remainder *remainder);
+bool witnesses_init(Witnesses *witnesses, Remainder *remainder);
 void witnesses_free(Witnesses *witnesses);
 
 /* Sets `shortcuts`. Each search expands at most `effort` vertices. */

@@ -199,7 +199,7 @@ START_TEST(any_share_of_labels_gives_the_same_costs) {
         REQUIRE(atlas_build(&atlas, &it.board, &allowance), "build");
         labels_free(&atlas.labels);
         allowance.work = (int64_t)(seed % 5 * 40 * atlas.hierarchy.graph.vertex_count);
-        REQUIRE(labels_build(&atlas.labels, &atlas.hierarchy, &allowance), "labels");
+        REQUIRE(labels_build(&atlas.labels, &atlas.hierarchy, &atlas.shapes, &allowance), "labels");
         partial += atlas.labels.lowest > 0;
         MazedCell source = random_open_cell(&it.random, it.grid);
         double *expected = reference_costs(&it.reference, source);
