@@ -70,7 +70,7 @@ static size_t count_unquoted(Span row, char separator) {
         count += *at == separator;
     }
     for (const char *at = row.at; separator == ' ' && at + 1 < row.end; at++) {
-        count += is_blank(at[0]) & !is_blank(at[1]);
+        count += (size_t)is_blank(at[0]) & (size_t)!is_blank(at[1]);
     }
     return count;
 }
