@@ -16,16 +16,14 @@ static void meet_by_label(Meeting *best, const Climb *merged, const Summit *summ
     for (const LabelEntry *entry = entries + summit->entries.first; entry < end; entry++) {
         double cost = climb_cost(merged, entry->hub) + entry->cost + summit->cost;
         if (__builtin_expect(cost < best->cost, 0)) {
-            *best = (Meeting){cost, {entry->hub, summit, entry}};
+            *best = (Meeting){cost, {entry->hub, summit, (uint32_t)(entry - entries)}};
         }
     }
 }
 
-/* `merged` started at `far_end`. A summit is passed over if even open ground from there to it would
- * be too dear. */
-static Meeting meet(const Climb *merged, const Climb *scanned, MazedCell far_end) {
-    const Hierarchy *hierarchy = &merged->atlas->hierarchy;
-    const Board *board = hierarchy->graph.board;
+/* A summit is passed over if even open ground from there to the far end would be too dear. */
+static Meeting meet(const Climb *merged, const Climb *scanned) {
+    const Board *board = merged->atlas->hierarchy.graph.board;
     Meeting best = {.cost = INFINITY};
     for (size_t i = 0; i < scanned->hub_count; i++) {
         Vertex hub = scanned->hubs[i];
@@ -34,8 +32,8 @@ static Meeting meet(const Climb *merged, const Climb *scanned, MazedCell far_end
     }
     for (size_t i = 0; i < scanned->summit_count; i++) {
         const Summit *summit = &scanned->summits[i];
-        MazedCell cell = hierarchy->cells[summit->vertex];
-        if (summit->cost + cost_at_least(board->grid, &board->rules, cell, far_end) < best.cost) {
+        if (summit->cost + cost_at_least(board->grid, &board->rules, summit->cell, merged->cell) <
+            best.cost) {
             meet_by_label(&best, merged, summit);
         }
     }
@@ -48,6 +46,8 @@ static MazedStatus draw_route(const Atlas *atlas, const Ascent ascents[2], const
     MazedDiagonal rule = atlas->hierarchy.graph.board->rules.diagonal;
     Ascent up = ascents[OUTWARD];
     Ascent down = ascents[INWARD];
+    shapes_expect(&atlas->shapes, up.arcs, up.arc_count);
+    shapes_expect(&atlas->shapes, down.arcs, down.arc_count);
     MazedStatus status = draw_piece(rule, leg->source, cells[up.entrance], route);
     for (size_t i = 0; i < up.arc_count && status == MAZED_OK; i++) {
         status =
@@ -68,14 +68,15 @@ static MazedStatus solve_by_hub(const Atlas *atlas, const Leg *leg, const MazedC
         !climb_init(&climbs[INWARD], atlas, INWARD, context->workspace)) {
         return MAZED_NO_MEMORY;
     }
-    climb_to_summits(&climbs[OUTWARD], leg->source);
-    climb_to_summits(&climbs[INWARD], leg->destination);
+    climb_find_entrances(&climbs[OUTWARD], leg->source);
+    climb_find_entrances(&climbs[INWARD], leg->destination);
+    climb_to_summits(&climbs[OUTWARD]);
+    climb_to_summits(&climbs[INWARD]);
     /* Merging labels costs more than scanning them, so it falls to the end with fewer. */
     Side fewer = climbs[OUTWARD].summit_count <= climbs[INWARD].summit_count ? OUTWARD : INWARD;
     Side more = side_opposite(fewer);
     climb_merge_labels(&climbs[fewer]);
-    Meeting meeting =
-        meet(&climbs[fewer], &climbs[more], fewer == OUTWARD ? leg->source : leg->destination);
+    Meeting meeting = meet(&climbs[fewer], &climbs[more]);
     const Board *board = atlas->hierarchy.graph.board;
     /* Only then does the cost tell the length. */
     bool moves_are_alike =
@@ -83,8 +84,10 @@ static MazedStatus solve_by_hub(const Atlas *atlas, const Leg *leg, const MazedC
     MazedStatus status = MAZED_OK;
     if (leg->want_path || !moves_are_alike) {
         Ascent ascents[2];
-        ascents[more] = climb_trace(&climbs[more], meeting.way);
-        ascents[fewer] = climb_trace(&climbs[fewer], climb_way_to(&climbs[fewer], meeting.way.hub));
+        Way ways[2];
+        ways[more] = meeting.way;
+        ways[fewer] = climb_way_to(&climbs[fewer], meeting.way.hub);
+        climbs_trace(climbs, ways, ascents);
         status = draw_route(atlas, ascents, leg, context, route);
     }
     if (moves_are_alike) {
@@ -105,6 +108,10 @@ MazedStatus atlas_solve(const Atlas *atlas, const Leg *leg, const MazedContext *
     MazedStatus status = route_extend(route, leg->source);
     if (status != MAZED_OK) {
         return status;
+    }
+    if (graph->has_subgoals) {
+        sight_expect(&graph->sight, leg->source);
+        sight_expect(&graph->sight, leg->destination);
     }
     if (!graph->has_subgoals || !sight_is_clear(&graph->sight, leg->source, leg->destination)) {
         return solve_by_hub(atlas, leg, context, route);

@@ -82,7 +82,8 @@ static MazedStatus climb_from_block(Table *table, const MazedContext *context) {
         if (!grid_cell_is_open(graph->board->grid, table->block.cells[column])) {
             continue;
         }
-        climb_to_summits(&climb, table->block.cells[column]);
+        climb_find_entrances(&climb, table->block.cells[column]);
+        climb_to_summits(&climb);
         climb_merge_labels(&climb);
         size_t capacity;
         table->notes = scratch_grow(workspace, &NOTES, table->note_count + climb.hub_count,
@@ -142,7 +143,8 @@ static void fill_row(const Table *table, Climb *climb, size_t row) {
         least[i] = INFINITY;
     }
     if (is_open) {
-        climb_to_summits(climb, source);
+        climb_find_entrances(climb, source);
+        climb_to_summits(climb);
         climb_merge_labels(climb);
     }
     void (*read)(const Note *, uint32_t, double, double *) = read_notes;

@@ -1,5 +1,6 @@
 #include "index/climb.h"
 
+#include "index/prefetch.h"
 #include "solver/workspace.h"
 
 /* Merits are all zero between climbs, so their block needs no stamp. */
@@ -11,8 +12,8 @@ bool climb_init(Climb *climb, const Atlas *atlas, Side side, MazedWorkspace *wor
     size_t count = (size_t)graph->vertex_count + 1;
     size_t entrances = sight_capacity(graph->board->grid);
     size_t summits = entrances + (atlas->labels.lowest > 0 ? count - atlas->labels.lowest : 0);
-    size_t size =
-        summits * sizeof(Summit) + 3 * count * sizeof(Vertex) + entrances * sizeof(MazedCell);
+    size_t size = summits * sizeof(Summit) + 3 * count * sizeof(Vertex) +
+                  entrances * (sizeof(MazedCell) + sizeof(Vertex));
     uint32_t stamp;
     *climb = (Climb){
         .atlas = atlas,
@@ -27,7 +28,8 @@ bool climb_init(Climb *climb, const Atlas *atlas, Side side, MazedWorkspace *wor
     climb->parents = (Vertex *)(climb->summits + summits);
     climb->hubs = climb->parents + count;
     climb->queue = climb->hubs + count;
-    climb->entrances = (MazedCell *)(climb->queue + count);
+    climb->entrance_vertices = climb->queue + count;
+    climb->entrances = (MazedCell *)(climb->entrance_vertices + entrances);
     return true;
 }
 
@@ -81,18 +83,14 @@ static void follow_arcs(Climb *climb, Vertex vertex) {
     climb->hubs[climb->hub_count++] = vertex;
 }
 
-/* Asks for the entries now, since they are seldom in the cache and are read soon. */
 static inline void add_summit(Climb *climb, Summit summit) {
-    const LabelEntry *entries = climb->atlas->labels.entries + summit.entries.first;
-    __builtin_prefetch(entries);
-    __builtin_prefetch(entries + 4);
+    prefetch_bytes(climb->atlas->labels.entries + summit.entries.first,
+                   (summit.entries.end - summit.entries.first) * sizeof(LabelEntry));
     climb->summits[climb->summit_count++] = summit;
 }
 
-static void enter(Climb *climb, MazedCell cell, MazedCell entrance) {
-    const Hierarchy *hierarchy = &climb->atlas->hierarchy;
-    const Board *board = hierarchy->graph.board;
-    Vertex vertex = hierarchy->ranks[graph_vertex(&hierarchy->graph, entrance)];
+static void enter(Climb *climb, MazedCell cell, MazedCell entrance, Vertex vertex) {
+    const Board *board = climb->atlas->hierarchy.graph.board;
     double cost = cost_at_least(board->grid, &board->rules, cell, entrance);
     if (vertex < climb->atlas->labels.lowest) {
         reach(climb, vertex, cost, NO_VERTEX);
@@ -102,14 +100,28 @@ static void enter(Climb *climb, MazedCell cell, MazedCell entrance) {
     bool slants = cell.col != entrance.col;
     Span entries = {slants & (cell.row < entrance.row) ? label.shared : label.first,
                     slants & (cell.row > entrance.row) ? label.downward : label.end};
-    add_summit(climb, (Summit){cost, entries, vertex, NO_VERTEX});
+    add_summit(climb, (Summit){cost, entries, vertex, NO_VERTEX, entrance});
 }
 
-void climb_to_summits(Climb *climb, MazedCell cell) {
-    const Labels *labels = &climb->atlas->labels;
-    size_t count = graph_entrances(&climb->atlas->hierarchy.graph, cell, climb->entrances);
+void climb_find_entrances(Climb *climb, MazedCell cell) {
+    const Hierarchy *hierarchy = &climb->atlas->hierarchy;
+    size_t count = graph_entrances(&hierarchy->graph, cell, climb->entrances);
+    Vertex *vertices = climb->entrance_vertices;
     for (size_t i = 0; i < count; i++) {
-        enter(climb, cell, climb->entrances[i]);
+        vertices[i] = graph_vertex(&hierarchy->graph, climb->entrances[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        vertices[i] = hierarchy->ranks[vertices[i]];
+        __builtin_prefetch(&climb->atlas->labels.of_vertex[climb->side][vertices[i]]);
+    }
+    climb->cell = cell;
+    climb->entrance_count = count;
+}
+
+void climb_to_summits(Climb *climb) {
+    const Labels *labels = &climb->atlas->labels;
+    for (size_t i = 0; i < climb->entrance_count; i++) {
+        enter(climb, climb->cell, climb->entrances[i], climb->entrance_vertices[i]);
     }
     while (climb->queue_count > 0) {
         Vertex vertex = dequeue(climb);
@@ -121,7 +133,8 @@ void climb_to_summits(Climb *climb, MazedCell cell) {
         add_summit(climb, (Summit){climb_cost(climb, vertex),
                                    {label.first, label.end},
                                    vertex,
-                                   climb->parents[vertex]});
+                                   climb->parents[vertex],
+                                   climb->atlas->hierarchy.cells[vertex]});
         climb->merits[vertex] = 0;
     }
 }
@@ -169,33 +182,45 @@ Way climb_way_to(const Climb *climb, Vertex hub) {
         for (uint32_t at = summit->entries.first; at < summit->entries.end; at++) {
             if (entries[at].hub == hub &&
                 merit_of(summit->cost + entries[at].cost) == climb->merits[hub]) {
-                return (Way){hub, summit, &entries[at]};
+                return (Way){hub, summit, at};
             }
         }
     }
     return (Way){.hub = hub};
 }
 
-Ascent climb_trace(Climb *climb, Way way) {
-    const Hierarchy *hierarchy = &climb->atlas->hierarchy;
-    const Labels *labels = &climb->atlas->labels;
-    uint32_t *arcs = climb->queue;
-    Vertex top = way.summit ? way.summit->vertex : way.hub;
-    Vertex below = way.summit ? way.summit->parent : climb->parents[top];
-    Ascent ascent = {.entrance = top, .arcs = arcs};
+/* The arcs up to the summit, or without one up to the hub. */
+static Ascent trace_arcs(Climb *climb, Way way) {
+    Vertex below = way.summit ? way.summit->parent : climb->parents[way.hub];
+    Ascent ascent = {.entrance = way.summit ? way.summit->vertex : way.hub, .arcs = climb->queue};
     for (Vertex vertex = below; vertex != NO_VERTEX; vertex = climb->parents[vertex]) {
         ascent.arc_count++;
     }
     for (size_t i = ascent.arc_count; i-- > 0; below = climb->parents[below]) {
-        arcs[i] = hierarchy_find_arc(hierarchy, climb->side, below, ascent.entrance);
+        ascent.arcs[i] =
+            hierarchy_find_arc(&climb->atlas->hierarchy, climb->side, below, ascent.entrance);
         ascent.entrance = below;
     }
-    for (const LabelEntry *entry = way.entry; top != way.hub;) {
-        uint32_t arc = hierarchy->spans[climb->side][top].first + entry->arc;
-        __builtin_prefetch(&climb->atlas->shapes.of_arc[arc]);
-        arcs[ascent.arc_count++] = arc;
-        top = hierarchy->arcs[arc].head;
-        entry = labels->entries + labels->of_vertex[climb->side][top].first + entry->next;
-    }
     return ascent;
+}
+
+/* The two walk their labels in turn, so that their waits for memory overlap. */
+void climbs_trace(Climb climbs[2], const Way ways[2], Ascent ascents[2]) {
+    const Atlas *atlas = climbs->atlas;
+    uint32_t entries[2];
+    for (Side side = OUTWARD; side <= INWARD; side++) {
+        ascents[side] = trace_arcs(&climbs[side], ways[side]);
+        entries[side] = ways[side].summit ? ways[side].entry : NO_ENTRY;
+    }
+    while (entries[OUTWARD] != NO_ENTRY || entries[INWARD] != NO_ENTRY) {
+        for (Side side = OUTWARD; side <= INWARD; side++) {
+            if (entries[side] != NO_ENTRY) {
+                LabelStep step = atlas->labels.steps[entries[side]];
+                __builtin_prefetch(&atlas->shapes.of_arc[step.arc]);
+                ascents[side].arcs[ascents[side].arc_count] = step.arc;
+                ascents[side].arc_count += step.next != NO_ENTRY;
+                entries[side] = step.next;
+            }
+        }
+    }
 }

@@ -31,6 +31,7 @@ typedef struct {
     Span entries;
     Vertex vertex;
     Vertex parent; /* the vertex that it was reached from, or NO_VERTEX for an entrance */
+    MazedCell cell;
 } Summit;
 
 /* It lives in the workspace, which holds one climb for each side. */
@@ -45,14 +46,20 @@ typedef struct {
     size_t summit_count;
     Vertex *queue;
     size_t queue_count;
+    MazedCell cell;
     MazedCell *entrances;
+    Vertex *entrance_vertices;
+    size_t entrance_count;
 } Climb;
 
 /* False when out of memory. */
 bool climb_init(Climb *climb, const Atlas *atlas, Side side, MazedWorkspace *workspace);
 
-/* Climbs from an open cell as far as the summits. climb_clear() must follow. */
-void climb_to_summits(Climb *climb, MazedCell cell);
+/* Starts at an open cell. */
+void climb_find_entrances(Climb *climb, MazedCell cell);
+
+/* Goes on from the entrances as far as the summits. climb_clear() must follow. */
+void climb_to_summits(Climb *climb);
 
 /* Adds the hubs in the summits' labels, and drops summits that add nothing. */
 void climb_merge_labels(Climb *climb);
@@ -66,7 +73,7 @@ static inline double climb_cost(const Climb *climb, Vertex hub) {
 typedef struct {
     Vertex hub;
     const Summit *summit;
-    const LabelEntry *entry;
+    uint32_t entry;
 } Way;
 
 /* The way that gave a hub its merit. */
@@ -75,10 +82,11 @@ Way climb_way_to(const Climb *climb, Vertex hub);
 /* The arcs of a way, from its entrance up. They last until the climb is cleared. */
 typedef struct {
     Vertex entrance;
-    const uint32_t *arcs;
+    uint32_t *arcs;
     size_t arc_count;
 } Ascent;
 
-Ascent climb_trace(Climb *climb, Way way);
+/* All three are by side. */
+void climbs_trace(Climb climbs[2], const Way ways[2], Ascent ascents[2]);
 
 #endif

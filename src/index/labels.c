@@ -5,6 +5,11 @@
 typedef enum { PART_UPWARD, PART_SHARED, PART_DOWNWARD } Part;
 
 typedef struct {
+    LabelEntry entry;
+    LabelStep step;
+} Candidate;
+
+typedef struct {
     Labels *labels;
     const Hierarchy *hierarchy;
     const Shapes *shapes;
@@ -14,7 +19,7 @@ typedef struct {
     uint16_t *votes; /* by hub: how many of the arcs followed lead to a label that has it */
     size_t arcs_followed;
     /* An entry for each time that a hub's cost fell, grouped by part. Only the last counts. */
-    LabelEntry *candidates;
+    Candidate *candidates;
     size_t candidate_count;
 } Labeller;
 
@@ -29,21 +34,22 @@ static Part part_of(const Labeller *labeller, Vertex vertex, uint32_t arc) {
 }
 
 /* Considers the hubs of the label at the end of an arc. */
-static void follow(Labeller *labeller, Side side, Arc arc, uint16_t which) {
+static void follow(Labeller *labeller, Side side, uint32_t which) {
+    Arc arc = labeller->hierarchy->arcs[which];
     Label label = labeller->labels->of_vertex[side][arc.head];
     size_t count = label.end - label.first;
     labeller->candidates = allowance_grow(labeller->allowance, labeller->candidates,
-                                          labeller->candidate_count + count, sizeof(LabelEntry));
+                                          labeller->candidate_count + count, sizeof(Candidate));
     if (!allowance_spend(labeller->allowance, count + 16)) {
         return;
     }
     const LabelEntry *entries = labeller->labels->entries + label.first;
-    LabelEntry *next = labeller->candidates + labeller->candidate_count;
+    Candidate *next = labeller->candidates + labeller->candidate_count;
     for (size_t i = 0; i < count; i++) {
         double cost = arc.cost + entries[i].cost;
         Vertex hub = entries[i].hub;
         double before = labeller->costs[hub];
-        *next = (LabelEntry){cost, hub, which, (uint16_t)i};
+        *next = (Candidate){{cost, hub}, {which, label.first + (uint32_t)i}};
         next += cost < before;
         labeller->votes[hub]++;
         labeller->costs[hub] = cost < before ? cost : before;
@@ -62,7 +68,7 @@ static void gather_candidates(Labeller *labeller, Side side, Vertex vertex, size
             Arc arc = labeller->hierarchy->arcs[i];
             if (with_margin(arc.cost) < labeller->costs[arc.head] &&
                 part_of(labeller, vertex, i) == part) {
-                follow(labeller, side, arc, (uint16_t)(i - arcs.first));
+                follow(labeller, side, i);
             }
         }
         ends[part] = labeller->candidate_count;
@@ -87,14 +93,18 @@ static bool is_covered(const Labeller *labeller, Side side, LabelEntry candidate
     return i < label.end;
 }
 
+static void keep(Labeller *labeller, Candidate candidate) {
+    labeller->labels->entries[labeller->entry_count] = candidate.entry;
+    labeller->labels->steps[labeller->entry_count++] = candidate.step;
+}
+
 /* Appends the candidates that are needed, and returns where the entries then end. */
 static uint32_t keep_needed(Labeller *labeller, Side side, size_t first, size_t end) {
     size_t work = 2 * (end - first);
     for (size_t i = first; i < end; i++) {
-        LabelEntry candidate = labeller->candidates[i];
-        if (candidate.cost == labeller->costs[candidate.hub] &&
-            !is_covered(labeller, side, candidate, &work)) {
-            labeller->labels->entries[labeller->entry_count++] = candidate;
+        LabelEntry entry = labeller->candidates[i].entry;
+        if (entry.cost == labeller->costs[entry.hub] && !is_covered(labeller, side, entry, &work)) {
+            keep(labeller, labeller->candidates[i]);
         }
     }
     allowance_spend(labeller->allowance, work);
@@ -108,20 +118,21 @@ static bool add_label(Labeller *labeller, Side side, Vertex vertex) {
     gather_candidates(labeller, side, vertex, ends);
     size_t most = labeller->entry_count + labeller->candidate_count + 1;
     labels->entries = allowance_grow(allowance, labels->entries, most, sizeof(LabelEntry));
-    if (!allowance_require(allowance, most <= UINT32_MAX)) {
+    labels->steps = allowance_grow(allowance, labels->steps, most, sizeof(LabelStep));
+    if (!allowance_require(allowance, most < NO_ENTRY)) {
         return false;
     }
     Label *label = &labels->of_vertex[side][vertex];
     label->first = (uint32_t)labeller->entry_count;
     label->shared = keep_needed(labeller, side, 0, ends[PART_UPWARD]);
-    labels->entries[labeller->entry_count++] = (LabelEntry){.hub = vertex};
+    keep(labeller, (Candidate){{.hub = vertex}, {.next = NO_ENTRY}});
     label->downward = keep_needed(labeller, side, ends[PART_UPWARD], ends[PART_SHARED]);
     label->end = keep_needed(labeller, side, ends[PART_SHARED], ends[PART_DOWNWARD]);
     for (size_t i = 0; i < labeller->candidate_count; i++) {
-        labeller->costs[labeller->candidates[i].hub] = INFINITY;
-        labeller->votes[labeller->candidates[i].hub] = 0;
+        labeller->costs[labeller->candidates[i].entry.hub] = INFINITY;
+        labeller->votes[labeller->candidates[i].entry.hub] = 0;
     }
-    return allowance_require(allowance, label->end - label->first <= UINT16_MAX);
+    return allowance_ok(allowance);
 }
 
 static void label_downward(Labeller *labeller) {
@@ -157,10 +168,13 @@ bool labels_build(Labels *labels, const Hierarchy *hierarchy, const Shapes *shap
     allowance_forgive(allowance);
     labels->entries =
         allowance_trim(allowance, labels->entries, labeller.entry_count, sizeof(LabelEntry));
+    labels->steps =
+        allowance_trim(allowance, labels->steps, labeller.entry_count, sizeof(LabelStep));
     return allowance_ok(allowance);
 }
 
 void labels_free(Labels *labels) {
     memory_free(labels->of_vertex[OUTWARD]);
     memory_free(labels->entries);
+    memory_free(labels->steps);
 }

@@ -8,12 +8,19 @@
 
 #include "index/shapes.h"
 
-typedef struct {
+/* Packed, since reading these is most of a query. */
+typedef struct __attribute__((packed, aligned(4))) {
     double cost;
     Vertex hub;
-    uint16_t arc;  /* which of the vertex's arcs leads to the hub */
-    uint16_t next; /* where the hub stands in the label at the end of that arc */
 } LabelEntry;
+
+/* The first step from an entry's vertex toward its hub. Only the entries of a route need it. */
+typedef struct {
+    uint32_t arc;
+    uint32_t next; /* the hub's entry at the end of the arc; NO_ENTRY if the vertex is the hub */
+} LabelStep;
+
+static const uint32_t NO_ENTRY = UINT32_MAX;
 
 /* Indices of entries. A cheapest route never leaves a subgoal toward the quadrant that it came
  * from, so a label is kept in three parts, of which a piece that slants in needs two:
@@ -31,6 +38,7 @@ typedef struct {
     Vertex lowest;       /* this vertex and all above it have labels */
     Label *of_vertex[2]; /* by side and rank */
     LabelEntry *entries;
+    LabelStep *steps; /* by entry */
 } Labels;
 
 /* The caller frees `labels` even after a failure. */

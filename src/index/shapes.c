@@ -1,5 +1,6 @@
 #include "index/shapes.h"
 
+#include "index/prefetch.h"
 #include "solver/workspace.h"
 
 static const ScratchKey PENDING = {"index strokes to draw"};
@@ -30,6 +31,14 @@ Direction shapes_first_move(const Shapes *shapes, uint32_t arc) {
         shapes->corners + (downward ? shape->corners.end - 1 : shape->corners.first);
     return direction_between(unpack(*end, shapes->col_bits),
                              unpack(end[downward ? -1 : 1], shapes->col_bits));
+}
+
+void shapes_expect(const Shapes *shapes, const uint32_t *arcs, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const Shape *shape = &shapes->of_arc[arcs[i]];
+        prefetch_bytes(shapes->corners + shape->corners.first,
+                       corner_count(shape) * sizeof *shapes->corners);
+    }
 }
 
 static inline MazedStatus draw_corners(const Shapes *shapes, Stroke stroke, MazedRoute *route) {

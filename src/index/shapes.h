@@ -31,6 +31,9 @@ void shapes_free(Shapes *shapes);
 /* How an arc leaves its lower end. */
 Direction shapes_first_move(const Shapes *shapes, uint32_t arc);
 
+/* Starts fetching what it takes to draw these arcs. */
+void shapes_expect(const Shapes *shapes, const uint32_t *arcs, size_t count);
+
 /* Extends a route, which ends where the stroke starts. */
 MazedStatus shapes_draw(const Shapes *shapes, Stroke stroke, MazedWorkspace *workspace,
                         MazedRoute *route);

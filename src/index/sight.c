@@ -1,5 +1,7 @@
 #include "index/sight.h"
 
+#include "index/prefetch.h"
+
 /* With fewer open cells for each subgoal, sweeps are too short for skips to pay. */
 enum { LEAST_ROOM_FOR_SKIPS = 10 };
 
@@ -15,7 +17,7 @@ bool sight_build(Sight *sight, const Board *board, size_t subgoal_count, Allowan
 
 void sight_free(Sight *sight) {
     memory_free(sight->lanes.bytes);
-    memory_free(sight->skips.steps);
+    memory_free(sight->skips.all);
 }
 
 /* A look around from one cell. Its functions are inlined so that directions become constants. */
@@ -80,16 +82,14 @@ LOOK_STEP void sweep_quadrant(Look *look, Direction quadrant) {
     sweep(look, slant, quadrant, steps, vertical);
 }
 
-LOOK_STEP int32_t skip_from(const Sight *sight, MazedCell cell, Direction quadrant, SkipKind kind) {
-    return *skip_at(&sight->skips, grid_node(sight->board->grid, cell), quadrant, kind);
-}
-
-LOOK_STEP void skip_through(Look *look, Direction quadrant, Direction advance, SkipKind kind) {
+LOOK_STEP void skip_through(Look *look, const Skip *skips, Direction quadrant, Direction advance,
+                            SkipKind kind) {
     Direction along = sweep_along(quadrant, kind);
     const Lane *lane = &look->sight->lanes.toward[along];
-    MazedCell cell = look->from;
-    for (int32_t steps; (steps = skip_from(look->sight, cell, quadrant, kind)) > 0;) {
-        cell = cell_ahead(cell, advance, steps);
+    size_t kinds = advance == quadrant ? SKIP_KINDS : 1;
+    for (int32_t step = 0; skips[step * kinds + kind] > 0;) {
+        step += skips[step * kinds + kind];
+        MazedCell cell = cell_ahead(look->from, advance, step);
         int32_t clear = lane_clearance(lane, slant_of(quadrant), lane_place(lane, cell), INT32_MAX);
         look->found[look->count++] = cell_ahead(cell, along, clear + 1);
     }
@@ -97,22 +97,35 @@ LOOK_STEP void skip_through(Look *look, Direction quadrant, Direction advance, S
 
 /* Finds what sweep_quadrant() does, in the same order. */
 LOOK_STEP void skip_quadrant(Look *look, Direction quadrant) {
+    const Skip *skips = skips_of(&look->sight->skips, look->from, quadrant);
     if (look->sight->board->rules.diagonal == MAZED_DIAGONAL_NEVER) {
-        skip_through(look, quadrant, vertical_part(quadrant), SKIP_ALONG_ROWS);
+        skip_through(look, skips, quadrant, vertical_part(quadrant), SKIP_ALONG_ROWS);
         return;
     }
-    int32_t steps = skip_from(look->sight, look->from, quadrant, SKIP_ON_DIAGONAL);
-    look->found[look->count] = cell_ahead(look->from, quadrant, steps);
-    look->count += steps > 0;
-    skip_through(look, quadrant, quadrant, SKIP_ALONG_ROWS);
-    skip_through(look, quadrant, quadrant, SKIP_ALONG_COLUMNS);
+    look->found[look->count] = cell_ahead(look->from, quadrant, skips[SKIP_ON_DIAGONAL]);
+    look->count += skips[SKIP_ON_DIAGONAL] > 0;
+    skip_through(look, skips, quadrant, quadrant, SKIP_ALONG_ROWS);
+    skip_through(look, skips, quadrant, quadrant, SKIP_ALONG_COLUMNS);
 }
 
 LOOK_STEP void look_into(Look *look, Direction quadrant) {
-    if (look->sight->skips.steps) {
+    if (look->sight->skips.all) {
         skip_quadrant(look, quadrant);
     } else {
         sweep_quadrant(look, quadrant);
+    }
+}
+
+void sight_expect(const Sight *sight, MazedCell cell) {
+    enum { LINES_AHEAD = 3 };
+    for (Direction way = DOWN; way <= LEFT; way++) {
+        const Lane *lane = &sight->lanes.toward[way];
+        for (Stops stops = 0; stops < STOPS_COUNT; stops++) {
+            __builtin_prefetch(lane->stops[stops] + (lane_place(lane, cell) >> 3));
+        }
+    }
+    for (Direction quadrant = DOWN_RIGHT; sight->skips.all && quadrant <= DOWN_LEFT; quadrant++) {
+        prefetch_bytes(skips_of(&sight->skips, cell, quadrant), LINES_AHEAD * CACHE_LINE);
     }
 }
 

@@ -37,6 +37,9 @@ static inline size_t sight_capacity(const MazedGrid *grid) {
     return ALL_DIRECTIONS * (size_t)(1 + (grid->rows < grid->cols ? grid->rows : grid->cols));
 }
 
+/* Starts fetching what a look from `cell` will read. */
+void sight_expect(const Sight *sight, MazedCell cell);
+
 /* Lists the subgoals that one piece joins to an open cell, and returns their number. */
 size_t sight_from_cell(const Sight *sight, MazedCell cell, MazedCell *found);
 

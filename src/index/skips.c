@@ -26,11 +26,10 @@ static bool can_move(const Survey *survey, Node node, Direction direction) {
 static void survey_diagonal(const Survey *survey, Direction quadrant, MazedCell cell) {
     Node node = grid_node(survey->grid, cell);
     if (can_move(survey, node, quadrant)) {
-        Node next = node + direction_offset(survey->grid, quadrant);
-        uint16_t beyond = *skip_at(survey->skips, next, quadrant, SKIP_ON_DIAGONAL);
-        *skip_at(survey->skips, node, quadrant, SKIP_ON_DIAGONAL) =
-            is_stop(survey, slant_of(quadrant), cell_step(cell, quadrant)) ? 1
-                                                                           : beyond + (beyond > 0);
+        Skip *skip = skips_of(survey->skips, cell, quadrant) + SKIP_ON_DIAGONAL;
+        Skip beyond = skip[SKIP_KINDS];
+        bool is_next = is_stop(survey, slant_of(quadrant), cell_step(cell, quadrant));
+        *skip = is_next ? 1 : beyond + (beyond > 0);
     }
 }
 
@@ -59,9 +58,10 @@ static void survey_sweep(const Survey *survey, Direction quadrant, SkipKind kind
     view->to_narrower = steps;
     Node narrower = node + (Node)(steps * forward);
     bool sees_subgoal = grid_is_open(grid, narrower + sideways * (view[steps * forward].clear + 1));
-    uint16_t beyond = *skip_at(survey->skips, narrower, quadrant, kind);
+    Skip *skip = skips_of(survey->skips, cell, quadrant) + kind;
+    Skip beyond = skip[steps * survey->skips->kinds];
     if (sees_subgoal || beyond > 0) {
-        *skip_at(survey->skips, node, quadrant, kind) = sees_subgoal ? steps : steps + beyond;
+        *skip = sees_subgoal ? steps : steps + beyond;
     }
 }
 
@@ -87,13 +87,19 @@ static void survey_quadrant(const Survey *survey, Direction quadrant, SkipKind k
 
 bool skips_build(Skips *skips, const Lanes *lanes, const MazedGrid *grid, MazedDiagonal rule,
                  Allowance *allowance) {
-    *skips = (Skips){.kinds = rule == MAZED_DIAGONAL_NEVER ? 1 : SKIP_KINDS};
-    size_t count = (size_t)grid->node_count * STRAIGHT_DIRECTIONS * skips->kinds;
+    bool is_straight = rule == MAZED_DIAGONAL_NEVER;
+    size_t kinds = is_straight ? 1 : SKIP_KINDS;
+    *skips = (Skips){.kinds = kinds,
+                     .per_quadrant = (size_t)grid->rows * (size_t)grid->cols * kinds,
+                     .rows = grid->rows,
+                     .cols = grid->cols,
+                     .drift = !is_straight};
+    size_t count = skips->per_quadrant * STRAIGHT_DIRECTIONS;
     if (grid->rows > UINT16_MAX || grid->cols > UINT16_MAX ||
-        count * sizeof *skips->steps > allowance->bytes / 4) {
+        count * sizeof(Skip) > allowance->bytes / 4) {
         return allowance_ok(allowance);
     }
-    skips->steps = allowance_take(allowance, count, sizeof *skips->steps);
+    skips->all = allowance_take(allowance, count, sizeof(Skip));
     Survey survey = {skips, lanes, grid, rule,
                      allowance_take(allowance, (size_t)grid->node_count, sizeof(View))};
     for (Direction quadrant = DOWN_RIGHT; quadrant <= DOWN_LEFT; quadrant++) {

@@ -15,6 +15,7 @@ from measure import Run
 
 BUILD = pathlib.Path(os.environ["BENCH_BUILD"])
 PATIENCE = 300  # seconds
+CONTENT_LENGTH = re.compile(rb"(?i)content-length: (\d+)")
 FOUR_WAY = {}
 EIGHT_WAY = {"diagonal": "no_corner_cutting"}
 
@@ -31,30 +32,33 @@ class Endpoint:
         self.port = port
         self.pid = pid
 
-    def exchange(self, method, target, body=b""):
-        """The seconds from the first byte sent to the last received, and the answer's bytes."""
+    def exchange(self, method, target, body=b"", times=1):
+        """Sends a request `times` times on one connection. Returns the seconds from the first byte
+        sent to the last received, and the answer's bytes, both of the last time."""
         request = (f"{method} {target} HTTP/1.1\r\nHost: localhost\r\n"
                    f"Content-Length: {len(body)}\r\n\r\n").encode() + body
+        answer = bytearray()
         with socket.create_connection(("127.0.0.1", self.port), PATIENCE) as connection:
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             with connection.makefile("rb") as stream:
-                began = time.perf_counter()
-                connection.sendall(request)
-                head = b"\n".join(iter(lambda: stream.readline().rstrip(), b""))
-                size = re.search(rb"(?i)content-length: (\d+)", head)
-                answer = stream.read(int(size[1]) if size else 0)
-                seconds = time.perf_counter() - began
+                for _ in range(times):
+                    began = time.perf_counter()
+                    connection.sendall(request)
+                    head = b"\n".join(iter(lambda: stream.readline().rstrip(), b""))
+                    size = int(CONTENT_LENGTH.search(head)[1])
+                    answer = answer if len(answer) == size else bytearray(size)
+                    stream.readinto(answer)
+                    seconds = time.perf_counter() - began
         assert head.startswith(b"HTTP/1.1 20"), f"{target}: {head[:12]} {answer[:500]}"
         return seconds, answer
 
-    def post(self, target, body):
-        seconds, answer = self.exchange("POST", target, body)
+    def post(self, target, body, times=1):
+        seconds, answer = self.exchange("POST", target, body, times)
         return seconds, json.loads(answer)
 
     def post_warm(self, target, body):
         """Times the second of two requests, as the peers are timed on their second pass."""
-        self.exchange("POST", target, body)
-        return self.post(target, body)
+        return self.post(target, body, times=2)
 
     def peak_megabytes(self):
         status = pathlib.Path(f"/proc/{self.pid}/status").read_text()
