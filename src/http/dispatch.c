@@ -100,7 +100,10 @@ bool dispatch(Dispatcher *dispatcher, Request *request, uint64_t now_ns) {
     }
     request->deadline_ns = api_call_stop(request->call)->deadline_ns;
     request->dispatcher = dispatcher;
-    request->job = (PoolJob){.run = run_on_worker, .done = hand_back};
+    ApiOperation operation = request->route->operation;
+    request->job = (PoolJob){.run = run_on_worker,
+                             .done = hand_back,
+                             .bulk = operation == API_BATCH || operation == API_TABLE};
     if (!pool_submit(request->site->pool, &request->job)) {
         request->found_queue_full = true;
         return problem_fail(&request->problem, PROBLEM_OVERLOADED,

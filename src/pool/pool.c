@@ -14,16 +14,36 @@ enum {
     BURST_PATIENCE_NS = 25 * 1000 * 1000,
 };
 
-void pool_unlock_and_wake(Pool *pool) {
-    Worker *woken = SLIST_FIRST(&pool->idle);
-    bool wanted = pool->waiting > 0 || pool->stopping || team_wanting_help(pool);
-    bool wakes = woken && wanted && pool->waking == 0;
-    if (wakes) {
+static PoolJob *job_for_spare(Pool *pool) {
+    if (LIST_EMPTY(&pool->crews) || !SLIST_EMPTY(&pool->idle) || pool->waking > 0) {
+        return NULL;
+    }
+    PoolJob *job = TAILQ_FIRST(&pool->queue);
+    while (job && job->bulk) {
+        job = TAILQ_NEXT(job, link);
+    }
+    return job;
+}
+
+static Worker *next_to_wake(Pool *pool) {
+    Worker *idle = SLIST_FIRST(&pool->idle);
+    if (idle && pool->waking == 0 &&
+        (pool->waiting > 0 || pool->stopping || team_wanting_help(pool))) {
         SLIST_REMOVE_HEAD(&pool->idle, link);
         pool->waking++;
+        return idle;
+    }
+    Worker *spare = &pool->threads[0];
+    return spare->asleep && (pool->stopping || job_for_spare(pool)) ? spare : NULL;
+}
+
+void pool_unlock_and_wake(Pool *pool) {
+    Worker *woken = next_to_wake(pool);
+    if (woken) {
+        woken->asleep = false;
     }
     pthread_mutex_unlock(&pool->lock);
-    if (wakes) {
+    if (woken) {
         sem_post(&woken->alarm);
     }
 }
@@ -36,7 +56,7 @@ static void take_from_queue(Pool *pool, PoolJob *job) {
 
 static void give_back_large_scratch(Worker *worker) {
     size_t bytes = mazed_workspace_bytes(worker->workspace);
-    if (bytes > KEPT_SCRATCH || bytes > memory_budget() / 4 / worker->pool->worker_count) {
+    if (bytes > KEPT_SCRATCH || bytes > memory_budget() / 4 / worker->pool->thread_count) {
         mazed_workspace_trim(worker->workspace);
     }
 }
@@ -54,6 +74,7 @@ static void run_job(Worker *worker, PoolJob *job) {
     Pool *pool = worker->pool;
     take_from_queue(pool, job);
     pool->running++;
+    worker->has_job = true;
     pool_unlock_and_wake(pool);
 
     uint64_t started_ns = clock_now_ns();
@@ -64,6 +85,7 @@ static void run_job(Worker *worker, PoolJob *job) {
     pthread_mutex_lock(&pool->lock);
     note_pace(pool, job_ns);
     pool->running--;
+    worker->has_job = false;
     if (pool->waiting <= pool->places / 2) {
         pthread_cond_broadcast(&pool->has_room);
     }
@@ -74,13 +96,12 @@ static void run_job(Worker *worker, PoolJob *job) {
 
 static void sleep_until_woken(Worker *worker) {
     Pool *pool = worker->pool;
-    worker->idle_since_ns = clock_now_ns();
-    SLIST_INSERT_HEAD(&pool->idle, worker, link);
+    worker->asleep = true;
+    worker->asleep_since_ns = clock_now_ns();
     pthread_mutex_unlock(&pool->lock);
     while (sem_wait(&worker->alarm) != 0) {
     }
     pthread_mutex_lock(&pool->lock);
-    pool->waking--;
 }
 
 static void *work(void *argument) {
@@ -96,10 +117,29 @@ static void *work(void *argument) {
             team_help(crew, worker);
             give_back_large_scratch(worker);
         } else {
+            SLIST_INSERT_HEAD(&pool->idle, worker, link);
             sleep_until_woken(worker);
+            pool->waking--;
         }
     }
     pool_unlock_and_wake(pool);
+    return NULL;
+}
+
+static void *work_as_spare(void *argument) {
+    Worker *spare = argument;
+    Pool *pool = spare->pool;
+    pthread_setname_np(pthread_self(), "mazed-spare");
+    pthread_mutex_lock(&pool->lock);
+    while (!pool->stopping) {
+        PoolJob *job = job_for_spare(pool);
+        if (job) {
+            run_job(spare, job);
+        } else {
+            sleep_until_woken(spare);
+        }
+    }
+    pthread_mutex_unlock(&pool->lock);
     return NULL;
 }
 
@@ -163,8 +203,8 @@ bool pool_trim(Pool *pool, uint64_t idle_ns) {
     bool freed = false;
     pthread_mutex_lock(&pool->lock);
     uint64_t now_ns = clock_now_ns();
-    for (Worker *worker = SLIST_FIRST(&pool->idle); worker; worker = SLIST_NEXT(worker, link)) {
-        if (now_ns - worker->idle_since_ns >= idle_ns) {
+    for (Worker *worker = pool->threads; worker < pool->threads + pool->thread_count; worker++) {
+        if (worker->asleep && now_ns - worker->asleep_since_ns >= idle_ns) {
             freed |= mazed_workspace_bytes(worker->workspace) > 0;
             mazed_workspace_trim(worker->workspace);
         }
@@ -180,25 +220,28 @@ static bool reclaim_scratch(void *pool, size_t bytes_wanted) {
 
 PoolLoad pool_load(Pool *pool) {
     pthread_mutex_lock(&pool->lock);
-    PoolLoad load = {.waiting_jobs = pool->waiting, .busy_workers = pool->running + pool->helping};
+    PoolLoad load = {.waiting_jobs = pool->waiting, .busy_workers = pool->helping};
+    for (size_t i = 1; i < pool->thread_count; i++) {
+        load.busy_workers += pool->threads[i].has_job;
+    }
     pthread_mutex_unlock(&pool->lock);
     return load;
 }
 
-static bool add_worker(Pool *pool) {
-    Worker *worker = &pool->workers[pool->worker_count];
+static bool add_thread(Pool *pool, void *(*run)(void *)) {
+    Worker *worker = &pool->threads[pool->thread_count];
     *worker = (Worker){.pool = pool, .workspace = mazed_workspace_new()};
     sem_init(&worker->alarm, 0, 0);
-    if (!worker->workspace || pthread_create(&worker->thread, NULL, work, worker) != 0) {
+    if (!worker->workspace || pthread_create(&worker->thread, NULL, run, worker) != 0) {
         mazed_workspace_free(worker->workspace);
         return false;
     }
-    pool->worker_count++;
+    pool->thread_count++;
     return true;
 }
 
 Pool *pool_new(size_t workers, size_t capacity) {
-    Pool *pool = memory_zeroed(1, sizeof(Pool) + workers * sizeof(Worker));
+    Pool *pool = memory_zeroed(1, sizeof(Pool) + (1 + workers) * sizeof(Worker));
     if (!pool) {
         return NULL;
     }
@@ -210,8 +253,8 @@ Pool *pool_new(size_t workers, size_t capacity) {
     TAILQ_INIT(&pool->queue);
     pool->reclaimer = (MemoryReclaimer){.reclaim = reclaim_scratch, .owner = pool};
     memory_add_reclaimer(&pool->reclaimer);
-    while (pool->worker_count < workers) {
-        if (!add_worker(pool)) {
+    while (pool->thread_count < 1 + workers) {
+        if (!add_thread(pool, pool->thread_count == 0 ? work_as_spare : work)) {
             pool_free(pool);
             return NULL;
         }
@@ -226,12 +269,12 @@ void pool_free(Pool *pool) {
     pthread_mutex_lock(&pool->lock);
     pool->stopping = true;
     pool_unlock_and_wake(pool);
-    for (size_t i = 0; i < pool->worker_count; i++) {
-        pthread_join(pool->workers[i].thread, NULL);
+    for (size_t i = 0; i < pool->thread_count; i++) {
+        pthread_join(pool->threads[i].thread, NULL);
     }
     memory_remove_reclaimer(&pool->reclaimer);
-    for (size_t i = 0; i < pool->worker_count; i++) {
-        mazed_workspace_free(pool->workers[i].workspace);
+    for (size_t i = 0; i < pool->thread_count; i++) {
+        mazed_workspace_free(pool->threads[i].workspace);
     }
     memory_free(pool);
 }

@@ -1,6 +1,8 @@
 /* A bounded queue of jobs, and the workers that run them in order of arrival. Each worker owns a
  * workspace. Workers with nothing to do join a running job's team, until another job waits.
- * Every call is thread-safe. */
+ *
+ * A job with a team keeps its own worker for long. So while there is one and no worker is idle, a
+ * spare thread runs the waiting jobs that are not `bulk`. Every call is thread-safe. */
 #ifndef MAZED_POOL_POOL_H
 #define MAZED_POOL_POOL_H
 
@@ -12,6 +14,7 @@ typedef struct PoolJob {
     void (*run)(struct PoolJob *job, MazedWorkspace *workspace, const MazedTeam *team);
     /* Called after `run`, once the job's place is free. The pool never touches the job again. */
     void (*done)(struct PoolJob *job);
+    bool bulk; /* it is likely to use its team */
     /* The pool's own: */
     TAILQ_ENTRY(PoolJob) link;
     uint64_t submitted_ns;
@@ -27,8 +30,8 @@ Pool *pool_new(size_t workers, size_t capacity);
 /* Finishes the jobs that were submitted. No other thread may be allocating, as above. */
 void pool_free(Pool *pool);
 
-/* Fails if the queue is full. The job may not start until pool_wake(), so that a run of
- * submissions costs one wake-up. */
+/* Fails if the queue is full, though a burst of tiny jobs gets up to 25 ms to clear first. The job
+ * may not start until pool_wake(), so that a run of submissions costs one wake-up. */
 bool pool_submit(Pool *pool, PoolJob *job);
 void pool_wake(Pool *pool);
 
@@ -40,7 +43,7 @@ bool pool_trim(Pool *pool, uint64_t idle_ns);
 
 typedef struct {
     size_t waiting_jobs;
-    size_t busy_workers; /* with a job of their own, or helping */
+    size_t busy_workers; /* with a job of their own, or helping; the spare is not counted */
 } PoolLoad;
 
 PoolLoad pool_load(Pool *pool);

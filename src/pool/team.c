@@ -43,11 +43,13 @@ MazedStatus team_share_out(const MazedTeam *team, MazedTask *task, void *job, si
                            const MazedContext *caller) {
     Pool *pool = (Pool *)team;
     Crew crew = {.task = task, .job = job, .count = count, .stop = caller->stop};
-    run_next_part(&crew, caller->workspace);
-    crew.most_helpers = affordable_helpers(caller->workspace);
-
     pthread_mutex_lock(&pool->lock);
     LIST_INSERT_HEAD(&pool->crews, &crew, link);
+    pool_unlock_and_wake(pool);
+
+    run_next_part(&crew, caller->workspace);
+    pthread_mutex_lock(&pool->lock);
+    crew.most_helpers = affordable_helpers(caller->workspace);
     pool_unlock_and_wake(pool);
 
     while (run_next_part(&crew, caller->workspace)) {

@@ -12,9 +12,11 @@
 typedef struct Worker {
     Pool *pool;
     pthread_t thread;
-    MazedWorkspace *workspace; /* guarded by the lock while the worker is in `idle` */
+    MazedWorkspace *workspace; /* guarded by the lock while the worker is asleep */
     sem_t alarm;
-    uint64_t idle_since_ns;
+    bool has_job;
+    bool asleep;
+    uint64_t asleep_since_ns;
     SLIST_ENTRY(Worker) link;
 } Worker;
 
@@ -29,7 +31,7 @@ struct Pool {
     pthread_mutex_t lock; /* guards all below */
     TAILQ_HEAD(, PoolJob) queue;
     atomic_size_t waiting; /* helpers read it without the lock */
-    size_t running;
+    size_t running;        /* jobs, the spare's included */
     size_t helping;
     SLIST_HEAD(, Worker) idle; /* the latest first, as its caches are warm */
     size_t waking;             /* taken from `idle`, and not yet looking for work */
@@ -39,12 +41,12 @@ struct Pool {
     unsigned slowness; /* of recent jobs */
     bool stopping;
 
-    size_t worker_count;
-    Worker workers[];
+    size_t thread_count;
+    Worker threads[]; /* the spare, then the workers */
 };
 
 /* Unlocks, and wakes an idle worker if there is work for one and none is on its way. That worker
- * does the same in turn, so as many wake as are needed. */
+ * does the same in turn, so as many wake as are needed, and last of all the spare. */
 void pool_unlock_and_wake(Pool *pool);
 
 MazedStatus team_share_out(const MazedTeam *team, MazedTask *task, void *job, size_t count,

@@ -71,14 +71,17 @@ def test_jobs_end_when_their_clients_leave(start_server):
     wait_for_metric(server, "mazed_requests_total", 2, status=499)
 
 
-def test_a_batch_borrows_idle_workers_and_lets_small_requests_pass(start_server):
+@pytest.mark.parametrize("count", [1, 2, 3])
+def test_batches_take_every_worker_and_let_small_requests_pass(start_server, count):
     server = start_server("--workers", 2, *NO_DEADLINE)
-    queries = [{"source": [0, 0], "destination": [299, 299]}] * 50_000
-    with Wire(server) as batch:
-        batch.post({"maze": open_maze(300), "algorithm": "dijkstra", "output": [],
-                    "queries": queries}, "/v1/batch")
+    with wires(server, count) as batches:
+        for batch in batches:
+            batch.post({"maze": open_maze(600), "algorithm": "dijkstra", "output": [],
+                        "queries": [{}] * 100_000}, "/v1/batch")
         wait_for_metric(server, "mazed_workers_busy", 2)
+        wait_for_metric(server, "mazed_queue_depth", max(0, count - 2))
         assert server.solve(**EXAMPLE_REQUEST)["length"] == EXAMPLE_LENGTH
+        assert metric(server, "mazed_requests_total", route="/v1/batch") == 0
         wait_for_metric(server, "mazed_workers_busy", 2)
     wait_for_metric(server, "mazed_workers_busy", 0)
 

@@ -22,6 +22,7 @@ typedef struct {
     PoolJob job;
     size_t scratch_bytes;
     MazedTask *task; /* if set, it is run PART_COUNT times on the team */
+    bool bulk;
     MazedStop stop;
     MazedStatus status;
     atomic_bool held; /* it, or its task, goes on only once this is cleared */
@@ -51,7 +52,7 @@ static void done(PoolJob *base) {
 }
 
 static bool submit(Pool *pool, Job *job) {
-    job->job = (PoolJob){.run = run, .done = done};
+    job->job = (PoolJob){.run = run, .done = done, .bulk = job->bulk};
     bool accepted = pool_submit(pool, &job->job);
     pool_wake(pool);
     return accepted;
@@ -130,13 +131,39 @@ START_TEST(idle_workers_help_but_leave_for_a_waiting_job) {
     Pool *pool = pool_new(3, 1);
     ck_assert(submit(pool, &large));
     WAIT_UNTIL(large.parts_running == 3);
-    run_to_end(pool, &(Job){0});
+    run_to_end(pool, &(Job){.bulk = true});
     ck_assert(!large.done);
     WAIT_UNTIL(large.parts_running == 3);
     large.held = false;
     pool_free(pool);
     ck_assert_int_eq(large.status, MAZED_OK);
     ck_assert_int_eq(parts_run_once(&large), PART_COUNT);
+}
+
+START_TEST(other_jobs_pass_bulk_ones_while_teams_hold_every_worker) {
+    static Job large[3];
+    Pool *pool = pool_new(2, 2);
+    for (size_t i = 0; i < COUNT_OF(large); i++) {
+        large[i] = (Job){.task = count_part, .bulk = true, .held = true};
+        ck_assert(submit(pool, &large[i]));
+    }
+    WAIT_UNTIL(large[0].turn && large[1].turn);
+    for (int i = 0; i < 20; i++) {
+        run_to_end(pool, &(Job){0});
+    }
+    ck_assert(!large[0].done && !large[1].done && !large[2].turn);
+
+    /* However long the spare takes over a job, no other waits for that. */
+    static Job slow = {.held = true};
+    ck_assert(submit(pool, &slow));
+    WAIT_UNTIL(slow.turn);
+    ck_assert_uint_eq(pool_load(pool).busy_workers, 2);
+    for (size_t i = 0; i < COUNT_OF(large); i++) {
+        large[i].held = false;
+        WAIT_UNTIL(large[i].done);
+    }
+    slow.held = false;
+    pool_free(pool);
 }
 
 START_TEST(only_as_many_help_as_the_budget_can_equip) {
@@ -221,6 +248,8 @@ START_TEST(a_failed_allocation_leaves_no_pool_behind) {
 
 SUITE("pool", the_queue_is_bounded_and_keeps_its_order,
       without_a_queue_a_finished_jobs_place_is_free_at_once, one_wake_up_sets_every_worker_going,
-      idle_workers_help_but_leave_for_a_waiting_job, only_as_many_help_as_the_budget_can_equip,
-      a_failure_or_a_stop_ends_the_whole_job, teams_side_by_side_each_run_every_part_once,
-      scratch_is_kept_unless_large_long_idle_or_needed, a_failed_allocation_leaves_no_pool_behind)
+      idle_workers_help_but_leave_for_a_waiting_job,
+      other_jobs_pass_bulk_ones_while_teams_hold_every_worker,
+      only_as_many_help_as_the_budget_can_equip, a_failure_or_a_stop_ends_the_whole_job,
+      teams_side_by_side_each_run_every_part_once, scratch_is_kept_unless_large_long_idle_or_needed,
+      a_failed_allocation_leaves_no_pool_behind)
