@@ -154,6 +154,9 @@ static void close_database(Database *database) {
     memory_free(database);
 }
 
+/* Compressing a large record takes longer than all the rest of its upload. */
+#define KEEP_RECORDS_UNCOMPRESSED "ALTER TABLE mazed_maps ALTER record SET STORAGE EXTERNAL"
+
 static const Driver DRIVER = {
     .enter = enter,
     .run = run,
@@ -164,7 +167,7 @@ static const Driver DRIVER = {
              "SET LOCAL idle_in_transaction_session_timeout = '30s';"
              "SET LOCAL lock_timeout = '30s'",
     .lock_schema = "SELECT pg_advisory_xact_lock(469786060132)", /* "mazed" in ASCII */
-    .create_maps = CREATE_MAPS("TEXT COLLATE \"C\"", "BYTEA"),
+    .create_maps = CREATE_MAPS("TEXT COLLATE \"C\"", "BYTEA") ";" KEEP_RECORDS_UNCOMPRESSED,
 };
 
 /* An "@" after the user's part means that a password held a bare "@" or "/". libpq would take
