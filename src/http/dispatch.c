@@ -29,8 +29,9 @@ static void run_on_worker(PoolJob *job, MazedWorkspace *workspace, const MazedTe
     request->queue_ns = clock_now_ns() - job->submitted_ns;
     api_call_run(request->call, workspace, team);
     upload_free(&request->upload);
-    if (api_call_reply(request->call)->problem.code == PROBLEM_OVERLOADED) {
-        mazed_workspace_trim(workspace); /* what earlier jobs left there may be in the way */
+    ProblemCode code = api_call_reply(request->call)->problem.code;
+    if (code == PROBLEM_OVERLOADED || code == PROBLEM_TOO_LARGE) {
+        mazed_workspace_trim(workspace); /* what is left there would be in the way of a retry */
     }
 }
 

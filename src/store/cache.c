@@ -14,6 +14,7 @@ enum {
     MAX_ENTRIES = 4 << BUCKET_BITS, /* keeps the chains short, however small the maps */
     FIRST_PAUSE_MS = 250,           /* after a failed preparation; it doubles with each */
     MAX_PAUSE_DOUBLINGS = 8,
+    YIELD_MS = 100, /* how long requests wait for a preparation to give up its memory */
 };
 
 typedef enum { LOADING, UNPREPARED, QUEUED, PREPARING, PREPARED } Stage;
@@ -45,6 +46,7 @@ struct Cache {
     Entry *preparing;
     pthread_t preparer;
     MazedStop preparation_stop;
+    uint64_t yield_by_ns; /* 0 until a request wants the preparation's memory */
     bool preparations_ended;
     CatalogStats stats;
 };
@@ -108,17 +110,29 @@ static bool evict_oldest(Cache *cache) {
     return oldest != NULL;
 }
 
+/* Requests come first. Returns whether a preparation has ended for this one's sake. */
+static bool interrupt_preparation(Cache *cache) {
+    const Entry *entry = cache->preparing;
+    if (!entry || pthread_equal(cache->preparer, pthread_self())) {
+        return false;
+    }
+    atomic_store(&cache->preparation_stop.abandoned, true);
+    if (!cache->yield_by_ns) {
+        cache->yield_by_ns = clock_now_ns() + YIELD_MS * NS_PER_MS;
+    }
+    while (cache->preparing == entry && clock_now_ns() < cache->yield_by_ns) {
+        monitor_wait_until(&cache->monitor, cache->yield_by_ns);
+    }
+    return cache->preparing != entry;
+}
+
 static bool reclaim(void *owner, size_t bytes_wanted) {
     (void)bytes_wanted; /* it is called again until there is enough */
     Cache *cache = owner;
     monitor_lock(&cache->monitor);
-    bool evicted = evict_oldest(cache);
-    /* Requests come first. This one is refused all the same, but its retry finds room. */
-    if (!evicted && cache->preparing && !pthread_equal(cache->preparer, pthread_self())) {
-        atomic_store(&cache->preparation_stop.abandoned, true);
-    }
+    bool freed = evict_oldest(cache) || interrupt_preparation(cache);
     unlock(cache);
-    return evicted;
+    return freed;
 }
 
 Cache *cache_new(void) {
@@ -208,14 +222,14 @@ void cache_publish(Cache *cache, StoredMap *map, int64_t as_of) {
     unlock(cache);
 }
 
-void cache_release(Cache *cache, const StoredMap *map) {
-    Entry *entry = (Entry *)map;
-    /* Measured after each use, since a map grows as solvers build their views of it. */
-    size_t bytes = map->map
-                       ? sizeof *entry + grid_bytes(map->maze.grid) +
-                             memory_size(map->maze.destinations.cells) + mazed_map_bytes(map->map)
-                       : 0;
-    monitor_lock(&cache->monitor);
+size_t cache_map_bytes(const StoredMap *map) {
+    return map->map ? sizeof(Entry) + grid_bytes(map->maze.grid) +
+                          memory_size(map->maze.destinations.cells) + mazed_map_bytes(map->map)
+                    : 0;
+}
+
+/* `bytes` is measured after each use, since a map grows as solvers build their views of it. */
+static void let_go(Cache *cache, Entry *entry, size_t bytes) {
     if (entry->stage == LOADING) {
         remove_from_table(cache, entry);
     }
@@ -228,6 +242,12 @@ void cache_release(Cache *cache, const StoredMap *map) {
     } else if (entry->users == 0) {
         LIST_INSERT_HEAD(&cache->dead, entry, chain);
     }
+}
+
+void cache_release(Cache *cache, const StoredMap *map) {
+    size_t bytes = cache_map_bytes(map);
+    monitor_lock(&cache->monitor);
+    let_go(cache, (Entry *)map, bytes);
     unlock(cache);
 }
 
@@ -284,6 +304,7 @@ StoredMap *cache_begin_preparation(Cache *cache, const MazedStop **stop) {
         hold(cache, entry);
         cache->preparing = entry;
         cache->preparer = pthread_self();
+        cache->yield_by_ns = 0;
         atomic_store(&cache->preparation_stop.abandoned, false);
     }
     monitor_unlock(&cache->monitor);
@@ -293,14 +314,16 @@ StoredMap *cache_begin_preparation(Cache *cache, const MazedStop **stop) {
 
 void cache_finish_preparation(Cache *cache, StoredMap *map, bool prepared) {
     Entry *entry = (Entry *)map;
+    size_t bytes = cache_map_bytes(map);
     monitor_lock(&cache->monitor);
     cache->preparing = NULL;
     cache->stats.preparations += prepared;
     entry->stage = prepared ? PREPARED : UNPREPARED;
     entry->retry_ns = clock_now_ns() + (FIRST_PAUSE_MS * NS_PER_MS << entry->failures);
     entry->failures += entry->failures < MAX_PAUSE_DOUBLINGS;
-    monitor_unlock(&cache->monitor);
-    cache_release(cache, map);
+    let_go(cache, entry, bytes);
+    monitor_notify(&cache->monitor);
+    unlock(cache);
 }
 
 void cache_end_preparations(Cache *cache) {

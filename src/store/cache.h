@@ -23,6 +23,9 @@ void cache_publish(Cache *cache, StoredMap *map, int64_t as_of);
 
 void cache_release(Cache *cache, const StoredMap *map);
 
+/* What a held map takes of the budget, with its index. */
+size_t cache_map_bytes(const StoredMap *map);
+
 /* Drops the map, or all maps if `id` is NULL, if dated before deletion `number`. */
 void cache_forget(Cache *cache, const MapId *id, int64_t number);
 

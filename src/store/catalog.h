@@ -55,7 +55,8 @@ void catalog_close(Catalog *catalog);
 bool catalog_put(Catalog *catalog, Maze *maze, MazedRules rules, const char *name,
                  const MazedStop *stop, MapFacts *facts, bool *created, Problem *problem);
 
-/* Loads the map if need be, and has it prepared. NULL on failure. */
+/* Loads the map if need be, and has it prepared. NULL on failure. The thread's tally of memory
+ * starts anew from the map's size, so that a job which cannot fit beside it counts as too large. */
 const StoredMap *catalog_acquire(Catalog *catalog, const MapId *id, const MazedStop *stop,
                                  Problem *problem);
 void catalog_release(Catalog *catalog, const StoredMap *map);

@@ -95,7 +95,7 @@ def test_maps_beyond_the_memory_budget_are_reloaded(start_server, store):
     server = start_server("--store", store, "--memory", 6_000_000, "--workers", 1)
 
     def admitted(target, body):
-        """A request may be asked to come back while an index is being built."""
+        """On a busy machine, an index build may be slow to give up its memory."""
         return wait_until(lambda: (answer := server.post(target, body)).status != 503 and answer)
 
     ids = [admitted("/v1/maps", bulky(number)).ok(201)["id"] for number in range(24)]
@@ -103,6 +103,14 @@ def test_maps_beyond_the_memory_budget_are_reloaded(start_server, store):
     for number, map_id in enumerate(ids):
         answer = admitted("/v1/solve", {"map": map_id, "destination": [0, 1]})
         assert answer.ok()["cost"] == 2 + number
+
+
+def test_a_question_that_could_never_fit_beside_its_map_is_too_large(start_server, tmp_path):
+    server = start_server("--store", tmp_path / "maps.db", "--memory", "24MiB")
+    map_id = upload(server, {"maze": ["12" * 500] * 1000, "costs": {"1": 1, "2": 2}})
+    field = {"map": map_id, "sources": [[0, 0]]}
+    answer = wait_until(lambda: (each := server.post("/v1/field", field)).status != 503 and each)
+    assert "--memory" in answer.problem(413, "too_large")["detail"]
 
 
 def fill_and_recover(server):

@@ -193,6 +193,32 @@ START_TEST(a_preparation_yields_to_a_delete_to_requests_and_to_the_end) {
     cache_free(cache);
 }
 
+static void *squeeze_and_tell(void *fitted) {
+    *(bool *)fitted = squeeze(100);
+    return NULL;
+}
+
+/* A request waits only briefly, so on a busy machine it may take several tries. */
+START_TEST(a_request_gets_the_memory_that_a_preparation_gives_up) {
+    cache = cache_new();
+    bool fitted = false;
+    for (int number = 0; number < 50 && !fitted; number++) {
+        add(number, 0);
+        const MazedStop *stop;
+        StoredMap *map = expect_preparation(number, &stop);
+        pthread_t request;
+        pthread_create(&request, NULL, squeeze_and_tell, &fitted);
+        while (stop_check(stop) == MAZED_OK) {
+            usleep(200);
+        }
+        cache_finish_preparation(cache, map, false);
+        pthread_join(request, NULL);
+        forget(number, 1);
+    }
+    ck_assert(fitted);
+    cache_free(cache);
+}
+
 START_TEST(a_preparation_leaves_most_of_the_budget_to_requests) {
     ck_assert_uint_eq(preparer_memory_limit(MB, SIZE_MAX), (size_t)256 * MB);
     ck_assert_uint_eq(preparer_memory_limit(100, (size_t)64 * MB), (size_t)16 * MB);
@@ -204,4 +230,5 @@ SUITE("cache", evicts_the_least_recently_used_and_none_in_use, the_number_of_map
       others_wait_for_the_one_that_loads,
       a_failed_preparation_is_retried_on_use_and_a_finished_one_never,
       a_preparation_yields_to_a_delete_to_requests_and_to_the_end,
+      a_request_gets_the_memory_that_a_preparation_gives_up,
       a_preparation_leaves_most_of_the_budget_to_requests)
