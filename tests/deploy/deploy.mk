@@ -13,7 +13,7 @@ balancer-test: test-packages ## run HAProxy over two replicas: restarts, kill -9
 	@$(MAKE) -j$(JOBS) all
 	$(PYTEST) tests/deploy/test_balancer.py $(ARGS)
 
-image-test: test-packages ## build the image and run it, with Docker or else (as root) with buildah
+image-test: test-packages ## build the image and run it, with buildah as root; or IMAGE_ENGINE=docker
 	@$(MAKE) image-test-$(IMAGE_ENGINE)
 
 image-test-buildah: $(BASE_ARCHIVE) image-packages

@@ -1,12 +1,12 @@
 # Checks of the server that are too slow for `make test`, or need a large package.
 
 REQUESTS ?= 1000000
-THREADED_UNIT_TESTS := pool http
-THREADED_HTTP_TESTS := $(addprefix tests/http/test_,drain.py overload.py slow_clients.py telemetry.py)
+THREADED_UNIT_TESTS := pool http store
+THREADED_HTTP_TESTS := $(addprefix tests/http/test_,drain.py overload.py slow_clients.py telemetry.py durability.py)
 
 .PHONY: tsan-test threaded-test metrics-test soak
 
-tsan-test: test-packages ## run the tests of the pool, overload and drain under ThreadSanitizer
+tsan-test: test-packages ## run the tests of the pool, overload, drain and store under ThreadSanitizer
 	@$(MAKE) -j$(JOBS) SANITIZE=thread all
 	@$(MAKE) SANITIZE=thread threaded-test
 

@@ -1,16 +1,16 @@
 """The queue, deadlines, bursts and the memory budget, under pressure."""
 
 import collections
-import concurrent.futures
 import json
 import resource
+import signal
 
 import pytest
 
 from launcher import wait_until
 from mazes import EXAMPLE_LENGTH, EXAMPLE_REQUEST
-from traffic import (EXAMPLE_BODY, MEASURES_MEMORY, Wire, busy_workers, endless_request, metric,
-                     open_maze, padded_example, resident_bytes, wait_for_metric, wires)
+from traffic import (EXAMPLE_BODY, MEASURES_MEMORY, Wire, busy_workers, endless_request, head,
+                     metric, open_maze, padded_example, resident_bytes, wait_for_metric, wires)
 
 MIB = 1 << 20
 NO_DEADLINE = "--timeout-ms", 0
@@ -103,6 +103,24 @@ def test_bursts_are_served(server, size):
             assert lengths_of(clients) == {EXAMPLE_LENGTH: size}
 
 
+def test_a_burst_of_tiny_jobs_may_be_larger_than_the_queue(start_server):
+    server = start_server("--queue", 8, "--io-threads", 1)
+
+    def is_served_whole():
+        """Stopped meanwhile, the server finds all at once. A busy machine may refuse some."""
+        server.process.send_signal(signal.SIGSTOP)
+        try:
+            for client in clients:
+                client.post(EXAMPLE_BODY)
+        finally:
+            server.process.send_signal(signal.SIGCONT)
+        return lengths_of(clients) == {EXAMPLE_LENGTH: len(clients)}
+
+    with wires(server, 60) as clients:
+        wait_for_metric(server, "mazed_connections", len(clients) + 1)
+        wait_until(is_served_whole)
+
+
 def test_thousands_of_idle_connections_are_kept_and_served(start_server):
     count = min(5000, resource.getrlimit(resource.RLIMIT_NOFILE)[0] - 200)
     server = start_server("--io-threads", 3, "--queue", count, "--log-level", "warn")
@@ -118,23 +136,29 @@ def test_thousands_of_idle_connections_are_kept_and_served(start_server):
 
 def test_at_ten_times_capacity_answers_are_right_or_503_within_the_budget(start_server):
     budget = 48 * MIB
-    server = start_server("--workers", 2, "--queue", 2, "--memory", budget, *NO_DEADLINE)
+    server = start_server("--workers", 2, "--queue", 2, "--memory", budget, *NO_DEADLINE,
+                          "--client-timeout-ms", 600_000)
     at_rest = resident_bytes(server)
-
-    def ask(turn):
-        side = (10, 300, 600, 900)[turn % 4]
-        body = json.dumps({"maze": open_maze(side), "algorithm": "bfs", "output": []})
-        answer = server.post("/v1/solve", body.ljust(3 * side * side))
-        if answer.status == 200:
-            assert answer.json["length"] == 2 * side - 2
-        else:
-            answer.problem(503, "overloaded")
-        return answer.status
-
-    with concurrent.futures.ThreadPoolExecutor(40) as clients:
-        with busy_workers(server):
-            statuses = set(clients.map(ask, range(120)))
-    assert statuses == {200, 503}
+    sides = [10, 300, 600, 1200] * 10
+    bodies = {side: json.dumps({"maze": open_maze(side), "algorithm": "bfs", "output": []})
+              .ljust(4 * side * side).encode() for side in set(sides)}
+    statuses = collections.Counter()
+    with busy_workers(server), wires(server, len(sides)) as clients:
+        for _ in range(3):
+            # The last bytes go together, so all 40 are under way at once on any machine.
+            for client, side in zip(clients, sides):
+                client.send(head(len(bodies[side])) + bodies[side][:-1])
+            for client, side in zip(clients, sides):
+                client.send(bodies[side][-1:])
+            for client, side in zip(clients, sides):
+                answer = client.answer()
+                statuses[answer.status] += 1
+                if answer.status == 200:
+                    assert answer.json["length"] == 2 * side - 2
+                else:
+                    answer.problem(503, "overloaded")
+    assert set(statuses) == {200, 503}
+    assert metric(server, "mazed_rejections_total", reason="memory") > 0
     assert not MEASURES_MEMORY or resident_bytes(server, peak=True) < at_rest + budget
 
 
