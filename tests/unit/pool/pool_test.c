@@ -22,11 +22,11 @@ typedef struct {
     PoolJob job;
     size_t scratch_bytes;
     MazedTask *task; /* if set, it is run PART_COUNT times on the team */
-    bool bulk;
     MazedStop stop;
     MazedStatus status;
     atomic_bool held; /* it, or its task, goes on only once this is cleared */
     atomic_bool done;
+    bool bulk;
     atomic_int turn; /* among all jobs, from 1, once it has started */
     atomic_int runs[PART_COUNT];
     atomic_int parts_running;
