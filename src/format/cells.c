@@ -1,18 +1,19 @@
 #include "format/cells.h"
 
 static Span inside_brackets(Span line) {
-    static const char OPENING[] = "[({";
-    static const char CLOSING[] = "])}";
     Span row = span_trim_end(span_trim(line), " \t,;");
-    if (span_size(row) < 2 || !is_one_of(*row.at, OPENING) ||
-        row.end[-1] != CLOSING[strchr(OPENING, *row.at) - OPENING]) {
+    if (span_size(row) < 2 || row.end[-1] != closing_bracket(*row.at)) {
         return line;
     }
     return (Span){row.at + 1, row.end - 1};
 }
 
 Cells cells_of(Span line, char separator) {
-    Span row = span_trim_end(inside_brackets(line), " \t,;");
+    Span row = span_trim_end(inside_brackets(line), separator == '|' ? " \t,;|" : " \t,;");
+    if (separator == '|') {
+        row = span_trim(row);
+        span_take(&row, "|");
+    }
     return (Cells){.text = {row.at, row.at},
                    .rest = separator == ' ' ? span_trim(row) : row,
                    .separator = separator};
@@ -38,7 +39,8 @@ static const char *take_quoted(Cells *cells, const char *quote) {
     }
     const char *after = closing + 1;
     after = cells->separator == ' ' ? after : skip_padding(after, end, cells->separator);
-    cells->text = (Span){quote + 1, closing};
+    Span quoted = {quote + 1, closing};
+    cells->text = span_is_empty(span_trim(quoted)) ? quoted : span_trim(quoted);
     return after == end || separates(*after, cells->separator) ? after : NULL;
 }
 
@@ -49,7 +51,7 @@ bool cells_next(Cells *cells) {
     if (at == end) {
         return false;
     }
-    const char *after = *at == '"' || *at == '\'' ? take_quoted(cells, at) : NULL;
+    const char *after = is_quote(*at) ? take_quoted(cells, at) : NULL;
     if (!after) {
         for (after = at; after < end && !separates(*after, separator);) {
             after++;
@@ -89,6 +91,16 @@ size_t cells_count(Span line, char separator) {
     return count;
 }
 
+size_t cells_count_with_empty(Span line, char separator) {
+    Cells cells = {.rest = inside_brackets(line), .separator = separator};
+    Span row = span_trim_end(cells.rest, " ");
+    size_t count = !span_is_empty(row) && row.end[-1] == separator;
+    while (cells_next(&cells)) {
+        count++;
+    }
+    return count;
+}
+
 CellValue cell_value_of_span(Span text) {
     size_t size = span_size(text);
     CellValue value = cell_value_of_text(text.at, size);
@@ -124,6 +136,29 @@ static bool is_bit(Span text) {
     return at == text.end;
 }
 
+/* Under `open` any word is a wall, so the remains of a syntax that was not understood, such as "[1"
+ * or "1 0", would otherwise pass for one. */
+static bool is_debris(const Legend *legend, CellValue value) {
+    if (!value.text || value.size < 2) {
+        return false;
+    }
+    bool has_digit = false;
+    bool has_syntax = false;
+    for (size_t i = 0; i < value.size; i++) {
+        has_digit |= is_digit(value.text[i]);
+        has_syntax |= is_one_of(value.text[i], "[](){},;|=\"\t \xa0");
+    }
+    return has_digit && has_syntax && !legend_names(legend, value);
+}
+
+static bool refuse_debris(const RowWriter *writer, Span text) {
+    return problem_fail(writer->builder->problem, PROBLEM_BAD_CELL,
+                        "\"%s\" at row %d, column %d (line %zu) is not a single value. Write a row "
+                        "per line, with the same separator throughout and nothing else.",
+                        excerpt_of(text.at, span_size(text)).text, writer->first.row,
+                        writer->first.col, writer->builder->line);
+}
+
 bool row_writer_flush(RowWriter *writer) {
     bool ok = writer->count == 0 || builder_put_bits(writer->builder, writer->first, &writer->bits,
                                                      (size_t)writer->count);
@@ -138,8 +173,11 @@ bool row_writer_put(RowWriter *writer, Span text) {
         writer->bits |= (uint64_t)(*text.at & 1) << writer->count;
         return ++writer->count < 64 || row_writer_flush(writer);
     }
-    bool ok = row_writer_flush(writer) &&
-              builder_put(writer->builder, writer->first, cell_value_of_span(text));
+    CellValue value = cell_value_of_span(text);
+    bool ok =
+        row_writer_flush(writer) && (is_debris(writer->builder->options->legend, value)
+                                         ? refuse_debris(writer, text)
+                                         : builder_put(writer->builder, writer->first, value));
     writer->first.col++;
     return ok;
 }

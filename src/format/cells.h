@@ -11,12 +11,15 @@ typedef struct {
     char separator; /* a space stands for any run of spaces and tabs */
 } Cells;
 
-/* Leaves out brackets around the row, and separators after its last cell. */
+/* Leaves out brackets or bars around the row, and separators after its last cell. */
 Cells cells_of(Span line, char separator);
 bool cells_next(Cells *cells);
 
 /* How many cells there are, up to the last that is not empty. */
 size_t cells_count(Span line, char separator);
+
+/* How many there are if each separator stands between two. */
+size_t cells_count_with_empty(Span line, char separator);
 
 /* As cell_value_of_text(), but it also reads a decimal comma. */
 CellValue cell_value_of_span(Span text);

@@ -1,7 +1,5 @@
 /* A character per cell. A space is an open cell, but editors also add spaces at the ends of lines
  * and take them away, so the drawing is as wide as its visible part, and no row may be shorter. */
-#include <unistr.h>
-
 #include "format/text.h"
 
 typedef struct {
@@ -20,8 +18,8 @@ typedef struct {
 /* Drops what a list in source code or a column of a spreadsheet puts around a row. */
 static Span unwrapped(Span line) {
     Span row = span_trim_end(span_trim(line), " \t,;");
-    if (span_size(row) > 2 && ((is_one_of(*row.at, "\"'") && row.end[-1] == *row.at) ||
-                               (*row.at == '[' && row.end[-1] == ']'))) {
+    if (span_size(row) > 2 &&
+        ((is_quote(*row.at) && row.end[-1] == *row.at) || (*row.at == '[' && row.end[-1] == ']'))) {
         return (Span){row.at + 1, row.end - 1};
     }
     return span_is_empty(row) || !is_one_of(span_trim(line).end[-1], ",;")
@@ -60,10 +58,8 @@ static bool survey(Drawing *drawing) {
         }
         Span row = row_on(drawing, lines.line);
         Span visible = span_trim(row);
-        if (u8_check((const uint8_t *)row.at, span_size(row))) {
-            return reading_fail(drawing->reading,
-                                "Line %zu is not UTF-8 text. Save the file as UTF-8.",
-                                lines.number);
+        if (!text_check_characters(drawing->reading, row, lines.number)) {
+            return false;
         }
         bottom_indent = indent_of(row);
         top_indent = drawing->ink.at ? top_indent : bottom_indent;
@@ -139,7 +135,7 @@ static bool count_rows(Drawing *drawing, size_t *count) {
 }
 
 static bool alternates_with(Span row, char character) {
-    for (size_t i = 1; i < span_size(row); i += 2) {
+    for (size_t i = character == '|' && *row.at == '|' ? 0 : 1; i < span_size(row); i += 2) {
         if (row.at[i] != character) {
             return false;
         }
@@ -147,12 +143,12 @@ static bool alternates_with(Span row, char character) {
     return span_size(row) >= 3;
 }
 
-/* In "S . #" or "1|0|1" the writer most likely meant three cells. Read as five, the spaces would
- * open a way through every wall, and the bars would close every way. */
+/* In "S . #", "X O X" or ".|#|." the writer most likely meant three cells. Read as five, the spaces
+ * would open a way through every wall, and the bars would close every way. */
 static bool check_for_separators(const Drawing *drawing, size_t rows) {
     const Legend *legend = drawing->reading->options->legend;
     char separator = drawing->has_inner_space ? ' ' : '|';
-    if (rows < 2 || !drawing->has_dots_or_digits ||
+    if (rows < 2 || !(drawing->has_dots_or_digits || span_has(drawing->rows.rest, 'O')) ||
         legend_names(legend, cell_value_of_text(&separator, 1))) {
         return true;
     }
@@ -162,11 +158,13 @@ static bool check_for_separators(const Drawing *drawing, size_t rows) {
             return true;
         }
     }
-    return reading_fail(drawing->reading,
-                        "On line %zu and on all the others, each second character is \"%c\", which "
-                        "could separate the cells or be one. Put commas between the cells, or "
-                        "nothing; or send the maze as JSON.",
-                        drawing->widest_line, separator);
+    return reading_fail(
+        drawing->reading,
+        "On line %zu and on all the others, each second character is \"%c\", which "
+        "could separate the cells or be one. %s",
+        drawing->widest_line, separator,
+        separator == ' ' ? "Give `open`: spaces then separate, unless it lists the space."
+                         : "Put commas between the cells, or nothing; or send the maze as JSON.");
 }
 
 bool drawing_read(Reading *reading, const Text *text) {

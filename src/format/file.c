@@ -7,9 +7,14 @@
 #include "format/readers.h"
 
 static bool is_form_upload(Span text) {
-    static const char HEADER[] = "Content-Disposition: form-data";
     return span_take(&text, "--") &&
-           memmem(text.at, span_size(span_head(text, 200)), HEADER, strlen(HEADER));
+           span_has_text(span_head(text, 200), "Content-Disposition: form-data");
+}
+
+/* A request that did not open as JSON. The last is what cmd.exe makes of single quotes. */
+static bool is_wrapped_request(Span text) {
+    text = span_head(text, 4096);
+    return span_has_text(text, "\"maze\":") || span_take(&text, "'{");
 }
 
 static bool is_file_name(Span text) {
@@ -31,10 +36,19 @@ static bool read_utf8(Reading *reading, Span text) {
             "This is %s. Send the file's content as the body, as `curl --data-binary @FILE` does.",
             is_form_upload(text) ? "a multipart form" : "the name of a file");
     }
+    if (is_wrapped_request(text)) {
+        return reading_fail(reading, "This looks like a JSON request, which must be UTF-8 and open "
+                                     "with \"{\": no comment, quote or code fence may come first.");
+    }
     if (span_has(text, '\0')) {
         return reading_fail(reading,
                             "This is a binary file of an unknown kind. A maze can be read from "
                             "JSON, UTF-8 text, a Moving AI map, PNG or PGM.");
+    }
+    if (reading->options->threshold >= 0) {
+        return problem_fail(reading->problem, PROBLEM_UNSUPPORTED_COMBINATION,
+                            "`threshold` is for pictures, and this is text. For numbers, give "
+                            "`open` a range, such as 128..255.");
     }
     return moving_ai_is_map(reading, text) ? moving_ai_read(reading, text)
                                            : text_read(reading, text);
@@ -95,6 +109,7 @@ static const struct {
     {AT(0, "II*\0"), "a TIFF picture", AS_PNG},
     {AT(0, "MM\0*"), "a TIFF picture", AS_PNG},
     {AT(4, "ftyp"), "a HEIC or AVIF picture, or a video", AS_PNG},
+    {AT(0, "gimp xcf"), "a GIMP project", AS_PNG},
     {AT(0, "%PDF-"), "a PDF document", AS_PNG},
     {AT(0, "<svg"), "an SVG drawing", AS_PNG},
     {AT(0, "<?xml"), "XML", "Export a Tiled map as CSV, or an SVG drawing as PNG"},
@@ -105,6 +120,9 @@ static const struct {
      "Save the sheet as CSV, or unpack the archive"},
     {AT(0, "\xd0\xcf\x11\xe0"), "an Excel or Word file", AS_CSV},
     {AT(0, "\x93NUMPY"), "a NumPy array", "Write it with numpy.savetxt"},
+    {AT(7, "5.0 MAT-file"), "a MAT-file", "Write the matrix with writematrix"},
+    {AT(7, "7.3 MAT-file"), "a MAT-file", "Write the matrix with writematrix"},
+    {AT(0, "image: "), "the YAML of a ROS map", "Send the picture that it names"},
     {AT(0, "\x1f\x8b"), "a gzip archive", UNPACKED},
     {AT(4, "1AY&SY"), "a bzip2 archive", UNPACKED},
     {AT(0, "\xfd\x37zXZ"), "an xz archive", UNPACKED},

@@ -104,10 +104,11 @@ static LineKind judge_title(const Legend *legend, const Text *text, const Lines 
     return kind == LINE_AMBIGUOUS && blank_line_follows(*lines) ? LINE_HEADING : kind;
 }
 
-/* "10", "10 20", "10,20" or "10x20". */
+/* "10", "10 20", "10,20", "10x20", "(10, 20)" or "# 10 20". */
 static bool parse_size(Span line, SizeLine *size) {
-    static const char BETWEEN[] = " \t,;\"x";
-    line = span_trim_start(span_trim_end(line, " \t,;\""), " \t\"");
+    static const char BETWEEN[] = " \t,;\"xX×";
+    line = span_trim_start(span_trim_end(line, " \t,;\")"), " \t\"(");
+    span_take(&line, "# ");
     for (size->side_count = 0; size->side_count < 2 && !span_is_empty(line); size->side_count++) {
         if (*line.at == '0' || !span_take_number(&line, &size->sides[size->side_count])) {
             return false;
@@ -138,7 +139,7 @@ static bool is_binary(const Text *text, const SizeLine *size, Span line) {
     if (text->separator) {
         return size->sides[0] == 1 && size->sides[size->side_count - 1] == 1;
     }
-    return span_is_empty(span_trim_end(line, "01 \t,;\""));
+    return span_is_empty(span_trim_end(line, "01# \t,;\""));
 }
 
 /* The rows and the columns may stand on a line each. */

@@ -32,6 +32,15 @@ static inline bool is_one_of(char byte, const char *set) {
     return *set != '\0';
 }
 
+static inline bool is_quote(char byte) {
+    return byte == '"' || byte == '\'';
+}
+
+/* The bracket that closes this one, or 0 if the byte opens nothing. */
+static inline char closing_bracket(char byte) {
+    return (char)(byte == '[' ? ']' : byte == '(' ? ')' : byte == '{' ? '}' : '\0');
+}
+
 static inline size_t span_size(Span span) {
     return (size_t)(span.end - span.at);
 }
@@ -46,6 +55,10 @@ static inline bool span_equal(Span a, Span b) {
 
 static inline bool span_has(Span span, char byte) {
     return memchr(span.at, byte, span_size(span)) != NULL;
+}
+
+static inline bool span_has_text(Span span, const char *text) {
+    return span_has(span, *text) && memmem(span.at, span_size(span), text, strlen(text));
 }
 
 /* At most the first, or the last, `size` bytes. */

@@ -1,11 +1,22 @@
-/* A matrix as a program prints it or its source spells it, where brackets and not lines end rows:
+/* A matrix as a program prints it or its source spells it, with one bracket around it all:
  *
  *     [[1. 0.]        array([[ True, False],        int maze[2][2] = {{1, 0},
  *      [1. 1.]]              [ True,  True]])                         {1, 1}};
  *
+ *     maze = ['S.#', '#.E']        maze = [1 0; 1 1];
+ *
  * Damaged JSON comes this way too and must not pass, so the syntax is strict: brackets balance,
  * commas stand everywhere or nowhere, bare words are values, and nothing follows. */
+#include <unistr.h>
+
 #include "format/text.h"
+
+typedef enum {
+    ROWS_NONE,
+    ROWS_IN_BRACKETS,
+    ROWS_IN_QUOTES, /* a character per cell */
+    ROWS_BARE,      /* as in MATLAB, where a semicolon or the end of the line ends a row */
+} RowStyle;
 
 typedef enum { COMMAS_UNSEEN, COMMAS_EVERYWHERE, COMMAS_NOWHERE } Commas;
 
@@ -13,6 +24,7 @@ typedef struct {
     Reading *reading;
     Span rest;
     size_t line;
+    RowStyle style;
     Commas commas;
     bool building; /* the second pass */
     size_t rows;
@@ -20,27 +32,62 @@ typedef struct {
     size_t first_line;
 } Parser;
 
-static const char OPENING[] = "[({";
-static const char CLOSING[] = "])}";
 static const char WHITE_SPACE[] = " \t\r\n";
 
-/* Passes over "maze =" and "np.array(", where they stand. */
+/* Passes over "maze =", "new int[][]" and "np.array(", where they stand. */
 static Span after_prefix(Span line) {
     const char *equals = memchr(line.at, '=', span_size(span_head(line, 200)));
     line = span_trim(equals ? (Span){equals + 1, line.end} : line);
+    const char *brace = memchr(line.at, '{', span_size(span_head(line, 200)));
+    if (brace && span_take(&line, "new ")) {
+        return (Span){brace, line.end};
+    }
     Span call = span_trim_start(line, "abcdefghijklmnopqrstuvwxyz._");
     return call.at > line.at && span_take(&call, "(") ? span_trim(call) : line;
+}
+
+/* Whether a list opens with a string that is more than one cell. */
+static bool opens_with_string(Span items) {
+    items = span_head(items, 8); /* room for two quotes around any one character */
+    const char *closing = memchr(items.at + 1, *items.at, span_size(items) - 1);
+    return is_quote(*items.at) &&
+           (!closing || u8_mbsnlen((const uint8_t *)items.at, (size_t)(closing - items.at)) > 2);
+}
+
+/* Whether a list opens with a row of several cells, and goes on after it. */
+static bool opens_with_bare_row(Span items) {
+    Span row = {items.at, items.at};
+    while (row.end < items.end && !is_one_of(*row.end, ";\r\n")) {
+        row.end++;
+    }
+    bool goes_on = !span_is_empty(span_trim_start((Span){row.end, items.end}, "; \t\r\n"));
+    return goes_on && (cells_count(row, ' ') > 1 || cells_count(row, ',') > 1);
+}
+
+/* `text` runs from a bracket to the end of the file. If a like one opens after it has closed, it
+ * stands around a row of a sheet. */
+static RowStyle row_style(Span text) {
+    Span items = span_trim_start((Span){text.at + 1, text.end}, WHITE_SPACE);
+    if (!span_is_empty(items) && closing_bracket(*items.at)) {
+        return ROWS_IN_BRACKETS;
+    }
+    items.end = memchr(items.at, closing_bracket(*text.at), span_size(items));
+    if (!items.end || span_is_empty(items) || span_has((Span){items.end, text.end}, *text.at)) {
+        return ROWS_NONE;
+    }
+    if (opens_with_string(items)) {
+        return ROWS_IN_QUOTES;
+    }
+    return *text.at == '[' && opens_with_bare_row(items) ? ROWS_BARE : ROWS_NONE;
 }
 
 const char *nested_find(const Legend *legend, Lines *lines) {
     const char *end = lines->rest.end;
     while (lines_next(lines) && lines->number <= HEADING_MAX_LINES) {
         Span outer = after_prefix(lines->line);
-        if (!span_is_empty(outer) && is_one_of(*outer.at, OPENING)) {
-            Span inner = span_trim_start((Span){outer.at + 1, end}, WHITE_SPACE);
-            if (!span_is_empty(inner) && is_one_of(*inner.at, OPENING)) {
-                return outer.at;
-            }
+        if (!span_is_empty(outer) && closing_bracket(*outer.at) &&
+            row_style((Span){outer.at, end}) != ROWS_NONE) {
+            return outer.at;
         }
         if (!line_is_void(lines->line) && !heading_is_prose(legend, lines->line)) {
             break;
@@ -73,12 +120,9 @@ static bool refuse(Parser *parser, const char *expected) {
 
 /* Returns the bracket that will close the list. */
 static char open_list(Parser *parser) {
-    char opening = peek(parser);
-    if (!is_one_of(opening, OPENING)) {
-        return '\0';
-    }
-    parser->rest.at++;
-    return CLOSING[strchr(OPENING, opening) - OPENING];
+    char closing = closing_bracket(peek(parser));
+    parser->rest.at += closing != '\0';
+    return closing;
 }
 
 /* Passes what follows an item: a comma, the end of the list, or both. */
@@ -98,14 +142,25 @@ static bool end_item(Parser *parser, char closing, bool *closed) {
     return true;
 }
 
+/* Passes the comma or semicolon after a cell, and returns whether the row ends there. */
+static bool end_bare_cell(Parser *parser) {
+    Span *rest = &parser->rest;
+    *rest = span_trim_start(*rest, " \t");
+    if (span_take(rest, ",")) {
+        *rest = span_trim_start(*rest, " \t");
+    }
+    return span_take(rest, ";") || span_is_empty(*rest) || is_one_of(*rest->at, "]\r\n");
+}
+
 static bool ends_word(char byte) {
-    return is_white_space(byte) || byte == ',' || byte == ']' || byte == ')' || byte == '}';
+    return is_white_space(byte) || byte == ',' || byte == ';' || byte == ']' || byte == ')' ||
+           byte == '}';
 }
 
 static bool take_cell(Parser *parser, Span *cell) {
     char first = peek(parser);
     Span rest = parser->rest;
-    if (first == '"' || first == '\'') {
+    if (is_quote(first)) {
         const char *closing = memchr(rest.at + 1, first, span_size(rest) - 1);
         *cell = (Span){rest.at + 1, closing ? closing : rest.end};
         if (!closing || span_has(*cell, '\n') || span_has(*cell, '\\') ||
@@ -129,33 +184,62 @@ static bool take_cell(Parser *parser, Span *cell) {
     return true;
 }
 
-static bool read_row(Parser *parser) {
+static bool read_string(Parser *parser, size_t *cols) {
     Reading *reading = parser->reading;
-    char closing = open_list(parser);
+    Span row;
+    if (!is_quote(peek(parser))) {
+        return refuse(parser, "a row in quotes");
+    }
+    if (!take_cell(parser, &row) || !text_check_characters(reading, row, parser->line) ||
+        !reading_go_on(reading, 1 + span_size(row))) {
+        return false;
+    }
+    *cols = u8_mbsnlen((const uint8_t *)row.at, span_size(row));
+    reading->builder.line = parser->line;
+    MazedCell first = {(int32_t)parser->rows, 0};
+    return !parser->building ||
+           builder_put_characters(&reading->builder, first, row.at, span_size(row));
+}
+
+static bool read_cells(Parser *parser, size_t *cols) {
+    Reading *reading = parser->reading;
+    bool is_bare = parser->style == ROWS_BARE;
+    char closing = (char)(is_bare ? ']' : open_list(parser));
     if (!closing) {
         return refuse(parser, "a row in brackets");
     }
     RowWriter writer = {.builder = &reading->builder, .first = {(int32_t)parser->rows, 0}};
-    size_t line = parser->line;
-    size_t cols = 0;
-    for (bool closed = false; !closed; cols++) {
+    for (bool closed = false; !closed; ++*cols) {
         Span cell;
         if (!take_cell(parser, &cell) || !reading_go_on(reading, 1)) {
             return false;
         }
         reading->builder.line = parser->line;
-        if ((parser->building && !row_writer_put(&writer, cell)) ||
-            !end_item(parser, closing, &closed)) {
+        if (parser->building && !row_writer_put(&writer, cell)) {
             return false;
         }
+        if (is_bare) {
+            closed = end_bare_cell(parser);
+        } else if (!end_item(parser, closing, &closed)) {
+            return false;
+        }
+    }
+    return row_writer_flush(&writer);
+}
+
+static bool read_row(Parser *parser) {
+    peek(parser);
+    size_t line = parser->line;
+    size_t cols = 0;
+    if (!(parser->style == ROWS_IN_QUOTES ? read_string : read_cells)(parser, &cols)) {
+        return false;
     }
     if (parser->rows++ == 0) {
         parser->cols = cols;
         parser->first_line = line;
     }
-    return cols == parser->cols
-               ? row_writer_flush(&writer)
-               : text_refuse_ragged(reading, line, cols, parser->first_line, parser->cols, NULL);
+    return cols == parser->cols ||
+           text_refuse_ragged(parser->reading, line, cols, parser->first_line, parser->cols, NULL);
 }
 
 static bool read_rows(Parser *parser) {
@@ -168,7 +252,7 @@ static bool read_rows(Parser *parser) {
     return true;
 }
 
-/* What a prefix has opened may be closed: ", dtype=int8)" and ";". */
+/* Passes ", dtype=int8)" if the prefix has opened a call, and the ";" that ends a statement. */
 static bool read_suffix(Parser *parser, Span prefix) {
     Span *rest = &parser->rest;
     if (span_has(prefix, '(')) {
@@ -178,13 +262,14 @@ static bool read_suffix(Parser *parser, Span prefix) {
         }
         rest->at = closing + 1;
     }
-    rest->at += span_has(prefix, '=') && peek(parser) == ';';
+    rest->at += peek(parser) == ';';
     return !peek(parser) || refuse(parser, "the end of the file");
 }
 
 bool nested_read(Reading *reading, const Lines *lines, const char *bracket) {
+    Span text = {bracket, lines->rest.end};
     Parser measuring = {
-        .reading = reading, .rest = {bracket, lines->rest.end}, .line = lines->number};
+        .reading = reading, .rest = text, .line = lines->number, .style = row_style(text)};
     Parser building = measuring;
     building.building = true;
     return read_rows(&measuring) && read_suffix(&measuring, (Span){lines->line.at, bracket}) &&

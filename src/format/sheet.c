@@ -5,17 +5,24 @@ typedef struct {
     Reading *reading;
     Lines rows;
     char separator;
-    bool empty_is_value; /* the request names "", so rows may be empty or end early */
-    bool has_index;      /* the first cell of each row is its label */
-    size_t margin;       /* columns before the maze */
+    bool empty_is_value;  /* the request names "", so rows may be empty or end early */
+    bool has_index;       /* the first cell of each row is its label */
+    bool may_be_labelled; /* the names above are one short, as if over all but an index */
+    size_t margin;        /* columns before the maze */
     size_t row_count;
     size_t width; /* margin included */
 } Sheet;
 
+/* The line below the top row of a Markdown table. */
+static bool is_rule(const Sheet *sheet, Span line) {
+    return sheet->separator == '|' && span_has(line, '-') &&
+           span_is_empty(span_trim_end(line, "|+-: "));
+}
+
 /* Moves to the next line that holds a cell. */
-static bool next_filled_row(Lines *lines) {
+static bool next_filled_row(const Sheet *sheet, Lines *lines) {
     while (lines_next(lines)) {
-        if (!line_is_void(lines->line)) {
+        if (!line_is_void(lines->line) && !is_rule(sheet, lines->line)) {
             return true;
         }
     }
@@ -24,7 +31,7 @@ static bool next_filled_row(Lines *lines) {
 
 static bool next_row(const Sheet *sheet, Lines *lines) {
     if (!sheet->empty_is_value) {
-        return next_filled_row(lines);
+        return next_filled_row(sheet, lines);
     }
     while (lines_next(lines)) {
         if (!line_is_void(lines->line) || span_has(lines->line, sheet->separator)) {
@@ -96,11 +103,11 @@ static Census take_census(const Sheet *sheet, Span line) {
 static bool skip_labels(Sheet *sheet) {
     const Legend *legend = sheet->reading->options->legend;
     Lines top = sheet->rows;
-    if (!next_filled_row(&top)) {
+    if (!next_filled_row(sheet, &top)) {
         return true;
     }
     Lines second = top;
-    if (!next_filled_row(&second)) {
+    if (!next_filled_row(sheet, &second)) {
         return true;
     }
     Census labels = take_census(sheet, top.line);
@@ -113,11 +120,14 @@ static bool skip_labels(Sheet *sheet) {
     if (are_names || (heads_an_index && !labels.counting.broken && labels.cells > 1)) {
         sheet->rows = top;
         sheet->has_index = heads_an_index;
+        sheet->may_be_labelled = cells_count(top.line, sheet->separator) + 1 ==
+                                 cells_count(second.line, sheet->separator);
     } else if (counts_like_labels(legend, &labels.counting)) {
-        return reading_fail(sheet->reading,
-                            "Line %zu counts up, so it could be a header row or cells. Remove it "
-                            "if it is a header; if not, send the maze as JSON.",
-                            top.number);
+        return reading_fail(
+            sheet->reading,
+            "Line %zu counts up, so it could be a header row or cells. Remove it "
+            "if it is a header (in pandas, header=False); if not, send the maze as JSON.",
+            top.number);
     }
     return true;
 }
@@ -136,7 +146,8 @@ static Span first_cell(Sheet *sheet, Span line) {
 /* Whether the first column could be an index: it counts up, or it names rows of numbers. */
 static bool may_have_index(const Sheet *sheet, const Counting *counting, size_t names) {
     Lines top = sheet->rows;
-    if (sheet->width <= sheet->margin + 1 || sheet->row_count < 2 || !next_filled_row(&top)) {
+    if (sheet->width <= sheet->margin + 1 || sheet->row_count < 2 ||
+        !next_filled_row(sheet, &top)) {
         return false;
     }
     Census census = take_census(sheet, top.line);
@@ -144,20 +155,31 @@ static bool may_have_index(const Sheet *sheet, const Counting *counting, size_t 
            (2 * names > sheet->row_count && census.numbers + 1 == census.cells);
 }
 
-/* A cell left empty at the end of a row is no different from a missing one. */
+static bool refuse_ragged(const Sheet *sheet, const Lines *lines, size_t width, const Lines *top) {
+    bool ends_in_empty_cells =
+        sheet->separator != ' ' && cells_count_with_empty(lines->line, sheet->separator) ==
+                                       cells_count_with_empty(top->line, sheet->separator);
+    return text_refuse_ragged(sheet->reading, lines->number, width, top->number, sheet->width,
+                              ends_in_empty_cells ? "Fill in the empty cells, or set `open` to "
+                                                    "[\"\"] if they are the open ones."
+                                                  : NULL);
+}
+
+/* Unless it is a value, a cell left empty at the end of a row is a missing one. */
 static bool measure(Sheet *sheet) {
     Reading *reading = sheet->reading;
     Counting index = {0};
     size_t names = 0;
     Span above = span_head(sheet->rows.rest, 0);
-    size_t first_line = 0;
+    Lines top = {0};
     sheet->margin = SIZE_MAX;
     for (Lines lines = sheet->rows; next_row(sheet, &lines);) {
-        size_t width = cells_count(lines.line, sheet->separator);
+        size_t width = sheet->empty_is_value ? cells_count_with_empty(lines.line, sheet->separator)
+                                             : cells_count(lines.line, sheet->separator);
         if (sheet->row_count++ == 0) {
-            first_line = lines.number;
+            top = lines;
         } else if (width != sheet->width && !sheet->empty_is_value) {
-            return text_refuse_ragged(reading, lines.number, width, first_line, sheet->width, NULL);
+            return refuse_ragged(sheet, &lines, width, &top);
         }
         sheet->width = width > sheet->width ? width : sheet->width;
         Span first = first_cell(sheet, lines.line);
@@ -167,13 +189,16 @@ static bool measure(Sheet *sheet) {
         above = first;
     }
     sheet->margin = sheet->empty_is_value || sheet->width == 0 ? 0 : sheet->margin;
-    if (sheet->has_index && sheet->margin + 1 < sheet->width) {
+    bool looks_indexed = may_have_index(sheet, &index, names);
+    if ((sheet->has_index || (sheet->may_be_labelled && looks_indexed)) &&
+        sheet->margin + 1 < sheet->width) {
         sheet->margin++;
-    } else if (may_have_index(sheet, &index, names)) {
-        return reading_fail(reading,
-                            "From line %zu on, the first column could be an index or cells. Remove "
-                            "it if it is an index; if not, send the maze as JSON.",
-                            first_line);
+    } else if (looks_indexed) {
+        return reading_fail(
+            reading,
+            "From line %zu on, the first column could be an index or cells. Remove "
+            "it if it is an index (in pandas, index=False); if not, send the maze as JSON.",
+            top.number);
     }
     return true;
 }
@@ -205,8 +230,8 @@ static bool put_row(const Sheet *sheet, const Lines *lines, int32_t row) {
 
 bool sheet_read(Reading *reading, const Text *text) {
     Sheet sheet = {.reading = reading, .rows = text->rows, .separator = text->separator};
-    sheet.empty_is_value =
-        text->separator != ' ' && legend_names(reading->options->legend, cell_value_of_text("", 0));
+    sheet.empty_is_value = is_one_of(text->separator, ",;\t") &&
+                           legend_names(reading->options->legend, cell_value_of_text("", 0));
     if (!skip_labels(&sheet) || !measure(&sheet) ||
         !heading_start_maze(reading, text, sheet.row_count, sheet.width - sheet.margin)) {
         return false;

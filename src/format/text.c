@@ -11,6 +11,19 @@ bool text_refuse_ragged(Reading *reading, size_t line, size_t width, size_t othe
                         advice ? advice : "Make every row the same length.");
 }
 
+bool text_check_characters(Reading *reading, Span row, size_t line) {
+    static const char NO_BREAK_SPACE[] = "\xc2\xa0";
+    if (u8_check((const uint8_t *)row.at, span_size(row))) {
+        return reading_fail(reading, "Line %zu is not UTF-8 text. Save the file as UTF-8.", line);
+    }
+    return !span_has_text(row, NO_BREAK_SPACE) ||
+           legend_names(reading->options->legend, cell_value_of_text(NO_BREAK_SPACE, 2)) ||
+           problem_fail(reading->problem, PROBLEM_BAD_CELL,
+                        "Line %zu has a no-break space, as text from a web page may. Replace "
+                        "those with plain spaces.",
+                        line);
+}
+
 static const char *after_last(Span text, char byte) {
     const char *found = memrchr(text.at, byte, span_size(text));
     return found ? found + 1 : text.at;
@@ -37,9 +50,46 @@ static Span without_ending(Span text) {
     return span_take(&fence, "```") && span_is_empty(fence) ? (Span){text.at, line.at} : text;
 }
 
+/* Drops comments below rows of numbers, as numpy.savetxt writes its footer. */
+static Span without_comments(const Legend *legend, Span text) {
+    Span rows = text;
+    Span line = last_line(rows);
+    for (int count = 0; count < HEADING_MAX_LINES && span_take(&(Span){line.at, line.end}, "# ") &&
+                        heading_is_prose(legend, line);
+         count++) {
+        rows.end = line.at;
+        line = last_line(rows);
+    }
+    line = span_trim(line);
+    return !span_is_empty(line) && is_digit(*line.at) && !span_has(line, '#') ? rows : text;
+}
+
+static bool is_mark(Span word) {
+    return span_size(word) == 1 && is_one_of(*word.at, "SsEeFGg");
+}
+
+/* A bar is a wall in a drawing, but a separator between numbers. */
+static bool bars_separate(Span row) {
+    enum { ENOUGH_CELLS = 64 };
+    size_t count = 0;
+    size_t numbers = 0;
+    for (Cells cells = cells_of(row, '|'); count < ENOUGH_CELLS && cells_next(&cells); count++) {
+        Span cell = cells.text;
+        bool is_number = !cell_value_of_span(cell).text;
+        if (!is_number && !is_mark(cell)) {
+            return false;
+        }
+        numbers += is_number;
+    }
+    return count > 1 && numbers > 0;
+}
+
 /* A semicolon or a tab outranks a comma, which may then be a decimal one. */
 static char punctuation_in(const Legend *legend, Span line) {
-    Span row = span_trim(cells_of(span_head(line, HEADING_MAX_BYTES), ',').rest);
+    Span row = span_head(line, HEADING_MAX_BYTES);
+    if (!legend_names(legend, cell_value_of_text("", 0))) {
+        row = span_trim(cells_of(row, ',').rest);
+    }
     for (const char *separator = ";\t,"; *separator; separator++) {
         const char *found = memchr(row.at, *separator, span_size(row));
         bool pads_a_comma = found && *found == '\t' && found > row.at && found[-1] == ',';
@@ -47,7 +97,7 @@ static char punctuation_in(const Legend *legend, Span line) {
             return *separator;
         }
     }
-    return '\0';
+    return bars_separate(row) && !legend_names(legend, cell_value_of_text("|", 1)) ? '|' : '\0';
 }
 
 /* A last row of one cell has none, so the row before has a say. */
@@ -63,7 +113,7 @@ static char find_punctuation(const Legend *legend, Span all, Span last_row) {
 
 /* Whether text could be part of a drawing, such as "#" or "0S1", rather than a mark or a word. */
 static bool is_drawn(const Legend *legend, Span word) {
-    if (span_size(word) == 1 && is_one_of(*word.at, "SsEeFGg")) {
+    if (is_mark(word)) {
         return false;
     }
     for (const char *at = word.at; at < word.end; at++) {
@@ -89,6 +139,7 @@ typedef struct {
     size_t count;
     size_t strays;
     size_t lone_values;
+    bool space_is_wall;
     bool has_spaces;
     bool has_named; /* a word of several letters that the request names */
     bool has_drawn;
@@ -105,9 +156,11 @@ static void words_add(Words *words, const Legend *legend, Span word, bool is_quo
     if (!value.text) {
         return;
     }
-    if (u8_mbsnlen((const uint8_t *)word.at, span_size(word)) > 1 && legend_names(legend, value)) {
+    /* Where `open` makes a wall of the space, "X O X" can only be three cells. */
+    bool is_symbol = u8_mbsnlen((const uint8_t *)word.at, span_size(word)) == 1;
+    if (!is_symbol && legend_names(legend, value)) {
         words->has_named = true;
-    } else {
+    } else if (!is_symbol || !words->space_is_wall) {
         words->has_drawn = is_drawn(legend, word);
         words->strays += !cell_value_is_familiar(legend, value);
     }
@@ -118,7 +171,7 @@ static bool count_words(Reading *reading, Lines rows, Words *words) {
         size_t count_before = words->count;
         for (Cells cells = cells_of(rows.line, ' '); !words->has_drawn && cells_next(&cells);) {
             Span word = span_head(cells.text, HEADING_MAX_BYTES);
-            bool is_quoted = word.at > rows.line.at && (word.at[-1] == '"' || word.at[-1] == '\'');
+            bool is_quoted = word.at > rows.line.at && is_quote(word.at[-1]);
             words_add(words, reading->options->legend, word, is_quoted);
             if (!reading_go_on(reading, 1)) {
                 return false;
@@ -137,13 +190,30 @@ static bool spaces_separate(const Words *words) {
                                                    : words->lone_values == words->count));
 }
 
+/* Measuring costs far more for a line than for a byte, so too many rows are refused before it. */
+static bool check_height(Reading *reading, Span text) {
+    size_t most = reading->options->max_cells + (size_t)2 * HEADING_MAX_LINES;
+    size_t rows = 0;
+    for (const char *at = text.at; span_size(text) / 2 > most && at + 1 < text.end; at++) {
+        rows += (at[0] == '\n' || at[0] == '\r') && !is_one_of(at[1], "\r\n \t,;\"");
+    }
+    return rows <= most ||
+           problem_fail(reading->problem, PROBLEM_TOO_LARGE,
+                        "The text has more than %zu lines, and the limit is %zu cells "
+                        "(--max-cells).",
+                        rows, reading->options->max_cells);
+}
+
 bool text_read(Reading *reading, Span all) {
     const Legend *legend = reading->options->legend;
-    all = without_ending(all);
+    all = without_comments(legend, without_ending(all));
     Lines lines = lines_of(all, &reading->patience);
     const char *bracket = nested_find(legend, &lines);
     if (bracket) {
         return nested_read(reading, &lines, bracket);
+    }
+    if (!check_height(reading, all)) {
+        return false;
     }
     Text drawing = {.rows = lines_of(all, &reading->patience), .last_row = last_line(all)};
     if (span_is_empty(drawing.last_row)) {
@@ -153,7 +223,8 @@ bool text_read(Reading *reading, Span all) {
     Text sheet = drawing;
     sheet.separator = (char)(punctuation ? punctuation : ' ');
     heading_skip(legend, &sheet);
-    Words words = {0};
+    Words words = {.space_is_wall =
+                       legend_meaning(legend, cell_value_of_text(" ", 1)).kind == CELL_WALL};
     if (!punctuation && !count_words(reading, sheet.rows, &words)) {
         return false;
     }

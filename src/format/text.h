@@ -45,6 +45,9 @@ bool heading_start_maze(Reading *reading, const Text *text, size_t rows, size_t 
 bool text_refuse_ragged(Reading *reading, size_t line, size_t width, size_t other_line,
                         size_t other_width, const char *advice);
 
+/* Checks text that holds a character per cell. */
+bool text_check_characters(Reading *reading, Span row, size_t line);
+
 bool sheet_read(Reading *reading, const Text *text);
 bool drawing_read(Reading *reading, const Text *text);
 

@@ -36,6 +36,15 @@ START_TEST(sheets_as_people_save_them) {
         "(1,1,0)\n(0,1,1)\n",
         ".,.,#\n#,.,.\n",
         ",,,\n,1,1,0\n,0,1,1\n",
+        "1|1|0\n0|1|1\n",
+        "| 1 | 1 | 0 |\n|---|---|---|\n| 0 | 1 | 1 |\n",
+        "|a|b|c|\n|:-|:-|:-|\n|1|1|0|\n|0|1|1|\n",
+        "| | a | b | c |\n|-|-|-|-|\n| 0 | 1 | 1 | 0 |\n| 1 | 0 | 1 | 1 |\n",
+        "\"1\",\" 1\",\" 0\"\n\"0\",\" 1\",\" 1\"\n",
+        "# 2 3\n1 1 0\n0 1 1\n# saved by numpy\n# last week\n",
+        "(2, 3)\n1 1 0\n0 1 1\n",
+        "2 × 3\n110\n011\n",
+        "size = [2, 3]\n1 1 0\n0 1 1\n",
         "110\n011\n",
         "110  \n011\t\n",
         "[110]\n[011]\n",
@@ -124,6 +133,11 @@ START_TEST(open_and_costs_give_values_a_meaning) {
     reads("wall floor wall\nfloor floor wall\n", (FileRequest){.open = "floor"}, "#.#/..#");
     reads("wall,floor\nwall,wall\n", (FileRequest){.open = "floor"}, "#./##");
     reads("X,,X\n,,\nX,,\n", (FileRequest){.open = ""}, "#.#/.../#..");
+    reads("X,,\nX,,\n", (FileRequest){.open = ""}, "#../#..");
+    reads("\"X\",\"\"\n\"X\",\"\"\n", (FileRequest){.open = ""}, "#./#.");
+    reads("S . .\n# # .\nE . .\n", (FileRequest){.open = "."}, "S../##./E..");
+    reads("X O X\nO O X\n", (FileRequest){.open = "O"}, "#.#/..#");
+    reads("1|1\n1|1\n", (FileRequest){.open = "1", .costs = "|2"}, ".2./.2.");
     reads("S.S\n..E\n", (FileRequest){.source_given = true}, "S../..E");
 }
 END_TEST
@@ -139,14 +153,38 @@ START_TEST(what_is_ambiguous_is_refused_with_its_line) {
     refuses("Level 1 map\n1 1 0\n0 1 1\n", zero_is_open, PROBLEM_UNREADABLE_FILE, "Line 1");
     refuses("r0,1,0\nr1,0,0\n", zero_is_open, PROBLEM_UNREADABLE_FILE, "first column");
     refuses("S . .\n# # .\nE . .\n", PLAIN, PROBLEM_UNREADABLE_FILE, "line 1");
-    refuses("1|1|0\n0|1|1\n", PLAIN, PROBLEM_UNREADABLE_FILE, "\"|\"");
+    refuses("X O X\nO O X\n", PLAIN, PROBLEM_UNREADABLE_FILE, "`open`");
+    refuses(".|.|#\n#|.|.\n", PLAIN, PROBLEM_UNREADABLE_FILE, "\"|\"");
+    refuses("|.|.|#|\n|#|.|.|\n", PLAIN, PROBLEM_UNREADABLE_FILE, "\"|\"");
     refuses("S.#\n\n..S\n", PLAIN, PROBLEM_BAD_CELL, "(line 3)");
     refuses("S #\n\n  E\n", PLAIN, PROBLEM_RAGGED_MAZE, "Line 2 could be a blank line");
     refuses("1;1,000\n1;1\n", own_costs, PROBLEM_BAD_CELL, "\"1,000\"");
 }
 END_TEST
 
+START_TEST(a_header_that_is_one_short_stands_over_an_index) {
+    reads("\"V1\" \"V2\"\n\"1\" 1 0\n\"2\" 1 1\n\"3\" 0 1\n", PLAIN, ".#/../#.");
+    reads("   a  b\n0  1  0\n1  1  1\n2  0  1\n", PLAIN, ".#/../#.");
+    reads("A B\n1 1 0\n0 1 1\n1 0 1\n", PLAIN, "..#/#../.#.");
+}
+END_TEST
+
+START_TEST(open_makes_no_walls_of_what_was_not_understood) {
+    FileRequest zero_is_open = {.open = "0"};
+    refuses("- [0, 1]\n- [0, 0]\n", zero_is_open, PROBLEM_BAD_CELL, "\"- [0\" at row 0, column 0");
+    refuses("0,1\n0,0 1\n", zero_is_open, PROBLEM_BAD_CELL, "\"0 1\" at row 1, column 1 (line 2)");
+    refuses("0,\u00a00\n0,0\n", zero_is_open, PROBLEM_BAD_CELL, "not a single value");
+    refuses("0\u00a01\n0\u00a00\n", zero_is_open, PROBLEM_BAD_CELL, "Line 1 has a no-break space");
+    refuses("// one\n{\"maze\": [[0, 0]]}", zero_is_open, PROBLEM_UNREADABLE_FILE, "JSON");
+    refuses("'{maze:[[0,0]]}'", zero_is_open, PROBLEM_UNREADABLE_FILE, "JSON");
+    refuses("image: map.pgm\nnegate: 0\n", zero_is_open, PROBLEM_UNREADABLE_FILE, "ROS");
+    reads("0,Room 1\n0,0\n", (FileRequest){.open = "0|Room 1"}, "../..");
+}
+END_TEST
+
 START_TEST(faults_are_named_with_their_line) {
+    refuses("#,,\n,#,#\n", PLAIN, PROBLEM_RAGGED_MAZE, "`open` to [\"\"]");
+    refuses("1,1\n", (FileRequest){.threshold = 9}, PROBLEM_UNSUPPORTED_COMBINATION, "pictures");
     refuses("1,1,0\n0,1\n1,1,1\n", PLAIN, PROBLEM_RAGGED_MAZE, "line 2 has 2 cells");
     refuses("1,1,0\n0,1,1\n1\n", PLAIN, PROBLEM_RAGGED_MAZE, "line 3 has 1 cell,");
     refuses("1,1\n0,1,1\n1,1,1\n", PLAIN, PROBLEM_RAGGED_MAZE, "Line 1");
@@ -179,11 +217,24 @@ START_TEST(printed_matrices) {
         "array([[1, 1, 0],\n       [0, 1, 1]], dtype=int8)\n",
         "maze = [\r\n    [1, 1, 0],\r\n    [0, 1, 1],\r\n]\r\n",
         "// level one\nint maze[2][3] = {{1,1,0}, {0,1,1}};\n",
+        "int maze[][3] =\n{\n{1,1,0},\n{0,1,1},\n};\n",
+        "int[][] maze = new int[][] {{1,1,0}, {0,1,1}};\n",
         "((1, 1, 0), (0, 1, 1))",
+        "['110', '011']",
+        "const maze = [\n  \"..█\",\n  \"█  \",\n];\n",
+        "[1 1 0;0 1 1]",
+        "[true,true,false; false,true,true;]",
+        "maze = [1 1 0;\n        0 1 1];\n",
+        "% level one\r\nmaze = [\r\n  1, 1, 0\r\n  0, 1, 1\r\n];\r\n",
     };
     for (size_t i = 0; i < COUNT_OF(FILES); i++) {
         reads(FILES[i], PLAIN, "..#/#..");
     }
+    reads("[1; 1; 0]", PLAIN, "..#");
+    refuses("m = [1 1;\n 1]", PLAIN, PROBLEM_RAGGED_MAZE, "line 2 has 1 cell,");
+    refuses("['..',\n '.']", PLAIN, PROBLEM_RAGGED_MAZE, "line 2 has 1 cell,");
+    refuses("['..', 11]", PLAIN, PROBLEM_UNREADABLE_FILE, "a row in quotes");
+    refuses("[1 1;; 1 1]", PLAIN, PROBLEM_UNREADABLE_FILE, "a cell");
     refuses("[[1 1]\n [1]]", PLAIN, PROBLEM_RAGGED_MAZE, "line 2 has 1 cell,");
     refuses("[[1 1 ... 1]\n [1 1 ... 1]]", PLAIN, PROBLEM_UNREADABLE_FILE, "numpy.savetxt");
 }
@@ -272,6 +323,23 @@ START_TEST(large_text_needs_only_its_grid_and_heeds_the_deadline) {
 }
 END_TEST
 
+START_TEST(too_many_rows_are_refused_before_they_are_measured) {
+    Buffer file = {0};
+    for (int n = 0; n < 1000; n++) {
+        buffer_append_text(&file, "1\r\n\r\n,\r\n");
+    }
+    assert_refused(file.data, file.size, (FileRequest){.max_cells = 500}, PROBLEM_TOO_LARGE,
+                   "more than 999 lines");
+    Maze maze;
+    Problem problem;
+    ck_assert(
+        read_maze_file(file.data, file.size, (FileRequest){.max_cells = 1000}, &maze, &problem));
+    ck_assert_int_eq(maze.grid->rows, 1000);
+    maze_free(&maze);
+    buffer_free(&file);
+}
+END_TEST
+
 START_TEST(blank_lines_heed_the_deadline_too) {
     Buffer file = {0};
     for (int n = 0; n < 100000; n++) {
@@ -287,6 +355,8 @@ END_TEST
 SUITE("text files", sheets_as_people_save_them, thin_mazes, drawings_as_people_save_them,
       spaces_at_the_edge_of_a_drawing_are_cells, open_and_costs_give_values_a_meaning,
       what_is_ambiguous_is_refused_with_its_line, faults_are_named_with_their_line,
-      printed_matrices, damaged_json_is_no_matrix, utf16_is_text_too,
-      any_mix_of_habits_gives_the_same_maze, large_text_needs_only_its_grid_and_heeds_the_deadline,
-      blank_lines_heed_the_deadline_too)
+      a_header_that_is_one_short_stands_over_an_index,
+      open_makes_no_walls_of_what_was_not_understood, printed_matrices, damaged_json_is_no_matrix,
+      utf16_is_text_too, any_mix_of_habits_gives_the_same_maze,
+      large_text_needs_only_its_grid_and_heeds_the_deadline,
+      too_many_rows_are_refused_before_they_are_measured, blank_lines_heed_the_deadline_too)
