@@ -45,6 +45,27 @@ def test_a_file_that_cannot_be_read_says_why(server, body, status, code, words):
     assert words in server.post("/v1/solve", body).problem(status, code)["detail"]
 
 
+WALLED = ["#.###", "#...#", "###.#", "#...#", "#.###"]
+MARKED_ON_ZEROS = ["00000", "0S010", "00010", "01110", "0000E"]
+
+
+@pytest.mark.parametrize("body, query, words", [
+    ("\n".join(WALLED), {}, "give `source` and `destination`"),
+    ("\n".join(WALLED).replace("#", "0"), {}, "`destination`. Or, if 0 (or black) is the floor"),
+    ("\n".join(WALLED), {"open": "0"}, "No cell is open"),
+    (b"P2 5 5 255" + b" 0 1" * 12 + b" 1", {}, "`threshold`"),
+    ("".join(WALLED), {}, "--data-binary"),
+    ("\n".join(MARKED_ON_ZEROS), {}, "set `open` to [0]"),
+], ids=["corners", "corners of zeros", "wrong open", "dark picture", "joined lines", "marks"])
+def test_a_maze_that_was_meant_otherwise_gets_a_hint(server, body, query, words):
+    assert words in server.post("/v1/solve", body, query=query).ok()["hint"]
+
+
+def test_a_maze_that_just_has_no_path_gets_no_hint(server):
+    answer = server.post("/v1/solve", "S1011\n11011\n11011\n11011\n1101E").ok()
+    assert answer["reason"] == "no_path" and "hint" not in answer
+
+
 def picture(server, route, body, media_type):
     answer = server.post(route, body, headers={"Accept": media_type})
     assert answer.status == 200

@@ -10,7 +10,7 @@
  * @property {Cell} source
  * @property {Cell} destination
  * @property {Cell[]} stops
- * @property {string} [hint]  the server's advice, if the file that this came from looked inverted
+ * @property {string} [hint]  the server's advice, if the file that this came from looked misread
  */
 
 export const WALL = 0;

@@ -42,7 +42,7 @@ function explain({ reason, via_index = 0, closest }) {
   }[reason];
   const moves = closest?.length === 1 ? "move" : "moves";
   const nearest = closest && `The closest cell is ${formatNumber(closest.length)} ${moves} away.`;
-  const hint = reason.endsWith("_blocked") && state.scene.hint;
+  const hint = !reason.startsWith("via_") && state.scene.hint;
   return [why ?? "The end is cut off from the start.", nearest, hint].filter(Boolean).join(" ");
 }
 
