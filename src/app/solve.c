@@ -44,11 +44,12 @@ static SolveFormat format_by_extension(const char *path) {
     return FORMAT_AUTO;
 }
 
-static bool is_same_file(const char *path, const char *other_path) {
+static bool is_the_input(const char *path, const char *input) {
     struct stat file;
-    struct stat other;
-    return stat(path, &file) == 0 && stat(other_path, &other) == 0 && S_ISREG(file.st_mode) &&
-           file.st_dev == other.st_dev && file.st_ino == other.st_ino;
+    struct stat maze;
+    return stat(path, &file) == 0 && S_ISREG(file.st_mode) &&
+           (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &maze) : stat(input, &maze)) == 0 &&
+           file.st_dev == maze.st_dev && file.st_ino == maze.st_ino;
 }
 
 /* Whether --output asks for something that only JSON can show. */
@@ -89,7 +90,7 @@ static bool choose_target(const SolveOptions *options, const char *input, Target
     if (!choose_format(options, target)) {
         return false;
     }
-    if (target->path && is_same_file(target->path, input)) {
+    if (target->path && is_the_input(target->path, input)) {
         return COMPLAIN("%s is the maze itself; write the answer to another file", target->path);
     }
     bool on_terminal = !target->path && isatty(STDOUT_FILENO);

@@ -13,7 +13,8 @@ static const Flag FLAGS[] = {
     {"format", FLAG_CHOICE, OPTION(format), "auto|text|json|svg|png", .default_text = "",
      .help = "the format, whatever the extension or the terminal"},
     {"output", FLAG_LIST, FIELD(output), "NAME,...",
-     .help = "what the JSON holds: path, moves, corners, matrix, smooth; smooth is drawn too"},
+     .help =
+         "what the JSON holds: path, moves, corners, matrix, maze, smooth; smooth is drawn too"},
     {"color", FLAG_CHOICE, OPTION(colour), "auto|always|never", .default_text = "",
      .help = "auto colours a drawing on a terminal, unless NO_COLOR is set"},
 

@@ -100,6 +100,7 @@ def test_a_piped_picture_is_not_mixed_with_the_summary():
 def test_no_path_exits_with_1_and_says_why():
     assert solve("-", maze="S#E", status=1).stdout == b"S#E\nunreachable: no path\n"
     assert b"--open 0" in solve("-", maze="0,1\n0,0\n", status=1).stdout
+    assert solve("-", maze="00000\n01110\n" * 2 + "00000", status=1).stdout.endswith(b"line.\n")
 
 
 @pytest.mark.parametrize("arguments, maze, words", [
@@ -132,6 +133,10 @@ def test_no_file_is_lost(tmp_path):
     path.write_text(MAZE)
     solve(path, "-o", os.path.join(tmp_path, ".", "maze.txt"), status=2)
     solve("-", "-o", path, maze="S?E", status=2)
+    with path.open() as redirected:
+        done = subprocess.run([mazed_binary(), "solve", "-", "-o", path], stdin=redirected,
+                              env=environment(), capture_output=True, timeout=PATIENCE)
+    assert b"the maze itself" in done.stderr
     assert path.read_text() == MAZE
 
 
