@@ -155,9 +155,14 @@ describe("the playground", () => {
 
   check("copies a curl command and a fetch call that work", async (playground, page) => {
     const copied = async (button) => {
+      await page.evaluate(() => navigator.clipboard.writeText("nothing yet"));
       await playground.press(button);
-      await page.getByRole("button", { name: button }).waitFor({ state: "detached" });
-      return page.evaluate(() => navigator.clipboard.readText());
+      for (let tries = 0; tries < 300; tries++) {
+        const text = await page.evaluate(() => navigator.clipboard.readText());
+        if (text !== "nothing yet") return text;
+        await page.waitForTimeout(100);
+      }
+      assert.fail(`${button} copied nothing`);
     };
     const run = (program, args) => execFileSync(program, args, { env: { PATH: process.env.PATH }, stdio: "pipe" });
     const length = await playground.length();
@@ -180,6 +185,13 @@ describe("the playground", () => {
     assert.equal((await playground.figures()).cost, 3.5);
     assert.deepEqual((await (await fetch(`${server.url}/v1/maps`)).json()).maps, []);
   }, { refusals: [422] });
+
+  check("opens the request that it shows", async (playground) => {
+    const [request, length] = [await playground.request(), await playground.length()];
+    await playground.openRows(...YARD);
+    await playground.openFile(JSON.stringify(request));
+    assert.equal(await playground.length(), length);
+  });
 
   check("passes on the hint about a file that looks inverted", async (playground, page) => {
     await playground.openRows("0,0,0", "1,1,0", "0,0,0");

@@ -24,12 +24,27 @@ const reading = new Latest((error) => {
  */
 let current;
 
+/**
+ * A saved request may name an `output`, which would clash with the one that is asked for here.
+ * @param {File} file
+ * @returns {Promise<object>}
+ */
+async function bodyOf(file) {
+  if (!/^\s*\{/.test(await file.slice(0, 100).text())) return file;
+  try {
+    const { output, ...request } = JSON.parse(await file.text());
+    return output ? request : file;
+  } catch {
+    return file; // the server says what is wrong with it
+  }
+}
+
 /** @param {File} file @param {AbortSignal} signal */
 async function read(file, signal) {
   const query = new URLSearchParams({ output: "maze" });
   new FormData(options).forEach((value, name) => value && query.set(name, String(value)));
   /** @type {Answer<{ maze: number[][], source: Cell, destination?: Cell, hint?: string }>} */
-  const answer = await call(`v1/solve?${query.toString().replaceAll("+", "%20")}`, file, signal);
+  const answer = await call(`v1/solve?${query.toString().replaceAll("+", "%20")}`, await bodyOf(file), signal);
   const { maze, source, destination, hint } = answer.body;
   const scene = filledScene(maze.length, maze[0].length, WALL);
   maze.forEach((costs, row) => scene.costs.set(costs, row * scene.cols));
