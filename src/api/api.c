@@ -80,16 +80,18 @@ void api_call_free(ApiCall *call) {
     }
 }
 
-/* A printed matrix opens like JSON. Python's has True, False or single quotes from its first cell;
- * numpy's has a row per line and not one comma. */
+/* A printed matrix opens like JSON. Python's has True, False or single quotes from its first cell.
+ * numpy's has several cells and not one comma, which no JSON can. */
 static bool is_printed_matrix(const ApiRequest *request) {
     const char *cell = request->body + strspn(request->body, "\xef\xbb\xbf[ \t\r\n");
     if (*cell == '\'' || strncmp(cell, "True", 4) == 0 || strncmp(cell, "False", 5) == 0) {
         return true;
     }
-    const char *end = strpbrk(cell, "],\"{");
-    return end && *end == ']' && strspn(end + 1, " \t") < strspn(end + 1, " \t\r\n") &&
-           end[1 + strspn(end + 1, " \t\r\n")] == '[' && !strpbrk(end, ",\"{");
+    if (strpbrk(cell, ",\"{")) {
+        return false;
+    }
+    const char *after = cell + strcspn(cell, "] \t\r\n");
+    return after[strspn(after, "] \t\r\n")] != '\0';
 }
 
 static bool has_body(const ApiRequest *request) {

@@ -79,6 +79,8 @@ def test_a_bare_maze_under_any_content_type(server):
 
 def test_a_matrix_as_numpy_prints_it(server):
     assert server.post("/v1/solve", "[[1 1 1]\n [0 0 1]\n [1 1 1]]").ok()["length"] == 4
+    for one_line in ("[[1 1 1]]\n", "[[1] [1] [1]]", "[[1 1] [0 1]]"):
+        assert server.post("/v1/solve", one_line).ok()["length"] == 2
 
 
 @pytest.mark.parametrize("cell", [[2, 0], [2.0, 0.0], {"row": 2, "col": 0}, {"x": 0, "y": 2}])

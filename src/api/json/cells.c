@@ -68,6 +68,11 @@ bool read_cell(const Value *value, const MazedGrid *grid, MazedCell *cell, Probl
         return read_named_cell(value, grid, cell, problem);
     }
     const cJSON *first = value->node->child;
+    if (cJSON_IsArray(first) || cJSON_IsObject(first)) {
+        return value_fail(value, problem, PROBLEM_INVALID_FIELD,
+                          "Found a list of cells where one cell belongs: " CELL_FORMS
+                          ". Several go in `destinations` or `via`.");
+    }
     if (!first || !first->next || first->next->next) {
         return value_refuse(value, "a cell: " CELL_FORMS, problem);
     }
@@ -84,6 +89,12 @@ bool read_cells(const Value *value, const MazedGrid *grid, ListLimit limit, Maze
                         problem) ||
         !problem_check(problem, cell_list_reserve(list, count))) {
         return false;
+    }
+    if (cJSON_IsNumber(value->node->child)) {
+        return value_fail(value, problem, PROBLEM_INVALID_FIELD,
+                          "`%s` is a list of cells, each in its own brackets, even if there is "
+                          "only one: [[0, 1]].",
+                          value->name);
     }
     for (Value item = value_first(value); item.node; value_next(&item)) {
         if (!read_cell(&item, grid, &list->cells[list->count], problem)) {

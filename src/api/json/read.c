@@ -1,5 +1,6 @@
 #include "api/json/read.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -97,7 +98,12 @@ bool read_number(const Value *value, double min, double max, double *result, Pro
     }
     if (!is_within(value->node, min, max)) {
         char expected[80];
-        snprintf(expected, sizeof expected, "a number from %g to %g", min, max);
+        if (max < DBL_MAX) {
+            snprintf(expected, sizeof expected, "a number from %g to %g", min, max);
+        } else {
+            snprintf(expected, sizeof expected,
+                     min > -DBL_MAX ? "a number, %g or more" : "a number", min);
+        }
         return value_refuse(value, expected, problem);
     }
     *result = value->node->valuedouble;
@@ -112,8 +118,11 @@ bool read_integer(const Value *value, int64_t min, int64_t max, int64_t *result,
     if (!is_within(node, (double)min, (double)max) ||
         node->valuedouble != floor(node->valuedouble)) {
         char expected[80];
-        snprintf(expected, sizeof expected, "a whole number from %" PRId64 " to %" PRId64, min,
-                 max);
+        bool top_matters = max < INT32_MAX || is_within(node, (double)max, DBL_MAX);
+        snprintf(expected, sizeof expected,
+                 top_matters ? "a whole number from %" PRId64 " to %" PRId64
+                             : "a whole number, %" PRId64 " or more",
+                 min, max);
         return value_refuse(value, expected, problem);
     }
     *result = (int64_t)node->valuedouble;

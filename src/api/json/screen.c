@@ -84,6 +84,8 @@ Screening json_screen_value(const char *text, const char *end, int depth) {
         screening.values += opens || byte == ',';
         if (depth > JSON_MAX_DEPTH) {
             screening.fault = "brackets nested more than 64 deep";
+        } else if (byte == '\'') {
+            screening.fault = "a single quote, and JSON has only double ones";
         } else if ((uint8_t)byte >= 0x80 || ((uint8_t)byte < ' ' && !json_is_space(byte))) {
             screening.fault = "a character that may stand only inside a string";
         } else {

@@ -77,7 +77,7 @@ static const char *likely_name(const char *word, const char *const *names, size_
         word = strcasecmp(word, SYNONYMS[i].word) == 0 ? SYNONYMS[i].name : word;
     }
     const char *likely = NULL;
-    size_t fewest = strlen(word) > 4 ? 3 : 2;
+    size_t fewest = strlen(word) > 4 ? 3 : strlen(word) > 1 ? 2 : 1;
     for (size_t i = 0; i < count; i++) {
         size_t edits = names[i] ? edit_distance(word, names[i]) : fewest;
         if (edits < fewest) {

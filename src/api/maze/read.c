@@ -201,6 +201,15 @@ static bool check_layer(MazeReader *reader, const Value *layer, const Value *dat
         return value_refuse(&encoding, "\"csv\" (in Tiled, set the tile layer format to CSV)",
                             reader->problem);
     }
+    if (!data->node && value_member(layer, "layers").node) {
+        return value_fail(data, reader->problem, PROBLEM_MISSING_FIELD,
+                          "`maze` is a whole Tiled map or group. Give one of its `layers`.");
+    }
+    if (!data->node && value_member(layer, "chunks").node) {
+        return value_fail(data, reader->problem, PROBLEM_MISSING_FIELD,
+                          "`maze` is a layer of an infinite Tiled map. In the map's properties, "
+                          "turn Infinite off.");
+    }
     if (!require_member(data, reader->problem)) {
         return false;
     }

@@ -1,5 +1,9 @@
 #include "api/operations/algorithm.h"
 
+#include <stdio.h>
+
+#include "grid/moves.h"
+
 bool read_algorithm(ApiCall *call, MazedAlgorithm *algorithm) {
     const char *names[MAZED_INDEX];
     for (size_t i = 0; i < MAZED_INDEX; i++) {
@@ -12,16 +16,28 @@ bool read_algorithm(ApiCall *call, MazedAlgorithm *algorithm) {
     return ok;
 }
 
+static bool refuse_algorithm(ApiCall *call, MazedAlgorithm algorithm, const char *option) {
+    char fault[80];
+    if (strcmp(option, "diagonal") == 0) {
+        snprintf(fault, sizeof fault, "honour `diagonal` when it is \"%s\"",
+                 diagonal_name(call->subject.rules.diagonal));
+    } else if (strcmp(option, "costs") == 0) {
+        snprintf(fault, sizeof fault, "honour `costs` that differ from cell to cell");
+    } else {
+        bool is_question = strcmp(option, "table") == 0 || strcmp(option, "field") == 0;
+        snprintf(fault, sizeof fault, is_question ? "fill a %s" : "honour `%s`", option);
+    }
+    return value_fail(
+        &call->fields[FIELD_ALGORITHM], call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
+        "The algorithm \"%s\" cannot %s.%s Use \"auto\", which can.",
+        mazed_algorithm_name(algorithm), fault,
+        algorithm == MAZED_JPS ? " It finds routes under \"no_corner_cutting\"." : "");
+}
+
 bool check_engine(ApiCall *call, MazedStatus status, MazedAlgorithm algorithm,
                   const char *unsupported) {
     if (status == MAZED_UNSUPPORTED && unsupported) {
-        return value_fail(
-            &call->fields[FIELD_ALGORITHM], call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
-            "The algorithm \"%s\" cannot honour `%s` as it stands here%s. Use "
-            "\"auto\", which can.",
-            mazed_algorithm_name(algorithm), unsupported,
-            algorithm == MAZED_JPS ? ": it needs one cost for all cells and \"no_corner_cutting\""
-                                   : "");
+        return refuse_algorithm(call, algorithm, unsupported);
     }
     return problem_check(call->problem, status);
 }
