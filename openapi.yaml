@@ -172,7 +172,7 @@ paths:
                   value: {reachable: true, length: 3, cost: 3, optimal: true, algorithm: bitboard,
                           source: [0, 0], destination: [1, 2], moves: DRR}
                 destinations:
-                  value: {reachable: true, length: 2, cost: 2, optimal: true, algorithm: bfs,
+                  value: {reachable: true, length: 2, cost: 2, optimal: true, algorithm: bitboard,
                           source: [0, 3], destination: [0, 5], moves: RR}
                 via:
                   value: {reachable: true, length: 8, cost: 8, optimal: true, algorithm: bitboard,
@@ -185,7 +185,7 @@ paths:
                           source: [0, 0], destination: [0, 4],
                           closest: {destination: [0, 2], length: 2, cost: 2, moves: RR}}
                 fewest_turns:
-                  value: {reachable: true, length: 4, cost: 4, optimal: true, algorithm: dijkstra,
+                  value: {reachable: true, length: 4, cost: 4, optimal: true, algorithm: bfs,
                           source: [0, 0], destination: [2, 2], corners: [[0, 0], [2, 0], [2, 2]]}
                 smooth:
                   value: {reachable: true, length: 6, cost: 6, optimal: true, algorithm: bitboard,
@@ -287,7 +287,7 @@ paths:
               schema: {$ref: "#/components/schemas/Table"}
               examples:
                 table:
-                  value: {algorithm: bfs, costs: [[0, 2, null], [2, 0, null], [null, null, 0]]}
+                  value: {algorithm: bitboard, costs: [[0, 2, null], [2, 0, null], [null, null, 0]]}
         "400": {$ref: "#/components/responses/Unreadable"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}

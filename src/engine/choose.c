@@ -1,9 +1,20 @@
 #include "engine/choose.h"
 
+#include <limits.h>
+
 #include "solver/algorithms.h"
+#include "solver/run_graph.h"
+
+/* In a maze of narrow corridors an estimate misleads, and a tile holds little of a front. These are
+ * the mean lengths of a run up to which the plainer search is the faster. */
+enum { NARROW_FOR_ASTAR = 24, NARROW_FOR_TILES = 12 };
+
+enum { LEAST_MAZE_RUNS = 256 };
 
 /* Tries both diagonals of each square of four cells, 64 squares at a time. */
-static bool find_diagonal_move(const MazedGrid *grid, MazedDiagonal rule) {
+static int find_diagonal_move(const Board *board) {
+    const MazedGrid *grid = board->grid;
+    MazedDiagonal rule = board->rules.diagonal;
     for (Node node = 0; node < grid->node_count - grid->pitch; node += 64) {
         uint64_t top_left = grid_bits(grid, node);
         uint64_t top_right = grid_bits(grid, node + 1);
@@ -17,14 +28,28 @@ static bool find_diagonal_move(const MazedGrid *grid, MazedDiagonal rule) {
     return false;
 }
 
+/* INT_MAX unless the grid is a maze: not tiny, and with few loops. */
+static int measure_maze_runs(const Board *board) {
+    size_t runs = (size_t)run_count_if_few_loops(board->grid);
+    return runs < LEAST_MAZE_RUNS ? INT_MAX : (int)(grid_open_count(board->grid) / runs);
+}
+
 /* Threads that race here store the same answer. */
-static bool fits_diagonal(const Board *board) {
-    int fits = atomic_load_explicit(&board->fits_diagonal, memory_order_relaxed);
-    if (fits < 0) {
-        fits = find_diagonal_move(board->grid, board->rules.diagonal);
-        atomic_store_explicit(&((Board *)board)->fits_diagonal, fits, memory_order_relaxed);
+static int remembered(const Board *board, const atomic_int *memo, int (*find)(const Board *)) {
+    int answer = atomic_load_explicit(memo, memory_order_relaxed);
+    if (answer < 0) {
+        answer = find(board);
+        atomic_store_explicit((atomic_int *)memo, answer, memory_order_relaxed);
     }
-    return fits;
+    return answer;
+}
+
+static bool fits_diagonal(const Board *board) {
+    return remembered(board, &board->fits_diagonal, find_diagonal_move);
+}
+
+static bool is_maze(const Board *board, int longest_mean_run) {
+    return remembered(board, &board->mean_maze_run, measure_maze_runs) <= longest_mean_run;
 }
 
 /* Where corridors are too narrow for any diagonal move, the four-way solvers are exact too. */
@@ -37,7 +62,14 @@ MazedAlgorithm choose_solver(const Board *board) {
     if (is_uniform_four_way(board)) {
         return MAZED_BITBOARD;
     }
-    return algorithm_unsupported_rule(MAZED_JPS, board) ? MAZED_ASTAR : MAZED_JPS;
+    return algorithm_unsupported_rule(MAZED_JPS, board) ? choose_flood(board, MAZED_AUTO, true)
+                                                        : MAZED_JPS;
+}
+
+MazedAlgorithm choose_for_table(const Board *board) {
+    return is_uniform_four_way(board) && !is_maze(board, NARROW_FOR_TILES)
+               ? MAZED_BITBOARD
+               : choose_flood(board, MAZED_AUTO, false);
 }
 
 MazedAlgorithm choose_flood(const Board *board, MazedAlgorithm asked, bool aimed) {
@@ -47,5 +79,5 @@ MazedAlgorithm choose_flood(const Board *board, MazedAlgorithm asked, bool aimed
     if (is_uniform_four_way(board)) {
         return MAZED_BFS;
     }
-    return aimed ? MAZED_ASTAR : MAZED_DIJKSTRA;
+    return aimed && !is_maze(board, NARROW_FOR_ASTAR) ? MAZED_ASTAR : MAZED_DIJKSTRA;
 }

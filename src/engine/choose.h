@@ -9,6 +9,9 @@
 /* The solver for routes from one cell to another. */
 MazedAlgorithm choose_solver(const Board *board);
 
+/* The solver for costs from one cell to many. */
+MazedAlgorithm choose_for_table(const Board *board);
+
 /* The method for a flood: `asked` if that is one, and otherwise the fastest. `aimed` says that the
  * flood runs from one cell to the nearest of some others. */
 MazedAlgorithm choose_flood(const Board *board, MazedAlgorithm asked, bool aimed);

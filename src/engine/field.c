@@ -37,6 +37,19 @@ static char flow_letter(const Flood *flood, Node node) {
     return direction_letter(downhill(flood, node));
 }
 
+/* Whether a node was settled is hard to predict in a maze, so this does not branch on it. */
+static void copy_costs(const Flood *flood, Node first, Node end, double *costs) {
+    static const double UNREACHED = INFINITY;
+    for (Node node = first; node < end;) {
+        Node block_end = (node | (BLOCK_NODES - 1)) + 1;
+        bool was_reset = flood->blocks[node >> BLOCK_SHIFT] >= flood->reset;
+        for (block_end = block_end < end ? block_end : end; node < block_end; node++) {
+            const double *choices[] = {&UNREACHED, &flood->costs[node]};
+            *costs++ = *choices[was_reset && flood->marks[node] & MARK_SETTLED];
+        }
+    }
+}
+
 static MazedStatus copy_out(const Flood *flood, bool want_flow, const MazedStop *stop,
                             MazedField *field) {
     const MazedGrid *grid = flood->board->grid;
@@ -44,13 +57,15 @@ static MazedStatus copy_out(const Flood *flood, bool want_flow, const MazedStop 
     MazedStatus status = MAZED_OK;
     size_t at = 0;
     for (int32_t row = 0; row < grid->rows && status == MAZED_OK; row++) {
-        Node node = grid_node(grid, (MazedCell){row, 0});
-        for (Node end = node + grid->cols; node < end && status == MAZED_OK; node++, at++) {
-            field->costs[at] = flood_cost(flood, node);
-            if (want_flow) {
-                field->flow[at] = flow_letter(flood, node);
+        for (int32_t col = 0; col < grid->cols && status == MAZED_OK; col += STOP_METER_WORK) {
+            Node first = grid_node(grid, (MazedCell){row, col});
+            int32_t count = grid->cols - col < STOP_METER_WORK ? grid->cols - col : STOP_METER_WORK;
+            copy_costs(flood, first, first + count, field->costs + at);
+            for (int32_t i = 0; want_flow && i < count; i++) {
+                field->flow[at + (size_t)i] = flow_letter(flood, first + i);
             }
-            status = stop_meter_add(&meter, 1);
+            at += (size_t)count;
+            status = stop_meter_add(&meter, (uint64_t)count);
         }
     }
     return status;

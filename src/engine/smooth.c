@@ -114,12 +114,14 @@ MazedStatus smooth_append(const MazedGrid *grid, const MazedRoute *leg, const Ma
     if (!thread.path || !thread.kept) {
         return MAZED_NO_MEMORY;
     }
-    for (RouteWalk walk = route_walk(leg); route_walk_next(&walk); thread.kept_count++) {
-        thread.path[thread.kept_count] = grid_node(grid, walk.cell);
-        thread.kept[thread.kept_count] = (uint32_t)thread.kept_count;
-    }
     StopMeter meter = {.stop = context->stop};
     MazedStatus status = MAZED_OK;
+    for (RouteWalk walk = route_walk(leg); status == MAZED_OK && route_walk_next(&walk);
+         thread.kept_count++) {
+        thread.path[thread.kept_count] = grid_node(grid, walk.cell);
+        thread.kept[thread.kept_count] = (uint32_t)thread.kept_count;
+        status = stop_meter_add(&meter, 1);
+    }
     size_t before = 0;
     for (int pass = 0; pass < MOST_PASSES && status == MAZED_OK; pass++) {
         if (thread.kept_count > 2 && thread.kept_count != before) {

@@ -6,6 +6,7 @@
 #include "engine/result.h"
 #include "solver/algorithms.h"
 #include "solver/flood.h"
+#include "solver/tile_flood.h"
 
 /* A line is a row of the table, or a column when the floods run toward their origins. */
 typedef struct {
@@ -19,15 +20,19 @@ typedef struct {
 
 static MazedStatus fill_line(void *job, size_t line, const MazedContext *context) {
     const Lines *lines = job;
+    const MazedCell *origin = &lines->origins.cells[line];
+    double *first = lines->costs + line * (lines->toward_origins ? 1 : lines->goals.count);
+    size_t stride = lines->toward_origins ? lines->origins.count : 1;
+    if (lines->method == MAZED_BITBOARD) { /* on its grids a route and its reverse cost the same */
+        return tile_flood(lines->board, *origin, lines->goals, context, first, stride);
+    }
     FloodPlan plan = {.method = lines->method,
-                      .origins = {&lines->origins.cells[line], 1},
+                      .origins = {origin, 1},
                       .toward_origins = lines->toward_origins,
                       .goals = lines->goals,
                       .goal_costs_only = true};
     Flood flood;
     MazedStatus status = flood_run(lines->board, &plan, context, &flood);
-    double *first = lines->costs + line * (lines->toward_origins ? 1 : lines->goals.count);
-    size_t stride = lines->toward_origins ? lines->origins.count : 1;
     for (size_t i = 0; i < lines->goals.count && status == MAZED_OK; i++) {
         first[i * stride] = flood_cell_cost(&flood, lines->goals.cells[i]);
     }
@@ -35,7 +40,10 @@ static MazedStatus fill_line(void *job, size_t line, const MazedContext *context
 }
 
 MazedAlgorithm table_method(const Board *board, IndexUse use, MazedAlgorithm asked) {
-    return index_fills_tables(use) ? MAZED_INDEX : choose_flood(board, asked, false);
+    if (asked != MAZED_AUTO) {
+        return asked;
+    }
+    return index_fills_tables(use) ? MAZED_INDEX : choose_for_table(board);
 }
 
 MazedStatus table_fill(const Board *board, IndexUse use, const MazedTableQuery *query,
@@ -61,11 +69,10 @@ MazedStatus mazed_table(const MazedMap *map, const MazedTableQuery *query,
     IndexUse use = map_index_use(map, query->algorithm);
     MazedTableQuery settled = *query;
     table->algorithm = settled.algorithm = table_method(map->board, use, query->algorithm);
-    table->unsupported = algorithm_info(query->algorithm)->floods
+    table->unsupported = algorithm_info(query->algorithm)->tables
                              ? algorithm_unsupported_rule(query->algorithm, map->board)
                              : "table";
     if (table->unsupported) {
-        table->algorithm = query->algorithm;
         return MAZED_UNSUPPORTED;
     }
     size_t count;

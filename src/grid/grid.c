@@ -34,18 +34,24 @@ void mazed_grid_free(MazedGrid *grid) {
     memory_free(grid);
 }
 
+static void set_costs(MazedGrid *grid, Node first, uint64_t bits, double cost) {
+    for (; bits; bits &= bits - 1) {
+        grid->costs[first + __builtin_ctzll(bits)] = cost;
+    }
+}
+
 /* A grid pays for an array of costs only once a second cost appears. */
 static MazedStatus admit_cost(MazedGrid *grid, double cost) {
     if (grid->min_cost == 0) {
         grid->min_cost = grid->max_cost = cost;
     }
     if (!grid->costs && cost != grid->min_cost) {
-        grid->costs = memory_alloc((size_t)grid->node_count, sizeof *grid->costs);
+        grid->costs = memory_zeroed((size_t)grid->node_count, sizeof *grid->costs);
         if (!grid->costs) {
             return MAZED_NO_MEMORY;
         }
-        for (Node node = 0; node < grid->node_count; node++) {
-            grid->costs[node] = grid->min_cost;
+        for (Node first = 0; first < grid->node_count; first += 64) {
+            set_costs(grid, first, grid->open[first >> 6], grid->min_cost);
         }
     }
     grid->min_cost = cost < grid->min_cost ? cost : grid->min_cost;
@@ -61,8 +67,8 @@ MazedStatus grid_open_bits(MazedGrid *grid, Node first, uint64_t bits, double co
         return MAZED_NO_MEMORY;
     }
     grid_set_bits(grid, first, bits);
-    for (; grid->costs && bits; bits &= bits - 1) {
-        grid->costs[first + __builtin_ctzll(bits)] = cost;
+    if (grid->costs) {
+        set_costs(grid, first, bits, cost);
     }
     return MAZED_OK;
 }

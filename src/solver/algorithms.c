@@ -8,16 +8,16 @@ enum {
 
 /* clang-format off */
 static const Algorithm ALGORITHMS[] = {
-    /*                      name            solve               diagonals       weighted optimal floods fields */
-    [MAZED_AUTO]         = {"auto",         NULL,               ANY_MOVES,      true,  true,  true,  true},
-    [MAZED_BACKTRACKING] = {"backtracking", backtracking_solve, FOUR_WAY,       false, true,  false, false},
-    [MAZED_RAT]          = {"rat",          rat_solve,          FOUR_WAY,       false, false, false, false},
-    [MAZED_BFS]          = {"bfs",          bfs_solve,          FOUR_WAY,       false, true,  true,  true},
-    [MAZED_BITBOARD]     = {"bitboard",     bitboard_solve,     FOUR_WAY,       false, true,  false, false},
-    [MAZED_DIJKSTRA]     = {"dijkstra",     dijkstra_solve,     ANY_MOVES,      true,  true,  true,  true},
-    [MAZED_ASTAR]        = {"astar",        astar_solve,        ANY_MOVES,      true,  true,  true,  false},
-    [MAZED_JPS]          = {"jps",          jps_solve,          AROUND_CORNERS, false, true,  false, false},
-    [MAZED_INDEX]        = {"index",        NULL,               0,              true,  true,  false, false},
+    /*                      name            solve               diagonals       weighted optimal floods tables fields */
+    [MAZED_AUTO]         = {"auto",         NULL,               ANY_MOVES,      true,  true,  true,  true,  true},
+    [MAZED_BACKTRACKING] = {"backtracking", backtracking_solve, FOUR_WAY,       false, true,  false, false, false},
+    [MAZED_RAT]          = {"rat",          rat_solve,          FOUR_WAY,       false, false, false, false, false},
+    [MAZED_BFS]          = {"bfs",          bfs_solve,          FOUR_WAY,       false, true,  true,  true,  true},
+    [MAZED_BITBOARD]     = {"bitboard",     bitboard_solve,     FOUR_WAY,       false, true,  false, true,  false},
+    [MAZED_DIJKSTRA]     = {"dijkstra",     dijkstra_solve,     ANY_MOVES,      true,  true,  true,  true,  true},
+    [MAZED_ASTAR]        = {"astar",        astar_solve,        ANY_MOVES,      true,  true,  true,  true,  false},
+    [MAZED_JPS]          = {"jps",          jps_solve,          AROUND_CORNERS, false, true,  false, false, false},
+    [MAZED_INDEX]        = {"index",        NULL,               0,              true,  true,  false, false, false},
 };
 /* clang-format on */
 

@@ -10,7 +10,8 @@ typedef struct {
     unsigned diagonals; /* a bit for each MazedDiagonal that it follows */
     bool weighted;      /* it follows terrain costs */
     bool optimal;
-    bool floods; /* it is a method of flood_run(), so it can count turns and fill a table */
+    bool floods; /* it is a method of flood_run(), so it can count turns */
+    bool tables; /* one search of it finds many goals */
     bool fields; /* it floods without a goal too */
 } Algorithm;
 

@@ -85,11 +85,15 @@ MazedStatus backtracking_solve(const Board *board, const Leg *leg, const MazedCo
         return MAZED_NO_MEMORY;
     }
     search.best = search.trail + nodes;
-    memset(search.fewest, UINT8_MAX, nodes * sizeof *search.fewest);
-    search.fewest[grid_node(grid, leg->source)] = 0;
-
     StopMeter meter = {.stop = context->stop};
-    MazedStatus status = try_all_trails(&search, &meter);
+    MazedStatus status = MAZED_OK;
+    for (size_t done = 0; done < nodes && status == MAZED_OK; done += STOP_METER_WORK) {
+        size_t count = nodes - done < STOP_METER_WORK ? nodes - done : STOP_METER_WORK;
+        memset(search.fewest + done, UINT8_MAX, count * sizeof *search.fewest);
+        status = stop_meter_add(&meter, count);
+    }
+    search.fewest[grid_node(grid, leg->source)] = 0;
+    status = status == MAZED_OK ? try_all_trails(&search, &meter) : status;
     if (status != MAZED_OK || search.best_length == UINT32_MAX) {
         return status;
     }

@@ -6,6 +6,9 @@
 
 static const ScratchKey WAVES[2] = {{"bfs wave"}, {"bfs other wave"}};
 
+/* With many origins a wave is huge, and each of its nodes may touch a new page. */
+enum { NODES_AT_ONCE = 512, WORK_PER_NODE = STOP_METER_WORK / NODES_AT_ONCE };
+
 typedef struct {
     const ScratchKey *key;
     Node *nodes;
@@ -30,14 +33,15 @@ static inline Node *enter(uint8_t *marks, Node node, unsigned mark, Direction wa
     return end + fresh;
 }
 
-/* Settles a wave and gathers the next. Returns whether the flood is over. */
-static bool spread(Flood *flood, const FloodPlan *plan, Wave wave, double cost, Wave *next) {
+/* Settles some nodes and adds their neighbours to `next`. Returns whether the flood is over. */
+static bool spread(Flood *flood, const FloodPlan *plan, const Node *nodes, size_t count,
+                   double cost, Wave *next) {
     const Flood arrays = *flood; /* a copy, which stores to the marks cannot alias */
     Node pitch = flood->board->grid->pitch;
     unsigned has_cost = plan->goal_costs_only ? MARK_GOAL : MARK_SETTLED;
-    Node *end = next->nodes;
-    for (size_t i = 0; i < wave.count; i++) {
-        Node node = wave.nodes[i];
+    Node *end = next->nodes + next->count;
+    for (size_t i = 0; i < count; i++) {
+        Node node = nodes[i];
         if (!flood_is_ready_around(&arrays, node)) {
             flood_reset_around(flood, node);
         }
@@ -48,8 +52,7 @@ static bool spread(Flood *flood, const FloodPlan *plan, Wave wave, double cost, 
                 return true;
             }
         }
-        /* Loads come first, or some processors hold each back until the store before it is placed.
-         */
+        /* Loads come first, or some processors hold each back behind the store before it. */
         const uint8_t *here = arrays.marks + node;
         unsigned around[] = {here[pitch], here[1], here[-pitch], here[-1]};
         end = enter(arrays.marks, node + pitch, around[DOWN], DOWN, end);
@@ -81,10 +84,14 @@ MazedStatus flood_breadth_first(Flood *flood, const FloodPlan *plan, const Mazed
             return MAZED_NO_MEMORY;
         }
         double cost = grid->min_cost * moves;
-        if (cost > flood->limit || spread(flood, plan, wave, cost, &next)) {
-            break;
+        next.count = 0;
+        for (size_t done = 0; done < wave.count && status == MAZED_OK; done += NODES_AT_ONCE) {
+            size_t count = wave.count - done < NODES_AT_ONCE ? wave.count - done : NODES_AT_ONCE;
+            if (cost > flood->limit || spread(flood, plan, wave.nodes + done, count, cost, &next)) {
+                return MAZED_OK;
+            }
+            status = stop_meter_add(&meter, count * WORK_PER_NODE);
         }
-        status = stop_meter_add(&meter, wave.count);
         Wave spent = wave;
         wave = next;
         next = spent;

@@ -14,6 +14,7 @@ void board_init(Board *board, const MazedGrid *grid, MazedRules rules) {
     board->rules = rules;
     atomic_init(&board->views, NULL);
     atomic_init(&board->fits_diagonal, -1);
+    atomic_init(&board->mean_maze_run, -1);
 }
 
 void board_destroy(Board *board) {

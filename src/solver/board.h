@@ -13,10 +13,14 @@ typedef struct {
     const MazedGrid *grid; /* borrowed */
     MazedRules rules;
     _Atomic(BuiltView *) views;
-    atomic_int fits_diagonal; /* whether any diagonal move is allowed; -1 until someone looks */
+    /* What engine/choose.c has found out; -1 until it looks. */
+    atomic_int fits_diagonal;
+    atomic_int mean_maze_run;
 } Board;
 
-/* A read-only form of a board, such as its tiles. Identified by its address. */
+/* A read-only form of a board, such as its tiles. Identified by its address.
+ * A build is not stopped at a deadline: it is short, and a stored map that is only ever asked with
+ * shorter deadlines would otherwise never get its view. */
 typedef struct {
     /* Returns one block from memory_alloc, or NULL when out of memory. */
     void *(*build)(const Board *board);

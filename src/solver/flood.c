@@ -49,21 +49,26 @@ void flood_reset_around(const Flood *flood, Node node) {
     flood->blocks[node >> BLOCK_SHIFT] = (uint16_t)(flood->reset + 1);
 }
 
-static void mark_ends(Flood *flood, const FloodPlan *plan) {
+static MazedStatus mark_ends(Flood *flood, const FloodPlan *plan, const MazedStop *stop) {
     const MazedGrid *grid = flood->board->grid;
-    for (size_t i = 0; i < plan->origins.count; i++) {
+    StopMeter meter = {.stop = stop};
+    MazedStatus status = MAZED_OK;
+    for (size_t i = 0; i < plan->origins.count && status == MAZED_OK; i++) {
         Node node = grid_node(grid, plan->origins.cells[i]);
         reset_block(flood, node >> BLOCK_SHIFT);
         flood->marks[node] |= MARK_ORIGIN;
+        status = stop_meter_add(&meter, BLOCK_NODES);
     }
-    for (size_t i = 0; i < plan->goals.count; i++) {
+    for (size_t i = 0; i < plan->goals.count && status == MAZED_OK; i++) {
         Node node = grid_node(grid, plan->goals.cells[i]);
         reset_block(flood, node >> BLOCK_SHIFT);
         if ((flood->marks[node] & (MARK_OPEN | MARK_GOAL)) == MARK_OPEN) {
             flood->marks[node] |= MARK_GOAL;
             flood->goals_left++;
         }
+        status = stop_meter_add(&meter, BLOCK_NODES);
     }
+    return status;
 }
 
 MazedStatus flood_run(const Board *board, const FloodPlan *plan, const MazedContext *context,
@@ -85,10 +90,10 @@ MazedStatus flood_run(const Board *board, const FloodPlan *plan, const MazedCont
     if (!flood->blocks || !flood->marks || !flood->costs) {
         return MAZED_NO_MEMORY;
     }
-    mark_ends(flood, plan);
+    MazedStatus status = mark_ends(flood, plan, context->stop);
     bool only_walls = board->grid->min_cost == 0 || (plan->goals.count && !flood->goals_left);
-    if (only_walls || plan->origins.count == 0 || flood->limit < 0) {
-        return MAZED_OK;
+    if (status != MAZED_OK || only_walls || plan->origins.count == 0 || flood->limit < 0) {
+        return status;
     }
     return plan->method == MAZED_BFS ? flood_breadth_first(flood, plan, context)
                                      : flood_best_first(flood, plan, context);

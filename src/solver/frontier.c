@@ -26,6 +26,13 @@ void frontier_init(Frontier *frontier, MazedWorkspace *workspace, double first_k
     frontier->bucket = (int64_t)(first_key * frontier->buckets_per_key);
 }
 
+void frontier_init_rough(Frontier *frontier, MazedWorkspace *workspace, double first_key,
+                         double roughness, double most_step) {
+    frontier_init(frontier, workspace, first_key, roughness, most_step);
+    frontier->is_rough = true;
+    frontier->sorts_buckets = false;
+}
+
 bool frontier_grow(Frontier *frontier, size_t more) {
     size_t count = (size_t)frontier->used + frontier->heap_count + more + FIRST_CAPACITY;
     size_t entry_room = 0;
@@ -103,6 +110,14 @@ static void keep_least_ready(Frontier *frontier) {
             entries[entry].next = frontier->spare;
             frontier->spare = entry;
         }
+    }
+}
+
+void frontier_sharpen(Frontier *frontier) {
+    frontier->is_rough = false;
+    frontier->sorts_buckets = true;
+    if (frontier->ready) {
+        keep_least_ready(frontier);
     }
 }
 

@@ -33,6 +33,7 @@ typedef struct {
     uint32_t ready;
     double ready_up_to;
     bool sorts_buckets;
+    bool is_rough;
     double buckets_per_key;
     int64_t bucket; /* the current one, not wrapped */
     uint64_t filled[FRONTIER_BUCKETS / 64];
@@ -42,6 +43,13 @@ typedef struct {
 /* Keys start at `first_key`, and a step adds from `least_step` to `most_step` to one. */
 void frontier_init(Frontier *frontier, MazedWorkspace *workspace, double first_key,
                    double least_step, double most_step);
+
+/* The same, but keys within about `roughness` of each other come in any order, newest first. */
+void frontier_init_rough(Frontier *frontier, MazedWorkspace *workspace, double first_key,
+                         double roughness, double most_step);
+
+/* Makes a rough frontier exact from now on. */
+void frontier_sharpen(Frontier *frontier);
 
 /* The slow paths of the functions below. */
 bool frontier_grow(Frontier *frontier, size_t more);
@@ -76,6 +84,16 @@ static inline void frontier_push(Frontier *frontier, double key, Node node) {
     } else {
         frontier_push_on_heap(frontier, key, node);
     }
+}
+
+/* The push for a rough frontier. It does not branch on the key, which could not be predicted. */
+static inline void frontier_push_rough(Frontier *frontier, double key, Node node) {
+    int64_t bucket = (int64_t)(key * frontier->buckets_per_key);
+    uint64_t is_later = bucket > frontier->bucket;
+    size_t slot = (size_t)bucket % FRONTIER_BUCKETS;
+    uint32_t *lists[] = {&frontier->ready, &frontier->ring[slot]};
+    frontier->filled[slot / 64] |= is_later << slot % 64;
+    frontier_link(frontier, lists[is_later], key, node);
 }
 
 /* Takes an entry that no other can improve on; among equal keys, the newest tends to come first.

@@ -31,7 +31,7 @@ static inline uint64_t link_starts(Word word, Word before) {
 }
 
 /* A tree has about as many links as runs, and each further link closes a loop. */
-static int32_t count_runs_if_suited(const MazedGrid *grid) {
+int32_t run_count_if_few_loops(const MazedGrid *grid) {
     int32_t runs = 0;
     int32_t links = 0;
     Word before = {0};
@@ -41,7 +41,7 @@ static int32_t count_runs_if_suited(const MazedGrid *grid) {
         links += __builtin_popcountll(link_starts(word, before));
         before = word;
     }
-    return runs <= MAX_RUNS && links - runs <= runs / MIN_RUNS_PER_LOOP ? runs : 0;
+    return links - runs <= runs / MIN_RUNS_PER_LOOP ? runs : 0;
 }
 
 /* The run that holds a node is known by how many runs begin up to it. */
@@ -194,7 +194,8 @@ static RunGraph *allocate(RunGraph *block, RunGraph shape) {
 }
 
 static RunGraph *build(const MazedGrid *grid) {
-    RunGraph shape = {.pitch = grid->pitch, .run_count = count_runs_if_suited(grid)};
+    int32_t runs = run_count_if_few_loops(grid);
+    RunGraph shape = {.pitch = grid->pitch, .run_count = runs <= MAX_RUNS ? runs : 0};
     RunGraph *graph = allocate(NULL, shape);
     if (!graph || shape.run_count == 0) {
         return graph;

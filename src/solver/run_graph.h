@@ -50,6 +50,9 @@ typedef struct {
     Corridor *corridors;
 } RunGraph;
 
+/* 0 for a grid with many loops. */
+int32_t run_count_if_few_loops(const MazedGrid *grid);
+
 /* NULL when out of memory. */
 const RunGraph *run_graph(const Board *board);
 

@@ -27,4 +27,10 @@ void *scratch_grow(MazedWorkspace *workspace, const ScratchKey *key, size_t coun
 void *scratch_stamped(MazedWorkspace *workspace, const ScratchKey *key, size_t count,
                       size_t item_size, uint32_t max_stamp, uint32_t *stamp);
 
+/* Room that is all zeros, provided that the caller leaves it so. */
+static inline void *scratch_zeroed(MazedWorkspace *workspace, const ScratchKey *key, size_t count,
+                                   size_t item_size) {
+    return scratch_stamped(workspace, key, count, item_size, UINT32_MAX, &(uint32_t){0});
+}
+
 #endif

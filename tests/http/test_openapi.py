@@ -20,16 +20,14 @@ def examples_of(path):
             for name, example in body["examples"].items()]
 
 
-def settled(answer, request):
-    """Less what the server is free to vary: the choice of `auto`, and how soon it has prepared."""
-    free = {"prepared"} if "algorithm" in request else {"prepared", "algorithm"}
-    return {name: [settled(result, request) for result in value] if name == "results" else value
-            for name, value in answer.items() if name not in free}
+def settled(answer):
+    """Less what the server is free to vary: how soon it has prepared a map."""
+    return {name: value for name, value in answer.items() if name != "prepared"}
 
 
 def check_example(server, path, request, schema, status, answer):
     check_value(request, schema)
-    assert settled(server.post(path, request).ok(status), request) == settled(answer, request)
+    assert settled(server.post(path, request).ok(status)) == settled(answer)
 
 
 @pytest.mark.parametrize("path, example", [

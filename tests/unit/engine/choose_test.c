@@ -21,6 +21,24 @@ START_TEST(the_solver_follows_the_rules_and_the_map) {
 }
 END_TEST
 
+static void require_choices(Layout layout, int32_t cols, bool weighted, MazedAlgorithm route,
+                            MazedAlgorithm table) {
+    MazedGrid *grid = grid_generated(&(Random){1}, layout, 600, cols, weighted);
+    Board board;
+    board_init(&board, grid, mazed_default_rules());
+    ck_assert_int_eq(choose_solver(&board), route);
+    ck_assert_int_eq(choose_for_table(&board), table);
+    mazed_grid_free(grid);
+}
+
+START_TEST(narrow_mazes_get_the_plainer_searches) {
+    require_choices(LAYOUT_SERPENTINE, 9, false, MAZED_BITBOARD, MAZED_BFS);
+    require_choices(LAYOUT_SERPENTINE, 9, true, MAZED_DIJKSTRA, MAZED_DIJKSTRA);
+    require_choices(LAYOUT_OPEN, 90, false, MAZED_BITBOARD, MAZED_BITBOARD);
+    require_choices(LAYOUT_OPEN, 90, true, MAZED_ASTAR, MAZED_DIJKSTRA);
+}
+END_TEST
+
 static bool has_diagonal_move(const Reference *reference) {
     const MazedGrid *grid = reference->grid;
     for (int32_t i = 0; i < grid->rows * grid->cols; i++) {
@@ -50,5 +68,5 @@ START_TEST(four_way_solvers_are_chosen_just_where_no_diagonal_move_exists) {
 }
 END_TEST
 
-SUITE("choose", the_solver_follows_the_rules_and_the_map,
+SUITE("choose", narrow_mazes_get_the_plainer_searches, the_solver_follows_the_rules_and_the_map,
       four_way_solvers_are_chosen_just_where_no_diagonal_move_exists)

@@ -11,7 +11,8 @@ static MazedAlgorithm random_method(Trial *trial, MazedAlgorithm last) {
     bool is_plain =
         grid_is_uniform(trial->grid) && trial->reference.rules.diagonal == MAZED_DIAGONAL_NEVER;
     MazedAlgorithm method = (MazedAlgorithm)random_between(&trial->random, MAZED_BFS, last);
-    return method == MAZED_BITBOARD || (method == MAZED_BFS && !is_plain) ? MAZED_AUTO : method;
+    bool fills_it = method != MAZED_BITBOARD || last == MAZED_ASTAR;
+    return !fills_it || (method <= MAZED_BITBOARD && !is_plain) ? MAZED_AUTO : method;
 }
 
 START_TEST(tables_match_the_reference) {

@@ -13,8 +13,8 @@ static const double COST_SETS[][3] = {
     {1, 1.5, 1e6}, {1e-3, 1, 1e3},  {1, 1.0000001, 1}, {MAZED_MIN_COST, 1, MAZED_MAX_COST},
 };
 
-static MazedGrid *grid_costing(Random *random, const double *costs) {
-    MazedGrid *layout = grid_random(random, 40, false);
+static MazedGrid *grid_costing(Random *random, const double *costs, int32_t max_side) {
+    MazedGrid *layout = grid_random(random, max_side, false);
     MazedGrid *grid = mazed_grid_new(layout->rows, layout->cols);
     for (int32_t i = 0; i < grid->rows * grid->cols; i++) {
         MazedCell cell = {i / grid->cols, i % grid->cols};
@@ -43,7 +43,7 @@ START_TEST(each_method_is_exact_however_the_costs_spread) {
     MazedContext context = {.workspace = mazed_workspace_new()};
     for (uint64_t seed = 0; seed < 640; seed++) {
         Random random = {seed};
-        MazedGrid *grid = grid_costing(&random, COST_SETS[seed % COUNT_OF(COST_SETS)]);
+        MazedGrid *grid = grid_costing(&random, COST_SETS[seed % COUNT_OF(COST_SETS)], 40);
         Board board;
         board_init(&board, grid, random_rules(&random));
         Leg leg = {.source = random_open_cell(&random, grid), .want_path = true};
@@ -57,6 +57,32 @@ START_TEST(each_method_is_exact_however_the_costs_spread) {
             if (grid_is_uniform(grid) && board.rules.diagonal == MAZED_DIAGONAL_NEVER) {
                 check_leg(bfs_solve, &board, &leg, cost, &context);
             }
+        }
+        free(costs);
+        board_destroy(&board);
+        mazed_grid_free(grid);
+    }
+    mazed_workspace_free(context.workspace);
+}
+END_TEST
+
+/* Costs that nearly tie share a bucket, so A* opens nodes again until it turns to the exact order.
+ */
+START_TEST(astar_is_exact_on_large_grids_of_near_ties) {
+    static const double NEAR_TIES[][3] = {{1, 1.0001, 1.0003}, {1, 1.01, 1.1}, {1, 1, 1.2}};
+    MazedContext context = {.workspace = mazed_workspace_new()};
+    for (uint64_t seed = 0; seed < 90; seed++) {
+        Random random = {seed};
+        MazedGrid *grid = grid_costing(&random, NEAR_TIES[seed % COUNT_OF(NEAR_TIES)], 200);
+        Board board;
+        board_init(&board, grid, random_rules(&random));
+        Leg leg = {.source = random_open_cell(&random, grid), .want_path = true};
+        double *costs =
+            reference_costs(&(Reference){.grid = grid, .rules = board.rules}, leg.source);
+        for (int i = 0; i < 8; i++) {
+            leg.destination = random_open_cell(&random, grid);
+            check_leg(astar_solve, &board, &leg,
+                      costs[leg.destination.row * grid->cols + leg.destination.col], &context);
         }
         free(costs);
         board_destroy(&board);
@@ -102,4 +128,4 @@ START_TEST(a_flood_goes_no_further_than_its_goals_need) {
 END_TEST
 
 SUITE("solver/flood", each_method_is_exact_however_the_costs_spread,
-      a_flood_goes_no_further_than_its_goals_need)
+      astar_is_exact_on_large_grids_of_near_ties, a_flood_goes_no_further_than_its_goals_need)

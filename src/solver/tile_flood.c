@@ -1,0 +1,146 @@
+/* The layers of tile_layers.h, on a hill that stands in a crater. Its peak is at the origin, or as
+ * near as the box around the goals allows, and the box is its foot. Along a row or a column:
+ *
+ *     \      peak      /
+ *       \    /  \    /        Layer 0 runs into the box and spreads all over it. To leave the box
+ *         \/      \/          takes a layer for each move, so near goals cost little on a large
+ * map. low      high                                                                            */
+#include "solver/tile_flood.h"
+
+#include <math.h>
+
+#include "base/stop.h"
+#include "grid/box.h"
+#include "solver/tile_layers.h"
+#include "solver/workspace.h"
+
+static const ScratchKey GOALS = {"tile goals"};
+static const ScratchKey GOAL_LAYERS = {"tile goal layers"};
+static const ScratchKey WAVE = {"tile wave"};
+
+typedef struct {
+    Layers layers;
+    Box foot;
+    MazedCell peak;
+    uint64_t *goals;      /* by tile: those not yet reached. All zeros between floods */
+    int32_t *goal_layers; /* by tile and bit, for the goals reached */
+    size_t tiles_left;    /* with goals not yet reached */
+    TileList wave;
+} Search;
+
+static int32_t moves_on_open_ground(MazedCell a, MazedCell b) {
+    return abs(a.row - b.row) + abs(a.col - b.col);
+}
+
+static int64_t height(const Search *search, MazedCell cell) {
+    return (int64_t)moves_on_open_ground(cell, search->foot.low) -
+           moves_on_open_ground(cell, search->peak) + moves_on_open_ground(cell, search->foot.high);
+}
+
+/* The slope changes its sign at each of the three bends, hence the exclusive or. */
+SPECIALISED void visit(Search *search, int32_t tile, Phase phase) {
+    Layers *layers = &search->layers;
+    MazedCell low = tiles_apart(layers->tiles, tile, search->foot.low);
+    MazedCell peak = tiles_apart(layers->tiles, tile, search->peak);
+    MazedCell high = tiles_apart(layers->tiles, tile, search->foot.high);
+    if (low.row && low.col && peak.row && peak.col && high.row && high.col) {
+        layers_visit_slope(layers, tile, phase, (low.row ^ peak.row ^ high.row) >= 0,
+                           (low.col ^ peak.col ^ high.col) >= 0, false);
+        return;
+    }
+    FreeMoves moves = free_toward(search->peak, peak);
+    FOR_EACH_WAY (way) {
+        moves.from[way] ^= free_toward(search->foot.low, low).from[way] ^
+                           free_toward(search->foot.high, high).from[way];
+    }
+    layers_visit(layers, tile, phase, moves, false);
+}
+
+SPECIALISED void note_goals(Search *search, int32_t tile) {
+    uint64_t found = search->goals[tile] & search->layers.states[tile].reached;
+    if (found) {
+        search->goals[tile] ^= found;
+        search->tiles_left -= search->goals[tile] == 0;
+    }
+    for (int32_t *layers = search->goal_layers + (size_t)tile * 64; found; found &= found - 1) {
+        layers[__builtin_ctzll(found)] = (int32_t)search->layers.number;
+    }
+}
+
+/* Tiles are flooded a wave at a time, so that most have both their sources of seeds behind them. */
+SPECIALISED size_t flood_wave(Search *search) {
+    TileList wave = search->layers.seeds;
+    search->layers.seeds = search->wave;
+    for (const int32_t *tile = wave.first; tile != wave.end; tile++) {
+        visit(search, *tile, FLOOD);
+        note_goals(search, *tile);
+    }
+    search->wave = (TileList){wave.first, wave.first};
+    return (size_t)(wave.end - wave.first);
+}
+
+SPECIALISED MazedStatus explore(Search *search, const MazedStop *stop) {
+    Layers *layers = &search->layers;
+    StopMeter meter = {.stop = stop};
+    for (; !list_is_empty(layers->seeds); layers->number++) {
+        while (!list_is_empty(layers->seeds)) {
+            MazedStatus status = stop_meter_add(&meter, flood_wave(search));
+            if (status != MAZED_OK || search->tiles_left == 0) {
+                return status;
+            }
+        }
+        while (!list_is_empty(layers->latest)) {
+            visit(search, *--layers->latest.end, DETOUR);
+        }
+    }
+    return MAZED_OK;
+}
+
+static void mark_goals(Search *search, MazedCells goals) {
+    const Tiles *tiles = search->layers.tiles;
+    for (size_t i = 0; i < goals.count; i++) {
+        int32_t tile = tile_of(tiles, goals.cells[i]);
+        uint64_t bit = tile_bit(goals.cells[i]) & tiles->open[tile];
+        search->tiles_left += bit && !search->goals[tile];
+        search->goals[tile] |= bit;
+    }
+}
+
+/* Also takes the marks off the goals. */
+static void read_costs(const Search *search, const MazedGrid *grid, MazedCell origin,
+                       MazedCells goals, double *costs, size_t stride) {
+    for (size_t i = 0; i < goals.count; i++) {
+        int32_t tile = tile_of(search->layers.tiles, goals.cells[i]);
+        uint64_t bit = tile_bit(goals.cells[i]);
+        search->goals[tile] = 0;
+        if (search->layers.states[tile].reached & bit) {
+            int64_t layer = search->goal_layers[(size_t)tile * 64 + (size_t)__builtin_ctzll(bit)];
+            int64_t moves = height(search, origin) - height(search, goals.cells[i]) + 2 * layer;
+            costs[i * stride] = grid->min_cost * (double)moves;
+        } else {
+            costs[i * stride] = INFINITY;
+        }
+    }
+}
+
+MazedStatus tile_flood(const Board *board, MazedCell origin, MazedCells goals,
+                       const MazedContext *context, double *costs, size_t stride) {
+    MazedWorkspace *workspace = context->workspace;
+    Search search = {.layers = layers_begin(board, origin, workspace), .foot = box_around(goals)};
+    if (!search.layers.tiles) {
+        return MAZED_NO_MEMORY;
+    }
+    size_t count = (size_t)search.layers.tiles->count;
+    search.peak = box_nearest(&search.foot, origin);
+    search.goals = scratch_zeroed(workspace, &GOALS, count, sizeof *search.goals);
+    search.goal_layers = scratch_get(workspace, &GOAL_LAYERS, count, 64 * sizeof(int32_t));
+    search.wave.first = search.wave.end = scratch_get(workspace, &WAVE, count, sizeof(int32_t));
+    MazedStatus status = MAZED_NO_MEMORY;
+    if (search.goals && search.goal_layers && search.wave.first) {
+        mark_goals(&search, goals);
+        status = explore(&search, context->stop);
+        read_costs(&search, board->grid, origin, goals, costs, stride);
+    }
+    layers_end(search.layers);
+    return status;
+}

@@ -1,0 +1,39 @@
+#include "solver/tile_layers.h"
+
+#include "solver/workspace.h"
+
+static const ScratchKey STATES = {"tile states"};
+static const ScratchKey LISTS = {"tile lists"};
+
+Layers layers_begin(const Board *board, MazedCell start, MazedWorkspace *workspace) {
+    const Tiles *tiles = board_tiles(board);
+    if (!tiles) {
+        return (Layers){0};
+    }
+    size_t count = (size_t)tiles->count;
+    TileState *states = scratch_zeroed(workspace, &STATES, count, sizeof *states);
+    int32_t *lists = scratch_get(workspace, &LISTS, 3 * count, sizeof *lists);
+    if (!states || !lists) {
+        return (Layers){0};
+    }
+    Layers layers = {
+        .tiles = tiles,
+        .states = states,
+        .reached = {lists, lists},
+        .latest = {lists + count, lists + count},
+        .seeds = {lists + 2 * count, lists + 2 * count},
+    };
+    seed(&layers, tile_of(tiles, start), tile_bit(start));
+    return layers;
+}
+
+static void clear(TileState *states, TileList list) {
+    for (const int32_t *tile = list.first; tile != list.end; tile++) {
+        states[*tile] = (TileState){0};
+    }
+}
+
+void layers_end(Layers layers) {
+    clear(layers.states, layers.seeds);
+    clear(layers.states, layers.reached);
+}
