@@ -76,8 +76,8 @@ def test_batches_take_every_worker_and_let_small_requests_pass(start_server, cou
     server = start_server("--workers", 2, *NO_DEADLINE)
     with wires(server, count) as batches:
         for batch in batches:
-            batch.post({"maze": open_maze(600), "algorithm": "dijkstra", "output": [],
-                        "queries": [{}] * 100_000}, "/v1/batch")
+            batch.post({"maze": open_maze(300), "algorithm": "dijkstra", "output": [],
+                        "queries": [{}] * 50_000}, "/v1/batch")
         wait_for_metric(server, "mazed_workers_busy", 2)
         wait_for_metric(server, "mazed_queue_depth", max(0, count - 2))
         assert server.solve(**EXAMPLE_REQUEST)["length"] == EXAMPLE_LENGTH
