@@ -13,6 +13,9 @@
 #define CPU_AVX2 /* so that plain C compiled a second time needs no #if */
 #endif
 
+/* Marks a function that is compiled anew in each caller, where most of its arguments are known. */
+#define SPECIALISED static inline __attribute__((always_inline))
+
 bool cpu_uses_avx2(void);
 
 /* "avx2" or "portable". */

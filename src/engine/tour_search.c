@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/cpu.h"
 #include "base/stop.h"
 #include "engine/tour.h"
 #include "solver/workspace.h"
@@ -67,7 +68,7 @@ static void measure_from(Search *search, size_t first) {
     }
 }
 
-static inline double gain_of(const Search *search, Move move) {
+SPECIALISED double gain_of(const Search *search, Move move) {
     size_t head = move.reversed ? move.last : move.first;
     size_t tail = move.reversed ? move.first : move.last;
     double gain = leg(search, move.first - 1, move.first) + leg(search, move.last, move.last + 1) -
@@ -117,7 +118,7 @@ static void apply(Search *search, Move move) {
     measure_from(search, low);
 }
 
-static inline bool try_move(Search *search, Move move) {
+SPECIALISED bool try_move(Search *search, Move move) {
     bool fits = move.first >= 1 && move.first <= move.last && move.last <= search->stops &&
                 (move.after < move.first || move.after > move.last);
     if (!fits || gain_of(search, move) <= LEAST_GAIN * total(search)) {

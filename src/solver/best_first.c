@@ -9,6 +9,7 @@
  *
  * Which neighbours gain cannot be predicted, so nodes are taken, relaxed and queued in three short
  * loops that do not branch on it. The processor then overlaps their cache misses too. */
+#include "base/cpu.h"
 #include "base/stop.h"
 #include "grid/box.h"
 #include "solver/flood.h"
@@ -23,8 +24,6 @@ typedef struct {
 
 /* The gains of a batch fit one word: a bit for each Direction from each node. */
 enum { MOST_IN_BATCH = 64 / ALL_DIRECTIONS };
-
-#define SPECIALISED static inline __attribute__((always_inline))
 
 typedef struct {
     Flood *flood;
@@ -43,7 +42,7 @@ typedef struct {
 static const double ROUNDING = 1 + 0x1p-50;
 static const double ROUNDING_WITH_ESTIMATES = 1 + 0x1p-44;
 
-/* How far keys may be out of order, as a part of the cheapest move. */
+/* How far keys may be out of order, as a part of what one route may gain on another in a move. */
 static const double ROUGHNESS = 0.25;
 
 /* Once the goal has a cost, only keys below this part of it are worth a look. */
@@ -223,6 +222,32 @@ static void queue_origins(Search *search, double key) {
     }
 }
 
+/* Rough order suits a search for one goal, or the nearest, whose buckets are narrow. In a bucket
+ * wider than a move it would wander, and under a sharper bound few keys tie. */
+static void start_frontier(Search *search, MazedWorkspace *workspace, double first_key) {
+    const MazedGrid *grid = search->grid;
+    const FloodPlan *plan = search->plan;
+    bool guided = plan->method == MAZED_ASTAR;
+    /* A move may take its cheapest cost off the estimate, or add as much. */
+    double swing = guided ? grid->min_cost : 0;
+    double stretch =
+        search->rules.diagonal == MAZED_DIAGONAL_NEVER ? 1 : search->rules.diagonal_cost;
+    double most_step = (grid->max_cost + (plan->bound.at ? grid->max_cost : swing)) * stretch;
+    search->began_rough = guided && !plan->bound.at &&
+                          (plan->nearest_goal || plan->goals.count == 1) &&
+                          most_step <= grid->min_cost * FRONTIER_BUCKETS;
+    if (search->began_rough) {
+        double spread = grid->max_cost - grid->min_cost;
+        double least_gain = spread > 0 ? fmin(spread, grid->min_cost) : grid->min_cost;
+        frontier_init_rough(&search->frontier, workspace, first_key, least_gain * ROUGHNESS,
+                            most_step);
+    } else {
+        frontier_init(&search->frontier, workspace, first_key, grid->min_cost - swing, most_step);
+    }
+    search->first_bucket = search->frontier.bucket;
+    search->credit = FIRST_CREDIT;
+}
+
 MazedStatus flood_best_first(Flood *flood, const FloodPlan *plan, const MazedContext *context) {
     const MazedGrid *grid = flood->board->grid;
     const MazedRules *rules = &flood->board->rules;
@@ -235,22 +260,8 @@ MazedStatus flood_best_first(Flood *flood, const FloodPlan *plan, const MazedCon
     for (Direction way = DOWN; way <= DOWN_LEFT; way++) {
         search.offsets[way] = direction_offset(grid, way);
     }
-    /* A move may take its cheapest cost off the estimate, or add as much. */
-    double swing = guided ? grid->min_cost : 0;
-    double stretch = rules->diagonal == MAZED_DIAGONAL_NEVER ? 1 : rules->diagonal_cost;
     double first_key = guided ? estimate(&search, plan->origins.cells[0]) : 0;
-    double most_step = (grid->max_cost + (plan->bound.at ? grid->max_cost : swing)) * stretch;
-    search.began_rough =
-        guided && !plan->bound.at && (plan->nearest_goal || plan->goals.count == 1);
-    if (search.began_rough) {
-        frontier_init_rough(&search.frontier, context->workspace, first_key,
-                            grid->min_cost * ROUGHNESS, most_step);
-    } else {
-        frontier_init(&search.frontier, context->workspace, first_key, grid->min_cost - swing,
-                      most_step);
-    }
-    search.first_bucket = search.frontier.bucket;
-    search.credit = FIRST_CREDIT;
+    start_frontier(&search, context->workspace, first_key);
     if (!frontier_reserve(&search.frontier, plan->origins.count)) {
         return MAZED_NO_MEMORY;
     }

@@ -7,11 +7,11 @@
 #ifndef MAZED_SOLVER_TILE_LAYERS_H
 #define MAZED_SOLVER_TILE_LAYERS_H
 
+#include "base/cpu.h"
 #include "mazed/context.h"
 #include "solver/tiles.h"
 
-/* With these, directions and most masks are constants in the code that runs. */
-#define SPECIALISED static inline __attribute__((always_inline))
+/* With this, directions and most masks are constants in the code that runs. */
 #define FOR_EACH_WAY(way) _Pragma("GCC unroll 4") for (Direction way = DOWN; (way) <= LEFT; (way)++)
 
 #define ALL UINT64_MAX

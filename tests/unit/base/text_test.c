@@ -33,6 +33,10 @@ START_TEST(costs_keep_twelve_digits) {
     ck_assert_str_eq(cost_text(9.9999999999999), "10");
     ck_assert_str_eq(cost_text(100.0625), "100.0625");
     ck_assert_str_eq(cost_text(0.1 + 0.2), "0.3");
+    ck_assert_str_eq(cost_text(M_SQRT2 / 1e4), "0.000141421356237");
+    ck_assert_str_eq(cost_text(0.0099999999999999), "0.01");
+    ck_assert_str_eq(cost_text(0.99999999999999), "1");
+    ck_assert_str_eq(cost_text(5e-5), "5e-05");
     ck_assert_str_eq(cost_text(1e100), "1e+100");
     Random random = {2};
     for (int i = 0; i < 50000; i++) {

@@ -127,5 +127,21 @@ START_TEST(a_flood_goes_no_further_than_its_goals_need) {
 }
 END_TEST
 
-SUITE("solver/flood", each_method_is_exact_however_the_costs_spread,
-      astar_is_exact_on_large_grids_of_near_ties, a_flood_goes_no_further_than_its_goals_need)
+START_TEST(one_dear_cell_does_not_make_astar_wander) {
+    for (int power = 1; power < 40; power++) {
+        MazedGrid *grid = mazed_grid_new(100, 100);
+        for (int32_t i = 0; i < 100 * 100; i++) {
+            mazed_grid_open(grid, (MazedCell){i / 100, i % 100}, i ? 1 : ldexp(1, power));
+        }
+        FloodPlan plan = {.method = MAZED_ASTAR,
+                          .origins = {&(MazedCell){50, 50}, 1},
+                          .goals = {&(MazedCell){55, 55}, 1}};
+        ck_assert_uint_le(cells_settled(grid, MAZED_DIAGONAL_NEVER, &plan), 36);
+        mazed_grid_free(grid);
+    }
+}
+END_TEST
+
+SUITE("solver/flood", one_dear_cell_does_not_make_astar_wander,
+      each_method_is_exact_however_the_costs_spread, astar_is_exact_on_large_grids_of_near_ties,
+      a_flood_goes_no_further_than_its_goals_need)
