@@ -97,7 +97,7 @@ void *memory_resize(void *block, size_t count, size_t item_size) {
     size_t before = memory_size(block) + sizeof(Header);
     size_t total = size_with_header(count, item_size);
     size_t growth = total > before ? total - before : 0;
-    if (!memory_reserve(growth)) {
+    if (!memory_reserve(total > LARGEST_BLOCK ? total : growth)) {
         return NULL;
     }
     void *resized = hand_out(realloc((Header *)block - 1, total), total, growth);
