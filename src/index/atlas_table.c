@@ -14,164 +14,221 @@
 #include <immintrin.h>
 #endif
 
-enum { BLOCK_COLUMNS = 2048, PART_ROWS = 32, GROUP = 8 };
+enum { BLOCK_COLUMNS = 1024, PART_ROWS = 32, GROUP = 16 };
 
-static const ScratchKey FIRST_NOTES = {"index table hubs"};
+static const ScratchKey HUBS = {"index table hubs"};
+static const ScratchKey SHELVES = {"index table shelves"};
 static const ScratchKey NOTES = {"index table notes"};
+static const ScratchKey TERMS = {"index table terms"};
 
 /* The costs from one hub to a group of neighbouring columns; INFINITY where it is no hub. */
 typedef struct {
     double costs[GROUP];
-    uint32_t column; /* the first of the group */
-    uint32_t next;   /* the hub's next note, or 0 */
 } Note;
 
+/* A hub's shelf has the number of its note for each group. Note 0 is blank, and stands for none. */
 typedef struct {
     uint32_t stamp;
-    uint32_t note;
-} FirstNote;
+    uint32_t shelf; /* where it starts */
+} Hub;
 
 typedef struct {
     const Atlas *atlas;
     MazedCells sources;
     MazedCells block;
+    size_t groups;
     double *costs; /* of the first source and the block's first column */
     size_t row_length;
-    FirstNote *first_notes; /* by hub; current if it has `stamp` */
+    Hub *hubs; /* by vertex; current if it has `stamp` */
     uint32_t stamp;
+    uint32_t *shelves;
+    size_t shelves_used;
     Note *notes;
     size_t note_count;
 } Table;
 
-static inline uint32_t first_note(const Table *table, Vertex hub) {
-    return table->first_notes[hub].stamp == table->stamp ? table->first_notes[hub].note : 0;
+static void climb_from(Climb *climb, MazedCell cell) {
+    climb_find_entrances(climb, cell);
+    climb_to_summits(climb);
+    climb_merge_labels(climb);
 }
 
-static void leave_notes(Table *table, const Climb *climb, uint32_t column) {
-    uint32_t group = column - column % GROUP;
+static uint32_t add_blank_note(Table *table) {
+    for (size_t i = 0; i < GROUP; i++) {
+        table->notes[table->note_count].costs[i] = INFINITY;
+    }
+    return (uint32_t)table->note_count++;
+}
+
+static bool make_room(Table *table, size_t hub_count, MazedWorkspace *workspace) {
+    size_t capacity;
+    table->notes =
+        scratch_grow(workspace, &NOTES, table->note_count + hub_count, sizeof(Note), &capacity);
+    table->shelves =
+        scratch_grow(workspace, &SHELVES, table->shelves_used + hub_count * table->groups,
+                     sizeof *table->shelves, &capacity);
+    return table->notes && table->shelves;
+}
+
+static void leave_notes(Table *table, const Climb *climb, size_t column) {
     for (size_t i = 0; i < climb->hub_count; i++) {
-        Vertex hub = climb->hubs[i];
-        uint32_t at = first_note(table, hub);
-        if (table->notes[at].column != group) {
-            Note *note = &table->notes[table->note_count];
-            for (size_t j = 0; j < GROUP; j++) {
-                note->costs[j] = INFINITY;
-            }
-            note->column = group;
-            note->next = at;
-            at = (uint32_t)table->note_count++;
-            table->first_notes[hub] = (FirstNote){table->stamp, at};
+        Hub *hub = &table->hubs[climb->hubs[i]];
+        if (hub->stamp != table->stamp) {
+            *hub = (Hub){table->stamp, (uint32_t)table->shelves_used};
+            memset(table->shelves + hub->shelf, 0, table->groups * sizeof *table->shelves);
+            table->shelves_used += table->groups;
         }
-        table->notes[at].costs[column % GROUP] = climb_cost(climb, hub);
+        uint32_t *note = &table->shelves[hub->shelf + column / GROUP];
+        *note = *note ? *note : add_blank_note(table);
+        table->notes[*note].costs[column % GROUP] = climb_cost(climb, climb->hubs[i]);
     }
 }
 
 static MazedStatus climb_from_block(Table *table, const MazedContext *context) {
     const Graph *graph = &table->atlas->hierarchy.graph;
     MazedWorkspace *workspace = context->workspace;
-    table->first_notes = scratch_stamped(workspace, &FIRST_NOTES, graph->vertex_count,
-                                         sizeof(FirstNote), UINT32_MAX, &table->stamp);
-    table->note_count = 1;
+    table->hubs = scratch_stamped(workspace, &HUBS, graph->vertex_count, sizeof(Hub), UINT32_MAX,
+                                  &table->stamp);
+    table->groups = (table->block.count + GROUP - 1) / GROUP;
+    table->note_count = table->shelves_used = 0;
     Climb climb;
-    if (!table->first_notes || !climb_init(&climb, table->atlas, INWARD, workspace)) {
+    if (!table->hubs || !make_room(table, 1, workspace) ||
+        !climb_init(&climb, table->atlas, INWARD, workspace)) {
         return MAZED_NO_MEMORY;
     }
+    add_blank_note(table);
     StopMeter meter = {.stop = context->stop};
     MazedStatus status = MAZED_OK;
-    for (uint32_t column = 0; column < table->block.count && status == MAZED_OK; column++) {
+    for (size_t column = 0; column < table->block.count && status == MAZED_OK; column++) {
         if (!grid_cell_is_open(graph->board->grid, table->block.cells[column])) {
             continue;
         }
-        climb_find_entrances(&climb, table->block.cells[column]);
-        climb_to_summits(&climb);
-        climb_merge_labels(&climb);
-        size_t capacity;
-        table->notes = scratch_grow(workspace, &NOTES, table->note_count + climb.hub_count,
-                                    sizeof(Note), &capacity);
-        if (table->notes) {
-            table->notes[0].column = UINT32_MAX;
+        climb_from(&climb, table->block.cells[column]);
+        status = MAZED_NO_MEMORY;
+        if (make_room(table, climb.hub_count, workspace)) {
             leave_notes(table, &climb, column);
+            status = stop_meter_add(&meter, climb.hub_count);
         }
-        status = table->notes ? stop_meter_add(&meter, climb.hub_count) : MAZED_NO_MEMORY;
         climb_clear(&climb);
     }
     return status;
 }
 
-static void read_notes(const Note *notes, uint32_t at, double to_hub, double *row) {
-    for (; at; at = notes[at].next) {
-        double *least = row + notes[at].column;
+/* A hub of the source that has a shelf. */
+typedef struct {
+    double cost;
+    const uint32_t *shelf;
+} Term;
+
+typedef struct {
+    Term *terms;
+    size_t count;
+    const Note *notes;
+} Terms;
+
+/* The least cost through any of the hubs, to each column of a group. */
+static void least_in_group(Terms hubs, size_t group, double least[GROUP]) {
+    for (size_t i = 0; i < GROUP; i++) {
+        least[i] = INFINITY;
+    }
+    for (const Term *term = hubs.terms; term < hubs.terms + hubs.count; term++) {
         for (size_t i = 0; i < GROUP; i++) {
-            double sum = to_hub + notes[at].costs[i];
-            least[i] = sum < least[i] ? sum : least[i];
+            double cost = term->cost + hubs.notes[term->shelf[group]].costs[i];
+            least[i] = cost < least[i] ? cost : least[i];
         }
     }
 }
 
 #if CPU_CAN_BUILD_AVX2
-CPU_AVX2 static void read_notes_avx2(const Note *notes, uint32_t at, double to_hub, double *row) {
-    __m256d first_half = _mm256_set1_pd(to_hub);
-    for (; at; at = notes[at].next) {
-        double *least = row + notes[at].column;
-        for (size_t i = 0; i < GROUP; i += 4) {
-            __m256d sums = _mm256_add_pd(first_half, _mm256_loadu_pd(notes[at].costs + i));
-            _mm256_storeu_pd(least + i, _mm256_min_pd(sums, _mm256_loadu_pd(least + i)));
+CPU_AVX2 static void least_in_group_avx2(Terms hubs, size_t group, double least[GROUP]) {
+    __m256d none = _mm256_set1_pd(INFINITY);
+    __m256d lanes[GROUP / 4] = {none, none, none, none};
+    for (const Term *term = hubs.terms; term < hubs.terms + hubs.count; term++) {
+        __m256d to_hub = _mm256_set1_pd(term->cost);
+        const double *onward = hubs.notes[term->shelf[group]].costs;
+#pragma GCC unroll 4
+        for (size_t i = 0; i < GROUP / 4; i++) {
+            __m256d costs = _mm256_add_pd(to_hub, _mm256_loadu_pd(onward + 4 * i));
+            lanes[i] = _mm256_min_pd(costs, lanes[i]);
         }
     }
+    memcpy(least, lanes, sizeof lanes);
 }
 #endif
 
-/* The cost of a route, given the least through any hub. */
-static inline double final_cost(const Graph *graph, MazedCell from, MazedCell to, double by_hub) {
-    const Board *board = graph->board;
-    if (!graph->has_subgoals) {
-        return isinf(by_hub) ? by_hub : graph_route_cost(graph, from, to, by_hub);
+static void read_notes(const Table *table, const Climb *climb, Term *terms, double *least) {
+    void (*least_in)(Terms, size_t, double *) = least_in_group;
+#if CPU_CAN_BUILD_AVX2
+    least_in = cpu_uses_avx2() ? least_in_group_avx2 : least_in;
+#endif
+    Terms hubs = {.terms = terms, .notes = table->notes};
+    for (size_t i = 0; i < climb->hub_count; i++) {
+        Hub hub = table->hubs[climb->hubs[i]];
+        bool has_shelf = hub.stamp == table->stamp;
+        terms[hubs.count] =
+            (Term){climb_cost(climb, climb->hubs[i]), table->shelves + (has_shelf ? hub.shelf : 0)};
+        hubs.count += has_shelf;
     }
-    double direct = cost_at_least(board->grid, &board->rules, from, to);
-    bool is_direct = by_hub <= with_margin(direct) || (grid_cell_is_open(board->grid, to) &&
-                                                       sight_is_clear(&graph->sight, from, to));
-    return is_direct ? direct : by_hub;
+    for (size_t group = 0; group < table->groups; group++) {
+        least_in(hubs, group, least + group * GROUP);
+    }
 }
 
-static void fill_row(const Table *table, Climb *climb, size_t row) {
+/* Between cells in sight of each other, the direct route may pass no hub. Only a cost above that
+ * of open ground leaves room for one, and those are listed first to spare a branch on each. */
+static void take_direct_routes(const Sight *sight, MazedCell from, MazedCells to, double *costs) {
+    const Board *board = sight->board;
+    uint16_t detours[BLOCK_COLUMNS];
+    size_t count = 0;
+    for (size_t i = 0; i < to.count; i++) {
+        detours[count] = (uint16_t)i;
+        count +=
+            costs[i] > with_margin(cost_at_least(board->grid, &board->rules, from, to.cells[i]));
+    }
+    for (size_t i = 0; i < count; i++) {
+        MazedCell cell = to.cells[detours[i]];
+        if (grid_cell_is_open(board->grid, cell) && sight_is_clear(sight, from, cell)) {
+            costs[detours[i]] = cost_at_least(board->grid, &board->rules, from, cell);
+        }
+    }
+}
+
+static MazedStatus fill_row(const Table *table, Climb *climb, size_t row,
+                            MazedWorkspace *workspace) {
     const Graph *graph = &table->atlas->hierarchy.graph;
     MazedCell source = table->sources.cells[row];
     double *costs = table->costs + row * table->row_length;
     bool is_open = grid_cell_is_open(graph->board->grid, source);
-    double least[BLOCK_COLUMNS];
-    for (size_t i = 0; i < (table->block.count + GROUP - 1) / GROUP * GROUP; i++) {
-        least[i] = INFINITY;
-    }
     if (is_open) {
-        climb_find_entrances(climb, source);
-        climb_to_summits(climb);
-        climb_merge_labels(climb);
+        climb_from(climb, source);
     }
-    void (*read)(const Note *, uint32_t, double, double *) = read_notes;
-#if CPU_CAN_BUILD_AVX2
-    read = cpu_uses_avx2() ? read_notes_avx2 : read;
-#endif
-    for (size_t i = 0; i < climb->hub_count; i++) {
-        Vertex hub = climb->hubs[i];
-        read(table->notes, first_note(table, hub), climb_cost(climb, hub), least);
+    double least[BLOCK_COLUMNS];
+    size_t capacity;
+    Term *terms = scratch_grow(workspace, &TERMS, climb->hub_count, sizeof *terms, &capacity);
+    if (terms) {
+        read_notes(table, climb, terms, least);
+        for (size_t i = 0; i < table->block.count; i++) {
+            costs[i] = graph_route_cost(graph, source, table->block.cells[i], least[i]);
+        }
+        if (is_open && graph->has_subgoals) {
+            take_direct_routes(&graph->sight, source, table->block, costs);
+        }
     }
     climb_clear(climb);
-    for (size_t i = 0; i < table->block.count; i++) {
-        costs[i] = is_open ? final_cost(graph, source, table->block.cells[i], least[i]) : INFINITY;
-    }
+    return terms ? MAZED_OK : MAZED_NO_MEMORY;
 }
 
 static MazedStatus fill_part(void *job, size_t part, const MazedContext *context) {
     const Table *table = job;
     Climb climb;
-    if (!climb_init(&climb, table->atlas, OUTWARD, context->workspace)) {
-        return MAZED_NO_MEMORY;
-    }
+    bool ready = climb_init(&climb, table->atlas, OUTWARD, context->workspace);
+    MazedStatus status = ready ? MAZED_OK : MAZED_NO_MEMORY;
     size_t end = (part + 1) * PART_ROWS;
-    for (size_t row = part * PART_ROWS; row < end && row < table->sources.count; row++) {
-        fill_row(table, &climb, row);
+    end = end < table->sources.count ? end : table->sources.count;
+    for (size_t row = part * PART_ROWS; row < end && status == MAZED_OK; row++) {
+        status = fill_row(table, &climb, row, context->workspace);
     }
-    return MAZED_OK;
+    return status;
 }
 
 MazedStatus atlas_table(const Atlas *atlas, MazedCells sources, MazedCells destinations,

@@ -97,9 +97,9 @@ static void enter(Climb *climb, MazedCell cell, MazedCell entrance, Vertex verte
         return;
     }
     Label label = climb->atlas->labels.of_vertex[climb->side][vertex];
-    bool slants = cell.col != entrance.col;
-    Span entries = {slants & (cell.row < entrance.row) ? label.shared : label.first,
-                    slants & (cell.row > entrance.row) ? label.downward : label.end};
+    int32_t descent = cell.col == entrance.col ? 0 : entrance.row - cell.row;
+    Span entries = {descent > 0 ? label.shared : label.first,
+                    descent < 0 ? label.downward : label.end};
     add_summit(climb, (Summit){cost, entries, vertex, NO_VERTEX, entrance});
 }
 

@@ -3,6 +3,8 @@
 #ifndef MAZED_INDEX_GRAPH_H
 #define MAZED_INDEX_GRAPH_H
 
+#include <math.h>
+
 #include "index/ranks.h"
 #include "index/sight.h"
 
@@ -44,7 +46,7 @@ double graph_edge_cost(const Graph *graph, MazedCell from, MazedCell to);
 static inline double graph_route_cost(const Graph *graph, MazedCell from, MazedCell to,
                                       double sum) {
     const MazedGrid *grid = graph->board->grid;
-    if (grid_is_uniform(grid) || !graph->is_symmetric) {
+    if (grid_is_uniform(grid) || !graph->is_symmetric || isinf(sum)) {
         return sum;
     }
     return sum + (grid->costs[grid_node(grid, to)] - grid->costs[grid_node(grid, from)]) / 2;

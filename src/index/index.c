@@ -74,7 +74,9 @@ MazedStatus index_build_within(const Board *board, IndexLimits limits, const Maz
 
 MazedStatus index_build(const Board *board, size_t memory_limit, const MazedContext *context,
                         Index **index) {
-    IndexLimits limits = {INDEX_ATLAS, memory_limit, work_limit(board->grid)};
+    /* Arrays that grow leave holes in the heap, which an allowance does not count. */
+    size_t bytes = memory_limit - memory_limit / 4;
+    IndexLimits limits = {INDEX_ATLAS, bytes, work_limit(board->grid)};
     return index_build_within(board, limits, context->stop, index);
 }
 

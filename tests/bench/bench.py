@@ -17,8 +17,8 @@ from report import Targets
 
 SECTIONS = {section.__name__.replace("_", "-"): section for section in [
     searches.four_way, searches.eight_way, searches.weighted, searches.libraries,
-    searches.stored_four_way, searches.stored_eight_way, questions.questions,
-    serving.matrix, serving.serpentine, serving.small, serving.latency,
+    searches.stored_four_way, searches.stored_eight_way, searches.stored_weighted,
+    questions.questions, serving.matrix, serving.serpentine, serving.small, serving.latency,
     scaling.growth, scaling.workers,
 ]}
 

@@ -73,11 +73,13 @@ def libraries(bench):
     table.print("Four-way, unprepared, `moves`, beside libraries")
 
 
-def compare_stored(bench, title, rules, algorithm, peers_for, known_for=lambda map_: None):
+def compare_stored(bench, title, maps, rules, algorithm, peers_for=lambda map_: {},
+                   known_for=lambda map_: None):
     """Each map has a new server, so that the peak of its memory is that map's. Unprepared search
     counts at its faster: inline under `auto`, or on the stored map with its algorithm named."""
-    table, preparation = Comparison(), []
-    for map_ in bench.maps:
+    table = Comparison()
+    preparation = []
+    for map_ in maps:
         with mazed(workers=1) as server:
             stored, seconds = server.prepare(map_, rules)
             preparation.append([map_.name, seconds, server.peak_megabytes()])
@@ -100,7 +102,7 @@ def compare_stored(bench, title, rules, algorithm, peers_for, known_for=lambda m
 
 def stored_four_way(bench):
     """preparation, and queries against unprepared search and l1-path-finder"""
-    table = compare_stored(bench, "4-way", FOUR_WAY, "bitboard",
+    table = compare_stored(bench, "4-way", bench.maps, FOUR_WAY, "bitboard",
                            lambda map_: {"l1-path-finder": peers.npm("l1-path-finder", map_)})
     ratios = table.ratios("l1 ÷ stored", "stored", "l1-path-finder")
     table.print("Four-way, stored, `corners`")
@@ -109,7 +111,7 @@ def stored_four_way(bench):
 
 def stored_eight_way(bench):
     """preparation, and queries against unprepared search, JPS2, JPS2+ and SGCH-JPD"""
-    table = compare_stored(bench, "8-way", EIGHT_WAY, "jps", lambda map_: {
+    table = compare_stored(bench, "8-way", bench.maps, EIGHT_WAY, "jps", lambda map_: {
         "JPS2": peers.warthog("jps2", map_),
         "JPS2+": peers.warthog("jps2+", map_),
         "SGCH-JPD": peers.sgch(map_),
@@ -121,3 +123,11 @@ def stored_eight_way(bench):
     bench.targets.at_least(f"8-way, stored, against the best of {', '.join(ran) or 'the peers'}",
                            mean(ratios), 3)
     bench.targets.at_least("the same, on the worst map", min(ratios, default=None), 1)
+
+
+def stored_weighted(bench):
+    """preparation with terrain costs, and queries against unprepared search"""
+    maps = [map_.with_terrain().sample(SLOW_SAMPLE) for map_ in bench.maps]
+    for ways, name, rules in [(4, "Four", FOUR_WAY), (8, "Eight", EIGHT_WAY)]:
+        table = compare_stored(bench, f"{ways}-way with terrain costs", maps, rules, "astar")
+        table.print(f"{name}-way with terrain costs, stored, `corners`")

@@ -45,7 +45,7 @@ class Endpoint:
                     began = time.perf_counter()
                     connection.sendall(request)
                     head = b"\n".join(iter(lambda: stream.readline().rstrip(), b""))
-                    size = int(CONTENT_LENGTH.search(head)[1])
+                    size = int(length[1]) if (length := CONTENT_LENGTH.search(head)) else 0
                     answer = answer if len(answer) == size else bytearray(size)
                     stream.readinto(answer)
                     seconds = time.perf_counter() - began

@@ -1,5 +1,6 @@
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/array.h"
 #include "base/cpu.h"
@@ -126,6 +127,36 @@ START_TEST(subgoals_miss_no_route) {
         open_case(&it, random, grid, rules);
         build(&it, UNLIMITED);
         check_source(&it, 20);
+        close_case(&it);
+    }
+}
+END_TEST
+
+START_TEST(skips_find_what_sweeps_do) {
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        Random random = {seed};
+        Case it;
+        open_case(&it, random, grid_random(&random, seed % 20 ? 24 : 150, false),
+                  (MazedRules){(MazedDiagonal)(seed / 3 % 2), M_SQRT2, 1});
+        Allowance allowance = {.bytes = SIZE_MAX, .work = INT64_MAX};
+        Sight plain;
+        REQUIRE(sight_build(&plain, &it.board, 0, &allowance) && !plain.skips.all, "sweeps");
+        Sight fast = plain;
+        skips_build(&fast.skips, &fast.lanes, it.grid, it.board.rules.diagonal, &allowance);
+        REQUIRE(fast.skips.all, "skips");
+        MazedCell *swept = calloc(2 * sight_capacity(it.grid), sizeof *swept);
+        MazedCell *skipped = swept + sight_capacity(it.grid);
+        for (int32_t i = 0; i < it.grid->rows * it.grid->cols; i++) {
+            MazedCell cell = {i / it.grid->cols, i % it.grid->cols};
+            if (grid_cell_is_open(it.grid, cell)) {
+                size_t count = sight_from_cell(&plain, cell, swept);
+                REQUIRE(sight_from_cell(&fast, cell, skipped) == count &&
+                            memcmp(swept, skipped, count * sizeof *swept) == 0,
+                        "seed %d, from [%d,%d]", (int)seed, cell.row, cell.col);
+            }
+        }
+        free(swept);
+        sight_free(&fast);
         close_case(&it);
     }
 }
@@ -414,7 +445,7 @@ START_TEST(builds_and_tables_stop_when_told) {
 }
 END_TEST
 
-SUITE("index", an_atlas_matches_the_reference, subgoals_miss_no_route,
+SUITE("index", an_atlas_matches_the_reference, subgoals_miss_no_route, skips_find_what_sweeps_do,
       long_thin_grids_and_long_shortcuts_are_exact, costs_far_apart_stay_exact,
       landmarks_match_the_reference, any_share_of_labels_gives_the_same_costs,
       tighter_limits_give_lighter_kinds, a_table_of_many_rows_matches_the_reference,
