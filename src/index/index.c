@@ -28,10 +28,17 @@ static bool landmarks_help(const Board *board) {
     return !sight_serves(board) && board->grid->min_cost > 0;
 }
 
+/* An atlas adds costs in its own order. If the cheapest move could vanish in the rounding of the
+ * dearest route, a route with a needless loop would look as good as one without. */
+static bool every_move_counts(const MazedGrid *grid) {
+    double dearest_route = 2 * grid->max_cost * (double)grid_open_count(grid);
+    return with_margin(dearest_route) - dearest_route <= grid->min_cost;
+}
+
 static bool build_kind(Index *index, IndexKind kind, Allowance *allowance) {
     const Board *board = index->board;
     if (kind == INDEX_ATLAS) {
-        return atlas_build(&index->atlas, board, allowance);
+        return every_move_counts(board->grid) && atlas_build(&index->atlas, board, allowance);
     }
     Node start = components_main_node(&index->components, board->grid, board->rules.diagonal);
     allowance->work /= 2;

@@ -56,6 +56,16 @@ static void close_case(Case *it) {
     mazed_grid_free(it->grid);
 }
 
+static void require_no_loop(const MazedGrid *grid, const MazedRoute *route) {
+    bool *seen = calloc((size_t)grid->node_count, sizeof *seen);
+    for (RouteWalk walk = route_walk(route); route_walk_next(&walk);) {
+        Node node = grid_node(grid, walk.cell);
+        REQUIRE(!seen[node], "it passes [%d,%d] twice", walk.cell.row, walk.cell.col);
+        seen[node] = true;
+    }
+    free(seen);
+}
+
 static void check_leg(Case *it, Leg leg, double expected) {
     MazedRoute route = {0};
     MazedRoute bare = {0};
@@ -68,6 +78,7 @@ static void check_leg(Case *it, Leg leg, double expected) {
     REQUIRE(bare.length == route.length && bare.cost == route.cost, "the path changed the answer");
     if (route_exists(&route)) {
         reference_check_route(&it->reference, &route, leg.source, leg.destination, (MazedCells){0});
+        require_no_loop(it->grid, &route);
     }
     cell_list_free(&route.corners);
     cell_list_free(&bare.corners);
