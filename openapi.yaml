@@ -1052,7 +1052,7 @@ components:
           type: string
           enum: [source_blocked, destination_blocked, via_blocked, via_unreachable, no_path]
         via_index: {description: The stop at fault., type: integer, minimum: 0}
-        hint: {description: What to try if an end is blocked and the maze looks inverted., type: string}
+        hint: {description: "What to try if the maze looks misread, such as inverted.", type: string}
         source: {$ref: "#/components/schemas/Cell"}
         destination:
           description: Absent unless exactly one was asked for.

@@ -91,7 +91,7 @@ static MazedStatus answer_query(BatchJob *job, size_t index, const MazedContext 
                           .query = &query,
                           .result = result,
                           .outputs = plan->outputs,
-                          .hint = inversion_hint(subject, &query, result),
+                          .hint = maze_hint(subject, &query, result),
                           .stop = context->stop};
     status = write_route_answer(out, &answer);
     buffer_append_char(out, ',');

@@ -67,8 +67,7 @@ static bool ends_lie_in_outer_wall(const MazedGrid *grid, MazedCell source, Maze
            open_on_border(grid) <= 2 * GAP_SAMPLES;
 }
 
-const char *inversion_hint(const Subject *subject, const MazedQuery *query,
-                           const MazedResult *result) {
+const char *maze_hint(const Subject *subject, const MazedQuery *query, const MazedResult *result) {
     if (result->outcome != MAZED_SOURCE_BLOCKED && result->outcome != MAZED_DESTINATION_BLOCKED &&
         result->outcome != MAZED_NO_PATH) {
         return NULL;

@@ -6,7 +6,6 @@
 #include "api/call.h"
 
 /* What to try, or NULL. It takes the same short time for any maze, so a batch may ask each time. */
-const char *inversion_hint(const Subject *subject, const MazedQuery *query,
-                           const MazedResult *result);
+const char *maze_hint(const Subject *subject, const MazedQuery *query, const MazedResult *result);
 
 #endif

@@ -60,7 +60,7 @@ static bool answer_solve(ApiCall *call, const MazedContext *context) {
                           .query = &query,
                           .result = result,
                           .outputs = question->plan.outputs,
-                          .hint = inversion_hint(&call->subject, &query, result),
+                          .hint = maze_hint(&call->subject, &query, result),
                           .stop = context->stop};
     summarise(&answer, &call->reply);
     return wants_picture
