@@ -26,7 +26,7 @@ static const Flag FLAGS[] = {
     {"memory", FLAG_SIZE, AT(memory), "SIZE", .min = 1 << 20,
      .help = "the budget for bodies, searches, answers and cached maps"},
     {"io-threads", FLAG_NUMBER, AT(http.io_threads), "N", .min = 1, .max = MOST_THREADS,
-     .help = "threads that read and write; one per two CPUs"},
+     .help = "threads that read and write; one per two CPUs, and one more"},
     {"max-connections", FLAG_NUMBER, AT(http.max_connections), "N", .min = 1,
      .help = "open connections; more clients wait"},
 
@@ -82,7 +82,8 @@ static uint64_t at_most(uint64_t most, uint64_t value) {
     return value < most ? value : most;
 }
 
-/* Under a memory limit, the budget takes three quarters and connections at most a sixth. */
+/* Under a memory limit, the budget takes three quarters and connections at most a sixth. Even two
+ * CPUs get two I/O threads: a lone one stalls every connection whenever it is preempted. */
 ServeOptions serve_default_options(Machine machine) {
     uint64_t connections = machine.memory_limit / 6 / HTTP_CONNECTION_BYTES;
     return (ServeOptions){
@@ -92,7 +93,7 @@ ServeOptions serve_default_options(Machine machine) {
                 .port = DEFAULT_PORT,
                 .workers = machine.cpus,
                 .queue = 256,
-                .io_threads = (machine.cpus + 1) / 2,
+                .io_threads = machine.cpus / 2 + 1,
                 .max_connections = at_most(10000, connections + 1),
                 .limits = api_default_limits(),
                 .clients = {.idle_timeout_ms = 75000, .client_timeout_ms = 10000, .min_rate = 4096},

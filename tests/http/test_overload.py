@@ -40,7 +40,7 @@ def test_a_full_queue_answers_503_and_probes_still_answer(start_server):
             server.post("/v1/solve", "{").problem(400, "invalid_json")
             for path in "/healthz", "/readyz", "/v1/info", "/":
                 assert server.get(path).status == 200
-            assert metric(server, "mazed_rejections_total", reason="queue_full") == 2
+            wait_for_metric(server, "mazed_rejections_total", 2, reason="queue_full")
         assert lengths_of(queued) == {EXAMPLE_LENGTH: 3}
 
 

@@ -98,7 +98,7 @@ def test_a_body_that_must_wait_for_memory_gets_503_while_small_ones_pass(start_s
         assert server.solve(**EXAMPLE_REQUEST)["length"] == EXAMPLE_LENGTH
         assert first.send(body[-1:]).answer().ok()["length"] == EXAMPLE_LENGTH
     assert server.post("/v1/solve", body).ok()["length"] == EXAMPLE_LENGTH
-    assert metric(server, "mazed_rejections_total", reason="memory") == 1
+    wait_for_metric(server, "mazed_rejections_total", 1, reason="memory")
 
 
 def test_an_upload_that_is_given_up_is_freed(start_server):
