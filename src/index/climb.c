@@ -12,8 +12,9 @@ bool climb_init(Climb *climb, const Atlas *atlas, Side side, MazedWorkspace *wor
     size_t count = (size_t)graph->vertex_count + 1;
     size_t entrances = sight_capacity(graph->board->grid);
     size_t summits = entrances + (atlas->labels.lowest > 0 ? count - atlas->labels.lowest : 0);
-    size_t size = summits * sizeof(Summit) + 3 * count * sizeof(Vertex) +
-                  entrances * (sizeof(MazedCell) + sizeof(Vertex));
+    size_t queued = atlas->labels.lowest > 0 ? count : 0;
+    size_t size = summits * sizeof(Summit) + queued * sizeof(HeapItem) +
+                  3 * count * sizeof(Vertex) + entrances * (sizeof(MazedCell) + sizeof(Vertex));
     uint32_t stamp;
     *climb = (Climb){
         .atlas = atlas,
@@ -25,48 +26,20 @@ bool climb_init(Climb *climb, const Atlas *atlas, Side side, MazedWorkspace *wor
     if (!climb->merits || !climb->summits) {
         return false;
     }
-    climb->parents = (Vertex *)(climb->summits + summits);
+    climb->queue.items = (HeapItem *)(climb->summits + summits);
+    climb->parents = (Vertex *)(climb->queue.items + queued);
     climb->hubs = climb->parents + count;
-    climb->queue = climb->hubs + count;
-    climb->entrance_vertices = climb->queue + count;
+    climb->traced_arcs = climb->hubs + count;
+    climb->entrance_vertices = climb->traced_arcs + count;
     climb->entrances = (MazedCell *)(climb->entrance_vertices + entrances);
     return true;
-}
-
-/* The queue is a binary heap with the lowest vertex first. Arcs only lead upward, so a vertex's
- * cost is final when it is taken. */
-static inline void enqueue(Climb *climb, Vertex vertex) {
-    Vertex *queue = climb->queue;
-    size_t at = climb->queue_count++;
-    for (; at > 0 && queue[(at - 1) / 2] > vertex; at = (at - 1) / 2) {
-        queue[at] = queue[(at - 1) / 2];
-    }
-    queue[at] = vertex;
-}
-
-static inline Vertex dequeue(Climb *climb) {
-    Vertex *queue = climb->queue;
-    Vertex lowest = queue[0];
-    size_t count = --climb->queue_count;
-    Vertex moved = queue[count];
-    size_t at = 0;
-    for (size_t child = 1; child < count; child = 2 * at + 1) {
-        child += queue[child + 1] < queue[child];
-        if (queue[child] >= moved) {
-            break;
-        }
-        queue[at] = queue[child];
-        at = child;
-    }
-    queue[at] = moved;
-    return lowest;
 }
 
 static inline void reach(Climb *climb, Vertex vertex, double cost, Vertex parent) {
     Merit merit = merit_of(cost);
     if (merit > climb->merits[vertex]) {
         if (climb->merits[vertex] == 0) {
-            enqueue(climb, vertex);
+            heap_push(&climb->queue, vertex, vertex);
         }
         climb->merits[vertex] = merit;
         climb->parents[vertex] = parent;
@@ -123,8 +96,8 @@ void climb_to_summits(Climb *climb) {
     for (size_t i = 0; i < climb->entrance_count; i++) {
         enter(climb, climb->cell, climb->entrances[i], climb->entrance_vertices[i]);
     }
-    while (climb->queue_count > 0) {
-        Vertex vertex = dequeue(climb);
+    while (climb->queue.count > 0) {
+        Vertex vertex = heap_pop(&climb->queue).id;
         if (vertex < labels->lowest) {
             follow_arcs(climb, vertex);
             continue;
@@ -192,7 +165,8 @@ Way climb_way_to(const Climb *climb, Vertex hub) {
 /* The arcs up to the summit, or without one up to the hub. */
 static Ascent trace_arcs(Climb *climb, Way way) {
     Vertex below = way.summit ? way.summit->parent : climb->parents[way.hub];
-    Ascent ascent = {.entrance = way.summit ? way.summit->vertex : way.hub, .arcs = climb->queue};
+    Ascent ascent = {.entrance = way.summit ? way.summit->vertex : way.hub,
+                     .arcs = climb->traced_arcs};
     for (Vertex vertex = below; vertex != NO_VERTEX; vertex = climb->parents[vertex]) {
         ascent.arc_count++;
     }

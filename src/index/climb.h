@@ -6,6 +6,7 @@
 
 #include <string.h>
 
+#include "base/min_heap.h"
 #include "index/atlas.h"
 
 /* A cost as an integer that is larger when the cost is smaller, and 0 for none. Zeroed memory is
@@ -44,8 +45,8 @@ typedef struct {
     size_t hub_count;
     Summit *summits;
     size_t summit_count;
-    Vertex *queue;
-    size_t queue_count;
+    Heap queue; /* lowest first. Arcs only lead upward, so a vertex's cost is final when taken */
+    uint32_t *traced_arcs;
     MazedCell cell;
     MazedCell *entrances;
     Vertex *entrance_vertices;

@@ -55,7 +55,7 @@ static void contract_all(Contraction *contraction, Vertex *ranks) {
         heap_push(queue, priority_of(contraction, vertex), vertex);
     }
     for (Vertex rank = 0; rank < count && allowance_spend(contraction->remainder.allowance, 128);) {
-        Vertex vertex = heap_pop(queue).vertex;
+        Vertex vertex = heap_pop(queue).id;
         if (!witnesses_find_shortcuts(witnesses, vertex, EFFORT)) {
             return;
         }

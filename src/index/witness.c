@@ -29,8 +29,8 @@ void witnesses_free(Witnesses *witnesses) {
 }
 
 static size_t expand(Witnesses *witnesses, HeapItem item, double limit) {
-    const Arc *arcs = remainder_arcs(witnesses->remainder, OUTWARD, item.vertex);
-    size_t count = witnesses->remainder->lists[OUTWARD][item.vertex].count;
+    const Arc *arcs = remainder_arcs(witnesses->remainder, OUTWARD, item.id);
+    size_t count = witnesses->remainder->lists[OUTWARD][item.id].count;
     double *costs = witnesses->costs;
     for (size_t i = 0; i < count; i++) {
         double cost = item.key + arcs[i].cost;
@@ -102,7 +102,7 @@ static size_t search(Witnesses *witnesses, Vertex from, size_t target_count, siz
     while (effort > 0 && witnesses->heap.count > 0 && witnesses->heap.items[0].key < limit &&
            witnesses->reached_count < MOST_QUEUED) {
         HeapItem item = heap_pop(&witnesses->heap);
-        if (item.key == witnesses->costs[item.vertex]) {
+        if (item.key == witnesses->costs[item.id]) {
             work += expand(witnesses, item, limit) + target_count + 16;
             limit = drop_witnessed(witnesses, &target_count);
             effort--;

@@ -3,7 +3,7 @@
 #ifndef MAZED_INDEX_WITNESS_H
 #define MAZED_INDEX_WITNESS_H
 
-#include "index/heap.h"
+#include "base/min_heap.h"
 #include "index/remainder.h"
 
 typedef struct {

@@ -34,42 +34,19 @@ void frontier_init_rough(Frontier *frontier, MazedWorkspace *workspace, double f
 }
 
 bool frontier_grow(Frontier *frontier, size_t more) {
-    size_t count = (size_t)frontier->used + frontier->heap_count + more + FIRST_CAPACITY;
+    size_t count = (size_t)frontier->used + frontier->heap.count + more + FIRST_CAPACITY;
     size_t entry_room = 0;
     size_t heap_room = 0;
     MazedWorkspace *workspace = frontier->workspace;
     frontier->entries =
         scratch_grow(workspace, &ENTRIES, count, sizeof(FrontierEntry), &entry_room);
-    frontier->heap = scratch_grow(workspace, &HEAP, count, sizeof(FrontierEntry), &heap_room);
+    frontier->heap.items = scratch_grow(workspace, &HEAP, count, sizeof(HeapItem), &heap_room);
     frontier->capacity = entry_room < heap_room ? entry_room : heap_room;
-    return frontier->entries && frontier->heap;
+    return frontier->entries && frontier->heap.items;
 }
 
 void frontier_push_on_heap(Frontier *frontier, double key, Node node) {
-    FrontierEntry *heap = frontier->heap;
-    size_t at = frontier->heap_count++;
-    for (; at > 0 && heap[(at - 1) / 2].key > key; at = (at - 1) / 2) {
-        heap[at] = heap[(at - 1) / 2];
-    }
-    heap[at] = (FrontierEntry){.key = key, .node = node};
-}
-
-static FrontierEntry pop_heap(Frontier *frontier) {
-    FrontierEntry *heap = frontier->heap;
-    FrontierEntry least = heap[0];
-    size_t count = --frontier->heap_count;
-    FrontierEntry moved = heap[count];
-    size_t at = 0;
-    for (size_t child = 1; child < count; child = 2 * at + 1) {
-        child += heap[child + 1].key < heap[child].key; /* at worst this reads `moved` */
-        if (heap[child].key >= moved.key) {
-            break;
-        }
-        heap[at] = heap[child];
-        at = child;
-    }
-    heap[at] = moved;
-    return least;
+    heap_push(&frontier->heap, key, (uint32_t)node);
 }
 
 /* Advances to the next bucket that holds anything and detaches its list. 0 if there is none. */
@@ -122,10 +99,10 @@ void frontier_sharpen(Frontier *frontier) {
 }
 
 bool frontier_refill(Frontier *frontier) {
-    if (frontier->heap_count > 0) {
-        FrontierEntry least = pop_heap(frontier);
+    if (frontier->heap.count > 0) {
+        HeapItem least = heap_pop(&frontier->heap);
         frontier->ready_up_to = least.key * ROUNDING;
-        frontier_link(frontier, &frontier->ready, least.key, least.node);
+        frontier_link(frontier, &frontier->ready, least.key, (Node)least.id);
         return true;
     }
     frontier->ready = take_next_bucket(frontier);

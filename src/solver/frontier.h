@@ -11,6 +11,7 @@
 #ifndef MAZED_SOLVER_FRONTIER_H
 #define MAZED_SOLVER_FRONTIER_H
 
+#include "base/min_heap.h"
 #include "grid/grid.h"
 #include "mazed/context.h"
 
@@ -25,10 +26,9 @@ typedef struct {
 typedef struct {
     MazedWorkspace *workspace;
     FrontierEntry *entries;
-    FrontierEntry *heap; /* as large as `entries` */
+    Heap heap; /* as large as `entries` */
     size_t capacity;
     uint32_t used;
-    uint32_t heap_count;
     uint32_t spare;
     uint32_t ready;
     double ready_up_to;
@@ -58,7 +58,7 @@ bool frontier_refill(Frontier *frontier);
 
 /* Makes room for `more` pushes. False when out of memory. */
 static inline bool frontier_reserve(Frontier *frontier, size_t more) {
-    return (size_t)frontier->used + frontier->heap_count + more <= frontier->capacity ||
+    return (size_t)frontier->used + frontier->heap.count + more <= frontier->capacity ||
            frontier_grow(frontier, more);
 }
 

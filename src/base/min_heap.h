@@ -1,13 +1,13 @@
-/* A binary heap of vertices by key, in memory that the caller provides and keeps large enough. */
-#ifndef MAZED_INDEX_HEAP_H
-#define MAZED_INDEX_HEAP_H
+/* A binary heap of numbers by key, in memory that the caller provides and keeps large enough. */
+#ifndef MAZED_BASE_MIN_HEAP_H
+#define MAZED_BASE_MIN_HEAP_H
 
 #include <stddef.h>
 #include <stdint.h>
 
 typedef struct {
     double key;
-    uint32_t vertex;
+    uint32_t id;
 } HeapItem;
 
 typedef struct {
@@ -15,13 +15,13 @@ typedef struct {
     size_t count;
 } Heap;
 
-static inline void heap_push(Heap *heap, double key, uint32_t vertex) {
+static inline void heap_push(Heap *heap, double key, uint32_t id) {
     HeapItem *items = heap->items;
     size_t at = heap->count++;
     for (; at > 0 && items[(at - 1) / 2].key > key; at = (at - 1) / 2) {
         items[at] = items[(at - 1) / 2];
     }
-    items[at] = (HeapItem){key, vertex};
+    items[at] = (HeapItem){key, id};
 }
 
 static inline HeapItem heap_pop(Heap *heap) {
