@@ -1,6 +1,7 @@
 #include "index/landmarks.h"
 
 #include "base/cpu.h"
+#include "index/prefetch.h"
 #include "solver/flood.h"
 
 #if CPU_CAN_BUILD_AVX2
@@ -70,8 +71,9 @@ bool landmarks_build(Landmarks *landmarks, const Board *board, Node start, Allow
     if (!allowance_require(allowance, landmarks->columns > 0)) {
         return false;
     }
-    landmarks->ticks = allowance_take(allowance, (size_t)board->grid->node_count,
-                                      landmarks->columns * sizeof *landmarks->ticks);
+    size_t size = (size_t)board->grid->node_count * landmarks->columns * sizeof *landmarks->ticks;
+    char *block = landmarks->block = allowance_take(allowance, size + CACHE_LINE, 1);
+    landmarks->ticks = block ? (int32_t *)(block + -(uintptr_t)block % CACHE_LINE) : NULL;
     MazedContext context = {.workspace = mazed_workspace_new(), .stop = allowance->meter.stop};
     if (allowance_note(allowance, context.workspace ? MAZED_OK : MAZED_NO_MEMORY)) {
         /* This flood only finds an edge of the component. The next one overwrites it. */
@@ -89,8 +91,8 @@ bool landmarks_build(Landmarks *landmarks, const Board *board, Node start, Allow
 }
 
 void landmarks_free(Landmarks *landmarks) {
-    memory_free(landmarks->ticks);
-    landmarks->ticks = NULL;
+    memory_free(landmarks->block);
+    *landmarks = (Landmarks){0};
 }
 
 typedef struct {
@@ -99,9 +101,21 @@ typedef struct {
     double tick;
 } Aim;
 
+/* A node's ticks. Those of its neighbours will be wanted if it is expanded. */
+static inline const int32_t *visit(const Landmarks *landmarks, Node node) {
+    size_t across = landmarks->columns;
+    size_t down = across * (size_t)landmarks->board->grid->pitch;
+    const int32_t *ticks = landmarks->ticks + (size_t)node * across;
+    __builtin_prefetch(ticks - down);
+    __builtin_prefetch(ticks - across);
+    __builtin_prefetch(ticks + across);
+    __builtin_prefetch(ticks + down);
+    return ticks;
+}
+
 static double bound_at(const void *data, Node node) {
     const Aim *aim = data;
-    const int32_t *ticks = aim->landmarks->ticks + (size_t)node * aim->landmarks->columns;
+    const int32_t *ticks = visit(aim->landmarks, node);
     int32_t most = 0;
     for (size_t i = 0; i < aim->landmarks->columns; i++) {
         int32_t gap = aim->destination[i] - ticks[i];
@@ -113,7 +127,7 @@ static double bound_at(const void *data, Node node) {
 #if CPU_CAN_BUILD_AVX2
 CPU_AVX2 static double bound_at_avx2(const void *data, Node node) {
     const Aim *aim = data;
-    const int32_t *ticks = aim->landmarks->ticks + (size_t)node * aim->landmarks->columns;
+    const int32_t *ticks = visit(aim->landmarks, node);
     __m128i most = _mm_setzero_si128();
     for (size_t i = 0; i < aim->landmarks->columns; i += GROUP) {
         most = _mm_max_epi32(most, _mm_sub_epi32(_mm_loadu_si128((void *)(aim->destination + i)),

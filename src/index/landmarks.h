@@ -14,6 +14,7 @@ typedef struct {
     /* For each node, two columns a landmark: the cost from it, and minus the cost to it, in whole
      * ticks. Zeros outside the component that the landmarks are in. */
     int32_t *ticks;
+    void *block; /* owns the ticks, which start on a cache line */
 } Landmarks;
 
 /* Places as many as fit in the component of `start`. After a failure nothing is left to free. */

@@ -223,7 +223,7 @@ static void queue_origins(Search *search, double key) {
 }
 
 /* Rough order suits a search for one goal, or the nearest, whose buckets are narrow. In a bucket
- * wider than a move it would wander, and under a sharper bound few keys tie. */
+ * wider than a move it would wander. */
 static void start_frontier(Search *search, MazedWorkspace *workspace, double first_key) {
     const MazedGrid *grid = search->grid;
     const FloodPlan *plan = search->plan;
@@ -233,8 +233,7 @@ static void start_frontier(Search *search, MazedWorkspace *workspace, double fir
     double stretch =
         search->rules.diagonal == MAZED_DIAGONAL_NEVER ? 1 : search->rules.diagonal_cost;
     double most_step = (grid->max_cost + (plan->bound.at ? grid->max_cost : swing)) * stretch;
-    search->began_rough = guided && !plan->bound.at &&
-                          (plan->nearest_goal || plan->goals.count == 1) &&
+    search->began_rough = guided && (plan->nearest_goal || plan->goals.count == 1) &&
                           most_step <= grid->min_cost * FRONTIER_BUCKETS;
     if (search->began_rough) {
         double spread = grid->max_cost - grid->min_cost;

@@ -127,7 +127,7 @@ def stored_eight_way(bench):
 
 def stored_weighted(bench):
     """preparation with terrain costs, and queries against unprepared search"""
-    maps = [map_.with_terrain().sample(SLOW_SAMPLE) for map_ in bench.maps]
+    maps = [map_.with_terrain().sample(2 * SLOW_SAMPLE) for map_ in bench.maps]
     for ways, name, rules in [(4, "Four", FOUR_WAY), (8, "Eight", EIGHT_WAY)]:
         table = compare_stored(bench, f"{ways}-way with terrain costs", maps, rules, "astar")
         table.print(f"{name}-way with terrain costs, stored, `corners`")
