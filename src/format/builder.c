@@ -114,8 +114,8 @@ bool builder_put(MazeBuilder *builder, MazedCell cell, CellValue value) {
     builder->maze->has_zeros |= !value.text && value.number == 0;
     MazedGrid *grid = builder->maze->grid;
     uint64_t is_open = meaning.kind != CELL_WALL;
-    return problem_check(builder->problem,
-                         grid_open_bits(grid, grid_node(grid, cell), is_open, meaning.cost)) &&
+    return problem_check(builder->problem, grid_open_bits(grid, grid_node(grid, cell), is_open,
+                                                          meaning.cost, builder->meter.stop)) &&
            count_work(builder, 1);
 }
 
@@ -165,12 +165,14 @@ bool builder_put_characters(MazeBuilder *builder, MazedCell first, const char *t
     return true;
 }
 
-static inline bool open_bits(MazedGrid *grid, Node node, uint64_t bits, double cost) {
+static inline bool open_bits(MazeBuilder *builder, Node node, uint64_t bits, double cost) {
+    MazedGrid *grid = builder->maze->grid;
     if (grid_is_uniform(grid) && cost == grid->min_cost && cost > 0) {
         grid_set_bits(grid, node, bits);
         return true;
     }
-    return cost == 0 || grid_open_bits(grid, node, bits, cost) == MAZED_OK;
+    return cost == 0 || problem_check(builder->problem,
+                                      grid_open_bits(grid, node, bits, cost, builder->meter.stop));
 }
 
 /* No legend leaves 0 or 1 without a meaning, or makes a mark of either. */
@@ -183,9 +185,9 @@ bool builder_put_bits(MazeBuilder *builder, MazedCell first, const uint64_t *bit
     for (size_t done = 0; done < count; done += 64, node += 64, bits++) {
         uint64_t cells = count - done < 64 ? (UINT64_C(1) << (count - done)) - 1 : UINT64_MAX;
         zeros |= ~*bits & cells;
-        if (!open_bits(grid, node, *bits & cells, one_cost) ||
-            !open_bits(grid, node, ~*bits & cells, zero_cost)) {
-            return problem_no_memory(builder->problem);
+        if (!open_bits(builder, node, *bits & cells, one_cost) ||
+            !open_bits(builder, node, ~*bits & cells, zero_cost)) {
+            return false;
         }
     }
     builder->maze->has_zeros |= zeros != 0;

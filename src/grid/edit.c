@@ -20,7 +20,8 @@ static MazedStatus apply(Editing *editing, const Edit *edit) {
             uint64_t cells = last - node < 63 ? (UINT64_C(2) << (last - node)) - 1 : UINT64_MAX;
             cells &= ~grid_bits(editing->claimed, node);
             grid_set_bits(editing->claimed, node, cells);
-            status = grid_open_bits(editing->grid, node, edit->cost > 0 ? cells : 0, edit->cost);
+            status = grid_open_bits(editing->grid, node, edit->cost > 0 ? cells : 0, edit->cost,
+                                    editing->meter.stop);
             status = status == MAZED_OK ? stop_meter_add(&editing->meter, 1) : status;
         }
     }
@@ -34,7 +35,7 @@ static MazedStatus copy_unclaimed(Editing *editing, const MazedGrid *old) {
         while (cells && status == MAZED_OK) {
             uint64_t same_cost = grid_is_uniform(old) ? cells : cells & -cells;
             double cost = grid_node_cost(old, first + __builtin_ctzll(cells));
-            status = grid_open_bits(editing->grid, first, same_cost, cost);
+            status = grid_open_bits(editing->grid, first, same_cost, cost, editing->meter.stop);
             cells ^= same_cost;
         }
         status = status == MAZED_OK ? stop_meter_add(&editing->meter, 16) : status;

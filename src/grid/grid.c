@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/stop.h"
 
 MazedGrid *mazed_grid_new(int32_t rows, int32_t cols) {
     MazedGrid shape = {.rows = rows, .cols = cols, .pitch = cols + 1};
@@ -40,31 +41,44 @@ static void set_costs(MazedGrid *grid, Node first, uint64_t bits, double cost) {
     }
 }
 
+/* After a failure the grid is as it was. */
+static MazedStatus spell_out_costs(MazedGrid *grid, const MazedStop *stop) {
+    grid->costs = memory_zeroed((size_t)grid->node_count, sizeof *grid->costs);
+    MazedStatus status = grid->costs ? MAZED_OK : MAZED_NO_MEMORY;
+    StopMeter meter = {.stop = stop};
+    for (Node first = 0; first < grid->node_count && status == MAZED_OK; first += 64) {
+        set_costs(grid, first, grid->open[first >> 6], grid->min_cost);
+        status = stop_meter_add(&meter, 64);
+    }
+    if (status != MAZED_OK) {
+        memory_free(grid->costs);
+        grid->costs = NULL;
+    }
+    return status;
+}
+
 /* A grid pays for an array of costs only once a second cost appears. */
-static MazedStatus admit_cost(MazedGrid *grid, double cost) {
+static MazedStatus admit_cost(MazedGrid *grid, double cost, const MazedStop *stop) {
     if (grid->min_cost == 0) {
         grid->min_cost = grid->max_cost = cost;
     }
-    if (!grid->costs && cost != grid->min_cost) {
-        grid->costs = memory_zeroed((size_t)grid->node_count, sizeof *grid->costs);
-        if (!grid->costs) {
-            return MAZED_NO_MEMORY;
-        }
-        for (Node first = 0; first < grid->node_count; first += 64) {
-            set_costs(grid, first, grid->open[first >> 6], grid->min_cost);
-        }
+    MazedStatus status =
+        grid->costs || cost == grid->min_cost ? MAZED_OK : spell_out_costs(grid, stop);
+    if (status == MAZED_OK) {
+        grid->min_cost = cost < grid->min_cost ? cost : grid->min_cost;
+        grid->max_cost = cost > grid->max_cost ? cost : grid->max_cost;
     }
-    grid->min_cost = cost < grid->min_cost ? cost : grid->min_cost;
-    grid->max_cost = cost > grid->max_cost ? cost : grid->max_cost;
-    return MAZED_OK;
+    return status;
 }
 
-MazedStatus grid_open_bits(MazedGrid *grid, Node first, uint64_t bits, double cost) {
+MazedStatus grid_open_bits(MazedGrid *grid, Node first, uint64_t bits, double cost,
+                           const MazedStop *stop) {
     if (bits == 0) {
         return MAZED_OK;
     }
-    if (cost != grid->min_cost && admit_cost(grid, cost) != MAZED_OK) {
-        return MAZED_NO_MEMORY;
+    MazedStatus status = cost == grid->min_cost ? MAZED_OK : admit_cost(grid, cost, stop);
+    if (status != MAZED_OK) {
+        return status;
     }
     grid_set_bits(grid, first, bits);
     if (grid->costs) {
@@ -74,7 +88,7 @@ MazedStatus grid_open_bits(MazedGrid *grid, Node first, uint64_t bits, double co
 }
 
 MazedStatus mazed_grid_open(MazedGrid *grid, MazedCell cell, double cost) {
-    return grid_open_bits(grid, grid_node(grid, cell), 1, cost);
+    return grid_open_bits(grid, grid_node(grid, cell), 1, cost, NULL);
 }
 
 double mazed_grid_cost(const MazedGrid *grid, MazedCell cell) {

@@ -15,6 +15,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "mazed/context.h"
 #include "mazed/grid.h"
 
 typedef int32_t Node;
@@ -88,8 +89,10 @@ static inline void grid_set_bits(MazedGrid *grid, Node first, uint64_t bits) {
     word[1] |= bits >> 1 >> (63 - shift);
 }
 
-/* Opens the walls whose bits are set, with `first` in bit 0, all at one cost. */
-MazedStatus grid_open_bits(MazedGrid *grid, Node first, uint64_t bits, double cost);
+/* Opens the walls whose bits are set, with `first` in bit 0, all at one cost. A second cost
+ * takes a pass over the grid, which watches `stop`; that may be NULL. */
+MazedStatus grid_open_bits(MazedGrid *grid, Node first, uint64_t bits, double cost,
+                           const MazedStop *stop);
 
 /* A grid with its own open bits and the costs of `grid`, which must outlive it. Its cells may be
  * closed but not opened. NULL when out of memory. */

@@ -153,13 +153,14 @@ static uint64_t bits_at(const uint8_t *bytes, size_t first, int count) {
     return le64toh(little_endian) >> first % 8 & ((UINT64_C(1) << count) - 1);
 }
 
-static MazedStatus open_span(Reader *reader, MazedGrid *grid, Node first, uint64_t open) {
+static MazedStatus open_span(Reader *reader, MazedGrid *grid, Node first, uint64_t open,
+                             const MazedStop *stop) {
     if (reader->palette_count == 1) {
-        return grid_open_bits(grid, first, open, reader->palette[0]);
+        return grid_open_bits(grid, first, open, reader->palette[0], stop);
     }
     MazedStatus status = MAZED_OK;
     for (; open && status == MAZED_OK; open &= open - 1) {
-        status = grid_open_bits(grid, first, open & -open, take_cost(reader));
+        status = grid_open_bits(grid, first, open & -open, take_cost(reader), stop);
     }
     return status;
 }
@@ -181,7 +182,7 @@ static MazedStatus take_grid(Reader *reader, MazedCell size, const MazedStop *st
             int width = size.col - col < 56 ? size.col - col : 56;
             uint64_t open = bits_at(bits, (size_t)row * (size_t)size.col + (size_t)col, width);
             Node first = grid_node(maze->grid, (MazedCell){row, col});
-            status = open_span(reader, maze->grid, first, open);
+            status = open_span(reader, maze->grid, first, open, stop);
             status = status == MAZED_OK ? stop_meter_add(&meter, (uint64_t)width) : status;
         }
     }

@@ -22,10 +22,9 @@ fuzz: fuzz-programs ## fuzz each parser for FUZZ_SECONDS, keeping the corpus bet
 	@$(foreach name,$(FUZZ_NAMES),echo "fuzzing $(name)" && \
 		$(call run_fuzzer,$(name),$(FUZZ_BUILD)/corpus/$(name),-max_total_time=$(FUZZ_SECONDS)) &&) true
 
-# Warnings are errors for the compiler that builds the product; clang's own are only shown.
 fuzz-programs:
 	@.make/need $(BUILD_PACKAGES) clang libclang-rt-dev
-	@$(MAKE) -j$(JOBS) CC=clang WERROR= CFLAGS='-O1 -g' BUILD=$(FUZZ_BUILD) \
+	@$(MAKE) -j$(JOBS) CC=clang CFLAGS='-O1 -g' BUILD=$(FUZZ_BUILD) \
 		SANITIZE=fuzzer-no-link,address,undefined $(FUZZ_NAMES:%=$(FUZZ_BUILD)/tests/fuzz/%_fuzz)
 
 $(BUILD)/tests/fuzz/%_fuzz: $(BUILD)/tests/fuzz/%_fuzz.o $(ARCHIVE)

@@ -74,7 +74,7 @@ Maze maze_drawn(const char *drawing) {
 
 Maze maze_numbered(int number) {
     MazedGrid *grid = mazed_grid_new(1, 32);
-    grid_open_bits(grid, grid_node(grid, (MazedCell){0, 0}), (uint64_t)number << 1 | 1, 1);
+    grid_open_bits(grid, grid_node(grid, (MazedCell){0, 0}), (uint64_t)number << 1 | 1, 1, NULL);
     return (Maze){.grid = grid};
 }
 
