@@ -75,7 +75,7 @@ bool landmarks_build(Landmarks *landmarks, const Board *board, Node start, Allow
     char *block = landmarks->block = allowance_take(allowance, size + CACHE_LINE, 1);
     landmarks->ticks = block ? (int32_t *)(block + -(uintptr_t)block % CACHE_LINE) : NULL;
     MazedContext context = {.workspace = mazed_workspace_new(), .stop = allowance->meter.stop};
-    if (allowance_note(allowance, context.workspace ? MAZED_OK : MAZED_NO_MEMORY)) {
+    if (block && allowance_note(allowance, context.workspace ? MAZED_OK : MAZED_NO_MEMORY)) {
         /* This flood only finds an edge of the component. The next one overwrites it. */
         Node next = measure(landmarks, 0, start, &context, allowance);
         for (size_t i = 0; i < landmarks->columns && allowance_ok(allowance); i += 2) {
