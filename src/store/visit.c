@@ -8,7 +8,8 @@
 enum { LIBRARY_COPIES = 2 }; /* of a record, which either library holds in passing */
 
 Visit visit_of(Store *store, const MazedStop *stop, Problem *problem) {
-    return (Visit){.store = store, .session = {store->database, stop, problem}};
+    return (Visit){.store = store,
+                   .session = {.database = store->database, .stop = stop, .problem = problem}};
 }
 
 bool visit_begin(Visit *visit) {
