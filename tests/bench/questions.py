@@ -7,7 +7,7 @@ import peers
 from maps import Query
 from measure import Run, race
 from report import print_table
-from service import FOUR_WAY, encode, inline, mazed
+from service import FOUR_WAY, encode, inline, mazed_on_one_cpu
 
 
 def table_of(server, map_, fields):
@@ -58,7 +58,7 @@ def questions(bench):
              ("distance field", field_of, warehouse.sample(1)),
              ("200 ordered stops", tour_of, stops)]
     rows = []
-    with mazed(workers=1) as server:
+    with mazed_on_one_cpu() as server:
         stored, _ = server.prepare(warehouse, FOUR_WAY)
         for work, ours, map_ in works:
             times = race({"floods": peers.floods(map_), "inline": ours(server, map_, inline(map_)),

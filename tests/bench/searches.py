@@ -3,7 +3,7 @@
 import peers
 from measure import published, race
 from report import Comparison, mean, print_table
-from service import EIGHT_WAY, FOUR_WAY, inline, mazed
+from service import EIGHT_WAY, FOUR_WAY, inline, mazed_on_one_cpu
 
 MOVES = {"output": ["moves"]}
 CORNERS = {"output": ["corners"]}
@@ -12,7 +12,7 @@ SLOW_SAMPLE = 20  # queries a map, where a search takes milliseconds
 
 def compare(bench, contestants_for, rounds=None, known_for=lambda map_: None):
     comparison = Comparison()
-    with mazed(workers=1) as server:
+    with mazed_on_one_cpu() as server:
         for map_ in bench.maps:
             comparison.add(map_, race(contestants_for(server, map_), rounds or bench.rounds,
                                       known_for(map_)))
@@ -80,7 +80,7 @@ def compare_stored(bench, title, maps, rules, algorithm, peers_for=lambda map_: 
     table = Comparison()
     preparation = []
     for map_ in maps:
-        with mazed(workers=1) as server:
+        with mazed_on_one_cpu() as server:
             stored, seconds = server.prepare(map_, rules)
             preparation.append([map_.name, seconds, server.peak_megabytes()])
             times = race({

@@ -16,6 +16,7 @@ from measure import Run
 BUILD = pathlib.Path(os.environ["BENCH_BUILD"])
 PATIENCE = 300  # seconds
 CONTENT_LENGTH = re.compile(rb"(?i)content-length: (\d+)")
+ALL_CPUS = os.sched_getaffinity(0)
 FOUR_WAY = {}
 EIGHT_WAY = {"diagonal": "no_corner_cutting"}
 
@@ -24,13 +25,24 @@ def encode(fields):
     return json.dumps(fields, separators=(",", ":")).encode()
 
 
+@contextlib.contextmanager
+def running_on(cpus):
+    """Confines this thread, and what it starts meanwhile."""
+    os.sched_setaffinity(0, cpus)
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, ALL_CPUS)
+
+
 class Endpoint:
     """A server on loopback. http.client would add about 0.1 ms of its own to both sides of a
     ratio, so this writes to a bare socket."""
 
-    def __init__(self, port, pid):
+    def __init__(self, port, pid, cpus=ALL_CPUS):
         self.port = port
         self.pid = pid
+        self.cpus = cpus
 
     def exchange(self, method, target, body=b"", times=1):
         """Sends a request `times` times on one connection. Returns the seconds from the first byte
@@ -58,7 +70,8 @@ class Endpoint:
 
     def post_warm(self, target, body):
         """Times the second of two requests, as the peers are timed on their second pass."""
-        return self.post(target, body, times=2)
+        with running_on(self.cpus):
+            return self.post(target, body, times=2)
 
     def peak_megabytes(self):
         status = pathlib.Path(f"/proc/{self.pid}/status").read_text()
@@ -88,6 +101,17 @@ def mazed(workers=None):
     flags = ["--workers", workers] if workers else []
     with Launcher("--timeout-ms", PATIENCE * 1000, *flags) as server:
         yield Endpoint(server.port, server.pid)
+
+
+@contextlib.contextmanager
+def mazed_on_one_cpu():
+    """One worker, the I/O thread and the client take turns on one CPU, which is what a peer's
+    search gets. Otherwise a short request mostly times how fast an idle CPU wakes."""
+    cpus = {max(ALL_CPUS)}
+    with contextlib.ExitStack() as stack:
+        with running_on(cpus):
+            server = stack.enter_context(mazed(workers=1))
+        yield Endpoint(server.port, server.pid, cpus)
 
 
 @contextlib.contextmanager

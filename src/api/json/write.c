@@ -20,7 +20,10 @@ void write_string(Buffer *out, const char *text) {
     }
 }
 
-static char *put_cost(char *at, double cost) {
+static inline char *put_cost(char *at, double cost) {
+    if (cost < DECIMAL_TABLE_SIZE && cost == (int)cost) {
+        return decimal_write_int(at, (int)cost);
+    }
     return isinf(cost) ? mempcpy(at, "null", 4) : decimal_write_cost(at, cost);
 }
 
