@@ -165,31 +165,35 @@ bool builder_put_characters(MazeBuilder *builder, MazedCell first, const char *t
     return true;
 }
 
-static inline bool open_bits(MazeBuilder *builder, Node node, uint64_t bits, double cost) {
-    MazedGrid *grid = builder->maze->grid;
-    if (grid_is_uniform(grid) && cost == grid->min_cost && cost > 0) {
-        grid_set_bits(grid, node, bits);
-        return true;
-    }
-    return cost == 0 || problem_check(builder->problem,
-                                      grid_open_bits(grid, node, bits, cost, builder->meter.stop));
+static bool open_bits(MazeBuilder *builder, Node node, uint64_t bits, double cost) {
+    return cost == 0 ||
+           problem_check(builder->problem, grid_open_bits(builder->maze->grid, node, bits, cost,
+                                                          builder->meter.stop));
 }
 
 /* No legend leaves 0 or 1 without a meaning, or makes a mark of either. */
 bool builder_put_bits(MazeBuilder *builder, MazedCell first, const uint64_t *bits, size_t count) {
-    MazedGrid *grid = builder->maze->grid;
+    Maze *maze = builder->maze;
+    MazedGrid *grid = maze->grid;
     double zero_cost = character_meaning(builder, '0').cost;
     double one_cost = character_meaning(builder, '1').cost;
-    uint64_t zeros = 0;
     Node node = grid_node(grid, first);
-    for (size_t done = 0; done < count; done += 64, node += 64, bits++) {
-        uint64_t cells = count - done < 64 ? (UINT64_C(1) << (count - done)) - 1 : UINT64_MAX;
-        zeros |= ~*bits & cells;
-        if (!open_bits(builder, node, *bits & cells, one_cost) ||
-            !open_bits(builder, node, ~*bits & cells, zero_cost)) {
+    size_t word = 0;
+    /* Soon nothing is left to learn from the usual maze, of walls and one cost. */
+    if (maze->has_zeros && grid_is_uniform(grid) && (zero_cost == 0) != (one_cost == 0) &&
+        zero_cost + one_cost == grid->min_cost) {
+        word = count / 64;
+        grid_set_words(grid, node, bits, word, one_cost == 0 ? UINT64_MAX : 0);
+    }
+    for (; word * 64 < count; word++) {
+        size_t left = count - word * 64;
+        uint64_t cells = left < 64 ? (UINT64_C(1) << left) - 1 : UINT64_MAX;
+        Node at = node + (Node)word * 64;
+        maze->has_zeros |= (~bits[word] & cells) != 0;
+        if (!open_bits(builder, at, bits[word] & cells, one_cost) ||
+            !open_bits(builder, at, ~bits[word] & cells, zero_cost)) {
             return false;
         }
     }
-    builder->maze->has_zeros |= zeros != 0;
     return count_work(builder, 1 + count / 16);
 }

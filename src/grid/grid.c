@@ -35,6 +35,19 @@ void mazed_grid_free(MazedGrid *grid) {
     memory_free(grid);
 }
 
+void grid_set_words(MazedGrid *grid, Node first, const uint64_t *bits, size_t count,
+                    uint64_t flips) {
+    uint64_t *words = grid->open + (first >> 6);
+    int shift = first & 63;
+    uint64_t carried = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t open = bits[i] ^ flips;
+        words[i] |= open << shift | carried;
+        carried = open >> 1 >> (63 - shift);
+    }
+    words[count] |= carried;
+}
+
 static void set_costs(MazedGrid *grid, Node first, uint64_t bits, double cost) {
     for (; bits; bits &= bits - 1) {
         grid->costs[first + __builtin_ctzll(bits)] = cost;

@@ -89,6 +89,10 @@ static inline void grid_set_bits(MazedGrid *grid, Node first, uint64_t bits) {
     word[1] |= bits >> 1 >> (63 - shift);
 }
 
+/* The same for whole words of bits, each first flipped by `flips`. */
+void grid_set_words(MazedGrid *grid, Node first, const uint64_t *bits, size_t count,
+                    uint64_t flips);
+
 /* Opens the walls whose bits are set, with `first` in bit 0, all at one cost. A second cost
  * takes a pass over the grid, which watches `stop`; that may be NULL. */
 MazedStatus grid_open_bits(MazedGrid *grid, Node first, uint64_t bits, double cost,

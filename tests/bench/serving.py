@@ -36,7 +36,7 @@ def matrix(bench):
 
     with three_servers() as servers:
         times = race({name: contestant(server, name != FLOOR) for name, server in servers.items()},
-                     5 * bench.rounds)
+                     15 * bench.rounds)
         rows = [[name, 1e3 * times[name], times[name] / times[FLOOR], server.peak_megabytes()]
                 for name, server in servers.items()]
     print_table(f"{map_.name} as a matrix, length only", ["server", "ms", "÷ floor", "peak MB"],

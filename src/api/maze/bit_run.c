@@ -63,6 +63,32 @@ static size_t read_portable(const BitSpelling *spelling, const char *text, size_
 }
 
 #if CPU_CAN_BUILD_AVX2
+/* Whole words of a spelling without spaces, the commonest, while they last. Returns their cells. */
+CPU_AVX2 static size_t read_tight_words(const BitSpelling *spelling, const char *text, size_t max,
+                                        uint64_t *bits) {
+    const __m256i pattern = _mm256_loadu_si256((const __m256i *)spelling->pattern);
+    const __m256i mask = _mm256_loadu_si256((const __m256i *)spelling->mask);
+    size_t count = 0;
+    for (; count + 64 <= max; count += 64, text += 128) {
+        __m256i differs = _mm256_setzero_si256();
+        uint64_t word = 0;
+        __builtin_prefetch(text + 2048);
+        __builtin_prefetch(text + 2048 + 64);
+#pragma GCC unroll 4
+        for (size_t i = 0; i < 4; i++) {
+            __m256i window = _mm256_loadu_si256((const __m256i *)text + i);
+            uint32_t low_bits = (uint32_t)_mm256_movemask_epi8(_mm256_slli_epi16(window, 7));
+            differs = _mm256_or_si256(differs, _mm256_xor_si256(window, pattern));
+            word |= (uint64_t)_pext_u32(low_bits, 0x55555555) << 16 * i;
+        }
+        if (!_mm256_testz_si256(differs, mask)) {
+            break;
+        }
+        *bits++ = word;
+    }
+    return count;
+}
+
 /* Bits past the count are left as they fall. */
 CPU_AVX2 static size_t read_avx2(const BitSpelling *spelling, const char *text, size_t max,
                                  uint64_t *bits) {
@@ -71,8 +97,11 @@ CPU_AVX2 static size_t read_avx2(const BitSpelling *spelling, const char *text, 
     const uint32_t digits = spelling->digits;
     const size_t window_cells = (size_t)__builtin_popcount(digits);
     const size_t window_bytes = window_cells * spelling->stride;
+    size_t count = spelling->stride == 2 ? read_tight_words(spelling, text, max, bits) : 0;
+    text += 2 * count;
+    bits += count / 64;
     uint64_t word = 0;
-    for (size_t count = 0;; count += window_cells, text += window_bytes) {
+    for (;; count += window_cells, text += window_bytes) {
         __m256i window = _mm256_loadu_si256((const __m256i *)text);
         __m256i agrees = _mm256_cmpeq_epi8(_mm256_and_si256(window, mask), pattern);
         uint32_t differs = ~(uint32_t)_mm256_movemask_epi8(agrees);
