@@ -21,10 +21,6 @@ static inline uint32_t ranks_store(RankWord *words, size_t at, uint64_t bits, ui
     return before + (uint32_t)__builtin_popcountll(bits);
 }
 
-static inline bool ranks_has(const RankWord *words, Node node) {
-    return words[node >> 5].bits >> (node & 31) & 1;
-}
-
 /* The number of the last set bit at or before `node`. */
 static inline uint32_t ranks_of(const RankWord *words, Node node) {
     RankWord word = words[node >> 5];
