@@ -5,8 +5,8 @@
 #include "engine/choose.h"
 #include "engine/result.h"
 #include "solver/algorithms.h"
+#include "solver/bitboard/tile_table.h"
 #include "solver/flood.h"
-#include "solver/tile_flood.h"
 
 /* A line is a row of the table, or a column when the floods run toward their origins. */
 typedef struct {
@@ -24,7 +24,7 @@ static MazedStatus fill_line(void *job, size_t line, const MazedContext *context
     double *first = lines->costs + line * (lines->toward_origins ? 1 : lines->goals.count);
     size_t stride = lines->toward_origins ? lines->origins.count : 1;
     if (lines->method == MAZED_BITBOARD) { /* on its grids a route and its reverse cost the same */
-        return tile_flood(lines->board, *origin, lines->goals, context, first, stride);
+        return tile_table(lines->board, *origin, lines->goals, context, first, stride);
     }
     FloodPlan plan = {.method = lines->method,
                       .origins = {origin, 1},

@@ -1,8 +1,8 @@
-#ifndef MAZED_SOLVER_RUN_CORE_H
-#define MAZED_SOLVER_RUN_CORE_H
+#ifndef MAZED_SOLVER_BITBOARD_RUN_CORE_H
+#define MAZED_SOLVER_BITBOARD_RUN_CORE_H
 
 #include "mazed/context.h"
-#include "solver/run_graph.h"
+#include "solver/bitboard/run_graph.h"
 
 /* The runs that a path passes, in order. */
 typedef struct {

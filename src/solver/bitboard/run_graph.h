@@ -12,8 +12,8 @@
  *     # h h h h h h #      fact, any corridor can be crossed in one step.
  *
  * A perfect maze is filled up to a single run. */
-#ifndef MAZED_SOLVER_RUN_GRAPH_H
-#define MAZED_SOLVER_RUN_GRAPH_H
+#ifndef MAZED_SOLVER_BITBOARD_RUN_GRAPH_H
+#define MAZED_SOLVER_BITBOARD_RUN_GRAPH_H
 
 #include "solver/board.h"
 

@@ -1,4 +1,4 @@
-#include "solver/jps_view.h"
+#include "solver/jps/view.h"
 
 #include "base/cpu.h"
 #include "base/memory.h"

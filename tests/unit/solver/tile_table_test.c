@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
 #include "grid/box.h"
-#include "solver/tile_flood.h"
+#include "solver/bitboard/tile_table.h"
 #include "support/grids.h"
 #include "support/reference.h"
 #include "support/suite.h"
@@ -35,7 +35,7 @@ START_TEST(costs_match_the_reference) {
             MazedCell cells[MOST_GOALS];
             double costs[MOST_GOALS];
             MazedCells goals = random_goals(&random, grid, cells);
-            REQUIRE(tile_flood(&board, origin, goals, &context, costs, 1) == MAZED_OK, "status");
+            REQUIRE(tile_table(&board, origin, goals, &context, costs, 1) == MAZED_OK, "status");
             for (size_t i = 0; i < goals.count; i++) {
                 REQUIRE(costs[i] == wanted[cells[i].row * grid->cols + cells[i].col],
                         "seed %d, goal %zu", (int)seed, i);
@@ -59,9 +59,9 @@ START_TEST(only_a_wide_flood_meets_its_deadline) {
     MazedCell origin = {500, 500};
     double costs[2];
     MazedCells wide = {(MazedCell[]){{0, 0}, {999, 999}}, 2};
-    ck_assert_int_eq(tile_flood(&board, origin, wide, &context, costs, 1), MAZED_TIMED_OUT);
+    ck_assert_int_eq(tile_table(&board, origin, wide, &context, costs, 1), MAZED_TIMED_OUT);
     MazedCells near = {(MazedCell[]){{480, 490}, {510, 530}}, 2};
-    ck_assert_int_eq(tile_flood(&board, origin, near, &context, costs, 1), MAZED_OK);
+    ck_assert_int_eq(tile_table(&board, origin, near, &context, costs, 1), MAZED_OK);
     ck_assert(costs[0] == 30 && costs[1] == 40);
     board_destroy(&board);
     mazed_workspace_free(context.workspace);
@@ -69,4 +69,4 @@ START_TEST(only_a_wide_flood_meets_its_deadline) {
 }
 END_TEST
 
-SUITE("solver/tile_flood", costs_match_the_reference, only_a_wide_flood_meets_its_deadline)
+SUITE("solver/bitboard/tile_table", costs_match_the_reference, only_a_wide_flood_meets_its_deadline)

@@ -1,4 +1,4 @@
-#include "solver/run_graph.h"
+#include "solver/bitboard/run_graph.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* A grid's open cells as tiles of 8 by 8, a word each: byte r is row r, and bit c of it column c.
  * Tiles are numbered as a grid's nodes are, with a tile of walls before each row and a row of
  * them above and below, so that every neighbour of a tile exists. */
-#ifndef MAZED_SOLVER_TILES_H
-#define MAZED_SOLVER_TILES_H
+#ifndef MAZED_SOLVER_BITBOARD_TILES_H
+#define MAZED_SOLVER_BITBOARD_TILES_H
 
 #include "solver/board.h"
 

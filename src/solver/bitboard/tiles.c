@@ -1,4 +1,4 @@
-#include "solver/tiles.h"
+#include "solver/bitboard/tiles.h"
 
 #include "base/memory.h"
 

@@ -66,18 +66,18 @@ typedef struct {
     int64_t position;
     int64_t step;   /* for each move of the run */
     int64_t mirror; /* the sum of a cell's positions in this frame and the opposite one */
-} JumpLane;
+} JumpCursor;
 
-static inline JumpLane jump_lane(const JumpView *view, Direction way, MazedCell cell,
-                                 MazedCell diagonal) {
+static inline JumpCursor jump_cursor(const JumpView *view, Direction way, MazedCell cell,
+                                     MazedCell diagonal) {
     const JumpFrame *frame = &view->frames[way];
-    return (JumpLane){jump_position(frame, cell),
-                      diagonal.row * frame->per_row + diagonal.col * frame->per_col,
-                      frame->origin + view->frames[direction_opposite(way)].origin};
+    return (JumpCursor){jump_position(frame, cell),
+                        diagonal.row * frame->per_row + diagonal.col * frame->per_col,
+                        frame->origin + view->frames[direction_opposite(way)].origin};
 }
 
-/* Moves both lanes along their diagonal to its next pause, and returns the number of moves. */
-static inline int32_t jump_to_pause(const JumpView *view, JumpLane *one, JumpLane *other) {
+/* Moves both cursors along their diagonal to its next pause, and returns the number of moves. */
+static inline int32_t jump_to_pause(const JumpView *view, JumpCursor *one, JumpCursor *other) {
     int64_t a = one->mirror - one->position;
     int64_t b = other->mirror - other->position;
     int32_t moves = 0;

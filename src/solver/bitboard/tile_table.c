@@ -5,13 +5,13 @@
  *       \    /  \    /        Layer 0 runs into the box and spreads all over it. To leave the box
  *         \/      \/          takes a layer for each move, so near goals cost little on a large
  * map. low      high                                                                            */
-#include "solver/tile_flood.h"
+#include "solver/bitboard/tile_table.h"
 
 #include <math.h>
 
 #include "base/stop.h"
 #include "grid/box.h"
-#include "solver/tile_layers.h"
+#include "solver/bitboard/tile_layers.h"
 #include "solver/workspace.h"
 
 static const ScratchKey GOALS = {"tile goals"};
@@ -123,7 +123,7 @@ static void read_costs(const Search *search, const MazedGrid *grid, MazedCell or
     }
 }
 
-MazedStatus tile_flood(const Board *board, MazedCell origin, MazedCells goals,
+MazedStatus tile_table(const Board *board, MazedCell origin, MazedCells goals,
                        const MazedContext *context, double *costs, size_t stride) {
     MazedWorkspace *workspace = context->workspace;
     Search search = {.layers = layers_begin(board, origin, workspace), .foot = box_around(goals)};

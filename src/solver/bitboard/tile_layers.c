@@ -1,4 +1,4 @@
-#include "solver/tile_layers.h"
+#include "solver/bitboard/tile_layers.h"
 
 #include "solver/workspace.h"
 

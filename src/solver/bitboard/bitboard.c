@@ -2,8 +2,8 @@
  *   - mazes, caves, streets and large rooms have few loops, and become a graph (run_graph.h);
  *   - noise, shelves and small rooms have many, and are flooded 64 cells at once (tile_search.c).
  * The choice depends on the board and the leg alone, so a leg always has the same path. */
-#include "solver/run_search.h"
-#include "solver/tile_search.h"
+#include "solver/bitboard/run_search.h"
+#include "solver/bitboard/tile_search.h"
 
 MazedStatus bitboard_solve(const Board *board, const Leg *leg, const MazedContext *context,
                            MazedRoute *route) {

@@ -1,6 +1,6 @@
 /* Jump point search (Harabor and Grastien, "Improving Jump Point Search", 2014), with that paper's
  * block scanning and its pruning of the turns inside a diagonal run. It is A* over the corners of
- * jps_view.h. An edge is a diagonal run followed by a straight jump, and a corner's edges lie in
+ * view.h. An edge is a diagonal run followed by a straight jump, and a corner's edges lie in
  * the quadrant that opens around its wall:
  *
  *     . . . . . . # .
@@ -12,7 +12,7 @@
 #include "base/cpu.h"
 #include "base/stop.h"
 #include "solver/frontier.h"
-#include "solver/jps_view.h"
+#include "solver/jps/view.h"
 #include "solver/solver.h"
 #include "solver/workspace.h"
 
@@ -40,7 +40,7 @@ typedef struct {
     Node node;
     MazedCell cell;
     Cost cost;
-} Stand;
+} SearchNode;
 
 typedef struct {
     const MazedGrid *grid;
@@ -66,19 +66,19 @@ static Cost fixed_diagonal_cost(double cost) {
     return fixed + (fixed == STRAIGHT_COST) - (fixed == 2 * STRAIGHT_COST);
 }
 
-/* The cost of a route through `stand` if no wall is in the way from there. */
-static inline Cost estimate(const Search *search, Stand stand) {
-    Cost rows = abs(stand.cell.row - search->goal.row);
-    Cost cols = abs(stand.cell.col - search->goal.col);
-    return stand.cost + (rows + cols) * STRAIGHT_COST -
+/* The cost of a route through `current` if no wall is in the way from there. */
+static inline Cost estimate(const Search *search, SearchNode current) {
+    Cost rows = abs(current.cell.row - search->goal.row);
+    Cost cols = abs(current.cell.col - search->goal.col);
+    return current.cost + (rows + cols) * STRAIGHT_COST -
            (rows < cols ? rows : cols) * (2 * STRAIGHT_COST - search->diagonal_cost);
 }
 
-static inline Stand moved(const Search *search, Stand stand, MazedCell step, int32_t moves,
-                          Cost each) {
-    return (Stand){stand.node + (step.row * search->grid->pitch + step.col) * moves,
-                   {stand.cell.row + step.row * moves, stand.cell.col + step.col * moves},
-                   stand.cost + each * moves};
+static inline SearchNode moved(const Search *search, SearchNode current, MazedCell step,
+                               int32_t moves, Cost each) {
+    return (SearchNode){current.node + (step.row * search->grid->pitch + step.col) * moves,
+                        {current.cell.row + step.row * moves, current.cell.col + step.col * moves},
+                        current.cost + each * moves};
 }
 
 static inline Record *record_of(const Search *search, Node corner) {
@@ -95,10 +95,10 @@ static inline void enqueue(Search *search, Node node, Cost key) {
 }
 
 /* Jumps from `from` and queues the corner, if it finds one. False if a wall is right ahead. */
-static inline bool jump(Search *search, Node parent, Stand from, Direction way, MazedCell step,
-                        const JumpLane *lane) {
-    int32_t length = (int32_t)jump_length(search->view, lane->position);
-    Stand end = moved(search, from, step, length, STRAIGHT_COST);
+static inline bool jump(Search *search, Node parent, SearchNode from, Direction way, MazedCell step,
+                        const JumpCursor *cursor) {
+    int32_t length = (int32_t)jump_length(search->view, cursor->position);
+    SearchNode end = moved(search, from, step, length, STRAIGHT_COST);
     search->meter.work += 1 + (uint32_t)length / 64;
     if (!jump_is_corner(search->view, end.node)) {
         return length > 1;
@@ -132,7 +132,8 @@ static inline Quadrant quadrant_numbered(int n) {
 }
 
 /* Jumps pass over the goal, so look for it from where a run of `moves` met its row or column. */
-static inline void look_for_goal(Search *search, Stand origin, Quadrant quadrant, int32_t moves) {
+static inline void look_for_goal(Search *search, SearchNode origin, Quadrant quadrant,
+                                 int32_t moves) {
     int32_t rows = (search->goal.row - origin.cell.row) * quadrant.diagonal.row;
     int32_t cols = (search->goal.col - origin.cell.col) * quadrant.diagonal.col;
     if ((uint32_t)(rows < cols ? rows : cols) > (uint32_t)moves) {
@@ -150,7 +151,7 @@ static inline void look_for_goal(Search *search, Stand origin, Quadrant quadrant
 
 /* Whether a run should go on across a corner: not if a cheaper route reaches it, or an equal one
  * has swept on from it. Otherwise each of n corners in a diagonal line would pass all the rest. */
-static inline bool cross_corner(Search *search, Stand corner, Quadrant quadrant) {
+static inline bool cross_corner(Search *search, SearchNode corner, Quadrant quadrant) {
     Record *record = record_of(search, corner.node);
     if (record->stamp != search->stamp || corner.cost < record->cost) {
         *record =
@@ -163,13 +164,13 @@ static inline bool cross_corner(Search *search, Stand corner, Quadrant quadrant)
 }
 
 /* Runs along the diagonal of a quadrant, and jumps both ways from each cell where it pauses. */
-static inline void sweep(Search *search, Stand origin, Quadrant quadrant) {
+static inline void sweep(Search *search, SearchNode origin, Quadrant quadrant) {
     const JumpView *view = search->view;
     MazedCell diagonal = quadrant.diagonal;
-    JumpLane across = jump_lane(view, quadrant.horizontal, origin.cell, diagonal);
-    JumpLane along = jump_lane(view, quadrant.vertical, origin.cell, diagonal);
+    JumpCursor across = jump_cursor(view, quadrant.horizontal, origin.cell, diagonal);
+    JumpCursor along = jump_cursor(view, quadrant.vertical, origin.cell, diagonal);
     int32_t moves = 0;
-    for (Stand at = origin;;) {
+    for (SearchNode at = origin;;) {
         bool passes = jump(search, origin.node, at, quadrant.horizontal,
                            (MazedCell){0, diagonal.col}, &across);
         passes &=
@@ -199,7 +200,7 @@ static inline unsigned quadrants_from(const MazedGrid *grid, Node node, Directio
 }
 
 /* Takes the next corner, and returns its quadrants; 0 once none can give a better route. */
-static inline unsigned take_corner(Search *search, Stand *stand) {
+static inline unsigned take_corner(Search *search, SearchNode *current) {
     FrontierEntry entry;
     while (search->status == MAZED_OK && frontier_pop(search->frontier, &entry) &&
            entry.key < (double)search->best) {
@@ -208,8 +209,8 @@ static inline unsigned take_corner(Search *search, Stand *stand) {
         if (record->entered >= TAKEN) {
             continue;
         }
-        *stand = (Stand){entry.node, grid_cell(search->grid, entry.node), record->cost};
-        Cost key = estimate(search, *stand);
+        *current = (SearchNode){entry.node, grid_cell(search->grid, entry.node), record->cost};
+        Cost key = estimate(search, *current);
         search->horizon = (Cost)entry.key + HORIZON;
         if ((double)key > entry.key) {
             enqueue(search, entry.node, key);
@@ -226,17 +227,18 @@ static inline unsigned take_corner(Search *search, Stand *stand) {
     return 0;
 }
 
-static MazedStatus run(Search *search, Stand stand) {
-    for (unsigned quadrants = 15; quadrants; quadrants = take_corner(search, &stand)) {
+static MazedStatus run(Search *search, SearchNode current) {
+    for (unsigned quadrants = 15; quadrants; quadrants = take_corner(search, &current)) {
         for (; quadrants; quadrants &= quadrants - 1) {
-            sweep(search, stand, quadrant_numbered(__builtin_ctz(quadrants)));
+            sweep(search, current, quadrant_numbered(__builtin_ctz(quadrants)));
         }
     }
     return search->status;
 }
 
 /* The same code, with the instructions that count and shift bits. */
-CPU_AVX2 __attribute__((flatten)) static MazedStatus run_with_avx2(Search *search, Stand source) {
+CPU_AVX2 __attribute__((flatten)) static MazedStatus run_with_avx2(Search *search,
+                                                                   SearchNode source) {
     return run(search, source);
 }
 
@@ -285,7 +287,7 @@ MazedStatus jps_solve(const Board *board, const Leg *leg, const MazedContext *co
     if (!search.records) {
         return MAZED_NO_MEMORY;
     }
-    Stand source = {grid_node(board->grid, leg->source), leg->source, 0};
+    SearchNode source = {grid_node(board->grid, leg->source), leg->source, 0};
     Cost least = estimate(&search, source);
     search.horizon = least + HORIZON;
     frontier_init(&frontier, context->workspace, (double)least, 0, (double)HORIZON);

@@ -1,11 +1,11 @@
 /* A leg on a run graph. Both ends climb out of their dead ends until they meet or reach the core,
  * which a search then crosses. That gives the runs to pass, and the path follows from them. */
-#include "solver/run_search.h"
+#include "solver/bitboard/run_search.h"
 
 #include <string.h>
 
 #include "base/stop.h"
-#include "solver/run_core.h"
+#include "solver/bitboard/run_core.h"
 #include "solver/workspace.h"
 
 static const ScratchKey TRAIL = {"run trail"};

@@ -2,7 +2,7 @@
  *
  * A junction may be wide, so the search keeps a label for each arrival there that no other can
  * match by walking along it. It runs backwards, so that the labels lead along the path in order. */
-#include "solver/run_core.h"
+#include "solver/bitboard/run_core.h"
 
 #include "base/stop.h"
 #include "solver/frontier.h"

@@ -4,12 +4,12 @@
  * k holds the cells that k moves uphill can reach. A shortest path to such a cell has 2k moves more
  * than it descends. Free moves flood a tile by shifts; when a layer is complete, its moves uphill
  * seed the next. The caller chooses the heights, and so where the search hurries. */
-#ifndef MAZED_SOLVER_TILE_LAYERS_H
-#define MAZED_SOLVER_TILE_LAYERS_H
+#ifndef MAZED_SOLVER_BITBOARD_TILE_LAYERS_H
+#define MAZED_SOLVER_BITBOARD_TILE_LAYERS_H
 
 #include "base/cpu.h"
 #include "mazed/context.h"
-#include "solver/tiles.h"
+#include "solver/bitboard/tiles.h"
 
 /* With this, directions and most masks are constants in the code that runs. */
 #define FOR_EACH_WAY(way) _Pragma("GCC unroll 4") for (Direction way = DOWN; (way) <= LEFT; (way)++)
