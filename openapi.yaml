@@ -53,6 +53,7 @@ paths:
         - $ref: "#/components/parameters/costs"
         - $ref: "#/components/parameters/diagonal"
         - $ref: "#/components/parameters/threshold"
+        - $ref: "#/components/parameters/read"
       requestBody:
         required: true
         content:
@@ -364,6 +365,7 @@ paths:
         - $ref: "#/components/parameters/costs"
         - $ref: "#/components/parameters/diagonal"
         - $ref: "#/components/parameters/threshold"
+        - $ref: "#/components/parameters/read"
       requestBody:
         required: true
         content:
@@ -618,6 +620,15 @@ components:
         In a picture file, a pixel brighter than this is open. By default 127; for PGM 250, so that
         a robot map's unknown grey is a wall.
       schema: {type: integer, minimum: 0, maximum: 255}
+    read:
+      name: read
+      in: query
+      description: |
+        For a file. `cells`: a character or a pixel is a cell. `maze`: as a person sees it, be it a
+        line drawing or a picture with a margin. The default is `maze`, unless the request gives
+        coordinates, `open`, `costs` or `threshold`, or stores the map: then it is `cells` if the
+        file can be read so, and a `hint` says when `maze` would differ.
+      schema: {type: string, enum: [maze, cells]}
     name:
       name: name
       in: query
@@ -1010,6 +1021,15 @@ components:
       items:
         type: array
         items: {type: [number, "null"], minimum: 0}
+    Hint:
+      description: What to try if the maze looks misread, such as inverted. It may come with a route.
+      type: string
+    HintOptions:
+      description: |
+        What the hint proposes, as options of the query string. Send the request again with these,
+        in place of any fields of the same names.
+      type: object
+      additionalProperties: {type: string}
     Solution:
       oneOf:
         - $ref: "#/components/schemas/Route"
@@ -1040,6 +1060,8 @@ components:
         smooth: {$ref: "#/components/schemas/Smooth"}
         matrix: {$ref: "#/components/schemas/SolutionMatrix"}
         maze: {$ref: "#/components/schemas/CellCosts"}
+        hint: {$ref: "#/components/schemas/Hint"}
+        hint_options: {$ref: "#/components/schemas/HintOptions"}
     NoRoute:
       type: object
       additionalProperties: false
@@ -1052,13 +1074,14 @@ components:
           type: string
           enum: [source_blocked, destination_blocked, via_blocked, via_unreachable, no_path]
         via_index: {description: The stop at fault., type: integer, minimum: 0}
-        hint: {description: "What to try if the maze looks misread, such as inverted.", type: string}
         source: {$ref: "#/components/schemas/Cell"}
         destination:
           description: Absent unless exactly one was asked for.
           $ref: "#/components/schemas/Cell"
         closest: {$ref: "#/components/schemas/ClosestRoute"}
         maze: {$ref: "#/components/schemas/CellCosts"}
+        hint: {$ref: "#/components/schemas/Hint"}
+        hint_options: {$ref: "#/components/schemas/HintOptions"}
     ClosestRoute:
       description: The route to the reachable cell nearest the destination.
       type: object
@@ -1081,6 +1104,8 @@ components:
         results:
           type: array
           items: {$ref: "#/components/schemas/Solution"}
+        hint: {$ref: "#/components/schemas/Hint"}
+        hint_options: {$ref: "#/components/schemas/HintOptions"}
     Table:
       type: object
       additionalProperties: false
@@ -1092,6 +1117,8 @@ components:
         costs:
           description: A row per source; `null` where unreachable, or from a wall to itself.
           $ref: "#/components/schemas/CostMatrix"
+        hint: {$ref: "#/components/schemas/Hint"}
+        hint_options: {$ref: "#/components/schemas/HintOptions"}
     Field:
       type: object
       additionalProperties: false
@@ -1115,6 +1142,8 @@ components:
           description: Rows of move letters, with `*` on a destination and `#` where not reached.
           type: array
           items: {type: string, pattern: "^[UDLRQEZC*#]+$"}
+        hint: {$ref: "#/components/schemas/Hint"}
+        hint_options: {$ref: "#/components/schemas/HintOptions"}
     MapSummary:
       type: object
       additionalProperties: false
@@ -1146,6 +1175,8 @@ components:
           type: array
           items: {$ref: "#/components/schemas/Cell"}
         maze: {$ref: "#/components/schemas/CellCosts"}
+        hint: {$ref: "#/components/schemas/Hint"}
+        hint_options: {$ref: "#/components/schemas/HintOptions"}
     MapList:
       type: object
       additionalProperties: false

@@ -2,6 +2,7 @@
 
 #include "api/call.h"
 #include "api/early_timeout.h"
+#include "api/hint_json.h"
 #include "api/subject.h"
 #include "base/memory.h"
 
@@ -95,7 +96,7 @@ static bool is_printed_matrix(const ApiRequest *request) {
 }
 
 static bool has_body(const ApiRequest *request) {
-    return request->operation <= API_CREATE_MAP && request->body_size > 0;
+    return field_applies(FIELD_MAZE, request->operation) && request->body_size > 0;
 }
 
 static bool has_file(const ApiRequest *request) {
@@ -157,6 +158,7 @@ static void answer(ApiCall *call, const MazedContext *context) {
     reply->content_type = JSON;
     if (OPERATIONS[call->request.operation]->answer(call, context)) {
         if (reply->content_type == JSON) {
+            add_hint_to_object(&reply->body, &reply->hint);
             buffer_append_char(&reply->body, '\n');
         }
         problem_check(call->problem, reply->body.failed ? MAZED_NO_MEMORY : MAZED_OK);

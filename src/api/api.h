@@ -12,7 +12,7 @@
 #define MAZED_API_API_H
 
 #include "base/buffer.h"
-#include "base/problem.h"
+#include "base/hint.h"
 #include "mazed/context.h"
 #include "store/catalog.h"
 
@@ -84,7 +84,8 @@ typedef struct {
     bool reachable;
     int64_t length;
     double cost;
-    char note[240]; /* why it is not reachable, and any hint */
+    const char *reason; /* why it is not reachable */
+    Hint hint;          /* a body of JSON has it too */
     uint64_t decode_ns;
     uint64_t solve_ns;
     uint64_t encode_ns;

@@ -3,7 +3,6 @@
 #include <unistr.h>
 
 #include "api/json/suggest.h"
-#include "api/option_text.h"
 
 enum {
     ROUTES = 1 << API_SOLVE | 1 << API_BATCH,
@@ -12,43 +11,72 @@ enum {
     EVERYWHERE = WITH_MAZE | 1 << API_LIST_MAPS | 1 << API_GET_MAP | 1 << API_DELETE_MAP,
 };
 
-static const struct {
-    const char *name;
-    unsigned operations;
-    OptionSyntax syntax;
-} FIELDS[FIELD_COUNT] = {
-    [FIELD_MAZE] = {"maze", WITH_MAZE, SYNTAX_WORDS},
-    [FIELD_MAP] = {"map", WITH_MAZE, SYNTAX_TEXT},
-    [FIELD_OPEN] = {"open", WITH_MAZE, SYNTAX_OPEN},
-    [FIELD_COSTS] = {"costs", WITH_MAZE, SYNTAX_COSTS},
-    [FIELD_THRESHOLD] = {"threshold", WITH_MAZE, SYNTAX_NUMBER},
-    [FIELD_DIAGONAL] = {"diagonal", WITH_MAZE, SYNTAX_TEXT},
-    [FIELD_DIAGONAL_COST] = {"diagonal_cost", WITH_MAZE, SYNTAX_NUMBER},
-    [FIELD_AGENT_SIZE] = {"agent_size", WITH_MAZE, SYNTAX_NUMBER},
-    [FIELD_BLOCKED] = {"blocked", QUESTIONS, SYNTAX_CELLS},
-    [FIELD_SOURCE] = {"source", ROUTES, SYNTAX_CELL},
-    [FIELD_DESTINATION] = {"destination", ROUTES, SYNTAX_CELL},
-    [FIELD_SOURCES] = {"sources", QUESTIONS & ~ROUTES, SYNTAX_CELLS},
-    [FIELD_DESTINATIONS] = {"destinations", QUESTIONS, SYNTAX_CELLS},
-    [FIELD_VIA] = {"via", ROUTES, SYNTAX_CELLS},
-    [FIELD_OPTIMIZE_ORDER] = {"optimize_order", ROUTES, SYNTAX_BOOLEAN},
-    [FIELD_CLOSEST] = {"closest", ROUTES, SYNTAX_BOOLEAN},
-    [FIELD_FEWEST_TURNS] = {"fewest_turns", ROUTES, SYNTAX_BOOLEAN},
-    [FIELD_QUERIES] = {"queries", 1 << API_BATCH, SYNTAX_WORDS},
-    [FIELD_MAX_COST] = {"max_cost", 1 << API_FIELD, SYNTAX_NUMBER},
-    [FIELD_ALGORITHM] = {"algorithm", QUESTIONS, SYNTAX_TEXT},
-    [FIELD_OUTPUT] = {"output", ROUTES | 1 << API_FIELD, SYNTAX_WORDS},
-    [FIELD_NAME] = {"name", 1 << API_CREATE_MAP, SYNTAX_TEXT},
-    [FIELD_EDITS] = {"edits", 1 << API_CREATE_MAP, SYNTAX_WORDS},
-    [FIELD_LIMIT] = {"limit", 1 << API_LIST_MAPS, SYNTAX_NUMBER},
-    [FIELD_AFTER] = {"after", 1 << API_LIST_MAPS, SYNTAX_TEXT},
-    [FIELD_INCLUDE] = {"include", 1 << API_GET_MAP, SYNTAX_WORDS},
-    [FIELD_TIMEOUT_MS] = {"timeout_ms", EVERYWHERE, SYNTAX_NUMBER},
+const FieldSpec FIELDS[FIELD_COUNT] = {
+    [FIELD_MAZE] = {"maze", WITH_MAZE, .syntax = SYNTAX_WORDS},
+    [FIELD_MAP] = {"map", WITH_MAZE, .syntax = SYNTAX_TEXT},
+    [FIELD_OPEN] = {"open", WITH_MAZE, SYNTAX_OPEN, "VALUE,...",
+                    .help = "the values that can be entered, or a range such as 0..49",
+                    .default_text = "1, dot and space; in a picture 1 is bright and 0 is dark",
+                    .traits = SETTLED_WHEN_STORED | IMPLIES_CELLS},
+    [FIELD_COSTS] =
+        {"costs", WITH_MAZE, SYNTAX_COSTS, "VALUE:COST,...",
+         .help = "the cost of entering each value; or \"values\", if each number is its own cost",
+         .traits = SETTLED_WHEN_STORED | IMPLIES_CELLS},
+    [FIELD_THRESHOLD] = {"threshold", WITH_MAZE, SYNTAX_NUMBER, "0..255",
+                         .help = "a pixel above this is bright",
+                         .default_text = "127, and 250 for PGM",
+                         .traits = SETTLED_WHEN_STORED | IMPLIES_CELLS},
+    [FIELD_READ] =
+        {"read", WITH_MAZE, SYNTAX_TEXT, "maze|cells",
+         .help = "read the file as a person sees it, or take each character or pixel for a cell",
+         .default_text = "maze, but cells with coordinates, --open, --costs or --threshold",
+         .traits = SETTLED_WHEN_STORED},
+    [FIELD_DIAGONAL] = {"diagonal", WITH_MAZE, SYNTAX_TEXT, "RULE",
+                        .help = "never, no_corner_cutting, corner_cutting or always",
+                        .default_text = "never"},
+    [FIELD_DIAGONAL_COST] = {"diagonal_cost", WITH_MAZE, SYNTAX_NUMBER, "X", .help = "from 1 to 2",
+                             .default_text = "the square root of 2"},
+    [FIELD_AGENT_SIZE] = {"agent_size", WITH_MAZE, SYNTAX_NUMBER, "K",
+                          .help = "the mover fills K by K cells", .default_text = "1"},
+    [FIELD_BLOCKED] = {"blocked", QUESTIONS, SYNTAX_CELLS, "R,C;...", .help = "close these cells",
+                       .traits = IMPLIES_CELLS},
+    [FIELD_SOURCE] = {"source", ROUTES, SYNTAX_CELL, "R,C", .help = "where to start",
+                      .default_text = "the S mark or the first gap, else the top left",
+                      .letter = 's', .traits = IMPLIES_CELLS},
+    [FIELD_DESTINATION] = {"destination", ROUTES, SYNTAX_CELL, "R,C", .help = "where to go",
+                           .default_text =
+                               "the E, F or G mark or the second gap, else the bottom right",
+                           .letter = 'd', .traits = IMPLIES_CELLS},
+    [FIELD_SOURCES] = {"sources", QUESTIONS & ~ROUTES, SYNTAX_CELLS, .traits = IMPLIES_CELLS},
+    [FIELD_DESTINATIONS] = {"destinations", QUESTIONS, SYNTAX_CELLS, "R,C;...",
+                            .help = "go to the cheapest of these", .traits = IMPLIES_CELLS},
+    [FIELD_VIA] = {"via", ROUTES, SYNTAX_CELLS, "R,C;...", .help = "pass these stops, in order",
+                   .traits = IMPLIES_CELLS},
+    [FIELD_OPTIMIZE_ORDER] = {"optimize_order", ROUTES, SYNTAX_BOOLEAN,
+                              .help = "pass them in the cheapest order"},
+    [FIELD_CLOSEST] = {"closest", ROUTES, SYNTAX_BOOLEAN,
+                       .help = "if there is no path, get as near as possible"},
+    [FIELD_FEWEST_TURNS] = {"fewest_turns", ROUTES, SYNTAX_BOOLEAN,
+                            .help = "of the cheapest paths, take the one that turns least"},
+    [FIELD_QUERIES] = {"queries", 1 << API_BATCH, SYNTAX_WORDS, .traits = IMPLIES_CELLS},
+    [FIELD_MAX_COST] = {"max_cost", 1 << API_FIELD, .syntax = SYNTAX_NUMBER},
+    [FIELD_ALGORITHM] = {"algorithm", QUESTIONS, SYNTAX_TEXT, "NAME",
+                         .help = "auto, bfs, bitboard, dijkstra, astar, jps, backtracking or rat",
+                         .default_text = "auto"},
+    [FIELD_OUTPUT] = {"output", ROUTES | 1 << API_FIELD, SYNTAX_WORDS, "NAME,...",
+                      .help = "what the JSON holds: path, moves, corners, matrix, maze, smooth; "
+                              "smooth is drawn too"},
+    [FIELD_NAME] = {"name", 1 << API_CREATE_MAP, .syntax = SYNTAX_TEXT},
+    [FIELD_EDITS] = {"edits", 1 << API_CREATE_MAP, SYNTAX_WORDS, .traits = IMPLIES_CELLS},
+    [FIELD_LIMIT] = {"limit", 1 << API_LIST_MAPS, .syntax = SYNTAX_NUMBER},
+    [FIELD_AFTER] = {"after", 1 << API_LIST_MAPS, .syntax = SYNTAX_TEXT},
+    [FIELD_INCLUDE] = {"include", 1 << API_GET_MAP, .syntax = SYNTAX_WORDS},
+    [FIELD_TIMEOUT_MS] = {"timeout_ms", EVERYWHERE, .syntax = SYNTAX_NUMBER},
 };
 
 typedef struct {
     const char *names[FIELD_COUNT]; /* NULL for those that the operation lacks */
-    uint64_t seen;                  /* in the body, or in the query string */
+    bool seen[FIELD_COUNT];         /* in the body, or in the query string */
     Value *fields;
     Problem *problem;
 } Gathering;
@@ -56,12 +84,12 @@ typedef struct {
 /* NULL if the name is refused. */
 static Value *claim(Gathering *gathering, const char *name) {
     size_t field = name_index(name, gathering->names, FIELD_COUNT);
-    if (field == FIELD_COUNT || gathering->seen >> field & 1) {
+    if (field == FIELD_COUNT || gathering->seen[field]) {
         refuse_name(name, gathering->names, FIELD_COUNT, gathering->problem);
         value_point_at(&(Value){.name = name}, gathering->problem);
         return NULL;
     }
-    gathering->seen |= UINT64_C(1) << field;
+    gathering->seen[field] = true;
     return &gathering->fields[field];
 }
 
@@ -110,15 +138,15 @@ static bool gather_option(Gathering *gathering, const ApiOption *option, JsonPar
 bool fields_gather(const ApiRequest *request, const cJSON *body, JsonParser *parser,
                    Value fields[FIELD_COUNT], Problem *problem) {
     Gathering gathering = {.fields = fields, .problem = problem};
-    for (size_t field = 0; field < FIELD_COUNT; field++) {
-        bool applies = FIELDS[field].operations >> request->operation & 1;
+    for (Field field = 0; field < FIELD_COUNT; field++) {
+        bool applies = field_applies(field, request->operation);
         gathering.names[field] = applies ? FIELDS[field].name : NULL;
         fields[field] = (Value){.name = FIELDS[field].name};
     }
     if (!gather_body(&gathering, body)) {
         return false;
     }
-    gathering.seen = 0;
+    memset(gathering.seen, 0, sizeof gathering.seen);
     for (size_t i = 0; i < request->option_count; i++) {
         const ApiOption *option = &request->options[i];
         bool is_stray_ampersand = option->name_size == 0 && option->value_size == 0;

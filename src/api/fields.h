@@ -3,8 +3,7 @@
 #define MAZED_API_FIELDS_H
 
 #include "api/api.h"
-#include "api/json/parser.h"
-#include "api/json/read.h"
+#include "api/option_text.h"
 
 typedef enum {
     FIELD_MAZE,
@@ -12,6 +11,7 @@ typedef enum {
     FIELD_OPEN,
     FIELD_COSTS,
     FIELD_THRESHOLD,
+    FIELD_READ,
     FIELD_DIAGONAL,
     FIELD_DIAGONAL_COST,
     FIELD_AGENT_SIZE,
@@ -36,6 +36,29 @@ typedef enum {
     FIELD_TIMEOUT_MS,
     FIELD_COUNT,
 } Field;
+
+enum {
+    SETTLED_WHEN_STORED = 1, /* it is refused beside `map` */
+    IMPLIES_CELLS = 2,       /* it leans on a file being read as cells, as coordinates do */
+};
+
+typedef struct {
+    const char *name;
+    unsigned operations; /* a bit for each ApiOperation */
+    OptionSyntax syntax;
+    /* For the flag that it becomes; without `help` it is none. */
+    const char *value_name; /* NULL for a boolean. With ",..." or ";..." the flag may be repeated */
+    const char *help;
+    const char *default_text;
+    char letter;
+    unsigned traits;
+} FieldSpec;
+
+extern const FieldSpec FIELDS[FIELD_COUNT];
+
+static inline bool field_applies(Field field, ApiOperation operation) {
+    return FIELDS[field].operations >> operation & 1;
+}
 
 /* `body` is an object, a bare maze or NULL. Refuses a field that is unknown to the operation,
  * repeated, or given in both places. */

@@ -39,7 +39,6 @@ bool subject_acquire(ApiCall *call, const char *id_text, const Value *field) {
 }
 
 static bool read_stored_map(ApiCall *call) {
-    static const Field FIXED_BY_THE_MAP[] = {FIELD_OPEN, FIELD_COSTS, FIELD_THRESHOLD};
     const Value *map = &call->fields[FIELD_MAP];
     if (!cJSON_IsString(map->node)) {
         return value_refuse(map, "the id of a stored map (the cells themselves go in `maze`)",
@@ -49,9 +48,9 @@ static bool read_stored_map(ApiCall *call) {
         return value_fail(map, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
                           "The request has both a maze and a `map`. Keep one.");
     }
-    for (size_t i = 0; i < COUNT_OF(FIXED_BY_THE_MAP); i++) {
-        const Value *field = &call->fields[FIXED_BY_THE_MAP[i]];
-        if (field->node) {
+    for (size_t i = 0; i < FIELD_COUNT; i++) {
+        const Value *field = &call->fields[i];
+        if (field->node && FIELDS[i].traits & SETTLED_WHEN_STORED) {
             return value_fail(field, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
                               "`%s` was settled when the map was stored. Store the maze again "
                               "with it, or derive a map with `edits`.",
@@ -86,6 +85,20 @@ static bool read_cells_of_maze(ApiCall *call, const ReadOptions *options) {
     return read_json_maze(field, &call->json.cells, &call->parser, options, maze, call->problem);
 }
 
+static bool read_mode(ApiCall *call, ReadMode *mode) {
+    static const char *const NAMES[] = {[READ_CELLS] = "cells", [READ_MAZE] = "maze"};
+    bool leans_on_cells =
+        field_applies(FIELD_NAME, call->request.operation); /* it stores the map */
+    for (size_t i = 0; i < FIELD_COUNT; i++) {
+        leans_on_cells |= call->fields[i].node && FIELDS[i].traits & IMPLIES_CELLS;
+    }
+    size_t choice = leans_on_cells ? READ_CELLS_FIRST : READ_MAZE;
+    bool ok =
+        read_choice(&call->fields[FIELD_READ], NAMES, COUNT_OF(NAMES), &choice, call->problem);
+    *mode = call->body_is_file ? (ReadMode)choice : READ_CELLS;
+    return ok;
+}
+
 static bool read_own_maze(ApiCall *call, bool ends_matter) {
     const Value *fields = call->fields;
     Subject *subject = &call->subject;
@@ -100,8 +113,9 @@ static bool read_own_maze(ApiCall *call, bool ends_matter) {
                            .destination_given = !ends_matter || fields[FIELD_DESTINATION].node ||
                                                 fields[FIELD_DESTINATIONS].node,
                            .threshold = (int)threshold,
+                           .hint = &call->reply.hint,
                            .stop = &call->stop};
-    ok = ok && read_cells_of_maze(call, &options);
+    ok = ok && read_mode(call, &options.mode) && read_cells_of_maze(call, &options);
     subject->maze = &subject->own_maze;
     subject->rules = mazed_default_rules();
     subject->zero_is_wall_by_default = subject->own_maze.has_zeros && !legend.has_open &&

@@ -13,7 +13,7 @@
 
 #include "base/problem.h"
 
-enum { FLAG_SET_MAX = 64, FLAG_LIST_MAX = 64, EXIT_USAGE = 2 };
+enum { FLAG_SET_MAX = 128, FLAG_LIST_MAX = 64, EXIT_USAGE = 2 };
 
 typedef struct {
     const char *items[FLAG_LIST_MAX];

@@ -32,7 +32,7 @@ typedef struct {
 } Target;
 
 /* For `return COMPLAIN(...)` in a function that returns whether it succeeded. */
-#define COMPLAIN(...) (flags_complain(&SOLVE_FLAGS, __VA_ARGS__), false)
+#define COMPLAIN(...) (flags_complain(solve_flags(), __VA_ARGS__), false)
 
 static SolveFormat format_by_extension(const char *path) {
     const char *extension = strrchr(path, '.');
@@ -58,7 +58,7 @@ static bool outputs_need_json(const FlagList *outputs) {
 }
 
 static bool choose_format(const SolveOptions *options, Target *target) {
-    const FlagList *outputs = &options->fields.output;
+    const FlagList *outputs = &options->fields.of[FIELD_OUTPUT].list;
     if (outputs->count > 0 && format_by_extension(outputs->items[0]) != FORMAT_AUTO) {
         return COMPLAIN("--output lists the parts of the answer; to write a file, use -o %s",
                         outputs->items[0]);
@@ -167,10 +167,13 @@ static void print_summary(const Target *target, const ApiReply *reply) {
         fprintf(out, "length %lld, cost %.12g\n", (long long)reply->length, reply->cost);
     } else {
         fputs("unreachable: ", out);
-        for (const char *letter = reply->note; *letter; letter++) {
+        for (const char *letter = reply->reason; *letter; letter++) {
             fputc(*letter == '_' ? ' ' : *letter, out);
         }
         fputc('\n', out);
+    }
+    if (reply->hint.text[0]) {
+        fprintf(out, "hint: %s\n", worded_as_flags(reply->hint.text).text);
     }
 }
 
@@ -180,7 +183,7 @@ static int report(const Target *target, const ApiReply *reply) {
             char json[PROBLEM_JSON_ROOM];
             fwrite(json, 1, api_problem_json(&reply->problem, json), stdout);
         }
-        return flags_complain(&SOLVE_FLAGS, "%s", reply->problem.detail);
+        return flags_complain(solve_flags(), "%s", worded_as_flags(reply->problem.detail).text);
     }
     if (!write_answer(target, &reply->body)) {
         return EXIT_USAGE;
@@ -191,8 +194,8 @@ static int report(const Target *target, const ApiReply *reply) {
 
 static int solve(const SolveOptions *options, const Buffer *body, const Target *target) {
     api_init();
-    SolveQuery query = {0};
-    bool has_query = solve_query_build(options, &query);
+    FieldOptions query = {0};
+    bool has_query = field_options_build(&options->fields, &query);
     ApiService service = {.limits = options->limits};
     ApiRequest request = {.operation = API_SOLVE,
                           .body = body->data,
@@ -210,7 +213,7 @@ static int solve(const SolveOptions *options, const Buffer *body, const Target *
         status = report(target, api_call_reply(call));
         api_call_free(call);
     } else {
-        status = flags_complain(&SOLVE_FLAGS, "out of memory");
+        status = flags_complain(solve_flags(), "out of memory");
     }
     mazed_workspace_free(workspace);
     buffer_free(&query.text);
@@ -222,12 +225,12 @@ int solve_command(int argc, char **argv) {
     options.limits.timeout_ms = 0;
     FlagList files = {0};
     int status;
-    if (!flags_read(&SOLVE_FLAGS, argc, argv, &options, &files, &status)) {
+    if (!flags_read(solve_flags(), argc, argv, &options, &files, &status)) {
         return status;
     }
     if (files.count == 0) {
-        return flags_complain(&SOLVE_FLAGS, "name a maze file, or - for the standard input; "
-                                            "\"mazed solve --help\" has examples");
+        return flags_complain(solve_flags(), "name a maze file, or - for the standard input; "
+                                             "\"mazed solve --help\" has examples");
     }
     Target target;
     Buffer body = {0};

@@ -3,11 +3,20 @@
 #ifndef MAZED_FORMAT_BUILDER_H
 #define MAZED_FORMAT_BUILDER_H
 
-#include "base/problem.h"
+#include "base/hint.h"
 #include "base/stop.h"
 #include "format/alphabet.h"
 #include "format/legend.h"
 #include "grid/maze.h"
+
+/* What to make of a file. */
+typedef enum {
+    READ_CELLS, /* a character or a pixel is a cell, and nothing more is made of it */
+    READ_MAZE,  /* as a person sees it */
+    /* As cells, with a hint that proposes `read=maze` if that would differ; but as a maze if the
+     * file cannot be read as cells. */
+    READ_CELLS_FIRST,
+} ReadMode;
 
 typedef struct {
     const Legend *legend;
@@ -15,6 +24,8 @@ typedef struct {
     bool source_given;      /* by the request, so that several source marks do no harm */
     bool destination_given; /* by the request */
     int threshold;          /* for pictures: 0 to 255, or -1 for the format's default */
+    ReadMode mode;
+    Hint *hint; /* the answer's, for hint_add(); may be NULL */
     const MazedStop *stop;
 } ReadOptions;
 

@@ -55,7 +55,7 @@ MARKED_ON_ZEROS = ["00000", "0S010", "00010", "01110", "0000E"]
     ("\n".join(WALLED), {"open": "0"}, "No cell is open"),
     (b"P2 5 5 255" + b" 0 1" * 12 + b" 1", {}, "`threshold`"),
     ("".join(WALLED), {}, "--data-binary"),
-    ("\n".join(MARKED_ON_ZEROS), {}, "set `open` to [0]"),
+    ("\n".join(MARKED_ON_ZEROS), {}, "set `open=0`"),
 ], ids=["corners", "corners of zeros", "wrong open", "dark picture", "joined lines", "marks"])
 def test_a_maze_that_was_meant_otherwise_gets_a_hint(server, body, query, words):
     assert words in server.post("/v1/solve", body, query=query).ok()["hint"]

@@ -100,7 +100,7 @@ def test_a_piped_picture_is_not_mixed_with_the_summary():
 def test_no_path_exits_with_1_and_says_why():
     assert solve("-", maze="S#E", status=1).stdout == b"S#E\nunreachable: no path\n"
     assert b"--open 0" in solve("-", maze="0,1\n0,0\n", status=1).stdout
-    assert solve("-", maze="00000\n01110\n" * 2 + "00000", status=1).stdout.endswith(b"line.\n")
+    assert solve("-", maze="00000\n01110\n" * 2 + "00000", status=1).stdout.endswith(b"--open 0.\n")
 
 
 @pytest.mark.parametrize("arguments, maze, words", [

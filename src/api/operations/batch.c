@@ -1,5 +1,6 @@
 /* POST /v1/batch. The queries are cut into parts, which any worker may solve and encode. A part
  * whose turn has come writes straight into the reply; the others keep their text until the end. */
+#include "api/hint_json.h"
 #include "api/json/write.h"
 #include "api/operations/algorithm.h"
 #include "api/operations/hint.h"
@@ -91,9 +92,12 @@ static MazedStatus answer_query(BatchJob *job, size_t index, const MazedContext 
                           .query = &query,
                           .result = result,
                           .outputs = plan->outputs,
-                          .hint = maze_hint(subject, &query, result),
                           .stop = context->stop};
     status = write_route_answer(out, &answer);
+    Hint hint;
+    hint.text[0] = '\0';
+    hint_at_misreading(subject, &query, result, &hint);
+    add_hint_to_object(out, &hint);
     buffer_append_char(out, ',');
     return out->failed ? MAZED_NO_MEMORY : status;
 }

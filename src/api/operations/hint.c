@@ -9,7 +9,7 @@ enum {
     SMALLEST_SIDE = 5,                /* of a maze whose looks mean anything */
 };
 
-#define SET_OPEN "set `open` to [0]: open=0 in the query string, --open 0 on the command line."
+#define SET_OPEN "set `open=0`."
 #define CORNERS "The default ends, the corners, are walls: give `source` and `destination`."
 
 static const char INVERTED[] = "0 (or black) is a wall unless `open` says otherwise. If it is the "
@@ -67,7 +67,8 @@ static bool ends_lie_in_outer_wall(const MazedGrid *grid, MazedCell source, Maze
            open_on_border(grid) <= 2 * GAP_SAMPLES;
 }
 
-const char *maze_hint(const Subject *subject, const MazedQuery *query, const MazedResult *result) {
+static const char *advice_for(const Subject *subject, const MazedQuery *query,
+                              const MazedResult *result) {
     if (result->outcome != MAZED_SOURCE_BLOCKED && result->outcome != MAZED_DESTINATION_BLOCKED &&
         result->outcome != MAZED_NO_PATH) {
         return NULL;
@@ -87,4 +88,12 @@ const char *maze_hint(const Subject *subject, const MazedQuery *query, const Maz
     }
     bool is_one_long_row = grid->rows == 1 && grid->cols >= SMALLEST_SIDE * SMALLEST_SIDE;
     return !subject->stored && is_one_long_row ? ONE_ROW : NULL;
+}
+
+void hint_at_misreading(const Subject *subject, const MazedQuery *query, const MazedResult *result,
+                        Hint *hint) {
+    const char *advice = advice_for(subject, query, result);
+    if (advice) {
+        hint_add(hint, "%s", advice);
+    }
 }

@@ -156,10 +156,6 @@ static MazedStatus write_not_reached(Buffer *out, const RouteAnswer *answer) {
         buffer_printf(out, ",\"via_index\":%zu", result->via_index);
     }
     write_ends(out, answer->query->source, destinations.count == 1 ? destinations.cells : NULL);
-    if (answer->hint) {
-        buffer_append_text(out, ",\"hint\":");
-        write_string(out, answer->hint);
-    }
     if (!result->has_closest) {
         return MAZED_OK;
     }

@@ -23,7 +23,6 @@ typedef struct {
     const MazedQuery *query;
     const MazedResult *result;
     unsigned outputs; /* a bit for each Output */
-    const char *hint; /* may be NULL */
     const MazedStop *stop;
 } RouteAnswer;
 

@@ -1,6 +1,4 @@
 /* POST /v1/solve */
-#include <stdio.h>
-
 #include "api/operations/algorithm.h"
 #include "api/operations/hint.h"
 #include "api/operations/picture.h"
@@ -22,10 +20,7 @@ static void summarise(const RouteAnswer *answer, ApiReply *reply) {
     reply->reachable = result->outcome == MAZED_REACHED;
     reply->length = reply->reachable ? result->route.length : -1;
     reply->cost = reply->reachable ? result->route.cost : 0;
-    if (!reply->reachable) {
-        snprintf(reply->note, sizeof reply->note, "%s%s%s", outcome_name(result->outcome),
-                 answer->hint ? ". " : "", answer->hint ? answer->hint : "");
-    }
+    reply->reason = reply->reachable ? NULL : outcome_name(result->outcome);
 }
 
 static bool draw(ApiCall *call, const RouteAnswer *answer, PictureFormat format) {
@@ -60,8 +55,8 @@ static bool answer_solve(ApiCall *call, const MazedContext *context) {
                           .query = &query,
                           .result = result,
                           .outputs = question->plan.outputs,
-                          .hint = maze_hint(&call->subject, &query, result),
                           .stop = context->stop};
+    hint_at_misreading(&call->subject, &query, result, &call->reply.hint);
     summarise(&answer, &call->reply);
     return wants_picture
                ? draw(call, &answer, format)

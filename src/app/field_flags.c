@@ -1,0 +1,136 @@
+#include "app/field_flags.h"
+
+#include <string.h>
+
+#include "base/hint.h"
+
+static const char *flag_name(Field field) {
+    static char names[FIELD_COUNT][32];
+    for (size_t i = 0; FIELDS[field].name[i]; i++) {
+        names[field][i] = (char)(FIELDS[field].name[i] == '_' ? '-' : FIELDS[field].name[i]);
+    }
+    return names[field];
+}
+
+/* A list may be given in several flags, as its `value_name` shows: "R,C;..." or "NAME,...". */
+static FlagKind flag_kind(const FieldSpec *spec) {
+    if (spec->syntax == SYNTAX_BOOLEAN) {
+        return FLAG_SWITCH;
+    }
+    return strstr(spec->value_name, ",...") || strstr(spec->value_name, ";...") ? FLAG_LIST
+                                                                                : FLAG_TEXT;
+}
+
+static Flag flag_of(Field field, size_t offset) {
+    const FieldSpec *spec = &FIELDS[field];
+    return (Flag){.name = flag_name(field),
+                  .kind = flag_kind(spec),
+                  .offset = offset + offsetof(FieldValues, of[field]),
+                  .value_name = spec->value_name,
+                  .help = spec->help,
+                  .letter = spec->letter,
+                  .default_text = spec->default_text};
+}
+
+size_t field_flags(ApiOperation operation, size_t offset, Flag flags[FIELD_COUNT]) {
+    static const char *const HEADINGS[] = {
+        "The question (a cell is ROW,COL, counted from 0 at the top left)", "The maze"};
+    size_t count = 0;
+    for (int of_maze = 0; of_maze < 2; of_maze++) {
+        const char *heading = HEADINGS[of_maze];
+        for (Field field = 0; field < FIELD_COUNT; field++) {
+            if (FIELDS[field].help && field_applies(field, operation) &&
+                field_applies(field, API_CREATE_MAP) == of_maze) {
+                flags[count] = flag_of(field, offset);
+                flags[count++].heading = heading;
+                heading = NULL;
+            }
+        }
+    }
+    return count;
+}
+
+static FlagList values_of(const FieldValues *values, Field field) {
+    FlagKind kind = flag_kind(&FIELDS[field]);
+    if (kind == FLAG_LIST) {
+        return values->of[field].list;
+    }
+    const char *text = kind == FLAG_TEXT          ? values->of[field].text
+                       : values->of[field].is_set ? "true"
+                                                  : NULL;
+    return (FlagList){.items = {text}, .count = text != NULL};
+}
+
+/* Appends the values, joined, and a NUL. */
+static ApiOption spell_option(const FieldSpec *spec, const FlagList *values, Buffer *text) {
+    size_t start = text->size;
+    for (size_t i = 0; i < values->count; i++) {
+        if (i > 0) {
+            buffer_append_text(text, strchr(spec->value_name, ';') ? ";" : ",");
+        }
+        buffer_append_text(text, values->items[i]);
+    }
+    ApiOption option = {spec->name, strlen(spec->name), .value_size = text->size - start};
+    buffer_append_char(text, '\0');
+    return option;
+}
+
+bool field_options_build(const FieldValues *values, FieldOptions *options) {
+    for (Field field = 0; field < FIELD_COUNT; field++) {
+        FlagList given = FIELDS[field].help ? values_of(values, field) : (FlagList){0};
+        if (given.count > 0) {
+            options->each[options->count++] = spell_option(&FIELDS[field], &given, &options->text);
+        }
+    }
+    const char *text = buffer_text(&options->text);
+    for (size_t i = 0; text && i < options->count; i++) {
+        options->each[i].value = text;
+        text += options->each[i].value_size + 1;
+    }
+    return text != NULL;
+}
+
+/* FIELD_COUNT if it names no flag. */
+static Field field_mentioned(const Mention *mention) {
+    Field field = 0;
+    while (field < FIELD_COUNT &&
+           !(FIELDS[field].help && strlen(FIELDS[field].name) == mention->name_size &&
+             memcmp(FIELDS[field].name, mention->name, mention->name_size) == 0)) {
+        field++;
+    }
+    return field;
+}
+
+/* So that it can be pasted into a shell. */
+static void print_value(const char *value, size_t size, FILE *out) {
+    static const char PLAIN[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.,:%+-/@";
+    const char *quote = size > 0 && strspn(value, PLAIN) >= size ? "" : "'";
+    fprintf(out, "%c%s", *value == '-' ? '=' : ' ', quote);
+    for (const char *letter = value; letter < value + size; letter++) {
+        *letter == '\'' ? fputs("'\\''", out) : fputc(*letter, out);
+    }
+    fputs(quote, out);
+}
+
+FlagWording worded_as_flags(const char *text) {
+    FlagWording wording = {{0}};
+    FILE *out = fmemopen(wording.text, sizeof wording.text - 1, "w");
+    if (!out) {
+        snprintf(wording.text, sizeof wording.text, "%s", text);
+        return wording;
+    }
+    for (Mention mention = {.end = text}; mention_find(mention.end, &mention);) {
+        Field field = field_mentioned(&mention);
+        if (field < FIELD_COUNT) {
+            fprintf(out, "%.*s--%s", (int)(mention.name - 1 - text), text, flag_name(field));
+            if (mention.value && FIELDS[field].syntax != SYNTAX_BOOLEAN) {
+                print_value(mention.value, mention.value_size, out);
+            }
+            text = mention.end;
+        }
+    }
+    fputs(text, out);
+    fclose(out);
+    return wording;
+}
