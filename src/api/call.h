@@ -4,11 +4,13 @@
 
 #include "api/api.h"
 #include "api/fields.h"
+#include "api/json/coordinates.h"
 #include "api/maze/body.h"
 
 /* What a question is about: a maze from the request or a stored one, under the request's rules. */
 typedef struct {
     const Maze *maze;
+    Coordinates coordinates;
     MazedRules rules;
     MazedCellList blocked;
     bool zero_is_wall_by_default; /* so that the maze may have been meant the other way round */

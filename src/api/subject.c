@@ -34,6 +34,7 @@ bool subject_acquire(ApiCall *call, const char *id_text, const Value *field) {
         return false;
     }
     subject->maze = &subject->stored->maze;
+    subject->coordinates = coordinates_of(subject->maze->grid, NOTATION_ROW_COL, (Frame){0});
     subject->rules = subject->stored->rules;
     return true;
 }
@@ -117,6 +118,7 @@ static bool read_own_maze(ApiCall *call, bool ends_matter) {
                            .stop = &call->stop};
     ok = ok && read_mode(call, &options.mode) && read_cells_of_maze(call, &options);
     subject->maze = &subject->own_maze;
+    subject->coordinates = coordinates_of(subject->maze->grid, NOTATION_ROW_COL, (Frame){0});
     subject->rules = mazed_default_rules();
     subject->zero_is_wall_by_default = subject->own_maze.has_zeros && !legend.has_open &&
                                        legend_meaning(&legend, (CellValue){0}).kind == CELL_WALL;
@@ -144,7 +146,7 @@ bool subject_read(ApiCall *call, bool ends_matter) {
     bool ok =
         call->fields[FIELD_MAP].node ? read_stored_map(call) : read_own_maze(call, ends_matter);
     return ok && read_rules(call->fields, &subject->rules, call->problem) &&
-           read_cells(&call->fields[FIELD_BLOCKED], subject->maze->grid, call_list_limit(call),
+           read_cells(&call->fields[FIELD_BLOCKED], &subject->coordinates, call_list_limit(call),
                       &subject->blocked, call->problem);
 }
 

@@ -1,22 +1,30 @@
-/* Cells in a request: [row, col], {"row": r, "col": c} or {"x": c, "y": r}, inside the grid. */
+/* Points, areas and lengths in a request. A point lies inside the grid, and is a pair in the
+ * request's notation, {"x": x, "y": y}, or {"row": r, "col": c}, which always counts cells.
+ * Each reader leaves the result alone if the value is absent. */
 #ifndef MAZED_API_JSON_CELLS_H
 #define MAZED_API_JSON_CELLS_H
 
+#include "api/json/coordinates.h"
 #include "api/json/read.h"
+#include "grid/box.h"
 
-/* Both leave the result alone if the value is absent. */
-bool read_cell(const Value *value, const MazedGrid *grid, MazedCell *cell, Problem *problem);
+bool read_cell(const Value *value, const Coordinates *coordinates, MazedCell *cell,
+               Problem *problem);
 
 /* Appends to `list`. */
-bool read_cells(const Value *value, const MazedGrid *grid, ListLimit limit, MazedCellList *list,
-                Problem *problem);
+bool read_cells(const Value *value, const Coordinates *coordinates, ListLimit limit,
+                MazedCellList *list, Problem *problem);
 
 /* The same for a list that may not be empty. */
-bool read_some_cells(const Value *value, const MazedGrid *grid, ListLimit limit,
+bool read_some_cells(const Value *value, const Coordinates *coordinates, ListLimit limit,
                      MazedCellList *list, Problem *problem);
 
-/* A cell from two nodes, either of which may be NULL. A refusal names `value`. */
-bool read_coordinates(const Value *value, const cJSON *row, const cJSON *col, const MazedGrid *grid,
-                      MazedCell *cell, Problem *problem);
+/* The `cell` or the `rect` of an object, which must have one of the two. */
+bool read_area(const Value *object, const Coordinates *coordinates, Box *area, Problem *problem);
+
+/* A distance or the cost of a route, from `min` to `max` as it is written. The result is in cells.
+ * What a cell costs to enter is a rate, and is not read here. */
+bool read_length(const Value *value, const Coordinates *coordinates, double min, double max,
+                 double *cells, Problem *problem);
 
 #endif

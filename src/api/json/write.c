@@ -27,17 +27,17 @@ static inline char *put_cost(char *at, double cost) {
     return isinf(cost) ? mempcpy(at, "null", 4) : decimal_write_cost(at, cost);
 }
 
-void write_cost(Buffer *out, double cost) {
+void write_length(Buffer *out, const Coordinates *coordinates, double cells) {
     char *at = buffer_reserve(out, DECIMAL_ROOM);
     if (at) {
-        write_up_to(out, put_cost(at, cost));
+        write_up_to(out, put_cost(at, cells * coordinates->unit));
     }
 }
 
-void write_cell(Buffer *out, MazedCell cell) {
+void write_cell(Buffer *out, const Coordinates *coordinates, MazedCell cell) {
     char *at = buffer_reserve(out, CELL_ROOM);
     if (at) {
-        write_up_to(out, put_cell_item(at, cell) - 1);
+        write_up_to(out, put_cell_item(at, coordinates, cell) - 1);
     }
 }
 
@@ -45,7 +45,8 @@ static size_t stretch_of(size_t items_left) {
     return items_left < ITEMS_PER_STRETCH ? items_left : ITEMS_PER_STRETCH;
 }
 
-MazedStatus write_cells(Buffer *out, MazedCells cells, const MazedStop *stop) {
+MazedStatus write_cells(Buffer *out, const Coordinates *coordinates, MazedCells cells,
+                        const MazedStop *stop) {
     StopMeter meter = {.stop = stop};
     MazedStatus status = MAZED_OK;
     buffer_append_char(out, '[');
@@ -56,7 +57,7 @@ MazedStatus write_cells(Buffer *out, MazedCells cells, const MazedStop *stop) {
             return MAZED_NO_MEMORY;
         }
         for (size_t end = done + count; done < end; done++) {
-            at = put_cell_item(at, cells.cells[done]);
+            at = put_cell_item(at, coordinates, cells.cells[done]);
         }
         write_up_to(out, at);
         status = stop_meter_add(&meter, count);
@@ -65,7 +66,8 @@ MazedStatus write_cells(Buffer *out, MazedCells cells, const MazedStop *stop) {
     return status;
 }
 
-static MazedStatus write_cost_row(Buffer *out, const double *costs, size_t cols, StopMeter *meter) {
+static MazedStatus write_cost_row(Buffer *out, double unit, const double *costs, size_t cols,
+                                  StopMeter *meter) {
     MazedStatus status = MAZED_OK;
     buffer_append_char(out, '[');
     for (size_t done = 0; done < cols && status == MAZED_OK;) {
@@ -75,7 +77,7 @@ static MazedStatus write_cost_row(Buffer *out, const double *costs, size_t cols,
             return MAZED_NO_MEMORY;
         }
         for (size_t end = done + count; done < end; done++) {
-            at = put_cost(at, costs[done]);
+            at = put_cost(at, costs[done] * unit);
             *at++ = ',';
         }
         write_up_to(out, at);
@@ -85,13 +87,13 @@ static MazedStatus write_cost_row(Buffer *out, const double *costs, size_t cols,
     return status;
 }
 
-MazedStatus write_cost_matrix(Buffer *out, const double *costs, size_t rows, size_t cols,
-                              const MazedStop *stop) {
+MazedStatus write_cost_matrix(Buffer *out, const Coordinates *coordinates, const double *costs,
+                              size_t rows, size_t cols, const MazedStop *stop) {
     StopMeter meter = {.stop = stop};
     MazedStatus status = MAZED_OK;
     buffer_append_char(out, '[');
     for (size_t row = 0; row < rows && status == MAZED_OK; row++) {
-        status = write_cost_row(out, costs + row * cols, cols, &meter);
+        status = write_cost_row(out, coordinates->unit, costs + row * cols, cols, &meter);
         buffer_append_char(out, ',');
     }
     write_list_end(out, ']');

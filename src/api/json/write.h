@@ -3,26 +3,26 @@
 #ifndef MAZED_API_JSON_WRITE_H
 #define MAZED_API_JSON_WRITE_H
 
+#include "api/json/coordinates.h"
 #include "base/buffer.h"
-#include "base/decimal.h"
 #include "mazed/context.h"
-#include "mazed/query.h"
 
 /* `text` must be valid UTF-8. */
 void write_string(Buffer *out, const char *text);
 
-/* INFINITY is written as null. */
-void write_cost(Buffer *out, double cost);
+/* A distance or the cost of a route, given in cells. INFINITY is written as null. */
+void write_length(Buffer *out, const Coordinates *coordinates, double cells);
 
 /* With every digit that it takes to read back as the same number. */
 void write_exact_number(Buffer *out, double number);
 
-void write_cell(Buffer *out, MazedCell cell);
-MazedStatus write_cells(Buffer *out, MazedCells cells, const MazedStop *stop);
+void write_cell(Buffer *out, const Coordinates *coordinates, MazedCell cell);
+MazedStatus write_cells(Buffer *out, const Coordinates *coordinates, MazedCells cells,
+                        const MazedStop *stop);
 
-/* An array of `rows` arrays of `cols` costs. */
-MazedStatus write_cost_matrix(Buffer *out, const double *costs, size_t rows, size_t cols,
-                              const MazedStop *stop);
+/* An array of `rows` arrays of `cols` costs of routes. */
+MazedStatus write_cost_matrix(Buffer *out, const Coordinates *coordinates, const double *costs,
+                              size_t rows, size_t cols, const MazedStop *stop);
 
 /* What each cell costs, to the last digit, with 0 for a wall. */
 MazedStatus write_grid(Buffer *out, const MazedGrid *grid, const MazedStop *stop);
@@ -33,14 +33,10 @@ static inline void write_list_end(Buffer *out, char bracket) {
     buffer_append_char(out, bracket);
 }
 
-enum { CELL_ROOM = 2 * DECIMAL_ROOM };
-
-/* Writes `[row,col],` and returns its end. */
-static inline char *put_cell_item(char *at, MazedCell cell) {
+/* Writes `[3,4],` in at most CELL_ROOM bytes, and returns its end. */
+static inline char *put_cell_item(char *at, const Coordinates *coordinates, MazedCell cell) {
     *at++ = '[';
-    at = decimal_write_int(at, cell.row);
-    *at++ = ',';
-    at = decimal_write_int(at, cell.col);
+    at = put_pair(at, coordinates, cell);
     *at++ = ']';
     *at++ = ',';
     return at;

@@ -88,7 +88,7 @@ static MazedStatus answer_query(BatchJob *job, size_t index, const MazedContext 
     if (status != MAZED_OK) {
         return status;
     }
-    RouteAnswer answer = {.grid = subject->maze->grid,
+    RouteAnswer answer = {.coordinates = &subject->coordinates,
                           .query = &query,
                           .result = result,
                           .outputs = plan->outputs,

@@ -35,7 +35,7 @@ static bool read_origins(ApiCall *call, FieldQuestion *question) {
     }
     query->toward_origins = destinations->node != NULL;
     bool ok =
-        read_some_cells(query->toward_origins ? destinations : sources, call->subject.maze->grid,
+        read_some_cells(query->toward_origins ? destinations : sources, &call->subject.coordinates,
                         call_list_limit(call), &question->origins, call->problem);
     query->origins = cell_list_view(&question->origins);
     return ok;
@@ -49,7 +49,8 @@ static bool read_field(ApiCall *call) {
     question->outputs = 1U << SHOW_COSTS;
     if (!subject_read(call, false) || !read_origins(call, question) ||
         !read_algorithm(call, &query->algorithm) ||
-        !read_number(max_cost, 0, DBL_MAX, &query->max_cost, call->problem) ||
+        !read_length(max_cost, &call->subject.coordinates, 0, DBL_MAX, &query->max_cost,
+                     call->problem) ||
         !read_choices(output, SHOW_NAMES, SHOW_COUNT, &question->outputs, call->problem)) {
         return false;
     }
@@ -62,20 +63,19 @@ static bool read_field(ApiCall *call) {
     return true;
 }
 
-static MazedStatus write_reached_cells(Buffer *out, const MazedGrid *grid, const double *cost,
-                                       const MazedStop *stop) {
+static MazedStatus write_reached_cells(Buffer *out, const Coordinates *coordinates,
+                                       const double *cost, const MazedStop *stop) {
+    const MazedGrid *grid = coordinates->grid;
     StopMeter meter = {.stop = stop};
     MazedStatus status = MAZED_OK;
     buffer_append_text(out, ",\"cells\":[");
     for (MazedCell cell = {0}; cell.row < grid->rows && status == MAZED_OK; cell.row++) {
         for (cell.col = 0; cell.col < grid->cols && status == MAZED_OK; cell.col++, cost++) {
             if (!isinf(*cost)) {
-                buffer_append_char(out, '[');
-                buffer_append_int(out, cell.row);
+                write_cell(out, coordinates, cell);
+                out->size -= !out->failed; /* the cost goes inside the brackets */
                 buffer_append_char(out, ',');
-                buffer_append_int(out, cell.col);
-                buffer_append_char(out, ',');
-                write_cost(out, *cost);
+                write_length(out, coordinates, *cost);
                 buffer_append_text(out, "],");
             }
             status = out->failed ? MAZED_NO_MEMORY : stop_meter_add(&meter, 1);
@@ -95,17 +95,19 @@ static void write_flow(Buffer *out, const MazedGrid *grid, const char *flow) {
     write_list_end(out, ']');
 }
 
-static MazedStatus write_field(Buffer *out, const FieldQuestion *question, const MazedGrid *grid,
-                               const MazedStop *stop) {
+static MazedStatus write_field(Buffer *out, const FieldQuestion *question,
+                               const Coordinates *coordinates, const MazedStop *stop) {
+    const MazedGrid *grid = coordinates->grid;
     const MazedField *field = &question->field;
     MazedStatus status = MAZED_OK;
     buffer_printf(out, "{\"algorithm\":\"%s\"", mazed_algorithm_name(field->algorithm));
     if (question->outputs >> SHOW_COSTS & 1) {
         buffer_append_text(out, ",\"costs\":");
-        status = write_cost_matrix(out, field->costs, (size_t)grid->rows, (size_t)grid->cols, stop);
+        status = write_cost_matrix(out, coordinates, field->costs, (size_t)grid->rows,
+                                   (size_t)grid->cols, stop);
     }
     if (status == MAZED_OK && question->outputs >> SHOW_CELLS & 1) {
-        status = write_reached_cells(out, grid, field->costs, stop);
+        status = write_reached_cells(out, coordinates, field->costs, stop);
     }
     if (status == MAZED_OK && question->outputs >> SHOW_FLOW & 1) {
         write_flow(out, grid, field->flow);
@@ -133,7 +135,7 @@ static bool answer_field(ApiCall *call, const MazedContext *context) {
         return reply_with_picture(call, &scene, format);
     }
     return problem_check(call->problem, write_field(&call->reply.body, question,
-                                                    call->subject.maze->grid, context->stop));
+                                                    &call->subject.coordinates, context->stop));
 }
 
 static void release_field(void *data) {

@@ -70,7 +70,8 @@ static bool read_get(ApiCall *call) {
                         call->problem);
 }
 
-static MazedStatus write_stored_map(Buffer *out, const StoredMap *map, const MazedStop *stop) {
+static MazedStatus write_stored_map(Buffer *out, const Subject *subject, const MazedStop *stop) {
+    const StoredMap *map = subject->stored;
     MapFacts facts = {.id = map->id,
                       .rows = map->maze.grid->rows,
                       .cols = map->maze.grid->cols,
@@ -83,13 +84,13 @@ static MazedStatus write_stored_map(Buffer *out, const StoredMap *map, const Maz
     buffer_printf(out, ",\"agent_size\":%d", map->rules.agent_size);
     if (map->maze.has_source) {
         buffer_append_text(out, ",\"source\":");
-        write_cell(out, map->maze.source);
+        write_cell(out, &subject->coordinates, map->maze.source);
     }
     if (map->maze.destinations.count == 0) {
         return MAZED_OK;
     }
     buffer_append_text(out, ",\"destinations\":");
-    return write_cells(out, cell_list_view(&map->maze.destinations), stop);
+    return write_cells(out, &subject->coordinates, cell_list_view(&map->maze.destinations), stop);
 }
 
 static bool answer_get(ApiCall *call, const MazedContext *context) {
@@ -99,7 +100,7 @@ static bool answer_get(ApiCall *call, const MazedContext *context) {
     }
     call_end_phase(call, &call->reply.solve_ns);
     Buffer *out = &call->reply.body;
-    MazedStatus status = write_stored_map(out, call->subject.stored, context->stop);
+    MazedStatus status = write_stored_map(out, &call->subject, context->stop);
     if (status == MAZED_OK && question->includes_maze) {
         buffer_append_text(out, ",\"maze\":");
         status = write_grid(out, call->subject.maze->grid, context->stop);

@@ -14,34 +14,19 @@ typedef struct {
     size_t edit_count;
 } CreateQuestion;
 
-static bool read_rect(const Value *rect, const MazedGrid *grid, Edit *edit, Problem *problem) {
-    if (!cJSON_IsArray(rect->node) || cJSON_GetArraySize(rect->node) != 4) {
-        return value_refuse(rect, "[first row, first column, last row, last column]", problem);
-    }
-    const cJSON *first = rect->node->child;
-    const cJSON *last = first->next->next;
-    if (!read_coordinates(rect, first, first->next, grid, &edit->first, problem) ||
-        !read_coordinates(rect, last, last->next, grid, &edit->last, problem)) {
-        return false;
-    }
-    if (edit->first.row > edit->last.row || edit->first.col > edit->last.col) {
-        return value_fail(rect, problem, PROBLEM_INVALID_FIELD,
-                          "A `rect` gives its top left cell first, then its bottom right.");
-    }
-    return true;
-}
-
-static bool read_edit(const Value *item, const MazedGrid *grid, Edit *edit, Problem *problem) {
+static bool read_edit(const Value *item, const Coordinates *coordinates, Edit *edit,
+                      Problem *problem) {
     static const char *const NAMES[] = {"cell", "rect", "cost"};
-    Value cell = value_member(item, "cell");
-    Value rect = value_member(item, "rect");
     Value cost = value_member(item, "cost");
     if (cJSON_IsObject(item->node) && !check_members(item, NAMES, COUNT_OF(NAMES), problem)) {
         return false;
     }
-    if (!cell.node == !rect.node) {
-        return value_refuse(item, "an object with `cost` and either `cell` or `rect`", problem);
+    Box area = {0};
+    if (!read_area(item, coordinates, &area, problem)) {
+        return false;
     }
+    edit->first = area.low;
+    edit->last = area.high;
     if (!cost.node) {
         return value_fail(&cost, problem, PROBLEM_MISSING_FIELD,
                           "An edit needs a `cost`: 0 for a wall, 1 for plain floor.");
@@ -50,12 +35,7 @@ static bool read_edit(const Value *item, const MazedGrid *grid, Edit *edit, Prob
         (edit->cost > 0 && edit->cost < MAZED_MIN_COST)) {
         return value_refuse(&cost, "0 for a wall, or a cost from 1e-100 to 1e100", problem);
     }
-    if (rect.node) {
-        return read_rect(&rect, grid, edit, problem);
-    }
-    bool ok = read_cell(&cell, grid, &edit->first, problem);
-    edit->last = edit->first;
-    return ok;
+    return true;
 }
 
 static bool read_edits(ApiCall *call, CreateQuestion *question) {
@@ -70,8 +50,8 @@ static bool read_edits(ApiCall *call, CreateQuestion *question) {
     question->edits = memory_zeroed(question->edit_count, sizeof *question->edits);
     bool ok = question->edits || problem_no_memory(call->problem);
     for (Value item = value_first(edits); ok && item.node; value_next(&item)) {
-        ok =
-            read_edit(&item, call->subject.maze->grid, &question->edits[item.index], call->problem);
+        ok = read_edit(&item, &call->subject.coordinates, &question->edits[item.index],
+                       call->problem);
     }
     return ok;
 }

@@ -13,26 +13,26 @@ typedef struct {
 } ItineraryFields;
 
 static bool read_destinations(ApiCall *call, const ItineraryFields *fields, MazedCellList *cells) {
-    const MazedGrid *grid = call->subject.maze->grid;
+    const Coordinates *coordinates = &call->subject.coordinates;
     if (fields->destination.node && fields->destinations.node) {
         return value_fail(&fields->destinations, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
                           "There is both a `destination` and `destinations`. Keep one.");
     }
     if (fields->destination.node) {
         MazedCell cell = {0};
-        return read_cell(&fields->destination, grid, &cell, call->problem) &&
+        return read_cell(&fields->destination, coordinates, &cell, call->problem) &&
                problem_check(call->problem, cell_list_push(cells, cell));
     }
-    return read_some_cells(&fields->destinations, grid, call_list_limit(call), cells,
+    return read_some_cells(&fields->destinations, coordinates, call_list_limit(call), cells,
                            call->problem);
 }
 
 /* Changes only the parts that the fields give. */
 static bool read_itinerary(ApiCall *call, const ItineraryFields *fields, MazedCellList *cells,
                            Itinerary *itinerary) {
-    const MazedGrid *grid = call->subject.maze->grid;
+    const Coordinates *coordinates = &call->subject.coordinates;
     size_t first = cells->count;
-    if (!read_cell(&fields->source, grid, &itinerary->source, call->problem) ||
+    if (!read_cell(&fields->source, coordinates, &itinerary->source, call->problem) ||
         !read_destinations(call, fields, cells)) {
         return false;
     }
@@ -44,7 +44,7 @@ static bool read_itinerary(ApiCall *call, const ItineraryFields *fields, MazedCe
     }
     first = cells->count;
     ListLimit stops = {call->service->limits.max_stops, "--max-stops"};
-    bool ok = read_cells(&fields->via, grid, stops, cells, call->problem);
+    bool ok = read_cells(&fields->via, coordinates, stops, cells, call->problem);
     itinerary->via = (CellSpan){first, cells->count - first};
     return ok;
 }

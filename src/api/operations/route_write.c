@@ -26,7 +26,7 @@ static MazedStatus write_path(Buffer *out, const RouteAnswer *answer) {
         if (!at) {
             return MAZED_NO_MEMORY;
         }
-        write_up_to(out, put_cell_item(at, walk.cell));
+        write_up_to(out, put_cell_item(at, answer->coordinates, walk.cell));
         status = stop_meter_add(&meter, 1);
     }
     write_list_end(out, ']');
@@ -58,17 +58,19 @@ static MazedStatus write_moves(Buffer *out, const RouteAnswer *answer) {
 }
 
 static MazedStatus write_corners(Buffer *out, const RouteAnswer *answer) {
-    return write_cells(out, cell_list_view(&answer->result->route.corners), answer->stop);
+    return write_cells(out, answer->coordinates, cell_list_view(&answer->result->route.corners),
+                       answer->stop);
 }
 
 static MazedStatus write_smooth(Buffer *out, const RouteAnswer *answer) {
-    return write_cells(out, cell_list_view(&answer->result->smooth), answer->stop);
+    return write_cells(out, answer->coordinates, cell_list_view(&answer->result->smooth),
+                       answer->stop);
 }
 
 /* Every row is `[0,0,0],`, so a cell's digit has a fixed place. */
 static MazedStatus write_matrix(Buffer *out, const RouteAnswer *answer) {
-    size_t rows = (size_t)answer->grid->rows;
-    size_t row_size = 2 * (size_t)answer->grid->cols + 2;
+    size_t rows = (size_t)answer->coordinates->grid->rows;
+    size_t row_size = 2 * (size_t)answer->coordinates->grid->cols + 2;
     buffer_append_char(out, '[');
     char *text = buffer_reserve(out, rows * row_size);
     if (!text) {
@@ -110,31 +112,32 @@ static MazedStatus write_route_outputs(Buffer *out, const RouteAnswer *answer) {
     return status;
 }
 
-static void write_length_and_cost(Buffer *out, const MazedRoute *route) {
+static void write_length_and_cost(Buffer *out, const RouteAnswer *answer) {
+    const MazedRoute *route = &answer->result->route;
     buffer_append_text(out, ",\"length\":");
     buffer_append_int(out, route->length);
     buffer_append_text(out, ",\"cost\":");
-    write_cost(out, route->cost);
+    write_length(out, answer->coordinates, route->cost);
 }
 
-static void write_ends(Buffer *out, MazedCell source, const MazedCell *destination) {
+static void write_ends(Buffer *out, const RouteAnswer *answer, const MazedCell *destination) {
     buffer_append_text(out, ",\"source\":");
-    write_cell(out, source);
+    write_cell(out, answer->coordinates, answer->query->source);
     if (destination) {
         buffer_append_text(out, ",\"destination\":");
-        write_cell(out, *destination);
+        write_cell(out, answer->coordinates, *destination);
     }
 }
 
 static MazedStatus write_reached(Buffer *out, const RouteAnswer *answer) {
     const MazedResult *result = answer->result;
     buffer_append_text(out, "{\"reachable\":true");
-    write_length_and_cost(out, &result->route);
+    write_length_and_cost(out, answer);
     buffer_append_text(out, result->optimal ? ",\"optimal\":true" : ",\"optimal\":false");
     buffer_append_text(out, ",\"algorithm\":\"");
     buffer_append_text(out, mazed_algorithm_name(result->algorithm));
     buffer_append_char(out, '"');
-    write_ends(out, answer->query->source, &result->end);
+    write_ends(out, answer, &result->end);
     if (answer->query->optimize_order) {
         buffer_append_text(out, ",\"order\":[");
         for (size_t i = 0; i < answer->query->via.count; i++) {
@@ -155,13 +158,13 @@ static MazedStatus write_not_reached(Buffer *out, const RouteAnswer *answer) {
     if (result->outcome == MAZED_VIA_BLOCKED || result->outcome == MAZED_VIA_UNREACHABLE) {
         buffer_printf(out, ",\"via_index\":%zu", result->via_index);
     }
-    write_ends(out, answer->query->source, destinations.count == 1 ? destinations.cells : NULL);
+    write_ends(out, answer, destinations.count == 1 ? destinations.cells : NULL);
     if (!result->has_closest) {
         return MAZED_OK;
     }
     buffer_append_text(out, ",\"closest\":{\"destination\":");
-    write_cell(out, result->end);
-    write_length_and_cost(out, &result->route);
+    write_cell(out, answer->coordinates, result->end);
+    write_length_and_cost(out, answer);
     MazedStatus status = write_route_outputs(out, answer);
     buffer_append_char(out, '}');
     return status;
@@ -172,7 +175,7 @@ MazedStatus write_route_answer(Buffer *out, const RouteAnswer *answer) {
                                                                   : write_not_reached(out, answer);
     if (status == MAZED_OK && answer->outputs >> OUTPUT_MAZE & 1) {
         buffer_append_text(out, ",\"maze\":");
-        status = write_grid(out, answer->grid, answer->stop);
+        status = write_grid(out, answer->coordinates->grid, answer->stop);
     }
     buffer_append_char(out, '}');
     return out->failed ? MAZED_NO_MEMORY : status;

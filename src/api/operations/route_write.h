@@ -2,6 +2,7 @@
 #ifndef MAZED_API_OPERATIONS_ROUTE_WRITE_H
 #define MAZED_API_OPERATIONS_ROUTE_WRITE_H
 
+#include "api/json/coordinates.h"
 #include "base/buffer.h"
 #include "mazed/context.h"
 #include "mazed/result.h"
@@ -19,7 +20,7 @@ typedef enum {
 extern const char *const OUTPUT_NAMES[OUTPUT_COUNT];
 
 typedef struct {
-    const MazedGrid *grid;
+    const Coordinates *coordinates;
     const MazedQuery *query;
     const MazedResult *result;
     unsigned outputs; /* a bit for each Output */

@@ -51,7 +51,7 @@ static bool answer_solve(ApiCall *call, const MazedContext *context) {
     if (!check_engine(call, status, query.algorithm, result->unsupported)) {
         return false;
     }
-    RouteAnswer answer = {.grid = call->subject.maze->grid,
+    RouteAnswer answer = {.coordinates = &call->subject.coordinates,
                           .query = &query,
                           .result = result,
                           .outputs = question->plan.outputs,

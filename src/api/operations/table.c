@@ -35,10 +35,11 @@ static bool read_table(ApiCall *call) {
     if (!subject_read(call, false)) {
         return false;
     }
-    const MazedGrid *grid = call->subject.maze->grid;
+    const Coordinates *coordinates = &call->subject.coordinates;
     ListLimit limit = call_list_limit(call);
-    if (!read_some_cells(sources, grid, limit, &question->sources, call->problem) ||
-        !read_some_cells(destinations, grid, limit, &question->destinations, call->problem)) {
+    if (!read_some_cells(sources, coordinates, limit, &question->sources, call->problem) ||
+        !read_some_cells(destinations, coordinates, limit, &question->destinations,
+                         call->problem)) {
         return false;
     }
     MazedTableQuery *query = &question->query;
@@ -63,8 +64,8 @@ static bool answer_table(ApiCall *call, const MazedContext *context) {
     }
     Buffer *out = &call->reply.body;
     buffer_printf(out, "{\"algorithm\":\"%s\",\"costs\":", mazed_algorithm_name(table->algorithm));
-    status = write_cost_matrix(out, table->costs, query->sources.count, query->destinations.count,
-                               context->stop);
+    status = write_cost_matrix(out, &call->subject.coordinates, table->costs, query->sources.count,
+                               query->destinations.count, context->stop);
     buffer_append_char(out, '}');
     return problem_check(call->problem, status);
 }
