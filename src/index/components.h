@@ -3,7 +3,7 @@
 #define MAZED_INDEX_COMPONENTS_H
 
 #include "base/stop.h"
-#include "index/ranks.h"
+#include "grid/ranks.h"
 #include "mazed/rules.h"
 
 /* A run is a stretch of open cells in one row. Its label is the first run of its component.

@@ -1,10 +1,11 @@
-/* Chooses the kind of index: an atlas if one fits, else landmarks if they help, else components. */
+/* Chooses the kind of index: a hub-label index if one fits, else landmarks if they help, else
+ * components. */
 #include "index/index.h"
 
-#include "index/atlas.h"
 #include "index/components.h"
+#include "index/hub_labels/hub_index.h"
 #include "index/kinds.h"
-#include "index/landmarks.h"
+#include "index/landmarks/landmarks.h"
 
 /* About five seconds of one core, for each two million cells or part of them, up to four times. */
 enum { WORK_SHARE = 2000 * 1000 * 1000, CELLS_PER_SHARE = 1 << 21, MOST_SHARES = 4 };
@@ -14,7 +15,7 @@ struct Index {
     IndexKind kind;
     size_t bytes;
     Components components;
-    Atlas atlas;
+    HubIndex hub_index;
     Landmarks landmarks;
 };
 
@@ -25,37 +26,37 @@ static int64_t work_limit(const MazedGrid *grid) {
 
 /* Where subgoals serve, so do `bitboard` and `jps`, which a guided A* does not outrun. */
 static bool landmarks_help(const Board *board) {
-    return !sight_serves(board) && board->grid->min_cost > 0;
+    return !subgoals_serve(board) && board->grid->min_cost > 0;
 }
 
-/* An atlas adds costs in its own order. If the cheapest move could vanish in the rounding of the
- * dearest route, a route with a needless loop would look as good as one without. */
+/* A hub-label index adds costs in its own order. If the cheapest move could vanish in the rounding
+ * of the dearest route, a route with a needless loop would look as good as one without. */
 static bool every_move_counts(const MazedGrid *grid) {
     double dearest_route = 2 * grid->max_cost * (double)grid_open_count(grid);
     return with_margin(dearest_route) - dearest_route <= grid->min_cost;
 }
 
-static bool build_kind(Index *index, IndexKind kind, Allowance *allowance) {
+static bool build_kind(Index *index, IndexKind kind, BuildBudget *budget) {
     const Board *board = index->board;
-    if (kind == INDEX_ATLAS) {
-        return every_move_counts(board->grid) && atlas_build(&index->atlas, board, allowance);
+    if (kind == INDEX_HUB_LABELS) {
+        return every_move_counts(board->grid) && hub_index_build(&index->hub_index, board, budget);
     }
     Node start = components_main_node(&index->components, board->grid, board->rules.diagonal);
-    allowance->work /= 2;
-    return landmarks_help(board) && landmarks_build(&index->landmarks, board, start, allowance);
+    budget->work /= 2;
+    return landmarks_help(board) && landmarks_build(&index->landmarks, board, start, budget);
 }
 
 static MazedStatus build_routes(Index *index, IndexLimits limits, const MazedStop *stop) {
     size_t bytes = limits.bytes > index->bytes ? limits.bytes - index->bytes : 0;
     for (IndexKind kind = limits.best; kind > INDEX_COMPONENTS; kind--) {
-        Allowance allowance = {.bytes = bytes, .work = limits.work, .meter = {.stop = stop}};
-        if (build_kind(index, kind, &allowance)) {
+        BuildBudget budget = {.bytes = bytes, .work = limits.work, .meter = {.stop = stop}};
+        if (build_kind(index, kind, &budget)) {
             index->kind = kind;
-            index->bytes += bytes - allowance.bytes;
+            index->bytes += bytes - budget.bytes;
             return MAZED_OK;
         }
-        if (!allowance_forgive(&allowance)) {
-            return allowance.status;
+        if (!budget_resume(&budget)) {
+            return budget.status;
         }
     }
     return MAZED_OK;
@@ -81,16 +82,16 @@ MazedStatus index_build_within(const Board *board, IndexLimits limits, const Maz
 
 MazedStatus index_build(const Board *board, size_t memory_limit, const MazedContext *context,
                         Index **index) {
-    /* Arrays that grow leave holes in the heap, which an allowance does not count. */
+    /* Arrays that grow leave holes in the heap, which a budget does not count. */
     size_t bytes = memory_limit - memory_limit / 4;
-    IndexLimits limits = {INDEX_ATLAS, bytes, work_limit(board->grid)};
+    IndexLimits limits = {INDEX_HUB_LABELS, bytes, work_limit(board->grid)};
     return index_build_within(board, limits, context->stop, index);
 }
 
 void index_free(Index *index) {
     if (index) {
         components_free(&index->components);
-        atlas_free(&index->atlas);
+        hub_index_free(&index->hub_index);
         landmarks_free(&index->landmarks);
         memory_free(index);
     }
@@ -111,7 +112,7 @@ bool index_has_routes(const Index *index) {
 }
 
 bool index_has_tables(const Index *index) {
-    return index->kind == INDEX_ATLAS;
+    return index->kind == INDEX_HUB_LABELS;
 }
 
 MazedStatus index_solve(const Index *index, const Leg *leg, const MazedContext *context,
@@ -120,11 +121,12 @@ MazedStatus index_solve(const Index *index, const Leg *leg, const MazedContext *
     if (!index_connects(index, index->board->rules.diagonal, leg->source, leg->destination)) {
         return MAZED_OK;
     }
-    return index->kind == INDEX_ATLAS ? atlas_solve(&index->atlas, leg, context, route)
-                                      : landmarks_solve(&index->landmarks, leg, context, route);
+    return index->kind == INDEX_HUB_LABELS
+               ? hub_index_solve(&index->hub_index, leg, context, route)
+               : landmarks_solve(&index->landmarks, leg, context, route);
 }
 
 MazedStatus index_table(const Index *index, MazedCells sources, MazedCells destinations,
                         const MazedContext *context, double *costs) {
-    return atlas_table(&index->atlas, sources, destinations, context, costs);
+    return hub_index_table(&index->hub_index, sources, destinations, context, costs);
 }

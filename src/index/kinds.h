@@ -4,12 +4,12 @@
 
 #include "index/index.h"
 
-typedef enum { INDEX_COMPONENTS, INDEX_LANDMARKS, INDEX_ATLAS } IndexKind;
+typedef enum { INDEX_COMPONENTS, INDEX_LANDMARKS, INDEX_HUB_LABELS } IndexKind;
 
 typedef struct {
     IndexKind best; /* the first to try */
     size_t bytes;
-    int64_t work; /* for each try, as an Allowance counts it */
+    int64_t work; /* for each try, as a BuildBudget counts it */
 } IndexLimits;
 
 MazedStatus index_build_within(const Board *board, IndexLimits limits, const MazedStop *stop,

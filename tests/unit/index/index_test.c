@@ -5,15 +5,15 @@
 #include "base/array.h"
 #include "base/cpu.h"
 #include "base/memory.h"
-#include "index/atlas.h"
+#include "index/hub_labels/hub_index.h"
 #include "index/kinds.h"
-#include "index/landmarks.h"
+#include "index/landmarks/landmarks.h"
 #include "support/faults.h"
 #include "support/grids.h"
 #include "support/reference.h"
 #include "support/suite.h"
 
-static const IndexLimits UNLIMITED = {INDEX_ATLAS, SIZE_MAX, INT64_MAX};
+static const IndexLimits UNLIMITED = {INDEX_HUB_LABELS, SIZE_MAX, INT64_MAX};
 
 typedef struct {
     Random random;
@@ -114,12 +114,12 @@ static void check_source(Case *it, int routes) {
     free(expected);
 }
 
-START_TEST(an_atlas_matches_the_reference) {
+START_TEST(a_hub_index_matches_the_reference) {
     for (uint64_t seed = 0; seed < 400; seed++) {
         Case it;
         open_random_case(&it, seed, seed % 20 ? 20 : 60);
         build(&it, UNLIMITED);
-        REQUIRE(index_has_tables(it.index), "no atlas for seed %d", (int)seed);
+        REQUIRE(index_has_tables(it.index), "no hub labels for seed %d", (int)seed);
         check_source(&it, 10);
         check_source(&it, 10);
         close_case(&it);
@@ -127,7 +127,7 @@ START_TEST(an_atlas_matches_the_reference) {
 }
 END_TEST
 
-/* Wide enough for lanes of several words, and with every shape of corner. */
+/* Wide enough for scans of several words, and with every shape of corner. */
 START_TEST(subgoals_miss_no_route) {
     for (uint64_t seed = 0; seed < 600; seed++) {
         Random random = {seed};
@@ -149,25 +149,25 @@ START_TEST(skips_find_what_sweeps_do) {
         Case it;
         open_case(&it, random, grid_random(&random, seed % 20 ? 24 : 150, false),
                   (MazedRules){(MazedDiagonal)(seed / 3 % 2), M_SQRT2, 1});
-        Allowance allowance = {.bytes = SIZE_MAX, .work = INT64_MAX};
-        Sight plain;
-        REQUIRE(sight_build(&plain, &it.board, 0, &allowance) && !plain.skips.all, "sweeps");
-        Sight fast = plain;
-        skips_build(&fast.skips, &fast.lanes, it.grid, it.board.rules.diagonal, &allowance);
+        BuildBudget budget = {.bytes = SIZE_MAX, .work = INT64_MAX};
+        Visibility plain;
+        REQUIRE(visibility_build(&plain, &it.board, 0, &budget) && !plain.skips.all, "sweeps");
+        Visibility fast = plain;
+        skips_build(&fast.skips, &fast.maps, it.grid, it.board.rules.diagonal, &budget);
         REQUIRE(fast.skips.all, "skips");
-        MazedCell *swept = calloc(2 * sight_capacity(it.grid), sizeof *swept);
-        MazedCell *skipped = swept + sight_capacity(it.grid);
+        MazedCell *swept = calloc(2 * visibility_capacity(it.grid), sizeof *swept);
+        MazedCell *skipped = swept + visibility_capacity(it.grid);
         for (int32_t i = 0; i < it.grid->rows * it.grid->cols; i++) {
             MazedCell cell = {i / it.grid->cols, i % it.grid->cols};
             if (grid_cell_is_open(it.grid, cell)) {
-                size_t count = sight_from_cell(&plain, cell, swept);
-                REQUIRE(sight_from_cell(&fast, cell, skipped) == count &&
+                size_t count = visibility_from_cell(&plain, cell, swept);
+                REQUIRE(visibility_from_cell(&fast, cell, skipped) == count &&
                             memcmp(swept, skipped, count * sizeof *swept) == 0,
                         "seed %d, from [%d,%d]", (int)seed, cell.row, cell.col);
             }
         }
         free(swept);
-        sight_free(&fast);
+        visibility_free(&fast);
         close_case(&it);
     }
 }
@@ -190,10 +190,11 @@ END_TEST
 
 START_TEST(costs_far_apart_stay_exact) {
     static const double COSTS[] = {MAZED_MIN_COST, 1e-7, 0.3, 1, 1 + 1e-8, 1e9, MAZED_MAX_COST};
+    int with_labels = 0;
     for (uint64_t seed = 0; seed < 200; seed++) {
         Random random = {seed};
-        int32_t cheapest = random_between(&random, 0, COUNT_OF(COSTS) - 1);
-        int32_t dearest = random_between(&random, cheapest, COUNT_OF(COSTS) - 1);
+        int32_t cheapest = random_between(&random, 0, COUNT_OF(COSTS) - 2);
+        int32_t dearest = random_between(&random, cheapest + 1, COUNT_OF(COSTS) - 1);
         MazedGrid *grid = mazed_grid_new(12, 12);
         for (int32_t i = 0; i < 144; i++) {
             double cost = COSTS[random_between(&random, cheapest, dearest)];
@@ -203,14 +204,15 @@ START_TEST(costs_far_apart_stay_exact) {
         }
         Case it;
         open_case(&it, random, grid, random_rules(&random));
-        for (IndexKind kind = INDEX_LANDMARKS; kind <= INDEX_ATLAS; kind++) {
+        for (IndexKind kind = INDEX_LANDMARKS; kind <= INDEX_HUB_LABELS; kind++) {
             build(&it, (IndexLimits){kind, SIZE_MAX, INT64_MAX});
-            if (index_has_routes(it.index)) {
-                check_source(&it, 10);
-            }
+            REQUIRE(index_has_routes(it.index), "no index for seed %d", (int)seed);
+            check_source(&it, 10);
         }
+        with_labels += index_has_tables(it.index);
         close_case(&it);
     }
+    ck_assert_int_gt(with_labels, 50);
 }
 END_TEST
 
@@ -236,13 +238,15 @@ START_TEST(any_share_of_labels_gives_the_same_costs) {
     for (uint64_t seed = 0; seed < 150; seed++) {
         Case it;
         open_random_case(&it, seed, 30);
-        Atlas atlas;
-        Allowance allowance = {.bytes = SIZE_MAX, .work = INT64_MAX};
-        REQUIRE(atlas_build(&atlas, &it.board, &allowance), "build");
-        labels_free(&atlas.labels);
-        allowance.work = (int64_t)(seed % 5 * 40 * atlas.hierarchy.graph.vertex_count);
-        REQUIRE(labels_build(&atlas.labels, &atlas.hierarchy, &atlas.shapes, &allowance), "labels");
-        partial += atlas.labels.lowest > 0;
+        HubIndex hub_index;
+        BuildBudget budget = {.bytes = SIZE_MAX, .work = INT64_MAX};
+        REQUIRE(hub_index_build(&hub_index, &it.board, &budget), "build");
+        labels_free(&hub_index.labels);
+        budget.work = (int64_t)(seed % 5 * 40 * hub_index.hierarchy.graph.vertex_count);
+        REQUIRE(
+            labels_build(&hub_index.labels, &hub_index.hierarchy, &hub_index.unpacking, &budget),
+            "labels");
+        partial += hub_index.labels.lowest > 0;
         MazedCell source = random_open_cell(&it.random, it.grid);
         double *expected = reference_costs(&it.reference, source);
         MazedRoute route = {0};
@@ -250,12 +254,13 @@ START_TEST(any_share_of_labels_gives_the_same_costs) {
             Leg leg = {source, random_open_cell(&it.random, it.grid), true};
             double cost = expected[leg.destination.row * it.grid->cols + leg.destination.col];
             double in_table;
-            atlas_table(&atlas, (MazedCells){&source, 1}, (MazedCells){&leg.destination, 1},
-                        &it.context, &in_table);
+            hub_index_table(&hub_index, (MazedCells){&source, 1}, (MazedCells){&leg.destination, 1},
+                            &it.context, &in_table);
             REQUIRE(costs_equal(in_table, cost), "table of seed %d", (int)seed);
             if (cost > 0 && !isinf(cost)) {
                 route_clear(&route);
-                REQUIRE(atlas_solve(&atlas, &leg, &it.context, &route) == MAZED_OK, "solve");
+                REQUIRE(hub_index_solve(&hub_index, &leg, &it.context, &route) == MAZED_OK,
+                        "solve");
                 REQUIRE(costs_equal(route.cost, cost), "route of seed %d", (int)seed);
                 reference_check_route(&it.reference, &route, source, leg.destination,
                                       (MazedCells){0});
@@ -263,7 +268,7 @@ START_TEST(any_share_of_labels_gives_the_same_costs) {
         }
         cell_list_free(&route.corners);
         free(expected);
-        atlas_free(&atlas);
+        hub_index_free(&hub_index);
         close_case(&it);
     }
     ck_assert_int_gt(partial, 75);
@@ -281,7 +286,7 @@ START_TEST(tighter_limits_give_lighter_kinds) {
     for (int by_work = 0; by_work < 2; by_work++) {
         unsigned seen = 0;
         for (size_t limit = by_work ? 1 << 26 : 1 << 22; limit > 8000; limit = limit * 2 / 3) {
-            IndexLimits limits = {INDEX_ATLAS, by_work ? SIZE_MAX : limit,
+            IndexLimits limits = {INDEX_HUB_LABELS, by_work ? SIZE_MAX : limit,
                                   by_work ? (int64_t)limit : INT64_MAX};
             index_free(it.index);
             it.index = NULL;
@@ -383,7 +388,7 @@ START_TEST(the_portable_path_gives_the_same_bytes) {
         Answers answers[2] = {0};
         for (int portable = 1; portable >= 0; portable--) {
             cpu_force_portable(portable);
-            IndexKind kind = seed % 7 < 2 ? INDEX_LANDMARKS : INDEX_ATLAS;
+            IndexKind kind = seed % 7 < 2 ? INDEX_LANDMARKS : INDEX_HUB_LABELS;
             REQUIRE(answer(&it, kind, cells, &answers[portable]) == MAZED_OK, "answer");
         }
         require_same(&answers[0], &answers[1]);
@@ -421,7 +426,7 @@ START_TEST(any_allocation_may_fail) {
         Case it;
         open_laid_out_case(&it, LAYOUT_ROOMS, weighted ? 10 : 30, weighted,
                            MAZED_DIAGONAL_NO_CORNER_CUTTING);
-        fail_each_allocation(&it, INDEX_ATLAS);
+        fail_each_allocation(&it, INDEX_HUB_LABELS);
         if (weighted) {
             fail_each_allocation(&it, INDEX_LANDMARKS);
         }
@@ -435,13 +440,13 @@ START_TEST(builds_and_tables_stop_when_told) {
     Case it;
     open_laid_out_case(&it, LAYOUT_OPEN, 40, true, MAZED_DIAGONAL_NEVER);
     MazedStop stop = {.deadline_ns = 1};
-    Allowance allowance = {.bytes = SIZE_MAX, .work = INT64_MAX, .meter = {.stop = &stop}};
-    Atlas atlas;
-    ck_assert(!atlas_build(&atlas, &it.board, &allowance) && allowance.status == MAZED_TIMED_OUT);
+    BuildBudget budget = {.bytes = SIZE_MAX, .work = INT64_MAX, .meter = {.stop = &stop}};
+    HubIndex hub_index;
+    ck_assert(!hub_index_build(&hub_index, &it.board, &budget) && budget.status == MAZED_TIMED_OUT);
     Landmarks landmarks;
-    allowance.status = MAZED_OK;
-    ck_assert(!landmarks_build(&landmarks, &it.board, it.grid->pitch + 1, &allowance));
-    ck_assert_int_eq(allowance.status, MAZED_TIMED_OUT);
+    budget.status = MAZED_OK;
+    ck_assert(!landmarks_build(&landmarks, &it.board, it.grid->pitch + 1, &budget));
+    ck_assert_int_eq(budget.status, MAZED_TIMED_OUT);
 
     build(&it, UNLIMITED);
     stop.abandoned = true;
@@ -456,7 +461,7 @@ START_TEST(builds_and_tables_stop_when_told) {
 }
 END_TEST
 
-SUITE("index", an_atlas_matches_the_reference, subgoals_miss_no_route, skips_find_what_sweeps_do,
+SUITE("index", a_hub_index_matches_the_reference, subgoals_miss_no_route, skips_find_what_sweeps_do,
       long_thin_grids_and_long_shortcuts_are_exact, costs_far_apart_stay_exact,
       landmarks_match_the_reference, any_share_of_labels_gives_the_same_costs,
       tighter_limits_give_lighter_kinds, a_table_of_many_rows_matches_the_reference,
