@@ -4,9 +4,12 @@ BENCH_PACKAGES := python3 wrk libtcod-dev
 BENCH_BUILD    := $(BUILD)/tests/bench
 BENCH_PROGRAMS := $(BENCH_BUILD)/baseline_search $(BENCH_BUILD)/baseline_server
 BENCH_MODULES  := tests/bench/node_modules/.package-lock.json
+# The release that some sections compare with, built from the history. RELEASE names another.
+RELEASE_COMMIT := b614967
+RELEASE ?= $(BENCH_BUILD)/release/build/mazed
 MAPS ?= $(wildcard ../shared/maps)
 BENCH_PYTHON = MAZED_BINARY=$(abspath $(MAZED)) BENCH_BUILD=$(abspath $(BENCH_BUILD)) \
-               PYTHONPATH=tests/support PYTHONDONTWRITEBYTECODE=1 $(PYTHON)
+               RELEASE=$(abspath $(RELEASE)) PYTHONPATH=tests/support PYTHONDONTWRITEBYTECODE=1 $(PYTHON)
 
 .PHONY: bench bench-programs bench-packages conformance
 
@@ -19,7 +22,7 @@ conformance: build-packages ## check the published costs of the .scen files in M
 	@$(BENCH_PYTHON) tests/bench/conformance.py "$(MAPS)" $(if $(SAMPLE),--sample $(SAMPLE))
 
 bench-programs: bench-packages
-	@$(MAKE) -s -j$(JOBS) all $(BENCH_PROGRAMS) $(BENCH_MODULES) >&2
+	@$(MAKE) -s -j$(JOBS) all $(BENCH_PROGRAMS) $(BENCH_MODULES) $(RELEASE) >&2
 
 bench-packages:
 	@.make/need $(BUILD_PACKAGES) $(BENCH_PACKAGES)
@@ -32,6 +35,13 @@ bench-headers:
 
 $(BENCH_MODULES): tests/bench/package-lock.json
 	cd tests/bench && npm ci --ignore-scripts --no-audit --no-fund
+
+$(BENCH_BUILD)/release/build/mazed:
+	@if git cat-file -e $(RELEASE_COMMIT) 2>/dev/null; then \
+		mkdir -p $(BENCH_BUILD)/release && \
+		git archive $(RELEASE_COMMIT) | tar -x -C $(BENCH_BUILD)/release && \
+		$(MAKE) -C $(BENCH_BUILD)/release BUILD=build; \
+	else echo "the history lacks $(RELEASE_COMMIT), so nothing is compared with that release"; fi
 
 $(BENCH_BUILD)/baseline_search: $(addprefix $(BENCH_BUILD)/,baseline_search.o byte_grid.o)
 	@$(LINK) $^ -ltcod -lm -o $@

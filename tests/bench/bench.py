@@ -13,14 +13,19 @@ import questions
 import scaling
 import searches
 import serving
+import single
 from report import Targets
 
 SECTIONS = {section.__name__.replace("_", "-"): section for section in [
+    single.single_four_way, single.single_eight_way, single.single_weighted,
     searches.four_way, searches.eight_way, searches.weighted, searches.libraries,
     searches.stored_four_way, searches.stored_eight_way, searches.stored_weighted,
     questions.questions, serving.matrix, serving.serpentine, serving.small, serving.latency,
     scaling.growth, scaling.workers,
 ]}
+
+# Generated maps that join the given ones, since benchmark sets are short of them.
+ADDED_KINDS = "corridors2", "corridors16", "small-rooms", "noise35", "open"
 
 
 class Bench:
@@ -35,8 +40,9 @@ class Bench:
     def _all_maps(self):
         if not self.options.maps:
             return [maps.generate(kind, 340 if kind == "warehouse" else 512) for kind in maps.KINDS]
-        return [map_.sample(200) for map_ in
-                maps.read_folder(self.options.maps, (".bench.scen", ".scen", ".map.scen"))]
+        given = maps.read_folder(self.options.maps, (".bench.scen", ".scen", ".map.scen"))
+        return [map_.sample(200) for map_ in given] + [
+            maps.generate(kind, 512) for kind in ADDED_KINDS]
 
     @property
     def maps(self):
@@ -76,7 +82,8 @@ def machine():
 def main():
     options = parse_options()
     bench = Bench(options)
-    print(f"Measured on {machine()}, with {'given' if options.maps else 'generated'} maps.\n")
+    origin = "given and generated" if options.maps else "generated"
+    print(f"Measured on {machine()}, with {origin} maps.\n")
     for name in options.sections or SECTIONS:
         SECTIONS[name](bench)
     bench.targets.print()

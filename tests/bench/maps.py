@@ -1,6 +1,8 @@
 """Maps with their queries: read from Moving AI files, or generated from a seed."""
 
 import dataclasses
+import itertools
+import math
 import pathlib
 import random
 import re
@@ -41,6 +43,16 @@ class Map:
             rows.append("".join(row[16 * i:16 * i + 16].replace(OPEN, cost)
                                 for i, cost in enumerate(costs)))
         return dataclasses.replace(self, rows=rows)
+
+    def with_smooth_terrain(self):
+        """The same walls, with costs from 1 to 9 that rise and fall like hills."""
+        def cost(row, col):
+            return str(round(5 + 2 * math.sin(row / 23 + 2 * math.sin(col / 71))
+                             + 2 * math.sin(col / 31 + 2 * math.sin(row / 53))))
+
+        return dataclasses.replace(self, name=f"{self.name}-hills", rows=[
+            "".join(cell if cell == WALL else cost(row, col) for col, cell in enumerate(cells))
+            for row, cells in enumerate(self.rows)])
 
     def write(self, folder):
         """Saves it in Moving AI's formats, and returns the paths of the .map and the .scen."""
@@ -116,9 +128,10 @@ def rooms(rng, side, step=32):
     return cells
 
 
-def noise(rng, side):
-    """A quarter of the cells are walls, and so are those cut off from the open middle row."""
-    unseen = [rng.choices((True, False), (3, 1), k=side) + [False] for _ in range(side)]
+def noise(rng, side, share=0.25):
+    """That share of the cells are walls, and so are those cut off from the open middle row."""
+    unseen = [rng.choices((True, False), (1 - share, share), k=side) + [False]
+              for _ in range(side)]
     unseen[side // 2][:side] = [True] * side
     unseen.append([False] * side)
     cells = [[WALL] * side for _ in range(side)]
@@ -138,11 +151,26 @@ def warehouse(_, side):
              for col in range(side)] for row in range(side // 2)]
 
 
+def open_ground(rng, side):
+    """A few solid buildings, each on a plot of its own."""
+    plot = side // 8
+    cells = [[OPEN] * side for _ in range(side)]
+    for top, left in rng.sample(list(itertools.product(range(0, 8 * plot, plot), repeat=2)), 16):
+        height, width = rng.randrange(2, plot - 1), rng.randrange(2, plot - 1)
+        for row in cells[top + 1:top + 1 + height]:
+            row[left + 1:left + 1 + width] = WALL * width
+    return cells
+
+
 KINDS = {
     "maze": maze,
-    "wide-maze": lambda rng, side: maze(rng, side, width=8),
+    "corridors2": lambda rng, side: maze(rng, side, width=2),
+    "corridors16": lambda rng, side: maze(rng, side, width=16),
     "rooms": rooms,
+    "small-rooms": lambda rng, side: rooms(rng, side, step=8),
     "noise": noise,
+    "noise35": lambda rng, side: noise(rng, side, share=0.35),
+    "open": open_ground,
     "warehouse": warehouse,
 }
 
@@ -167,3 +195,11 @@ def serpentine(side):
     gaps = [WALL * (side - 1) + OPEN, OPEN + WALL * (side - 1)]
     rows = [gaps[row // 2 % 2] if row % 2 else OPEN * side for row in range(side)]
     return Map(f"serpentine-{side}", rows, [Query((0, 0), (side - 1, rows[-1].index(OPEN)))])
+
+
+def pillars(cols):
+    """Eight rows. Every corner of a line of pillars looks along the whole map, and a wall hides
+    the destination, so a search that scans from each corner grows with the square of `cols`."""
+    rows = [OPEN * cols] * 4 + [(OPEN + WALL + 2 * OPEN) * (cols // 4), OPEN * cols, WALL * cols,
+                                OPEN * cols]
+    return Map(f"pillars-{cols}", rows, [Query((0, 0), (7, cols - 1))])

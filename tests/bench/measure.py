@@ -1,5 +1,6 @@
 """Interleaved runs, whose answers must agree."""
 
+import collections
 import dataclasses
 import statistics
 
@@ -13,6 +14,7 @@ class Run:
     seconds: float
     questions: list = ()
     costs: list = ()  # one for each question; -1 for no path
+    parts: dict = dataclasses.field(default_factory=dict)  # of the seconds, by name
 
 
 def check(name, run, known):
@@ -30,12 +32,14 @@ def published(map_):
 
 def race(contestants, rounds, known=None):
     """The median seconds of each contestant, over rounds in which each runs once. A contestant
-    that is None is left out."""
+    that is None is left out. A part of its time is named "CONTESTANT PART"."""
     known = dict(known or {})
-    times = {name: [] for name, contestant in contestants.items() if contestant}
+    times = collections.defaultdict(list)
     for _ in range(rounds):
-        for name in times:
+        for name in filter(contestants.get, contestants):
             run = contestants[name]()
             check(name, run, known)
             times[name].append(run.seconds)
+            for part, seconds in run.parts.items():
+                times[f"{name} {part}"].append(seconds)
     return {name: statistics.median(seconds) for name, seconds in times.items()}

@@ -23,7 +23,7 @@ def print_table(title, header, rows):
 
 
 class Comparison:
-    """Figures by map and column. A figure may be missing."""
+    """Figures by map and column. A figure may be missing, and a mean is of those that are not."""
 
     def __init__(self):
         self.rows = {}
@@ -32,16 +32,18 @@ class Comparison:
         self.rows[map_.name] = {name: value * 1e6 for name, value in seconds.items()}
 
     def ratios(self, column, ours, *peers):
-        """Adds a column of the best peer's time over ours, and returns it."""
+        """Adds a column of the best peer's time over ours, and returns it. It leaves out a map
+        that one of the peers has no figure for, since that peer might have been the best."""
         for row in self.rows.values():
-            if times := [row[peer] for peer in peers if peer in row]:
-                row[column] = min(times) / row[ours]
+            if peers and all(peer in row for peer in peers):
+                row[column] = min(map(row.get, peers)) / row[ours]
         return [row[column] for row in self.rows.values() if column in row]
 
     def print(self, title):
         columns = list(max(self.rows.values(), key=len))
         rows = [[name, *map(row.get, columns)] for name, row in self.rows.items()]
-        means = [None if None in figures else mean(figures) for figures in list(zip(*rows))[1:]]
+        means = [mean([row[column] for row in self.rows.values() if column in row])
+                 for column in columns]
         print_table(f"{title}, µs per query", ["map", *columns],
                     [*rows, ["geometric mean", *means]])
 

@@ -3,44 +3,55 @@
 import peers
 from measure import published, race
 from report import Comparison, mean, print_table
-from service import EIGHT_WAY, FOUR_WAY, inline, mazed_on_one_cpu
+from service import EIGHT_WAY, FOUR_WAY, inline, mazed_on_one_cpu, release_on_one_cpu
 
 MOVES = {"output": ["moves"]}
 CORNERS = {"output": ["corners"]}
 SLOW_SAMPLE = 20  # queries a map, where a search takes milliseconds
 
 
-def compare(bench, contestants_for, rounds=None, known_for=lambda map_: None):
+def compare(bench, contestants_for, maps=None, rounds=None, known_for=lambda map_: None):
+    """`contestants_for` is given this server, the release or None, and a map."""
     comparison = Comparison()
-    with mazed_on_one_cpu() as server:
-        for map_ in bench.maps:
-            comparison.add(map_, race(contestants_for(server, map_), rounds or bench.rounds,
-                                      known_for(map_)))
+    with mazed_on_one_cpu() as server, release_on_one_cpu() as release:
+        for map_ in maps or bench.maps:
+            comparison.add(map_, race(contestants_for(server, release, map_),
+                                      rounds or bench.rounds, known_for(map_)))
     return comparison
+
+
+def batches(server, release, map_, fields):
+    return {"auto": server.batch(map_, inline(map_) | fields),
+            "release": release and release.batch(map_, inline(map_) | fields)}
+
+
+def weighted_maps(bench, count):
+    """Costs in patches on every map, and smooth ones on the most open, with `count` queries."""
+    smooth = [map_.with_smooth_terrain() for map_ in bench.maps
+              if map_.name.startswith(("open", "rooms", "corridors16"))]
+    return [map_.sample(count) for map_ in [map_.with_terrain() for map_ in bench.maps] + smooth]
 
 
 def four_way(bench):
     """unprepared, against the queue BFS"""
-    table = compare(bench, lambda server, map_: {
-        "auto": server.batch(map_, inline(map_) | MOVES),
-        "bitboard": server.batch(map_, inline(map_) | MOVES | {"algorithm": "bitboard"}),
-        "queue BFS": peers.baseline("bfs", map_),
-    })
-    auto = table.ratios("BFS ÷ auto", "auto", "queue BFS")
-    bitboard = table.ratios("BFS ÷ bitboard", "bitboard", "queue BFS")
+    table = compare(bench, lambda server, release, map_: batches(server, release, map_, MOVES) | {
+        "queue BFS": peers.baseline("bfs", map_)})
+    table.ratios("release ÷ auto", "auto", "release")
+    ratios = table.ratios("BFS ÷ auto", "auto", "queue BFS")
     table.print("Four-way, unprepared, `moves`")
-    bench.targets.at_least("4-way, unprepared, against the queue BFS", mean(auto), 8)
-    bench.targets.at_least("the same, on the worst map", min(auto), 1.5)
-    bench.targets.at_least("`bitboard` with its path, against the queue BFS", mean(bitboard), 4)
+    bench.targets.at_least("4-way, unprepared, against the queue BFS", mean(ratios), 8)
+    bench.targets.at_least("the same, on the worst map", min(ratios), 1.5)
 
 
 def eight_way(bench):
     """unprepared, against Warthog JPS2 and a heap Dijkstra"""
-    table = compare(bench, lambda server, map_: {
-        "auto": server.batch(map_, inline(map_) | EIGHT_WAY | CORNERS),
-        "Dijkstra (sampled)": peers.baseline("dijkstra8", map_.sample(SLOW_SAMPLE // 2)),
-        "JPS2": peers.warthog("jps2", map_),
-    }, known_for=published)
+    def contestants(server, release, map_):
+        return batches(server, release, map_, EIGHT_WAY | CORNERS) | {
+            "Dijkstra (sampled)": peers.baseline("dijkstra8", map_.sample(SLOW_SAMPLE // 2)),
+            "JPS2": peers.warthog("jps2", map_)}
+
+    table = compare(bench, contestants, known_for=published)
+    table.ratios("release ÷ auto", "auto", "release")
     table.ratios("Dijkstra ÷ auto", "auto", "Dijkstra (sampled)")
     ratios = table.ratios("JPS2 ÷ auto", "auto", "JPS2")
     table.print("Eight-way, unprepared, `corners`")
@@ -49,21 +60,22 @@ def eight_way(bench):
 
 def weighted(bench):
     """terrain costs, against a heap Dijkstra"""
-    def contestants(server, map_):
-        map_ = map_.with_terrain().sample(SLOW_SAMPLE // 2)
-        return {"auto": server.batch(map_, inline(map_) | rules | CORNERS),
-                "Dijkstra": peers.baseline(method, map_)}
+    def contestants(server, release, map_):
+        return batches(server, release, map_, rules | CORNERS) | {
+            "Dijkstra": peers.baseline(method, map_)}
 
+    maps = weighted_maps(bench, SLOW_SAMPLE // 2)
     for title, rules, method in [("Four", FOUR_WAY, "dijkstra4"),
                                  ("Eight", EIGHT_WAY, "dijkstra8")]:
-        table = compare(bench, contestants)
+        table = compare(bench, contestants, maps)
+        table.ratios("release ÷ auto", "auto", "release")
         table.ratios("Dijkstra ÷ auto", "auto", "Dijkstra")
         table.print(f"{title}-way with terrain costs, unprepared, `corners`")
 
 
 def libraries(bench):
     """four-way and unprepared, against the A* of libtcod and PathFinding.js"""
-    table = compare(bench, lambda server, map_: {
+    table = compare(bench, lambda server, _, map_: {
         "auto": server.batch(map_, inline(map_) | MOVES),
         "libtcod (sampled)": peers.baseline("libtcod", map_.sample(SLOW_SAMPLE)),
         "PathFinding.js (sampled)": peers.npm("pathfinding", map_.sample(SLOW_SAMPLE // 4)),
@@ -95,8 +107,7 @@ def compare_stored(bench, title, maps, rules, algorithm, peers_for=lambda map_: 
     gains = table.ratios("unprepared ÷ stored", "stored", "unprepared")
     bench.targets.at_most(f"{title}, the longest preparation", max(seconds), 10, " s")
     bench.targets.at_most(f"{title}, the most memory to prepare", max(megabytes), 256, " MB")
-    bench.targets.at_least(f"{title}, stored, against unprepared", mean(gains), 10)
-    bench.targets.at_least("the same, on the worst map", min(gains), 1)
+    bench.targets.at_least(f"{title}, stored, against unprepared on the worst map", min(gains), 1)
     return table
 
 

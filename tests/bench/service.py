@@ -6,6 +6,7 @@ import os
 import pathlib
 import re
 import socket
+import statistics
 import subprocess
 import time
 
@@ -14,8 +15,10 @@ from maps import OPEN, WALL
 from measure import Run
 
 BUILD = pathlib.Path(os.environ["BENCH_BUILD"])
+RELEASE = pathlib.Path(os.environ["RELEASE"])
 PATIENCE = 300  # seconds
 CONTENT_LENGTH = re.compile(rb"(?i)content-length: (\d+)")
+STAGE = re.compile(rb"(\w+);dur=([\d.]+)")
 ALL_CPUS = os.sched_getaffinity(0)
 FOUR_WAY = {}
 EIGHT_WAY = {"diagonal": "no_corner_cutting"}
@@ -43,6 +46,7 @@ class Endpoint:
         self.port = port
         self.pid = pid
         self.cpus = cpus
+        self.stages = {}  # the seconds in the last answer's Server-Timing
 
     def exchange(self, method, target, body=b"", times=1):
         """Sends a request `times` times on one connection. Returns the seconds from the first byte
@@ -62,6 +66,7 @@ class Endpoint:
                     stream.readinto(answer)
                     seconds = time.perf_counter() - began
         assert head.startswith(b"HTTP/1.1 20"), f"{target}: {head[:12]} {answer[:500]}"
+        self.stages = {name.decode(): float(ms) / 1e3 for name, ms in STAGE.findall(head)}
         return seconds, answer
 
     def post(self, target, body, times=1):
@@ -95,23 +100,44 @@ class Endpoint:
             return Run(seconds / len(map_.queries), map_.queries, costs_of(answer))
         return run
 
+    def singles(self, map_, fields):
+        """A contestant that asks each of the map's queries in a request of its own."""
+        common = encode(fields)
+
+        def run():
+            times, costs = [], []
+            with running_on(self.cpus):
+                for query in map_.queries[-1:] + map_.queries:  # the first warms the server
+                    seconds, answer = self.post(
+                        "/v1/solve", common[:-1] + b"," + encode(ends_of(query))[1:])
+                    times.append((seconds, self.stages["solve"]))
+                    costs.append(cost_of(answer))
+            whole, solve = map(statistics.fmean, zip(*times[1:]))
+            return Run(whole, map_.queries, costs[1:], {"solve": solve})
+        return run
+
 
 @contextlib.contextmanager
-def mazed(workers=None):
+def mazed(workers=None, binary=None):
     flags = ["--workers", workers] if workers else []
-    with Launcher("--timeout-ms", PATIENCE * 1000, *flags) as server:
+    with Launcher("--timeout-ms", PATIENCE * 1000, *flags, binary=binary) as server:
         yield Endpoint(server.port, server.pid)
 
 
 @contextlib.contextmanager
-def mazed_on_one_cpu():
+def mazed_on_one_cpu(binary=None):
     """One worker, the I/O thread and the client take turns on one CPU, which is what a peer's
     search gets. Otherwise a short request mostly times how fast an idle CPU wakes."""
     cpus = {max(ALL_CPUS)}
     with contextlib.ExitStack() as stack:
         with running_on(cpus):
-            server = stack.enter_context(mazed(workers=1))
+            server = stack.enter_context(mazed(workers=1, binary=binary))
         yield Endpoint(server.port, server.pid, cpus)
+
+
+def release_on_one_cpu():
+    """The same for the release that bench.mk names. It gives None if that could not be built."""
+    return mazed_on_one_cpu(RELEASE) if RELEASE.exists() else contextlib.nullcontext()
 
 
 @contextlib.contextmanager
@@ -130,18 +156,25 @@ def inline(map_):
     return {"maze": map_.rows} | costs
 
 
+def ends_of(query):
+    return {"source": query.source, "destination": query.destination}
+
+
 def batch_body(map_, fields):
-    return encode(fields | {"queries": [{"source": query.source, "destination": query.destination}
-                                        for query in map_.queries]})
+    return encode(fields | {"queries": list(map(ends_of, map_.queries))})
+
+
+def cost_of(result):
+    return result["cost"] if result["reachable"] else -1
 
 
 def costs_of(answer):
-    return [result["cost"] if result["reachable"] else -1 for result in answer["results"]]
+    return list(map(cost_of, answer["results"]))
 
 
 def matrix_body(map_, query):
     """A request for the length alone, with the maze as a matrix of 0 and 1."""
     digits = str.maketrans(WALL + OPEN, "01")
     matrix = ",".join(f"[{','.join(row.translate(digits))}]" for row in map_.rows)
-    rest = encode({"source": query.source, "destination": query.destination, "output": []})
+    rest = encode(ends_of(query) | {"output": []})
     return f'{{"maze":[{matrix}],'.encode() + rest[1:]

@@ -36,10 +36,10 @@ class Launcher:
     """A running server. Leaving its `with` block stops it and asserts a clean exit.
 
     `--port 0` and `--store memory` are added unless the flags or `env` set them, or `defaults` is
-    false. Other keywords go to subprocess.Popen.
+    false. `binary` names another build of mazed. Other keywords go to subprocess.Popen.
     """
 
-    def __init__(self, *flags, env=None, defaults=True, **popen):
+    def __init__(self, *flags, env=None, defaults=True, binary=None, **popen):
         flags = [str(flag) for flag in flags]
         given = {flag.split("=")[0] for flag in flags} | set(env or ())
         if defaults and not given & {"--port", "MAZED_PORT", "PORT"}:
@@ -53,7 +53,7 @@ class Launcher:
         self._killed = False
         with self.stdout_path.open("wb") as stdout, self.stderr_path.open("wb") as stderr:
             self.process = subprocess.Popen(
-                [mazed_binary(), "serve", *flags], env=environment(env),
+                [binary or mazed_binary(), "serve", *flags], env=environment(env),
                 **{"stdin": subprocess.DEVNULL, "stdout": stdout, "stderr": stderr, **popen})
         try:
             address = wait_until(self._announced_address, what="the server to listen")
