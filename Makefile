@@ -12,8 +12,9 @@ BUILD ?= build$(if $(SANITIZE),/$(subst $(comma),-,$(SANITIZE)))
 MAZED := $(BUILD)/mazed
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config libmicrohttpd-dev libcjson-dev libpng-dev libpq-dev \
-                  libsodium-dev libsqlite3-dev libunistring-dev libyaml-dev
-LIBRARIES := libmicrohttpd libcjson libpng libpq libsodium sqlite3 yaml-0.1
+                  libsodium-dev libsqlite3-dev libunistring-dev libyaml-dev \
+                  libexif-dev libgif-dev libjpeg-dev libstb-dev libwebp-dev
+LIBRARIES := libmicrohttpd libcjson libpng libpq libsodium sqlite3 yaml-0.1 libexif libjpeg libwebp
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
             $(if $(WERROR),-Werror)
@@ -23,7 +24,7 @@ LANGUAGE = -std=c11 -D_GNU_SOURCE -ffp-contract=off -Iinclude -Isrc \
            $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(SANITIZER_FLAGS) -pthread -MMD -MP $(CPPFLAGS) $(CFLAGS)
 LINK    = $(CC) $(SANITIZER_FLAGS) -pthread $(CFLAGS) $(LDFLAGS)
-LIBS    = $(shell pkg-config --libs $(LIBRARIES)) -lunistring -lm $(LDLIBS)
+LIBS    = $(shell pkg-config --libs $(LIBRARIES)) -lgif -lunistring -lm $(LDLIBS)
 
 # Everything but main() goes in one archive, which tests and benchmarks link too.
 SOURCES := $(filter-out src/app/main.c,$(wildcard src/*/*.c src/*/*/*.c))

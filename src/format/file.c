@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/memory.h"
+#include "format/picture/image.h"
 #include "format/readers.h"
 
 static bool is_form_upload(Span text) {
@@ -18,7 +19,8 @@ static bool is_wrapped_request(Span text) {
 }
 
 static bool is_file_name(Span text) {
-    static const char *const ENDINGS[] = {".txt", ".csv", ".tsv", ".map", ".png", ".pgm", ".json"};
+    static const char *const ENDINGS[] = {".txt",  ".csv", ".tsv",  ".map", ".png", ".pgm",
+                                          ".json", ".jpg", ".jpeg", ".gif", ".bmp", ".webp"};
     for (size_t i = 0; i < COUNT_OF(ENDINGS); i++) {
         size_t size = strlen(ENDINGS[i]);
         if (span_size(text) > size && memcmp(text.end - size, ENDINGS[i], size) == 0) {
@@ -43,7 +45,7 @@ static bool read_utf8(Reading *reading, Span text) {
     if (span_has(text, '\0')) {
         return reading_fail(reading,
                             "This is a binary file of an unknown kind. A maze can be read from "
-                            "JSON, UTF-8 text, a Moving AI map, PNG or PGM.");
+                            "JSON, UTF-8 text, a Moving AI map or a picture.");
     }
     if (reading->options->threshold >= 0) {
         return problem_fail(reading->problem, PROBLEM_UNSUPPORTED_COMBINATION,
@@ -87,12 +89,11 @@ static const struct {
     Signature signature;
     bool (*read)(Reading *reading, Span file);
 } READERS[] = {
-    {AT(0, "\x89PNG"), png_file_read},
     {AT(0, "\xff\xfe"), read_utf16},
     {AT(0, "\xfe\xff"), read_utf16},
 };
 
-static const char AS_PNG[] = "Save it as a PNG, with a pixel per cell";
+static const char AS_PNG[] = "Save it as a PNG or a JPEG";
 static const char AS_CSV[] = "Save the sheet as CSV";
 static const char UNPACKED[] = "Unpack it, and send the maze inside";
 
@@ -102,10 +103,6 @@ static const struct {
     const char *name;
     const char *advice;
 } STRANGERS[] = {
-    {AT(0, "\xff\xd8\xff"), "a JPEG picture", AS_PNG},
-    {AT(0, "GIF87a"), "a GIF picture", AS_PNG},
-    {AT(0, "GIF89a"), "a GIF picture", AS_PNG},
-    {AT(8, "WEBPVP8"), "a WebP picture", AS_PNG},
     {AT(0, "II*\0"), "a TIFF picture", AS_PNG},
     {AT(0, "MM\0*"), "a TIFF picture", AS_PNG},
     {AT(4, "ftyp"), "a HEIC or AVIF picture, or a video", AS_PNG},
@@ -137,14 +134,15 @@ static bool refuse(Reading *reading, const char *name, const char *advice) {
     return reading_fail(reading, "This is %s, which cannot be read as a maze. %s.", name, advice);
 }
 
-/* The digit that names a kind of Netpbm picture, or 0. */
-static char netpbm_kind(Span file) {
-    bool opens_so = span_size(file) > 2 && file.at[0] == 'P' && is_one_of(file.at[1], "1234567") &&
-                    is_white_space(file.at[2]);
-    return (char)(opens_so ? file.at[1] : '\0');
+static bool is_netpbm(Span file) {
+    return span_size(file) > 2 && file.at[0] == 'P' && is_one_of(file.at[1], "1234567") &&
+           is_white_space(file.at[2]);
 }
 
 static bool read_by_content(Reading *reading, Span file) {
+    if (image_is_picture(file)) {
+        return picture_read(reading, file);
+    }
     for (size_t i = 0; i < COUNT_OF(READERS); i++) {
         if (bears(file, READERS[i].signature)) {
             return READERS[i].read(reading, file);
@@ -155,15 +153,8 @@ static bool read_by_content(Reading *reading, Span file) {
             return refuse(reading, STRANGERS[i].name, STRANGERS[i].advice);
         }
     }
-    if (bears(file, (Signature)AT(0, "BM")) && bears(file, (Signature)AT(6, "\0\0\0\0"))) {
-        return refuse(reading, "a BMP picture", AS_PNG);
-    }
-    char kind = netpbm_kind(file);
-    if (kind == '2' || kind == '5') {
-        return pgm_read(reading, file);
-    }
-    return kind ? refuse(reading, "a PBM, PPM or PAM picture", "Save it as PGM or PNG")
-                : read_utf8(reading, file);
+    return is_netpbm(file) ? refuse(reading, "a PBM, PPM or PAM picture", "Save it as PGM or PNG")
+                           : read_utf8(reading, file);
 }
 
 bool file_read_maze(const char *bytes, size_t size, const ReadOptions *options, Maze *maze,

@@ -28,8 +28,7 @@ static inline bool reading_start(Reading *reading, size_t rows, size_t cols) {
 #define reading_fail(reading, ...)                                                                 \
     problem_fail((reading)->problem, PROBLEM_UNREADABLE_FILE, __VA_ARGS__)
 
-bool png_file_read(Reading *reading, Span file);
-bool pgm_read(Reading *reading, Span file);
+bool picture_read(Reading *reading, Span file);
 
 /* These take text without its byte order mark. */
 bool moving_ai_is_map(Reading *reading, Span text);

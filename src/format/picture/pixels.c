@@ -1,5 +1,6 @@
-#include "format/pixels.h"
-
+/* A pixel is the value 1 where it is bright, and 0 where it is dark. */
+#include "format/picture/image.h"
+#include "format/readers.h"
 #include "grid/grid.h"
 
 static bool suits_a_picture(const Legend *legend) {
@@ -16,7 +17,7 @@ static bool suits_a_picture(const Legend *legend) {
            legend_names(legend, cell_value_of_number(1));
 }
 
-bool pixels_start(Reading *reading, size_t rows, size_t cols) {
+static bool pixels_start(Reading *reading, size_t rows, size_t cols) {
     if (!suits_a_picture(reading->options->legend)) {
         return problem_fail(reading->problem, PROBLEM_INVALID_FIELD,
                             "In a picture, `open` and `costs` can name only 1 (a bright pixel) and "
@@ -25,7 +26,8 @@ bool pixels_start(Reading *reading, size_t rows, size_t cols) {
     return reading_start(reading, rows, cols);
 }
 
-bool pixels_put_row(Reading *reading, int32_t row, const uint8_t *levels, int default_threshold) {
+static bool pixels_put_row(Reading *reading, int32_t row, const uint8_t *levels,
+                           int default_threshold) {
     int threshold = reading->options->threshold;
     threshold = threshold < 0 ? default_threshold : threshold;
     int32_t cols = reading->maze->grid->cols;
@@ -81,7 +83,7 @@ static bool find_two_gaps(const MazedGrid *grid, MazedCell gaps[2]) {
     return count == 2;
 }
 
-bool pixels_finish(Reading *reading) {
+static bool pixels_finish(Reading *reading) {
     Maze *maze = reading->maze;
     MazedCell gaps[2];
     if (reading->options->source_given || reading->options->destination_given ||
@@ -92,4 +94,18 @@ bool pixels_finish(Reading *reading) {
     maze->has_source = true;
     maze->source = gaps[swapped];
     return problem_check(reading->problem, cell_list_push(&maze->destinations, gaps[!swapped]));
+}
+
+bool picture_read(Reading *reading, Span file) {
+    ImageOptions options = {.max_pixels = reading->options->max_cells,
+                            .stop = reading->options->stop};
+    Image image = {0};
+    bool ok = image_decode(file, &options, &image, reading->problem) &&
+              pixels_start(reading, (size_t)image.rows, (size_t)image.cols);
+    for (int32_t row = 0; ok && row < image.rows; row++) {
+        ok = pixels_put_row(reading, row, image.levels + (size_t)row * (size_t)image.cols,
+                            image.format == IMAGE_PGM ? 250 : 127);
+    }
+    image_free(&image);
+    return ok && pixels_finish(reading);
 }

@@ -1,9 +1,8 @@
 /* Netpbm grey maps, plain (P2) and raw (P5), as robots save their occupancy grids. */
 #include "base/memory.h"
-#include "format/pixels.h"
+#include "format/picture/decoder.h"
 
-/* Above the grey (205) that such a map uses for what the robot has not seen. */
-enum { DEFAULT_THRESHOLD = 250, LARGEST_MAXIMUM = 65535 };
+enum { LARGEST_MAXIMUM = 65535 };
 
 typedef struct {
     Span rest;
@@ -37,7 +36,7 @@ static size_t bytes_per_sample(const Pgm *pgm) {
     return pgm->maximum > 255 && !pgm->is_plain ? 2 : 1;
 }
 
-static bool read_header(Reading *reading, Pgm *pgm) {
+static bool read_header(Decoding *decoding, Pgm *pgm) {
     Span *rest = &pgm->rest;
     pgm->is_plain = rest->at[1] == '2';
     rest->at += 2;
@@ -46,11 +45,12 @@ static bool read_header(Reading *reading, Pgm *pgm) {
     skip_comment(rest);
     if (!complete || span_is_empty(*rest) || !is_white_space(*rest->at) || pgm->maximum == 0 ||
         pgm->maximum > LARGEST_MAXIMUM) {
-        return reading_fail(reading, "The header of this PGM is damaged. It must give a width, a "
-                                     "height, and a largest value from 1 to 65535.");
+        return problem_fail(decoding->problem, PROBLEM_UNREADABLE_FILE,
+                            "The header of this PGM is damaged. It must give a width, a "
+                            "height, and a largest value from 1 to 65535.");
     }
     rest->at++;
-    return pixels_start(reading, pgm->rows, pgm->cols);
+    return decoding_start(decoding, pgm->rows, pgm->cols);
 }
 
 /* One byte ends the header. A header written with CRLF shows in the size of what follows. */
@@ -75,44 +75,45 @@ static bool take_sample(Pgm *pgm, size_t *sample) {
     return true;
 }
 
-static bool read_row(Reading *reading, Pgm *pgm, size_t row, uint8_t *levels) {
+static bool read_row(Decoding *decoding, Pgm *pgm, size_t row, uint8_t *levels) {
     for (size_t col = 0; col < pgm->cols; col++) {
         size_t sample;
         if (!take_sample(pgm, &sample)) {
-            return reading_fail(reading,
+            return problem_fail(decoding->problem, PROBLEM_UNREADABLE_FILE,
                                 "This PGM of %zu rows of %zu pixels is cut short or damaged at row "
                                 "%zu, column %zu.",
                                 pgm->rows, pgm->cols, row, col);
         }
         if (sample > pgm->maximum) {
-            return reading_fail(reading,
+            return problem_fail(decoding->problem, PROBLEM_UNREADABLE_FILE,
                                 "The pixel at row %zu, column %zu is above %zu, the largest value "
                                 "that this PGM declares.",
                                 row, col, pgm->maximum);
         }
-        levels[col] = pgm->maximum == 255 ? (uint8_t)sample : pixels_level(sample, pgm->maximum);
+        levels[col] = pgm->maximum == 255 ? (uint8_t)sample : sample_scaled(sample, pgm->maximum);
     }
-    return pixels_put_row(reading, (int32_t)row, levels, DEFAULT_THRESHOLD);
+    return decoding_put_indices(decoding, whole_row(row, pgm->cols), levels);
 }
 
-static bool check_end(Reading *reading, Pgm *pgm) {
+static bool check_end(Decoding *decoding, Pgm *pgm) {
     skip_space(&pgm->rest);
     return span_is_empty(pgm->rest) ||
-           reading_fail(reading, "This PGM goes on after the %zu rows of %zu pixels it declares.",
-                        pgm->rows, pgm->cols);
+           problem_fail(decoding->problem, PROBLEM_UNREADABLE_FILE,
+                        "This PGM goes on after the %zu rows of %zu pixels it declares.", pgm->rows,
+                        pgm->cols);
 }
 
-bool pgm_read(Reading *reading, Span file) {
+bool pgm_decode(Decoding *decoding, Span file) {
     Pgm pgm = {.rest = file};
-    if (!read_header(reading, &pgm)) {
+    if (!read_header(decoding, &pgm)) {
         return false;
     }
     skip_windows_line_feed(&pgm);
     uint8_t *levels = memory_alloc(pgm.cols, 1);
-    bool ok = levels || problem_no_memory(reading->problem);
+    bool ok = levels || problem_no_memory(decoding->problem);
     for (size_t row = 0; ok && row < pgm.rows; row++) {
-        ok = read_row(reading, &pgm, row, levels);
+        ok = read_row(decoding, &pgm, row, levels);
     }
     memory_free(levels);
-    return ok && check_end(reading, &pgm) && pixels_finish(reading);
+    return ok && check_end(decoding, &pgm);
 }
