@@ -139,7 +139,6 @@ static bool read_question(ApiCall *call) {
 /* A question about a stored map is read on the worker, which may wait for the map. */
 bool api_call_decode(ApiCall *call) {
     call->phase_began_ns = clock_now_ns();
-    memory_job_begin(call->request.body_size);
     bool ok = parse(call) && (call->fields[FIELD_MAP].node || read_question(call));
     call_end_phase(call, &call->reply.decode_ns);
     return ok;
@@ -168,7 +167,6 @@ static void answer(ApiCall *call, const MazedContext *context) {
 
 void api_call_run(ApiCall *call, MazedWorkspace *workspace, const MazedTeam *team) {
     call->phase_began_ns = clock_now_ns();
-    memory_job_begin(call->request.body_size);
     if (problem_check(call->problem, stop_check(&call->stop)) && finish_decoding(call) &&
         problem_check(call->problem, stop_check(&call->stop))) {
         answer(call, &(MazedContext){workspace, &call->stop, team});

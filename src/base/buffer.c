@@ -8,13 +8,26 @@
 
 enum { FIRST_CAPACITY = 512 };
 
+/* Half as much again; but spare room is not worth evicting for, or failing a job that would fit. */
+static size_t next_capacity(size_t capacity) {
+    size_t affordable = memory_unused() / 2 > capacity / 32 ? memory_unused() / 2 : capacity / 32;
+    return capacity + (capacity / 2 < affordable ? capacity / 2 : affordable);
+}
+
 char *buffer_grow(Buffer *buffer, size_t bytes) {
     if (buffer->failed) {
         return NULL;
     }
+    if (buffer->only_measures) {
+        buffer->dropped += buffer->size;
+        buffer->size = 0;
+        if (bytes < buffer->capacity) {
+            return buffer->data;
+        }
+    }
     /* One spare byte means that buffer_text() never has to move a filled buffer. */
     size_t needed = bytes < SIZE_MAX - buffer->size ? buffer->size + bytes + 1 : SIZE_MAX;
-    size_t capacity = buffer->capacity ? buffer->capacity + buffer->capacity / 2 : FIRST_CAPACITY;
+    size_t capacity = buffer->capacity ? next_capacity(buffer->capacity) : FIRST_CAPACITY;
     capacity = capacity < needed ? needed : capacity;
     char *data = memory_resize(buffer->data, capacity, 1);
     if (!data) {

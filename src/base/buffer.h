@@ -13,6 +13,8 @@ typedef struct {
     size_t size;
     size_t capacity;
     bool failed;
+    bool only_measures; /* when full, it drops what it holds and adds that to `dropped` */
+    size_t dropped;
 } Buffer;
 
 char *buffer_grow(Buffer *buffer, size_t bytes);

@@ -4,11 +4,23 @@
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <unistd.h>
+
+#include "base/account.h"
+#include "base/stop.h"
 
 /* Stands before each block, so that freeing needs no size. */
 typedef struct {
     alignas(max_align_t) size_t size;
+    uint64_t account_id;
 } Header;
+
+enum {
+    CREDIT_BYTES = 8 * 1024,
+    /* A displaced job ends within some 50 ms, unless it needs a lock that the waiting one holds. */
+    DISPLACE_PATIENCE_MS = 2000,
+    DISPLACE_POLL_US = 500,
+};
 
 static const size_t LARGEST_BLOCK = PTRDIFF_MAX / 4;
 
@@ -17,8 +29,9 @@ static atomic_size_t in_use;
 static atomic_size_t peak;
 static MemoryReclaimer *reclaimers;
 
-static _Thread_local size_t job_bytes;
-static _Thread_local bool job_outgrew_budget;
+static _Thread_local MemoryAccount *current;
+/* Charged to `current` and the budget ahead of need, so that small blocks touch neither. */
+static _Thread_local size_t credit;
 
 static void note_peak(size_t bytes) {
     size_t highest = atomic_load_explicit(&peak, memory_order_relaxed);
@@ -37,31 +50,120 @@ static bool take(size_t bytes) {
     return true;
 }
 
-static bool reclaim(size_t bytes) {
-    size_t own_bytes = job_bytes; /* what a reclaimer frees was never this job's */
+bool memory_reclaim(ReclaimStep step, size_t bytes_needed) {
     bool freed = false;
     for (MemoryReclaimer *each = reclaimers; each && !freed; each = each->next) {
-        freed = each->reclaim(each->owner, bytes);
+        freed = each->reclaim(each->owner, step, bytes_needed);
     }
-    job_bytes = own_bytes;
     return freed;
 }
 
+static size_t excess(size_t amount, size_t limit) {
+    return amount > limit ? amount - limit : 0;
+}
+
+size_t memory_job_room(void) {
+    return excess(memory_budget(), current ? current->bytes + current->borrowed_bytes : 0);
+}
+
+static bool refuse(size_t bytes) {
+    /* The server's own tables, and scratch from earlier jobs, may fill the last eighth. */
+    if (current && (bytes > LARGEST_BLOCK || bytes + memory_budget() / 8 > memory_job_room())) {
+        current->too_large = true;
+    }
+    return false;
+}
+
+static bool wait_for_younger_jobs(size_t bytes, uint64_t until_ns) {
+    if (!current->stop || stop_check(current->stop) != MAZED_OK || clock_now_ns() >= until_ns) {
+        return false;
+    }
+    account_displace_younger(current, bytes);
+    usleep(DISPLACE_POLL_US);
+    return true;
+}
+
+/* Gives up the least valuable thing that brings `bytes` nearer, and nothing for a job that would
+ * fail even so. Returns whether to try again. */
+static bool make_room(size_t bytes, uint64_t until_ns) {
+    if (memory_reclaim(RECLAIM_SCRATCH, 0)) {
+        return true;
+    }
+    if (bytes > memory_job_room() || (current && current->displaced)) {
+        return false;
+    }
+    OtherAccounts others = current ? account_compare(current) : (OtherAccounts){0};
+    size_t displaceable = current && current->stop ? others.younger_bytes : 0;
+    size_t missing = excess(bytes, memory_unused());
+    if (missing == 0 || memory_reclaim(RECLAIM_SURPLUS, excess(missing, displaceable)) ||
+        (displaceable > 0 && wait_for_younger_jobs(missing, until_ns))) {
+        return true;
+    }
+    /* A large job behind another is likely to be displaced yet, and so gets no more. */
+    bool is_behind = current && current->is_large && others.older_bytes > memory_budget() / 16;
+    return !is_behind && memory_reclaim(RECLAIM_ALL, missing);
+}
+
+static bool take_with_room(size_t bytes) {
+    uint64_t until_ns = clock_now_ns() + DISPLACE_PATIENCE_MS * NS_PER_MS;
+    while (make_room(bytes, until_ns)) {
+        if (take(bytes)) {
+            return true;
+        }
+    }
+    return refuse(bytes);
+}
+
+static void return_credit(size_t bytes) {
+    credit -= bytes;
+    in_use -= bytes;
+    account_subtract(current, bytes);
+}
+
+static bool add_credit(size_t bytes) {
+    if (current->displaced) {
+        return false;
+    }
+    if (take(bytes + CREDIT_BYTES)) {
+        bytes += CREDIT_BYTES;
+    } else if (!take(bytes) && !take_with_room(bytes)) {
+        return false;
+    }
+    account_add(current, bytes);
+    credit += bytes;
+    return true;
+}
+
 bool memory_reserve(size_t bytes) {
-    while (bytes > LARGEST_BLOCK || !take(bytes)) {
-        bool hopeless = bytes > LARGEST_BLOCK || job_bytes + bytes > memory_budget();
-        job_outgrew_budget |= hopeless;
-        if (hopeless || !reclaim(bytes)) {
+    if (bytes > LARGEST_BLOCK) {
+        return refuse(bytes);
+    }
+    if (!current) {
+        return take(bytes) || take_with_room(bytes);
+    }
+    while (bytes > credit) { /* a reclaimer that frees this job's blocks changes the credit */
+        if (!add_credit(bytes - credit)) {
             return false;
         }
     }
-    job_bytes += bytes;
+    credit -= bytes;
     return true;
 }
 
 void memory_release(size_t bytes) {
-    atomic_fetch_sub(&in_use, bytes);
-    job_bytes -= bytes < job_bytes ? bytes : job_bytes;
+    if (!current) {
+        in_use -= bytes;
+    } else if ((credit += bytes) > (size_t)2 * CREDIT_BYTES) {
+        return_credit(credit - CREDIT_BYTES);
+    }
+}
+
+static void release_part(const Header *header, size_t bytes) {
+    if (current && header->account_id == current->id) {
+        memory_release(bytes);
+    } else {
+        in_use -= bytes;
+    }
 }
 
 /* Saturates at a size that no budget grants. */
@@ -76,7 +178,7 @@ static void *hand_out(Header *header, size_t total, size_t reserved) {
         memory_release(reserved);
         return NULL;
     }
-    header->size = total - sizeof(Header);
+    *header = (Header){total - sizeof(Header), current ? current->id : 0};
     return header + 1;
 }
 
@@ -94,23 +196,28 @@ void *memory_resize(void *block, size_t count, size_t item_size) {
     if (!block) {
         return memory_alloc(count, item_size);
     }
-    size_t before = memory_size(block) + sizeof(Header);
+    Header old = ((Header *)block)[-1];
+    size_t before = old.size + sizeof(Header);
     size_t total = size_with_header(count, item_size);
-    size_t growth = total > before ? total - before : 0;
+    size_t growth = excess(total, before);
     if (!memory_reserve(total > LARGEST_BLOCK ? total : growth)) {
         return NULL;
     }
     void *resized = hand_out(realloc((Header *)block - 1, total), total, growth);
+    if (resized && current && old.account_id != current->id) {
+        account_add(current, total - growth); /* it has become this job's */
+    }
     if (resized && total < before) {
-        memory_release(before - total);
+        release_part(&old, before - total);
     }
     return resized;
 }
 
 void memory_free(void *block) {
     if (block) {
-        memory_release(memory_size(block) + sizeof(Header));
-        free((Header *)block - 1);
+        Header *header = (Header *)block - 1;
+        release_part(header, header->size + sizeof(Header));
+        free(header);
     }
 }
 
@@ -134,6 +241,10 @@ size_t memory_peak(void) {
     return atomic_load(&peak);
 }
 
+size_t memory_unused(void) {
+    return excess(memory_budget(), memory_in_use());
+}
+
 void memory_add_reclaimer(MemoryReclaimer *reclaimer) {
     MemoryReclaimer **end = &reclaimers;
     while (*end) {
@@ -152,11 +263,19 @@ void memory_remove_reclaimer(MemoryReclaimer *reclaimer) {
     }
 }
 
-void memory_job_begin(size_t bytes_held) {
-    job_bytes = bytes_held;
-    job_outgrew_budget = false;
+void memory_use_account(MemoryAccount *account) {
+    if (credit > 0) {
+        return_credit(credit);
+    }
+    current = account;
 }
 
-bool memory_job_outgrew_budget(void) {
-    return job_outgrew_budget;
+MemoryAccount *memory_account(void) {
+    return current;
+}
+
+void memory_borrow(size_t bytes) {
+    if (current) {
+        current->borrowed_bytes += bytes;
+    }
 }

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+struct MemoryAccount;
+
 /* Each takes a count and an item size, and fails if their product overflows. */
 void *memory_alloc(size_t count, size_t item_size);
 void *memory_zeroed(size_t count, size_t item_size);
@@ -27,11 +29,22 @@ size_t memory_budget(void);
 size_t memory_in_use(void);
 size_t memory_peak(void);
 
+/* What can be had without taking it from anything else. */
+size_t memory_unused(void);
+
+/* How much a reclaimer is asked to give up. Each step includes those before it. */
+typedef enum {
+    RECLAIM_SCRATCH, /* what costs nothing to lose */
+    RECLAIM_SURPLUS, /* what is worth less than another job */
+    RECLAIM_ALL,
+} ReclaimStep;
+
 /* Called on the allocating thread when the budget is short; returns whether it freed anything.
  * So code must not allocate while it holds a lock that a reclaimer takes. Add and remove
- * reclaimers only while no other thread allocates. They are asked in the order they were added. */
+ * reclaimers only while no other thread allocates. They are asked in the order they were added.
+ * Unless `bytes_needed` can be freed in the end, the allocation will fail all the same. */
 typedef struct MemoryReclaimer {
-    bool (*reclaim)(void *owner, size_t bytes_wanted);
+    bool (*reclaim)(void *owner, ReclaimStep step, size_t bytes_needed);
     void *owner;
     struct MemoryReclaimer *next;
 } MemoryReclaimer;
@@ -39,11 +52,18 @@ typedef struct MemoryReclaimer {
 void memory_add_reclaimer(MemoryReclaimer *reclaimer);
 void memory_remove_reclaimer(MemoryReclaimer *reclaimer);
 
-/* Starts a tally of what this thread allocates for one job, which already holds `bytes_held`. */
-void memory_job_begin(size_t bytes_held);
+/* Asks them until one frees something, and returns whether one did. */
+bool memory_reclaim(ReclaimStep step, size_t bytes_needed);
 
-/* Whether an allocation since then would have failed even with the budget to itself.
- * It tells "too large" from "try again". */
-bool memory_job_outgrew_budget(void);
+/* Charges what this thread allocates from now on to a job's account (base/account.h), or with NULL
+ * to none. Several threads may use one account. */
+void memory_use_account(struct MemoryAccount *account);
+struct MemoryAccount *memory_account(void);
+
+/* Tells the thread's account, if any, that its job must fit beside `bytes` that it does not own. */
+void memory_borrow(size_t bytes);
+
+/* How much more the thread's job could take if it had the budget to itself. */
+size_t memory_job_room(void);
 
 #endif

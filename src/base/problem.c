@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistr.h>
 
+#include "base/account.h"
 #include "base/memory.h"
 
 /* Formats into `out`, and drops a character that the cut at `room` split. */
@@ -34,9 +35,10 @@ void problem_point_at(Problem *problem, const char *format, ...) {
 }
 
 void problem_set_status(Problem *problem, MazedStatus status) {
-    if (status == MAZED_NO_MEMORY && memory_job_outgrew_budget()) {
+    const MemoryAccount *account = memory_account();
+    if (status == MAZED_NO_MEMORY && account && account->too_large) {
         problem_set(problem, PROBLEM_TOO_LARGE,
-                    "This request needs more than the whole memory budget of %zu bytes. Ask for "
+                    "This request does not fit in the memory budget of %zu bytes. Ask for "
                     "less at once, or raise --memory.",
                     memory_budget());
     } else if (status == MAZED_NO_MEMORY) {

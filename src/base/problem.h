@@ -46,8 +46,8 @@ typedef struct {
 void problem_set(Problem *problem, ProblemCode code, const char *format, ...) PROBLEM_FORMAT(3);
 void problem_point_at(Problem *problem, const char *format, ...) PROBLEM_FORMAT(2);
 
-/* Describes a failed status. Call it on the thread that ran out of memory, if that was the cause:
- * the code is then too_large or overloaded, as memory_job_outgrew_budget() says. */
+/* Describes a failed status. A lack of memory is too_large or overloaded, as the thread's memory
+ * account says. */
 void problem_set_status(Problem *problem, MazedStatus status);
 
 static inline bool problem_failed(void) {

@@ -41,26 +41,25 @@ MazedMap *mazed_map_variant(const MazedMap *base, MazedRules rules, MazedCells b
 
 void mazed_map_free(MazedMap *map) {
     if (map) {
-        Index *index = atomic_load(&map->index);
-        if (index) {
-            index_free(index);
-        }
+        index_free(map->index);
+        index_free(map->former_index);
         board_destroy(&map->own_board);
         mazed_grid_free(map->standable);
         memory_free(map);
     }
 }
 
-MazedStatus mazed_map_prepare(MazedMap *map, size_t memory_limit, const MazedContext *context) {
-    if (mazed_map_is_prepared(map)) {
-        return MAZED_OK;
-    }
+MazedStatus map_build_index(MazedMap *map, size_t memory_limit, const MazedContext *context) {
     Index *index = NULL;
     MazedStatus status = index_build(map->board, memory_limit, context, &index);
     if (status == MAZED_OK) {
-        atomic_store(&map->index, index);
+        map->former_index = atomic_exchange(&map->index, index);
     }
     return status;
+}
+
+MazedStatus mazed_map_prepare(MazedMap *map, size_t memory_limit, const MazedContext *context) {
+    return mazed_map_is_prepared(map) ? MAZED_OK : map_build_index(map, memory_limit, context);
 }
 
 bool mazed_map_is_prepared(const MazedMap *map) {
@@ -69,8 +68,10 @@ bool mazed_map_is_prepared(const MazedMap *map) {
 
 size_t mazed_map_bytes(const MazedMap *map) {
     const Index *index = atomic_load(&map->index);
+    const Index *former = atomic_load(&map->former_index);
     return memory_size(map) + (map->standable ? grid_bytes(map->standable) : 0) +
-           board_bytes(&map->own_board) + (index ? index_bytes(index) : 0);
+           board_bytes(&map->own_board) + (index ? index_bytes(index) : 0) +
+           (former ? index_bytes(former) : 0);
 }
 
 /* Closing cells or growing the mover only takes moves away from the indexed board. */

@@ -12,7 +12,11 @@ struct MazedMap {
     Board own_board;
     const MazedMap *base; /* of a variant */
     _Atomic(Index *) index;
+    _Atomic(Index *) former_index; /* questions under way may still be reading it */
 };
+
+/* Like mazed_map_prepare(), but it replaces the index that the map has. A map allows that once. */
+MazedStatus map_build_index(MazedMap *map, size_t memory_limit, const MazedContext *context);
 
 /* Each of these allows all that the ones before it do. */
 typedef enum {

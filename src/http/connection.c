@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "base/memory.h"
 #include "http/access_log.h"
 #include "http/admission.h"
 #include "http/respond.h"
@@ -74,6 +75,7 @@ static void on_connection(void *context, struct MHD_Connection *handle, void **s
 static void release(Request *request) {
     dispatch_release(request);
     upload_free(&request->upload);
+    account_close(&request->account);
 }
 
 static bool answer(Connection *connection) {
@@ -92,6 +94,7 @@ static bool take_headers(Connections *all, Connection *connection, struct MHD_Co
                          .fd = connection->fd,
                          .path = path,
                          .started_ns = now_ns};
+    account_open(&request->account);
     all->requests++;
     watch_enter(&connection->watch, WATCH_BODY, now_ns);
     access_log_begin(request, method);
@@ -105,7 +108,9 @@ static bool take_headers(Connections *all, Connection *connection, struct MHD_Co
 static bool take_body(Request *request, const char *bytes, size_t size) {
     request->body_bytes += size;
     if (!request->problem.code && request->route->kind == ROUTE_API) {
+        memory_use_account(&request->account);
         upload_append(&request->upload, bytes, size, &request->problem);
+        memory_use_account(NULL);
     }
     return request->body_bytes <= request->site->options.limits.max_body + MOST_DISCARDED;
 }
@@ -209,12 +214,23 @@ static void check_client(Connections *all, Connection *connection, const ClientL
     }
 }
 
+/* A body that is still coming gives way to older jobs too. The rest of it is discarded. */
+static void drop_displaced_body(Connection *connection) {
+    Request *request = &connection->request;
+    if (connection->watch.stage == WATCH_BODY && request->account.displaced) {
+        upload_free(&request->upload);
+        account_close(&request->account);
+        problem_no_memory(&request->problem);
+    }
+}
+
 void connections_check(Connections *all, uint64_t now_ns) {
     ClientLimits limits = all->site->options.clients;
     if (all->site->crowded && limits.idle_timeout_ms > CROWDED_IDLE_MS) {
         limits.idle_timeout_ms = CROWDED_IDLE_MS;
     }
     for (Connection *each = LIST_FIRST(&all->open); each; each = LIST_NEXT(each, link)) {
+        drop_displaced_body(each);
         if (each->verdict == WATCH_FINE) {
             check_client(all, each, &limits, now_ns);
         }

@@ -27,12 +27,15 @@ void dispatcher_ring(Dispatcher *dispatcher) {
 static void run_on_worker(PoolJob *job, MazedWorkspace *workspace, const MazedTeam *team) {
     Request *request = (Request *)job;
     request->queue_ns = clock_now_ns() - job->submitted_ns;
+    request->account.stop = job->stop;
+    memory_use_account(&request->account);
     api_call_run(request->call, workspace, team);
     upload_free(&request->upload);
     ProblemCode code = api_call_reply(request->call)->problem.code;
-    if (code == PROBLEM_OVERLOADED || code == PROBLEM_TOO_LARGE) {
-        mazed_workspace_trim(workspace); /* what is left there would be in the way of a retry */
+    if (code == PROBLEM_OVERLOADED || code == PROBLEM_TOO_LARGE || request->account.displaced) {
+        mazed_workspace_trim(workspace); /* what is left there would be in the way of others */
     }
+    memory_use_account(NULL);
 }
 
 static void hand_back(PoolJob *job) {
@@ -81,7 +84,6 @@ static bool make_call(Request *request, uint64_t now_ns) {
         .map_id = routes_id(request->route, request->path),
         .received_ns = now_ns,
     };
-    memory_job_begin(request->upload.capacity);
     if (read_options(request, &asked)) {
         request->call = api_call_new(&request->site->service, &asked);
     }
@@ -96,7 +98,11 @@ static bool make_call(Request *request, uint64_t now_ns) {
 }
 
 bool dispatch(Dispatcher *dispatcher, Request *request, uint64_t now_ns) {
-    if (!make_call(request, now_ns)) {
+    request->account.started_ns = now_ns;
+    memory_use_account(&request->account);
+    bool has_call = make_call(request, now_ns);
+    memory_use_account(NULL);
+    if (!has_call) {
         return false;
     }
     request->deadline_ns = api_call_stop(request->call)->deadline_ns;
@@ -104,6 +110,7 @@ bool dispatch(Dispatcher *dispatcher, Request *request, uint64_t now_ns) {
     ApiOperation operation = request->route->operation;
     request->job = (PoolJob){.run = run_on_worker,
                              .done = hand_back,
+                             .stop = api_call_stop(request->call),
                              .bulk = operation == API_BATCH || operation == API_TABLE};
     if (!pool_submit(request->site->pool, &request->job)) {
         request->found_queue_full = true;
@@ -131,6 +138,23 @@ bool dispatcher_may_sleep(Dispatcher *dispatcher) {
     return !dispatcher->finished;
 }
 
+/* A job that the server stopped knows only that it was stopped. */
+static void adopt_problem(Request *request, const Problem *problem) {
+    bool was_stopped = problem->code == PROBLEM_DEADLINE_EXCEEDED;
+    if (request->site->stage == SITE_GIVING_UP) {
+        problem_set(&request->problem, PROBLEM_DRAINING,
+                    "This server stopped before it could answer (--drain-timeout-ms). Try again.");
+    } else if (was_stopped && request->job.turned_away) {
+        problem_set(&request->problem, PROBLEM_STORE_UNAVAILABLE,
+                    "%d requests are waiting for the store already. Try again shortly.",
+                    POOL_MOST_BLOCKED);
+    } else if (was_stopped && request->account.displaced) {
+        problem_no_memory(&request->problem);
+    } else {
+        request->problem = *problem;
+    }
+}
+
 /* On resuming, the library would read from the socket before it calls the handler. That wastes a
  * system call, and drops the answer if the client has closed its sending half. It visits
  * connections with a timeout of their own first, so this one gets one until then. */
@@ -139,11 +163,8 @@ static void resume(Dispatcher *dispatcher, Request *request) {
     MHD_set_connection_option(request->connection, MHD_CONNECTION_OPTION_TIMEOUT, RESUME_TIMEOUT_S);
     MHD_resume_connection(request->connection);
     const Problem *problem = &api_call_reply(request->call)->problem;
-    if (problem->code && dispatcher->site->stage == SITE_GIVING_UP) {
-        problem_set(&request->problem, PROBLEM_DRAINING,
-                    "This server stopped before it could answer (--drain-timeout-ms). Try again.");
-    } else if (problem->code) {
-        request->problem = *problem;
+    if (problem->code) {
+        adopt_problem(request, problem);
     }
 }
 
@@ -167,7 +188,8 @@ static bool has_hung_up(int fd) {
 
 static void check_request(Request *request, uint64_t now_ns) {
     request->client_left = request->client_left || has_hung_up(request->fd);
-    bool unwanted = request->client_left || request->site->stage == SITE_GIVING_UP;
+    bool unwanted = request->client_left || request->account.displaced ||
+                    request->site->stage == SITE_GIVING_UP;
     bool late = request->deadline_ns && now_ns >= request->deadline_ns;
     if (unwanted) {
         api_call_stop(request->call)->abandoned = true;

@@ -39,8 +39,8 @@ bool dispatcher_may_sleep(Dispatcher *dispatcher);
 /* Resumes the requests that have finished. */
 void dispatcher_collect(Dispatcher *dispatcher);
 
-/* Ends requests whose client has left, whose deadline passed in the queue, or that the server has
- * given up on. */
+/* Ends requests whose client has left, whose deadline passed in the queue, whose memory an
+ * older one needs, or that the server has given up on. */
 void dispatcher_check(Dispatcher *dispatcher, uint64_t now_ns);
 
 /* Frees what dispatch() made for a request that is not out. */

@@ -9,6 +9,7 @@
 #include "base/resident.h"
 #include "base/version.h"
 #include "http/log.h"
+#include "http/unsent.h"
 
 static const double BUCKET_SECONDS[BUCKET_COUNT] = {
     0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025,    0.05,
@@ -115,12 +116,14 @@ static void write_load(const Site *site, FILE *out) {
     write_single(out, "mazed_queue_depth", load.waiting_jobs, "Jobs waiting for a worker.");
     write_single(out, "mazed_queue_capacity", site->options.queue, "Jobs that may wait.");
     write_single(out, "mazed_workers_busy", load.busy_workers, "Workers at work.");
+    write_single(out, "mazed_store_waits", load.blocked_jobs, "Jobs waiting for the store.");
     write_single(out, "mazed_workers", site->options.workers, "Worker threads.");
     write_single(out, "mazed_connections", site->connections, "Open connections.");
     write_single(out, "mazed_draining", site->stage != SITE_SERVING, "1 once told to stop.");
     write_single(out, "mazed_memory_used_bytes", memory_in_use(), "Memory counted in the budget.");
     write_single(out, "mazed_memory_peak_bytes", memory_peak(), "The most that was ever counted.");
     write_single(out, "mazed_memory_budget_bytes", memory_budget(), "The memory budget.");
+    write_single(out, "mazed_unsent_bytes", unsent_bytes(), "Large answers not yet sent.");
     write_single(out, "process_resident_memory_bytes", resident_bytes(), "Resident memory.");
     write_single(out, "mazed_log_dropped_lines_total", log_dropped_lines(),
                  "Log lines lost because the reader fell behind.");
@@ -132,6 +135,10 @@ static void write_store(const Site *site, FILE *out) {
     write_single(out, "mazed_cached_maps", stats.cached_maps, "Stored maps held in memory.");
     write_single(out, "mazed_cached_maps_bytes", stats.cached_bytes, "Their size, with indexes.");
     write_single(out, "mazed_map_preparations_total", stats.preparations, "Indexes built.");
+    write_single(out, "mazed_cache_evictions_total", stats.evictions,
+                 "Maps dropped for lack of memory while in recent use.");
+    write_single(out, "mazed_cache_reduced_indexes_total", stats.reduced_indexes,
+                 "Indexes given less memory for the sake of other maps.");
 }
 
 void metrics_write(const Site *site, FILE *out) {

@@ -12,6 +12,7 @@
 
 #include <microhttpd.h>
 
+#include "base/account.h"
 #include "http/metrics.h"
 #include "http/routes.h"
 #include "http/site.h"
@@ -28,6 +29,7 @@ typedef struct Request {
     const char *origin; /* NULL unless there is one and it is allowed */
     const HttpRoute *route;
     char id[REQUEST_ID_MAX + 1];
+    MemoryAccount account; /* for all from the body to the reply */
     Upload upload;
     uint64_t body_bytes; /* kept or discarded */
     Problem problem;     /* once its code is set, this is the answer */

@@ -4,9 +4,9 @@
 
 #include "api/openapi.h"
 #include "api/problem_json.h"
-#include "base/memory.h"
 #include "http/header_text.h"
 #include "http/milliseconds.h"
+#include "http/unsent.h"
 #include "web/assets.h"
 
 #define JSON_CONTENT_TYPE "application/json"
@@ -41,12 +41,6 @@ static Answer answer_of(unsigned status, const char *content_type, const char *b
     return answer;
 }
 
-static Answer take_buffer(unsigned status, const char *content_type, Buffer *body) {
-    Answer answer = answer_of(status, content_type, body->data, body->size, memory_free);
-    *body = (Buffer){0};
-    return answer;
-}
-
 static Answer problem_answer(const Request *request) {
     char json[PROBLEM_JSON_ROOM];
     size_t size = api_problem_json(&request->problem, json);
@@ -62,8 +56,20 @@ static Answer problem_answer(const Request *request) {
     return answer;
 }
 
-static Answer api_answer(ApiReply *reply) {
-    Answer answer = take_buffer(reply->status, reply->content_type, &reply->body);
+static Answer take_buffer(Request *request, unsigned status, const char *content_type,
+                          Buffer *body) {
+    if (!unsent_admit(body, &request->problem)) {
+        buffer_free(body);
+        return problem_answer(request);
+    }
+    Answer answer = answer_of(status, content_type, body->data, body->size, unsent_free);
+    *body = (Buffer){0};
+    return answer;
+}
+
+static Answer api_answer(Request *request) {
+    ApiReply *reply = api_call_reply(request->call);
+    Answer answer = take_buffer(request, reply->status, reply->content_type, &reply->body);
     if (reply->location[0]) {
         add_header(&answer, "Location", reply->location);
     }
@@ -75,7 +81,6 @@ static Answer api_answer(ApiReply *reply) {
 
 static Answer self_description(Request *request) {
     Buffer body = {0};
-    memory_job_begin(0);
     if (request->route->kind == ROUTE_INFO) {
         api_info_json(&request->site->service, &body);
     } else {
@@ -87,7 +92,7 @@ static Answer self_description(Request *request) {
         problem_no_memory(&request->problem);
         return problem_answer(request);
     }
-    return take_buffer(MHD_HTTP_OK, JSON_CONTENT_TYPE, &body);
+    return take_buffer(request, MHD_HTTP_OK, JSON_CONTENT_TYPE, &body);
 }
 
 static Answer metrics_answer(const Site *site) {
@@ -138,7 +143,7 @@ static Answer route_answer(Request *request) {
     static const char HEALTHY[] = "{\"status\":\"ok\"}\n";
     switch (request->route->kind) {
     case ROUTE_API:
-        return api_answer(api_call_reply(request->call));
+        return api_answer(request);
     case ROUTE_INFO:
     case ROUTE_OPENAPI_JSON:
         return self_description(request);

@@ -5,13 +5,17 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "http/listener.h"
+#include "http/log.h"
 #include "http/metrics.h"
 
 static const uint64_t LONG_IDLE_NS = 2 * NS_PER_SECOND;
+static const uint64_t WARNING_PAUSE_NS = 60 * NS_PER_SECOND;
 
 struct HttpServer {
     Site site;
     Listener listener;
+    CatalogStats at_last_warning;
+    uint64_t next_warning_ns;
     size_t loop_count;
     Loop *loops[];
 };
@@ -72,7 +76,24 @@ unsigned http_server_port(const HttpServer *server) {
     return server->listener.port;
 }
 
+static void warn_of_small_cache(HttpServer *server) {
+    CatalogStats stats = catalog_stats(server->site.service.catalog);
+    uint64_t evictions = stats.evictions - server->at_last_warning.evictions;
+    uint64_t reduced = stats.reduced_indexes - server->at_last_warning.reduced_indexes;
+    LogLine line;
+    if (evictions + reduced > 0 && clock_now_ns() >= server->next_warning_ns &&
+        log_begin(&line, LOG_WARN, "cache_too_small")) {
+        log_add_text(&line, "message", "The maps in use need more memory. Raise --memory.");
+        log_add_number(&line, "evictions", evictions);
+        log_add_number(&line, "reduced_indexes", reduced);
+        log_end(&line);
+        server->at_last_warning = stats;
+        server->next_warning_ns = clock_now_ns() + WARNING_PAUSE_NS;
+    }
+}
+
 void http_server_tidy(HttpServer *server) {
+    warn_of_small_cache(server);
     pool_trim(server->site.pool, LONG_IDLE_NS);
 }
 

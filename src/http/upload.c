@@ -50,7 +50,6 @@ static bool grow(Upload *upload, size_t capacity, Problem *problem) {
     size_t growth = share_of(capacity) - own;
     size_t before = growth ? atomic_fetch_add(&shared_bytes, growth) : own;
     bool has_share = before == own || before + growth <= memory_budget() / 2;
-    memory_job_begin(upload->capacity);
     char *data = has_share ? memory_resize(upload->data, capacity + 1, 1) : NULL;
     if (!data) {
         shared_bytes -= growth;

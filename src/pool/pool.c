@@ -14,37 +14,44 @@ enum {
     BURST_PATIENCE_NS = 25 * 1000 * 1000,
 };
 
-static PoolJob *job_for_spare(Pool *pool) {
-    if (LIST_EMPTY(&pool->crews) || !SLIST_EMPTY(&pool->idle) || pool->waking > 0) {
+static bool has_free_worker(const Pool *pool) {
+    return pool->busy < pool->workers;
+}
+
+/* The job that may start now, if any. */
+static PoolJob *next_job(Pool *pool) {
+    PoolJob *job = TAILQ_FIRST(&pool->queue);
+    if (has_free_worker(pool)) {
+        return job;
+    }
+    if (LIST_EMPTY(&pool->crews) || pool->spare_is_busy) {
         return NULL;
     }
-    PoolJob *job = TAILQ_FIRST(&pool->queue);
     while (job && job->bulk) {
         job = TAILQ_NEXT(job, link);
     }
     return job;
 }
 
-static Worker *next_to_wake(Pool *pool) {
-    Worker *idle = SLIST_FIRST(&pool->idle);
-    if (idle && pool->waking == 0 &&
-        (pool->waiting > 0 || pool->stopping || team_wanting_help(pool))) {
-        SLIST_REMOVE_HEAD(&pool->idle, link);
-        pool->waking++;
-        return idle;
-    }
-    Worker *spare = &pool->threads[0];
-    return spare->asleep && (pool->stopping || job_for_spare(pool)) ? spare : NULL;
+static Crew *next_crew(Pool *pool) {
+    return has_free_worker(pool) ? team_wanting_help(pool) : NULL;
+}
+
+static bool has_ended(const Pool *pool) {
+    return pool->stopping && pool->waiting + pool->running + pool->blocked == 0;
 }
 
 void pool_unlock_and_wake(Pool *pool) {
-    Worker *woken = next_to_wake(pool);
-    if (woken) {
-        woken->asleep = false;
+    Worker *idle = SLIST_FIRST(&pool->idle);
+    bool wakes =
+        idle && pool->waking == 0 && (next_job(pool) || next_crew(pool) || has_ended(pool));
+    if (wakes) {
+        SLIST_REMOVE_HEAD(&pool->idle, link);
+        pool->waking++;
     }
     pthread_mutex_unlock(&pool->lock);
-    if (woken) {
-        sem_post(&woken->alarm);
+    if (wakes) {
+        sem_post(&idle->alarm);
     }
 }
 
@@ -54,10 +61,33 @@ static void take_from_queue(Pool *pool, PoolJob *job) {
     pool->waiting--;
 }
 
-static void give_back_large_scratch(Worker *worker) {
+void pool_limit_scratch(Worker *worker) {
     size_t bytes = mazed_workspace_bytes(worker->workspace);
-    if (bytes > KEPT_SCRATCH || bytes > memory_budget() / 4 / worker->pool->thread_count) {
+    if (bytes > KEPT_SCRATCH || bytes > memory_budget() / 4 / (worker->pool->workers + 1) ||
+        worker->has_blocked) {
         mazed_workspace_trim(worker->workspace);
+    }
+    worker->has_blocked = false;
+}
+
+void pool_begin_turn(Worker *worker, bool as_spare) {
+    Pool *pool = worker->pool;
+    worker->is_spare = as_spare;
+    pool->spare_is_busy |= as_spare;
+    pool->busy += !as_spare;
+    pool->running++;
+}
+
+void pool_end_turn(Worker *worker) {
+    Pool *pool = worker->pool;
+    pool->spare_is_busy &= !worker->is_spare;
+    pool->busy -= !worker->is_spare;
+    pool->running--;
+    if (pool->waiting <= pool->places / 2) {
+        pthread_cond_broadcast(&pool->has_room);
+    }
+    if (pool->blocked > 0) {
+        pthread_cond_signal(&pool->worker_freed);
     }
 }
 
@@ -73,22 +103,19 @@ static void note_pace(Pool *pool, uint64_t job_ns) {
 static void run_job(Worker *worker, PoolJob *job) {
     Pool *pool = worker->pool;
     take_from_queue(pool, job);
-    pool->running++;
-    worker->has_job = true;
+    pool_begin_turn(worker, !has_free_worker(pool));
     pool_unlock_and_wake(pool);
 
     uint64_t started_ns = clock_now_ns();
+    worker->job = job;
     job->run(job, worker->workspace, &pool->team);
-    give_back_large_scratch(worker);
+    worker->job = NULL;
+    pool_limit_scratch(worker);
     uint64_t job_ns = clock_now_ns() - started_ns;
 
     pthread_mutex_lock(&pool->lock);
     note_pace(pool, job_ns);
-    pool->running--;
-    worker->has_job = false;
-    if (pool->waiting <= pool->places / 2) {
-        pthread_cond_broadcast(&pool->has_room);
-    }
+    pool_end_turn(worker);
     pthread_mutex_unlock(&pool->lock);
     job->done(job);
     pthread_mutex_lock(&pool->lock);
@@ -96,51 +123,39 @@ static void run_job(Worker *worker, PoolJob *job) {
 
 static void sleep_until_woken(Worker *worker) {
     Pool *pool = worker->pool;
-    worker->asleep = true;
+    SLIST_INSERT_HEAD(&pool->idle, worker, link);
     worker->asleep_since_ns = clock_now_ns();
     pthread_mutex_unlock(&pool->lock);
     while (sem_wait(&worker->alarm) != 0) {
     }
     pthread_mutex_lock(&pool->lock);
+    pool->waking--;
 }
 
 static void *work(void *argument) {
     Worker *worker = argument;
     Pool *pool = worker->pool;
     pthread_setname_np(pthread_self(), "mazed-worker");
+    blocking_set_handler(&worker->blocking);
     pthread_mutex_lock(&pool->lock);
-    while (pool->waiting > 0 || !pool->stopping) {
-        Crew *crew = team_wanting_help(pool);
-        if (pool->waiting > 0) {
-            run_job(worker, TAILQ_FIRST(&pool->queue));
+    while (!has_ended(pool)) {
+        PoolJob *job = next_job(pool);
+        Crew *crew = job ? NULL : next_crew(pool);
+        if (job) {
+            run_job(worker, job);
         } else if (crew) {
             team_help(crew, worker);
-            give_back_large_scratch(worker);
         } else {
-            SLIST_INSERT_HEAD(&pool->idle, worker, link);
             sleep_until_woken(worker);
-            pool->waking--;
         }
     }
     pool_unlock_and_wake(pool);
     return NULL;
 }
 
-static void *work_as_spare(void *argument) {
-    Worker *spare = argument;
-    Pool *pool = spare->pool;
-    pthread_setname_np(pthread_self(), "mazed-spare");
-    pthread_mutex_lock(&pool->lock);
-    while (!pool->stopping) {
-        PoolJob *job = job_for_spare(pool);
-        if (job) {
-            run_job(spare, job);
-        } else {
-            sleep_until_woken(spare);
-        }
-    }
-    pthread_mutex_unlock(&pool->lock);
-    return NULL;
+bool pool_wait(Pool *pool, pthread_cond_t *condition, uint64_t until_ns) {
+    struct timespec until = {(time_t)(until_ns / NS_PER_SECOND), (long)(until_ns % NS_PER_SECOND)};
+    return pthread_cond_clockwait(condition, &pool->lock, CLOCK_MONOTONIC, &until) == 0;
 }
 
 static bool is_full(const Pool *pool) {
@@ -158,9 +173,7 @@ static void let_workers_catch_up(Pool *pool) {
     }
     pool_unlock_and_wake(pool);
     pthread_mutex_lock(&pool->lock);
-    struct timespec until = {(time_t)(until_ns / NS_PER_SECOND), (long)(until_ns % NS_PER_SECOND)};
-    while (is_full(pool) &&
-           pthread_cond_clockwait(&pool->has_room, &pool->lock, CLOCK_MONOTONIC, &until) == 0) {
+    while (is_full(pool) && pool_wait(pool, &pool->has_room, until_ns)) {
     }
 }
 
@@ -203,8 +216,9 @@ bool pool_trim(Pool *pool, uint64_t idle_ns) {
     bool freed = false;
     pthread_mutex_lock(&pool->lock);
     uint64_t now_ns = clock_now_ns();
-    for (Worker *worker = pool->threads; worker < pool->threads + pool->thread_count; worker++) {
-        if (worker->asleep && now_ns - worker->asleep_since_ns >= idle_ns) {
+    Worker *worker;
+    SLIST_FOREACH(worker, &pool->idle, link) {
+        if (now_ns - worker->asleep_since_ns >= idle_ns) {
             freed |= mazed_workspace_bytes(worker->workspace) > 0;
             mazed_workspace_trim(worker->workspace);
         }
@@ -213,68 +227,97 @@ bool pool_trim(Pool *pool, uint64_t idle_ns) {
     return freed;
 }
 
-static bool reclaim_scratch(void *pool, size_t bytes_wanted) {
-    (void)bytes_wanted;
+static bool reclaim_scratch(void *pool, ReclaimStep step, size_t bytes_needed) {
+    (void)step, (void)bytes_needed;
     return pool_trim(pool, 0);
 }
 
 PoolLoad pool_load(Pool *pool) {
     pthread_mutex_lock(&pool->lock);
-    PoolLoad load = {.waiting_jobs = pool->waiting, .busy_workers = pool->helping};
-    for (size_t i = 1; i < pool->thread_count; i++) {
-        load.busy_workers += pool->threads[i].has_job;
-    }
+    PoolLoad load = {pool->waiting, pool->busy, pool->blocked};
     pthread_mutex_unlock(&pool->lock);
     return load;
 }
 
-static bool add_thread(Pool *pool, void *(*run)(void *)) {
-    Worker *worker = &pool->threads[pool->thread_count];
-    *worker = (Worker){.pool = pool, .workspace = mazed_workspace_new()};
-    sem_init(&worker->alarm, 0, 0);
-    if (!worker->workspace || pthread_create(&worker->thread, NULL, run, worker) != 0) {
-        mazed_workspace_free(worker->workspace);
-        return false;
+static void worker_free(Worker *worker) {
+    mazed_workspace_free(worker->workspace);
+    memory_free(worker);
+}
+
+static Worker *worker_start(Pool *pool) {
+    Worker *worker = memory_alloc(1, sizeof *worker);
+    if (!worker) {
+        return NULL;
     }
-    pool->thread_count++;
-    return true;
+    *worker = (Worker){{handover_begin, handover_end}, pool, .workspace = mazed_workspace_new()};
+    sem_init(&worker->alarm, 0, 0);
+    if (!worker->workspace || pthread_create(&worker->thread, NULL, work, worker) != 0) {
+        worker_free(worker);
+        return NULL;
+    }
+    return worker;
+}
+
+bool pool_add_threads(Pool *pool) {
+    bool started = true;
+    pthread_mutex_lock(&pool->lock);
+    while (started && pool->thread_count < pool->workers + 1 + pool->blocked) {
+        pool->thread_count++;
+        pthread_mutex_unlock(&pool->lock);
+        Worker *worker = worker_start(pool);
+        pthread_mutex_lock(&pool->lock);
+        started = worker != NULL;
+        if (started) {
+            SLIST_INSERT_HEAD(&pool->threads, worker, among_all);
+        } else {
+            pool->thread_count--;
+        }
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return started;
 }
 
 Pool *pool_new(size_t workers, size_t capacity) {
-    Pool *pool = memory_zeroed(1, sizeof(Pool) + (1 + workers) * sizeof(Worker));
+    Pool *pool = memory_zeroed(1, sizeof *pool);
     if (!pool) {
         return NULL;
     }
     pool->team.run = team_share_out;
+    pool->workers = workers;
     pool->places = workers + capacity;
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->helper_left, NULL);
     pthread_cond_init(&pool->has_room, NULL);
+    pthread_cond_init(&pool->worker_freed, NULL);
     TAILQ_INIT(&pool->queue);
     pool->reclaimer = (MemoryReclaimer){.reclaim = reclaim_scratch, .owner = pool};
     memory_add_reclaimer(&pool->reclaimer);
-    while (pool->thread_count < 1 + workers) {
-        if (!add_thread(pool, pool->thread_count == 0 ? work_as_spare : work)) {
-            pool_free(pool);
-            return NULL;
-        }
+    if (!pool_add_threads(pool)) {
+        pool_free(pool);
+        return NULL;
     }
     return pool;
+}
+
+static Worker *take_thread(Pool *pool) {
+    pthread_mutex_lock(&pool->lock);
+    pool->stopping = true;
+    Worker *worker = SLIST_FIRST(&pool->threads);
+    if (worker) {
+        SLIST_REMOVE_HEAD(&pool->threads, among_all);
+    }
+    pool_unlock_and_wake(pool);
+    return worker;
 }
 
 void pool_free(Pool *pool) {
     if (!pool) {
         return;
     }
-    pthread_mutex_lock(&pool->lock);
-    pool->stopping = true;
-    pool_unlock_and_wake(pool);
-    for (size_t i = 0; i < pool->thread_count; i++) {
-        pthread_join(pool->threads[i].thread, NULL);
+    for (Worker *worker; (worker = take_thread(pool));) {
+        pthread_join(worker->thread, NULL);
+        worker_free(worker);
     }
     memory_remove_reclaimer(&pool->reclaimer);
-    for (size_t i = 0; i < pool->thread_count; i++) {
-        mazed_workspace_free(pool->threads[i].workspace);
-    }
     memory_free(pool);
 }

@@ -1,8 +1,11 @@
-/* A bounded queue of jobs, and the workers that run them in order of arrival. Each worker owns a
+/* A bounded queue of jobs, and the workers that run them in order of arrival. Each thread owns a
  * workspace. Workers with nothing to do join a running job's team, until another job waits.
  *
  * A job with a team keeps its own worker for long. So while there is one and no worker is idle, a
- * spare thread runs the waiting jobs that are not `bulk`. Every call is thread-safe. */
+ * spare thread runs the waiting jobs that are not `bulk`, one at a time.
+ *
+ * A job that blocks (base/blocking.h) counts as neither running nor queued, and another thread
+ * takes over as the worker. Every call is thread-safe. */
 #ifndef MAZED_POOL_POOL_H
 #define MAZED_POOL_POOL_H
 
@@ -10,11 +13,17 @@
 
 #include "mazed/context.h"
 
+/* Each keeps a thread. */
+enum { POOL_MOST_BLOCKED = 256 };
+
 typedef struct PoolJob {
     void (*run)(struct PoolJob *job, MazedWorkspace *workspace, const MazedTeam *team);
     /* Called after `run`, once the job's place is free. The pool never touches the job again. */
     void (*done)(struct PoolJob *job);
     bool bulk; /* it is likely to use its team */
+    /* It fires, and `turned_away` is set, if the job blocks when POOL_MOST_BLOCKED others have. */
+    MazedStop *stop;
+    bool turned_away;
     /* The pool's own: */
     TAILQ_ENTRY(PoolJob) link;
     uint64_t submitted_ns;
@@ -44,6 +53,7 @@ bool pool_trim(Pool *pool, uint64_t idle_ns);
 typedef struct {
     size_t waiting_jobs;
     size_t busy_workers; /* with a job of their own, or helping; the spare is not counted */
+    size_t blocked_jobs;
 } PoolLoad;
 
 PoolLoad pool_load(Pool *pool);

@@ -7,6 +7,7 @@ struct Crew {
     void *job;
     size_t count;
     const MazedStop *stop;
+    struct MemoryAccount *account;
     atomic_size_t next_part;
     _Atomic MazedStatus status; /* the first failure */
     size_t helpers;
@@ -34,15 +35,17 @@ static bool run_next_part(Crew *crew, MazedWorkspace *workspace) {
 /* Each helper will want as much scratch as the first part took. Too many of them would fail a job
  * that one worker could have done, so together they get half of the memory that is free. */
 static size_t affordable_helpers(const MazedWorkspace *workspace) {
-    size_t used = memory_in_use();
-    size_t spare = used < memory_budget() ? memory_budget() - used : 0;
-    return spare / 2 / (mazed_workspace_bytes(workspace) + 1);
+    return memory_unused() / 2 / (mazed_workspace_bytes(workspace) + 1);
 }
 
 MazedStatus team_share_out(const MazedTeam *team, MazedTask *task, void *job, size_t count,
                            const MazedContext *caller) {
     Pool *pool = (Pool *)team;
-    Crew crew = {.task = task, .job = job, .count = count, .stop = caller->stop};
+    Crew crew = {.task = task,
+                 .job = job,
+                 .count = count,
+                 .stop = caller->stop,
+                 .account = memory_account()};
     pthread_mutex_lock(&pool->lock);
     LIST_INSERT_HEAD(&pool->crews, &crew, link);
     pool_unlock_and_wake(pool);
@@ -79,15 +82,17 @@ Crew *team_wanting_help(Pool *pool) {
 void team_help(Crew *crew, Worker *helper) {
     Pool *pool = helper->pool;
     crew->helpers++;
-    pool->helping++;
+    pool->busy++;
     pool_unlock_and_wake(pool);
 
-    memory_job_begin(0);
+    memory_use_account(crew->account);
     while (pool->waiting == 0 && run_next_part(crew, helper->workspace)) {
     }
+    pool_limit_scratch(helper);
+    memory_use_account(NULL);
 
     pthread_mutex_lock(&pool->lock);
-    pool->helping--;
+    pool->busy--;
     if (--crew->helpers == 0) {
         pthread_cond_broadcast(&pool->helper_left);
     }

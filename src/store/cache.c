@@ -5,16 +5,20 @@
 #include <string.h>
 #include <sys/queue.h>
 
+#include "base/blocking.h"
 #include "base/memory.h"
 #include "grid/grid.h"
+#include "store/index_limit.h"
 #include "store/monitor.h"
 
 enum {
     BUCKET_BITS = 12,
     MAX_ENTRIES = 4 << BUCKET_BITS, /* keeps the chains short, however small the maps */
-    FIRST_PAUSE_MS = 250,           /* after a failed preparation; it doubles with each */
+    FIRST_PAUSE_MS = 250,           /* before a map is queued again; it doubles each time */
     MAX_PAUSE_DOUBLINGS = 8,
     YIELD_MS = 100, /* how long requests wait for a preparation to give up its memory */
+    RECENT_S = 300,
+    REBUILD_GAIN = 4, /* a reduced index is built again for this many times the memory */
 };
 
 typedef enum { LOADING, UNPREPARED, QUEUED, PREPARING, PREPARED } Stage;
@@ -29,6 +33,8 @@ typedef struct Entry {
     int64_t deleted_at; /* the last deletion heard of while loading */
     unsigned failures;
     uint64_t retry_ns;
+    uint64_t used_ns;
+    size_t reduced_to;       /* the limit of its index, plus one, if that was reduced; else 0 */
     LIST_ENTRY(Entry) chain; /* in its bucket, or among the dead */
     TAILQ_ENTRY(Entry) idle; /* while in the table with no users */
     TAILQ_ENTRY(Entry) queue;
@@ -43,7 +49,9 @@ struct Cache {
     EntryList dead;            /* to be freed by whoever unlocks */
     TAILQ_HEAD(, Entry) idle;  /* least recently used first */
     TAILQ_HEAD(, Entry) queue; /* for preparation */
+    size_t idle_bytes;
     Entry *preparing;
+    IndexLimit limit; /* of that preparation */
     pthread_t preparer;
     MazedStop preparation_stop;
     uint64_t yield_by_ns; /* 0 until a request wants the preparation's memory */
@@ -84,6 +92,15 @@ static Entry *find(Cache *cache, const MapId *id) {
     return entry;
 }
 
+static void leave_idle(Cache *cache, Entry *entry) {
+    TAILQ_REMOVE(&cache->idle, entry, idle);
+    cache->idle_bytes -= entry->bytes;
+}
+
+static bool is_recent(const Entry *entry, uint64_t now_ns) {
+    return now_ns < entry->used_ns + RECENT_S * NS_PER_SECOND;
+}
+
 static void remove_from_table(Cache *cache, Entry *entry) {
     LIST_REMOVE(entry, chain);
     entry->in_table = false;
@@ -97,7 +114,7 @@ static void remove_from_table(Cache *cache, Entry *entry) {
         monitor_notify(&cache->monitor);
     }
     if (entry->users == 0) {
-        TAILQ_REMOVE(&cache->idle, entry, idle);
+        leave_idle(cache, entry);
         LIST_INSERT_HEAD(&cache->dead, entry, chain);
     }
 }
@@ -105,6 +122,7 @@ static void remove_from_table(Cache *cache, Entry *entry) {
 static bool evict_oldest(Cache *cache) {
     Entry *oldest = TAILQ_FIRST(&cache->idle);
     if (oldest) {
+        cache->stats.evictions += is_recent(oldest, clock_now_ns());
         remove_from_table(cache, oldest);
     }
     return oldest != NULL;
@@ -126,11 +144,22 @@ static bool interrupt_preparation(Cache *cache) {
     return cache->preparing != entry;
 }
 
-static bool reclaim(void *owner, size_t bytes_wanted) {
-    (void)bytes_wanted; /* it is called again until there is enough */
+static bool may_evict(const Cache *cache, ReclaimStep step, size_t bytes_needed) {
+    const Entry *oldest = TAILQ_FIRST(&cache->idle);
+    return oldest && cache->idle_bytes >= bytes_needed &&
+           (step == RECLAIM_ALL || cache->stats.cached_bytes > memory_budget() / 4 ||
+            !is_recent(oldest, clock_now_ns()));
+}
+
+/* It is called again until there is enough. */
+static bool reclaim(void *owner, ReclaimStep step, size_t bytes_needed) {
     Cache *cache = owner;
+    if (step == RECLAIM_SCRATCH) {
+        return false;
+    }
     monitor_lock(&cache->monitor);
-    bool freed = evict_oldest(cache) || interrupt_preparation(cache);
+    bool freed =
+        may_evict(cache, step, bytes_needed) ? evict_oldest(cache) : interrupt_preparation(cache);
     unlock(cache);
     return freed;
 }
@@ -156,12 +185,13 @@ void cache_free(Cache *cache) {
 
 static void hold(Cache *cache, Entry *entry) {
     if (entry->users++ == 0) {
-        TAILQ_REMOVE(&cache->idle, entry, idle);
+        leave_idle(cache, entry);
     }
 }
 
 static void ask_for_index(Cache *cache, Entry *entry) {
-    if (entry->stage == UNPREPARED && clock_now_ns() >= entry->retry_ns) {
+    bool wants_one = entry->stage == UNPREPARED || (entry->stage == PREPARED && entry->reduced_to);
+    if (wants_one && clock_now_ns() >= entry->retry_ns) {
         entry->stage = QUEUED;
         TAILQ_INSERT_TAIL(&cache->queue, entry, queue);
         monitor_notify(&cache->monitor);
@@ -176,6 +206,22 @@ static void add_to_table(Cache *cache, Entry *entry, const MapId *id) {
     cache->stats.cached_maps++;
 }
 
+/* Another thread is waiting on the store for this map. The lock is let go of meanwhile. */
+static MazedStatus wait_for_load(Cache *cache, const MapId *id, const MazedStop *stop) {
+    MazedStatus status = MAZED_OK;
+    monitor_unlock(&cache->monitor);
+    blocking_begin();
+    monitor_lock(&cache->monitor);
+    for (const Entry *entry;
+         status == MAZED_OK && (entry = find(cache, id)) && entry->stage == LOADING;) {
+        status = monitor_wait(&cache->monitor, stop);
+    }
+    monitor_unlock(&cache->monitor);
+    blocking_end();
+    monitor_lock(&cache->monitor);
+    return status;
+}
+
 MazedStatus cache_claim(Cache *cache, const MapId *id, const MazedStop *stop, StoredMap **map) {
     MazedStatus status = MAZED_OK;
     Entry *fresh = NULL;
@@ -184,10 +230,11 @@ MazedStatus cache_claim(Cache *cache, const MapId *id, const MazedStop *stop, St
     while (!*map && status == MAZED_OK) {
         Entry *entry = find(cache, id);
         if (entry && entry->stage == LOADING) {
-            status = monitor_wait(&cache->monitor, stop);
+            status = wait_for_load(cache, id, stop);
         } else if (entry) {
             hold(cache, entry);
             ask_for_index(cache, entry);
+            memory_borrow(entry->bytes);
             *map = &entry->map;
         } else if (fresh) {
             add_to_table(cache, fresh, id);
@@ -222,7 +269,7 @@ void cache_publish(Cache *cache, StoredMap *map, int64_t as_of) {
     unlock(cache);
 }
 
-size_t cache_map_bytes(const StoredMap *map) {
+static size_t bytes_of(const StoredMap *map) {
     return map->map ? sizeof(Entry) + grid_bytes(map->maze.grid) +
                           memory_size(map->maze.destinations.cells) + mazed_map_bytes(map->map)
                     : 0;
@@ -239,13 +286,15 @@ static void let_go(Cache *cache, Entry *entry, size_t bytes) {
     }
     if (--entry->users == 0 && entry->in_table) {
         TAILQ_INSERT_TAIL(&cache->idle, entry, idle);
+        cache->idle_bytes += entry->bytes;
+        entry->used_ns = clock_now_ns();
     } else if (entry->users == 0) {
         LIST_INSERT_HEAD(&cache->dead, entry, chain);
     }
 }
 
 void cache_release(Cache *cache, const StoredMap *map) {
-    size_t bytes = cache_map_bytes(map);
+    size_t bytes = bytes_of(map);
     monitor_lock(&cache->monitor);
     let_go(cache, (Entry *)map, bytes);
     unlock(cache);
@@ -292,14 +341,52 @@ CatalogStats cache_stats(Cache *cache) {
     return stats;
 }
 
-StoredMap *cache_begin_preparation(Cache *cache, const MazedStop **stop) {
-    monitor_lock(&cache->monitor);
-    while (TAILQ_EMPTY(&cache->queue) && !cache->preparations_ended) {
-        monitor_wait(&cache->monitor, NULL);
+static void postpone(Entry *entry) {
+    entry->retry_ns = clock_now_ns() + (FIRST_PAUSE_MS * NS_PER_MS << entry->failures);
+    entry->failures += entry->failures < MAX_PAUSE_DOUBLINGS;
+}
+
+static size_t cells_of(const Entry *entry) {
+    return (size_t)entry->map.maze.grid->rows * (size_t)entry->map.maze.grid->cols;
+}
+
+static IndexLimit limit_for(const Cache *cache, const Entry *entry) {
+    IndexDemand demand = {.cells = cells_of(entry), .taken_bytes = cache->stats.cached_bytes};
+    uint64_t now_ns = clock_now_ns();
+    const Entry *each = TAILQ_FIRST(&cache->idle);
+    for (; each && !is_recent(each, now_ns); each = TAILQ_NEXT(each, idle)) {
+        demand.taken_bytes -= each->bytes;
     }
-    Entry *entry = cache->preparations_ended ? NULL : TAILQ_FIRST(&cache->queue);
-    if (entry) {
+    TAILQ_FOREACH(each, &cache->queue, queue) {
+        demand.waiting_cells += each->reduced_to ? 0 : cells_of(each);
+    }
+    return index_limit_for(demand, memory_budget());
+}
+
+/* Waits for a map whose index is worth building, and sets the cache's limit for it. */
+static Entry *next_to_prepare(Cache *cache) {
+    while (!cache->preparations_ended) {
+        Entry *entry = TAILQ_FIRST(&cache->queue);
+        if (!entry) {
+            monitor_wait(&cache->monitor, NULL);
+            continue;
+        }
         TAILQ_REMOVE(&cache->queue, entry, queue);
+        cache->limit = limit_for(cache, entry);
+        if (cache->limit.bytes / REBUILD_GAIN >= entry->reduced_to) {
+            return entry;
+        }
+        entry->stage = PREPARED;
+        postpone(entry);
+    }
+    return NULL;
+}
+
+StoredMap *cache_begin_preparation(Cache *cache, size_t *memory_limit, const MazedStop **stop) {
+    monitor_lock(&cache->monitor);
+    Entry *entry = next_to_prepare(cache);
+    if (entry) {
+        *memory_limit = cache->limit.bytes;
         entry->stage = PREPARING;
         hold(cache, entry);
         cache->preparing = entry;
@@ -314,13 +401,17 @@ StoredMap *cache_begin_preparation(Cache *cache, const MazedStop **stop) {
 
 void cache_finish_preparation(Cache *cache, StoredMap *map, bool prepared) {
     Entry *entry = (Entry *)map;
-    size_t bytes = cache_map_bytes(map);
+    size_t bytes = bytes_of(map);
     monitor_lock(&cache->monitor);
     cache->preparing = NULL;
     cache->stats.preparations += prepared;
+    if (prepared) {
+        bool is_reduced = cache->limit.is_reduced && !entry->reduced_to; /* rebuilt only once */
+        entry->reduced_to = is_reduced ? cache->limit.bytes + 1 : 0;
+        cache->stats.reduced_indexes += is_reduced;
+    }
     entry->stage = prepared ? PREPARED : UNPREPARED;
-    entry->retry_ns = clock_now_ns() + (FIRST_PAUSE_MS * NS_PER_MS << entry->failures);
-    entry->failures += entry->failures < MAX_PAUSE_DOUBLINGS;
+    postpone(entry);
     let_go(cache, entry, bytes);
     monitor_notify(&cache->monitor);
     unlock(cache);

@@ -157,7 +157,6 @@ const StoredMap *catalog_acquire(Catalog *catalog, const MapId *id, const MazedS
         cache_release(catalog->cache, map);
         return NULL;
     }
-    memory_job_begin(cache_map_bytes(map));
     return map;
 }
 

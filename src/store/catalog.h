@@ -55,8 +55,8 @@ void catalog_close(Catalog *catalog);
 bool catalog_put(Catalog *catalog, Maze *maze, MazedRules rules, const char *name,
                  const MazedStop *stop, MapFacts *facts, bool *created, Problem *problem);
 
-/* Loads the map if need be, and has it prepared. NULL on failure. The thread's tally of memory
- * starts anew from the map's size, so that a job which cannot fit beside it counts as too large. */
+/* Loads the map if need be, and has it prepared. NULL on failure. A job that cannot fit in the
+ * memory budget beside the map counts as too large. */
 const StoredMap *catalog_acquire(Catalog *catalog, const MapId *id, const MazedStop *stop,
                                  Problem *problem);
 void catalog_release(Catalog *catalog, const StoredMap *map);
@@ -70,8 +70,10 @@ bool catalog_delete(Catalog *catalog, const MapId *id, const MazedStop *stop, Pr
 typedef struct {
     size_t cached_maps;
     size_t cached_bytes;
-    uint64_t preparations; /* finished since the start */
-    bool store_up;         /* as of the last attempt to reach it */
+    uint64_t preparations;    /* finished since the start */
+    uint64_t evictions;       /* of maps in recent use */
+    uint64_t reduced_indexes; /* built with less memory for the sake of other maps */
+    bool store_up;            /* as of the last attempt to reach it */
 } CatalogStats;
 
 CatalogStats catalog_stats(Catalog *catalog);

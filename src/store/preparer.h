@@ -7,7 +7,4 @@
 /* The thread's body. It returns after cache_end_preparations(). */
 void *preparer_run(void *cache);
 
-/* The most memory that preparing a map may take. */
-size_t preparer_memory_limit(size_t cells, size_t budget);
-
 #endif

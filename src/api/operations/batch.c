@@ -1,5 +1,8 @@
 /* POST /v1/batch. The queries are cut into parts, which any worker may solve and encode. A part
- * whose turn has come writes straight into the reply; the others keep their text until the end. */
+ * whose turn has come writes straight into the reply; the others keep their text until the end.
+ *
+ * Text that outgrows the free memory is only measured from then on. If it proves to fit, the batch
+ * is answered again into room of that size. So no cached map is evicted for one that is refused. */
 #include "api/hint_json.h"
 #include "api/json/write.h"
 #include "api/operations/algorithm.h"
@@ -12,6 +15,7 @@
 
 /* A lent worker is free again after one part, so parts are small. */
 enum { FEWEST_PARTS = 16, MOST_QUERIES_PER_PART = 16 };
+enum { UNCOUNTED_BYTES = 64 * 1024, ROUNDS = 32 };
 
 typedef struct {
     RoutePlan plan;
@@ -27,7 +31,10 @@ typedef struct {
     size_t part_count;
     Buffer *texts;               /* by part */
     atomic_size_t parts_replied; /* the part of this number alone may touch the reply */
-    atomic_size_t parts_done;
+    size_t first_part;           /* of those being run */
+    atomic_size_t text_bytes;    /* written so far, kept or not */
+    size_t most_kept;
+    size_t most_bytes;
     _Atomic(const char *) unsupported;
 } BatchJob;
 
@@ -102,57 +109,91 @@ static MazedStatus answer_query(BatchJob *job, size_t index, const MazedContext 
     return out->failed ? MAZED_NO_MEMORY : status;
 }
 
-static MazedStatus answer_part(void *data, size_t part, const MazedContext *context) {
+static MazedStatus count_text(BatchJob *job, Buffer *out, size_t size_before) {
+    size_t added = out->size - size_before;
+    size_t total = atomic_fetch_add(&job->text_bytes, added) + added;
+    if (total > job->most_kept) {
+        buffer_free(out);
+    }
+    return total > job->most_bytes ? MAZED_NO_MEMORY : MAZED_OK;
+}
+
+static MazedStatus answer_part(void *data, size_t offset, const MazedContext *context) {
     BatchJob *job = data;
+    size_t part = job->first_part + offset;
     bool has_turn = atomic_load(&job->parts_replied) == part;
     Buffer *out = has_turn ? &job->call->reply.body : &job->texts[part];
     size_t index = part * job->queries_per_part;
     size_t end = part + 1 < job->part_count ? index + job->queries_per_part : job->question->count;
     MazedResult result = {0};
     MazedStatus status = MAZED_OK;
-    for (; index < end && status == MAZED_OK; index++) {
+    for (size_t counted = out->size; index < end && status == MAZED_OK; index++) {
         status = answer_query(job, index, context, &result, out);
+        if (status == MAZED_OK && (index + 1 == end || out->size - counted > UNCOUNTED_BYTES)) {
+            status = count_text(job, out, counted);
+            counted = out->size;
+        }
     }
     mazed_result_free(&result);
-    atomic_fetch_add(&job->parts_done, 1);
     if (has_turn) {
         atomic_store(&job->parts_replied, part + 1);
     }
     return status;
 }
 
-/* Several threads held the text, so none can tell by itself that the whole would never fit. */
-static bool outgrows_budget(const BatchJob *job) {
-    size_t held = job->call->reply.body.capacity;
-    for (size_t part = 0; part < job->part_count; part++) {
-        held += job->texts[part].capacity;
+static MazedStatus answer_parts(BatchJob *job, size_t first, size_t count,
+                                const MazedContext *context) {
+    Buffer *body = &job->call->reply.body;
+    buffer_append_text(body, first == 0 ? "{\"results\":[" : "");
+    job->first_part = first;
+    job->parts_replied = first;
+    MazedStatus status = team_run(context, answer_part, job, count);
+    call_end_phase(job->call, &job->call->reply.solve_ns);
+    for (Buffer *text = job->texts + first; text < job->texts + first + count; text++) {
+        if (status == MAZED_OK && job->text_bytes <= job->most_kept) {
+            buffer_append(body, text->data, text->size);
+        }
+        buffer_free(text);
     }
-    size_t done = atomic_load(&job->parts_done);
-    return done > 1 && held / done * job->part_count > memory_budget() / 2;
+    return status == MAZED_OK && body->failed ? MAZED_NO_MEMORY : status;
 }
 
-static MazedStatus join_texts(BatchJob *job) {
+/* A few parts at a time, since their text stands beside the reply until they are joined. */
+static MazedStatus answer_again(BatchJob *job, const MazedContext *context) {
     Buffer *body = &job->call->reply.body;
-    for (size_t part = 0; part < job->part_count && !body->failed; part++) {
-        buffer_append(body, job->texts[part].data, job->texts[part].size);
-        buffer_free(&job->texts[part]);
+    buffer_free(body);
+    if (!buffer_reserve(body, job->text_bytes + UNCOUNTED_BYTES)) {
+        return MAZED_NO_MEMORY;
     }
-    write_list_end(body, ']');
-    buffer_append_char(body, '}');
-    return body->failed ? MAZED_NO_MEMORY : MAZED_OK;
+    job->most_kept = job->most_bytes = SIZE_MAX;
+    size_t step = job->part_count / ROUNDS + 1;
+    MazedStatus status = MAZED_OK;
+    for (size_t first = 0; first < job->part_count && status == MAZED_OK; first += step) {
+        size_t left = job->part_count - first;
+        status = answer_parts(job, first, left < step ? left : step, context);
+    }
+    return status;
 }
 
 static bool run_job(BatchJob *job, const MazedContext *context) {
     ApiCall *call = job->call;
-    buffer_append_text(&call->reply.body, "{\"results\":[");
-    MazedStatus status = team_run(context, answer_part, job, job->part_count);
-    call_end_phase(call, &call->reply.solve_ns);
-    status = status == MAZED_OK ? join_texts(job) : status;
-    if (status == MAZED_NO_MEMORY && outgrows_budget(job)) {
+    /* While it grows and is joined, text takes up to three times its size. */
+    size_t unused = memory_unused();
+    job->most_bytes = memory_job_room();
+    job->most_kept = unused / 4 > job->most_bytes / 32 ? unused / 4 : job->most_bytes / 32;
+    MazedStatus status = answer_parts(job, 0, job->part_count, context);
+    if (job->text_bytes > job->most_bytes) {
         return problem_fail(call->problem, PROBLEM_TOO_LARGE,
                             "The answers to this batch are too much for the memory budget of %zu "
                             "bytes (--memory). Split it, or ask for `corners` or `moves`.",
                             memory_budget());
+    }
+    if (status == MAZED_OK && job->text_bytes > job->most_kept) {
+        status = answer_again(job, context);
+    }
+    if (status == MAZED_OK) {
+        write_list_end(&call->reply.body, ']');
+        buffer_append_char(&call->reply.body, '}');
     }
     return check_engine(call, status, job->question->plan.options.algorithm,
                         atomic_load(&job->unsupported));
@@ -175,9 +216,6 @@ static bool answer_batch(ApiCall *call, const MazedContext *context) {
         return problem_no_memory(call->problem);
     }
     bool ok = run_job(&job, context);
-    for (size_t part = 0; part < job.part_count; part++) {
-        buffer_free(&job.texts[part]);
-    }
     memory_free(job.texts);
     return ok;
 }

@@ -7,9 +7,13 @@
 #include "api/operations/algorithm.h"
 #include "api/operations/picture.h"
 #include "api/subject.h"
+#include "base/memory.h"
 #include "grid/grid.h"
 
 enum { SHOW_COSTS, SHOW_CELLS, SHOW_FLOW, SHOW_COUNT };
+
+/* Bounds on what a cell takes in `costs`, and in all the outputs together. */
+enum { LEAST_TEXT_PER_CELL = 2, MOST_TEXT_PER_CELL = 48 };
 
 static const char *const SHOW_NAMES[SHOW_COUNT] = {"costs", "cells", "flow"};
 
@@ -116,11 +120,41 @@ static MazedStatus write_field(Buffer *out, const FieldQuestion *question,
     return status;
 }
 
+static size_t cell_count(const ApiCall *call) {
+    return (size_t)call->subject.maze->grid->rows * (size_t)call->subject.maze->grid->cols;
+}
+
+/* Text that may not fit is measured first, so that no cached map is evicted for it in vain. */
+static MazedStatus reserve_text(ApiCall *call, const MazedStop *stop) {
+    size_t most = cell_count(call) * MOST_TEXT_PER_CELL;
+    if (most <= memory_unused() || most <= memory_job_room() / 2) {
+        return MAZED_OK;
+    }
+    Buffer text = {.only_measures = true};
+    MazedStatus status = write_field(&text, call->question, &call->subject.coordinates, stop);
+    size_t bytes = text.dropped + text.size + text.capacity;
+    buffer_free(&text);
+    return status != MAZED_OK || buffer_reserve(&call->reply.body, bytes) ? status
+                                                                          : MAZED_NO_MEMORY;
+}
+
+static bool check_room(ApiCall *call, size_t bytes_per_cell) {
+    return cell_count(call) * bytes_per_cell <= memory_job_room() ||
+           problem_fail(
+               call->problem, PROBLEM_TOO_LARGE,
+               "A field of %zu cells does not fit in the memory budget of %zu bytes. Raise "
+               "--memory.",
+               cell_count(call), memory_budget());
+}
+
 static bool answer_field(ApiCall *call, const MazedContext *context) {
     FieldQuestion *question = call->question;
     const MazedFieldQuery *query = &question->query;
+    PictureFormat format;
+    bool wants_picture = accepts_picture(call->request.accept, &format);
+    bool shows_costs = !wants_picture && question->outputs >> SHOW_COSTS & 1;
     const MazedMap *map = subject_map(call);
-    if (!map) {
+    if (!map || !check_room(call, sizeof(double) + (shows_costs ? LEAST_TEXT_PER_CELL : 0))) {
         return false;
     }
     MazedStatus status = mazed_field(map, query, context, &question->field);
@@ -128,13 +162,13 @@ static bool answer_field(ApiCall *call, const MazedContext *context) {
     if (!check_engine(call, status, query->algorithm, question->field.unsupported)) {
         return false;
     }
-    PictureFormat format;
-    if (accepts_picture(call->request.accept, &format)) {
+    if (wants_picture) {
         Scene scene = {.field = question->field.costs};
         *(query->toward_origins ? &scene.destinations : &scene.sources) = query->origins;
         return reply_with_picture(call, &scene, format);
     }
-    return problem_check(call->problem, write_field(&call->reply.body, question,
+    return problem_check(call->problem, reserve_text(call, context->stop)) &&
+           problem_check(call->problem, write_field(&call->reply.body, question,
                                                     &call->subject.coordinates, context->stop));
 }
 

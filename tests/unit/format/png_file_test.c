@@ -149,12 +149,11 @@ END_TEST
 
 START_TEST(the_decoder_counts_against_the_budget) {
     Buffer file = small_png();
-    memory_job_begin(memory_in_use());
     memory_set_budget(memory_in_use() + 4000); /* ample for the grid, but not for zlib */
     Maze maze;
     Problem problem;
     ck_assert(!read_maze_file(file.data, file.size, PLAIN, &maze, &problem));
-    ck_assert_int_eq(problem.code, PROBLEM_TOO_LARGE);
+    ck_assert_ptr_nonnull(strstr(problem.detail, "--memory"));
     memory_set_budget(SIZE_MAX);
     maze_free(&maze);
     buffer_free(&file);

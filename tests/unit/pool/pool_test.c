@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/blocking.h"
 #include "base/memory.h"
 #include "base/team.h"
 #include "pool/pool.h"
@@ -27,6 +28,7 @@ typedef struct {
     atomic_bool held; /* it, or its task, goes on only once this is cleared */
     atomic_bool done;
     bool bulk;
+    bool blocks;     /* while it is held */
     atomic_int turn; /* among all jobs, from 1, once it has started */
     atomic_int runs[PART_COUNT];
     atomic_int parts_running;
@@ -42,6 +44,10 @@ static void run(PoolJob *base, MazedWorkspace *workspace, const MazedTeam *team)
     if (job->task) {
         job->status =
             team_run(&(MazedContext){workspace, &job->stop, team}, job->task, job, PART_COUNT);
+    } else if (job->blocks) {
+        blocking_begin();
+        WAIT_UNTIL(!job->held || job->stop.abandoned);
+        blocking_end();
     } else {
         WAIT_UNTIL(!job->held);
     }
@@ -52,7 +58,7 @@ static void done(PoolJob *base) {
 }
 
 static bool submit(Pool *pool, Job *job) {
-    job->job = (PoolJob){.run = run, .done = done, .bulk = job->bulk};
+    job->job = (PoolJob){.run = run, .done = done, .bulk = job->bulk, .stop = &job->stop};
     bool accepted = pool_submit(pool, &job->job);
     pool_wake(pool);
     return accepted;
@@ -166,6 +172,34 @@ START_TEST(other_jobs_pass_bulk_ones_while_teams_hold_every_worker) {
     pool_free(pool);
 }
 
+START_TEST(blocked_jobs_hold_neither_a_worker_nor_a_place) {
+    static Job jobs[POOL_MOST_BLOCKED];
+    Pool *pool = pool_new(1, 0);
+    for (size_t i = 0; i < COUNT_OF(jobs); i++) {
+        jobs[i] = (Job){.blocks = true, .held = true};
+        ck_assert(submit(pool, &jobs[i]));
+        WAIT_UNTIL(pool_load(pool).blocked_jobs == i + 1);
+    }
+    static Job one_too_many = {.blocks = true, .held = true};
+    run_to_end(pool, &one_too_many);
+    ck_assert(one_too_many.job.turned_away);
+
+    /* For all those threads, there is still one worker. */
+    static Job running = {.held = true};
+    ck_assert(submit(pool, &running));
+    WAIT_UNTIL(running.turn);
+    ck_assert(!submit(pool, &(Job){0}));
+    for (size_t i = 0; i < COUNT_OF(jobs); i++) {
+        jobs[i].held = false;
+    }
+    for (size_t i = 0; i < COUNT_OF(jobs); i++) {
+        WAIT_UNTIL(jobs[i].done);
+        ck_assert(!jobs[i].job.turned_away);
+    }
+    running.held = false;
+    pool_free(pool);
+}
+
 START_TEST(only_as_many_help_as_the_budget_can_equip) {
     static Job large = {.task = count_part, .held = true, .scratch_bytes = 10 * (size_t)MIB};
     memory_set_budget(40 * (size_t)MIB);
@@ -226,7 +260,6 @@ START_TEST(scratch_is_kept_unless_large_long_idle_or_needed) {
     ck_assert_uint_lt(memory_in_use(), MIB);
 
     run_to_end(pool, &(Job){.scratch_bytes = 2 * (size_t)MIB});
-    memory_job_begin(0);
     WAIT_UNTIL(memory_reserve(15 * (size_t)MIB));
     memory_release(15 * (size_t)MIB);
     pool_free(pool);
@@ -250,6 +283,6 @@ SUITE("pool", the_queue_is_bounded_and_keeps_its_order,
       without_a_queue_a_finished_jobs_place_is_free_at_once, one_wake_up_sets_every_worker_going,
       idle_workers_help_but_leave_for_a_waiting_job,
       other_jobs_pass_bulk_ones_while_teams_hold_every_worker,
-      only_as_many_help_as_the_budget_can_equip, a_failure_or_a_stop_ends_the_whole_job,
-      teams_side_by_side_each_run_every_part_once, scratch_is_kept_unless_large_long_idle_or_needed,
-      a_failed_allocation_leaves_no_pool_behind)
+      blocked_jobs_hold_neither_a_worker_nor_a_place, only_as_many_help_as_the_budget_can_equip,
+      a_failure_or_a_stop_ends_the_whole_job, teams_side_by_side_each_run_every_part_once,
+      scratch_is_kept_unless_large_long_idle_or_needed, a_failed_allocation_leaves_no_pool_behind)

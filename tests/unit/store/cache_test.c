@@ -7,12 +7,13 @@
 
 #include "base/memory.h"
 #include "base/stop.h"
-#include "store/preparer.h"
+#include "store/index_limit.h"
 #include "support/suite.h"
 
 enum { SIDE = 1000, MAP_BYTES = SIDE * SIDE / 8, MB = 1000 * 1000 };
 
 static Cache *cache;
+static size_t limit; /* of the latest preparation */
 
 static MapId id_of(int number) {
     MapId id;
@@ -54,7 +55,6 @@ static void forget(int number, int64_t deletion) {
 /* Whether that much can be allocated once the budget is full. */
 static bool squeeze(size_t bytes) {
     memory_set_budget(memory_in_use());
-    memory_job_begin(0);
     void *block = memory_alloc(bytes, 1);
     memory_free(block);
     memory_set_budget(SIZE_MAX);
@@ -71,10 +71,13 @@ START_TEST(evicts_the_least_recently_used_and_none_in_use) {
     ck_assert(squeeze(MAP_BYTES));
     ck_assert(!has(2) && has(3) && has(1));
     ck_assert(!squeeze((size_t)3 * MAP_BYTES));
+    ck_assert(has(1) && has(3)); /* it would not have helped */
+    ck_assert(squeeze((size_t)2 * MAP_BYTES));
     ck_assert(has(0) && !has(1) && !has(3));
     cache_release(cache, held);
     CatalogStats stats = cache_stats(cache);
     ck_assert_uint_eq(stats.cached_maps, 1);
+    ck_assert_uint_eq(stats.evictions, 3);
     ck_assert(stats.cached_bytes > MAP_BYTES && stats.cached_bytes < memory_in_use());
     cache_free(cache);
 }
@@ -141,7 +144,7 @@ START_TEST(others_wait_for_the_one_that_loads) {
 }
 
 static StoredMap *expect_preparation(int number, const MazedStop **stop) {
-    StoredMap *map = cache_begin_preparation(cache, stop);
+    StoredMap *map = cache_begin_preparation(cache, &limit, stop);
     MapId id = id_of(number);
     ck_assert_str_eq(map->id.text, id.text);
     ck_assert_int_eq(stop_check(*stop), MAZED_OK);
@@ -189,7 +192,7 @@ START_TEST(a_preparation_yields_to_a_delete_to_requests_and_to_the_end) {
         ck_assert_int_eq(stop_check(stop), MAZED_ABANDONED);
         cache_finish_preparation(cache, map, false);
     }
-    ck_assert_ptr_null(cache_begin_preparation(cache, &stop));
+    ck_assert_ptr_null(cache_begin_preparation(cache, &limit, &stop));
     cache_free(cache);
 }
 
@@ -219,10 +222,39 @@ START_TEST(a_request_gets_the_memory_that_a_preparation_gives_up) {
     cache_free(cache);
 }
 
-START_TEST(a_preparation_leaves_most_of_the_budget_to_requests) {
-    ck_assert_uint_eq(preparer_memory_limit(MB, SIZE_MAX), (size_t)256 * MB);
-    ck_assert_uint_eq(preparer_memory_limit(100, (size_t)64 * MB), (size_t)16 * MB);
-    ck_assert_uint_eq(preparer_memory_limit((size_t)16 * MB, (size_t)1024 * MB), (size_t)512 * MB);
+static size_t limit_of(size_t cells, size_t waiting_cells, size_t taken_mb, size_t budget_mb) {
+    return index_limit_for((IndexDemand){cells, waiting_cells, taken_mb * MB}, budget_mb * MB)
+        .bytes;
+}
+
+START_TEST(an_index_leaves_room_for_requests_and_other_maps) {
+    ck_assert_uint_eq(limit_of(MB, 0, 0, 100000), (size_t)256 * MB);
+    ck_assert_uint_eq(limit_of(100, 0, 0, 64), (size_t)16 * MB);
+    ck_assert_uint_eq(limit_of((size_t)16 * MB, 0, 0, 1024), (size_t)512 * MB);
+    ck_assert_uint_eq(limit_of(100, 0, 45, 64), MB);
+    ck_assert_uint_eq(limit_of(100, 1100, 0, 64), (size_t)4 * MB);
+    ck_assert_uint_eq(limit_of(100, 0, 50, 64), 0);
+}
+
+START_TEST(a_reduced_index_is_built_again_when_there_is_room) {
+    enum { MAPS = 20 };
+    memory_set_budget((size_t)64 * MB);
+    cache = cache_new();
+    const MazedStop *stop;
+    for (int number = 0; number < MAPS; number++) {
+        add(number, 0);
+    }
+    cache_finish_preparation(cache, expect_preparation(0, &stop), true);
+    ck_assert(limit < (size_t)48 * MB / MAPS && cache_stats(cache).reduced_indexes == 1);
+    for (int number = 1; number < MAPS; number++) {
+        forget(number, 1);
+    }
+    usleep(300 * 1000);
+    ck_assert(has(0));
+    cache_finish_preparation(cache, expect_preparation(0, &stop), true);
+    ck_assert_uint_gt(limit, (size_t)16 * MB);
+    cache_free(cache);
+    memory_set_budget(SIZE_MAX);
 }
 
 SUITE("cache", evicts_the_least_recently_used_and_none_in_use, the_number_of_maps_is_bounded,
@@ -231,4 +263,5 @@ SUITE("cache", evicts_the_least_recently_used_and_none_in_use, the_number_of_map
       a_failed_preparation_is_retried_on_use_and_a_finished_one_never,
       a_preparation_yields_to_a_delete_to_requests_and_to_the_end,
       a_request_gets_the_memory_that_a_preparation_gives_up,
-      a_preparation_leaves_most_of_the_budget_to_requests)
+      an_index_leaves_room_for_requests_and_other_maps,
+      a_reduced_index_is_built_again_when_there_is_room)

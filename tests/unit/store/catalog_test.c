@@ -124,9 +124,8 @@ static void *churn(void *argument) {
         } else if (action <= 2) {
             put(churner->catalog, churn_maze(number), NULL);
         } else if (action == 3) {
-            /* Just short of hopeless, so that every idle map is evicted for it. */
-            memory_job_begin(0);
-            REQUIRE(!memory_reserve(memory_budget() - 1), "the catalog holds no memory");
+            while (memory_reclaim(RECLAIM_ALL, 0)) {
+            }
         } else {
             solve_across(churner, number, workspace);
         }
