@@ -2,6 +2,7 @@
 #ifndef MAZED_GRID_H
 #define MAZED_GRID_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #include "mazed/status.h"
@@ -19,14 +20,34 @@ typedef struct {
     int32_t col;
 } MazedCell;
 
+/* A rectangle, from its top left cell to its bottom right, both included. */
+typedef struct {
+    MazedCell low;
+    MazedCell high;
+} MazedArea;
+
 typedef struct MazedGrid MazedGrid;
 
-/* A grid of walls, of 1 to MAZED_MAX_CELLS cells. NULL when out of memory. */
+/* A grid of walls, of 1 to MAZED_MAX_CELLS cells. NULL for any other size, and when out of
+ * memory. */
 MazedGrid *mazed_grid_new(int32_t rows, int32_t cols);
+
+/* A grid that starts as `grid` and may then be changed by itself. It shares what it has not
+ * changed, so `grid` must outlive it. NULL when out of memory. */
+MazedGrid *mazed_grid_overlay(const MazedGrid *grid);
+
 void mazed_grid_free(MazedGrid *grid);
 
 /* Opens a wall, giving the cost of entering it. */
 MazedStatus mazed_grid_open(MazedGrid *grid, MazedCell cell, double cost);
+
+typedef struct {
+    MazedArea area;
+    double cost; /* 0 for walls */
+} MazedEdit;
+
+/* Opens, closes and re-costs cells. A later edit wins over an earlier one. */
+MazedStatus mazed_grid_edit(MazedGrid *grid, const MazedEdit *edits, size_t count);
 
 /* The cost of entering a cell; 0 for a wall or a cell outside the grid. */
 double mazed_grid_cost(const MazedGrid *grid, MazedCell cell);

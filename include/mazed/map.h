@@ -8,15 +8,30 @@
 #include "mazed/query.h"
 #include "mazed/result.h"
 #include "mazed/rules.h"
+#include "mazed/world.h"
 
 typedef struct MazedMap MazedMap;
 
-/* `grid` must outlive the map. NULL when out of memory. */
+/* These three return NULL when out of memory, or given no grid. A map made with a value out of its
+ * range, or with a cell outside the grid, answers every question with MAZED_INVALID_ARGUMENT. */
+
+/* `grid` must outlive the map. */
 MazedMap *mazed_map_new(const MazedGrid *grid, MazedRules rules, MazedCells blocked);
 
 /* The grid of `base` under other rules or with cells closed. It uses what was prepared for `base`
  * wherever that stays exact. `base` has no blocked cells, and must outlive the variant. */
 MazedMap *mazed_map_variant(const MazedMap *base, MazedRules rules, MazedCells blocked);
+
+typedef struct {
+    const MazedGrid *grid; /* of the base's size, such as an edited overlay; NULL for the base's */
+    MazedCells blocked;
+    /* Like `blocked`, but a route's own source, stops and destinations stay open to it. */
+    MazedCells occupied;
+} MazedChanges;
+
+/* A variant that may differ in anything but its size. The changes' grid must outlive it. With that
+ * grid given, `base` may be NULL. */
+MazedMap *mazed_map_changed(const MazedMap *base, MazedRules rules, MazedChanges changes);
 
 void mazed_map_free(MazedMap *map);
 

@@ -8,6 +8,7 @@
 
 #include "mazed/grid.h"
 #include "mazed/query.h"
+#include "mazed/world.h"
 
 /* A growing list of cells, which owns its array. */
 typedef struct {
@@ -16,13 +17,32 @@ typedef struct {
     size_t capacity;
 } MazedCellList;
 
+/* A single move, from one cell of a list to the next, by a link or across a wrapped edge. */
+typedef struct {
+    size_t landing; /* where in the list it ends */
+    int32_t link;   /* its number, or -1 across an edge */
+    char move;      /* its letter, which is 'J' for a link */
+} MazedJump;
+
+typedef struct {
+    MazedJump *jumps; /* in the order taken */
+    size_t count;
+    size_t capacity;
+} MazedJumpList;
+
 typedef struct {
     int64_t length; /* in moves; -1 when there is no route */
     double cost;
-    /* Both ends, each turn and each stop. Neighbours in the list differ, and share a row, a
-     * column or a diagonal. A route of no moves has one corner. */
+    /* Both ends, each turn, each stop and both ends of each jump. A straight run of moves leads
+     * from each to the next, unless a jump does. A route of no moves has one corner. */
     MazedCellList corners;
+    MazedJumpList jumps;
+    MazedHex hex; /* the grid's, which says what a straight run is */
 } MazedRoute;
+
+/* Spells out a route that has its corners. `cells` has room for length + 1 cells, and `moves` for
+ * `length` letters and a NUL. Either may be NULL. */
+void mazed_route_steps(const MazedRoute *route, MazedCell *cells, char *moves);
 
 typedef enum {
     MAZED_REACHED,
@@ -43,7 +63,9 @@ typedef struct {
     MazedRoute route;     /* set when reached or has_closest */
     MazedCellList smooth; /* with want_smooth */
     uint32_t *order;      /* with optimize_order, when reached: an index into via for each stop */
-    const char *unsupported; /* with MAZED_UNSUPPORTED: the option, by its name in the API */
+    const char *unsupported;    /* with MAZED_UNSUPPORTED: the option, by its name in the API */
+    MazedJumpList smooth_jumps; /* the jumps among the cells of `smooth` */
+    double smooth_length;       /* Euclidean, in cells; a link adds nothing */
 } MazedResult;
 
 void mazed_result_free(MazedResult *result);

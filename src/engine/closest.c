@@ -145,7 +145,7 @@ MazedStatus trip_aim_closest(Trip *trip, MazedCellList *stops, MazedCellList *en
                        .targets = asked.count ? asked : (MazedCells){&via.cells[via.count - 1], 1},
                        .ends = ends,
                        .meter = {.stop = trip->context->stop}};
-    MazedStatus status = trip->use.has_same_cells ? find_by_index(&nearest) : MAZED_OK;
+    MazedStatus status = trip->use.knows_reach ? find_by_index(&nearest) : MAZED_OK;
     if (status == MAZED_OK && ends->count == 0) {
         status = find_by_flood(&nearest);
     }

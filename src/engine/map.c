@@ -1,42 +1,123 @@
 #include "engine/map.h"
 
+#include "base/array.h"
 #include "base/memory.h"
 #include "grid/footprint.h"
 
-/* A map whose board is `ground` with `blocked` closed and room made for a mover of `footprint`. */
-static MazedMap *map_on(const MazedGrid *ground, MazedRules rules, MazedCells blocked,
-                        int32_t footprint) {
-    MazedMap *map = memory_alloc(1, sizeof *map);
+static bool rules_are_valid(const MazedRules *rules) {
+    return (unsigned)rules->diagonal <= MAZED_DIAGONAL_ALWAYS && rules->agent_size >= 0 &&
+           (rules->diagonal == MAZED_DIAGONAL_NEVER ||
+            (rules->diagonal_cost >= 1 && rules->diagonal_cost <= 2));
+}
+
+static MazedGrid *overlay_without(const MazedGrid *grid, MazedCells cells) {
+    return grid ? footprint_apply(grid, cells, 1) : NULL;
+}
+
+/* The grid of the map's board: `ground`, less `blocked` and where the mover does not fit. */
+static const MazedGrid *find_standable(MazedMap *map, const MazedGrid *ground, MazedCells blocked,
+                                       int32_t agent_size) {
+    if (blocked.count == 0 && agent_size == 1) {
+        return ground;
+    }
+    map->standable = footprint_apply(ground, blocked, agent_size);
+    return map->standable;
+}
+
+/* A variant of a variant is measured against the same base, unless it has an index of its own. */
+static MazedStatus compare_with_base(MazedMap *map, const MazedMap *base) {
+    map->base = base->base && !mazed_map_is_prepared(base) ? base->base : base;
+    const Board *board = map->base->board;
+    MazedStatus status = difference_find(board->grid, map->board->grid, &map->difference);
+    if (difference_is_empty(&map->difference) && rules_equal(&board->rules, &map->board->rules)) {
+        map->board = board;
+    }
+    return status;
+}
+
+static MazedStatus set_up(MazedMap *map, const MazedMap *base, MazedRules rules,
+                          MazedChanges changes) {
+    const MazedGrid *standable;
+    if (changes.occupied.count > 0) {
+        map->vacant = overlay_without(map->grid, changes.blocked);
+        map->crowded = overlay_without(map->vacant, changes.occupied);
+        standable = map->crowded
+                        ? find_standable(map, map->crowded, (MazedCells){0}, rules.agent_size)
+                        : NULL;
+    } else if (base && base->grid == map->grid && !base->vacant && changes.blocked.count == 0 &&
+               rules.agent_size == base->board->rules.agent_size) {
+        standable = base->board->grid;
+    } else {
+        standable = find_standable(map, map->grid, changes.blocked, rules.agent_size);
+    }
+    if (!standable) {
+        return MAZED_NO_MEMORY;
+    }
+    board_init(&map->own_board, standable, rules);
+    map->board = &map->own_board;
+    return base ? compare_with_base(map, base) : MAZED_OK;
+}
+
+MazedMap *mazed_map_changed(const MazedMap *base, MazedRules rules, MazedChanges changes) {
+    const MazedGrid *grid = changes.grid || !base ? changes.grid : base->grid;
+    MazedMap *map = grid ? memory_alloc(1, sizeof *map) : NULL;
     if (!map) {
         return NULL;
     }
-    *map = (MazedMap){.grid = ground, .board = &map->own_board};
-    if (blocked.count > 0 || footprint > 1) {
-        map->standable = footprint_apply(ground, blocked, footprint);
-        if (!map->standable) {
-            memory_free(map);
-            return NULL;
-        }
+    bool fits_base = !base || (base->is_valid && base->grid->rows == grid->rows &&
+                               base->grid->cols == grid->cols);
+    *map = (MazedMap){.grid = grid,
+                      .is_valid = fits_base && rules_are_valid(&rules) &&
+                                  grid_contains_all(grid, changes.blocked) &&
+                                  grid_contains_all(grid, changes.occupied)};
+    rules.agent_size += rules.agent_size == 0;
+    if (map->is_valid && set_up(map, base, rules, changes) != MAZED_OK) {
+        mazed_map_free(map);
+        return NULL;
     }
-    board_init(&map->own_board, map->standable ? map->standable : ground, rules);
     return map;
 }
 
 MazedMap *mazed_map_new(const MazedGrid *grid, MazedRules rules, MazedCells blocked) {
-    return map_on(grid, rules, blocked, rules.agent_size);
+    return mazed_map_changed(NULL, rules, (MazedChanges){.grid = grid, .blocked = blocked});
 }
 
 MazedMap *mazed_map_variant(const MazedMap *base, MazedRules rules, MazedCells blocked) {
-    const Board *board = base->board;
-    bool same_ground = blocked.count == 0 && rules.agent_size == board->rules.agent_size;
-    MazedMap *map = same_ground ? map_on(board->grid, rules, blocked, 1)
-                                : mazed_map_new(base->grid, rules, blocked);
-    if (map) {
-        map->grid = base->grid;
-        map->base = base;
-        map->board = same_ground && rules_equal(&rules, &board->rules) ? board : map->board;
+    return mazed_map_changed(base, rules, (MazedChanges){.blocked = blocked});
+}
+
+/* Opens those of the cells that are only occupied, in an overlay that is made for the first. */
+static MazedStatus vacate(const MazedMap *map, MazedCells cells, MazedGrid **grid) {
+    for (size_t i = 0; i < cells.count; i++) {
+        Node node = grid_node(map->grid, cells.cells[i]);
+        if (grid_is_open(map->vacant, node) && !grid_is_open(map->crowded, node)) {
+            *grid = *grid ? *grid : mazed_grid_overlay(map->crowded);
+            if (!*grid) {
+                return MAZED_NO_MEMORY;
+            }
+            grid_set_bits(*grid, node, 1);
+        }
     }
-    return map;
+    return MAZED_OK;
+}
+
+MazedStatus map_vacate(const MazedMap *map, const MazedQuery *query, MazedMap **own) {
+    MazedCells lists[] = {{&query->source, 1}, query->via, query->destinations};
+    MazedGrid *grid = NULL;
+    MazedStatus status = MAZED_OK;
+    for (size_t i = 0; i < COUNT_OF(lists) && map->vacant && status == MAZED_OK; i++) {
+        status = vacate(map, lists[i], &grid);
+    }
+    if (!grid) {
+        return status;
+    }
+    *own = mazed_map_changed(map->base, map->board->rules, (MazedChanges){.grid = grid});
+    if (!*own) {
+        mazed_grid_free(grid);
+        return MAZED_NO_MEMORY;
+    }
+    (*own)->crowded = grid;
+    return MAZED_OK;
 }
 
 void mazed_map_free(MazedMap *map) {
@@ -44,7 +125,10 @@ void mazed_map_free(MazedMap *map) {
         index_free(map->index);
         index_free(map->former_index);
         board_destroy(&map->own_board);
+        difference_free(&map->difference);
         mazed_grid_free(map->standable);
+        mazed_grid_free(map->crowded);
+        mazed_grid_free(map->vacant);
         memory_free(map);
     }
 }
@@ -59,41 +143,54 @@ MazedStatus map_build_index(MazedMap *map, size_t memory_limit, const MazedConte
 }
 
 MazedStatus mazed_map_prepare(MazedMap *map, size_t memory_limit, const MazedContext *context) {
+    if (!map_can_answer(map, context)) {
+        return MAZED_INVALID_ARGUMENT;
+    }
     return mazed_map_is_prepared(map) ? MAZED_OK : map_build_index(map, memory_limit, context);
 }
 
 bool mazed_map_is_prepared(const MazedMap *map) {
-    return atomic_load(&map->index) != NULL;
+    return map && atomic_load(&map->index) != NULL;
 }
 
 size_t mazed_map_bytes(const MazedMap *map) {
+    if (!map) {
+        return 0;
+    }
     const Index *index = atomic_load(&map->index);
     const Index *former = atomic_load(&map->former_index);
-    return memory_size(map) + (map->standable ? grid_bytes(map->standable) : 0) +
+    return memory_size(map) + grid_bytes(map->standable) + grid_bytes(map->vacant) +
+           grid_bytes(map->crowded) + memory_size(map->difference.nodes) +
            board_bytes(&map->own_board) + (index ? index_bytes(index) : 0) +
            (former ? index_bytes(former) : 0);
 }
 
-/* Closing cells or growing the mover only takes moves away from the indexed board. */
-static IndexTrust trust_between(const Board *indexed, const Board *board) {
-    if (board == indexed) {
+/* What only takes moves away, or makes them dearer, leaves an index's costs as lower bounds. */
+static IndexTrust trust_in_base(const MazedMap *map) {
+    const Difference *difference = &map->difference;
+    if (map->board == map->base->board) {
         return INDEX_DECIDES;
     }
-    if (rules_equal(&board->rules, &indexed->rules)) {
-        return INDEX_SUGGESTS;
+    if (difference->opens || difference->adds_moves) {
+        return INDEX_UNUSABLE;
     }
-    return board->rules.agent_size >= indexed->rules.agent_size ? INDEX_RULES_OUT : INDEX_UNUSABLE;
+    return rules_equal(&map->board->rules, &map->base->board->rules) && !difference->lowers_costs
+               ? INDEX_SUGGESTS
+               : INDEX_RULES_OUT;
 }
 
 IndexUse map_index_use(const MazedMap *map, MazedAlgorithm asked) {
-    for (const MazedMap *owner = map; owner; owner = owner->base) {
-        const Index *index = atomic_load(&owner->index);
-        if (index) {
-            IndexTrust trust = trust_between(owner->board, map->board);
-            bool routes = asked == MAZED_AUTO && index_has_routes(index);
-            return (IndexUse){index, routes || trust < INDEX_RULES_OUT ? trust : INDEX_RULES_OUT,
-                              owner->board->grid == map->board->grid};
-        }
+    IndexUse use = {atomic_load(&map->index), INDEX_DECIDES, true};
+    if (!use.index && map->base) {
+        use = (IndexUse){atomic_load(&map->base->index), trust_in_base(map),
+                         difference_keeps_moves(&map->difference)};
     }
-    return (IndexUse){.trust = INDEX_UNUSABLE};
+    if (!use.index || !board_is(map->board, BOARD_PLAIN)) {
+        return (IndexUse){.trust = INDEX_UNUSABLE};
+    }
+    if (use.trust > INDEX_RULES_OUT && !(asked == MAZED_AUTO && index_has_routes(use.index))) {
+        use.trust = INDEX_RULES_OUT;
+    }
+    use.knows_reach &= board_is(map->board, BOARD_REVERSIBLE);
+    return use;
 }

@@ -4,16 +4,31 @@
 
 #include "index/index.h"
 #include "mazed/map.h"
+#include "solver/difference.h"
 
 struct MazedMap {
     const MazedGrid *grid; /* as it was given */
+    bool is_valid;         /* if not, nothing below is set */
     MazedGrid *standable;  /* owned; NULL when the board's grid is borrowed */
     const Board *board;    /* `own_board`, or that of a base from which nothing differs */
     Board own_board;
-    const MazedMap *base; /* of a variant */
+    /* Owned, and NULL unless cells are occupied: `grid` less the blocked ones, and less those too.
+     */
+    MazedGrid *vacant;
+    MazedGrid *crowded;
+    const MazedMap *base;  /* of a variant: the map whose index it may use */
+    Difference difference; /* from the board of `base` */
     _Atomic(Index *) index;
     _Atomic(Index *) former_index; /* questions under way may still be reading it */
 };
+
+static inline bool map_can_answer(const MazedMap *map, const MazedContext *context) {
+    return map && map->is_valid && context && context->workspace;
+}
+
+/* The map as one route sees it, with its own cells vacated. `*own` is left NULL where that is `map`
+ * itself, and is otherwise for the caller to free. */
+MazedStatus map_vacate(const MazedMap *map, const MazedQuery *query, MazedMap **own);
 
 /* Like mazed_map_prepare(), but it replaces the index that the map has. A map allows that once. */
 MazedStatus map_build_index(MazedMap *map, size_t memory_limit, const MazedContext *context);
@@ -22,14 +37,14 @@ MazedStatus map_build_index(MazedMap *map, size_t memory_limit, const MazedConte
 typedef enum {
     INDEX_UNUSABLE,
     INDEX_RULES_OUT, /* cells that it does not connect are not connected */
-    INDEX_SUGGESTS,  /* its route is a cheapest one, unless a closed cell is in the way */
+    INDEX_SUGGESTS,  /* its route is a cheapest one, unless a change is in the way */
     INDEX_DECIDES,   /* its routes and costs are the map's */
 } IndexTrust;
 
 typedef struct {
     const Index *index;
     IndexTrust trust;
-    bool has_same_cells; /* so cells that it connects are connected, under any rule */
+    bool knows_reach; /* a cell that it connects to another can reach it, under any rule */
 } IndexUse;
 
 /* A question asks once, so that an index that arrives meanwhile does not change its course.

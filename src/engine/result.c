@@ -1,11 +1,12 @@
 #include "mazed/result.h"
 
 #include "base/memory.h"
-#include "grid/cell_list.h"
+#include "grid/route.h"
 
 void mazed_result_free(MazedResult *result) {
-    cell_list_free(&result->route.corners);
+    route_free(&result->route);
     cell_list_free(&result->smooth);
+    memory_free(result->smooth_jumps.jumps);
     memory_free(result->order);
     *result = (MazedResult){0};
 }

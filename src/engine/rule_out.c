@@ -34,8 +34,8 @@ MazedStatus trip_rule_out(Trip *trip) {
     for (size_t leg = 0; leg <= trip->query.via.count; leg++) {
         if (!might_reach(trip, trip_leg_ends(trip, leg))) {
             trip_fail_at_leg(trip, leg);
-            return leg == 0 || trip->use.has_same_cells ? MAZED_OK
-                                                        : look_for_earlier_failure(trip, leg);
+            return leg == 0 || trip->use.knows_reach ? MAZED_OK
+                                                     : look_for_earlier_failure(trip, leg);
         }
     }
     return MAZED_OK;

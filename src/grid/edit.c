@@ -1,63 +1,128 @@
-/* Edits are applied last to first, each to the cells that none has claimed, and the old maze fills
- * the rest. No cost is ever overwritten, so the result is the grid that reading it would give. */
+/* Edits are applied last to first, each to the cells that none has claimed. So a cell is written
+ * once, however many edits cover it. */
 #include "grid/edit.h"
 
+#include <math.h>
+
+#include "base/memory.h"
 #include "base/stop.h"
 #include "grid/grid.h"
 
 typedef struct {
     MazedGrid *grid;
-    MazedGrid *claimed; /* open where an edit has decided */
+    MazedGrid *claimed; /* open where an edit has decided; NULL if there is only one edit */
     StopMeter meter;
 } Editing;
 
-static MazedStatus apply(Editing *editing, const Edit *edit) {
+static bool cost_already(const MazedGrid *grid, Node first, uint64_t cells, double cost) {
+    bool same = cost >= grid->min_cost && cost <= grid->max_cost;
+    for (; same && grid->costs && cells; cells &= cells - 1) {
+        same = grid->costs[first + __builtin_ctzll(cells)] == cost;
+    }
+    return same;
+}
+
+static MazedStatus edit_cells(Editing *editing, Node first, uint64_t cells, double cost) {
+    MazedGrid *grid = editing->grid;
+    if (editing->claimed) {
+        cells &= ~grid_bits(editing->claimed, first);
+        grid_set_bits(editing->claimed, first, cells);
+    }
+    MazedStatus status = stop_meter_add(&editing->meter, 1 + (uint64_t)__builtin_popcountll(cells));
+    if (cost == 0) {
+        plane_clear_bits(grid->open, first, cells);
+    } else if (cost_already(grid, first, cells, cost)) {
+        grid_set_bits(grid, first, cells);
+    } else if (status == MAZED_OK) {
+        status = grid_open_bits(grid, first, cells, cost, editing->meter.stop);
+    }
+    return status;
+}
+
+static MazedStatus apply(Editing *editing, const MazedEdit *edit) {
+    MazedArea area = edit->area;
     MazedStatus status = MAZED_OK;
-    for (int32_t row = edit->first.row; row <= edit->last.row && status == MAZED_OK; row++) {
-        Node node = grid_node(editing->grid, (MazedCell){row, edit->first.col});
-        Node last = node + edit->last.col - edit->first.col;
+    for (int32_t row = area.low.row; row <= area.high.row && status == MAZED_OK; row++) {
+        Node node = grid_node(editing->grid, (MazedCell){row, area.low.col});
+        Node last = node + area.high.col - area.low.col;
         for (; node <= last && status == MAZED_OK; node += 64) {
-            uint64_t cells = last - node < 63 ? (UINT64_C(2) << (last - node)) - 1 : UINT64_MAX;
-            cells &= ~grid_bits(editing->claimed, node);
-            grid_set_bits(editing->claimed, node, cells);
-            status = grid_open_bits(editing->grid, node, edit->cost > 0 ? cells : 0, edit->cost,
-                                    editing->meter.stop);
-            status = status == MAZED_OK ? stop_meter_add(&editing->meter, 1) : status;
+            status = edit_cells(editing, node, bits_up_to(node, last), edit->cost);
         }
     }
     return status;
 }
 
-static MazedStatus copy_unclaimed(Editing *editing, const MazedGrid *old) {
+/* Makes the bounds on the costs exact, and drops the costs if only one is left. */
+static MazedStatus tighten_costs(MazedGrid *grid, const MazedStop *stop) {
+    if (!grid->costs || grid->borrowed & GRID_COSTS) {
+        return MAZED_OK;
+    }
+    double least = INFINITY;
+    double most = 0;
+    StopMeter meter = {.stop = stop};
     MazedStatus status = MAZED_OK;
-    for (Node first = 0; first < old->node_count && status == MAZED_OK; first += 64) {
-        uint64_t cells = grid_bits(old, first) & ~grid_bits(editing->claimed, first);
-        while (cells && status == MAZED_OK) {
-            uint64_t same_cost = grid_is_uniform(old) ? cells : cells & -cells;
-            double cost = grid_node_cost(old, first + __builtin_ctzll(cells));
-            status = grid_open_bits(editing->grid, first, same_cost, cost, editing->meter.stop);
-            cells ^= same_cost;
+    for (Node first = 0; first < grid->node_count && status == MAZED_OK; first += 64) {
+        for (uint64_t open = grid->open[first >> 6]; open; open &= open - 1) {
+            double cost = grid->costs[first + __builtin_ctzll(open)];
+            least = cost < least ? cost : least;
+            most = cost > most ? cost : most;
         }
-        status = status == MAZED_OK ? stop_meter_add(&editing->meter, 16) : status;
+        status = stop_meter_add(&meter, 64);
     }
-    return status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    grid->min_cost = fmin(least, most);
+    grid->max_cost = most;
+    if (grid->min_cost == most) {
+        memory_free(grid->costs);
+        grid->costs = NULL;
+    }
+    return MAZED_OK;
 }
 
-MazedStatus maze_edit(const Maze *maze, const Edit *edits, size_t count, const MazedStop *stop,
-                      Maze *edited) {
-    const MazedGrid *old = maze->grid;
-    Editing editing = {.grid = mazed_grid_new(old->rows, old->cols),
-                       .claimed = mazed_grid_new(old->rows, old->cols),
+MazedStatus grid_edit(MazedGrid *grid, const MazedEdit *edits, size_t count,
+                      const MazedStop *stop) {
+    Editing editing = {.grid = grid,
+                       .claimed = count > 1 ? mazed_grid_new(grid->rows, grid->cols) : NULL,
                        .meter = {.stop = stop}};
-    *edited = (Maze){.grid = editing.grid, .has_source = maze->has_source, .source = maze->source};
-    MazedStatus status = editing.grid && editing.claimed ? MAZED_OK : MAZED_NO_MEMORY;
-    for (size_t i = 0; i < maze->destinations.count && status == MAZED_OK; i++) {
-        status = cell_list_push(&edited->destinations, maze->destinations.cells[i]);
-    }
+    MazedStatus status = count > 1 && !editing.claimed ? MAZED_NO_MEMORY : MAZED_OK;
     for (size_t i = count; i > 0 && status == MAZED_OK; i--) {
         status = apply(&editing, &edits[i - 1]);
     }
-    status = status == MAZED_OK ? copy_unclaimed(&editing, old) : status;
     mazed_grid_free(editing.claimed);
+    return status == MAZED_OK ? tighten_costs(grid, stop) : status;
+}
+
+MazedStatus mazed_grid_edit(MazedGrid *grid, const MazedEdit *edits, size_t count) {
+    bool is_valid = grid && (edits || count == 0);
+    for (size_t i = 0; i < count && is_valid; i++) {
+        is_valid = grid_contains_area(grid, edits[i].area) &&
+                   (edits[i].cost == 0 || cost_is_valid(edits[i].cost));
+    }
+    return is_valid ? grid_edit(grid, edits, count, NULL) : MAZED_INVALID_ARGUMENT;
+}
+
+static MazedStatus derive(const Maze *maze, unsigned own_parts, Maze *derived) {
+    *derived = (Maze){.grid = mazed_grid_overlay(maze->grid),
+                      .frame = maze->frame,
+                      .has_source = maze->has_source,
+                      .source = maze->source};
+    MazedStatus status = derived->grid ? grid_own(derived->grid, own_parts) : MAZED_NO_MEMORY;
+    for (size_t i = 0; i < maze->destinations.count && status == MAZED_OK; i++) {
+        status = cell_list_push(&derived->destinations, maze->destinations.cells[i]);
+    }
     return status;
+}
+
+MazedStatus maze_overlay(const Maze *maze, const MazedEdit *edits, size_t count,
+                         const MazedStop *stop, Maze *edited) {
+    MazedStatus status = derive(maze, 0, edited);
+    return status == MAZED_OK ? grid_edit(edited->grid, edits, count, stop) : status;
+}
+
+MazedStatus maze_edit(const Maze *maze, const MazedEdit *edits, size_t count, const MazedStop *stop,
+                      Maze *edited) {
+    MazedStatus status = derive(maze, GRID_ALL_PARTS, edited);
+    return status == MAZED_OK ? grid_edit(edited->grid, edits, count, stop) : status;
 }

@@ -1,19 +1,23 @@
-/* A changed copy of a maze. */
+/* Opening, closing and re-costing the cells of a grid. A later edit wins over an earlier one. */
 #ifndef MAZED_GRID_EDIT_H
 #define MAZED_GRID_EDIT_H
 
 #include "grid/maze.h"
 #include "mazed/context.h"
 
-typedef struct {
-    MazedCell first; /* the top left and bottom right cells, both included */
-    MazedCell last;
-    double cost; /* 0 for walls */
-} Edit;
+/* The edits are valid. An overlay copies its base's costs only if one of them must change.
+ * After a failure the grid may hold some of the edits. */
+MazedStatus grid_edit(MazedGrid *grid, const MazedEdit *edits, size_t count, const MazedStop *stop);
 
-/* A later edit wins over an earlier one. Marks stay where they are, even under a new wall.
- * The caller frees `edited` in any case. */
-MazedStatus maze_edit(const Maze *maze, const Edit *edits, size_t count, const MazedStop *stop,
+/* Both make a changed maze, whose marks stay where they are, even under a new wall. The caller
+ * frees `edited` in any case. */
+
+/* Its grid is an overlay, so `maze` must outlive it. */
+MazedStatus maze_overlay(const Maze *maze, const MazedEdit *edits, size_t count,
+                         const MazedStop *stop, Maze *edited);
+
+/* It shares nothing, and is the very maze that reading the result would give. */
+MazedStatus maze_edit(const Maze *maze, const MazedEdit *edits, size_t count, const MazedStop *stop,
                       Maze *edited);
 
 #endif

@@ -21,13 +21,12 @@ static void require_run(MazedGrid *grid, int64_t step, int64_t length) {
 }
 
 MazedGrid *footprint_apply(const MazedGrid *grid, MazedCells blocked, int32_t agent_size) {
-    MazedGrid *standable = grid_overlay(grid);
+    MazedGrid *standable = mazed_grid_overlay(grid);
     if (!standable) {
         return NULL;
     }
     for (size_t i = 0; i < blocked.count; i++) {
-        Node node = grid_node(grid, blocked.cells[i]);
-        standable->open[node >> 6] &= ~(UINT64_C(1) << (node & 63));
+        plane_clear_bits(standable->open, grid_node(grid, blocked.cells[i]), 1);
     }
     require_run(standable, 1, agent_size);
     require_run(standable, grid->pitch, agent_size);

@@ -6,6 +6,9 @@
 #include "base/stop.h"
 
 MazedGrid *mazed_grid_new(int32_t rows, int32_t cols) {
+    if (rows < 1 || cols < 1 || rows > MAZED_MAX_CELLS / cols) {
+        return NULL;
+    }
     MazedGrid shape = {.rows = rows, .cols = cols, .pitch = cols + 1};
     shape.node_count = (rows + 2) * shape.pitch + 1;
     size_t words = grid_word_count(&shape) + (size_t)2 * GRID_GUARD_WORDS;
@@ -17,20 +20,49 @@ MazedGrid *mazed_grid_new(int32_t rows, int32_t cols) {
     return grid;
 }
 
-MazedGrid *grid_overlay(const MazedGrid *grid) {
-    MazedGrid *overlay = mazed_grid_new(grid->rows, grid->cols);
+static void *copy_block(const void *block) {
+    void *copy = memory_alloc(1, memory_size(block));
+    return copy ? memcpy(copy, block, memory_size(block)) : NULL;
+}
+
+MazedGrid *mazed_grid_overlay(const MazedGrid *grid) {
+    MazedGrid *overlay = grid ? copy_block(grid) : NULL;
     if (overlay) {
-        uint64_t *open = memcpy(overlay->open, grid->open, grid_word_count(grid) * sizeof *open);
-        *overlay = *grid;
-        overlay->open = open;
-        overlay->borrows_costs = true;
+        overlay->open = (uint64_t *)(overlay + 1) + GRID_GUARD_WORDS;
+        overlay->borrowed = GRID_ALL_PARTS;
     }
     return overlay;
 }
 
+/* NULL if the grid lacks the part, or borrows it. */
+static void *owned(const MazedGrid *grid, GridPart part) {
+    void *blocks[] = {grid->costs, grid->barred, grid->one_way, grid->links};
+    return grid->borrowed & part ? NULL : blocks[__builtin_ctz(part)];
+}
+
+/* The block itself if it need not be copied, or cannot be, which sets `status`. */
+static void *own(MazedGrid *grid, unsigned part, void *block, MazedStatus *status) {
+    void *copy = grid->borrowed & part && block ? copy_block(block) : block;
+    if (block && !copy) {
+        *status = MAZED_NO_MEMORY;
+        return block;
+    }
+    grid->borrowed &= ~part;
+    return copy;
+}
+
+MazedStatus grid_own(MazedGrid *grid, unsigned parts) {
+    MazedStatus status = MAZED_OK;
+    grid->costs = own(grid, parts & GRID_COSTS, grid->costs, &status);
+    grid->barred = own(grid, parts & GRID_BARRED, grid->barred, &status);
+    grid->one_way = own(grid, parts & GRID_ONE_WAY, grid->one_way, &status);
+    grid->links = own(grid, parts & GRID_LINKS, grid->links, &status);
+    return status;
+}
+
 void mazed_grid_free(MazedGrid *grid) {
-    if (grid && !grid->borrows_costs) {
-        memory_free(grid->costs);
+    for (GridPart part = GRID_COSTS; grid && part < GRID_ALL_PARTS; part <<= 1) {
+        memory_free(owned(grid, part));
     }
     memory_free(grid);
 }
@@ -89,7 +121,10 @@ MazedStatus grid_open_bits(MazedGrid *grid, Node first, uint64_t bits, double co
     if (bits == 0) {
         return MAZED_OK;
     }
-    MazedStatus status = cost == grid->min_cost ? MAZED_OK : admit_cost(grid, cost, stop);
+    MazedStatus status = grid->borrowed & GRID_COSTS ? grid_own(grid, GRID_COSTS) : MAZED_OK;
+    if (status == MAZED_OK && cost != grid->min_cost) {
+        status = admit_cost(grid, cost, stop);
+    }
     if (status != MAZED_OK) {
         return status;
     }
@@ -101,22 +136,25 @@ MazedStatus grid_open_bits(MazedGrid *grid, Node first, uint64_t bits, double co
 }
 
 MazedStatus mazed_grid_open(MazedGrid *grid, MazedCell cell, double cost) {
+    if (!grid || !grid_contains(grid, cell) || !cost_is_valid(cost)) {
+        return MAZED_INVALID_ARGUMENT;
+    }
     return grid_open_bits(grid, grid_node(grid, cell), 1, cost, NULL);
 }
 
 double mazed_grid_cost(const MazedGrid *grid, MazedCell cell) {
-    if (!grid_contains(grid, cell) || !grid_cell_is_open(grid, cell)) {
+    if (!grid || !grid_contains(grid, cell) || !grid_cell_is_open(grid, cell)) {
         return 0;
     }
     return grid_node_cost(grid, grid_node(grid, cell));
 }
 
 int32_t mazed_grid_rows(const MazedGrid *grid) {
-    return grid->rows;
+    return grid ? grid->rows : 0;
 }
 
 int32_t mazed_grid_cols(const MazedGrid *grid) {
-    return grid->cols;
+    return grid ? grid->cols : 0;
 }
 
 size_t grid_open_count(const MazedGrid *grid) {
@@ -128,5 +166,9 @@ size_t grid_open_count(const MazedGrid *grid) {
 }
 
 size_t grid_bytes(const MazedGrid *grid) {
-    return memory_size(grid) + (grid->borrows_costs ? 0 : memory_size(grid->costs));
+    size_t bytes = memory_size(grid);
+    for (GridPart part = GRID_COSTS; grid && part < GRID_ALL_PARTS; part <<= 1) {
+        bytes += memory_size(owned(grid, part));
+    }
+    return bytes;
 }

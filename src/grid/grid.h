@@ -17,11 +17,24 @@
 
 #include "mazed/context.h"
 #include "mazed/grid.h"
+#include "mazed/query.h"
+#include "mazed/world.h"
 
 typedef int32_t Node;
 
 /* Words of walls on either side of `open`, for reads that run past its ends. */
 enum { GRID_GUARD_WORDS = 4 };
+
+typedef struct LinkTable LinkTable;
+
+/* The blocks that an overlay shares with its base until it changes them. */
+typedef enum {
+    GRID_COSTS = 1,
+    GRID_BARRED = 2,
+    GRID_ONE_WAY = 4,
+    GRID_LINKS = 8,
+    GRID_ALL_PARTS = 15,
+} GridPart;
 
 struct MazedGrid {
     int32_t rows;
@@ -33,7 +46,15 @@ struct MazedGrid {
     double *costs;
     double min_cost; /* bounds on the costs of open cells; 0 while there are none */
     double max_cost;
-    bool borrows_costs;
+    /* The world, as grid/world.h and grid/links.h read it. Each block is NULL until needed. */
+    uint64_t *barred;
+    uint64_t *one_way;
+    LinkTable *links;
+    bool has_fences; /* not all that is barred comes from one-way areas */
+    MazedWrap wrap;
+    MazedHex hex;
+    MazedClearance clearance; /* applied when a map is made */
+    unsigned borrowed;        /* a bit for each GridPart that is another grid's */
 };
 
 static inline bool cell_equal(MazedCell a, MazedCell b) {
@@ -44,6 +65,23 @@ static inline bool grid_contains(const MazedGrid *grid, MazedCell cell) {
     return cell.row >= 0 && cell.row < grid->rows && cell.col >= 0 && cell.col < grid->cols;
 }
 
+static inline bool grid_contains_all(const MazedGrid *grid, MazedCells cells) {
+    bool contains = cells.cells || cells.count == 0;
+    for (size_t i = 0; i < cells.count && contains; i++) {
+        contains = grid_contains(grid, cells.cells[i]);
+    }
+    return contains;
+}
+
+static inline bool grid_contains_area(const MazedGrid *grid, MazedArea area) {
+    return grid_contains(grid, area.low) && grid_contains(grid, area.high) &&
+           area.low.row <= area.high.row && area.low.col <= area.high.col;
+}
+
+static inline bool cost_is_valid(double cost) {
+    return cost >= MAZED_MIN_COST && cost <= MAZED_MAX_COST;
+}
+
 static inline Node grid_node(const MazedGrid *grid, MazedCell cell) {
     return (cell.row + 1) * grid->pitch + cell.col + 1;
 }
@@ -52,8 +90,40 @@ static inline MazedCell grid_cell(const MazedGrid *grid, Node node) {
     return (MazedCell){node / grid->pitch - 1, node % grid->pitch - 1};
 }
 
+/* A plane is a bit for each node, laid out as `open` is. */
+
+static inline bool plane_has(const uint64_t *plane, Node node) {
+    return plane[node >> 6] >> (node & 63) & 1;
+}
+
+/* The bits of 64 nodes, with `node` in bit 0. It may be up to 128 outside the grid. */
+static inline uint64_t plane_bits(const uint64_t *plane, Node node) {
+    const uint64_t *word = plane + (node >> 6);
+    int shift = node & 63;
+    return word[0] >> shift | word[1] << 1 << (63 - shift);
+}
+
+static inline void plane_set_bits(uint64_t *plane, Node first, uint64_t bits) {
+    uint64_t *word = plane + (first >> 6);
+    int shift = first & 63;
+    word[0] |= bits << shift;
+    word[1] |= bits >> 1 >> (63 - shift);
+}
+
+static inline void plane_clear_bits(uint64_t *plane, Node first, uint64_t bits) {
+    uint64_t *word = plane + (first >> 6);
+    int shift = first & 63;
+    word[0] &= ~(bits << shift);
+    word[1] &= ~(bits >> 1 >> (63 - shift));
+}
+
+/* A bit for each node from `first` to `last`, or for the first 64 of them. */
+static inline uint64_t bits_up_to(Node first, Node last) {
+    return last - first < 63 ? (UINT64_C(2) << (last - first)) - 1 : UINT64_MAX;
+}
+
 static inline bool grid_is_open(const MazedGrid *grid, Node node) {
-    return grid->open[node >> 6] >> (node & 63) & 1;
+    return plane_has(grid->open, node);
 }
 
 /* `cell` may be one step outside the grid. */
@@ -70,11 +140,8 @@ static inline double grid_node_cost(const MazedGrid *grid, Node node) {
     return grid->costs ? grid->costs[node] : grid->min_cost;
 }
 
-/* The open bits of 64 nodes, with `node` in bit 0. It may be up to 128 outside the grid. */
 static inline uint64_t grid_bits(const MazedGrid *grid, Node node) {
-    const uint64_t *word = grid->open + (node >> 6);
-    int shift = node & 63;
-    return word[0] >> shift | word[1] << 1 << (63 - shift);
+    return plane_bits(grid->open, node);
 }
 
 static inline size_t grid_word_count(const MazedGrid *grid) {
@@ -83,26 +150,24 @@ static inline size_t grid_word_count(const MazedGrid *grid) {
 
 /* Sets open bits, with `first` in bit 0, and leaves the costs to the caller. */
 static inline void grid_set_bits(MazedGrid *grid, Node first, uint64_t bits) {
-    uint64_t *word = grid->open + (first >> 6);
-    int shift = first & 63;
-    word[0] |= bits << shift;
-    word[1] |= bits >> 1 >> (63 - shift);
+    plane_set_bits(grid->open, first, bits);
 }
 
 /* The same for whole words of bits, each first flipped by `flips`. */
 void grid_set_words(MazedGrid *grid, Node first, const uint64_t *bits, size_t count,
                     uint64_t flips);
 
-/* Opens the walls whose bits are set, with `first` in bit 0, all at one cost. A second cost
+/* Opens the cells whose bits are set, with `first` in bit 0, all at one cost. A second cost
  * takes a pass over the grid, which watches `stop`; that may be NULL. */
 MazedStatus grid_open_bits(MazedGrid *grid, Node first, uint64_t bits, double cost,
                            const MazedStop *stop);
 
-/* A grid with its own open bits and the costs of `grid`, which must outlive it. Its cells may be
- * closed but not opened. NULL when out of memory. */
-MazedGrid *grid_overlay(const MazedGrid *grid);
+/* Gives an overlay its own copy of each of these GridParts that it still borrows. */
+MazedStatus grid_own(MazedGrid *grid, unsigned parts);
 
 size_t grid_open_count(const MazedGrid *grid);
+
+/* What it owns; 0 for NULL. */
 size_t grid_bytes(const MazedGrid *grid);
 
 #endif

@@ -3,9 +3,11 @@
 #define MAZED_GRID_MAZE_H
 
 #include "grid/cell_list.h"
+#include "grid/frame.h"
 
 typedef struct {
     MazedGrid *grid;
+    Frame frame;
     bool has_source;
     MazedCell source;
     MazedCellList destinations; /* in reading order */

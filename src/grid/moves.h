@@ -1,4 +1,5 @@
-/* The one definition of the moves: which exist, when each is allowed, and what it costs. */
+/* Directions, and the moves of a plain grid as the tuned solvers see them. All else goes through
+ * solver/expansion, which is built on these. */
 #ifndef MAZED_GRID_MOVES_H
 #define MAZED_GRID_MOVES_H
 
@@ -21,11 +22,29 @@ typedef enum {
 
 enum { STRAIGHT_DIRECTIONS = 4, ALL_DIRECTIONS = 8 };
 
+/* How a move is made: a Direction, or WAY_LINK plus the number of a link. */
+typedef uint32_t Way;
+
+enum { WAY_LINK = ALL_DIRECTIONS };
+
 static const int8_t DIRECTION_ROW[ALL_DIRECTIONS] = {1, 0, -1, 0, 1, -1, -1, 1};
 static const int8_t DIRECTION_COL[ALL_DIRECTIONS] = {0, 1, 0, -1, 1, 1, -1, -1};
 
+static inline char way_letter(Way way) {
+    return "DRULCEQZJ"[way < WAY_LINK ? way : WAY_LINK];
+}
+
 static inline char direction_letter(Direction direction) {
-    return "DRULCEQZ"[direction];
+    return way_letter(direction);
+}
+
+/* WAY_LINK unless the letter names a Direction. */
+static inline Way way_of_letter(char letter) {
+    Way way = 0;
+    while (way < WAY_LINK && way_letter(way) != letter) {
+        way++;
+    }
+    return way;
 }
 
 static inline bool direction_is_diagonal(Direction direction) {

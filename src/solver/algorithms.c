@@ -4,20 +4,21 @@ enum {
     FOUR_WAY = 1 << MAZED_DIAGONAL_NEVER,
     AROUND_CORNERS = 1 << MAZED_DIAGONAL_NO_CORNER_CUTTING,
     ANY_MOVES = (2 << MAZED_DIAGONAL_ALWAYS) - 1,
+    PLAIN_ONE_COST = BOARD_PLAIN | BOARD_ONE_COST,
 };
 
 /* clang-format off */
 static const Algorithm ALGORITHMS[] = {
-    /*                      name            solve               diagonals       weighted optimal floods tables fields */
-    [MAZED_AUTO]         = {"auto",         NULL,               ANY_MOVES,      true,  true,  true,  true,  true},
-    [MAZED_BACKTRACKING] = {"backtracking", backtracking_solve, FOUR_WAY,       false, true,  false, false, false},
-    [MAZED_RAT]          = {"rat",          rat_solve,          FOUR_WAY,       false, false, false, false, false},
-    [MAZED_BFS]          = {"bfs",          bfs_solve,          FOUR_WAY,       false, true,  true,  true,  true},
-    [MAZED_BITBOARD]     = {"bitboard",     bitboard_solve,     FOUR_WAY,       false, true,  false, true,  false},
-    [MAZED_DIJKSTRA]     = {"dijkstra",     dijkstra_solve,     ANY_MOVES,      true,  true,  true,  true,  true},
-    [MAZED_ASTAR]        = {"astar",        astar_solve,        ANY_MOVES,      true,  true,  true,  true,  false},
-    [MAZED_JPS]          = {"jps",          jps_solve,          AROUND_CORNERS, false, true,  false, false, false},
-    [MAZED_INDEX]        = {"index",        NULL,               0,              true,  true,  false, false, false},
+    /*                      name            solve               diagonals       needs           optimal floods tables fields */
+    [MAZED_AUTO]         = {"auto",         NULL,               ANY_MOVES,      0,              true,  true,  true,  true},
+    [MAZED_BACKTRACKING] = {"backtracking", backtracking_solve, FOUR_WAY,       PLAIN_ONE_COST, true,  false, false, false},
+    [MAZED_RAT]          = {"rat",          rat_solve,          FOUR_WAY,       PLAIN_ONE_COST, false, false, false, false},
+    [MAZED_BFS]          = {"bfs",          bfs_solve,          FOUR_WAY,       BOARD_ONE_COST, true,  true,  true,  true},
+    [MAZED_BITBOARD]     = {"bitboard",     bitboard_solve,     FOUR_WAY,       PLAIN_ONE_COST, true,  false, true,  false},
+    [MAZED_DIJKSTRA]     = {"dijkstra",     dijkstra_solve,     ANY_MOVES,      0,              true,  true,  true,  true},
+    [MAZED_ASTAR]        = {"astar",        astar_solve,        ANY_MOVES,      0,              true,  true,  true,  false},
+    [MAZED_JPS]          = {"jps",          jps_solve,          AROUND_CORNERS, PLAIN_ONE_COST, true,  false, false, false},
+    [MAZED_INDEX]        = {"index",        NULL,               0,              0,              true,  false, false, false},
 };
 /* clang-format on */
 
@@ -26,7 +27,18 @@ const Algorithm *algorithm_info(MazedAlgorithm algorithm) {
 }
 
 const char *mazed_algorithm_name(MazedAlgorithm algorithm) {
-    return ALGORITHMS[algorithm].name;
+    return (unsigned)algorithm <= MAZED_INDEX ? ALGORITHMS[algorithm].name : "unknown";
+}
+
+/* The API's name for one thing that keeps the grid from being plain. */
+static const char *world_field(const MazedGrid *grid) {
+    if (grid->barred) {
+        return grid->has_fences ? "fences" : "one_way";
+    }
+    if (grid->links) {
+        return "links";
+    }
+    return grid->wrap ? "wrap" : "hex";
 }
 
 const char *algorithm_unsupported_rule(MazedAlgorithm algorithm, const Board *board) {
@@ -37,5 +49,15 @@ const char *algorithm_unsupported_rule(MazedAlgorithm algorithm, const Board *bo
     if (!(info->diagonals >> board->rules.diagonal & 1)) {
         return "diagonal";
     }
-    return info->weighted || grid_is_uniform(board->grid) ? NULL : "costs";
+    const MazedGrid *grid = board->grid;
+    unsigned lacking = info->needs & ~board->facts;
+    if (lacking & BOARD_PLAIN) {
+        return world_field(grid);
+    }
+    if (lacking) {
+        return "costs";
+    }
+    /* A search by waves needs every move to cost the same, links included. */
+    return info->needs && grid->links && board->cheapest_move < board->dearest_move ? "links"
+                                                                                    : NULL;
 }

@@ -8,7 +8,7 @@ typedef struct {
     const char *name;
     Solve *solve;       /* NULL for `auto` and `index`, which stand for no one solver */
     unsigned diagonals; /* a bit for each MazedDiagonal that it follows */
-    bool weighted;      /* it follows terrain costs */
+    unsigned needs;     /* the BoardFacts that must hold */
     bool optimal;
     bool floods; /* it is a method of flood_run(), so it can count turns */
     bool tables; /* one search of it finds many goals */

@@ -1,6 +1,7 @@
 #include "solver/board.h"
 
 #include "base/memory.h"
+#include "solver/expansion/expansion.h"
 
 /* A list that only grows, at its head, so readers need no lock. */
 struct BuiltView {
@@ -10,8 +11,11 @@ struct BuiltView {
 };
 
 void board_init(Board *board, const MazedGrid *grid, MazedRules rules) {
+    static _Atomic uint64_t boards_made;
     board->grid = grid;
     board->rules = rules;
+    board->serial = atomic_fetch_add_explicit(&boards_made, 1, memory_order_relaxed) + 1;
+    expansion_describe(board);
     atomic_init(&board->views, NULL);
     atomic_init(&board->fits_diagonal, -1);
     atomic_init(&board->mean_maze_run, -1);

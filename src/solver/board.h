@@ -9,14 +9,34 @@
 
 typedef struct BuiltView BuiltView;
 
+/* What is true of a board's moves. A tuned solver declares the facts that it needs. */
+typedef enum {
+    BOARD_PLAIN = 1,         /* a move is a node plus an offset, as grid/moves.h has it */
+    BOARD_ONE_COST = 2,      /* all open cells cost the same */
+    BOARD_STRAIGHT_ONLY = 4, /* no step is diagonal, or between hexagons */
+    BOARD_REVERSIBLE = 8,    /* every move has a reverse, so what is connected is reachable */
+    BOARD_SYMMETRIC = 16,    /* and the reverse costs the same */
+} BoardFact;
+
 typedef struct {
     const MazedGrid *grid; /* borrowed */
     MazedRules rules;
+    uint64_t serial; /* no other board of this process has it, and it is never 0 */
+    /* From solver/expansion: */
+    unsigned facts;
+    unsigned move_kinds;
+    double cheapest_move;
+    double dearest_move;
     _Atomic(BuiltView *) views;
     /* What engine/choose.c has found out; -1 until it looks. */
     atomic_int fits_diagonal;
     atomic_int mean_maze_run;
 } Board;
+
+/* Whether all of these BoardFacts hold. */
+static inline bool board_is(const Board *board, unsigned facts) {
+    return (board->facts & facts) == facts;
+}
 
 /* A read-only form of a board, such as its tiles. Identified by its address.
  * A build is not stopped at a deadline: it is short, and a stored map that is only ever asked with
@@ -26,6 +46,7 @@ typedef struct {
     void *(*build)(const Board *board);
 } BoardView;
 
+/* The grid must not change afterwards. */
 void board_init(Board *board, const MazedGrid *grid, MazedRules rules);
 void board_destroy(Board *board);
 

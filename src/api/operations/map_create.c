@@ -10,23 +10,20 @@
 
 typedef struct {
     char name[MAP_NAME_MAX_BYTES + 1];
-    Edit *edits;
+    MazedEdit *edits;
     size_t edit_count;
 } CreateQuestion;
 
-static bool read_edit(const Value *item, const Coordinates *coordinates, Edit *edit,
+static bool read_edit(const Value *item, const Coordinates *coordinates, MazedEdit *edit,
                       Problem *problem) {
     static const char *const NAMES[] = {"cell", "rect", "cost"};
     Value cost = value_member(item, "cost");
     if (cJSON_IsObject(item->node) && !check_members(item, NAMES, COUNT_OF(NAMES), problem)) {
         return false;
     }
-    Box area = {0};
-    if (!read_area(item, coordinates, &area, problem)) {
+    if (!read_area(item, coordinates, &edit->area, problem)) {
         return false;
     }
-    edit->first = area.low;
-    edit->last = area.high;
     if (!cost.node) {
         return value_fail(&cost, problem, PROBLEM_MISSING_FIELD,
                           "An edit needs a `cost`: 0 for a wall, 1 for plain floor.");

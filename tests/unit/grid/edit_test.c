@@ -5,11 +5,11 @@
 
 enum { EDIT_COUNT = 4 };
 
-static double expected_cost(const MazedGrid *grid, const Edit *edits, MazedCell cell) {
+static double expected_cost(const MazedGrid *grid, const MazedEdit *edits, MazedCell cell) {
     double cost = mazed_grid_cost(grid, cell);
-    for (const Edit *edit = edits; edit < edits + EDIT_COUNT; edit++) {
-        if (cell.row >= edit->first.row && cell.row <= edit->last.row &&
-            cell.col >= edit->first.col && cell.col <= edit->last.col) {
+    for (const MazedEdit *edit = edits; edit < edits + EDIT_COUNT; edit++) {
+        if (cell.row >= edit->area.low.row && cell.row <= edit->area.high.row &&
+            cell.col >= edit->area.low.col && cell.col <= edit->area.high.col) {
             cost = edit->cost;
         }
     }
@@ -21,11 +21,11 @@ START_TEST(the_last_edit_of_a_cell_wins) {
         Random random = {seed};
         Maze maze = {.grid = grid_random(&random, 140, seed % 2)};
         const MazedGrid *grid = maze.grid;
-        Edit edits[EDIT_COUNT];
-        for (Edit *edit = edits; edit < edits + EDIT_COUNT; edit++) {
-            edit->first = random_cell(&random, grid);
-            edit->last.row = random_between(&random, edit->first.row, grid->rows - 1);
-            edit->last.col = random_between(&random, edit->first.col, grid->cols - 1);
+        MazedEdit edits[EDIT_COUNT];
+        for (MazedEdit *edit = edits; edit < edits + EDIT_COUNT; edit++) {
+            edit->area.low = random_cell(&random, grid);
+            edit->area.high.row = random_between(&random, edit->area.low.row, grid->rows - 1);
+            edit->area.high.col = random_between(&random, edit->area.low.col, grid->cols - 1);
             edit->cost = random_between(&random, 0, 2);
         }
         Maze edited;
@@ -44,7 +44,8 @@ END_TEST
 START_TEST(paving_over_the_mud_leaves_a_uniform_grid) {
     Maze maze = {.grid = grid_drawn("151/111")};
     Maze edited;
-    ck_assert_int_eq(maze_edit(&maze, &(Edit){{0, 1}, {0, 1}, 1}, 1, NULL, &edited), MAZED_OK);
+    ck_assert_int_eq(maze_edit(&maze, &(MazedEdit){{{0, 1}, {0, 1}}, 1}, 1, NULL, &edited),
+                     MAZED_OK);
     ck_assert(grid_is_uniform(edited.grid) && edited.grid->max_cost == 1);
     maze_free(&edited);
     maze_free(&maze);

@@ -335,7 +335,7 @@ START_TEST(a_path_depends_on_neither_the_cpu_nor_earlier_searches) {
             REQUIRE(bitboard_solve(&board, &leg, &used, &route) == MAZED_OK, "the search failed");
             cpu_force_portable(true);
             Fixture fresh;
-            set_up(&fresh, grid_overlay(grid));
+            set_up(&fresh, mazed_grid_overlay(grid));
             REQUIRE(run(&fresh, bitboard_solve, leg) == MAZED_OK, "the search failed");
             REQUIRE(routes_equal(&route, &fresh.route), "another path for seed %d", (int)seed);
             tear_down(&fresh);

@@ -1,0 +1,52 @@
+/* Stairs, lifts and teleporters: one move between any two cells on which the mover can stand. */
+#include "grid/links.h"
+
+#include <math.h>
+
+#include "solver/expansion/expansion.h"
+
+static bool exists(const Board *board) {
+    return board->grid->links;
+}
+
+static double cheapest_link(const MazedGrid *grid) {
+    const LinkTable *table = grid->links;
+    return table->has_default_costs ? fmin(table->least_cost, grid->min_cost) : table->least_cost;
+}
+
+static void describe(Board *board) {
+    const LinkTable *table = board->grid->links;
+    board->facts &= ~(BOARD_PLAIN | (table->has_one_way ? BOARD_REVERSIBLE | BOARD_SYMMETRIC : 0));
+    board->cheapest_move = fmin(board->cheapest_move, table->least_cost);
+    board->dearest_move = fmax(board->dearest_move, table->most_cost);
+}
+
+static void expand_links(Expansion *expansion) {
+    const MazedGrid *grid = expansion->board->grid;
+    const LinkTable *table = grid->links;
+    Node node = expansion->node;
+    uint32_t next = expansion->resume ? expansion->resume : link_chain_first(table, node);
+    for (; next && expansion->count < MOVES_AT_ONCE; next = link_chain_next(table, next)) {
+        uint32_t number = (next - 1) / 2;
+        bool is_at_to = (next - 1) % 2;
+        const MazedLink *link = &table->links[number];
+        Node other = grid_node(grid, is_at_to ? link->from : link->to);
+        if (grid_node(grid, is_at_to ? link->to : link->from) == node &&
+            grid_is_open(grid, other) && (!link->one_way || is_at_to == expansion->backward)) {
+            double cost = link_cost(grid, link, expansion->backward ? node : other);
+            expansion->moves[expansion->count++] = (Move){other, WAY_LINK + number, cost};
+        }
+    }
+    expansion->resume = next;
+}
+
+/* A route by links walks to its first, pays for at least one, and walks on from its last. */
+static double lower_bound(const Board *board, Box from, Box to, double bound) {
+    const LinkTable *table = board->grid->links;
+    double by_links = lower_bound_before(&LINKS, board, from, table->entries) +
+                      cheapest_link(board->grid) +
+                      lower_bound_before(&LINKS, board, table->exits, to);
+    return by_links < bound ? by_links : bound;
+}
+
+const MoveKind LINKS = {exists, describe, expand_links, lower_bound};
