@@ -48,7 +48,7 @@ struct Cache {
     EntryList buckets[1 << BUCKET_BITS];
     EntryList dead;            /* to be freed by whoever unlocks */
     TAILQ_HEAD(, Entry) idle;  /* least recently used first */
-    TAILQ_HEAD(, Entry) queue; /* for preparation */
+    TAILQ_HEAD(, Entry) queue; /* for preparation, most recently used first */
     size_t idle_bytes;
     Entry *preparing;
     IndexLimit limit; /* of that preparation */
@@ -191,9 +191,12 @@ static void hold(Cache *cache, Entry *entry) {
 
 static void ask_for_index(Cache *cache, Entry *entry) {
     bool wants_one = entry->stage == UNPREPARED || (entry->stage == PREPARED && entry->reduced_to);
-    if (wants_one && clock_now_ns() >= entry->retry_ns) {
+    if (entry->stage == QUEUED) {
+        TAILQ_REMOVE(&cache->queue, entry, queue);
+        TAILQ_INSERT_HEAD(&cache->queue, entry, queue);
+    } else if (wants_one && clock_now_ns() >= entry->retry_ns) {
         entry->stage = QUEUED;
-        TAILQ_INSERT_TAIL(&cache->queue, entry, queue);
+        TAILQ_INSERT_HEAD(&cache->queue, entry, queue);
         monitor_notify(&cache->monitor);
     }
 }

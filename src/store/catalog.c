@@ -33,6 +33,7 @@ static void *watch(void *owner) {
     while (stop_check(&catalog->closing) == MAZED_OK) {
         Problem problem; /* the store has warned of it */
         store_follow_deletions(catalog->store, &feed, &catalog->closing, &problem);
+        store_probe(catalog->store, &catalog->closing);
         monitor_lock(&catalog->watcher_sleep);
         if (stop_check(&catalog->closing) == MAZED_OK) {
             monitor_wait_until(&catalog->watcher_sleep,

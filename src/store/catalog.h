@@ -73,7 +73,7 @@ typedef struct {
     uint64_t preparations;    /* finished since the start */
     uint64_t evictions;       /* of maps in recent use */
     uint64_t reduced_indexes; /* built with less memory for the sake of other maps */
-    bool store_up;            /* as of the last attempt to reach it */
+    bool store_up;            /* false from a failure until such an access works again */
 } CatalogStats;
 
 CatalogStats catalog_stats(Catalog *catalog);

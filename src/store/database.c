@@ -10,7 +10,13 @@ bool session_run(Session *session, const Statement *statement) {
 }
 
 bool session_do(Session *session, const char *sql) {
-    return session_run(session, &(Statement){.sql = sql});
+    return !sql || session_run(session, &(Statement){.sql = sql});
+}
+
+bool session_forgive(Session *session) {
+    session->cause[0] = '\0';
+    session->problem->code = PROBLEM_NONE;
+    return true;
 }
 
 static const char *detail_of(ProblemCode code) {

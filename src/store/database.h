@@ -7,11 +7,12 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "base/buffer.h"
 #include "base/problem.h"
 #include "mazed/context.h"
 
 enum {
-    DATABASE_MAX_VALUES = 6,     /* parameters of a statement, and columns read of a row */
+    DATABASE_MAX_VALUES = 11,    /* parameters of a statement, and columns read of a row */
     DATABASE_PATIENCE_MS = 3000, /* how long a database may keep us waiting */
     DATABASE_CAUSE_BYTES = 400,
 };
@@ -33,6 +34,10 @@ static inline Value text_value(const char *text) {
     return (Value){VALUE_TEXT, .bytes = text, .size = strlen(text)};
 }
 
+static inline Value bytes_value(const Buffer *buffer) {
+    return (Value){VALUE_BYTES, .bytes = buffer->data, .size = buffer->size};
+}
+
 typedef struct {
     const char *sql;
     Value parameters[DATABASE_MAX_VALUES]; /* $1 and on, which first appear in that order */
@@ -47,32 +52,39 @@ typedef struct {
     Database *database;
     const MazedStop *stop;
     Problem *problem;
-    bool may_create;      /* the file and the tables, if there are none */
+    bool may_create;      /* the file, if there is none */
     size_t payload_bytes; /* of the record on its way, which earns more patience */
     /* Set by the driver: */
     void *connection;
-    size_t row_count;                 /* of the last statement */
+    size_t row_count;                 /* that the last statement returned or changed */
     bool lacks_table;                 /* that is why the last statement failed */
     char cause[DATABASE_CAUSE_BYTES]; /* of a failure, for the operator alone */
 } Session;
+
+/* Where the two differ. A statement is NULL if the database has no need of it. */
+typedef struct {
+    const char *begin;         /* starts a transaction whose commit is durable */
+    const char *wait_briefly;  /* within one, makes a wait for a lock fail soon */
+    const char *lock_schema;   /* within one, keeps others from changing the tables */
+    const char *add_store_key; /* gives mazed_store a primary key, unless it has one */
+    const char *key_type;      /* text that sorts by its bytes */
+    const char *bytes_type;
+    bool compresses; /* large values, unless told not to */
+    size_t max_record_bytes;
+} Dialect;
 
 typedef struct {
     /* Borrows a connection. */
     bool (*enter)(Session *session);
     bool (*run)(Session *session, const Statement *statement);
+    /* Before a commit that adds data: sets aside the disk space that deleting it will take.
+     * May be NULL. */
+    bool (*reserve_for_deletes)(Session *session);
     /* Undoes what was not committed, and gives the connection back. */
     void (*leave)(Session *session);
     void (*close)(Database *database);
-    const char *begin;       /* starts a transaction whose commit is durable */
-    const char *lock_schema; /* within one, keeps others from creating tables; may be NULL */
-    const char *create_maps;
+    Dialect dialect;
 } Driver;
-
-/* The record comes last, so that SQLite reaches the other columns without reading it. */
-#define CREATE_MAPS(id_type, record_type)                                                          \
-    "CREATE TABLE IF NOT EXISTS mazed_maps (id " id_type " PRIMARY KEY, name TEXT NOT NULL, "      \
-    "height BIGINT NOT NULL, width BIGINT NOT NULL, bytes BIGINT NOT NULL, "                       \
-    "record " record_type " NOT NULL)"
 
 struct Database {
     const Driver *driver;
@@ -85,8 +97,11 @@ Database *postgres_open(const char *url, Problem *problem);
 
 bool session_run(Session *session, const Statement *statement);
 
-/* Runs a statement that has no parameters, and ignores its rows. */
+/* Runs a statement that has no parameters, if it is not NULL, and ignores its rows. */
 bool session_do(Session *session, const char *sql);
+
+/* Forgets a failure that the caller can do without. Returns true. */
+bool session_forgive(Session *session);
 
 /* Describes a failure of the database: store_full, map_unreadable or store_unavailable. The cause
  * may name hosts and paths, so clients do not see it. Returns false. */

@@ -24,25 +24,28 @@ static void warn_of_failure(Health *health, const Session *session) {
     }
     health->last_warning = warning;
     health->last_warning_ns = clock_now_ns();
-    /* A store that only refuses uploads would be declared well by the very next read. */
-    health->owes_all_clear |= warning.code == PROBLEM_STORE_UNAVAILABLE && !session->may_create;
     health->warn(warning.detail);
 }
 
-void health_note(Health *health, const Session *session, bool succeeded) {
+void health_note(Health *health, const Session *session, Access access, bool succeeded) {
     ProblemCode code = succeeded ? PROBLEM_NONE : session->problem->code;
-    bool is_trouble = code == PROBLEM_STORE_UNAVAILABLE || code == PROBLEM_STORE_FULL ||
-                      code == PROBLEM_MAP_UNREADABLE;
-    if (succeeded || is_trouble) {
-        atomic_store(&health->is_down, code == PROBLEM_STORE_UNAVAILABLE);
-    }
+    /* One damaged record has no cause, and leaves the store usable. So does a full one. */
+    bool is_down =
+        code == PROBLEM_STORE_UNAVAILABLE || (code == PROBLEM_MAP_UNREADABLE && session->cause[0]);
     pthread_mutex_lock(&health->mutex);
-    if (health->warn && is_trouble) {
+    Access failing = health->failing;
+    if (is_down && access > failing) {
+        health->failing = access;
+    }
+    if (health->warn && (is_down || code == PROBLEM_STORE_FULL || code == PROBLEM_MAP_UNREADABLE)) {
         warn_of_failure(health, session);
-    } else if (health->warn && succeeded && health->owes_all_clear) {
-        health->owes_all_clear = false;
+    }
+    if (succeeded && failing != ACCESS_NONE && access >= failing) {
+        health->failing = ACCESS_NONE;
         health->last_warning = (Problem){0};
-        health->warn("map store: it answers again");
+        if (health->warn) {
+            health->warn("map store: it answers again");
+        }
     }
     pthread_mutex_unlock(&health->mutex);
 }

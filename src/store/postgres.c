@@ -2,6 +2,7 @@
  * Nothing is kept in a connection between transactions, so a pooler may stand in between. */
 #include <endian.h>
 #include <poll.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -37,6 +38,17 @@ static bool fail_by_refusal(Session *session, const PGresult *result) {
     const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
     if (!state || !message) {
         return fail_by_outage(session, PQresultErrorMessage(result));
+    }
+    if (strcmp(state, "22P05") == 0) { /* a map's name is the only text that is not ASCII */
+        problem_set(session->problem, PROBLEM_INVALID_FIELD,
+                    "`name` has a character that the store's database cannot hold, since its "
+                    "encoding is %s. Choose another name.",
+                    PQparameterStatus(session->connection, "server_encoding"));
+        problem_point_at(session->problem, "/name");
+        return false;
+    }
+    if (strcmp(state, "25006") == 0) { /* read-only, as our other connections then are */
+        postgres_pool_close_idle(pool_of(session));
     }
     session->lacks_table = strcmp(state, "42P01") == 0;
     ProblemCode code = strcmp(state, "53100") == 0   ? PROBLEM_STORE_FULL
@@ -102,11 +114,11 @@ static Value value_at(const PGresult *result, int row, int column) {
     return (Value){VALUE_INTEGER, .integer = (int64_t)be64toh(big_endian)};
 }
 
-static bool read_result(Session *session, const Statement *statement, const PGresult *result) {
+static bool read_result(Session *session, const Statement *statement, PGresult *result) {
     if (PQresultStatus(result) != PGRES_TUPLES_OK && PQresultStatus(result) != PGRES_COMMAND_OK) {
         return fail_by_refusal(session, result);
     }
-    session->row_count = (size_t)PQntuples(result);
+    session->row_count = strtoull(PQcmdTuples(result), NULL, 10);
     for (int row = 0; statement->read_row && row < PQntuples(result); row++) {
         Value columns[DATABASE_MAX_VALUES] = {{0}};
         for (int i = 0; i < DATABASE_MAX_VALUES && i < PQnfields(result); i++) {
@@ -144,6 +156,12 @@ static bool enter(Session *session) {
 /* Closing a connection rolls back without waiting. After a failure it also lets the next one find
  * a new primary. */
 static void leave(Session *session) {
+    if (PQtransactionStatus(session->connection) == PQTRANS_INTRANS && !session->cause[0]) {
+        Problem ignored; /* the caller has refused the request, and says why */
+        Session undoing = *session;
+        undoing.problem = &ignored;
+        session_do(&undoing, "ROLLBACK");
+    }
     bool reusable = PQtransactionStatus(session->connection) == PQTRANS_IDLE &&
                     !session->cause[0] && session->payload_bytes <= KEPT_BUFFER_BYTES;
     postgres_pool_give_back(pool_of(session), session->connection, reusable);
@@ -154,20 +172,30 @@ static void close_database(Database *database) {
     memory_free(database);
 }
 
-/* Compressing a large record takes longer than all the rest of its upload. */
-#define KEEP_RECORDS_UNCOMPRESSED "ALTER TABLE mazed_maps ALTER record SET STORAGE EXTERNAL"
-
 static const Driver DRIVER = {
     .enter = enter,
     .run = run,
     .leave = leave,
     .close = close_database,
-    /* The timeouts free the locks of a replica that froze, and end the waits of one that left. */
-    .begin = "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL synchronous_commit = on;"
-             "SET LOCAL idle_in_transaction_session_timeout = '30s';"
-             "SET LOCAL lock_timeout = '30s'",
-    .lock_schema = "SELECT pg_advisory_xact_lock(469786060132)", /* "mazed" in ASCII */
-    .create_maps = CREATE_MAPS("TEXT COLLATE \"C\"", "BYTEA") ";" KEEP_RECORDS_UNCOMPRESSED,
+    /* Only remote_apply is stronger than "on". The timeouts free the locks of a replica that froze,
+     * and end the waits of one that left. */
+    .dialect.begin = "BEGIN ISOLATION LEVEL READ COMMITTED;"
+                     "SELECT set_config('synchronous_commit', 'on', true) "
+                     "WHERE current_setting('synchronous_commit') <> 'remote_apply';"
+                     "SET LOCAL idle_in_transaction_session_timeout = '30s';"
+                     "SET LOCAL lock_timeout = '30s'",
+    /* Whoever waits for a table's lock holds up all who come after. */
+    .dialect.wait_briefly = "SET LOCAL lock_timeout = '200ms'",
+    .dialect.lock_schema = "SELECT pg_advisory_xact_lock(469786060132)", /* "mazed" in ASCII */
+    /* Logical replication refuses to update a table without one. */
+    .dialect.add_store_key = "DO $$ BEGIN IF NOT EXISTS (SELECT FROM pg_index WHERE indisprimary "
+                             "AND indrelid = 'mazed_store'::regclass) THEN "
+                             "ALTER TABLE mazed_store ADD PRIMARY KEY (version); END IF; END $$",
+    .dialect.key_type = "TEXT COLLATE \"C\"",
+    .dialect.bytes_type = "BYTEA",
+    .dialect.compresses = true,
+    /* pg_dump spells a row in hexadecimal, in at most 1 GiB. */
+    .dialect.max_record_bytes = 500000000,
 };
 
 /* An "@" after the user's part means that a password held a bare "@" or "/". libpq would take

@@ -6,41 +6,47 @@
 
 #include "base/memory.h"
 #include "store/monitor.h"
+#include "store/postgres_connection.h"
 
-enum { MAX_CONNECTIONS = 8, RECONNECT_PAUSE_MS = 250 };
+enum {
+    MAX_CONNECTIONS = 8,
+    RECONNECT_PAUSE_MS = 250,
+    CLOSING_POLL_MS = 2,
+    STANDBY_KEPT_MS = 2000, /* and then the primary is looked for again */
+};
 
 struct PostgresPool {
     Background connector;
     Monitor monitor; /* guards all that follows but the URL */
     PGconn *idle[MAX_CONNECTIONS];
     size_t idle_count;
+    Closing closing[MAX_CONNECTIONS];
+    size_t closing_count;
     size_t lent_count;
     size_t waiting_count;
+    uint64_t connected_ns; /* when the last connection was made */
     bool is_down;
     bool is_closing;
     char cause[DATABASE_CAUSE_BYTES]; /* of being down */
     char url[];
 };
 
-static void ignore_notice(void *unused, const char *message) {
-    (void)unused;
-    (void)message;
+static void retire(PostgresPool *pool, PGconn *connection) {
+    pool->closing[pool->closing_count++] = postgres_disconnect(connection);
+    monitor_notify(&pool->monitor);
 }
 
-static PGconn *open_connection(const char *url) {
-    /* The URL may override what stands before it. */
-    const char *const keywords[] = {"connect_timeout", "fallback_application_name", "dbname",
-                                    "client_encoding", NULL};
-    const char *const values[] = {"2", "mazed", url, "UTF8", NULL};
-    PGconn *connection = PQconnectdbParams(keywords, values, true);
-    PQsetNoticeProcessor(connection, ignore_notice, NULL);
-    PQsetnonblocking(connection, true);
-    return connection;
+static void forget_closed(PostgresPool *pool, bool at_once) {
+    for (size_t i = pool->closing_count; i-- > 0;) {
+        if (postgres_finish_closing(&pool->closing[i], at_once)) {
+            pool->closing[i] = pool->closing[--pool->closing_count];
+        }
+    }
 }
 
 static void close_idle(PostgresPool *pool) {
     while (pool->idle_count > 0) {
-        PQfinish(pool->idle[--pool->idle_count]);
+        retire(pool, pool->idle[--pool->idle_count]);
     }
 }
 
@@ -53,16 +59,17 @@ static void mark_down(PostgresPool *pool, const char *cause) {
 
 static bool wants_connection(const PostgresPool *pool) {
     return (pool->is_down || pool->waiting_count > pool->idle_count) &&
-           pool->idle_count + pool->lent_count < MAX_CONNECTIONS;
+           pool->idle_count + pool->lent_count + pool->closing_count < MAX_CONNECTIONS;
 }
 
 /* Drops the lock while it connects. */
 static bool add_connection(PostgresPool *pool) {
     monitor_unlock(&pool->monitor);
-    PGconn *connection = open_connection(pool->url);
+    PGconn *connection = postgres_connect(pool->url);
     monitor_lock(&pool->monitor);
     if (PQstatus(connection) == CONNECTION_OK) {
         pool->idle[pool->idle_count++] = connection;
+        pool->connected_ns = clock_now_ns();
         pool->is_down = false;
         monitor_notify(&pool->monitor);
         return true;
@@ -80,7 +87,10 @@ static void *keep_connecting(void *owner) {
     uint64_t next_try_ns = 0;
     monitor_lock(&pool->monitor);
     while (!pool->is_closing) {
-        if (!wants_connection(pool)) {
+        forget_closed(pool, false);
+        if (!wants_connection(pool) && pool->closing_count > 0) {
+            monitor_wait_until(&pool->monitor, clock_now_ns() + CLOSING_POLL_MS * NS_PER_MS);
+        } else if (!wants_connection(pool)) {
             monitor_wait(&pool->monitor, NULL);
         } else if (clock_now_ns() < next_try_ns) {
             monitor_wait_until(&pool->monitor, next_try_ns);
@@ -114,6 +124,7 @@ void postgres_pool_free(PostgresPool *pool) {
     monitor_unlock(&pool->monitor);
     background_join(&pool->connector);
     close_idle(pool);
+    forget_closed(pool, true);
     monitor_destroy(&pool->monitor);
     memory_free(pool);
 }
@@ -126,8 +137,7 @@ static PGconn *take_idle(PostgresPool *pool) {
             pool->lent_count++;
             return connection;
         }
-        PQfinish(connection);
-        monitor_notify(&pool->monitor);
+        retire(pool, connection);
     }
     return NULL;
 }
@@ -164,12 +174,23 @@ PGconn *postgres_pool_borrow(PostgresPool *pool, Session *session) {
 void postgres_pool_give_back(PostgresPool *pool, PGconn *connection, bool reusable) {
     monitor_lock(&pool->monitor);
     pool->lent_count--;
+    if (postgres_may_be_read_only(connection) &&
+        clock_now_ns() - pool->connected_ns > STANDBY_KEPT_MS * NS_PER_MS) {
+        close_idle(pool);
+        reusable = false;
+    }
     if (reusable && !pool->is_down) {
         pool->idle[pool->idle_count++] = connection;
     } else {
-        PQfinish(connection);
+        retire(pool, connection);
     }
     monitor_notify(&pool->monitor);
+    monitor_unlock(&pool->monitor);
+}
+
+void postgres_pool_close_idle(PostgresPool *pool) {
+    monitor_lock(&pool->monitor);
+    close_idle(pool);
     monitor_unlock(&pool->monitor);
 }
 

@@ -1,17 +1,25 @@
-/* The store's tables, and the row of mazed_store that describes them all. */
+/* The store's tables, and the row of mazed_store that describes them all.
+ *
+ * Its `version` is the oldest schema whose release can still share the database, and a release
+ * refuses one that is newer than its own. Its `revision` is the schema that the tables have. So a
+ * migration that only adds raises the revision alone, and older replicas work on beside it. */
 #ifndef MAZED_STORE_SCHEMA_H
 #define MAZED_STORE_SCHEMA_H
 
 #include "store/database.h"
 
+enum { SCHEMA_WITH_MAPS = 1, SCHEMA_WITH_LIVE_MAPS = 2, SCHEMA_LATEST = 2 };
+
 typedef struct {
-    int64_t version;   /* 0 while there are no tables */
+    int64_t revision;  /* 0 while there are no tables */
     int64_t bytes;     /* charged against the quota */
     int64_t deletions; /* how many there have ever been; it numbers them */
 } SchemaState;
 
-/* Every session starts with this, since a newer release may change the tables at any time.
- * It refuses a newer schema, and creates a missing one if the session may. */
-bool schema_check(Session *session, SchemaState *state);
+/* Every session starts with this, since a newer release may change the tables at any time. */
+bool schema_read(Session *session, SchemaState *state);
+
+/* Creates the tables, or migrates them to the latest schema, in one transaction. */
+bool schema_upgrade(Session *session, SchemaState *state);
 
 #endif

@@ -1,8 +1,10 @@
 /* The embedded store: one connection, which sessions take in turn.
  *
  * It uses a rollback journal, not a write-ahead log. A log that cannot be checkpointed on a full
- * disk blocks the very deletes that would make room, while a kept journal has its space already. */
+ * disk blocks the very deletes that would make room, while a kept journal can be given its space
+ * beforehand. */
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <sqlite3.h>
 #include <stdio.h>
@@ -15,9 +17,16 @@
 #include "store/database.h"
 #include "store/monitor.h"
 
-enum { BUSY_SLEEP_MS = 2, LEAST_PATIENCE_MS = 200 };
+enum {
+    OLDEST_LIBRARY = 3024000, /* the first with ON CONFLICT */
+    BUSY_SLEEP_MS = 2,
+    LEAST_PATIENCE_MS = 200,
+    /* A delete journals some pages of each table, and one for each 1,000 that it frees. */
+    DELETE_JOURNAL_BYTES = 128 * 1024,
+    FREED_BYTES_PER_JOURNAL_BYTE = 512,
+};
 
-static const char SETTINGS[] = "PRAGMA journal_mode = PERSIST; PRAGMA journal_size_limit = 1048576;"
+static const char SETTINGS[] = "PRAGMA journal_mode = PERSIST; PRAGMA journal_size_limit = 2097152;"
                                "PRAGMA synchronous = FULL; PRAGMA secure_delete = FAST;"
                                "PRAGMA temp_store = MEMORY; PRAGMA cache_size = -512";
 
@@ -153,6 +162,7 @@ static bool run(Session *session, const Statement *statement) {
     if (!sqlite->handle && !connect_file(session)) {
         return false;
     }
+    int changes_before = sqlite3_total_changes(sqlite->handle);
     sqlite3_stmt *prepared;
     int result = sqlite3_prepare_v2(sqlite->handle, statement->sql, -1, &prepared, NULL);
     for (int i = 0; i < DATABASE_MAX_VALUES && result == SQLITE_OK; i++) {
@@ -163,8 +173,29 @@ static bool run(Session *session, const Statement *statement) {
         result = read_row(prepared, statement);
     }
     bool done = result == SQLITE_DONE || fail(session, result);
+    session->row_count +=
+        (unsigned)sqlite3_total_changes(sqlite->handle) - (unsigned)changes_before;
     sqlite3_finalize(prepared);
     return done;
+}
+
+/* This session holds the write lock, so the journal exists and is its own. SQLite reads no further
+ * in it than it has written. */
+static bool reserve_for_deletes(Session *session) {
+    const Sqlite *sqlite = session->connection;
+    if (sqlite->in_memory) {
+        return true;
+    }
+    char path[PATH_MAX + sizeof "-journal"];
+    snprintf(path, sizeof path, "%s-journal", sqlite3_db_filename(sqlite->handle, "main"));
+    int journal = open(path, O_RDWR | O_CLOEXEC);
+    if (journal < 0) {
+        return fail_with_errno(session, errno);
+    }
+    size_t bytes = DELETE_JOURNAL_BYTES + session->payload_bytes / FREED_BYTES_PER_JOURNAL_BYTE;
+    int error = posix_fallocate(journal, 0, (off_t)bytes);
+    close(journal);
+    return error == 0 || fail_with_errno(session, error);
 }
 
 static bool enter(Session *session) {
@@ -209,13 +240,23 @@ static void close_database(Database *database) {
 static const Driver DRIVER = {
     .enter = enter,
     .run = run,
+    .reserve_for_deletes = reserve_for_deletes,
     .leave = leave,
     .close = close_database,
-    .begin = "BEGIN IMMEDIATE",
-    .create_maps = CREATE_MAPS("TEXT", "BLOB"),
+    .dialect = {.begin = "BEGIN IMMEDIATE",
+                .key_type = "TEXT",
+                .bytes_type = "BLOB",
+                .max_record_bytes = 900000000}, /* a row ends at 1 GB */
 };
 
 static Database *create(const char *folder, const char *file, bool in_memory, Problem *problem) {
+    if (sqlite3_libversion_number() < OLDEST_LIBRARY) {
+        problem_set(problem, PROBLEM_INVALID_FIELD,
+                    "This machine has SQLite %s, and the map store needs 3.24 or later. Upgrade "
+                    "it, or give --store a postgresql:// URL.",
+                    sqlite3_libversion());
+        return NULL;
+    }
     if (strlen(folder) + strlen(file) >= PATH_MAX) {
         problem_set(problem, PROBLEM_INVALID_FIELD, "The path of --store is too long.");
         return NULL;

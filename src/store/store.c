@@ -1,7 +1,7 @@
 #include "store/store.h"
 
 #include "base/memory.h"
-#include "store/visit.h"
+#include "store/transaction.h"
 
 static Database *open_database(const char *location, Problem *problem) {
     if (!location || !location[0]) {
@@ -50,5 +50,33 @@ void store_close(Store *store) {
 }
 
 bool store_is_up(Store *store) {
-    return !atomic_load(&store->health.is_down);
+    return store->health.failing == ACCESS_NONE;
+}
+
+/* A read, or as much of an upload as can be done without leaving a trace. */
+static bool probe(Transaction *transaction) {
+    Session *session = &transaction->session;
+    const Dialect *dialect = &session->database->driver->dialect;
+    bool writes = transaction->access == ACCESS_WRITE;
+    if (!session_do(session, writes ? dialect->begin : "BEGIN") ||
+        !session_do(session, dialect->wait_briefly) ||
+        !session_do(session, "SELECT id FROM mazed_maps LIMIT 1")) {
+        return false;
+    }
+    return (!writes ||
+            (session_do(session, "INSERT INTO mazed_maps VALUES ('', '', 0, 0, 0, '')") &&
+             session_do(session, "DELETE FROM mazed_maps WHERE id = ''") &&
+             session_do(session, "UPDATE mazed_store SET bytes = bytes"))) &&
+           transaction_commit(transaction);
+}
+
+void store_probe(Store *store, const MazedStop *stop) {
+    Access access = store->health.failing;
+    if (access >= ACCESS_READ) {
+        Problem problem;
+        Transaction transaction = transaction_of(store, access, stop, &problem);
+        int64_t needed = access == ACCESS_WRITE ? SCHEMA_WITH_MAPS : 0;
+        transaction_end(&transaction, transaction_begin(&transaction, needed) &&
+                                          (transaction.state.revision == 0 || probe(&transaction)));
+    }
 }

@@ -26,6 +26,9 @@ Store *store_open(const CatalogOptions *options, Problem *problem);
 void store_close(Store *store);
 bool store_is_up(Store *store);
 
+/* While reads or writes fail, tries one, so that the store comes up without a client's help. */
+void store_probe(Store *store, const MazedStop *stop);
+
 /* Adds the item, or repairs a damaged copy. Sets its date, and its name to the one kept. */
 bool store_put(Store *store, StoreItem *item, bool *created, const MazedStop *stop,
                Problem *problem);

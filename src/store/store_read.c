@@ -1,28 +1,29 @@
-#include "store/visit.h"
+#include "store/transaction.h"
 
 static void read_record(void *record, const Value *columns) {
     buffer_append(record, columns[0].bytes, columns[0].size);
 }
 
-static bool fetch(Visit *visit, StoreItem *item) {
-    Session *session = &visit->session;
+static bool fetch(Transaction *transaction, StoreItem *item) {
+    Session *session = &transaction->session;
     const MapId *id = &item->facts.id;
     Statement select = {"SELECT record FROM mazed_maps WHERE id = $1",
                         {text_value(id->text)},
                         read_record,
                         &item->record};
     Summary summary;
-    return visit_look_up(visit, item, &summary) &&
+    return transaction_look_up(transaction, item, &summary) &&
            (summary.exists || refuse_unknown_map(id, session->problem)) &&
-           visit_carry(visit, summary.record_bytes) && session_run(session, &select) &&
+           transaction_carry(transaction, summary.record_bytes) && session_run(session, &select) &&
            (session->row_count > 0 || refuse_unknown_map(id, session->problem)) &&
            (!item->record.failed || problem_no_memory(session->problem)) &&
            record_verify(&item->record, id, session->stop, session->problem);
 }
 
 bool store_get(Store *store, StoreItem *item, const MazedStop *stop, Problem *problem) {
-    Visit visit = visit_of(store, stop, problem);
-    return visit_end(&visit, visit_begin(&visit) && fetch(&visit, item));
+    Transaction transaction = transaction_of(store, ACCESS_READ, stop, problem);
+    return transaction_end(&transaction,
+                           transaction_begin(&transaction, 0) && fetch(&transaction, item));
 }
 
 typedef struct {
@@ -46,11 +47,11 @@ bool store_list(Store *store, const MapId *after, size_t limit, const MazedStop 
         {text_value(after ? after->text : ""), integer_value((int64_t)limit)},
         read_facts,
         &reader};
-    Visit visit = visit_of(store, stop, problem);
-    bool listed = visit_begin(&visit) &&
-                  (visit.state.version == 0 || session_run(&visit.session, &select)) &&
-                  (!reader.has_bad_id || session_fail(&visit.session, PROBLEM_MAP_UNREADABLE,
+    Transaction transaction = transaction_of(store, ACCESS_READ, stop, problem);
+    bool listed = transaction_begin(&transaction, 0) &&
+                  (transaction.state.revision == 0 || session_run(&transaction.session, &select)) &&
+                  (!reader.has_bad_id || session_fail(&transaction.session, PROBLEM_MAP_UNREADABLE,
                                                       "a row of mazed_maps has a malformed id"));
     *count = (size_t)(reader.next - page);
-    return visit_end(&visit, listed);
+    return transaction_end(&transaction, listed);
 }

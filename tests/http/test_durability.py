@@ -6,19 +6,12 @@ import http.client
 import re
 import resource
 import sqlite3
-import subprocess
-import tempfile
 
 import pytest
 
-from client import Server
 from launcher import wait_until
-from mazes import EXAMPLE_LENGTH, EXAMPLE_REQUEST
-from postgres import PASSWORD, Postgres
-
-
-def corridor(length):
-    return {"maze": ["." * (length + 1)]}
+from mazes import EXAMPLE_LENGTH, EXAMPLE_REQUEST, corridor
+from postgres import PASSWORD
 
 
 def bulky(number):
@@ -32,26 +25,6 @@ def upload(server, body):
 
 def solve(server, map_id, **fields):
     return server.post("/v1/solve", {"map": map_id, **fields})
-
-
-@pytest.fixture(scope="module")
-def postgres_server():
-    with Postgres() as running:
-        yield running
-
-
-@pytest.fixture
-def postgres(postgres_server):
-    postgres_server.start()
-    postgres_server.run("DROP TABLE IF EXISTS mazed_store, mazed_maps, mazed_deletions")
-    return postgres_server
-
-
-@pytest.fixture(params=["sqlite", "postgres"])
-def store(request, tmp_path):
-    if request.param == "sqlite":
-        return tmp_path / "maps.db"
-    return request.getfixturevalue("postgres").url
 
 
 def test_acknowledged_maps_survive_kill_9(start_server, store):
@@ -132,16 +105,27 @@ def test_a_file_that_cannot_grow_is_full_until_a_map_is_deleted(start_server, tm
     fill_and_recover(server)
 
 
-def test_a_full_disk_is_full_until_a_map_is_deleted():
-    with tempfile.TemporaryDirectory() as disk:
-        mount = ["mount", "-t", "tmpfs", "-o", "size=300k", "tmpfs", disk]
-        if subprocess.run(mount, capture_output=True).returncode != 0:
-            pytest.skip("only root may mount a small disk")
-        try:
-            with Server("--store", f"{disk}/maps.db") as server:
-                fill_and_recover(server)
-        finally:
-            subprocess.run(["umount", disk], check=True)
+def test_a_full_disk_is_full_until_a_map_is_deleted(small_disk, start_server):
+    fill_and_recover(start_server("--store", small_disk("300k") / "maps.db"))
+
+
+@pytest.mark.parametrize("side, size", [(300, "1m"), (12, "300k")])
+def test_every_map_on_a_full_disk_can_be_deleted(small_disk, start_server, side, size):
+    disk = small_disk(size)
+    server = start_server("--store", disk / "maps.db")
+    ids = []
+    while True:
+        walls = [{"cell": divmod(bit, side), "cost": 0} for bit in range(20) if len(ids) >> bit & 1]
+        answer = server.post("/v1/maps", {"maze": ["." * side] * side, "edits": walls})
+        if answer.status != 201:
+            break
+        ids.append(answer.json["id"])
+    answer.problem(507, "store_full")
+    with contextlib.suppress(OSError):
+        (disk / "the rest").write_bytes(bytes(1 << 20))
+    assert len(ids) > 20
+    assert {server.delete(f"/v1/maps/{map_id}").status for map_id in ids} == {204}
+    upload(server, corridor(1))
 
 
 def test_a_file_that_is_no_database_is_left_as_it_is(start_server, tmp_path):

@@ -15,3 +15,7 @@ EXAMPLE_MAZE = [
 ]
 EXAMPLE_REQUEST = {"maze": EXAMPLE_MAZE, "source": [0, 0], "destination": [7, 5]}
 EXAMPLE_LENGTH = 12
+
+
+def corridor(length):
+    return {"maze": ["." * (length + 1)]}

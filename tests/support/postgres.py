@@ -17,7 +17,8 @@ class Postgres:
     def __init__(self):
         self._folder = tempfile.TemporaryDirectory(prefix="mazed-postgres-")
         self._script = None
-        self.url = f"postgresql://mazed:{PASSWORD}@/postgres?host={self._folder.name}"
+        self.host = self._folder.name
+        self.url = f"postgresql://mazed:{PASSWORD}@/postgres?host={self.host}"
 
     def start(self):
         if not self._script:
@@ -30,8 +31,27 @@ class Postgres:
             self._script.communicate()
             self._script = None
 
+    def _psql(self):
+        return ["psql", "-XqAt", "-v", "ON_ERROR_STOP=1", self.url]
+
     def run(self, sql):
-        subprocess.run(["psql", "-X", "-c", sql, self.url], check=True)
+        """What it prints, with | between columns."""
+        return subprocess.run(self._psql(), input=sql, stdout=subprocess.PIPE, text=True,
+                              check=True).stdout.strip()
+
+    @contextlib.contextmanager
+    def locked(self, table, mode="ACCESS EXCLUSIVE"):
+        with subprocess.Popen(self._psql(), stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                              text=True) as holder:
+            print(f"BEGIN; LOCK {table} IN {mode} MODE; SELECT 1;", file=holder.stdin, flush=True)
+            assert holder.stdout.readline() == "1\n"
+            yield
+
+    def become_standby(self):
+        """Of no primary: it serves reads of what it has."""
+        self.crash()
+        pathlib.Path(self.host, "data/standby.signal").touch()
+        self.start()
 
     @contextlib.contextmanager
     def frozen(self):

@@ -156,15 +156,28 @@ START_TEST(a_failed_preparation_is_retried_on_use_and_a_finished_one_never) {
     const MazedStop *stop;
     add(1, 0);
     add(2, 0);
-    ck_assert(has(1) && has(2));
+    ck_assert(has(2) && has(1));
     cache_finish_preparation(cache, expect_preparation(1, &stop), true);
     cache_finish_preparation(cache, expect_preparation(2, &stop), false);
     usleep(300 * 1000);
     add(3, 0);
     ck_assert(has(1) && has(2));
-    cache_finish_preparation(cache, expect_preparation(3, &stop), true);
     cache_finish_preparation(cache, expect_preparation(2, &stop), true);
+    cache_finish_preparation(cache, expect_preparation(3, &stop), true);
     ck_assert_uint_eq(cache_stats(cache).preparations, 3);
+    cache_free(cache);
+}
+
+/* Each upload of the chain uses the map before it. */
+START_TEST(the_newest_of_a_chain_of_edits_is_prepared_first) {
+    cache = cache_new();
+    const MazedStop *stop;
+    add(0, 0);
+    for (int number = 1; number <= 10; number++) {
+        ck_assert(has(number - 1));
+        add(number, 0);
+    }
+    cache_finish_preparation(cache, expect_preparation(10, &stop), true);
     cache_free(cache);
 }
 
@@ -241,7 +254,7 @@ START_TEST(a_reduced_index_is_built_again_when_there_is_room) {
     memory_set_budget((size_t)64 * MB);
     cache = cache_new();
     const MazedStop *stop;
-    for (int number = 0; number < MAPS; number++) {
+    for (int number = MAPS - 1; number >= 0; number--) {
         add(number, 0);
     }
     cache_finish_preparation(cache, expect_preparation(0, &stop), true);
@@ -259,7 +272,7 @@ START_TEST(a_reduced_index_is_built_again_when_there_is_room) {
 
 SUITE("cache", evicts_the_least_recently_used_and_none_in_use, the_number_of_maps_is_bounded,
       a_forgotten_map_goes_with_its_last_user, only_a_later_deletion_drops_a_map,
-      others_wait_for_the_one_that_loads,
+      others_wait_for_the_one_that_loads, the_newest_of_a_chain_of_edits_is_prepared_first,
       a_failed_preparation_is_retried_on_use_and_a_finished_one_never,
       a_preparation_yields_to_a_delete_to_requests_and_to_the_end,
       a_request_gets_the_memory_that_a_preparation_gives_up,

@@ -1,6 +1,7 @@
 #include "store/store.h"
 
 #include <pthread.h>
+#include <sqlite3.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -244,12 +245,57 @@ STORE_TEST(a_newer_schema_is_left_alone) {
     Store *store = open_store(location, 0);
     ck_assert_int_eq(put(store, 1, ""), CREATED);
     run_sql(location, "ALTER TABLE mazed_store DROP COLUMN bytes");
-    run_sql(location, "UPDATE mazed_store SET version = 2");
+    run_sql(location, "UPDATE mazed_store SET version = 3");
     ck_assert_int_eq(put(store, 2, ""), PROBLEM_MAP_UNREADABLE);
     ck_assert_int_eq(delete_map(store, 1), PROBLEM_MAP_UNREADABLE);
     ck_assert_int_eq(get(store, 1), PROBLEM_MAP_UNREADABLE);
-    ck_assert_ptr_nonnull(strstr(problem.detail, "schema 2, which is newer"));
+    ck_assert_ptr_nonnull(strstr(problem.detail, "schema 3, which is newer"));
+    ck_assert(!store_is_up(store));
     store_close(store);
+}
+
+/* pg_dump could not write it. Its pages are never touched, so they take no memory. */
+START_TEST(postgres_refuses_a_record_too_large_for_a_backup) {
+    Store *store = open_store(new_postgres_location(), 0);
+    StoreItem item = {.facts.id = id_of(1), .record.size = 540000000};
+    item.record.data = calloc(item.record.size, 1);
+    bool created;
+    ck_assert(!store_put(store, &item, &created, NULL, &problem));
+    ck_assert_int_eq(problem.code, PROBLEM_TOO_LARGE);
+    free(item.record.data);
+    store_close(store);
+}
+
+/* These two stand in for an older SQLite. */
+static int library_version = SQLITE_VERSION_NUMBER;
+
+int sqlite3_libversion_number(void) {
+    return library_version;
+}
+
+static int refuse_returning(unsigned event, void *count, void *statement, void *sql) {
+    (void)event;
+    (void)statement;
+    ck_assert_ptr_null(strstr(sql, "RETURNING"));
+    return ++*(int *)count;
+}
+
+static int traced_statements;
+
+static int trace_statements(sqlite3 *handle) {
+    return sqlite3_trace_v2(handle, SQLITE_TRACE_STMT, refuse_returning, &traced_statements);
+}
+
+START_TEST(an_old_sqlite_works_or_is_refused_at_the_start) {
+    library_version = 3024000;
+    sqlite3_auto_extension((void (*)(void))trace_statements);
+    check_quota(new_sqlite_location());
+    ck_assert_int_gt(traced_statements, 0);
+    library_version = 3023001;
+    ck_assert_ptr_null(store_open(&(CatalogOptions){.location = "memory"}, &problem));
+    ck_assert_ptr_nonnull(strstr(problem.detail, "3.24"));
+    sqlite3_reset_auto_extension();
+    library_version = SQLITE_VERSION_NUMBER;
 }
 
 static void note_deletion(void *notes, const MapId *id, int64_t number) {
@@ -323,14 +369,13 @@ START_TEST(the_default_file_is_in_the_data_folder) {
     }
 }
 
-STORE_SUITE("store", ON_BOTH(keeps_records_and_first_names),
-            ON_BOTH(is_empty_until_the_first_write), ON_BOTH(lists_pages_in_the_order_of_ids),
-            ON_BOTH(holds_to_its_quota), holds_to_its_quota_in_memory,
-            in_memory_it_takes_at_most_half_the_budget,
-            ON_BOTH(racing_replicas_create_each_map_once),
-            ON_BOTH(racing_replicas_fill_the_quota_exactly),
-            ON_BOTH(an_upload_heals_a_damaged_record),
-            ON_BOTH(a_newer_record_is_neither_read_nor_overwritten),
-            ON_BOTH(a_newer_schema_is_left_alone), ON_BOTH(reports_each_deletion_once),
-            malformed_locations_are_refused_without_being_quoted,
-            the_default_file_is_in_the_data_folder)
+STORE_SUITE(
+    "store", ON_BOTH(keeps_records_and_first_names), ON_BOTH(is_empty_until_the_first_write),
+    ON_BOTH(lists_pages_in_the_order_of_ids), ON_BOTH(holds_to_its_quota),
+    holds_to_its_quota_in_memory, in_memory_it_takes_at_most_half_the_budget,
+    ON_BOTH(racing_replicas_create_each_map_once), ON_BOTH(racing_replicas_fill_the_quota_exactly),
+    ON_BOTH(an_upload_heals_a_damaged_record),
+    ON_BOTH(a_newer_record_is_neither_read_nor_overwritten), ON_BOTH(a_newer_schema_is_left_alone),
+    ON_BOTH(reports_each_deletion_once), postgres_refuses_a_record_too_large_for_a_backup,
+    an_old_sqlite_works_or_is_refused_at_the_start,
+    malformed_locations_are_refused_without_being_quoted, the_default_file_is_in_the_data_folder)
