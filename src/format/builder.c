@@ -39,24 +39,41 @@ static Place place_of(const MazeBuilder *builder, MazedCell cell) {
     return place;
 }
 
-static bool refuse_value(MazeBuilder *builder, MazedCell cell, CellValue value) {
+static bool count_work(MazeBuilder *builder, size_t work) {
+    return problem_check(builder->problem, stop_meter_add(&builder->meter, work));
+}
+
+static bool open_bits(MazeBuilder *builder, Node node, uint64_t bits, double cost) {
+    return cost == 0 ||
+           problem_check(builder->problem, grid_open_bits(builder->maze->grid, node, bits, cost,
+                                                          builder->meter.stop));
+}
+
+/* The advice is left to whoever takes the census. */
+bool builder_put_unknown(MazeBuilder *builder, MazedCell cell, CellValue value) {
+    const MazedGrid *grid = builder->maze->grid;
+    Census *census = builder->options->census;
     builder->bad_cell = cell;
-    Place place = place_of(builder, cell);
-    if (value.text) {
-        return problem_fail(builder->problem, PROBLEM_BAD_CELL,
-                            "The value \"%s\" at %s has no meaning. List the values that can be "
-                            "entered in `open`, or give this one a cost in `costs`.",
-                            excerpt_of(value.text, value.size).text, place.text);
-    }
-    if (!isfinite(value.number) || builder->options->legend->values_are_costs) {
+    if (!value.text && (!isfinite(value.number) || builder->options->legend->values_are_costs)) {
         return problem_fail(builder->problem, PROBLEM_BAD_CELL,
                             "The number at %s is out of range. A cost lies between %g and %g.",
-                            place.text, MAZED_MIN_COST, MAZED_MAX_COST);
+                            place_of(builder, cell).text, MAZED_MIN_COST, MAZED_MAX_COST);
     }
-    return problem_fail(builder->problem, PROBLEM_BAD_CELL,
-                        "The value %.15g at %s has no meaning. List the values that can be entered "
-                        "in `open`, give this one a cost in `costs`, or set `costs` to \"values\".",
-                        value.number, place.text);
+    bool is_on_border =
+        cell.row == 0 || cell.col == 0 || cell.row == grid->rows - 1 || cell.col == grid->cols - 1;
+    if (census && census->is_taken && census_add(census, value, is_on_border)) {
+        return open_bits(builder, grid_node(grid, cell), 1, 1) && count_work(builder, 8);
+    }
+    if (census) {
+        census->is_needed = true;
+    }
+    Place place = place_of(builder, cell);
+    return value.text
+               ? problem_fail(builder->problem, PROBLEM_BAD_CELL,
+                              "The value \"%s\" at %s has no meaning.",
+                              excerpt_of(value.text, value.size).text, place.text)
+               : problem_fail(builder->problem, PROBLEM_BAD_CELL,
+                              "The value %.15g at %s has no meaning.", value.number, place.text);
 }
 
 static bool mark_source(MazeBuilder *builder, MazedCell cell) {
@@ -64,6 +81,13 @@ static bool mark_source(MazeBuilder *builder, MazedCell cell) {
     if (!maze->has_source) {
         maze->has_source = true;
         maze->source = cell;
+    } else if (builder->options->legend->source.is_named) {
+        problem_set(builder->problem, PROBLEM_INVALID_FIELD,
+                    "The value of `source` is at row %d, column %d and again at %s. A route has "
+                    "one source: give its coordinates.",
+                    maze->source.row, maze->source.col, place_of(builder, cell).text);
+        problem_point_at(builder->problem, "/source");
+        return false;
     } else if (!builder->options->source_given) {
         builder->bad_cell = cell;
         return problem_fail(builder->problem, PROBLEM_BAD_CELL,
@@ -75,7 +99,7 @@ static bool mark_source(MazeBuilder *builder, MazedCell cell) {
     return true;
 }
 
-/* Characters are looked up once. An unknown one ends the build, so 0 can mean "not yet". */
+/* Characters are looked up once. An unknown one is rare, so 0 can mean "not yet". */
 static inline CellMeaning character_meaning(MazeBuilder *builder, char character) {
     CellMeaning *meaning = &builder->by_character[(size_t)character];
     if (meaning->kind == CELL_UNKNOWN) {
@@ -95,14 +119,10 @@ static CellMeaning meaning_of(MazeBuilder *builder, CellValue value) {
     return legend_meaning(builder->options->legend, value);
 }
 
-static bool count_work(MazeBuilder *builder, size_t work) {
-    return problem_check(builder->problem, stop_meter_add(&builder->meter, work));
-}
-
 bool builder_put(MazeBuilder *builder, MazedCell cell, CellValue value) {
     CellMeaning meaning = meaning_of(builder, value);
     if (meaning.kind == CELL_UNKNOWN) {
-        return refuse_value(builder, cell, value);
+        return builder_put_unknown(builder, cell, value);
     }
     if (meaning.kind == CELL_SOURCE && !mark_source(builder, cell)) {
         return false;
@@ -165,16 +185,24 @@ bool builder_put_characters(MazeBuilder *builder, MazedCell first, const char *t
     return true;
 }
 
-static bool open_bits(MazeBuilder *builder, Node node, uint64_t bits, double cost) {
-    return cost == 0 ||
-           problem_check(builder->problem, grid_open_bits(builder->maze->grid, node, bits, cost,
-                                                          builder->meter.stop));
+static bool put_each_bit(MazeBuilder *builder, MazedCell first, const uint64_t *bits,
+                         size_t count) {
+    for (size_t i = 0; i < count; i++, first.col++) {
+        if (!builder_put(builder, first, cell_value_of_number(bits[i / 64] >> i % 64 & 1))) {
+            return false;
+        }
+    }
+    return true;
 }
 
-/* No legend leaves 0 or 1 without a meaning, or makes a mark of either. */
+/* No legend leaves 0 or 1 without a meaning. */
 bool builder_put_bits(MazeBuilder *builder, MazedCell first, const uint64_t *bits, size_t count) {
     Maze *maze = builder->maze;
     MazedGrid *grid = maze->grid;
+    if (character_meaning(builder, '0').kind >= CELL_SOURCE ||
+        character_meaning(builder, '1').kind >= CELL_SOURCE) {
+        return put_each_bit(builder, first, bits, count);
+    }
     double zero_cost = character_meaning(builder, '0').cost;
     double one_cost = character_meaning(builder, '1').cost;
     Node node = grid_node(grid, first);

@@ -6,7 +6,7 @@
 #include "base/hint.h"
 #include "base/stop.h"
 #include "format/alphabet.h"
-#include "format/legend.h"
+#include "format/census.h"
 #include "grid/maze.h"
 
 /* What to make of a file. */
@@ -25,7 +25,8 @@ typedef struct {
     bool destination_given; /* by the request */
     int threshold;          /* for pictures: 0 to 255, or -1 for the format's default */
     ReadMode mode;
-    Hint *hint; /* the answer's, for hint_add(); may be NULL */
+    Hint *hint;     /* the answer's, for hint_add(); may be NULL */
+    Census *census; /* may be NULL */
     const MazedStop *stop;
 } ReadOptions;
 
@@ -47,6 +48,9 @@ bool builder_start(MazeBuilder *builder, const ReadOptions *options, size_t rows
 /* Each cell is put at most once, in reading order. These fail with bad_cell (which a second
  * source mark is too), for lack of memory, or at the deadline. */
 bool builder_put(MazeBuilder *builder, MazedCell cell, CellValue value);
+
+/* Puts a value that means nothing where it stands, whatever the legend says. */
+bool builder_put_unknown(MazeBuilder *builder, MazedCell cell, CellValue value);
 
 /* Puts valid UTF-8 that fits the row, a character per cell, from `first`. */
 bool builder_put_characters(MazeBuilder *builder, MazedCell first, const char *text, size_t size);

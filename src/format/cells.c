@@ -24,10 +24,9 @@ static bool separates(char byte, char separator) {
 }
 
 static const char *skip_padding(const char *at, const char *end, char separator) {
-    while (at < end && is_blank(*at) && (*at != '\t' || separator != '\t')) {
-        at++;
-    }
-    return at;
+    return at < end && is_blank(*at)
+               ? span_trim_start((Span){at, end}, separator == '\t' ? " " : " \t").at
+               : at;
 }
 
 /* Takes a cell in quotes, and returns where its separator is; or NULL if it is no such cell. */
@@ -53,13 +52,10 @@ bool cells_next(Cells *cells) {
     }
     const char *after = is_quote(*at) ? take_quoted(cells, at) : NULL;
     if (!after) {
-        for (after = at; after < end && !separates(*after, separator);) {
-            after++;
-        }
-        cells->text = (Span){at, after};
-        while (cells->text.end > at && is_blank(cells->text.end[-1])) {
-            cells->text.end--;
-        }
+        const char separators[] = {separator, separator == ' ' ? '\t' : '\0', '\0'};
+        bool is_one_byte = end - at > 1 && at[1] == separator && !separates(*at, separator);
+        after = is_one_byte ? at + 1 : span_find((Span){at, end}, separators);
+        cells->text = span_trim((Span){at, after});
     }
     cells->rest.at = after < end ? after + 1 : end;
     return true;
@@ -67,35 +63,29 @@ bool cells_next(Cells *cells) {
 
 /* Without quotes every separator counts, and the cells need not be taken apart. */
 static size_t count_unquoted(Span row, char separator) {
-    size_t count = !span_is_empty(row);
-    for (const char *at = row.at; separator != ' ' && at < row.end; at++) {
-        count += *at == separator;
-    }
-    for (const char *at = row.at; separator == ' ' && at + 1 < row.end; at++) {
-        count += (size_t)is_blank(at[0]) & (size_t)!is_blank(at[1]);
-    }
-    return count;
+    return separator == ' ' ? span_word_count(row)
+                            : !span_is_empty(row) + span_count(row, (char[]){separator, '\0'});
 }
 
-size_t cells_count(Span line, char separator) {
+size_t cells_count(Span line, char separator, Patience *patience) {
     Cells cells = cells_of(line, separator);
     if (!span_has(cells.rest, '"') && !span_has(cells.rest, '\'')) {
         return count_unquoted(cells.rest, separator);
     }
     size_t count = 0;
     size_t seen = 0;
-    while (cells_next(&cells)) {
+    while (cells_next(&cells) && patience_lasts(patience, 1 + span_size(cells.text))) {
         seen++;
         count = span_is_empty(cells.text) ? count : seen;
     }
     return count;
 }
 
-size_t cells_count_with_empty(Span line, char separator) {
+size_t cells_count_with_empty(Span line, char separator, Patience *patience) {
     Cells cells = {.rest = inside_brackets(line), .separator = separator};
     Span row = span_trim_end(cells.rest, " ");
     size_t count = !span_is_empty(row) && row.end[-1] == separator;
-    while (cells_next(&cells)) {
+    while (cells_next(&cells) && patience_lasts(patience, 1 + span_size(cells.text))) {
         count++;
     }
     return count;
@@ -128,12 +118,9 @@ static bool is_bit(Span text) {
     if (span_is_empty(text) || (*text.at & ~1) != '0') {
         return false;
     }
-    const char *at = text.at + 1;
-    if (at < text.end && *at == '.') {
-        while (++at < text.end && *at == '0') {
-        }
-    }
-    return at == text.end;
+    text.at++;
+    return span_is_empty(text) ||
+           (span_take(&text, ".") && span_is_empty(span_trim_start(text, "0")));
 }
 
 /* Under `open` any word is a wall, so the remains of a syntax that was not understood, such as "[1"
@@ -142,13 +129,9 @@ static bool is_debris(const Legend *legend, CellValue value) {
     if (!value.text || value.size < 2) {
         return false;
     }
-    bool has_digit = false;
-    bool has_syntax = false;
-    for (size_t i = 0; i < value.size; i++) {
-        has_digit |= is_digit(value.text[i]);
-        has_syntax |= is_one_of(value.text[i], "[](){},;|=\"\t \xa0");
-    }
-    return has_digit && has_syntax && !legend_names(legend, value);
+    Span text = {value.text, value.text + value.size};
+    return span_find(text, "0123456789") < text.end &&
+           span_find(text, "[](){},;|=\"\t \xa0") < text.end && !legend_names(legend, value);
 }
 
 static bool refuse_debris(const RowWriter *writer, Span text) {

@@ -4,11 +4,12 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/array.h"
 #include "mazed/grid.h"
 
 typedef struct {
     CellValue value;
-    double cost; /* 0 when only `open` names the value */
+    double cost; /* 0 when only `open` names the value, and negative for a wall */
 } Entry;
 
 enum { LONGEST_NUMBER = 63 };
@@ -64,6 +65,11 @@ void legend_add_open(Legend *legend, CellValue value) {
     legend_add_cost(legend, value, 0);
 }
 
+void legend_add_wall(Legend *legend, CellValue value) {
+    legend->has_walls = true;
+    legend_add_cost(legend, value, -1);
+}
+
 void legend_add_cost(Legend *legend, CellValue value, double cost) {
     buffer_append(&legend->entries, &(Entry){value, cost}, sizeof(Entry));
 }
@@ -96,7 +102,8 @@ void legend_free(Legend *legend) {
 }
 
 bool legend_is_default(const Legend *legend) {
-    return !legend->has_open && !legend->values_are_costs && legend->entries.size == 0;
+    return !legend->has_open && !legend->has_walls && !legend->values_are_costs &&
+           legend->entries.size == 0;
 }
 
 static const Entry *find(const Legend *legend, CellValue value) {
@@ -105,8 +112,31 @@ static const Entry *find(const Legend *legend, CellValue value) {
                  : NULL;
 }
 
+static bool is_end(const NamedEnd *end, CellValue value) {
+    return end->is_named && compare_values(&end->value, &value) == 0;
+}
+
+CellKind legend_end_of(const Legend *legend, CellValue value) {
+    return is_end(&legend->source, value)        ? CELL_SOURCE
+           : is_end(&legend->destination, value) ? CELL_DESTINATION
+                                                 : CELL_UNKNOWN;
+}
+
 bool legend_names(const Legend *legend, CellValue value) {
-    return find(legend, value) != NULL;
+    return find(legend, value) || legend_end_of(legend, value) != CELL_UNKNOWN;
+}
+
+/* An infinite cost or no cell at all, as languages print them. */
+static bool is_impassable(CellValue value) {
+    static const char *const WORDS[] = {"inf",       "+inf",      "-inf",   "infinity",
+                                        "+infinity", "-infinity", "np.inf", "math.inf",
+                                        "∞",         "null",      "none"};
+    for (size_t i = 0; value.text && value.size > 1 && i < COUNT_OF(WORDS); i++) {
+        if (spells(value.text, value.size, WORDS[i])) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static CellKind default_kind(CellValue value) {
@@ -114,7 +144,8 @@ static CellKind default_kind(CellValue value) {
         return value.number == 1 ? CELL_OPEN : value.number == 0 ? CELL_WALL : CELL_UNKNOWN;
     }
     if (value.size != 1) {
-        return spells(value.text, value.size, "█") ? CELL_WALL : CELL_UNKNOWN;
+        return spells(value.text, value.size, "█") || is_impassable(value) ? CELL_WALL
+                                                                           : CELL_UNKNOWN;
     }
     static const char *const CHARACTERS[] = {[CELL_WALL] = "#@XTOWo+-|",
                                              [CELL_OPEN] = ". ",
@@ -139,7 +170,7 @@ static CellMeaning own_cost(double number) {
     return plain(number <= 0 ? CELL_WALL : CELL_UNKNOWN);
 }
 
-CellMeaning legend_meaning(const Legend *legend, CellValue value) {
+static CellMeaning meaning_without_ends(const Legend *legend, CellValue value) {
     bool is_number = !value.text;
     if (is_number && !isfinite(value.number)) {
         return plain(CELL_UNKNOWN);
@@ -150,6 +181,9 @@ CellMeaning legend_meaning(const Legend *legend, CellValue value) {
     }
     bool listed = entry || (is_number && legend->has_range && value.number >= legend->min &&
                             value.number <= legend->max);
+    if (listed && legend->has_walls) {
+        return plain(CELL_WALL);
+    }
     if (is_number && legend->values_are_costs && (listed || !legend->has_open)) {
         return own_cost(value.number);
     }
@@ -157,5 +191,19 @@ CellMeaning legend_meaning(const Legend *legend, CellValue value) {
         return plain(CELL_OPEN);
     }
     CellKind kind = default_kind(value);
-    return plain(legend->has_open && kind < CELL_SOURCE ? CELL_WALL : kind);
+    if (kind >= CELL_SOURCE || is_impassable(value)) {
+        return plain(kind);
+    }
+    return plain(legend->has_open ? CELL_WALL : legend->has_walls ? CELL_OPEN : kind);
+}
+
+CellMeaning legend_meaning(const Legend *legend, CellValue value) {
+    CellMeaning meaning = meaning_without_ends(legend, value);
+    CellKind end = legend_end_of(legend, value);
+    if (end != CELL_UNKNOWN) {
+        return (CellMeaning){end, meaning.cost > 0 ? meaning.cost : 1};
+    }
+    bool is_displaced = (meaning.kind == CELL_SOURCE && legend->source.is_named) ||
+                        (meaning.kind == CELL_DESTINATION && legend->destination.is_named);
+    return is_displaced ? plain(CELL_OPEN) : meaning;
 }

@@ -1,5 +1,6 @@
-/* What the values in a maze mean, given the request's `open` and `costs`. Every format asks here.
- * Start a legend as {0}, which is the default; add to it, finish it, then read it. */
+/* What the values in a maze mean, given the request's `open`, `walls`, `costs` and ends. Every
+ * format asks here. Start a legend as {0}, which is the default; add to it, finish it, then read
+ * it. */
 #ifndef MAZED_FORMAT_LEGEND_H
 #define MAZED_FORMAT_LEGEND_H
 
@@ -35,30 +36,45 @@ typedef struct {
     double cost; /* of entering; 0 for a wall or an unknown value */
 } CellMeaning;
 
+/* An end that the request gives by its value. The usual marks of that end are then open cells. */
+typedef struct {
+    bool is_named;
+    CellValue value;
+} NamedEnd;
+
 typedef struct {
     bool has_open;  /* whatever is not listed, in range or a mark is a wall */
-    bool has_range; /* `open` is the numbers from min to max */
+    bool has_walls; /* or else it is open; never both */
+    bool has_range; /* `open` or `walls` is the numbers from min to max */
     double min;
     double max;
     bool values_are_costs;
-    Buffer entries; /* the values that `open` and `costs` name */
+    Buffer entries; /* the values that `open`, `walls` and `costs` name */
+    NamedEnd source;
+    NamedEnd destination;
 } Legend;
 
 /* The value's text must outlive the legend. */
 void legend_add_open(Legend *legend, CellValue value);
+void legend_add_wall(Legend *legend, CellValue value);
 void legend_add_cost(Legend *legend, CellValue value, double cost);
 
 typedef enum { LEGEND_READY, LEGEND_NO_MEMORY, LEGEND_TWO_COSTS } LegendStatus;
 
-/* With LEGEND_TWO_COSTS, `clash` receives the value that was given different costs. */
+/* With LEGEND_TWO_COSTS, `clash` receives the value that was given different costs, or a cost and a
+ * place among the walls. */
 LegendStatus legend_finish(Legend *legend, CellValue *clash);
 void legend_free(Legend *legend);
 
-/* Whether the request gave neither `open` nor `costs`. */
+/* Whether the request gave none of `open`, `walls` and `costs`. */
 bool legend_is_default(const Legend *legend);
 
-/* Whether `open` or `costs` lists this very value. */
+/* Whether the request names this very value. */
 bool legend_names(const Legend *legend, CellValue value);
+
+/* CELL_SOURCE or CELL_DESTINATION if the request names this value as that end, else CELL_UNKNOWN.
+ */
+CellKind legend_end_of(const Legend *legend, CellValue value);
 
 CellMeaning legend_meaning(const Legend *legend, CellValue value);
 

@@ -1,4 +1,6 @@
-/* Borrowed runs of text, and the lines in them. */
+/* Borrowed runs of text, and the lines in them. One line may fill the whole body, so whatever walks
+ * a span either counts its work against the deadline, or goes at the speed of memory as these do.
+ */
 #ifndef MAZED_FORMAT_LINES_H
 #define MAZED_FORMAT_LINES_H
 
@@ -73,6 +75,18 @@ static inline Span span_tail(Span span, size_t size) {
 /* Drops the bytes of `set` from one end. */
 Span span_trim_start(Span span, const char *set);
 Span span_trim_end(Span span, const char *set);
+
+/* How many of the bytes are in `set`. */
+size_t span_count(Span span, const char *set);
+
+/* How many runs there are of bytes other than spaces and tabs. */
+size_t span_word_count(Span span);
+
+/* How many characters there are, if it is UTF-8. */
+size_t span_character_count(Span span);
+
+/* The first byte that is in `set`, or the end. */
+const char *span_find(Span span, const char *set);
 
 /* Drops spaces and tabs from both ends. */
 Span span_trim(Span span);

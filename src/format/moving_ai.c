@@ -59,6 +59,8 @@ static bool define_characters(Reading *reading) {
         if (legend_names(legend, value)) {
             *meaning = legend_meaning(legend, value);
             names_any |= is_one_of(character, OPEN) || is_one_of(character, WALLS);
+        } else if (legend->has_walls) {
+            *meaning = (CellMeaning){CELL_OPEN, 1};
         } else if (legend->has_open || is_one_of(character, WALLS)) {
             *meaning = (CellMeaning){CELL_WALL, 0};
         } else if (is_one_of(character, OPEN)) {
@@ -66,16 +68,18 @@ static bool define_characters(Reading *reading) {
         }
     }
     return names_any || legend_is_default(legend) ||
-           problem_fail(reading->problem, PROBLEM_INVALID_FIELD,
-                        "In a Moving AI map, `open` and `costs` name its characters, any of %s%s: "
-                        "for instance, open=.,G leaves out the swamp.",
-                        OPEN, WALLS);
+           problem_fail(
+               reading->problem, PROBLEM_INVALID_FIELD,
+               "In a Moving AI map, `open`, `walls` and `costs` name its characters, any of %s%s: "
+               "for instance, open=.,G leaves out the swamp.",
+               OPEN, WALLS);
 }
 
 static bool read_row(Reading *reading, const Lines *lines, int32_t row) {
     MazeBuilder *builder = &reading->builder;
     Span line = lines->line;
-    for (const char *at = line.at; at < line.end; at++) {
+    for (const char *at = line.at; at < span_head(line, (size_t)reading->maze->grid->cols + 1).end;
+         at++) {
         uint8_t code = (uint8_t)*at;
         if (code >= COUNT_OF(builder->by_character) ||
             builder->by_character[code].kind == CELL_UNKNOWN) {

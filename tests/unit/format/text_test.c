@@ -29,6 +29,8 @@ START_TEST(sheets_as_people_save_them) {
         "\"1\" \"1\" \"0\"\n\"0\" \"1\" \"1\"\n",
         "TRUE,true,FALSE\nFalse,True,TRUE\n",
         "1.0 1.000e+00 0.\n0.0 1. +1\n",
+        "1,1,Inf\nnull,1,1\n",
+        "1 1 inf\ninf 1 1\n",
         "1,0;1,00;0,0\n0,0;1,0;1,0\n",
         "[ 1 1 0 ]\n[ 0 1 1 ]\n",
         "[1, 1, 0],\n[0, 1, 1]\n",
@@ -183,7 +185,7 @@ START_TEST(open_makes_no_walls_of_what_was_not_understood) {
 END_TEST
 
 START_TEST(faults_are_named_with_their_line) {
-    refuses("#,,\n,#,#\n", PLAIN, PROBLEM_RAGGED_MAZE, "`open` to [\"\"]");
+    refuses("#,,\n,#,#\n", PLAIN, PROBLEM_RAGGED_MAZE, "`open=[\"\"]`");
     refuses("1,1\n", (FileRequest){.threshold = 9}, PROBLEM_UNSUPPORTED_COMBINATION, "pictures");
     refuses("1,1,0\n0,1\n1,1,1\n", PLAIN, PROBLEM_RAGGED_MAZE, "line 2 has 2 cells");
     refuses("1,1,0\n0,1,1\n1\n", PLAIN, PROBLEM_RAGGED_MAZE, "line 3 has 1 cell,");
@@ -225,6 +227,17 @@ START_TEST(printed_matrices) {
         "[1 1 0;0 1 1]",
         "[true,true,false; false,true,true;]",
         "maze = [1 1 0;\n        0 1 1];\n",
+        "int m[2][3] = { // rows\n  {1, 1, 0}, // top [0]\n  {0, 1/* a */, 1}  /* the\nend */\n}; "
+        "// m\n",
+        "/*\n * 1 = open\n */\nint m[2][3] = {\n  /* 0 */ {1, 1, 0},\n  /* 1 */ {0, 1, 1}};",
+        "maze = [  # it's small\n    # 0  1  2\n    [1, 1, 0],  # row (0)\n    [0,  # a wall\n     "
+        "1, 1],\n]  # end\n",
+        "maze = [  # rows\n    '110',  # top\n    '011'\n]",
+        "m = [1 1 0 % top\n     0 1 1]; % end",
+        "[[., ., #], [#, ., .]]",
+        "[[. . #]\n [# . .]]",
+        "[[ 1.  1. inf]\n [inf  1.  1.]]",
+        "[[1, 1, None], [Infinity, 1, 1]]",
         "% level one\r\nmaze = [\r\n  1, 1, 0\r\n  0, 1, 1\r\n];\r\n",
     };
     for (size_t i = 0; i < COUNT_OF(FILES); i++) {

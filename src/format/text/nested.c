@@ -6,10 +6,10 @@
  *     maze = ['S.#', '#.E']        maze = [1 0; 1 1];
  *
  * Damaged JSON comes this way too and must not pass, so the syntax is strict: brackets balance,
- * commas stand everywhere or nowhere, bare words are values, and nothing follows. */
+ * commas stand everywhere or nowhere, bare words are values, and only comments follow. */
 #include <unistr.h>
 
-#include "format/text.h"
+#include "format/text/shapes.h"
 
 typedef enum {
     ROWS_NONE,
@@ -30,9 +30,42 @@ typedef struct {
     size_t rows;
     size_t cols;
     size_t first_line;
+    bool is_in_row;
 } Parser;
 
 static const char WHITE_SPACE[] = " \t\r\n";
+
+/* What follows the comment that `text` opens with, if it does. The signs that start one in Python
+ * and MATLAB may also be cells, so the caller says which of them count. */
+static Span after_comment(Span text, const char *signs) {
+    if (span_take(&text, "/*")) {
+        const char *closing = memmem(text.at, span_size(text), "*/", 2);
+        text.at = closing ? closing + 2 : text.end;
+    } else if (span_take(&text, "//") || (!span_is_empty(text) && is_one_of(*text.at, signs))) {
+        text.at = span_find(text, "\r\n");
+    }
+    return text;
+}
+
+static Span after_comments(Span text, const char *signs) {
+    for (int count = 0; count < HEADING_MAX_LINES; count++) {
+        text = span_trim_start(text, WHITE_SPACE);
+        Span after = after_comment(text, signs);
+        if (after.at == text.at) {
+            break;
+        }
+        text = after;
+    }
+    return text;
+}
+
+/* If it does, a sign on it is a cell. */
+static bool line_closes_list(Span text) {
+    text = span_head(text, HEADING_MAX_BYTES);
+    Span line = span_trim_end((Span){text.at, span_find(text, "\r\n")}, " \t,;");
+    return !span_is_empty(line) && is_one_of(line.end[-1], "])}") &&
+           span_find(line, "[({") == line.end;
+}
 
 /* Passes over "maze =", "new int[][]" and "np.array(", where they stand. */
 static Span after_prefix(Span line) {
@@ -56,21 +89,20 @@ static bool opens_with_string(Span items) {
 
 /* Whether a list opens with a row of several cells, and goes on after it. */
 static bool opens_with_bare_row(Span items) {
-    Span row = {items.at, items.at};
-    while (row.end < items.end && !is_one_of(*row.end, ";\r\n")) {
-        row.end++;
-    }
+    Span row = {items.at, span_find(items, ";\r\n")};
     bool goes_on = !span_is_empty(span_trim_start((Span){row.end, items.end}, "; \t\r\n"));
-    return goes_on && (cells_count(row, ' ') > 1 || cells_count(row, ',') > 1);
+    return goes_on && (span_word_count(row) > 1 || span_has(span_trim_end(row, " \t,"), ','));
 }
 
 /* `text` runs from a bracket to the end of the file. If a like one opens after it has closed, it
  * stands around a row of a sheet. */
 static RowStyle row_style(Span text) {
     Span items = span_trim_start((Span){text.at + 1, text.end}, WHITE_SPACE);
-    if (!span_is_empty(items) && closing_bracket(*items.at)) {
+    Span first = after_comments(items, line_closes_list(items) ? "" : "#%");
+    if (!span_is_empty(first) && closing_bracket(*first.at)) {
         return ROWS_IN_BRACKETS;
     }
+    items = !span_is_empty(first) && is_quote(*first.at) ? first : items;
     items.end = memchr(items.at, closing_bracket(*text.at), span_size(items));
     if (!items.end || span_is_empty(items) || span_has((Span){items.end, text.end}, *text.at)) {
         return ROWS_NONE;
@@ -83,7 +115,12 @@ static RowStyle row_style(Span text) {
 
 const char *nested_find(const Legend *legend, Lines *lines) {
     const char *end = lines->rest.end;
+    const char *code = after_comments(lines->rest, "").at;
     while (lines_next(lines) && lines->number <= HEADING_MAX_LINES) {
+        if (lines->line.end <= code) {
+            continue;
+        }
+        lines->line.at = lines->line.at < code ? code : lines->line.at;
         Span outer = after_prefix(lines->line);
         if (!span_is_empty(outer) && closing_bracket(*outer.at) &&
             row_style((Span){outer.at, end}) != ROWS_NONE) {
@@ -96,13 +133,40 @@ const char *nested_find(const Legend *legend, Lines *lines) {
     return NULL;
 }
 
-/* The next byte that is not white space, or 0 at the end. */
+/* Between rows no sign is a cell. Within one, "#" is a cell if a comma or the row's end follows. */
+static const char *comment_signs(const Parser *parser) {
+    if (parser->style == ROWS_BARE) {
+        return legend_names(parser->reading->options->legend, cell_value_of_text("%", 1)) ? ""
+                                                                                          : "%";
+    }
+    if (!parser->is_in_row) {
+        return "#%";
+    }
+    Span after = span_trim_start((Span){parser->rest.at + 1, parser->rest.end}, WHITE_SPACE);
+    bool is_cell =
+        parser->commas != COMMAS_EVERYWHERE || span_is_empty(after) || is_one_of(*after.at, ",])}");
+    return is_cell ? "" : "#";
+}
+
+/* The next byte that is no white space or comment, or 0 at the end or the deadline. */
 static char peek(Parser *parser) {
     Span *rest = &parser->rest;
-    for (; rest->at < rest->end && is_white_space(*rest->at); rest->at++) {
+    const char *comment_end = rest->at;
+    for (; rest->at < rest->end; rest->at++) {
+        if (rest->at >= comment_end && !is_white_space(*rest->at)) {
+            comment_end = is_one_of(*rest->at, "/#%")
+                              ? after_comment(*rest, comment_signs(parser)).at
+                              : rest->at;
+            if (comment_end == rest->at) {
+                return *rest->at;
+            }
+        }
         parser->line += *rest->at == '\r' || (*rest->at == '\n' && rest->at[-1] != '\r');
+        if (!reading_go_on(parser->reading, 1)) {
+            break;
+        }
     }
-    return (char)(span_is_empty(*rest) ? '\0' : *rest->at);
+    return '\0';
 }
 
 static bool refuse(Parser *parser, const char *expected) {
@@ -149,12 +213,13 @@ static bool end_bare_cell(Parser *parser) {
     if (span_take(rest, ",")) {
         *rest = span_trim_start(*rest, " \t");
     }
-    return span_take(rest, ";") || span_is_empty(*rest) || is_one_of(*rest->at, "]\r\n");
+    return span_take(rest, ";") || span_is_empty(*rest) || is_one_of(*rest->at, "]\r\n") ||
+           is_one_of(*rest->at, comment_signs(parser));
 }
 
 static bool ends_word(char byte) {
     return is_white_space(byte) || byte == ',' || byte == ';' || byte == ']' || byte == ')' ||
-           byte == '}';
+           byte == '}' || byte == '/';
 }
 
 static bool take_cell(Parser *parser, Span *cell) {
@@ -170,14 +235,15 @@ static bool take_cell(Parser *parser, Span *cell) {
         parser->rest.at = closing + 1;
         return true;
     }
-    *cell = (Span){rest.at, rest.at};
-    while (cell->end < rest.end && !ends_word(*cell->end)) {
+    *cell = (Span){rest.at, rest.at + (first == '/')};
+    const char *limit = span_head(rest, HEADING_MAX_BYTES).end;
+    while (cell->end < limit && !ends_word(*cell->end)) {
         cell->end++;
     }
     bool is_value =
         parser->building || (span_size(*cell) == 1 && is_digit(first)) ||
         cell_value_is_familiar(parser->reading->options->legend, cell_value_of_span(*cell));
-    if (span_is_empty(*cell) || !is_value) {
+    if (span_is_empty(*cell) || span_size(*cell) == HEADING_MAX_BYTES || !is_value) {
         return refuse(parser, "a cell");
     }
     parser->rest.at = cell->end;
@@ -190,11 +256,11 @@ static bool read_string(Parser *parser, size_t *cols) {
     if (!is_quote(peek(parser))) {
         return refuse(parser, "a row in quotes");
     }
-    if (!take_cell(parser, &row) || !text_check_characters(reading, row, parser->line) ||
+    if (!take_cell(parser, &row) || !row_check_characters(reading, row, parser->line) ||
         !reading_go_on(reading, 1 + span_size(row))) {
         return false;
     }
-    *cols = u8_mbsnlen((const uint8_t *)row.at, span_size(row));
+    *cols = span_character_count(row);
     reading->builder.line = parser->line;
     MazedCell first = {(int32_t)parser->rows, 0};
     return !parser->building ||
@@ -211,7 +277,8 @@ static bool read_cells(Parser *parser, size_t *cols) {
     RowWriter writer = {.builder = &reading->builder, .first = {(int32_t)parser->rows, 0}};
     for (bool closed = false; !closed; ++*cols) {
         Span cell;
-        if (!take_cell(parser, &cell) || !reading_go_on(reading, 1)) {
+        parser->is_in_row = true;
+        if (!take_cell(parser, &cell) || !reading_go_on(reading, 1 + span_size(cell))) {
             return false;
         }
         reading->builder.line = parser->line;
@@ -224,6 +291,7 @@ static bool read_cells(Parser *parser, size_t *cols) {
             return false;
         }
     }
+    parser->is_in_row = false;
     return row_writer_flush(&writer);
 }
 
@@ -239,7 +307,7 @@ static bool read_row(Parser *parser) {
         parser->first_line = line;
     }
     return cols == parser->cols ||
-           text_refuse_ragged(parser->reading, line, cols, parser->first_line, parser->cols, NULL);
+           row_refuse_ragged(parser->reading, line, cols, parser->first_line, parser->cols, NULL);
 }
 
 static bool read_rows(Parser *parser) {

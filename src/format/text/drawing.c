@@ -1,6 +1,6 @@
 /* A character per cell. A space is an open cell, but editors also add spaces at the ends of lines
  * and take them away, so the drawing is as wide as its visible part, and no row may be shorter. */
-#include "format/text.h"
+#include "format/text/shapes.h"
 
 typedef struct {
     Reading *reading;
@@ -15,32 +15,8 @@ typedef struct {
     bool has_dots_or_digits;
 } Drawing;
 
-/* Drops what a list in source code or a column of a spreadsheet puts around a row. */
-static Span unwrapped(Span line) {
-    Span row = span_trim_end(span_trim(line), " \t,;");
-    if (span_size(row) > 2 &&
-        ((is_quote(*row.at) && row.end[-1] == *row.at) || (*row.at == '[' && row.end[-1] == ']'))) {
-        return (Span){row.at + 1, row.end - 1};
-    }
-    return span_is_empty(row) || !is_one_of(span_trim(line).end[-1], ",;")
-               ? line
-               : (Span){line.at, row.end};
-}
-
-static size_t character_count(Span text) {
-    size_t count = 0;
-    for (const char *at = text.at; at < text.end; at++) {
-        count += (*at & 0xc0) != 0x80;
-    }
-    return count;
-}
-
-size_t drawing_width(Span line) {
-    return character_count(span_trim(unwrapped(line)));
-}
-
 static Span row_on(const Drawing *drawing, Span line) {
-    return drawing->commas_are_cells ? line : unwrapped(line);
+    return drawing->commas_are_cells ? line : row_unwrapped(line);
 }
 
 static size_t indent_of(Span row) {
@@ -58,7 +34,7 @@ static bool survey(Drawing *drawing) {
         }
         Span row = row_on(drawing, lines.line);
         Span visible = span_trim(row);
-        if (!text_check_characters(drawing->reading, row, lines.number)) {
+        if (!row_check_characters(drawing->reading, row, lines.number)) {
             return false;
         }
         bottom_indent = indent_of(row);
@@ -67,7 +43,7 @@ static bool survey(Drawing *drawing) {
         drawing->indent = bottom_indent < drawing->indent ? bottom_indent : drawing->indent;
         drawing->has_inner_space |= span_has(visible, ' ');
         drawing->has_dots_or_digits |= span_has(visible, '.') || span_has(visible, '1');
-        size_t width = bottom_indent + character_count(visible);
+        size_t width = bottom_indent + span_character_count(visible);
         if (width > drawing->width) {
             drawing->width = width;
             drawing->widest_line = lines.number;
@@ -100,11 +76,9 @@ static bool cells_on(const Drawing *drawing, Span line, Span *row) {
     Span visible = span_trim(*row);
     row->at += drawing->indent;
     const char *end = visible.end;
-    size_t missing = drawing->width - character_count((Span){row->at, end});
-    for (; missing > 0 && end < row->end && *end == ' ' && draws_with_spaces(drawing); missing--) {
-        end++;
-    }
-    row->end = end;
+    size_t missing = drawing->width - span_character_count((Span){row->at, end});
+    Span spare = span_head((Span){end, row->end}, draws_with_spaces(drawing) ? missing : 0);
+    row->end = span_trim_start(spare, " ").at;
     return true;
 }
 
@@ -117,9 +91,9 @@ static bool count_rows(Drawing *drawing, size_t *count) {
             gap_line = !gap_line && is_inside(drawing, lines.line) ? lines.number : gap_line;
             continue;
         }
-        size_t width = character_count(row);
+        size_t width = span_character_count(row);
         if (width != drawing->width) {
-            return text_refuse_ragged(
+            return row_refuse_ragged(
                 reading, lines.number, width, drawing->widest_line, drawing->width,
                 drawing->has_inner_space ? "If it ends in open cells, write them as spaces or dots."
                                          : NULL);
@@ -143,12 +117,18 @@ static bool alternates_with(Span row, char character) {
     return span_size(row) >= 3;
 }
 
+static bool has_floor_of_dashes(Span text) {
+    return span_has(text, '-') && span_find(text, "+|") == text.end;
+}
+
 /* In "S . #", "X O X" or ".|#|." the writer most likely meant three cells. Read as five, the spaces
  * would open a way through every wall, and the bars would close every way. */
 static bool check_for_separators(const Drawing *drawing, size_t rows) {
     const Legend *legend = drawing->reading->options->legend;
     char separator = drawing->has_inner_space ? ' ' : '|';
-    if (rows < 2 || !(drawing->has_dots_or_digits || span_has(drawing->rows.rest, 'O')) ||
+    if (rows < 2 ||
+        !(drawing->has_dots_or_digits || span_has(drawing->rows.rest, 'O') ||
+          has_floor_of_dashes(drawing->rows.rest)) ||
         legend_names(legend, cell_value_of_text(&separator, 1))) {
         return true;
     }

@@ -1,28 +1,7 @@
-/* Tells the shapes of text.h apart. The last row is the sample, since titles stand at the top. */
-#include "format/text.h"
+/* Tells the shapes apart. The last row is the sample, since titles stand at the top. */
+#include "format/text/shapes.h"
 
 #include <unistr.h>
-
-bool text_refuse_ragged(Reading *reading, size_t line, size_t width, size_t other_line,
-                        size_t other_width, const char *advice) {
-    return problem_fail(reading->problem, PROBLEM_RAGGED_MAZE,
-                        "The row on line %zu has %zu %s, but the row on line %zu has %zu. %s", line,
-                        width, width == 1 ? "cell" : "cells", other_line, other_width,
-                        advice ? advice : "Make every row the same length.");
-}
-
-bool text_check_characters(Reading *reading, Span row, size_t line) {
-    static const char NO_BREAK_SPACE[] = "\xc2\xa0";
-    if (u8_check((const uint8_t *)row.at, span_size(row))) {
-        return reading_fail(reading, "Line %zu is not UTF-8 text. Save the file as UTF-8.", line);
-    }
-    return !span_has_text(row, NO_BREAK_SPACE) ||
-           legend_names(reading->options->legend, cell_value_of_text(NO_BREAK_SPACE, 2)) ||
-           problem_fail(reading->problem, PROBLEM_BAD_CELL,
-                        "Line %zu has a no-break space, as text from a web page may. Replace "
-                        "those with plain spaces.",
-                        line);
-}
 
 static const char *after_last(Span text, char byte) {
     const char *found = memrchr(text.at, byte, span_size(text));
@@ -35,9 +14,7 @@ static Span last_line(Span text) {
     Span line = {at, at};
     if (at > text.at) {
         line.at = after_last((Span){after_last((Span){text.at, at}, '\n'), at}, '\r');
-        while (line.end < text.end && *line.end != '\n' && *line.end != '\r') {
-            line.end++;
-        }
+        line.end = span_find((Span){at, text.end}, "\r\n");
     }
     return line;
 }
@@ -64,19 +41,20 @@ static Span without_comments(const Legend *legend, Span text) {
     return !span_is_empty(line) && is_digit(*line.at) && !span_has(line, '#') ? rows : text;
 }
 
-static bool is_mark(Span word) {
-    return span_size(word) == 1 && is_one_of(*word.at, "SsEeFGg");
+static bool is_mark(const Legend *legend, Span word) {
+    return (span_size(word) == 1 && is_one_of(*word.at, "SsEeFGg")) ||
+           legend_end_of(legend, cell_value_of_span(word)) != CELL_UNKNOWN;
 }
 
 /* A bar is a wall in a drawing, but a separator between numbers. */
-static bool bars_separate(Span row) {
+static bool bars_separate(const Legend *legend, Span row) {
     enum { ENOUGH_CELLS = 64 };
     size_t count = 0;
     size_t numbers = 0;
     for (Cells cells = cells_of(row, '|'); count < ENOUGH_CELLS && cells_next(&cells); count++) {
         Span cell = cells.text;
         bool is_number = !cell_value_of_span(cell).text;
-        if (!is_number && !is_mark(cell)) {
+        if (!is_number && !is_mark(legend, cell)) {
             return false;
         }
         numbers += is_number;
@@ -97,14 +75,16 @@ static char punctuation_in(const Legend *legend, Span line) {
             return *separator;
         }
     }
-    return bars_separate(row) && !legend_names(legend, cell_value_of_text("|", 1)) ? '|' : '\0';
+    return bars_separate(legend, row) && !legend_names(legend, cell_value_of_text("|", 1)) ? '|'
+                                                                                           : '\0';
 }
 
 /* A last row of one cell has none, so the row before has a say. */
 static char find_punctuation(const Legend *legend, Span all, Span last_row) {
     char separator = punctuation_in(legend, last_row);
     Span before = last_line(span_tail((Span){all.at, last_row.at}, HEADING_MAX_BYTES));
-    if (separator || cells_count(span_head(last_row, HEADING_MAX_BYTES), ' ') > 1 ||
+    if (separator ||
+        span_word_count(cells_of(span_head(last_row, HEADING_MAX_BYTES), ' ').rest) > 1 ||
         heading_is_prose(legend, before)) {
         return separator;
     }
@@ -113,7 +93,7 @@ static char find_punctuation(const Legend *legend, Span all, Span last_row) {
 
 /* Whether text could be part of a drawing, such as "#" or "0S1", rather than a mark or a word. */
 static bool is_drawn(const Legend *legend, Span word) {
-    if (is_mark(word)) {
+    if (is_mark(legend, word)) {
         return false;
     }
     for (const char *at = word.at; at < word.end; at++) {
@@ -173,7 +153,7 @@ static bool count_words(Reading *reading, Lines rows, Words *words) {
             Span word = span_head(cells.text, HEADING_MAX_BYTES);
             bool is_quoted = word.at > rows.line.at && is_quote(word.at[-1]);
             words_add(words, reading->options->legend, word, is_quoted);
-            if (!reading_go_on(reading, 1)) {
+            if (!reading_go_on(reading, 1 + span_size(cells.text))) {
                 return false;
             }
         }
@@ -194,8 +174,12 @@ static bool spaces_separate(const Words *words) {
 static bool check_height(Reading *reading, Span text) {
     size_t most = reading->options->max_cells + (size_t)2 * HEADING_MAX_LINES;
     size_t rows = 0;
-    for (const char *at = text.at; span_size(text) / 2 > most && at + 1 < text.end; at++) {
+    bool may_be_too_many = span_size(text) / 2 > most && span_count(text, "\r\n") > most;
+    for (const char *at = text.at; may_be_too_many && at + 1 < text.end; at++) {
         rows += (at[0] == '\n' || at[0] == '\r') && !is_one_of(at[1], "\r\n \t,;\"");
+        if (!reading_go_on(reading, 1)) {
+            return false;
+        }
     }
     return rows <= most ||
            problem_fail(reading->problem, PROBLEM_TOO_LARGE,
@@ -206,13 +190,17 @@ static bool check_height(Reading *reading, Span text) {
 
 bool text_read(Reading *reading, Span all) {
     const Legend *legend = reading->options->legend;
-    all = without_comments(legend, without_ending(all));
+    all = without_ending(all);
+    if (!reading_go_on(reading, span_size(all))) {
+        return false;
+    }
+    all = without_comments(legend, all);
     Lines lines = lines_of(all, &reading->patience);
     const char *bracket = nested_find(legend, &lines);
     if (bracket) {
         return nested_read(reading, &lines, bracket);
     }
-    if (!check_height(reading, all)) {
+    if (!reading_go_on(reading, span_size(all)) || !check_height(reading, all)) {
         return false;
     }
     Text drawing = {.rows = lines_of(all, &reading->patience), .last_row = last_line(all)};
@@ -222,6 +210,9 @@ bool text_read(Reading *reading, Span all) {
     char punctuation = find_punctuation(legend, all, drawing.last_row);
     Text sheet = drawing;
     sheet.separator = (char)(punctuation ? punctuation : ' ');
+    if (!reading_go_on(reading, span_size(all))) {
+        return false;
+    }
     heading_skip(legend, &sheet);
     Words words = {.space_is_wall =
                        legend_meaning(legend, cell_value_of_text(" ", 1)).kind == CELL_WALL};

@@ -1,9 +1,8 @@
-/* What people write above a maze: titles, comments and its size. A line is skipped only if it
- * cannot be a row. */
+/* A line is skipped only if it cannot be a row. */
+#include "format/text/heading.h"
+
 #include <unictype.h>
 #include <unistr.h>
-
-#include "format/text.h"
 
 /* Drawings use letters too, but familiar ones, or one at a time. */
 static bool has_word(const Legend *legend, Span line) {
@@ -40,12 +39,14 @@ static Span sample_of(const Text *text) {
 }
 
 static size_t width_of(const Text *text, Span line) {
-    return text->separator ? cells_count(line, text->separator) : drawing_width(line);
+    return text->separator ? cells_count(line, text->separator, text->rows.patience)
+                           : span_character_count(span_trim(row_unwrapped(line)));
 }
 
 /* The share of a sheet's cells on this line that are words: no values, and not in the sample. */
 static double share_of_words(const Legend *legend, const Text *text, Span line, bool *has_number) {
     Span sample = sample_of(text);
+    line = span_head(line, HEADING_MAX_BYTES);
     size_t count = 0;
     size_t words = 0;
     for (Cells cells = cells_of(line, text->separator); cells_next(&cells);) {

@@ -1,5 +1,5 @@
 /* A row per line, with separators between the cells, as spreadsheets and programs write them. */
-#include "format/text.h"
+#include "format/text/shapes.h"
 
 typedef struct {
     Reading *reading;
@@ -74,28 +74,28 @@ typedef struct {
     bool repeats;
     bool has_empty_corner;
     Counting counting;
-} Census;
+} TopRow;
 
-static Census take_census(const Sheet *sheet, Span line) {
-    Census census = {0};
+static TopRow survey_row(const Sheet *sheet, Span line) {
+    TopRow survey = {0};
     Span previous = {line.at, line.at};
     Cells cells = cells_of(span_head(line, HEADING_MAX_BYTES), sheet->separator);
     bool is_cut = span_size(line) > HEADING_MAX_BYTES;
     while (cells_next(&cells) && !(is_cut && span_is_empty(cells.rest))) {
         Span cell = cells.text;
-        if (span_is_empty(cell) && census.cells == 0) {
-            census.has_empty_corner = true;
+        if (span_is_empty(cell) && survey.cells == 0) {
+            survey.has_empty_corner = true;
             continue;
         }
         CellValue value = cell_value_of_span(cell);
-        census.cells++;
-        census.numbers += !value.text;
-        census.strays += !cell_value_is_familiar(sheet->reading->options->legend, value);
-        census.repeats |= span_equal(cell, previous);
-        counting_add(&census.counting, cell);
+        survey.cells++;
+        survey.numbers += !value.text;
+        survey.strays += !cell_value_is_familiar(sheet->reading->options->legend, value);
+        survey.repeats |= span_equal(cell, previous);
+        counting_add(&survey.counting, cell);
         previous = cell;
     }
-    return census;
+    return survey;
 }
 
 /* Skips a row of names above numbers, and a row of numbers whose empty corner shows them to be
@@ -110,18 +110,20 @@ static bool skip_labels(Sheet *sheet) {
     if (!next_filled_row(sheet, &second)) {
         return true;
     }
-    Census labels = take_census(sheet, top.line);
-    Census below = take_census(sheet, second.line);
-    /* Under `open` any word is a wall, so names stand out only above numbers. */
-    size_t values_below = legend->has_open ? below.numbers : below.cells - below.strays;
+    TopRow labels = survey_row(sheet, top.line);
+    TopRow below = survey_row(sheet, second.line);
+    /* Under `open` or `walls` any word has a meaning, so names stand out only above numbers. */
+    size_t values_below =
+        legend->has_open || legend->has_walls ? below.numbers : below.cells - below.strays;
     bool are_names = labels.numbers == 0 && !labels.repeats && 2 * labels.strays > labels.cells &&
                      2 * values_below >= below.cells;
     bool heads_an_index = labels.has_empty_corner && !below.has_empty_corner;
     if (are_names || (heads_an_index && !labels.counting.broken && labels.cells > 1)) {
         sheet->rows = top;
         sheet->has_index = heads_an_index;
-        sheet->may_be_labelled = cells_count(top.line, sheet->separator) + 1 ==
-                                 cells_count(second.line, sheet->separator);
+        sheet->may_be_labelled =
+            cells_count(top.line, sheet->separator, sheet->rows.patience) + 1 ==
+            cells_count(second.line, sheet->separator, sheet->rows.patience);
     } else if (counts_like_labels(legend, &labels.counting)) {
         return reading_fail(
             sheet->reading,
@@ -136,7 +138,7 @@ static bool skip_labels(Sheet *sheet) {
 static Span first_cell(Sheet *sheet, Span line) {
     Cells cells = cells_of(line, sheet->separator);
     size_t empty = 0;
-    while (cells_next(&cells) && span_is_empty(cells.text)) {
+    while (cells_next(&cells) && span_is_empty(cells.text) && reading_go_on(sheet->reading, 1)) {
         empty++;
     }
     sheet->margin = empty < sheet->margin ? empty : sheet->margin;
@@ -150,19 +152,21 @@ static bool may_have_index(const Sheet *sheet, const Counting *counting, size_t 
         !next_filled_row(sheet, &top)) {
         return false;
     }
-    Census census = take_census(sheet, top.line);
+    TopRow survey = survey_row(sheet, top.line);
     return counts_like_labels(sheet->reading->options->legend, counting) ||
-           (2 * names > sheet->row_count && census.numbers + 1 == census.cells);
+           (2 * names > sheet->row_count && survey.numbers + 1 == survey.cells);
 }
 
 static bool refuse_ragged(const Sheet *sheet, const Lines *lines, size_t width, const Lines *top) {
     bool ends_in_empty_cells =
-        sheet->separator != ' ' && cells_count_with_empty(lines->line, sheet->separator) ==
-                                       cells_count_with_empty(top->line, sheet->separator);
-    return text_refuse_ragged(sheet->reading, lines->number, width, top->number, sheet->width,
-                              ends_in_empty_cells ? "Fill in the empty cells, or set `open` to "
-                                                    "[\"\"] if they are the open ones."
-                                                  : NULL);
+        sheet->separator != ' ' &&
+        cells_count_with_empty(lines->line, sheet->separator, sheet->rows.patience) ==
+            cells_count_with_empty(top->line, sheet->separator, sheet->rows.patience);
+    return row_refuse_ragged(
+        sheet->reading, lines->number, width, top->number, sheet->width,
+        ends_in_empty_cells
+            ? "Fill in the empty cells, or set `open=[\"\"]` if they are the open ones."
+            : NULL);
 }
 
 /* Unless it is a value, a cell left empty at the end of a row is a missing one. */
@@ -174,8 +178,10 @@ static bool measure(Sheet *sheet) {
     Lines top = {0};
     sheet->margin = SIZE_MAX;
     for (Lines lines = sheet->rows; next_row(sheet, &lines);) {
-        size_t width = sheet->empty_is_value ? cells_count_with_empty(lines.line, sheet->separator)
-                                             : cells_count(lines.line, sheet->separator);
+        size_t width =
+            sheet->empty_is_value
+                ? cells_count_with_empty(lines.line, sheet->separator, sheet->rows.patience)
+                : cells_count(lines.line, sheet->separator, sheet->rows.patience);
         if (sheet->row_count++ == 0) {
             top = lines;
         } else if (width != sheet->width && !sheet->empty_is_value) {
@@ -212,13 +218,16 @@ static bool put_row(const Sheet *sheet, const Lines *lines, int32_t row) {
         if (!cells_next(&cells)) {
             cells.text.at = cells.text.end;
         }
+        if (!reading_go_on(reading, 1 + span_size(cells.text))) {
+            return false;
+        }
         if (col < sheet->margin) {
             continue;
         }
         if (span_is_empty(cells.text) && !sheet->empty_is_value) {
             return problem_fail(reading->problem, PROBLEM_BAD_CELL,
                                 "The cell at row %d, column %zu (line %zu) is empty. Fill it in, "
-                                "or set `open` to [\"\"] if empty cells are the open ones.",
+                                "or name \"\" in `open` or `walls`.",
                                 row, col - sheet->margin, lines->number);
         }
         if (!row_writer_put(&writer, cells.text)) {

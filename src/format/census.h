@@ -1,0 +1,29 @@
+/* The values of a maze that have no meaning. How often each occurs, and where, tells a mark from a
+ * wall or a kind of ground, so a maze that fails on one is read once more to count them. */
+#ifndef MAZED_FORMAT_CENSUS_H
+#define MAZED_FORMAT_CENSUS_H
+
+#include "format/legend.h"
+
+enum { CENSUS_MAX_VALUES = 4 };
+
+typedef struct {
+    char text[32]; /* as a query string would spell it; empty if it is too long */
+    bool is_number;
+    size_t count;
+    size_t on_border;
+} CountedValue;
+
+/* Start it as {0}. */
+typedef struct {
+    bool is_needed; /* the reading failed on such a value */
+    bool is_taken;  /* if so, such values are counted, and read as open cells */
+    CountedValue values[CENSUS_MAX_VALUES];
+    size_t count;
+    bool has_more; /* than there is room for, which ends the reading */
+} Census;
+
+/* Returns false if there is no room. */
+bool census_add(Census *census, CellValue value, bool is_on_border);
+
+#endif
