@@ -50,6 +50,7 @@ paths:
         - $ref: "#/components/parameters/destination"
         - $ref: "#/components/parameters/output"
         - $ref: "#/components/parameters/open"
+        - $ref: "#/components/parameters/walls"
         - $ref: "#/components/parameters/costs"
         - $ref: "#/components/parameters/diagonal"
         - $ref: "#/components/parameters/threshold"
@@ -362,6 +363,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/name"
         - $ref: "#/components/parameters/open"
+        - $ref: "#/components/parameters/walls"
         - $ref: "#/components/parameters/costs"
         - $ref: "#/components/parameters/diagonal"
         - $ref: "#/components/parameters/threshold"
@@ -586,12 +588,12 @@ components:
     source:
       name: source
       in: query
-      description: A cell, such as `0,0`.
+      description: A cell, such as `0,0`, or the value that it holds, such as `A`.
       schema: {type: string}
     destination:
       name: destination
       in: query
-      description: A cell, such as `7,5`.
+      description: A cell, such as `7,5`, or the value that it holds.
       schema: {type: string}
     output:
       name: output
@@ -602,6 +604,11 @@ components:
       name: open
       in: query
       description: The open values, such as `0,.` or `0..49`.
+      schema: {type: string}
+    walls:
+      name: walls
+      in: query
+      description: The values that are walls, such as `%` or `50..100`.
       schema: {type: string}
     costs:
       name: costs
@@ -728,8 +735,30 @@ components:
             x: {type: integer, minimum: 0}
             "y": {type: integer, minimum: 0}
     CellValue:
-      description: What a cell holds. `1`, `1.0`, `"1"` and `true` are one value.
-      type: [number, boolean, string]
+      description: |
+        What a cell holds. `1`, `1.0`, `"1"` and `true` are one value. `null`, `"inf"` and
+        `"Infinity"` are walls.
+      type: [number, boolean, string, "null"]
+    CellValues:
+      oneOf:
+        - type: array
+          items: {$ref: "#/components/schemas/CellValue"}
+        - type: object
+          additionalProperties: false
+          properties:
+            min: {type: number}
+            max: {type: number}
+    End:
+      description: |
+        A cell, or the value that it holds, which is then open. Several cells of the destination's
+        value mean the cheapest. A value cannot be given on a stored map, or within `queries`.
+      oneOf:
+        - $ref: "#/components/schemas/CellInput"
+        - type: object
+          additionalProperties: false
+          required: [value]
+          properties:
+            value: {$ref: "#/components/schemas/CellValue"}
     Maze:
       description: |
         Any rectangle: a matrix; rows as strings, a character per cell; or flat.
@@ -797,14 +826,10 @@ components:
           type: string
         open:
           description: The values that can be entered, as a list or a range. All others are walls.
-          oneOf:
-            - type: array
-              items: {$ref: "#/components/schemas/CellValue"}
-            - type: object
-              additionalProperties: false
-              properties:
-                min: {type: number}
-                max: {type: number}
+          $ref: "#/components/schemas/CellValues"
+        walls:
+          description: In place of `open`, the values that are walls. All others are open, or marks.
+          $ref: "#/components/schemas/CellValues"
         costs:
           description: |
             The cost of entering each value; by default all cost 1. It adds to `open`, or to the
@@ -852,12 +877,12 @@ components:
       properties:
         source:
           description: By default the `S` mark, else the top left.
-          $ref: "#/components/schemas/CellInput"
+          $ref: "#/components/schemas/End"
         destination:
           description: |
             By default the destination mark, else the last stop of `via`, else the bottom right
             (`[rows-k, cols-k]` for an `agent_size` of k).
-          $ref: "#/components/schemas/CellInput"
+          $ref: "#/components/schemas/End"
         destinations:
           description: In place of `destination`, go to the cheapest of these. Several marks mean the same.
           type: array
@@ -1026,8 +1051,8 @@ components:
       type: string
     HintOptions:
       description: |
-        What the hint proposes, as options of the query string. Send the request again with these,
-        in place of any fields of the same names.
+        What the hint or the error proposes, as options of the query string. Send the request again
+        with these, in place of any fields of the same names.
       type: object
       additionalProperties: {type: string}
     Solution:
@@ -1154,6 +1179,8 @@ components:
         rows: {type: integer, minimum: 1}
         cols: {type: integer, minimum: 1}
         prepared: {description: Whether this server has the map's index ready., type: boolean}
+        hint: {$ref: "#/components/schemas/Hint"}
+        hint_options: {$ref: "#/components/schemas/HintOptions"}
     Map:
       type: object
       additionalProperties: false
@@ -1175,8 +1202,6 @@ components:
           type: array
           items: {$ref: "#/components/schemas/Cell"}
         maze: {$ref: "#/components/schemas/CellCosts"}
-        hint: {$ref: "#/components/schemas/Hint"}
-        hint_options: {$ref: "#/components/schemas/HintOptions"}
     MapList:
       type: object
       additionalProperties: false
@@ -1234,3 +1259,4 @@ components:
                  deadline_exceeded, store_full]
         detail: {description: What was found and what to do., type: string, minLength: 1}
         pointer: {description: A JSON Pointer to the field at fault., type: string, pattern: "^/"}
+        hint_options: {$ref: "#/components/schemas/HintOptions"}

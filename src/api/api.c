@@ -2,7 +2,7 @@
 
 #include "api/call.h"
 #include "api/early_timeout.h"
-#include "api/hint_json.h"
+#include "api/hints/write.h"
 #include "api/subject.h"
 #include "base/memory.h"
 
@@ -81,26 +81,12 @@ void api_call_free(ApiCall *call) {
     }
 }
 
-/* A printed matrix opens like JSON. Python's has True, False or single quotes from its first cell.
- * numpy's has several cells and not one comma, which no JSON can. */
-static bool is_printed_matrix(const ApiRequest *request) {
-    const char *cell = request->body + strspn(request->body, "\xef\xbb\xbf[ \t\r\n");
-    if (*cell == '\'' || strncmp(cell, "True", 4) == 0 || strncmp(cell, "False", 5) == 0) {
-        return true;
-    }
-    if (strpbrk(cell, ",\"{")) {
-        return false;
-    }
-    const char *after = cell + strcspn(cell, "] \t\r\n");
-    return after[strspn(after, "] \t\r\n")] != '\0';
-}
-
 static bool has_body(const ApiRequest *request) {
     return field_applies(FIELD_MAZE, request->operation) && request->body_size > 0;
 }
 
 static bool has_file(const ApiRequest *request) {
-    return has_body(request) && (!body_is_json(request->body) || is_printed_matrix(request));
+    return has_body(request) && !body_is_json(request->body);
 }
 
 /* A small file may hold a large picture. */
@@ -115,7 +101,11 @@ static bool parse(ApiCall *call) {
     if (has_body(request) && !call->body_is_file &&
         !json_body_parse(&call->parser, request->body, request->body_size, call->fast_lane,
                          &call->json, call->problem)) {
-        return false;
+        if (call->problem->code != PROBLEM_INVALID_JSON || !body_is_source_code(request->body)) {
+            return false;
+        }
+        call->body_is_file = true;
+        *call->problem = (Problem){0};
     }
     int64_t timeout_ms = 0;
     bool ok = fields_gather(request, call->json.root, &call->parser, call->fields, call->problem) &&

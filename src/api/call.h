@@ -6,6 +6,7 @@
 #include "api/fields.h"
 #include "api/json/coordinates.h"
 #include "api/maze/body.h"
+#include "format/census.h"
 
 /* What a question is about: a maze from the request or a stored one, under the request's rules. */
 typedef struct {
@@ -13,7 +14,8 @@ typedef struct {
     Coordinates coordinates;
     MazedRules rules;
     MazedCellList blocked;
-    bool zero_is_wall_by_default; /* so that the maze may have been meant the other way round */
+    Census census;
+    bool has_default_walls; /* so that the maze may have been meant otherwise */
     const StoredMap *stored;
     Maze own_maze;
     MazedMap *own_map;

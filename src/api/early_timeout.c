@@ -1,54 +1,43 @@
 #include "api/early_timeout.h"
 
-#include <stdlib.h>
+#include <stdio.h>
 
-#define NAME "timeout_ms"
-#define KEY "\"" NAME "\""
-#define BLANKS " \t\r\n"
+#include "api/fields.h"
 
-enum { WINDOW = 1024, MOST_DIGITS = 9 };
+#define KEY "\"timeout_ms\""
 
-static uint64_t plain_number(const char *text) {
-    size_t digits = strspn(text, "0123456789");
-    bool ends = strchr(BLANKS ",}", text[digits]) != NULL;
-    return ends && digits <= MOST_DIGITS ? strtoull(text, NULL, 10) : 0;
+enum { WINDOW = 1024, MOST_VALUES = WINDOW };
+
+/* The timeout of the object that these three texts spell together, or 0. */
+static uint64_t timeout_in(const char *before, const char *text, size_t size, const char *after) {
+    char object[WINDOW + 32];
+    int length = snprintf(object, sizeof object, "%s%.*s%s", before, (int)size, text, after);
+    JsonParser parser = {.max_values = MOST_VALUES};
+    JsonFault fault;
+    Value request = {.node = json_parse_document(&parser, object, object + length, &fault)};
+    Value timeout = value_member(&request, FIELDS[FIELD_TIMEOUT_MS].name);
+    int64_t timeout_ms = 0;
+    read_integer(&timeout, 1, INT32_MAX, &timeout_ms, &(Problem){0});
+    json_parser_clear(&parser);
+    return (uint64_t)timeout_ms;
 }
 
-/* Objects opened less objects closed, in text that begins outside any string. */
-static int depth_change(const char *text, const char *end) {
-    int depth = 0;
-    for (bool in_string = false; text < end; text++) {
-        if (in_string && *text == '\\') {
-            text++;
-        } else if (*text == '"') {
-            in_string = !in_string;
-        } else if (!in_string) {
-            depth += (*text == '{') - (*text == '}');
-        }
-    }
-    return depth;
-}
-
-/* `window` is the start or the end of the body. A key belongs to the request itself, and not to
- * something inside it, if exactly one brace lies open between it and that end. */
-static uint64_t search_window(const char *window, size_t size, bool is_start) {
-    const char *key = memmem(window, size, KEY, strlen(KEY));
-    if (!key || key == window || key[-1] == '\\') {
-        return 0;
-    }
-    int depth = is_start ? depth_change(window, key) : -depth_change(key, window + size);
-    const char *colon = key + strlen(KEY) + strspn(key + strlen(KEY), BLANKS);
-    return depth == 1 && *colon == ':' ? plain_number(colon + 1 + strspn(colon + 1, BLANKS)) : 0;
-}
-
+/* The body up to the end of the member, or from its start, is a whole object once it has another
+ * brace, unless the member belongs to something inside the request. */
 uint64_t early_timeout_ms(const ApiRequest *request) {
     for (size_t i = 0; i < request->option_count; i++) {
-        if (strcmp(request->options[i].name, NAME) == 0) {
-            return plain_number(request->options[i].value);
+        const ApiOption *option = &request->options[i];
+        if (strcmp(option->name, FIELDS[FIELD_TIMEOUT_MS].name) == 0 &&
+            option->value_size < WINDOW) {
+            return timeout_in("{" KEY ":", option->value, option->value_size, "}");
         }
     }
+    const char *body = request->body;
+    const char *end = body + request->body_size;
     size_t size = request->body_size < WINDOW ? request->body_size : WINDOW;
-    uint64_t timeout_ms = search_window(request->body, size, true);
-    return timeout_ms ? timeout_ms
-                      : search_window(request->body + request->body_size - size, size, false);
+    const char *key = memmem(body, size, KEY, strlen(KEY));
+    const char *comma = key ? memchr(key, ',', (size_t)(body + size - key)) : NULL;
+    uint64_t timeout_ms = comma ? timeout_in("", body, (size_t)(comma - body), "}") : 0;
+    key = timeout_ms ? NULL : memmem(end - size, size, KEY, strlen(KEY));
+    return key ? timeout_in("{", key, (size_t)(end - key), "") : timeout_ms;
 }

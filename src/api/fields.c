@@ -18,6 +18,9 @@ const FieldSpec FIELDS[FIELD_COUNT] = {
                     .help = "the values that can be entered, or a range such as 0..49",
                     .default_text = "1, dot and space; in a picture 1 is bright and 0 is dark",
                     .traits = SETTLED_WHEN_STORED | IMPLIES_CELLS},
+    [FIELD_WALLS] = {"walls", WITH_MAZE, SYNTAX_OPEN, "VALUE,...",
+                     .help = "the values that are walls; all others can be entered",
+                     .traits = SETTLED_WHEN_STORED},
     [FIELD_COSTS] =
         {"costs", WITH_MAZE, SYNTAX_COSTS, "VALUE:COST,...",
          .help = "the cost of entering each value; or \"values\", if each number is its own cost",
@@ -40,10 +43,11 @@ const FieldSpec FIELDS[FIELD_COUNT] = {
                           .help = "the mover fills K by K cells", .default_text = "1"},
     [FIELD_BLOCKED] = {"blocked", QUESTIONS, SYNTAX_CELLS, "R,C;...", .help = "close these cells",
                        .traits = IMPLIES_CELLS},
-    [FIELD_SOURCE] = {"source", ROUTES, SYNTAX_CELL, "R,C", .help = "where to start",
+    [FIELD_SOURCE] = {"source", ROUTES, SYNTAX_END, "R,C|VALUE",
+                      .help = "where to start: a cell, or the value that it holds",
                       .default_text = "the S mark or the first gap, else the top left",
                       .letter = 's', .traits = IMPLIES_CELLS},
-    [FIELD_DESTINATION] = {"destination", ROUTES, SYNTAX_CELL, "R,C", .help = "where to go",
+    [FIELD_DESTINATION] = {"destination", ROUTES, SYNTAX_END, "R,C|VALUE", .help = "where to go",
                            .default_text =
                                "the E, F or G mark or the second gap, else the bottom right",
                            .letter = 'd', .traits = IMPLIES_CELLS},

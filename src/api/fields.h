@@ -9,6 +9,7 @@ typedef enum {
     FIELD_MAZE,
     FIELD_MAP,
     FIELD_OPEN,
+    FIELD_WALLS,
     FIELD_COSTS,
     FIELD_THRESHOLD,
     FIELD_READ,

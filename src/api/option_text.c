@@ -4,32 +4,29 @@
 
 #include "api/json/write.h"
 #include "format/legend.h"
-
-typedef struct {
-    const char *start;
-    const char *end;
-} Span;
+#include "format/lines.h"
 
 typedef void WriteSpan(Buffer *json, Span span);
 
 static CellValue value_of(Span span) {
-    while (span.start < span.end && *span.start == ' ') {
-        span.start++;
-    }
-    while (span.start < span.end && span.end[-1] == ' ') {
-        span.end--;
-    }
-    return cell_value_of_text(span.start, (size_t)(span.end - span.start));
+    span = span_trim(span);
+    return cell_value_of_text(span.at, span_size(span));
 }
 
 static void write_text(Buffer *json, Span span) {
     Buffer text = {0};
-    buffer_append(&text, span.start, (size_t)(span.end - span.start));
+    buffer_append(&text, span.at, span_size(span));
     if (buffer_text(&text)) {
         write_string(json, text.data);
     }
     json->failed |= text.failed;
     buffer_free(&text);
+}
+
+/* An item of a list, without the spaces around it, unless it is a space itself. */
+static void write_word(Buffer *json, Span span) {
+    Span word = span_trim(span);
+    write_text(json, span_is_empty(word) ? span_head(span, 1) : word);
 }
 
 /* What is no number stays a string, for the field's reader to refuse. */
@@ -43,7 +40,7 @@ static void write_number(Buffer *json, Span span) {
 }
 
 static void write_boolean(Buffer *json, Span span) {
-    CellValue value = span.start == span.end ? cell_value_of_number(1) : value_of(span);
+    CellValue value = span.at == span.end ? cell_value_of_number(1) : value_of(span);
     if (value.text || (value.number != 0 && value.number != 1)) {
         write_text(json, span);
     } else {
@@ -54,11 +51,11 @@ static void write_boolean(Buffer *json, Span span) {
 static void write_list(Buffer *json, Span span, char separator, WriteSpan *write_item,
                        const char brackets[2]) {
     buffer_append_char(json, brackets[0]);
-    while (span.start < span.end) {
-        const char *next = memchr(span.start, separator, (size_t)(span.end - span.start));
-        write_item(json, (Span){span.start, next ? next : span.end});
+    while (span.at < span.end) {
+        const char *next = memchr(span.at, separator, span_size(span));
+        write_item(json, (Span){span.at, next ? next : span.end});
         buffer_append_char(json, ',');
-        span.start = next ? next + 1 : span.end;
+        span.at = next ? next + 1 : span.end;
     }
     write_list_end(json, brackets[1]);
 }
@@ -67,36 +64,46 @@ static void write_one_cell(Buffer *json, Span span) {
     write_list(json, span, ',', write_number, "[]");
 }
 
+static void write_end(Buffer *json, Span span) {
+    if (span_is_empty(span) || (span_size(span) > 1 && span_has(span, ','))) {
+        write_one_cell(json, span);
+        return;
+    }
+    buffer_append_text(json, "{\"value\":");
+    write_word(json, span);
+    buffer_append_char(json, '}');
+}
+
 static void write_many_cells(Buffer *json, Span span) {
-    write_list(json, span, ';', write_one_cell, "[]");
+    write_list(json, span_trim(span), ';', write_one_cell, "[]");
 }
 
 static void write_words(Buffer *json, Span span) {
-    write_list(json, span, ',', write_text, "[]");
+    write_list(json, span, ',', write_word, "[]");
 }
 
 static void write_open(Buffer *json, Span span) {
-    const char *dots = strstr(span.start, "..");
+    const char *dots = strstr(span.at, "..");
     if (!dots) {
         write_words(json, span);
         return;
     }
     buffer_append_text(json, "{\"min\":");
-    write_number(json, (Span){span.start, dots});
+    write_number(json, (Span){span.at, dots});
     buffer_append_text(json, ",\"max\":");
     write_number(json, (Span){dots + 2, span.end});
     buffer_append_char(json, '}');
 }
 
 static void write_one_cost(Buffer *json, Span span) {
-    const char *colon = memrchr(span.start, ':', (size_t)(span.end - span.start));
-    write_text(json, (Span){span.start, colon ? colon : span.end});
+    const char *colon = memrchr(span.at, ':', span_size(span));
+    write_word(json, (Span){span.at, colon ? colon : span.end});
     buffer_append_char(json, ':');
     write_number(json, (Span){colon ? colon + 1 : span.end, span.end});
 }
 
 static void write_costs(Buffer *json, Span span) {
-    if (strchr(span.start, ':')) {
+    if (strchr(span.at, ':')) {
         write_list(json, span, ',', write_one_cost, "{}");
     } else {
         write_text(json, span);
@@ -107,13 +114,14 @@ static WriteSpan *const WRITERS[] = {
     [SYNTAX_TEXT] = write_text,        [SYNTAX_NUMBER] = write_number,
     [SYNTAX_BOOLEAN] = write_boolean,  [SYNTAX_CELL] = write_one_cell,
     [SYNTAX_CELLS] = write_many_cells, [SYNTAX_WORDS] = write_words,
-    [SYNTAX_OPEN] = write_open,        [SYNTAX_COSTS] = write_costs,
+    [SYNTAX_END] = write_end,          [SYNTAX_OPEN] = write_open,
+    [SYNTAX_COSTS] = write_costs,
 };
 
 bool option_parse(const char *text, OptionSyntax syntax, JsonParser *parser, Value *field,
                   Problem *problem) {
     Buffer json = {0};
-    if (syntax != SYNTAX_TEXT && (*text == '[' || *text == '{' || *text == '"')) {
+    if (syntax != SYNTAX_TEXT && is_one_of(*text, "[{\"") && text[1]) {
         buffer_append_text(&json, text);
     } else {
         WRITERS[syntax](&json, (Span){text, text + strlen(text)});

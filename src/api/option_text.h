@@ -11,6 +11,7 @@ typedef enum {
     SYNTAX_NUMBER,  /* 1.5 */
     SYNTAX_BOOLEAN, /* true, false, 1, 0, or nothing for true */
     SYNTAX_CELL,    /* 7,5 */
+    SYNTAX_END,     /* 7,5 or A */
     SYNTAX_CELLS,   /* 1,2;3,4 */
     SYNTAX_WORDS,   /* moves,corners */
     SYNTAX_OPEN,    /* 0,. or 0..49 */

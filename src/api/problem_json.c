@@ -3,6 +3,8 @@
 #include <cJSON.h>
 #include <string.h>
 
+#include "api/hints/write.h"
+
 static const struct {
     unsigned status;
     const char *name;
@@ -47,8 +49,11 @@ static cJSON text_member(const char *name, const char *text, cJSON *next) {
 
 /* The nodes live on the stack, so that a lack of memory can be reported too. */
 size_t api_problem_json(const Problem *problem, char out[PROBLEM_JSON_ROOM]) {
-    cJSON pointer = text_member("pointer", problem->pointer, NULL);
-    cJSON detail = text_member("detail", problem->detail, problem->pointer[0] ? &pointer : NULL);
+    ProposedOptions room;
+    bool may_quote_client = problem->code == PROBLEM_UNKNOWN_FIELD; /* in backquotes */
+    cJSON *options = may_quote_client ? NULL : proposed_options(problem->detail, &room);
+    cJSON pointer = text_member("pointer", problem->pointer, options);
+    cJSON detail = text_member("detail", problem->detail, problem->pointer[0] ? &pointer : options);
     cJSON code = text_member("code", problem_code_name(problem->code), &detail);
     cJSON status = {.type = cJSON_Number, .string = "status", .next = &code};
     cJSON_SetNumberHelper(&status, problem_http_status(problem->code));

@@ -1,10 +1,8 @@
 #include "api/subject.h"
 
 #include "api/json/cells.h"
-#include "api/maze/legend_read.h"
-#include "api/maze/read.h"
+#include "api/own_maze.h"
 #include "base/array.h"
-#include "format/file.h"
 #include "grid/moves.h"
 
 bool subject_parse_id(ApiCall *call, const char *id_text, MapId *id) {
@@ -61,68 +59,16 @@ static bool read_stored_map(ApiCall *call) {
     return subject_acquire(call, map->node->valuestring, map);
 }
 
-static bool read_cells_of_maze(ApiCall *call, const ReadOptions *options) {
-    const Value *field = &call->fields[FIELD_MAZE];
-    Maze *maze = &call->subject.own_maze;
-    if (call->body_is_file && field->node) {
-        return value_fail(field, call->problem, PROBLEM_INVALID_FIELD,
-                          "`maze` is given in both the body and the query string. Keep one.");
-    }
-    if (call->body_is_file) {
-        return file_read_maze(call->request.body, call->request.body_size, options, maze,
-                              call->problem);
-    }
-    if (!field->node) {
-        return value_fail(field, call->problem, PROBLEM_MISSING_FIELD,
-                          "The request has no maze. Give `maze`, such as [[1,1],[0,1]], or the id "
-                          "of a stored `map`.");
-    }
-    if (options->threshold >= 0) {
-        return value_fail(&call->fields[FIELD_THRESHOLD], call->problem,
-                          PROBLEM_UNSUPPORTED_COMBINATION,
-                          "`threshold` is for pictures. For numbers, give `open` a range, such as "
-                          "{\"min\": 128}.");
-    }
-    return read_json_maze(field, &call->json.cells, &call->parser, options, maze, call->problem);
-}
-
-static bool read_mode(ApiCall *call, ReadMode *mode) {
-    static const char *const NAMES[] = {[READ_CELLS] = "cells", [READ_MAZE] = "maze"};
-    bool leans_on_cells =
-        field_applies(FIELD_NAME, call->request.operation); /* it stores the map */
-    for (size_t i = 0; i < FIELD_COUNT; i++) {
-        leans_on_cells |= call->fields[i].node && FIELDS[i].traits & IMPLIES_CELLS;
-    }
-    size_t choice = leans_on_cells ? READ_CELLS_FIRST : READ_MAZE;
-    bool ok =
-        read_choice(&call->fields[FIELD_READ], NAMES, COUNT_OF(NAMES), &choice, call->problem);
-    *mode = call->body_is_file ? (ReadMode)choice : READ_CELLS;
-    return ok;
-}
-
 static bool read_own_maze(ApiCall *call, bool ends_matter) {
-    const Value *fields = call->fields;
     Subject *subject = &call->subject;
-    Legend legend = {0};
-    int64_t threshold = -1;
-    bool ok = read_integer(&fields[FIELD_THRESHOLD], 0, 255, &threshold, call->problem) &&
-              read_legend(&fields[FIELD_OPEN], &fields[FIELD_COSTS], call_list_limit(call), &legend,
-                          call->problem);
-    ReadOptions options = {.legend = &legend,
-                           .max_cells = call->service->limits.max_cells,
-                           .source_given = !ends_matter || fields[FIELD_SOURCE].node,
-                           .destination_given = !ends_matter || fields[FIELD_DESTINATION].node ||
-                                                fields[FIELD_DESTINATIONS].node,
-                           .threshold = (int)threshold,
-                           .hint = &call->reply.hint,
-                           .stop = &call->stop};
-    ok = ok && read_mode(call, &options.mode) && read_cells_of_maze(call, &options);
+    MissingEnds missing;
+    bool ok = own_maze_read(call, ends_matter, &missing);
     subject->maze = &subject->own_maze;
     subject->coordinates = coordinates_of(subject->maze->grid, NOTATION_ROW_COL, (Frame){0});
     subject->rules = mazed_default_rules();
-    subject->zero_is_wall_by_default = subject->own_maze.has_zeros && !legend.has_open &&
-                                       legend_meaning(&legend, (CellValue){0}).kind == CELL_WALL;
-    legend_free(&legend);
+    if (ok) {
+        hint_at_floor(subject, missing, &call->reply.hint);
+    }
     return ok;
 }
 

@@ -27,6 +27,13 @@ void problem_set(Problem *problem, ProblemCode code, const char *format, ...) {
     problem->pointer[0] = '\0';
 }
 
+void problem_add(Problem *problem, const char *text) {
+    size_t used = strlen(problem->detail);
+    if (used + 1 + strlen(text) < sizeof problem->detail) {
+        snprintf(problem->detail + used, sizeof problem->detail - used, " %s", text);
+    }
+}
+
 void problem_point_at(Problem *problem, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -65,6 +72,7 @@ Excerpt excerpt_of(const char *text, size_t size) {
     for (size_t at = 0; at < size;) {
         ucs4_t character;
         at += (size_t)u8_mbtouc(&character, (const uint8_t *)text + at, size - at);
+        character = character == '`' ? U'ˋ' : character;
         bool is_control = character < 0x20 || (character >= 0x7f && character < 0xa0);
         int written = u8_uctomb((uint8_t *)excerpt.text + used, is_control ? 0xfffd : character,
                                 (int)(room - used));

@@ -37,13 +37,17 @@ typedef enum {
 /* Both texts are always valid UTF-8. Nothing here allocates, so it works when memory is short. */
 typedef struct {
     ProblemCode code;
-    char detail[480];  /* what was found and what to do */
+    char detail[800];  /* what was found and what to do */
     char pointer[160]; /* a JSON Pointer to the field at fault, or empty */
 } Problem;
 
 #define PROBLEM_FORMAT(position) __attribute__((format(printf, position, (position) + 1)))
 
 void problem_set(Problem *problem, ProblemCode code, const char *format, ...) PROBLEM_FORMAT(3);
+
+/* Adds sentences to the detail, if they fit. */
+void problem_add(Problem *problem, const char *text);
+
 void problem_point_at(Problem *problem, const char *format, ...) PROBLEM_FORMAT(2);
 
 /* Describes a failed status. A lack of memory is too_large or overloaded, as the thread's memory
@@ -70,8 +74,8 @@ static inline bool problem_check(Problem *problem, MazedStatus status) {
     return status == MAZED_OK;
 }
 
-/* A client's text, fit to go in a detail: cut short, with control characters and invalid UTF-8
- * replaced. Use it as `excerpt_of(text, size).text` within one call. */
+/* A client's text, fit to go in a detail: cut short, with control characters, invalid UTF-8 and the
+ * backquotes of base/hint.h replaced. Use it as `excerpt_of(text, size).text` within one call. */
 typedef struct {
     char text[64];
 } Excerpt;

@@ -11,6 +11,7 @@ bool builder_start(MazeBuilder *builder, const ReadOptions *options, size_t rows
                    Maze *maze, Problem *problem) {
     *builder = (MazeBuilder){
         .options = options, .maze = maze, .problem = problem, .meter = {.stop = options->stop}};
+    builder->census = options->census ? options->census : &builder->unasked;
     if (rows == 0 || cols == 0) {
         return problem_fail(problem, PROBLEM_EMPTY_MAZE,
                             "The maze has no cells. It needs at least one row and one column.");
@@ -52,7 +53,7 @@ static bool open_bits(MazeBuilder *builder, Node node, uint64_t bits, double cos
 /* The advice is left to whoever takes the census. */
 bool builder_put_unknown(MazeBuilder *builder, MazedCell cell, CellValue value) {
     const MazedGrid *grid = builder->maze->grid;
-    Census *census = builder->options->census;
+    Census *census = builder->census;
     builder->bad_cell = cell;
     if (!value.text && (!isfinite(value.number) || builder->options->legend->values_are_costs)) {
         return problem_fail(builder->problem, PROBLEM_BAD_CELL,
@@ -61,19 +62,14 @@ bool builder_put_unknown(MazeBuilder *builder, MazedCell cell, CellValue value) 
     }
     bool is_on_border =
         cell.row == 0 || cell.col == 0 || cell.row == grid->rows - 1 || cell.col == grid->cols - 1;
-    if (census && census->is_taken && census_add(census, value, is_on_border)) {
+    if (census->is_taken && census_add(census, value, is_on_border)) {
         return open_bits(builder, grid_node(grid, cell), 1, 1) && count_work(builder, 8);
     }
-    if (census) {
-        census->is_needed = true;
-    }
-    Place place = place_of(builder, cell);
-    return value.text
-               ? problem_fail(builder->problem, PROBLEM_BAD_CELL,
-                              "The value \"%s\" at %s has no meaning.",
-                              excerpt_of(value.text, value.size).text, place.text)
-               : problem_fail(builder->problem, PROBLEM_BAD_CELL,
-                              "The value %.15g at %s has no meaning.", value.number, place.text);
+    census->is_needed = true;
+    const char *quote = value.text ? "\"" : "";
+    return problem_fail(builder->problem, PROBLEM_BAD_CELL,
+                        "The value %s%s%s at %s has no meaning.", quote,
+                        cell_value_text(value).text, quote, place_of(builder, cell).text);
 }
 
 static bool mark_source(MazeBuilder *builder, MazedCell cell) {
@@ -131,6 +127,7 @@ bool builder_put(MazeBuilder *builder, MazedCell cell, CellValue value) {
         !problem_check(builder->problem, cell_list_push(&builder->maze->destinations, cell))) {
         return false;
     }
+    census_note(builder->census, value, meaning.kind);
     builder->maze->has_zeros |= !value.text && value.number == 0;
     MazedGrid *grid = builder->maze->grid;
     uint64_t is_open = meaning.kind != CELL_WALL;
@@ -188,7 +185,8 @@ bool builder_put_characters(MazeBuilder *builder, MazedCell first, const char *t
 static bool put_each_bit(MazeBuilder *builder, MazedCell first, const uint64_t *bits,
                          size_t count) {
     for (size_t i = 0; i < count; i++, first.col++) {
-        if (!builder_put(builder, first, cell_value_of_number(bits[i / 64] >> i % 64 & 1))) {
+        if (!builder_put(builder, first,
+                         cell_value_of_number(bits[i / 64] >> i % 64 & 1 ? 1 : 0))) {
             return false;
         }
     }
@@ -217,6 +215,7 @@ bool builder_put_bits(MazeBuilder *builder, MazedCell first, const uint64_t *bit
         size_t left = count - word * 64;
         uint64_t cells = left < 64 ? (UINT64_C(1) << left) - 1 : UINT64_MAX;
         Node at = node + (Node)word * 64;
+        builder->census->has_floor |= (bits[word] & cells) != 0;
         maze->has_zeros |= (~bits[word] & cells) != 0;
         if (!open_bits(builder, at, bits[word] & cells, one_cost) ||
             !open_bits(builder, at, ~bits[word] & cells, zero_cost)) {

@@ -39,6 +39,8 @@ typedef struct {
     StopMeter meter;
     CellMeaning by_character[128];
     Alphabet alphabet;
+    Census *census; /* the options', or else `unasked` */
+    Census unasked;
 } MazeBuilder;
 
 /* Makes the grid, all walls; or fails with empty_maze or too_large before spending memory. */

@@ -21,6 +21,16 @@ static CountedValue spell(CellValue value) {
     return counted;
 }
 
+void census_note(Census *census, CellValue value, CellKind kind) {
+    census->has_floor |= kind == CELL_OPEN;
+    census->has_source |= kind == CELL_SOURCE;
+    census->has_destination |= kind == CELL_DESTINATION;
+    if (kind == CELL_WALL && value.size == 1 && census->floor_like != '-' &&
+        (*value.text == '-' || *value.text == 'O' || *value.text == 'o')) {
+        census->floor_like = *value.text;
+    }
+}
+
 bool census_add(Census *census, CellValue value, bool is_on_border) {
     CountedValue spelled = spell(value);
     size_t index = 0;

@@ -1,5 +1,6 @@
-/* The values of a maze that have no meaning. How often each occurs, and where, tells a mark from a
- * wall or a kind of ground, so a maze that fails on one is read once more to count them. */
+/* What a reading saw of a maze's values, as evidence for advice. How often a value without a
+ * meaning occurs, and where, tells a mark from a wall or a kind of ground, so a maze that fails on
+ * one is read once more to count them. */
 #ifndef MAZED_FORMAT_CENSUS_H
 #define MAZED_FORMAT_CENSUS_H
 
@@ -16,14 +17,21 @@ typedef struct {
 
 /* Start it as {0}. */
 typedef struct {
-    bool is_needed; /* the reading failed on such a value */
-    bool is_taken;  /* if so, such values are counted, and read as open cells */
+    bool is_of_text; /* the values were written out, in text or JSON, with their usual meanings */
+    bool has_floor;  /* an open value that is no mark */
+    bool has_source;
+    bool has_destination;
+    char floor_like; /* a wall character that others draw their floors with, or 0 */
+    bool is_needed;  /* the reading failed on a value without a meaning */
+    bool is_taken;   /* set it, and such values are counted, and read as open cells */
     CountedValue values[CENSUS_MAX_VALUES];
     size_t count;
     bool has_more; /* than there is room for, which ends the reading */
 } Census;
 
-/* Returns false if there is no room. */
+void census_note(Census *census, CellValue value, CellKind kind);
+
+/* Counts a value without a meaning. Returns false if there is no room. */
 bool census_add(Census *census, CellValue value, bool is_on_border);
 
 #endif

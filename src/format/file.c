@@ -7,37 +7,14 @@
 #include "format/picture/image.h"
 #include "format/readers.h"
 
-static bool is_form_upload(Span text) {
-    return span_take(&text, "--") &&
-           span_has_text(span_head(text, 200), "Content-Disposition: form-data");
-}
-
 /* A request that did not open as JSON. The last is what cmd.exe makes of single quotes. */
 static bool is_wrapped_request(Span text) {
     text = span_head(text, 4096);
     return span_has_text(text, "\"maze\":") || span_take(&text, "'{");
 }
 
-static bool is_file_name(Span text) {
-    static const char *const ENDINGS[] = {".txt",  ".csv", ".tsv",  ".map", ".png", ".pgm",
-                                          ".json", ".jpg", ".jpeg", ".gif", ".bmp", ".webp"};
-    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++) {
-        size_t size = strlen(ENDINGS[i]);
-        if (span_size(text) > size && memcmp(text.end - size, ENDINGS[i], size) == 0) {
-            return !span_has(text, '\n');
-        }
-    }
-    return false;
-}
-
 static bool read_utf8(Reading *reading, Span text) {
     span_take(&text, "\xef\xbb\xbf");
-    if (is_form_upload(text) || is_file_name(text)) {
-        return reading_fail(
-            reading,
-            "This is %s. Send the file's content as the body, as `curl --data-binary @FILE` does.",
-            is_form_upload(text) ? "a multipart form" : "the name of a file");
-    }
     if (is_wrapped_request(text)) {
         return reading_fail(reading, "This looks like a JSON request, which must be UTF-8 and open "
                                      "with \"{\": no comment, quote or code fence may come first.");
@@ -80,7 +57,7 @@ typedef struct {
 #define AT(offset, bytes)                                                                          \
     { offset, bytes, sizeof(bytes) - 1 }
 
-static bool bears(Span file, Signature signature) {
+static bool matches(Span file, Signature signature) {
     return span_size(file) >= signature.offset + signature.size &&
            memcmp(file.at + signature.offset, signature.bytes, signature.size) == 0;
 }
@@ -102,7 +79,7 @@ static const struct {
     Signature signature;
     const char *name;
     const char *advice;
-} STRANGERS[] = {
+} UNSUPPORTED[] = {
     {AT(0, "II*\0"), "a TIFF picture", AS_PNG},
     {AT(0, "MM\0*"), "a TIFF picture", AS_PNG},
     {AT(4, "ftyp"), "a HEIC or AVIF picture, or a video", AS_PNG},
@@ -144,13 +121,13 @@ static bool read_by_content(Reading *reading, Span file) {
         return picture_read(reading, file);
     }
     for (size_t i = 0; i < COUNT_OF(READERS); i++) {
-        if (bears(file, READERS[i].signature)) {
+        if (matches(file, READERS[i].signature)) {
             return READERS[i].read(reading, file);
         }
     }
-    for (size_t i = 0; i < COUNT_OF(STRANGERS); i++) {
-        if (bears(file, STRANGERS[i].signature)) {
-            return refuse(reading, STRANGERS[i].name, STRANGERS[i].advice);
+    for (size_t i = 0; i < COUNT_OF(UNSUPPORTED); i++) {
+        if (matches(file, UNSUPPORTED[i].signature)) {
+            return refuse(reading, UNSUPPORTED[i].name, UNSUPPORTED[i].advice);
         }
     }
     return is_netpbm(file) ? refuse(reading, "a PBM, PPM or PAM picture", "Save it as PGM or PNG")

@@ -1,6 +1,7 @@
 #include "format/legend.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -46,6 +47,12 @@ CellValue cell_value_of_text(const char *text, size_t size) {
         return cell_value_of_number(spells(text, size, "true"));
     }
     return (CellValue){text, size, 0};
+}
+
+Excerpt cell_value_text(CellValue value) {
+    Excerpt number;
+    snprintf(number.text, sizeof number.text, "%.15g", value.number);
+    return value.text ? excerpt_of(value.text, value.size) : number;
 }
 
 static int compare_values(const void *left, const void *right) {

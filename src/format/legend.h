@@ -8,6 +8,7 @@
 #include <stddef.h>
 
 #include "base/buffer.h"
+#include "base/problem.h"
 
 /* A number, or else borrowed UTF-8 text. 1, 1.0, "1" and true are all the number 1. */
 typedef struct {
@@ -22,6 +23,9 @@ static inline CellValue cell_value_of_number(double number) {
 
 /* Text that spells a decimal number, or true or false in any case, becomes that number. */
 CellValue cell_value_of_text(const char *text, size_t size);
+
+/* For a message. */
+Excerpt cell_value_text(CellValue value);
 
 typedef enum {
     CELL_UNKNOWN, /* an error: nothing gives the value a meaning */

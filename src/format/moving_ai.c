@@ -59,12 +59,10 @@ static bool define_characters(Reading *reading) {
         if (legend_names(legend, value)) {
             *meaning = legend_meaning(legend, value);
             names_any |= is_one_of(character, OPEN) || is_one_of(character, WALLS);
-        } else if (legend->has_walls) {
+        } else if (legend->has_walls || (!legend->has_open && is_one_of(character, OPEN))) {
             *meaning = (CellMeaning){CELL_OPEN, 1};
         } else if (legend->has_open || is_one_of(character, WALLS)) {
             *meaning = (CellMeaning){CELL_WALL, 0};
-        } else if (is_one_of(character, OPEN)) {
-            *meaning = (CellMeaning){CELL_OPEN, 1};
         }
     }
     return names_any || legend_is_default(legend) ||

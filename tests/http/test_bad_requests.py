@@ -39,7 +39,7 @@ def test_invalid_json_says_where(server, body, words):
     ({"maze": [[1, 1], [1, 1, 1]]}, "ragged_maze", "/maze/1", "3 wide, but row 0 is 2"),
     ({"maze": ["██", "█"]}, "ragged_maze", "/maze/1", "1 wide, but row 0 is 2"),
     ({"maze": [[1, 1], [1, 2]]}, "bad_cell", "/maze/1/1", "value 2 at row 1, column 1"),
-    ({"maze": [[1, None]]}, "bad_cell", "/maze/0/1", "null"),
+    ({"maze": [[1, {}]]}, "bad_cell", "/maze/0/1", "an object"),
     ({"maze": ["1?"]}, "bad_cell", "/maze/0", '"?" at row 0, column 1'),
     ({"maze": ["S.S"]}, "bad_cell", "/maze/0", "second source"),
     ({"maze": [[1, 1e200]], "costs": "values"}, "bad_cell", "/maze/0/1", "out of range"),

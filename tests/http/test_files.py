@@ -38,6 +38,7 @@ def test_a_picture_gives_its_gaps_as_the_ends_and_can_be_inverted(server):
     (b"\xff\xd8\xff\xe0\0\x10JFIF", 400, "unreadable_file", "JPEG"),
     (as_png(EXAMPLE_MAZE)[:60], 400, "unreadable_file", "cut short"),
     (as_png([[1]], claimed_size=(50000, 50000)), 413, "too_large", "--max-cells"),
+    ("maze.txt", 400, "unreadable_file", "--data-binary"),
     ("[[1,1],\n [1 1]]", 400, "invalid_json", "line 2"),
     ("[[1,1],\n [1,1]", 400, "invalid_json", "line 2"),
 ], ids=lambda value: "bytes" if isinstance(value, bytes) else None)
@@ -46,17 +47,13 @@ def test_a_file_that_cannot_be_read_says_why(server, body, status, code, words):
 
 
 WALLED = ["#.###", "#...#", "###.#", "#...#", "#.###"]
-MARKED_ON_ZEROS = ["00000", "0S010", "00010", "01110", "0000E"]
 
 
 @pytest.mark.parametrize("body, query, words", [
-    ("\n".join(WALLED), {}, "give `source` and `destination`"),
-    ("\n".join(WALLED).replace("#", "0"), {}, "`destination`. Or, if 0 (or black) is the floor"),
     ("\n".join(WALLED), {"open": "0"}, "No cell is open"),
     (b"P2 5 5 255" + b" 0 1" * 12 + b" 1", {}, "`threshold`"),
     ("".join(WALLED), {}, "--data-binary"),
-    ("\n".join(MARKED_ON_ZEROS), {}, "set `open=0`"),
-], ids=["corners", "corners of zeros", "wrong open", "dark picture", "joined lines", "marks"])
+], ids=["wrong open", "dark picture", "joined lines"])
 def test_a_maze_that_was_meant_otherwise_gets_a_hint(server, body, query, words):
     assert words in server.post("/v1/solve", body, query=query).ok()["hint"]
 

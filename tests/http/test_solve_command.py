@@ -100,7 +100,17 @@ def test_a_piped_picture_is_not_mixed_with_the_summary():
 def test_no_path_exits_with_1_and_says_why():
     assert solve("-", maze="S#E", status=1).stdout == b"S#E\nunreachable: no path\n"
     assert b"--open 0" in solve("-", maze="0,1\n0,0\n", status=1).stdout
-    assert solve("-", maze="00000\n01110\n" * 2 + "00000", status=1).stdout.endswith(b"--open 0.\n")
+
+
+def test_hints_and_errors_are_worded_as_flags():
+    ones = "10111\n10001\n11101\n10001\n10111\n"
+    last = solve("-", maze=ones, status=1).stdout.decode().splitlines()[-1]
+    assert last.startswith("hint: ") and "`" not in last
+    flags = [word for pair in re.findall(r"(--\w+) ([\d,]*\d)", last) for word in pair]
+    assert solve("-", *flags, maze=ones).stdout.endswith(b"length 8, cost 8\n")
+    with_route = solve("-", maze="11111\n10001\n10101\n10001\n11111\n").stdout
+    assert b"length 8, cost 8\nhint: " in with_route and b"--open 0" in with_route
+    assert b"set --walls '*'." in solve("-", maze="S.*\n*.E\n", status=2).stderr
 
 
 @pytest.mark.parametrize("arguments, maze, words", [

@@ -86,6 +86,12 @@ static bool read_pair(const Value *value, const cJSON *first, const cJSON *secon
 static bool read_named_cell(const Value *value, const Coordinates *coordinates, MazedCell *cell,
                             Problem *problem) {
     static const char *const NAMES[] = {"row", "col", "y", "x"};
+    if (value_member(value, "value").node) {
+        return value_fail(value, problem, PROBLEM_INVALID_FIELD,
+                          "Give coordinates here, as in [7,5]. A cell can be named by its value "
+                          "only in the request's own `source` and `destination`, and not on a "
+                          "stored map, which keeps no values.");
+    }
     if (!check_members(value, NAMES, 4, problem)) {
         return false;
     }

@@ -6,6 +6,7 @@
 #include "api/json/screen.h"
 #include "base/memory.h"
 #include "base/stop.h"
+#include "format/lines.h"
 
 struct ArenaBlock {
     alignas(max_align_t) ArenaBlock *next;
@@ -67,8 +68,9 @@ void json_install_hooks(void) {
 
 const cJSON *json_parse_value(JsonParser *parser, const char **text, const char *end, int depth,
                               JsonFault *fault) {
-    Screening screening = json_screen_value(*text, end, depth);
-    *fault = (JsonFault){.at = screening.end,
+    Screening screening = json_screen_value(*text, end, depth, parser->stop);
+    *fault = (JsonFault){.status = screening.status,
+                         .at = screening.end,
                          .found = screening.fault,
                          .too_many_values = screening.values > parser->max_values};
     if (fault->found || fault->too_many_values || screening.end == *text) {
@@ -106,15 +108,14 @@ void json_parser_clear(JsonParser *parser) {
 
 static void describe_syntax(const JsonFault *fault, const char *start, const char *end,
                             Problem *problem) {
-    size_t line = 1;
-    size_t column = 1;
-    for (const char *at = start; at < fault->at; at++) {
-        bool starts_character = (*at & 0xc0) != 0x80;
-        line += *at == '\n';
-        column = *at == '\n' ? 1 : column + starts_character;
-    }
+    const char *line_feed = memrchr(start, '\n', (size_t)(fault->at - start));
+    size_t line = 1 + span_count((Span){start, fault->at}, "\n");
+    size_t column = 1 + span_character_count((Span){line_feed ? line_feed + 1 : start, fault->at});
     const char *found = fault->found;
-    if (!found) {
+    const char *word = fault->at + (*fault->at == '-');
+    if (!found && (strncasecmp(word, "inf", 3) == 0 || strncmp(word, "None", 4) == 0)) {
+        found = "a word that JSON does not have; for a cell that cannot be entered, write null";
+    } else if (!found) {
         found = fault->at >= end ? "the end of the body; it may have been cut short"
                                  : "something unexpected; check the commas, quotes and brackets";
     }

@@ -36,13 +36,18 @@ static bool append_step(char *pointer, size_t room, const Value *value) {
     return size + 2 < room;
 }
 
+/* The next on the way down to `value`. */
+static const Value *step_after(const Value *done, const Value *value) {
+    while (value->parent != done) {
+        value = value->parent;
+    }
+    return value;
+}
+
 void value_point_at(const Value *value, Problem *problem) {
     char pointer[sizeof problem->pointer] = "";
     for (const Value *done = NULL; done != value;) {
-        const Value *step = value;
-        while (step->parent != done) {
-            step = step->parent;
-        }
+        const Value *step = step_after(done, value);
         done = append_step(pointer, sizeof pointer, step) ? step : value;
     }
     problem_point_at(problem, "%s", pointer);
@@ -68,15 +73,30 @@ Description describe_node(const cJSON *node) {
     return words;
 }
 
-/* The pointer without its first slash names the value in a sentence. */
-static Excerpt name_of(const Value *value, Problem *problem) {
-    value_point_at(value, problem);
-    return excerpt_of(problem->pointer + 1, strlen(problem->pointer + 1));
+/* As a sentence names it: source, queries[2].via, costs["~"]. */
+static Excerpt name_of(const Value *value) {
+    char name[sizeof(Excerpt) * 2] = "";
+    for (const Value *done = NULL; done != value;) {
+        done = step_after(done, value);
+        size_t used = strlen(name);
+        if (!done->name) {
+            snprintf(name + used, sizeof name - used, "[%zu]", done->index);
+            continue;
+        }
+        bool is_word =
+            *done->name && !done->name[strspn(done->name, "abcdefghijklmnopqrstuvwxyz_")];
+        snprintf(name + used, sizeof name - used,
+                 !done->parent ? "%s"
+                 : is_word     ? ".%s"
+                               : "[\"%s\"]",
+                 done->name);
+    }
+    return excerpt_of(name, strlen(name));
 }
 
 void value_explain(const Value *value, const char *expected, Problem *problem) {
-    problem_set(problem, PROBLEM_INVALID_FIELD, "`%s` must be %s; found %s.",
-                name_of(value, problem).text, expected, describe_node(value->node).text);
+    problem_set(problem, PROBLEM_INVALID_FIELD, "`%s` must be %s; found %s.", name_of(value).text,
+                expected, describe_node(value->node).text);
     value_point_at(value, problem);
 }
 
@@ -189,7 +209,7 @@ bool read_list_size(const Value *value, const char *expected, ListLimit limit, s
     if (*count > limit.max) {
         return value_fail(value, problem, PROBLEM_TOO_LARGE,
                           "`%s` has %zu entries, and the limit is %" PRIu64 " (%s).",
-                          name_of(value, problem).text, *count, limit.max, limit.flag);
+                          name_of(value).text, *count, limit.max, limit.flag);
     }
     return true;
 }

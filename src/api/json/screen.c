@@ -38,7 +38,12 @@ static const char *escape_fault(const char *escape) {
     return strncmp(escape, "\\u0000", 6) == 0 ? "a \\u0000, which no string here may hold" : NULL;
 }
 
-static void screen_string(Screening *screening, const char *end) {
+static void count_work(Screening *screening, StopMeter *meter, size_t work) {
+    screening->status = stop_meter_add(meter, work);
+    screening->fault = screening->status == MAZED_OK ? screening->fault : "the deadline";
+}
+
+static void screen_string(Screening *screening, const char *end, StopMeter *meter) {
     const char *at = json_skip_plain_text(screening->end + 1, end);
     while (at < end && *at != '"') {
         int size = 2;
@@ -49,6 +54,7 @@ static void screen_string(Screening *screening, const char *end) {
         } else if ((size = u8_mblen((const uint8_t *)at, (size_t)(end - at))) < 0) {
             screening->fault = "bytes that are not UTF-8";
         }
+        count_work(screening, meter, 1);
         if (screening->fault) {
             screening->end = at;
             return;
@@ -58,38 +64,58 @@ static void screen_string(Screening *screening, const char *end) {
     screening->end = at < end ? at + 1 : end;
 }
 
-static const char *skip_word(const char *text, const char *end) {
-    while (text < end &&
-           (isalnum((uint8_t)*text) || *text == '.' || *text == '+' || *text == '-')) {
-        text++;
-    }
-    return text;
+static bool is_in_word(char byte) {
+    return isalnum((uint8_t)byte) || byte == '.' || byte == '+' || byte == '-';
 }
 
-Screening json_screen_value(const char *text, const char *end, int depth) {
+/* A number or a literal. cJSON would spend a second on one that fills the body. */
+static void screen_word(Screening *screening, const char *end) {
+    const char *start = screening->end;
+    while (screening->end < end && is_in_word(*screening->end)) {
+        if (++screening->end - start > JSON_LONGEST_NUMBER) {
+            screening->end = start;
+            screening->fault = "a number or a word of more than 4096 characters";
+            return;
+        }
+    }
+}
+
+static void screen_punctuation(Screening *screening, int *depth) {
+    char byte = *screening->end;
+    bool opens = byte == '[' || byte == '{';
+    *depth += opens - (byte == ']' || byte == '}');
+    screening->values += opens || byte == ',';
+    if (*depth > JSON_MAX_DEPTH) {
+        screening->fault = "brackets nested more than 64 deep";
+    } else if (byte == '\'') {
+        screening->fault = "a single quote, and JSON has only double ones";
+    } else if ((uint8_t)byte >= 0x80 || ((uint8_t)byte < ' ' && !json_is_space(byte))) {
+        screening->fault = "a character that may stand only inside a string";
+    } else {
+        screening->end++;
+    }
+}
+
+Screening json_screen_value(const char *text, const char *end, int depth, const MazedStop *stop) {
     Screening screening = {.end = text, .values = 1};
     if (*text != '[' && *text != '{' && *text != '"') {
-        screening.end = skip_word(text, end);
+        screen_word(&screening, end);
         return screening;
     }
+    StopMeter meter = {.stop = stop};
     int outer_depth = depth;
     do {
         char byte = *screening.end;
+        const char *start = screening.end;
         if (byte == '"') {
-            screen_string(&screening, end);
-            continue;
-        }
-        bool opens = byte == '[' || byte == '{';
-        depth += opens - (byte == ']' || byte == '}');
-        screening.values += opens || byte == ',';
-        if (depth > JSON_MAX_DEPTH) {
-            screening.fault = "brackets nested more than 64 deep";
-        } else if (byte == '\'') {
-            screening.fault = "a single quote, and JSON has only double ones";
-        } else if ((uint8_t)byte >= 0x80 || ((uint8_t)byte < ' ' && !json_is_space(byte))) {
-            screening.fault = "a character that may stand only inside a string";
+            screen_string(&screening, end, &meter);
+        } else if (is_in_word(byte)) {
+            screen_word(&screening, end);
         } else {
-            screening.end++;
+            screen_punctuation(&screening, &depth);
+        }
+        if (!screening.fault) {
+            count_work(&screening, &meter, (size_t)(screening.end - start));
         }
     } while (depth > outer_depth && screening.end < end && !screening.fault);
     return screening;

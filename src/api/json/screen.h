@@ -6,17 +6,21 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
-enum { JSON_MAX_DEPTH = 64 };
+#include "base/stop.h"
+
+enum { JSON_MAX_DEPTH = 64, JSON_LONGEST_NUMBER = 4096 };
 
 typedef struct {
-    const char *end;   /* after the value, or at the fault */
-    const char *fault; /* what is wrong, in words; NULL if nothing is */
-    size_t values;     /* at least as many as cJSON will make nodes */
+    const char *end;    /* after the value, or at the fault */
+    const char *fault;  /* what is wrong, in words; NULL if nothing is */
+    size_t values;      /* at least as many as cJSON will make nodes */
+    MazedStatus status; /* if not MAZED_OK, the deadline ended it, and `fault` is set too */
 } Screening;
 
 /* Screens the value at `text`, which lies `depth` brackets deep. */
-Screening json_screen_value(const char *text, const char *end, int depth);
+Screening json_screen_value(const char *text, const char *end, int depth, const MazedStop *stop);
 
 /* Skips printable ASCII other than quotes and backslashes. */
 const char *json_skip_plain_text(const char *text, const char *end);
@@ -26,10 +30,10 @@ static inline bool json_is_space(char byte) {
 }
 
 static inline const char *json_skip_space(const char *text) {
-    while (json_is_space(*text)) {
-        text++;
+    if (!json_is_space(*text)) {
+        return text;
     }
-    return text;
+    return json_is_space(text[1]) ? text + strspn(text, " \n\r\t") : text + 1;
 }
 
 #endif

@@ -1,6 +1,7 @@
 #include "api/json/suggest.h"
 
 #include <ctype.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -21,9 +22,9 @@ static const struct {
     {"origin", "source"},      {"grid", "maze"},          {"matrix", "maze"},
     {"board", "maze"},         {"mat", "maze"},           {"stops", "via"},
     {"waypoints", "via"},      {"weights", "costs"},      {"walkable", "open"},
-    {"obstacles", "blocked"},  {"walls", "blocked"},      {"timeout", "timeout_ms"},
-    {"algo", "algorithm"},     {"solver", "algorithm"},   {"map_id", "map"},
-    {"column", "col"},
+    {"obstacles", "blocked"},  {"closed", "blocked"},     {"unblocked", "edits"},
+    {"timeout", "timeout_ms"}, {"algo", "algorithm"},     {"solver", "algorithm"},
+    {"map_id", "map"},         {"column", "col"},
 };
 
 size_t name_index(const char *name, const char *const *names, size_t count) {
@@ -72,6 +73,13 @@ static size_t edit_distance(const char *word, const char *name) {
     return edits[rows][cols];
 }
 
+/* Slips of the hand spare the start of a word. Two edits there make another word, often the
+ * opposite: "unblocked", "min_cost". */
+static size_t slips_between(const char *word, const char *name) {
+    size_t edits = edit_distance(word, name);
+    return edits > 1 && strncasecmp(word, name, 2) != 0 ? SIZE_MAX : edits;
+}
+
 static const char *likely_name(const char *word, const char *const *names, size_t count) {
     for (size_t i = 0; i < COUNT_OF(SYNONYMS); i++) {
         word = strcasecmp(word, SYNONYMS[i].word) == 0 ? SYNONYMS[i].name : word;
@@ -79,7 +87,7 @@ static const char *likely_name(const char *word, const char *const *names, size_
     const char *likely = NULL;
     size_t fewest = strlen(word) > 4 ? 3 : strlen(word) > 1 ? 2 : 1;
     for (size_t i = 0; i < count; i++) {
-        size_t edits = names[i] ? edit_distance(word, names[i]) : fewest;
+        size_t edits = names[i] ? slips_between(word, names[i]) : fewest;
         if (edits < fewest) {
             fewest = edits;
             likely = names[i];

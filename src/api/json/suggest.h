@@ -9,7 +9,7 @@
 size_t name_index(const char *name, const char *const *names, size_t count);
 
 typedef struct {
-    char text[300];
+    char text[680];
 } NameList;
 
 /* The names with commas between them. */

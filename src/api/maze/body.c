@@ -1,6 +1,7 @@
 #include "api/maze/body.h"
 
 #include "api/json/screen.h"
+#include "base/array.h"
 
 static const char STAND_IN[] = "[]";
 
@@ -8,18 +9,47 @@ static const char *skip_byte_order_mark(const char *body) {
     return strncmp(body, "\xef\xbb\xbf", 3) == 0 ? body + 3 : body;
 }
 
+/* Python's has True, False or single quotes from its first cell. numpy's has several cells and not
+ * one comma, which no JSON can. */
+static bool is_printed_matrix(const char *matrix) {
+    const char *cell = matrix + strspn(matrix, "[ \t\r\n");
+    if (*cell == '\'' || strncmp(cell, "True", 4) == 0 || strncmp(cell, "False", 5) == 0) {
+        return true;
+    }
+    if (strpbrk(cell, ",\"{")) {
+        return false;
+    }
+    const char *after = cell + strcspn(cell, "] \t\r\n");
+    return after[strspn(after, "] \t\r\n")] != '\0';
+}
+
 bool body_is_json(const char *body) {
     const char *first = json_skip_space(skip_byte_order_mark(body));
-    if (*first != '[') {
-        return *first == '{';
+    if (*first != '[' && *first != '{') {
+        return false;
     }
-    const char *second = json_skip_space(first + 1);
-    return *second == '[' || *second == '"';
+    char second = *json_skip_space(first + 1);
+    return *first == '{' ? second != '{'
+                         : (second == '[' || second == '"') && !is_printed_matrix(first);
+}
+
+bool body_is_source_code(const char *body) {
+    static const char *const WORDS[] = {"#", "inf", "Inf", "None", "True", "False"};
+    if (*json_skip_space(skip_byte_order_mark(body)) != '[') {
+        return false;
+    }
+    bool found = strstr(body, "//") || strstr(body, "/*");
+    bool has_strings = strchr(body, '"');
+    for (size_t i = 0; i < COUNT_OF(WORDS) && !found && !has_strings; i++) {
+        found = strstr(body, WORDS[i]) != NULL;
+    }
+    return found;
 }
 
 /* The value of the object's first member of that name. NULL if there is none, or if anything odd
  * comes before it: cJSON then gets the whole body. */
-static const char *find_member(const char *object, const char *end, const char *name) {
+static const char *find_member(const char *object, const char *end, const char *name,
+                               const MazedStop *stop) {
     size_t name_size = strlen(name);
     for (const char *at = object; *at == (at == object ? '{' : ',');) {
         const char *key = json_skip_space(at + 1);
@@ -32,7 +62,7 @@ static const char *find_member(const char *object, const char *end, const char *
         if ((size_t)(key_end - key - 1) == name_size && memcmp(key + 1, name, name_size) == 0) {
             return value;
         }
-        Screening screening = json_screen_value(value, end, 0);
+        Screening screening = json_screen_value(value, end, 0, stop);
         if (screening.fault) {
             return NULL;
         }
@@ -41,11 +71,11 @@ static const char *find_member(const char *object, const char *end, const char *
     return NULL;
 }
 
-static CellArray find_cells(const char *text, const char *end) {
+static CellArray find_cells(const char *text, const char *end, const MazedStop *stop) {
     static const char *const NAMES[] = {"maze", "data"};
     CellArray cells = {.text = json_skip_space(text), .text_end = end};
     for (; cells.text && *cells.text == '{' && cells.depth < 2; cells.depth++) {
-        cells.text = find_member(cells.text, end, NAMES[cells.depth]);
+        cells.text = find_member(cells.text, end, NAMES[cells.depth], stop);
     }
     return cells.text && *cells.text == '[' ? cells : (CellArray){0};
 }
@@ -99,7 +129,7 @@ bool json_body_parse(JsonParser *parser, const char *body, size_t size, bool fas
     const char *text = skip_byte_order_mark(body);
     const char *end = body + size;
     JsonFault fault = {0};
-    json->cells = fast_lane ? find_cells(text, end) : (CellArray){0};
+    json->cells = fast_lane ? find_cells(text, end, parser->stop) : (CellArray){0};
     json->root = json->cells.text ? parse_around_cells(parser, text, &json->cells, &fault)
                                   : json_parse_document(parser, text, end, &fault);
     if (!json->root) {

@@ -11,8 +11,12 @@ typedef struct {
     CellArray cells;   /* `maze` or `maze.data`, if its `text` is set */
 } JsonBody;
 
-/* Whether the body opens with {, [[ or [", white space and a byte order mark aside. */
+/* Whether the body opens with {, [[ or [", and not as a matrix that a program printed. */
 bool body_is_json(const char *body);
+
+/* Whether a body that is not valid JSON after all is a bare matrix with comments, or with words
+ * such as Infinity. */
+bool body_is_source_code(const char *body);
 
 /* `body` has a NUL after it, and must outlive the result. Without `fast_lane` cJSON parses it all,
  * which tests compare with. */

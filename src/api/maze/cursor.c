@@ -5,6 +5,8 @@
 /* Up to here, digits and a power of ten are both exact, and their quotient is strtod()'s. */
 enum { EXACT_DIGITS = 15 };
 
+const CellValue NULL_CELL = {"null", 4, 0};
+
 void cursor_start(CellCursor *cursor, const CellArray *array, const JsonParser *like) {
     *cursor = (CellCursor){.at = array->text,
                            .end = array->text_end,
@@ -55,8 +57,9 @@ static bool more_text(CellCursor *cursor) {
     if (!at_first && *at != ',') {
         return fail(cursor, (JsonFault){.at = at});
     }
+    const char *before = cursor->at;
     cursor->at = at_first ? at : json_skip_space(at + 1);
-    MazedStatus status = stop_meter_add(&cursor->meter, 1);
+    MazedStatus status = stop_meter_add(&cursor->meter, 1 + (size_t)(cursor->at - before) / 16);
     return status == MAZED_OK || fail(cursor, (JsonFault){.status = status});
 }
 
@@ -81,13 +84,13 @@ size_t cursor_take_run(CellCursor *cursor, size_t max, CellRun *run) {
         at = json_skip_space(at + 2);
     }
     run->digit_count = digits;
+    cursor->meter.work += (size_t)(at - cursor->at) / 16 + run->bit_count / 16 + digits;
     cursor->at = at;
-    cursor->meter.work += run->bit_count / 16 + digits;
     return run->bit_count + digits;
 }
 
 static const char *read_digits(const char *text, uint64_t *number) {
-    for (; *text >= '0' && *text <= '9'; text++) {
+    for (int count = 0; count <= EXACT_DIGITS && *text >= '0' && *text <= '9'; count++, text++) {
         *number = *number * 10 + (uint64_t)(*text - '0');
     }
     return text;
@@ -116,6 +119,10 @@ static const char *read_plain_item(const char *text, const char *end, CellValue 
         *value = (CellValue){.text = text + 1, .size = (size_t)(last - text - 1)};
         return *last == '"' ? last + 1 : NULL;
     }
+    if (*text == 'n') {
+        *value = NULL_CELL;
+        return strncmp(text, NULL_CELL.text, NULL_CELL.size) == 0 ? text + NULL_CELL.size : NULL;
+    }
     *value = cell_value_of_number(*text == 't');
     if (*text == 't' || *text == 'f') {
         const char *word = *text == 't' ? "true" : "false";
@@ -131,7 +138,7 @@ static CursorItem item_of_node(const cJSON *node) {
     if (cJSON_IsNumber(node) || cJSON_IsBool(node)) {
         return (CursorItem){.value.number = cJSON_IsTrue(node) ? 1 : node->valuedouble};
     }
-    return (CursorItem){.other = node};
+    return cJSON_IsNull(node) ? (CursorItem){.value = NULL_CELL} : (CursorItem){.other = node};
 }
 
 bool cursor_take_item(CellCursor *cursor, CursorItem *item) {

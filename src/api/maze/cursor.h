@@ -55,6 +55,9 @@ typedef struct {
     const cJSON *other; /* if it is no number, boolean or string */
 } CursorItem;
 
+/* The value of a null. A string that says "null" has another `text`. */
+extern const CellValue NULL_CELL;
+
 /* The cursor stands before the array. It takes its limits from `like`. */
 void cursor_start(CellCursor *cursor, const CellArray *array, const JsonParser *like);
 void cursor_finish(CellCursor *cursor);

@@ -1,11 +1,11 @@
 #ifndef MAZED_API_MAZE_LEGEND_READ_H
 #define MAZED_API_MAZE_LEGEND_READ_H
 
-#include "api/json/read.h"
+#include "api/fields.h"
 #include "format/legend.h"
 
-/* Reads `open` and `costs`. The legend borrows their text; the caller frees it in any case. */
-bool read_legend(const Value *open, const Value *costs, ListLimit limit, Legend *legend,
-                 Problem *problem);
+/* The legend borrows text from the nodes. The caller frees it, after a failure too. An end that is
+ * given by its value moves from `fields` into the legend. */
+bool read_legend(Value fields[FIELD_COUNT], ListLimit limit, Legend *legend, Problem *problem);
 
 #endif

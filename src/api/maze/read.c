@@ -1,9 +1,8 @@
 #include "api/maze/read.h"
 
 #include <math.h>
-#include <unistr.h>
 
-#include "api/json/screen.h"
+#include "format/lines.h"
 #include "grid/grid.h"
 
 /* Tiled keeps a tile's flips and rotation in the top four bits of its 32. */
@@ -48,7 +47,7 @@ static bool put_item(MazeReader *reader, MazedCell cell) {
         reader->builder.bad_cell = cell;
         return problem_fail(
             reader->problem, PROBLEM_BAD_CELL,
-            "A cell is a number, a boolean or a string; at row %d, column %d there is %s.",
+            "A cell is a number, a boolean, a string or null; at row %d, column %d there is %s.",
             cell.row, cell.col, describe_node(item.other).text);
     }
     return builder_put(&reader->builder, cell, cell_value(reader, item.value));
@@ -83,8 +82,7 @@ static bool put_items(MazeReader *reader, int32_t row, size_t *count) {
 }
 
 static size_t character_count(CellValue row) {
-    size_t plain = (size_t)(json_skip_plain_text(row.text, row.text + row.size) - row.text);
-    return plain + u8_mbsnlen((const uint8_t *)row.text + plain, row.size - plain);
+    return span_character_count((Span){row.text, row.text + row.size});
 }
 
 static bool take_row_string(MazeReader *reader, int32_t row, CellValue *text) {
@@ -92,7 +90,7 @@ static bool take_row_string(MazeReader *reader, int32_t row, CellValue *text) {
     if (!cursor_take_item(&reader->cursor, &item)) {
         return false;
     }
-    if (item.other || !item.value.text) {
+    if (item.other || !item.value.text || item.value.text == NULL_CELL.text) {
         problem_set(reader->problem, PROBLEM_INVALID_FIELD,
                     "A row is an array or a string; row %d is %s. A flat list of cells goes in "
                     "{\"width\": W, \"data\": [...]}.",
@@ -160,6 +158,7 @@ static bool start_maze(MazeReader *reader, size_t rows, size_t cols) {
         }
         return false;
     }
+    reader->builder.census->is_of_text = true;
     rewind_cursor(reader);
     return true;
 }
@@ -247,7 +246,17 @@ static bool read_layer(MazeReader *reader, const Value *layer, const CellArray *
                           "`data` has %zu cells, which do not fill rows of width %zu.",
                           reader->array.count, (size_t)cols);
     }
-    bool ok = start_maze(reader, reader->array.count / (size_t)cols, (size_t)cols);
+    const cJSON *height = value_member(layer, "height").node;
+    size_t rows = reader->array.count / (size_t)cols;
+    if (cJSON_IsNumber(height) && height->valuedouble != (double)rows) {
+        hint_add(
+            reader->options->hint,
+            "`height` is %.15g, but `data` fills %zu rows of this `width`, and those were read. %s",
+            height->valuedouble, rows,
+            height->valuedouble > (double)rows ? "See that it was not cut short."
+                                               : "See that `width` is right.");
+    }
+    bool ok = start_maze(reader, rows, (size_t)cols);
     for (int32_t row = 0; ok && row < reader->maze->grid->rows; row++) {
         size_t count;
         ok = put_items(reader, row, &count);

@@ -3,10 +3,9 @@
  *
  * Text that outgrows the free memory is only measured from then on. If it proves to fit, the batch
  * is answered again into room of that size. So no cached map is evicted for one that is refused. */
-#include "api/hint_json.h"
+#include "api/hints/write.h"
 #include "api/json/write.h"
 #include "api/operations/algorithm.h"
-#include "api/operations/hint.h"
 #include "api/operations/route_read.h"
 #include "api/subject.h"
 #include "base/memory.h"
@@ -103,7 +102,8 @@ static MazedStatus answer_query(BatchJob *job, size_t index, const MazedContext 
     status = write_route_answer(out, &answer);
     Hint hint;
     hint.text[0] = '\0';
-    hint_at_misreading(subject, &query, result, &hint);
+    MissingEnds missing = route_missing_ends(plan, &job->question->itineraries[index], &query);
+    hint_at_no_route(subject, missing, &query, result, &hint);
     add_hint_to_object(out, &hint);
     buffer_append_char(out, ',');
     return out->failed ? MAZED_NO_MEMORY : status;

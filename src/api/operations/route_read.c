@@ -32,6 +32,7 @@ static bool read_itinerary(ApiCall *call, const ItineraryFields *fields, MazedCe
                            Itinerary *itinerary) {
     const Coordinates *coordinates = &call->subject.coordinates;
     size_t first = cells->count;
+    itinerary->has_source |= fields->source.node != NULL;
     if (!read_cell(&fields->source, coordinates, &itinerary->source, call->problem) ||
         !read_destinations(call, fields, cells)) {
         return false;
@@ -76,6 +77,7 @@ bool read_route_plan(ApiCall *call, RoutePlan *plan) {
     int32_t agent_size = call->subject.rules.agent_size;
     plan->far_corner = (MazedCell){last_place(maze->grid->rows, agent_size),
                                    last_place(maze->grid->cols, agent_size)};
+    plan->common.has_source = maze->has_source;
     plan->common.source = maze->has_source ? maze->source : (MazedCell){0, 0};
     ItineraryFields fields = {all[FIELD_SOURCE], all[FIELD_DESTINATION], all[FIELD_DESTINATIONS],
                               all[FIELD_VIA]};
@@ -112,4 +114,9 @@ MazedQuery route_query(const RoutePlan *plan, const Subject *subject, const Itin
         query.destinations = (MazedCells){&plan->far_corner, 1};
     }
     return query;
+}
+
+MissingEnds route_missing_ends(const RoutePlan *plan, const Itinerary *itinerary,
+                               const MazedQuery *query) {
+    return (MissingEnds){!itinerary->has_source, query->destinations.cells == &plan->far_corner};
 }

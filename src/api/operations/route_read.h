@@ -2,7 +2,7 @@
 #ifndef MAZED_API_OPERATIONS_ROUTE_READ_H
 #define MAZED_API_OPERATIONS_ROUTE_READ_H
 
-#include "api/call.h"
+#include "api/hints/hints.h"
 #include "api/operations/route_write.h"
 
 /* A stretch of RoutePlan.cells, which may move while it grows. */
@@ -13,6 +13,7 @@ typedef struct {
 
 typedef struct {
     MazedCell source;
+    bool has_source;       /* from the request or a mark */
     CellSpan destinations; /* none: the maze's marks, the last stop, or the far corner */
     CellSpan via;
 } Itinerary;
@@ -32,5 +33,8 @@ bool read_batch_query(ApiCall *call, const Value *query, RoutePlan *plan, Itiner
 
 /* The query borrows from the plan and the subject. */
 MazedQuery route_query(const RoutePlan *plan, const Subject *subject, const Itinerary *itinerary);
+
+MissingEnds route_missing_ends(const RoutePlan *plan, const Itinerary *itinerary,
+                               const MazedQuery *query);
 
 #endif

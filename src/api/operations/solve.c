@@ -1,6 +1,5 @@
 /* POST /v1/solve */
 #include "api/operations/algorithm.h"
-#include "api/operations/hint.h"
 #include "api/operations/picture.h"
 #include "api/operations/route_read.h"
 #include "api/subject.h"
@@ -56,7 +55,8 @@ static bool answer_solve(ApiCall *call, const MazedContext *context) {
                           .result = result,
                           .outputs = question->plan.outputs,
                           .stop = context->stop};
-    hint_at_misreading(&call->subject, &query, result, &call->reply.hint);
+    MissingEnds missing = route_missing_ends(&question->plan, &question->plan.common, &query);
+    hint_at_no_route(&call->subject, missing, &query, result, &call->reply.hint);
     summarise(&answer, &call->reply);
     return wants_picture
                ? draw(call, &answer, format)

@@ -15,7 +15,7 @@ static uint64_t timeout_around_maze(const char *before, const char *after) {
     return timeout_ms;
 }
 
-START_TEST(only_the_requests_own_plain_timeout_is_found) {
+START_TEST(only_the_requests_own_timeout_is_found) {
     static const struct {
         const char *before;
         const char *after;
@@ -29,7 +29,7 @@ START_TEST(only_the_requests_own_plain_timeout_is_found) {
         {"{\"maze\":{\"timeout_ms\":1,\"data\":[", "1]}}", 0},
         {"{\"maze\":{\"data\":[", "1],\"timeout_ms\":1}}", 0},
         {"{\"name\":\"timeout_ms\",\"maze\":[[", "1]]}", 0},
-        {"{\"maze\":[[", "1]],\"timeout_ms\":2e3}", 0},
+        {"{\"maze\":[[", "1]],\"timeout_ms\":2e3}", 2000},
         {"{\"maze\":[[", "1]],\"timeout_ms\":null}", 0},
         {"{\"maze\":[[", "1]],\"timeout_ms\":18446744073709551617}", 0},
     };
@@ -45,4 +45,4 @@ START_TEST(the_query_string_is_read_too) {
     ck_assert_uint_eq(early_timeout_ms(&request), 40);
 }
 
-SUITE("early timeout", only_the_requests_own_plain_timeout_is_found, the_query_string_is_read_too)
+SUITE("early timeout", only_the_requests_own_timeout_is_found, the_query_string_is_read_too)

@@ -98,8 +98,6 @@ START_TEST(other_files_are_named) {
     assert_named(FILE_OF("BM\x46\0\0\0\0\0\0\0"), "BMP");
     assert_named(FILE_OF("P6\n1 1\n255\nabc"), "PPM");
     assert_named(FILE_OF("<!DOCTYPE html>\n"), "web page");
-    assert_named(FILE_OF("--x\r\nContent-Disposition: form-data; name=\"f\"\r\n"), "--data-binary");
-    assert_named(FILE_OF("mazes/first.png"), "name of a file");
     assert_named(FILE_OF("\177ELF\2\1\1\0"), "binary");
 }
 END_TEST

@@ -227,11 +227,9 @@ START_TEST(printed_matrices) {
         "[1 1 0;0 1 1]",
         "[true,true,false; false,true,true;]",
         "maze = [1 1 0;\n        0 1 1];\n",
-        "int m[2][3] = { // rows\n  {1, 1, 0}, // top [0]\n  {0, 1/* a */, 1}  /* the\nend */\n}; "
-        "// m\n",
+        "int m[2][3] = { // m\n  {1, 1, 0}, // [0]\n  {0, 1/* a */, 1}  /* the\nend */\n}; // m\n",
         "/*\n * 1 = open\n */\nint m[2][3] = {\n  /* 0 */ {1, 1, 0},\n  /* 1 */ {0, 1, 1}};",
-        "maze = [  # it's small\n    # 0  1  2\n    [1, 1, 0],  # row (0)\n    [0,  # a wall\n     "
-        "1, 1],\n]  # end\n",
+        "m = [  # it's\n  # 0  1  2\n  [1, 1, 0],  # (0)\n  [0,  # a wall\n  1, 1],\n]  # end\n",
         "maze = [  # rows\n    '110',  # top\n    '011'\n]",
         "m = [1 1 0 % top\n     0 1 1]; % end",
         "[[., ., #], [#, ., .]]",

@@ -1,0 +1,24 @@
+/* Advice for a maze that seems to have been meant otherwise. Advice that leads to a confident wrong
+ * answer is worse than none, so each piece proposes options only where the evidence is clear. */
+#ifndef MAZED_API_HINTS_HINTS_H
+#define MAZED_API_HINTS_HINTS_H
+
+#include "api/call.h"
+
+/* Which ends are in neither the request nor the maze, and so fall to the corners. */
+typedef struct {
+    bool source;
+    bool destination;
+} MissingEnds;
+
+/* From the look of the request's own maze, whatever is asked of it. */
+void hint_at_floor(const Subject *subject, MissingEnds missing, Hint *hint);
+
+void hint_at_no_route(const Subject *subject, MissingEnds missing, const MazedQuery *query,
+                      const MazedResult *result, Hint *hint);
+
+/* For a bad_cell error. `maze` is what was read with the census taken. */
+void hint_at_unknown_values(const Census *census, const Maze *maze, MissingEnds missing,
+                            Hint *hint);
+
+#endif

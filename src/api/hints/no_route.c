@@ -1,0 +1,86 @@
+#include "api/hints/outline.h"
+
+static bool is_shut_in(const MazedGrid *grid, MazedCell cell) {
+    Node node = grid_node(grid, cell);
+    return !grid_is_open(grid, node - 1) && !grid_is_open(grid, node + 1) &&
+           !grid_is_open(grid, node - grid->pitch) && !grid_is_open(grid, node + grid->pitch);
+}
+
+/* A mark is open whatever it stands on, so it shows an inversion only by the walls around it. */
+static bool looks_inverted(const Maze *maze, const MazedQuery *query, MazedCell destination) {
+    const MazedGrid *grid = maze->grid;
+    int walls = !grid_cell_is_open(grid, query->source) + !grid_cell_is_open(grid, destination);
+    int marks =
+        (maze->has_source && cell_equal(query->source, maze->source)) +
+        (query->destinations.count && query->destinations.cells == maze->destinations.cells);
+    if (walls == 0) {
+        return marks == 2 && has_looks(grid) &&
+               (is_shut_in(grid, query->source) || is_shut_in(grid, destination));
+    }
+    Gaps gaps;
+    return walls + marks >= 2 || (has_looks(grid) && has_outer_wall(grid, true, &gaps));
+}
+
+static bool is_in_outer_wall(const MazedGrid *grid, MazedCell cell) {
+    return !grid_cell_is_open(grid, cell) &&
+           (cell.row == 0 || cell.col == 0 || cell.row == grid->rows - 1 ||
+            cell.col == grid->cols - 1);
+}
+
+static void hint_at_corners(const Subject *subject, const Gaps *gaps, MissingEnds blocked,
+                            MissingEnds missing, Hint *hint) {
+    hint_add(hint, "The default %s: %s.",
+             blocked.source && blocked.destination ? "ends, the corners, are walls"
+             : blocked.source                      ? "source, the top left corner, is a wall"
+                              : "destination, the bottom right corner, is a wall",
+             advice_on_ends(subject, gaps,
+                            gaps->count == 2 && missing.source && missing.destination ? missing
+                                                                                      : blocked)
+                 .text);
+}
+
+static void hint_at_end_in_outer_wall(const Subject *subject, MazedCell source,
+                                      MazedCell destination, Hint *hint) {
+    bool is_source = is_in_outer_wall(subject->maze->grid, source);
+    if (is_source || is_in_outer_wall(subject->maze->grid, destination)) {
+        hint_add(
+            hint,
+            "The %s, %s, lies in the maze's outer wall, whose rows and columns count too, from 0.",
+            is_source ? "source" : "destination",
+            cell_text(&subject->coordinates, is_source ? source : destination).text);
+    }
+}
+
+void hint_at_no_route(const Subject *subject, MissingEnds missing, const MazedQuery *query,
+                      const MazedResult *result, Hint *hint) {
+    if ((result->outcome != MAZED_SOURCE_BLOCKED && result->outcome != MAZED_DESTINATION_BLOCKED &&
+         result->outcome != MAZED_NO_PATH) ||
+        text_proposes_options(hint->text)) {
+        return;
+    }
+    const MazedGrid *grid = subject->maze->grid;
+    MazedCell destination =
+        query->destinations.count ? query->destinations.cells[0] : query->via.cells[0];
+    MissingEnds blocked = {missing.source && !grid_cell_is_open(grid, query->source),
+                           missing.destination && !grid_cell_is_open(grid, destination)};
+    Gaps gaps;
+    bool is_walled =
+        result->outcome != MAZED_NO_PATH && has_looks(grid) && has_outer_wall(grid, false, &gaps);
+    if (!subject->stored && grid->max_cost == 0 && has_looks(grid)) {
+        hint_add(hint, "No cell is open. See that `open` names a value that the maze has, or for a "
+                       "picture that `threshold` is low enough.");
+    } else if (!is_walled && subject->has_default_walls && subject->maze->has_zeros &&
+               looks_inverted(subject->maze, query, destination)) {
+        hint_add(hint, "0 (or black) is a wall unless `open` says otherwise. If it is the floor in "
+                       "this maze, set `open=0`.");
+    } else if (!subject->stored && grid->rows == 1 && grid->cols >= SMALLEST_SIDE * SMALLEST_SIDE) {
+        hint_add(hint, "The maze has only one row. If it was sent with `curl -d @FILE`, which "
+                       "removes line ends, use --data-binary.");
+    } else if ((blocked.source || blocked.destination) && has_looks(grid)) {
+        gaps = gaps_find(grid, 2, false);
+        gaps.count = gaps.cells <= border_length(grid) / 2 ? gaps.count : 0;
+        hint_at_corners(subject, &gaps, blocked, missing, hint);
+    } else if (is_walled) {
+        hint_at_end_in_outer_wall(subject, query->source, destination, hint);
+    }
+}

@@ -1,0 +1,51 @@
+#include "api/hints/outline.h"
+
+enum { SAMPLES_PER_SIDE = 16, CELLS_PER_GAP = 60, MOST_GAPS = 6 };
+
+/* Whether at least half of the ring just inside the border is open. */
+static bool has_corridors_inside(const MazedGrid *grid, bool inverted) {
+    int32_t height = grid->rows - 3;
+    int32_t width = grid->cols - 3;
+    int32_t longer = height > width ? height : width;
+    int32_t samples = longer < SAMPLES_PER_SIDE ? longer : SAMPLES_PER_SIDE;
+    int open = 0;
+    for (int32_t i = 0; i < samples; i++) {
+        int32_t down = (int32_t)((int64_t)i * height / samples);
+        int32_t across = (int32_t)((int64_t)i * width / samples);
+        open += grid_cell_is_open(grid, (MazedCell){1, 1 + across}) +
+                grid_cell_is_open(grid, (MazedCell){1 + down, 1 + width}) +
+                grid_cell_is_open(grid, (MazedCell){1 + height, 1 + width - across}) +
+                grid_cell_is_open(grid, (MazedCell){1 + height - down, 1});
+    }
+    return inverted ? open <= 2 * samples : open >= 2 * samples;
+}
+
+bool has_outer_wall(const MazedGrid *grid, bool inverted, Gaps *gaps) {
+    if (grid->rows < 4 || grid->cols < 4 || !has_corridors_inside(grid, inverted)) {
+        return false;
+    }
+    int32_t length = border_length(grid);
+    int most = 2 + length / CELLS_PER_GAP < MOST_GAPS ? 2 + length / CELLS_PER_GAP : MOST_GAPS;
+    *gaps = gaps_find(grid, most, inverted);
+    return gaps->count <= most && gaps->cells <= length / 4;
+}
+
+/* As a query string spells it. */
+static CellText option_text(const Subject *subject, MazedCell cell) {
+    CellText text;
+    *put_pair(text.text, &subject->coordinates, cell) = '\0';
+    return text;
+}
+
+Hint advice_on_ends(const Subject *subject, const Gaps *gaps, MissingEnds missing) {
+    Hint advice = {""};
+    if (missing.source && missing.destination && gaps->count == 2) {
+        hint_add(&advice, "go between the two gaps in the border: `source=%s` and `destination=%s`",
+                 option_text(subject, gaps->two[0]).text, option_text(subject, gaps->two[1]).text);
+    } else if (missing.source || missing.destination) {
+        hint_add(&advice, "give %s%s%s", missing.source ? "`source`" : "",
+                 missing.source && missing.destination ? " and " : "",
+                 missing.destination ? "`destination`" : "");
+    }
+    return advice;
+}
