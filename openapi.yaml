@@ -208,6 +208,7 @@ paths:
               examples:
                 ragged:
                   value:
+                    type: "urn:mazed:problem:ragged_maze"
                     title: Ragged maze
                     status: 422
                     code: ragged_maze
@@ -672,7 +673,7 @@ components:
       content:
         application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
     Forbidden:
-      description: The page's origin is not allowed by `--cors-origin`.
+      description: The page's origin is not allowed by `--cors-origin`, or the `Host` by `--allow-host`.
       content:
         application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
     NotFound:
@@ -1245,14 +1246,16 @@ components:
       description: An error, as RFC 9457 `application/problem+json`.
       type: object
       additionalProperties: false
-      required: [title, status, code, detail]
+      required: [type, title, status, code, detail]
       properties:
+        type: {description: "`urn:mazed:problem:` and the `code`.", type: string}
         title: {type: string}
         status: {description: The HTTP status., type: integer}
         code:
           description: A stable name, for programs.
           type: string
-          enum: [invalid_json, unreadable_file, unauthorized, origin_not_allowed, not_found,
+          enum: [invalid_json, unreadable_file, unauthorized, host_not_allowed,
+                 origin_not_allowed, not_found,
                  map_not_found, method_not_allowed, too_large, missing_field, unknown_field,
                  invalid_field, empty_maze, ragged_maze, bad_cell, out_of_bounds,
                  unsupported_combination, map_unreadable, overloaded, draining, store_unavailable,

@@ -1,6 +1,7 @@
 #include "api/problem_json.h"
 
 #include <cJSON.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "api/hints/write.h"
@@ -13,6 +14,7 @@ static const struct {
     [PROBLEM_INVALID_JSON] = {400, "invalid_json", "Invalid JSON"},
     [PROBLEM_UNREADABLE_FILE] = {400, "unreadable_file", "Unreadable file"},
     [PROBLEM_UNAUTHORIZED] = {401, "unauthorized", "Unauthorized"},
+    [PROBLEM_HOST_NOT_ALLOWED] = {403, "host_not_allowed", "Host not allowed"},
     [PROBLEM_ORIGIN_NOT_ALLOWED] = {403, "origin_not_allowed", "Origin not allowed"},
     [PROBLEM_NOT_FOUND] = {404, "not_found", "Not found"},
     [PROBLEM_MAP_NOT_FOUND] = {404, "map_not_found", "Map not found"},
@@ -58,7 +60,10 @@ size_t api_problem_json(const Problem *problem, char out[PROBLEM_JSON_ROOM]) {
     cJSON status = {.type = cJSON_Number, .string = "status", .next = &code};
     cJSON_SetNumberHelper(&status, problem_http_status(problem->code));
     cJSON title = text_member("title", CATALOGUE[problem->code].title, &status);
-    cJSON document = {.type = cJSON_Object, .child = &title};
+    char urn[64];
+    snprintf(urn, sizeof urn, "urn:mazed:problem:%s", code.valuestring);
+    cJSON type = text_member("type", urn, &title);
+    cJSON document = {.type = cJSON_Object, .child = &type};
     cJSON_PrintPreallocated(&document, out, PROBLEM_JSON_ROOM - 1, false);
     return (size_t)(stpcpy(out + strlen(out), "\n") - out);
 }

@@ -6,6 +6,17 @@
 
 #define PROBLEM_CONTENT_TYPE "application/problem+json"
 
+/* The causes that only HTTP has. */
+enum {
+    PROBLEM_UNAUTHORIZED = PROBLEM_FIRST_OF_TRANSPORT,
+    PROBLEM_HOST_NOT_ALLOWED,
+    PROBLEM_ORIGIN_NOT_ALLOWED,
+    PROBLEM_NOT_FOUND,
+    PROBLEM_METHOD_NOT_ALLOWED,
+    PROBLEM_DRAINING,
+    PROBLEM_CODE_COUNT,
+};
+
 unsigned problem_http_status(ProblemCode code);
 
 /* The stable name, such as "too_large". */

@@ -120,6 +120,8 @@ static void drain(HttpServer *server, const ServeOptions *options) {
 static int serve(ServeOptions *options) {
     HttpOptions *http = &options->http;
     http->cors = (CorsPolicy){options->cors_origins.items, options->cors_origins.count};
+    http->allowed_hosts = options->allowed_hosts.items;
+    http->allowed_host_count = options->allowed_hosts.count;
     http->store.warn = warn_of_store;
     fit_connections_to_files(http);
     Problem problem;

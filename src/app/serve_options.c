@@ -16,6 +16,9 @@ static const Flag FLAGS[] = {
     {"cors-origin", FLAG_LIST, AT(cors_origins), "ORIGIN", .default_text = "pages on loopback",
      .help = "an origin whose pages may call, or *; repeat it or use commas. The server's own "
              "pages always may"},
+    {"allow-host", FLAG_LIST, AT(allowed_hosts), "NAME", .default_text = "this machine's names",
+     .help = "a further name under which a server on loopback answers, or *; repeat it or use "
+             "commas"},
     {"api-key-file", FLAG_TEXT, AT(http.api_key_file), "FILE",
      .help = "keys, one per line; /v1/* then needs \"Authorization: Bearer KEY\""},
 

@@ -11,8 +11,9 @@
 enum { DEFAULT_PORT = 8080 };
 
 typedef struct {
-    HttpOptions http; /* but for its `cors` */
+    HttpOptions http; /* but for these two lists */
     FlagList cors_origins;
+    FlagList allowed_hosts;
     uint64_t memory;
     uint64_t drain_delay_ms;
     uint64_t drain_timeout_ms; /* 0 to follow --timeout-ms */

@@ -7,15 +7,14 @@
 
 #include "mazed/status.h"
 
-typedef enum {
+/* One of the causes below, or one that a transport adds after them. */
+typedef unsigned ProblemCode;
+
+enum {
     PROBLEM_NONE,
     PROBLEM_INVALID_JSON,
     PROBLEM_UNREADABLE_FILE,
-    PROBLEM_UNAUTHORIZED,
-    PROBLEM_ORIGIN_NOT_ALLOWED,
-    PROBLEM_NOT_FOUND,
     PROBLEM_MAP_NOT_FOUND,
-    PROBLEM_METHOD_NOT_ALLOWED,
     PROBLEM_TOO_LARGE,
     PROBLEM_MISSING_FIELD,
     PROBLEM_UNKNOWN_FIELD,
@@ -27,12 +26,11 @@ typedef enum {
     PROBLEM_UNSUPPORTED_COMBINATION,
     PROBLEM_MAP_UNREADABLE,
     PROBLEM_OVERLOADED,
-    PROBLEM_DRAINING,
     PROBLEM_STORE_UNAVAILABLE,
     PROBLEM_DEADLINE_EXCEEDED,
     PROBLEM_STORE_FULL,
-    PROBLEM_CODE_COUNT,
-} ProblemCode;
+    PROBLEM_FIRST_OF_TRANSPORT,
+};
 
 /* Both texts are always valid UTF-8. Nothing here allocates, so it works when memory is short. */
 typedef struct {

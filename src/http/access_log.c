@@ -4,6 +4,7 @@
 
 #include "api/problem_json.h"
 #include "http/header_text.h"
+#include "http/headers.h"
 #include "http/log.h"
 
 /* Random bytes cost a system call, so each thread fetches them for many ids at once. */

@@ -3,8 +3,17 @@
 #include <stdlib.h>
 
 #include "http/header_text.h"
+#include "http/headers.h"
 
 #define SHOWN(string) excerpt_of(string, strlen(string)).text
+
+static bool check_host(Request *request) {
+    return !request->host || hosts_allow(&request->site->hosts, request->host) ||
+           problem_fail(&request->problem, PROBLEM_HOST_NOT_ALLOWED,
+                        "This server listens on loopback, and does not know itself as \"%s\". Use "
+                        "localhost, or allow that name with --allow-host.",
+                        SHOWN(request->host));
+}
 
 static bool check_origin(Request *request) {
     const char *origin = request_header(request, "Origin");
@@ -12,7 +21,7 @@ static bool check_origin(Request *request) {
         return true;
     }
     if (!is_header_text(origin, strlen(origin)) ||
-        !cors_allows(&request->site->options.cors, origin, request_header(request, "Host"))) {
+        !cors_allows(&request->site->options.cors, origin, request->host)) {
         return problem_fail(&request->problem, PROBLEM_ORIGIN_NOT_ALLOWED,
                             "Pages from \"%s\" may not call this server. Allow that origin with "
                             "--cors-origin.",
@@ -62,7 +71,7 @@ static bool check_stage(Request *request) {
 }
 
 static bool check_encoding(Request *request, const char *header, const char *known) {
-    const char *encoding = request_header(request, header);
+    const char *encoding = request_header_list(request, header);
     return !encoding || strcasecmp(encoding, known) == 0 ||
            problem_fail(&request->problem, PROBLEM_UNREADABLE_FILE,
                         "The %s \"%s\" is not supported. Send the body uncompressed.", header,
@@ -77,8 +86,9 @@ static uint64_t claimed_size(const Request *request) {
 
 bool admit(Request *request, const char *method) {
     request->route = routes_find(method, request->path);
-    return check_origin(request) && check_key(request) && check_route(request, method) &&
-           check_stage(request) && check_encoding(request, "Transfer-Encoding", "chunked") &&
+    return !request->problem.code && check_host(request) && check_origin(request) &&
+           check_key(request) && check_route(request, method) && check_stage(request) &&
+           check_encoding(request, "Transfer-Encoding", "chunked") &&
            check_encoding(request, "Content-Encoding", "identity") &&
            upload_begin(&request->upload, claimed_size(request),
                         request->site->options.limits.max_body, &request->problem);

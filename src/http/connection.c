@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "http/access_log.h"
 #include "http/admission.h"
+#include "http/headers.h"
 #include "http/respond.h"
 
 enum {
@@ -72,9 +73,18 @@ static void on_connection(void *context, struct MHD_Connection *handle, void **s
     }
 }
 
+/* The library would copy the first Cookie line to split it, which halves the room for it. Nothing
+ * here reads cookies, so an empty line goes ahead of the client's. Version 1.0 copies them all. */
+static void *on_request_line(void *context, const char *target, struct MHD_Connection *handle) {
+    (void)context, (void)target;
+    MHD_set_connection_value(handle, MHD_HEADER_KIND, MHD_HTTP_HEADER_COOKIE, "");
+    return NULL;
+}
+
 static void release(Request *request) {
     dispatch_release(request);
     upload_free(&request->upload);
+    headers_free(request);
     account_close(&request->account);
 }
 
@@ -89,12 +99,10 @@ static bool take_headers(Connections *all, Connection *connection, struct MHD_Co
                          const char *method, const char *path) {
     uint64_t now_ns = clock_now_ns();
     Request *request = &connection->request;
-    *request = (Request){.site = all->site,
-                         .connection = handle,
-                         .fd = connection->fd,
-                         .path = path,
-                         .started_ns = now_ns};
+    *request = (Request){
+        .site = all->site, .connection = handle, .fd = connection->fd, .started_ns = now_ns};
     account_open(&request->account);
+    headers_read_target(request, path);
     all->requests++;
     watch_enter(&connection->watch, WATCH_BODY, now_ns);
     access_log_begin(request, method);
@@ -156,6 +164,7 @@ static Rejection rejection_of(const Request *request) {
         return request->route->kind == ROUTE_API ? REJECTED_DRAINING : REJECTION_COUNT;
     case PROBLEM_UNAUTHORIZED:
         return REJECTED_UNAUTHORIZED;
+    case PROBLEM_HOST_NOT_ALLOWED:
     case PROBLEM_ORIGIN_NOT_ALLOWED:
         return REJECTED_ORIGIN;
     default:
@@ -196,6 +205,7 @@ struct MHD_Daemon *connections_start_daemon(Connections *all) {
         MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL,
         on_request, all,
         MHD_OPTION_NOTIFY_CONNECTION, on_connection, all,
+        MHD_OPTION_URI_LOG_CALLBACK, on_request_line, NULL,
         MHD_OPTION_NOTIFY_COMPLETED, on_request_end, all,
         MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)LIBRARY_BYTES,
         MHD_OPTION_CONNECTION_LIMIT, (unsigned)INT_MAX,

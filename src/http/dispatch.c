@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "http/headers.h"
 
 /* Any will do: it is in force only from a resume to the next call of the handler. */
 enum { RESUME_TIMEOUT_S = 3600 };
@@ -80,11 +81,11 @@ static bool make_call(Request *request, uint64_t now_ns) {
         .operation = request->route->operation,
         .body = request->upload.data ? request->upload.data : "",
         .body_size = request->upload.size,
-        .accept = request_header(request, "Accept"),
+        .accept = request_header_list(request, "Accept"),
         .map_id = routes_id(request->route, request->path),
         .received_ns = now_ns,
     };
-    if (read_options(request, &asked)) {
+    if (!request->problem.code && read_options(request, &asked)) {
         request->call = api_call_new(&request->site->service, &asked);
     }
     if (!request->call) {

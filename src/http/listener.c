@@ -31,14 +31,19 @@ static int listen_on(const struct addrinfo *address) {
     return fd;
 }
 
-static unsigned bound_port(int fd) {
+static void note_address(int fd, HostPolicy *hosts) {
     union {
         struct sockaddr any;
         struct sockaddr_in v4;
         struct sockaddr_in6 v6;
     } address = {.v6 = {0}};
     getsockname(fd, &address.any, &(socklen_t){sizeof address});
-    return ntohs(address.any.sa_family == AF_INET ? address.v4.sin_port : address.v6.sin6_port);
+    bool is_v4 = address.any.sa_family == AF_INET;
+    const struct in6_addr *v6 = &address.v6.sin6_addr;
+    hosts->port = ntohs(is_v4 ? address.v4.sin_port : address.v6.sin6_port);
+    hosts->is_loopback = is_v4 ? ntohl(address.v4.sin_addr.s_addr) >> 24 == IN_LOOPBACKNET
+                               : IN6_IS_ADDR_LOOPBACK(v6) || (IN6_IS_ADDR_V4MAPPED(v6) &&
+                                                              v6->s6_addr[12] == IN_LOOPBACKNET);
 }
 
 bool listener_open(Listener *listener, Site *site, Problem *problem) {
@@ -62,7 +67,7 @@ bool listener_open(Listener *listener, Site *site, Problem *problem) {
                             "cannot listen on %s port %s: %s; choose another with %s", host, port,
                             strerror(error), error == EADDRNOTAVAIL ? "--host" : "--port");
     }
-    listener->port = bound_port(listener->fd);
+    note_address(listener->fd, &site->hosts);
     return true;
 }
 

@@ -12,12 +12,12 @@ typedef struct {
     Loop *const *loops;
     int fd;
     int stop_bell;
-    unsigned port;
     bool started;
     pthread_t thread;
 } Listener;
 
-/* Binds the site's address. Close the listener even if this fails. */
+/* Binds the site's address, and notes it in the site's `hosts`. Close the listener even if this
+ * fails. */
 bool listener_open(Listener *listener, Site *site, Problem *problem);
 
 /* `loops` has one for each of the site's I/O threads. */

@@ -1,6 +1,6 @@
 /* One request, from its headers to the last byte of its answer:
  *
- *     admission.c   route, origin, key, size
+ *     admission.c   route, host, origin, key, size
  *     upload.c      the body
  *     dispatch.c    decode, queue, run on a worker; the connection is suspended meanwhile
  *     respond.c     the answer
@@ -12,6 +12,7 @@
 
 #include <microhttpd.h>
 
+#include "api/problem_json.h"
 #include "base/account.h"
 #include "http/metrics.h"
 #include "http/routes.h"
@@ -25,7 +26,9 @@ typedef struct Request {
     Site *site;
     struct MHD_Connection *connection;
     int fd;
-    const char *path;   /* these two are the library's, and good until the answer is queued */
+    struct HeaderText *header_texts;
+    const char *path;   /* these three are good until the answer is queued */
+    const char *host;   /* may be NULL */
     const char *origin; /* NULL unless there is one and it is allowed */
     const HttpRoute *route;
     char id[REQUEST_ID_MAX + 1];
@@ -51,9 +54,5 @@ typedef struct Request {
     unsigned status; /* 0 until the answer is queued */
     uint64_t answer_bytes;
 } Request;
-
-static inline const char *request_header(const Request *request, const char *name) {
-    return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
-}
 
 #endif

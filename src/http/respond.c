@@ -5,6 +5,7 @@
 #include "api/openapi.h"
 #include "api/problem_json.h"
 #include "http/header_text.h"
+#include "http/headers.h"
 #include "http/milliseconds.h"
 #include "http/unsent.h"
 #include "web/assets.h"
@@ -124,12 +125,12 @@ static Answer asset_answer(const WebAsset *asset) {
 }
 
 /* An allowed page may send any header, such as one that its tracing adds. */
-static Answer preflight_answer(const Request *request) {
+static Answer preflight_answer(Request *request) {
     Answer answer = answer_of(MHD_HTTP_NO_CONTENT, NULL, "", 0, NULL);
     AllowedMethods allowed = routes_allowed_methods(request->path);
     add_header(&answer, "Allow", allowed.text);
     if (request->origin) {
-        const char *wanted = request_header(request, "Access-Control-Request-Headers");
+        const char *wanted = request_header_list(request, "Access-Control-Request-Headers");
         bool echoes = wanted && is_header_text(wanted, strlen(wanted));
         add_header(&answer, "Access-Control-Allow-Methods", allowed.text);
         add_header(&answer, "Access-Control-Allow-Headers",

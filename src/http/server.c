@@ -62,7 +62,9 @@ HttpServer *http_server_start(const HttpOptions *options, Problem *problem) {
     Site *site = &server->site;
     site->options = *options;
     server->listener.fd = -1;
-    if (!cors_check_policy(&options->cors, problem) ||
+    site->hosts = (HostPolicy){options->allowed_hosts, options->allowed_host_count,
+                               &site->options.cors, .listening_name = options->host};
+    if (!cors_check_policy(&options->cors, problem) || !hosts_prepare(&site->hosts, problem) ||
         (options->api_key_file && !keys_load(&site->keys, options->api_key_file, problem)) ||
         !open_site(site, problem) || !listener_open(&server->listener, site, problem) ||
         !(start_threads(server) || cannot_start(problem))) {
@@ -73,7 +75,7 @@ HttpServer *http_server_start(const HttpOptions *options, Problem *problem) {
 }
 
 unsigned http_server_port(const HttpServer *server) {
-    return server->listener.port;
+    return server->site.hosts.port;
 }
 
 static void warn_of_small_cache(HttpServer *server) {

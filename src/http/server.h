@@ -25,6 +25,8 @@ typedef struct {
     ApiLimits limits;
     ClientLimits clients;
     CorsPolicy cors;
+    const char *const *allowed_hosts;
+    size_t allowed_host_count;
     const char *api_key_file; /* may be NULL */
     CatalogOptions store;
 } HttpOptions;

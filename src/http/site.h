@@ -2,6 +2,7 @@
 #ifndef MAZED_HTTP_SITE_H
 #define MAZED_HTTP_SITE_H
 
+#include "http/hosts.h"
 #include "http/keys.h"
 #include "http/server.h"
 #include "pool/pool.h"
@@ -12,6 +13,7 @@ typedef struct {
     HttpOptions options;
     ApiService service;
     ApiKeys keys;
+    HostPolicy hosts;
     Pool *pool;
     struct Counters *counters; /* a set for each I/O thread */
     _Atomic SiteStage stage;

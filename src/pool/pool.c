@@ -24,7 +24,7 @@ static PoolJob *next_job(Pool *pool) {
     if (has_free_worker(pool)) {
         return job;
     }
-    if (LIST_EMPTY(&pool->crews) || pool->spare_is_busy) {
+    if ((LIST_EMPTY(&pool->crews) && pool->bulk_running == 0) || pool->spare_is_busy) {
         return NULL;
     }
     while (job && job->bulk) {
@@ -76,6 +76,7 @@ void pool_begin_turn(Worker *worker, bool as_spare) {
     pool->spare_is_busy |= as_spare;
     pool->busy += !as_spare;
     pool->running++;
+    pool->bulk_running += worker->job->bulk;
 }
 
 void pool_end_turn(Worker *worker) {
@@ -83,6 +84,7 @@ void pool_end_turn(Worker *worker) {
     pool->spare_is_busy &= !worker->is_spare;
     pool->busy -= !worker->is_spare;
     pool->running--;
+    pool->bulk_running -= worker->job->bulk;
     if (pool->waiting <= pool->places / 2) {
         pthread_cond_broadcast(&pool->has_room);
     }
@@ -103,19 +105,19 @@ static void note_pace(Pool *pool, uint64_t job_ns) {
 static void run_job(Worker *worker, PoolJob *job) {
     Pool *pool = worker->pool;
     take_from_queue(pool, job);
+    worker->job = job;
     pool_begin_turn(worker, !has_free_worker(pool));
     pool_unlock_and_wake(pool);
 
     uint64_t started_ns = clock_now_ns();
-    worker->job = job;
     job->run(job, worker->workspace, &pool->team);
-    worker->job = NULL;
     pool_limit_scratch(worker);
     uint64_t job_ns = clock_now_ns() - started_ns;
 
     pthread_mutex_lock(&pool->lock);
     note_pace(pool, job_ns);
     pool_end_turn(worker);
+    worker->job = NULL;
     pthread_mutex_unlock(&pool->lock);
     job->done(job);
     pthread_mutex_lock(&pool->lock);

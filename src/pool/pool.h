@@ -1,8 +1,8 @@
 /* A bounded queue of jobs, and the workers that run them in order of arrival. Each thread owns a
  * workspace. Workers with nothing to do join a running job's team, until another job waits.
  *
- * A job with a team keeps its own worker for long. So while there is one and no worker is idle, a
- * spare thread runs the waiting jobs that are not `bulk`, one at a time.
+ * A job that is `bulk`, or has a team, keeps its own worker for long. So while there is one and no
+ * worker is idle, a spare thread runs the waiting jobs that are not `bulk`, one at a time.
  *
  * A job that blocks (base/blocking.h) counts as neither running nor queued, and another thread
  * takes over as the worker. Every call is thread-safe. */
@@ -20,7 +20,7 @@ typedef struct PoolJob {
     void (*run)(struct PoolJob *job, MazedWorkspace *workspace, const MazedTeam *team);
     /* Called after `run`, once the job's place is free. The pool never touches the job again. */
     void (*done)(struct PoolJob *job);
-    bool bulk; /* it is likely to use its team */
+    bool bulk; /* it is likely to take long */
     /* It fires, and `turned_away` is set, if the job blocks when POOL_MOST_BLOCKED others have. */
     MazedStop *stop;
     bool turned_away;

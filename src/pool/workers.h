@@ -38,7 +38,8 @@ struct Pool {
     TAILQ_HEAD(, PoolJob) queue;
     atomic_size_t waiting; /* helpers read it without the lock */
     size_t running;        /* jobs, the spare's included */
-    size_t busy;           /* workers, with a job or helping */
+    size_t bulk_running;
+    size_t busy; /* workers, with a job or helping */
     bool spare_is_busy;
     size_t blocked;
     SLIST_HEAD(, Worker) idle; /* the latest first, as its caches are warm */

@@ -44,7 +44,8 @@
     SCRIPT(X, tools)                                                                               \
     SCRIPT(X, viewport)
 
-/* The assembler copies each file in, and only it knows the size, so it lays out the WebAsset. */
+/* The assembler copies each file in, and only it knows the size, so it lays out the WebAsset.
+ * The symbol is global because link-time optimisation may move its users to another object. */
 #define EMBED(symbol, path, type, file)                                                            \
     __asm__(".pushsection .rodata\n"                                                               \
             "1: .asciz \"" path "\"\n"                                                             \
@@ -52,6 +53,8 @@
             "3: .incbin \"" file "\"\n"                                                            \
             "4: .section .data.rel.ro\n"                                                           \
             ".balign 8\n"                                                                          \
+            ".globl asset_" #symbol "\n"                                                           \
+            ".hidden asset_" #symbol "\n"                                                          \
             "asset_" #symbol ": .dc.a 1b, 2b, 3b, 4b - 3b\n"                                       \
             ".popsection");                                                                        \
     extern const WebAsset asset_##symbol __attribute__((visibility("hidden")));

@@ -3,6 +3,7 @@
 import collections
 import concurrent.futures
 import contextlib
+import gzip
 import http.server
 import json
 import os
@@ -120,6 +121,33 @@ def test_a_map_stored_on_one_replica_is_solved_on_the_other(cleanup, tmp_path):
     [receiver] = wait_until(lambda: [each for each in replicas if "/v1/maps" in each.stdout()])
     receiver.kill()
     assert balancer.solve(map=map_id, destination=[7, 5])["length"] == EXAMPLE_LENGTH
+
+
+@pytest.fixture
+def balancer(cleanup, tmp_path):
+    return Balancer([cleanup.enter_context(Server()).port] * 2, tmp_path / "log", cleanup)
+
+
+def test_an_upload_may_take_longer_than_headers_may(balancer):
+    body = SMALL.ljust(115_000).encode()
+
+    def at_ten_kilobytes_a_second():
+        for at in range(0, len(body), 1000):
+            time.sleep(0.1)
+            yield body[at:at + 1000]
+
+    answer = balancer.post("/v1/solve", at_ten_kilobytes_a_second(),
+                           headers={"Content-Length": len(body)})
+    assert answer.ok()["length"] == EXAMPLE_LENGTH
+
+
+def test_answers_are_compressed_for_clients_that_ask(balancer):
+    body = json.dumps({"maze": ["1" * 200] * 200, "output": ["matrix"]})
+    plain = balancer.post("/v1/solve", body).body
+    with contextlib.closing(balancer.connect()) as connection:
+        connection.request("POST", "/v1/solve", body, {"Accept-Encoding": "gzip"})
+        packed = connection.getresponse().read()
+    assert gzip.decompress(packed) == plain and len(packed) < len(plain) / 10
 
 
 class Refuser(http.server.BaseHTTPRequestHandler):

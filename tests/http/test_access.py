@@ -1,5 +1,7 @@
 """Who may call: routes and methods, origins, and API keys."""
 
+import socket
+
 import pytest
 
 from mazes import EXAMPLE_LENGTH, EXAMPLE_REQUEST
@@ -69,6 +71,31 @@ def test_listed_origins_may_call(start_server):
     assert [from_page(server, origin).status for origin in
             [APP, "http://b.example:81", server.url, "http://b.example"]] == [200, 200, 200, 403]
     assert from_page(start_server(env={"MAZED_CORS_ORIGIN": "*"}), "null").status == 200
+
+
+def as_host(server, name):
+    return server.get("/v1/maps", headers={"Host": f"{name}:{server.port}"})
+
+
+@pytest.mark.parametrize("name", ["rebound.example", "localhost.example", "127.0.0.1.example",
+                                  "odd$name.example", socket.gethostname() + ".rebound.example"])
+def test_a_foreign_name_for_loopback_is_refused_and_told_the_flag(server, name):
+    assert "--allow-host" in as_host(server, name).problem(403, "host_not_allowed")["detail"]
+
+
+def test_names_that_no_page_can_rebind_are_served(server):
+    for name in "LocalHost", "localhost.", "app.localhost", "10.1.2.3", "[::1]":
+        assert as_host(server, name).status == 200, name
+    assert as_host(server, socket.gethostname()).status == 200
+    for from_a_proxy in "maze.example", f"maze.example:{server.port - 1}":
+        assert server.get("/v1/maps", headers={"Host": from_a_proxy}).status == 200
+
+
+def test_listed_names_and_those_of_listed_origins_are_served(start_server):
+    server = start_server("--allow-host", "a.test,B.test", "--cors-origin", APP)
+    assert [as_host(server, name).status
+            for name in ["a.test", "b.test", "app.example", "c.test"]] == [200, 200, 200, 403]
+    assert as_host(start_server(env={"MAZED_ALLOW_HOST": "*"}), "c.test").status == 200
 
 
 def test_a_preflight_needs_no_key_and_a_page_can_read_the_401(start_server, key_file):

@@ -1,5 +1,7 @@
 """The files that are built into the program."""
 
+import subprocess
+
 from contract import ROOT
 
 PAGES = {"index.html": "/", "reference.html": "/reference"}
@@ -19,6 +21,15 @@ def test_every_file_is_served_without_the_checkout_or_a_key(start_server, tmp_pa
         assert "default-src 'none'" in answer.headers["Content-Security-Policy"]
         assert "unsafe" not in answer.headers["Content-Security-Policy"]
     assert server.get("/openapi.json").status == 200
+
+
+def test_the_files_survive_link_time_optimisation(tmp_path):
+    (tmp_path / "main.c").write_text(
+        '#include "web/assets.h"\nint main(int, char **argv) { return !web_asset_find(argv[1]); }')
+    subprocess.run(["gcc", "-std=c2x", "-O1", "-flto", "-flto-partition=max", "-Isrc",
+                    "src/web/assets.c", tmp_path / "main.c", "-o", tmp_path / "find"],
+                   cwd=ROOT, check=True)
+    assert subprocess.run([tmp_path / "find", "/openapi.yaml"]).returncode == 0
 
 
 def test_an_unknown_asset_is_not_found(server):

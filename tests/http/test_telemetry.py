@@ -46,8 +46,11 @@ def test_a_clients_text_stays_text(start_server):
     assert line["path"].startswith('/%0A"\\%FF%1B')
     for hostile in "a\rSet-Cookie: b", "\x1b[2J", "é", "x" * 5000:
         with Wire(server) as wire:
-            answer = wire.send(head(0, extra=f"X-Request-Id: {hostile}\r\n")).answer()
-        assert re.fullmatch("[0-9a-f]{24}", answer.headers["X-Request-Id"])
+            answer = wire.send(head(0, extra=f"X-Request-Id: {hostile}\r\n")).response()
+        if "\r" in hostile and "X-Request-Id" not in answer.headers:
+            assert answer.status == 400  # libmicrohttpd 1.0 refuses a bare CR before mazed sees it
+        else:
+            assert re.fullmatch("[0-9a-f]{24}", answer.headers["X-Request-Id"])
         assert "Set-Cookie" not in answer.headers
 
 

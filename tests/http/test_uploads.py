@@ -5,6 +5,7 @@ import socket
 
 import pytest
 
+from client import read_answer
 from launcher import wait_until
 from mazes import EXAMPLE_LENGTH, EXAMPLE_REQUEST
 from traffic import (EXAMPLE_BODY, Wire, head, metric, open_maze, padded_example, wait_for_metric,
@@ -60,8 +61,12 @@ def test_a_refused_body_is_discarded_and_the_connection_kept(server):
 @pytest.mark.parametrize("header", ["Transfer-Encoding: gzip", "Content-Encoding: gzip"])
 def test_a_compressed_body_is_refused_by_name(server, header):
     with Wire(server) as wire:
-        answer = wire.send(head(2, extra=header + "\r\n") + b"..").answer()
-    assert "gzip" in answer.problem(400, "unreadable_file")["detail"]
+        response = wire.send(head(2, extra=header + "\r\n") + b"..").response()
+        if header.startswith("Transfer") and "X-Request-Id" not in response.headers:
+            assert response.status in (400, 501)  # libmicrohttpd 1.0 refuses it before mazed can
+        else:
+            answer = read_answer(response, "POST", "/v1/solve")
+            assert "gzip" in answer.problem(400, "unreadable_file")["detail"]
 
 
 @pytest.mark.parametrize("frame", [bytes, chunks])

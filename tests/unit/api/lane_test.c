@@ -1,4 +1,5 @@
 /* The fast lane against cJSON alone, on mazes in many spellings, whole and damaged. */
+#include "api/problem_json.h"
 #include "base/array.h"
 #include "support/asking.h"
 #include "support/random.h"

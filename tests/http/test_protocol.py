@@ -1,0 +1,46 @@
+"""Forms of a request that HTTP allows and few clients use."""
+
+import ctypes
+
+import pytest
+
+from mazes import EXAMPLE_LENGTH
+from traffic import EXAMPLE_BODY, Wire, head
+
+
+def send(server, target="/v1/solve", extra=""):
+    with Wire(server) as wire:
+        return wire.send(head(len(EXAMPLE_BODY), target, extra) + EXAMPLE_BODY).answer()
+
+
+def test_a_target_in_absolute_form_names_the_path_and_the_host(server):
+    assert send(server, f"{server.url}/v1/solve?output=moves").ok()["moves"]
+    assert send(server, "HTTPS://maze.example/v1/solve").ok()["length"] == EXAMPLE_LENGTH
+    send(server, f"http://rebound.example:{server.port}/v1/solve").problem(403, "host_not_allowed")
+    with Wire(server) as wire:
+        answer = wire.send(f"GET {server.url} HTTP/1.1\r\nHost: test\r\n\r\n".encode()).response()
+        assert answer.headers.get_content_type() == "text/html"
+
+
+@pytest.mark.parametrize("lines", [["application/json;q=0.1", "image/png"],
+                                   ["image/png", "application/json;q=0.1"]])
+def test_every_accept_line_counts(server, lines):
+    answer = send(server, extra="".join(f"Accept: {line}\r\n" for line in lines))
+    assert answer.headers["Content-Type"] == "image/png"
+
+
+def test_every_encoding_line_counts(server):
+    answer = send(server, extra="Content-Encoding: identity\r\nContent-Encoding: br\r\n")
+    assert "br" in answer.problem(400, "unreadable_file")["detail"]
+
+
+def test_cookies_get_the_room_that_the_manual_gives_them(server):
+    library = ctypes.CDLL("libmicrohttpd.so.12")
+    library.MHD_get_version.restype = ctypes.c_char_p
+    size = 30_000 if library.MHD_get_version().startswith(b"0.") else 15_000
+    assert send(server, extra=f"Cookie: a={'b' * size}\r\n").ok()["length"] == EXAMPLE_LENGTH
+
+
+def test_each_kind_of_error_has_a_type_of_its_own(server):
+    assert server.get("/nowhere").json["type"] == "urn:mazed:problem:not_found"
+    assert server.post("/v1/solve", "{").json["type"] == "urn:mazed:problem:invalid_json"
