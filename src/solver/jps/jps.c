@@ -6,11 +6,15 @@
  *     . . . . . . # .
  *     # # # . / - - 2      Entered from the left, corner 1 sweeps up and to the right.
  *     > . . 1 . . . .      One of its edges leads to corner 2.
- */
+ *
+ * Corners are taken in rough order, and again if they gain, unless that happens often. A sweep that
+ * leads away from the goal is suspended at the edge of a block, so the view stays small. */
 #include <math.h>
+#include <string.h>
 
 #include "base/cpu.h"
 #include "base/stop.h"
+#include "grid/segment.h"
 #include "solver/frontier.h"
 #include "solver/jps/view.h"
 #include "solver/solver.h"
@@ -22,42 +26,65 @@ static const Cost STRAIGHT_COST = INT64_C(1) << 32;
 static const Cost NO_ROUTE = INT64_MAX;
 
 /* How far ahead the frontier sorts. A dearer corner waits at that horizon, and is queued again. */
-static const Cost HORIZON = INT64_C(64) << 32;
+static const Cost HORIZON = INT64_C(250) << 32;
 
-/* What a record holds in place of a Direction while its corner is not waiting in the frontier. */
-enum { TAKEN = STRAIGHT_DIRECTIONS, CROSSED_DIAGONALLY };
+/* How far out of order it may be, which is more than one of its buckets. */
+static const Cost ROUGHNESS = INT64_C(1) << 30;
 
+/* How far behind the best a sweep may fall before it is suspended. */
+static const Cost SWEEP_SLACK = INT64_C(32) << 32;
+
+enum { REOPENING_PRICE = 8, FIRST_CREDIT = 256 };
+
+/* The record of the source, which need not be a corner. */
+enum { SOURCE = 0 };
+
+/* Sets of quadrants have a bit for each. */
 typedef struct {
     Cost cost;
-    Node parent;
+    MazedCell cell;
+    uint32_t parent;
     uint16_t stamp;
-    uint8_t entered; /* the straight Direction of the jump from `parent` */
-    uint8_t swept;   /* a bit for each quadrant that has been swept from here at this cost */
+    uint8_t to_sweep; /* what the jump from `parent` opened; 0 if only a diagonal run came by */
+    uint8_t swept;    /* from here, at this cost */
 } Record;
 
-/* A corner, or the source. */
 typedef struct {
     Node node;
     MazedCell cell;
     Cost cost;
-} SearchNode;
+} Place;
+
+/* The frontier holds the number of a record, or the complement of that of a suspended sweep. */
+typedef struct {
+    uint32_t origin;
+    int32_t quadrant;
+    MazedCell cell; /* on the diagonal, and not yet jumped from */
+    Cost cost;
+} Sweep;
 
 typedef struct {
     const MazedGrid *grid;
-    const JumpView *view;
+    JumpView *view;
     Cost diagonal_cost;
     MazedCell goal;
     Cost best; /* of the routes found so far */
-    Node goal_parent;
-    Cost horizon;
+    uint32_t goal_parent;
+    Cost key;        /* the last one taken */
     Record *records; /* by corner number */
+    size_t record_room;
     uint32_t stamp;
+    Sweep *suspended;
+    size_t suspended_count;
+    int64_t credit; /* corners taken, less REOPENING_PRICE for each that gained afterwards */
+    MazedWorkspace *workspace;
     Frontier *frontier;
     StopMeter meter;
     MazedStatus status;
 } Search;
 
 static const ScratchKey RECORDS = {"jps records"};
+static const ScratchKey SUSPENDED = {"jps suspended sweeps"};
 
 /* The pruning needs a diagonal to cost more than one straight move and less than two. The nudge
  * that keeps it so is too small to outweigh one move on any grid. */
@@ -66,51 +93,50 @@ static Cost fixed_diagonal_cost(double cost) {
     return fixed + (fixed == STRAIGHT_COST) - (fixed == 2 * STRAIGHT_COST);
 }
 
-/* The cost of a route through `current` if no wall is in the way from there. */
-static inline Cost estimate(const Search *search, SearchNode current) {
-    Cost rows = abs(current.cell.row - search->goal.row);
-    Cost cols = abs(current.cell.col - search->goal.col);
-    return current.cost + (rows + cols) * STRAIGHT_COST -
+/* The cost of a route through a place if no wall is in the way from there. */
+static inline Cost estimate(const Search *search, Place at) {
+    Cost rows = abs(at.cell.row - search->goal.row);
+    Cost cols = abs(at.cell.col - search->goal.col);
+    return at.cost + (rows + cols) * STRAIGHT_COST -
            (rows < cols ? rows : cols) * (2 * STRAIGHT_COST - search->diagonal_cost);
 }
 
-static inline SearchNode moved(const Search *search, SearchNode current, MazedCell step,
-                               int32_t moves, Cost each) {
-    return (SearchNode){current.node + (step.row * search->grid->pitch + step.col) * moves,
-                        {current.cell.row + step.row * moves, current.cell.col + step.col * moves},
-                        current.cost + each * moves};
+static inline Place moved(const Search *search, Place at, MazedCell step, int32_t moves,
+                          Cost each) {
+    return (Place){at.node + (step.row * search->grid->pitch + step.col) * moves,
+                   {at.cell.row + step.row * moves, at.cell.col + step.col * moves},
+                   at.cost + each * moves};
 }
 
-static inline Record *record_of(const Search *search, Node corner) {
-    return &search->records[jump_corner_number(search->view, corner)];
-}
-
-static inline void enqueue(Search *search, Node node, Cost key) {
-    if (frontier_reserve(search->frontier, 1)) {
-        frontier_push(search->frontier, (double)(key < search->horizon ? key : search->horizon),
-                      node);
-    } else {
+/* Corners are numbered as the view grows. False when out of memory. */
+__attribute__((noinline)) static bool grow_records(Search *search) {
+    size_t had = search->record_room;
+    Record *records = scratch_grow(search->workspace, &RECORDS, search->view->corner_count + 1,
+                                   sizeof *records, &search->record_room);
+    if (!records) {
         search->status = MAZED_NO_MEMORY;
+        return false;
     }
+    memset(records + had, 0, (search->record_room - had) * sizeof *records);
+    search->records = records;
+    return true;
 }
 
-/* Jumps from `from` and queues the corner, if it finds one. False if a wall is right ahead. */
-static inline bool jump(Search *search, Node parent, SearchNode from, Direction way, MazedCell step,
-                        const JumpCursor *cursor) {
-    int32_t length = (int32_t)jump_length(search->view, cursor->position);
-    SearchNode end = moved(search, from, step, length, STRAIGHT_COST);
-    search->meter.work += 1 + (uint32_t)length / 64;
-    if (!jump_is_corner(search->view, end.node)) {
-        return length > 1;
+/* Valid until the next call. Once out of memory, it may be any record. */
+static inline Record *record_of(Search *search, uint32_t corner) {
+    bool fits = corner < search->record_room || grow_records(search);
+    return &search->records[fits ? corner : SOURCE];
+}
+
+static inline void enqueue(Search *search, int32_t id, Cost key) {
+    double capped = (double)(key < search->key + HORIZON ? key : search->key + HORIZON);
+    if (!frontier_reserve(search->frontier, 1)) {
+        search->status = MAZED_NO_MEMORY;
+    } else if (search->frontier->is_rough) {
+        frontier_push_rough(search->frontier, capped, id);
+    } else {
+        frontier_push(search->frontier, capped, id);
     }
-    Record *record = record_of(search, end.node);
-    bool is_cheaper = (record->stamp != search->stamp) | (end.cost < record->cost);
-    if (is_cheaper | ((end.cost == record->cost) & (record->entered == CROSSED_DIAGONALLY))) {
-        *record = (Record){end.cost, parent, (uint16_t)search->stamp, (uint8_t)way,
-                           (uint8_t)(is_cheaper ? 0 : record->swept)};
-        enqueue(search, end.node, estimate(search, end));
-    }
-    return true;
 }
 
 /* The directions that bound a quadrant. */
@@ -118,44 +144,74 @@ typedef struct {
     Direction vertical;
     Direction horizontal;
     MazedCell diagonal;
-    uint8_t bit;
+    unsigned bit;
 } Quadrant;
 
 /* Quadrant n lies between the straight directions n and n + 1. */
 static inline Quadrant quadrant_numbered(int n) {
     int vertical = (n + 1) & 2;
     int horizontal = n | 1;
-    return (Quadrant){(Direction)vertical,
-                      (Direction)horizontal,
-                      {1 - vertical, 2 - horizontal},
-                      (uint8_t)(1 << n)};
+    return (Quadrant){
+        (Direction)vertical, (Direction)horizontal, {1 - vertical, 2 - horizontal}, 1U << n};
+}
+
+/* The quadrant on each side of `ahead` where a wall has just ended. */
+static inline unsigned quadrants_from(const MazedGrid *grid, Node node, Direction ahead,
+                                      MazedCell step) {
+    Node behind = node - (step.row * grid->pitch + step.col);
+    Node side = step.row - step.col * grid->pitch;
+    unsigned left = grid_is_open(grid, node + side) > grid_is_open(grid, behind + side);
+    unsigned right = grid_is_open(grid, node - side) > grid_is_open(grid, behind - side);
+    return left << ahead | right << ((ahead + 3) & 3);
+}
+
+/* Jumps from `from` and queues the corner, if it finds one. False if a wall is right ahead. */
+SPECIALISED bool jump(Search *search, uint32_t parent, Place from, MazedCell step,
+                      JumpCursor cursor) {
+    JumpEnd found = jump_from(search->view, cursor, from.cell);
+    if (!found.corner) {
+        return found.moves > 1;
+    }
+    Place end = moved(search, from, step, found.moves, STRAIGHT_COST);
+    Record *record = record_of(search, found.corner);
+    bool is_known = record->stamp == search->stamp;
+    bool is_cheaper = !is_known | (end.cost < record->cost);
+    if (is_cheaper | ((end.cost == record->cost) & !record->to_sweep)) {
+        search->credit -= is_known && record->to_sweep & record->swept ? REOPENING_PRICE : 0;
+        *record = (Record){end.cost,
+                           end.cell,
+                           parent,
+                           (uint16_t)search->stamp,
+                           (uint8_t)quadrants_from(search->grid, end.node, cursor.way, step),
+                           (uint8_t)(is_cheaper ? 0 : record->swept)};
+        enqueue(search, (int32_t)found.corner, estimate(search, end));
+    }
+    return true;
 }
 
 /* Jumps pass over the goal, so look for it from where a run of `moves` met its row or column. */
-static inline void look_for_goal(Search *search, SearchNode origin, Quadrant quadrant,
+static inline void look_for_goal(Search *search, uint32_t parent, Place first, Quadrant quadrant,
                                  int32_t moves) {
-    int32_t rows = (search->goal.row - origin.cell.row) * quadrant.diagonal.row;
-    int32_t cols = (search->goal.col - origin.cell.col) * quadrant.diagonal.col;
-    if ((uint32_t)(rows < cols ? rows : cols) > (uint32_t)moves) {
+    int32_t rows = (search->goal.row - first.cell.row) * quadrant.diagonal.row;
+    int32_t cols = (search->goal.col - first.cell.col) * quadrant.diagonal.col;
+    if ((uint32_t)(rows < cols ? rows : cols) > (uint32_t)moves ||
+        estimate(search, first) >= search->best) {
         return;
     }
+    MazedCell bend = segment_bend(MAZED_DIAGONAL_NO_CORNER_CUTTING, first.cell, search->goal);
     Direction way = rows < cols ? quadrant.horizontal : quadrant.vertical;
-    int32_t straight = abs(rows - cols);
-    int64_t position = jump_position(&search->view->frames[way], search->goal) - straight;
-    if (jump_length(search->view, position) >= straight &&
-        estimate(search, origin) < search->best) {
-        search->best = estimate(search, origin);
-        search->goal_parent = origin.node;
+    if (jump_length(search->view, bend, way) >= abs(rows - cols)) {
+        search->best = estimate(search, first);
+        search->goal_parent = parent;
     }
 }
 
 /* Whether a run should go on across a corner: not if a cheaper route reaches it, or an equal one
  * has swept on from it. Otherwise each of n corners in a diagonal line would pass all the rest. */
-static inline bool cross_corner(Search *search, SearchNode corner, Quadrant quadrant) {
-    Record *record = record_of(search, corner.node);
+static inline bool cross_corner(Search *search, Place corner, Quadrant quadrant) {
+    Record *record = record_of(search, jump_corner_at(search->view, corner.cell));
     if (record->stamp != search->stamp || corner.cost < record->cost) {
-        *record =
-            (Record){corner.cost, record->parent, (uint16_t)search->stamp, CROSSED_DIAGONALLY, 0};
+        *record = (Record){corner.cost, corner.cell, record->parent, (uint16_t)search->stamp, 0, 0};
     } else if (corner.cost > record->cost || record->swept & quadrant.bit) {
         return false;
     }
@@ -163,137 +219,156 @@ static inline bool cross_corner(Search *search, SearchNode corner, Quadrant quad
     return true;
 }
 
+__attribute__((noinline)) static void suspend(Search *search, Sweep sweep, Cost key) {
+    Sweep *suspended = scratch_grow(search->workspace, &SUSPENDED, search->suspended_count + 1,
+                                    sizeof sweep, &(size_t){0});
+    if (!suspended) {
+        search->status = MAZED_NO_MEMORY;
+        return;
+    }
+    search->suspended = suspended;
+    suspended[search->suspended_count] = sweep;
+    enqueue(search, ~(int32_t)search->suspended_count++, key);
+}
+
 /* Runs along the diagonal of a quadrant, and jumps both ways from each cell where it pauses. */
-static inline void sweep(Search *search, SearchNode origin, Quadrant quadrant) {
-    const JumpView *view = search->view;
+static inline void sweep(Search *search, uint32_t origin, Place first, int number) {
+    Quadrant quadrant = quadrant_numbered(number);
     MazedCell diagonal = quadrant.diagonal;
-    JumpCursor across = jump_cursor(view, quadrant.horizontal, origin.cell, diagonal);
-    JumpCursor along = jump_cursor(view, quadrant.vertical, origin.cell, diagonal);
+    JumpBlock *block = jump_block(search->view, first.cell);
+    JumpCursor across = jump_cursor(block, quadrant.horizontal, true, first.cell);
+    JumpCursor along = jump_cursor(block, quadrant.vertical, false, first.cell);
     int32_t moves = 0;
-    for (SearchNode at = origin;;) {
-        bool passes = jump(search, origin.node, at, quadrant.horizontal,
-                           (MazedCell){0, diagonal.col}, &across);
-        passes &=
-            jump(search, origin.node, at, quadrant.vertical, (MazedCell){diagonal.row, 0}, &along);
+    for (Place at = first;;) {
+        bool passes = jump(search, origin, at, (MazedCell){0, diagonal.col}, across);
+        passes &= jump(search, origin, at, (MazedCell){diagonal.row, 0}, along);
         if (!(passes & grid_is_open(search->grid, moved(search, at, diagonal, 1, 0).node))) {
             break;
         }
-        moves += jump_to_pause(view, &across, &along);
-        at = moved(search, origin, diagonal, moves, search->diagonal_cost);
-        if (!grid_is_open(search->grid, at.node) ||
-            (jump_is_corner(view, at.node) && !cross_corner(search, at, quadrant))) {
+        moves += jump_to_pause(&across, &along, diagonal);
+        at = moved(search, first, diagonal, moves, search->diagonal_cost);
+        bool is_corner_or_wall = (jump_ends_ahead(across) | jump_ends_ahead(along)) & 1;
+        if (is_corner_or_wall &&
+            (!grid_is_open(search->grid, at.node) || !cross_corner(search, at, quadrant))) {
             moves--;
             break;
         }
+        if (across.position == JUMP_LAST || along.position == JUMP_LAST) {
+            if (estimate(search, at) > search->key + SWEEP_SLACK) {
+                suspend(search, (Sweep){origin, number, at.cell, at.cost}, estimate(search, at));
+                moves--;
+                break;
+            }
+            block = jump_block(search->view, at.cell);
+            across = jump_cursor(block, quadrant.horizontal, true, at.cell);
+            along = jump_cursor(block, quadrant.vertical, false, at.cell);
+        }
     }
     search->meter.work += (uint32_t)moves;
-    look_for_goal(search, origin, quadrant, moves);
+    look_for_goal(search, origin, first, quadrant, moves);
 }
 
-/* A bit for the quadrant on each side of `ahead` where a wall has just ended. */
-static inline unsigned quadrants_from(const MazedGrid *grid, Node node, Direction ahead) {
-    Node behind = node - direction_offset(grid, ahead);
-    Node side = direction_offset(grid, (Direction)((ahead + 1) & 3));
-    unsigned left = grid_is_open(grid, node + side) > grid_is_open(grid, behind + side);
-    unsigned right = grid_is_open(grid, node - side) > grid_is_open(grid, behind - side);
-    return left << ahead | right << ((ahead + 3) & 3);
+/* Does what an entry of the frontier stands for, unless it is stale or can give no better route. */
+static inline void take(Search *search, FrontierEntry entry) {
+    Sweep start;
+    unsigned quadrants;
+    if (entry.node < 0) {
+        start = search->suspended[~entry.node];
+        quadrants = 1U << start.quadrant;
+    } else {
+        const Record *record = &search->records[entry.node];
+        start = (Sweep){.origin = (uint32_t)entry.node, .cell = record->cell, .cost = record->cost};
+        quadrants = record->to_sweep & ~record->swept;
+    }
+    Place first = {grid_node(search->grid, start.cell), start.cell, start.cost};
+    Cost key = estimate(search, first);
+    search->key = (Cost)entry.key;
+    if (!quadrants || key >= search->best) {
+        return;
+    }
+    if ((double)key > entry.key) {
+        enqueue(search, entry.node, key);
+        return;
+    }
+    search->records[start.origin].swept |= entry.node < 0 ? 0 : quadrants;
+    for (; quadrants && key < search->best; quadrants &= quadrants - 1) {
+        sweep(search, start.origin, first, __builtin_ctz(quadrants));
+    }
 }
 
-/* Takes the next corner, and returns its quadrants; 0 once none can give a better route. */
-static inline unsigned take_corner(Search *search, SearchNode *current) {
+static MazedStatus run(Search *search) {
     FrontierEntry entry;
     while (search->status == MAZED_OK && frontier_pop(search->frontier, &entry) &&
-           entry.key < (double)search->best) {
-        Record *record = record_of(search, entry.node);
-        search->status = stop_meter_add(&search->meter, 1);
-        if (record->entered >= TAKEN) {
-            continue;
-        }
-        *current = (SearchNode){entry.node, grid_cell(search->grid, entry.node), record->cost};
-        Cost key = estimate(search, *current);
-        search->horizon = (Cost)entry.key + HORIZON;
-        if ((double)key > entry.key) {
-            enqueue(search, entry.node, key);
-            continue;
-        }
-        unsigned quadrants =
-            quadrants_from(search->grid, entry.node, record->entered) & ~record->swept;
-        record->entered = TAKEN;
-        record->swept |= quadrants;
-        if (quadrants) {
-            return quadrants;
-        }
-    }
-    return 0;
-}
-
-static MazedStatus run(Search *search, SearchNode current) {
-    for (unsigned quadrants = 15; quadrants; quadrants = take_corner(search, &current)) {
-        for (; quadrants; quadrants &= quadrants - 1) {
-            sweep(search, current, quadrant_numbered(__builtin_ctz(quadrants)));
+           (Cost)entry.key - ROUGHNESS < search->best) {
+        search->status = stop_meter_add(&search->meter, 1 + search->view->work);
+        search->view->work = 0;
+        take(search, entry);
+        if (++search->credit < 0 && search->frontier->is_rough) {
+            frontier_sharpen(search->frontier);
         }
     }
     return search->status;
 }
 
 /* The same code, with the instructions that count and shift bits. */
-CPU_AVX2 __attribute__((flatten)) static MazedStatus run_with_avx2(Search *search,
-                                                                   SearchNode source) {
-    return run(search, source);
+CPU_AVX2 __attribute__((flatten)) static MazedStatus run_with_avx2(Search *search) {
+    return run(search);
 }
 
-/* Where the edge from `from` to `to` stops being diagonal. */
-static MazedCell bend(MazedCell from, MazedCell to) {
-    int32_t rows = abs(to.row - from.row);
-    int32_t cols = abs(to.col - from.col);
-    int32_t moves = rows < cols ? rows : cols;
-    return (MazedCell){from.row + (to.row < from.row ? -moves : moves),
-                       from.col + (to.col < from.col ? -moves : moves)};
-}
-
-static MazedStatus trace(const Search *search, MazedCell source, MazedRoute *route) {
+static MazedStatus trace(const Search *search, MazedRoute *route) {
     MazedCell cell = search->goal;
     MazedStatus status = route_extend(route, cell);
-    for (Node node = search->goal_parent; status == MAZED_OK;) {
-        MazedCell parent = grid_cell(search->grid, node);
-        status = route_extend(route, bend(parent, cell));
+    for (uint32_t corner = search->goal_parent; status == MAZED_OK;) {
+        MazedCell parent = search->records[corner].cell;
+        status = route_extend(route, segment_bend(MAZED_DIAGONAL_NO_CORNER_CUTTING, parent, cell));
         status = status == MAZED_OK ? route_extend(route, parent) : status;
-        if (cell_equal(parent, source)) {
+        if (corner == SOURCE) {
             break;
         }
         cell = parent;
-        node = record_of(search, node)->parent;
+        corner = search->records[corner].parent;
     }
     cell_list_reverse(&route->corners);
     return status;
 }
 
+/* False when out of memory. */
+static bool begin(Search *search, MazedCell source) {
+    MazedWorkspace *workspace = search->workspace;
+    if (!search->view ||
+        !scratch_stamped(workspace, &RECORDS, 1, sizeof(Record), UINT16_MAX, &search->stamp)) {
+        return false;
+    }
+    search->records = scratch_grow(workspace, &RECORDS, 1, sizeof(Record), &search->record_room);
+    search->records[SOURCE] = (Record){.cell = source, .to_sweep = 15};
+    search->key = estimate(search, (Place){.cell = source});
+    frontier_init_rough(search->frontier, workspace, (double)search->key, 0, (double)HORIZON);
+    enqueue(search, SOURCE, search->key);
+    return true;
+}
+
 MazedStatus jps_solve(const Board *board, const Leg *leg, const MazedContext *context,
                       MazedRoute *route) {
+    if (!jump_view_suits(board->grid)) {
+        return astar_solve(board, leg, context, route);
+    }
     route_clear(route);
     Frontier frontier;
     Search search = {.grid = board->grid,
-                     .view = jump_view(board),
+                     .view = jump_view(board, context->workspace),
                      .diagonal_cost = fixed_diagonal_cost(board->rules.diagonal_cost),
                      .goal = leg->destination,
                      .best = NO_ROUTE,
+                     .credit = FIRST_CREDIT,
+                     .workspace = context->workspace,
                      .frontier = &frontier,
                      .meter = {context->stop, 0}};
-    if (search.view) {
-        search.records =
-            scratch_stamped(context->workspace, &RECORDS, search.view->corner_count + 1,
-                            sizeof(Record), UINT16_MAX, &search.stamp);
-    }
-    if (!search.records) {
+    if (!begin(&search, leg->source)) {
         return MAZED_NO_MEMORY;
     }
-    SearchNode source = {grid_node(board->grid, leg->source), leg->source, 0};
-    Cost least = estimate(&search, source);
-    search.horizon = least + HORIZON;
-    frontier_init(&frontier, context->workspace, (double)least, 0, (double)HORIZON);
-    MazedStatus status = cpu_uses_avx2() ? run_with_avx2(&search, source) : run(&search, source);
+    MazedStatus status = cpu_uses_avx2() ? run_with_avx2(&search) : run(&search);
     if (status == MAZED_OK && search.best != NO_ROUTE) {
-        status = trace(&search, leg->source, route);
+        status = trace(&search, route);
         route_measure(route, board->grid, &board->rules);
     }
     return status;

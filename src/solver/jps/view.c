@@ -1,165 +1,216 @@
 #include "solver/jps/view.h"
 
-#include "base/cpu.h"
-#include "base/memory.h"
+#include <string.h>
 
-/* Swaps bit c of row r with bit r of row c, by exchanging ever smaller blocks. */
-static void transpose_block(uint64_t rows[64]) {
+#include "base/cpu.h"
+#include "solver/workspace.h"
+
+static const ScratchKey VIEW = {"jump view"};
+static const ScratchKey TABLE = {"jump block table"};
+static const ScratchKey BLOCKS = {"jump blocks"};
+
+enum { WORK_PER_BLOCK = 64, CACHE_LINE = 64 };
+
+enum { ALWAYS_AFFORDABLE = 32 << 20, AFFORDABLE_PER_NODE = 10 }; /* in bytes */
+
+typedef uint64_t FourLines __attribute__((vector_size(32)));
+
+/* The open bits of a block's lines, with a line of walls on either side. The loops over them have
+ * no branches and a fixed length, so that they compile to vector code. */
+typedef struct {
+    uint64_t before[4];
+    union {
+        uint64_t open[JUMP_LINES];
+        FourLines fours[JUMP_LINES / 4];
+    };
+    uint64_t after[4];
+} Lines;
+
+static void read_rows(Lines *rows, const MazedGrid *grid, MazedCell first) {
+    int32_t cols = grid->cols - first.col + 1;
+    uint64_t inside = cols < JUMP_LINES ? (UINT64_C(1) << cols) - 1 : UINT64_MAX;
+    int32_t count = grid->rows - first.row < JUMP_LAST ? grid->rows - first.row + 1 : JUMP_LINES;
+    Node node = grid_node(grid, first) - grid->pitch - 1;
+    for (int32_t row = 0; row < count; row++, node += grid->pitch) {
+        rows->open[row] = grid_bits(grid, node) & inside;
+    }
+    for (int32_t row = count; row < JUMP_LINES; row++) {
+        rows->open[row] = 0;
+    }
+}
+
+/* Swaps bit c of line r with bit r of line c, by exchanging ever smaller squares. */
+static void transpose(Lines *lines) {
+    FourLines *fours = lines->fours;
     uint64_t mask = UINT32_MAX;
-#pragma GCC unroll 6
-    for (int size = 32; size > 0; size /= 2) {
-        for (int first = 0; first < 64; first += 2 * size) {
-            for (int r = first; r < first + size; r++) {
-                uint64_t swapped = (rows[r] >> size ^ rows[r + size]) & mask;
-                rows[r] ^= swapped << size;
-                rows[r + size] ^= swapped;
+#pragma GCC unroll 4
+    for (int size = 32; size >= 4; size /= 2) {
+#pragma GCC unroll 16
+        for (int i = 0; i < JUMP_LINES / 4; i++) {
+            if (!(i & size / 4)) {
+                FourLines swapped = (fours[i] >> size ^ fours[i + size / 4]) & mask;
+                fours[i] ^= swapped << size;
+                fours[i + size / 4] ^= swapped;
             }
         }
         mask ^= mask << size / 2;
     }
-}
-
-static void copy_block_transposed(MazedGrid *to, const MazedGrid *from, MazedCell first) {
-    uint64_t block[64] = {0};
-    for (int32_t r = 0; r < 64 && first.row + r < from->rows; r++) {
-        block[r] = grid_bits(from, grid_node(from, (MazedCell){first.row + r, first.col}));
-    }
-    transpose_block(block);
-    for (int32_t c = 0; c < 64 && first.col + c < from->cols; c++) {
-        Node node = grid_node(to, (MazedCell){first.col + c, first.row});
-        to->open[node >> 6] |= block[c] << (node & 63);
-        to->open[(node >> 6) + 1] |= block[c] >> 1 >> (63 - (node & 63));
+    for (int i = 0; i < JUMP_LINES / 4; i++) {
+        FourLines four = fours[i];
+        FourLines swapped = (four >> 2 ^ __builtin_shufflevector(four, four, 2, 3, 0, 1)) &
+                            (FourLines){mask, mask, 0, 0};
+        four ^= swapped << 2 | __builtin_shufflevector(swapped, swapped, 2, 3, 0, 1);
+        swapped = (four >> 1 ^ __builtin_shufflevector(four, four, 1, 0, 3, 2)) &
+                  (FourLines){UINT64_MAX / 3, 0, UINT64_MAX / 3, 0};
+        fours[i] = four ^ (swapped << 1 | __builtin_shufflevector(swapped, swapped, 1, 0, 3, 2));
     }
 }
 
-/* Only its open bits are set. */
-static MazedGrid *transposed(const MazedGrid *grid) {
-    MazedGrid *turned = mazed_grid_new(grid->cols, grid->rows);
-    for (int32_t row = 0; turned && row < grid->rows; row += 64) {
-        for (int32_t col = 0; col < grid->cols; col += 64) {
-            copy_block_transposed(turned, grid, (MazedCell){row, col});
+static void mirror(Lines *restrict to, const Lines *restrict from) {
+    for (int line = 0; line < JUMP_LINES; line++) {
+        uint64_t bits = from->open[line];
+        bits = (bits & 0x5555555555555555) << 1 | (bits >> 1 & 0x5555555555555555);
+        bits = (bits & 0x3333333333333333) << 2 | (bits >> 2 & 0x3333333333333333);
+        bits = (bits & 0x0f0f0f0f0f0f0f0f) << 4 | (bits >> 4 & 0x0f0f0f0f0f0f0f0f);
+        to->open[line] = __builtin_bswap64(bits);
+    }
+}
+
+/* Marks the ends for a mover toward higher bits, and the pauses for one toward lower bits. */
+SPECIALISED void mark_lines(JumpBlock *restrict block, const Lines *restrict lines, Direction way) {
+    const uint64_t *padded = (const uint64_t *)lines + 4;
+    for (int line = 0; line < JUMP_LINES; line++) {
+        uint64_t open = padded[line];
+        uint64_t one = padded[line - 1];
+        uint64_t other = padded[line + 1];
+        uint64_t forth = open & ((one & ~(one << 1)) | (other & ~(other << 1)));
+        uint64_t back = open & ((one & ~(one >> 1)) | (other & ~(other >> 1)));
+        block->ends[way][line] = ~open | forth;
+        /* What lies in the next block is not known, so the way out counts as a turn. Adding a turn
+         * to its run of open cells carries to the end of the run. */
+        uint64_t turns = back | (open & 1);
+        uint64_t found = turns | (open & ~(open + turns));
+        block->pauses[direction_opposite(way)][line] = ~(open & open << 1) | found << 1 | turns;
+        if (way == RIGHT) {
+            block->corners[line] =
+                ((forth & open << 1) | (back & open >> 1)) & (UINT64_MAX / 2 - 1);
         }
     }
-    return turned;
 }
 
-static uint64_t mirrored(uint64_t bits) {
-    bits = (bits & 0x5555555555555555) << 1 | (bits >> 1 & 0x5555555555555555);
-    bits = (bits & 0x3333333333333333) << 2 | (bits >> 2 & 0x3333333333333333);
-    bits = (bits & 0x0f0f0f0f0f0f0f0f) << 4 | (bits >> 4 & 0x0f0f0f0f0f0f0f0f);
-    return __builtin_bswap64(bits);
-}
-
-/* Open cells, among 64, where a side has just opened up for a mover along the row. */
-typedef struct {
-    uint64_t forth;
-    uint64_t back;
-} Turns;
-
-static inline Turns turns_in(const MazedGrid *grid, size_t word) {
-    uint64_t open = grid->open[word];
-    if (!open) { /* which also keeps the reads off the rows beyond the border */
-        return (Turns){0, 0};
+static void build(JumpView *view, JumpBlock *block, MazedCell first) {
+    Lines lines;
+    Lines mirrored;
+    lines.before[3] = lines.after[0] = mirrored.before[3] = mirrored.after[0] = 0;
+    read_rows(&lines, view->grid, first);
+    mirror(&mirrored, &lines);
+    mark_lines(block, &lines, RIGHT);
+    mark_lines(block, &mirrored, LEFT);
+    transpose(&lines);
+    mirror(&mirrored, &lines);
+    mark_lines(block, &lines, DOWN);
+    mark_lines(block, &mirrored, UP);
+    memset(block->followed, 0, sizeof block->followed);
+    uint32_t count = view->corner_count;
+    for (int row = 1; row < JUMP_LAST; row++) {
+        block->first_corner[row] = count + 1;
+        count += (uint32_t)__builtin_popcountll(block->corners[row]);
     }
-    Turns turns = {0, 0};
-    for (Node side = -grid->pitch, i = 0; i < 2; side = -side, i++) {
-        Node first = (Node)(word * 64) + side;
-        uint64_t before = grid_bits(grid, first - 1);
-        uint64_t after = grid_bits(grid, first + 1);
-        uint64_t beside = before >> 1 | after << 1;
-        turns.forth |= open & beside & ~before;
-        turns.back |= open & beside & ~after;
+    view->corner_count = count;
+}
+
+CPU_AVX2 __attribute__((flatten)) static void build_with_avx2(JumpView *view, JumpBlock *block,
+                                                              MazedCell first) {
+    build(view, block, first);
+}
+
+__attribute__((noinline)) JumpBlock *jump_build_block(JumpView *view, MazedCell cell) {
+    MazedCell first = {cell.row - cell.row % JUMP_BLOCK_SIDE,
+                       cell.col - cell.col % JUMP_BLOCK_SIDE};
+    JumpBlock *block = *jump_block_slot(view, cell) = view->unused++;
+    (cpu_uses_avx2() ? build_with_avx2 : build)(view, block, first);
+    view->work += WORK_PER_BLOCK;
+    return block;
+}
+
+/* Where a jump into `next` is known to find nothing, no cell past the line's last end need pause.
+ */
+static void drop_idle_pauses(JumpBlock *block, const JumpBlock *next, Direction way) {
+    for (int line = 1; line < JUMP_LAST; line++) {
+        uint64_t may_find = next->pauses[way][line] >> (JUMP_LAST - 1) & 1;
+        int past = __builtin_clzll(block->ends[way][line] | 1);
+        block->pauses[way][line] &= UINT64_MAX << past | 1 | -may_find;
     }
-    return turns;
 }
 
-/* The pauses of a mover toward lower bits, taken word by word from the lowest. */
-typedef struct {
-    uint64_t last_open;
-    uint64_t last_found;
-} PauseMarker;
-
-static inline uint64_t next_pauses(PauseMarker *marker, uint64_t open, uint64_t turns) {
-    /* Adding a turn to its run of open cells carries to the end of the run. */
-    uint64_t found = turns | (open & ~(open + turns + (marker->last_found >> 63)));
-    uint64_t facing_open = open << 1 | marker->last_open >> 63;
-    uint64_t finding = found << 1 | marker->last_found >> 63;
-    *marker = (PauseMarker){open, found};
-    return ~(open & facing_open) | finding | turns;
-}
-
-/* Fills two frames of grid_word_count() words: along the rows, then mirrored. */
-static inline void mark_frames(uint64_t *ends, uint64_t *pauses, CornerWord *corners,
-                               const MazedGrid *shared) {
-    const MazedGrid grid = *shared; /* which no store below can alias */
-    size_t words = grid_word_count(&grid);
-    uint32_t corner_count = 0;
-    PauseMarker marker = {0, 0};
-    for (size_t w = 0; w < words; w++) {
-        const uint64_t *open = &grid.open[w];
-        Turns turns = turns_in(&grid, w);
-        ends[w] = htole64(~*open | turns.forth);
-        ends[2 * words - 1 - w] = htole64(mirrored(~*open | turns.back));
-        pauses[w] = next_pauses(&marker, *open, turns.back);
-        if (corners) {
-            uint64_t bits = (turns.forth & (*open << 1 | open[-1] >> 63)) |
-                            (turns.back & (*open >> 1 | open[1] << 63));
-            corners[w] = (CornerWord){bits, corner_count};
-            corner_count += (uint32_t)__builtin_popcountll(bits);
+/* Every block on the way remembers the answer, so no line is followed across one twice. */
+static int32_t follow(JumpView *view, JumpCursor start, MazedCell cell) {
+    Direction way = start.way;
+    Node step = DIRECTION_ROW[way] * view->blocks_across + DIRECTION_COL[way];
+    MazedCell entry = cell_moved(cell, way, JUMP_LAST - (int32_t)start.position);
+    JumpBlock **first = jump_block_slot(view, cell);
+    JumpBlock **slot = first;
+    int32_t length = 0;
+    bool is_news = false;
+    for (; !length; entry = cell_moved(entry, way, JUMP_BLOCK_SIDE)) {
+        slot += step;
+        const JumpBlock *block = *slot ? *slot : jump_build_block(view, entry);
+        uint64_t ends = block->ends[way][start.line] >> 2;
+        if (ends) {
+            length = __builtin_ctzll(ends) + 1;
+        } else if (block->followed[way] >> start.line & 1) {
+            length = JUMP_BLOCK_SIDE + block->beyond[way][start.line];
         }
     }
-    marker = (PauseMarker){0, 0};
-    for (size_t w = words; w-- > 0;) {
-        uint64_t open = grid.open[w];
-        uint64_t turns = open & le64toh(ends[w]);
-        pauses[2 * words - 1 - w] =
-            next_pauses(&marker, mirrored(open), turns ? mirrored(turns) : 0);
+    for (; slot != first; slot -= step, length += JUMP_BLOCK_SIDE) {
+        JumpBlock *block = slot[-step];
+        is_news |= !block->followed[way];
+        if (is_news) {
+            drop_idle_pauses(block, *slot, way);
+        }
+        block->followed[way] |= UINT64_C(1) << start.line;
+        block->beyond[way][start.line] = length;
     }
+    return length - JUMP_BLOCK_SIDE;
 }
 
-static JumpFrame frame_mirrored(JumpFrame frame, size_t first_word, size_t words) {
-    int64_t last = (int64_t)(2 * (first_word + words) * 64) - 1;
-    return (JumpFrame){last - frame.origin, -frame.per_row, -frame.per_col};
+CPU_AVX2 __attribute__((flatten)) static int32_t follow_with_avx2(JumpView *view, JumpCursor start,
+                                                                  MazedCell cell) {
+    return follow(view, start, cell);
 }
 
-static JumpView *view_of(const MazedGrid *grid, const MazedGrid *turned) {
-    size_t across = grid_word_count(grid);
-    size_t down = grid_word_count(turned);
-    size_t words = 2 * (across + down);
-    JumpView *view = memory_alloc(1, sizeof *view + across * sizeof *view->corners +
-                                         2 * words * sizeof(uint64_t));
-    if (!view) {
+int32_t jump_follow(JumpView *view, MazedCell cell, Direction way) {
+    JumpCursor start = jump_cursor_at(view, cell, way);
+    return cpu_uses_avx2() ? follow_with_avx2(view, start, cell) : follow(view, start, cell);
+}
+
+static size_t blocks_along(int32_t cells) {
+    return ((size_t)cells + JUMP_BLOCK_SIDE - 1) / JUMP_BLOCK_SIDE;
+}
+
+static size_t view_bytes(const MazedGrid *grid) {
+    return blocks_along(grid->rows) * blocks_along(grid->cols) * sizeof(JumpBlock) + CACHE_LINE;
+}
+
+bool jump_view_suits(const MazedGrid *grid) {
+    return view_bytes(grid) < ALWAYS_AFFORDABLE + (size_t)grid->node_count * AFFORDABLE_PER_NODE;
+}
+
+JumpView *jump_view(const Board *board, MazedWorkspace *workspace) {
+    const MazedGrid *grid = board->grid;
+    JumpView *view = scratch_zeroed(workspace, &VIEW, 1, sizeof *view);
+    if (!view || view->board_serial == board->serial) {
+        return view;
+    }
+    *view = (JumpView){.grid = grid, .blocks_across = (int32_t)blocks_along(grid->cols)};
+    size_t count = blocks_along(grid->rows) * blocks_along(grid->cols);
+    view->blocks = scratch_get(workspace, &TABLE, count, sizeof(JumpBlock *));
+    char *room = scratch_get(workspace, &BLOCKS, view_bytes(grid), 1);
+    if (!view->blocks || !room) {
         return NULL;
     }
-    view->ends = (uint64_t *)&view->corners[across];
-    view->pauses = view->ends + words; /* a scan may read the first of them, past its end */
-    mark_frames(view->ends, view->pauses, view->corners, grid);
-    mark_frames(view->ends + 2 * across, view->pauses + 2 * across, NULL, turned);
-    const CornerWord *last = &view->corners[across - 1];
-    view->corner_count = last->before + (uint32_t)__builtin_popcountll(last->bits);
-    view->frames[RIGHT] = (JumpFrame){grid->pitch + 1, grid->pitch, 1};
-    view->frames[LEFT] = frame_mirrored(view->frames[RIGHT], 0, across);
-    view->frames[DOWN] = (JumpFrame){(int64_t)across * 128 + turned->pitch + 1, 1, turned->pitch};
-    view->frames[UP] = frame_mirrored(view->frames[DOWN], 2 * across, down);
+    memset(view->blocks, 0, count * sizeof(JumpBlock *));
+    view->unused = (JumpBlock *)(room + -(uintptr_t)room % CACHE_LINE);
+    view->board_serial = board->serial;
     return view;
-}
-
-static void *build(const Board *board) {
-    MazedGrid *turned = transposed(board->grid);
-    JumpView *view = turned ? view_of(board->grid, turned) : NULL;
-    mazed_grid_free(turned);
-    return view;
-}
-
-CPU_AVX2 __attribute__((flatten)) static void *build_with_avx2(const Board *board) {
-    return build(board);
-}
-
-static void *build_for_this_cpu(const Board *board) {
-    return cpu_uses_avx2() ? build_with_avx2(board) : build(board);
-}
-
-const JumpView *jump_view(const Board *board) {
-    static const BoardView VIEW = {build_for_this_cpu};
-    return board_view(board, &VIEW);
 }

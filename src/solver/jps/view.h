@@ -9,96 +9,166 @@
  *
  * On open ground most jumps hit a wall and give nothing. A second bitmap for each direction marks
  * the cells where a diagonal run has to pause: those that end a jump, face a wall, or have a jump
- * that finds a corner. The run passes all others without a scan. */
+ * that may find a corner. The run passes all others without a scan.
+ *
+ * The bitmaps are made a block at a time, when a search first enters it, and a jump that leaves
+ * its block is followed once and remembered. So a search pays for the part of the board that it
+ * sees. None of this changes what it finds. */
 #ifndef MAZED_SOLVER_JPS_VIEW_H
 #define MAZED_SOLVER_JPS_VIEW_H
 
-#include <endian.h>
-#include <string.h>
-
+#include "base/cpu.h"
+#include "mazed/context.h"
 #include "solver/board.h"
 
-/* Where a direction keeps a cell in JumpView.ends, and the opposite one in JumpView.pauses. */
-typedef struct {
-    int64_t origin;
-    int64_t per_row;
-    int64_t per_col;
-} JumpFrame;
+/* A block's own cells have the positions 1 to 62 along each line. 0 and 63 are its neighbours'. */
+enum { JUMP_BLOCK_SIDE = 62, JUMP_LINES = 64, JUMP_LAST = JUMP_LINES - 1 };
 
-/* A corner is an open cell that touches a wall diagonally, with both cells between them open.
- * Every jump that does not hit a wall ends on one, so a search keeps records for corners alone. */
+/* Its arrays are by Direction, and then by line: a row for a horizontal one, or else a column. */
 typedef struct {
-    uint64_t bits;   /* the corners among 64 nodes */
-    uint32_t before; /* how many precede them */
-} CornerWord;
+    uint64_t ends[STRAIGHT_DIRECTIONS][JUMP_LINES];
+    uint64_t pauses[STRAIGHT_DIRECTIONS][JUMP_LINES]; /* position p is bit 63 - p */
+    /* A corner is an open cell that touches a wall diagonally, with both cells between them open.
+     * Every jump that does not hit a wall ends on one, so a search keeps records for those alone.
+     */
+    uint64_t corners[JUMP_LINES]; /* by row */
+    uint32_t first_corner[JUMP_LINES];
+    uint64_t followed[STRAIGHT_DIRECTIONS];          /* a bit for each line that has a `beyond` */
+    int32_t beyond[STRAIGHT_DIRECTIONS][JUMP_LINES]; /* the moves of a jump from position 63 */
+} JumpBlock;
 
+/* It lives in a workspace, until a search of another board there. */
 typedef struct {
-    JumpFrame frames[STRAIGHT_DIRECTIONS];
-    uint64_t *ends; /* little-endian, so that a scan may start at any byte */
-    uint64_t *pauses;
-    uint32_t corner_count;
-    CornerWord corners[];
+    const MazedGrid *grid;
+    uint64_t board_serial;
+    int32_t blocks_across;
+    JumpBlock **blocks; /* row by row; NULL until built */
+    JumpBlock *unused;
+    uint32_t corner_count; /* in the blocks built so far */
+    uint64_t work;         /* done in building, for the caller to collect */
 } JumpView;
 
+/* False for a strip so long and thin that its blocks would waste much memory. */
+bool jump_view_suits(const MazedGrid *grid);
+
 /* NULL when out of memory. */
-const JumpView *jump_view(const Board *board);
+JumpView *jump_view(const Board *board, MazedWorkspace *workspace);
 
-static inline int64_t jump_position(const JumpFrame *frame, MazedCell cell) {
-    return frame->origin + cell.row * frame->per_row + cell.col * frame->per_col;
+/* The slow paths of the functions below. */
+JumpBlock *jump_build_block(JumpView *view, MazedCell cell);
+int32_t jump_follow(JumpView *view, MazedCell cell, Direction way);
+
+static inline JumpBlock **jump_block_slot(const JumpView *view, MazedCell cell) {
+    return &view->blocks[(uint32_t)cell.row / JUMP_BLOCK_SIDE * (uint32_t)view->blocks_across +
+                         (uint32_t)cell.col / JUMP_BLOCK_SIDE];
 }
 
-/* The moves from `position` to the next cell that ends a jump. */
-static inline int64_t jump_length(const JumpView *view, int64_t position) {
-    enum { SURE_BITS = 56 };
-    for (int64_t next = position + 1;; next += SURE_BITS) {
-        uint64_t bits;
-        memcpy(&bits, (const char *)view->ends + (next >> 3), sizeof bits);
-        bits = le64toh(bits) >> (next & 7);
-        if (bits) {
-            return next - position + __builtin_ctzll(bits);
-        }
-    }
+static inline JumpBlock *jump_block(JumpView *view, MazedCell cell) {
+    JumpBlock *block = *jump_block_slot(view, cell);
+    return __builtin_expect(block != NULL, true) ? block : jump_build_block(view, cell);
 }
 
-/* One of the two straight directions beside a diagonal run, at the cell that the run has reached.
- */
+/* Of a row or a column in its block, counted from the top or the left. */
+static inline unsigned jump_position(int32_t coordinate) {
+    return (uint32_t)coordinate % JUMP_BLOCK_SIDE + 1;
+}
+
+/* A cell in the bitmaps of one direction. */
 typedef struct {
-    int64_t position;
-    int64_t step;   /* for each move of the run */
-    int64_t mirror; /* the sum of a cell's positions in this frame and the opposite one */
+    JumpBlock *block;
+    Direction way;
+    bool is_horizontal; /* which the compiler may know where it does not know `way` */
+    unsigned line;
+    unsigned position;
 } JumpCursor;
 
-static inline JumpCursor jump_cursor(const JumpView *view, Direction way, MazedCell cell,
-                                     MazedCell diagonal) {
-    const JumpFrame *frame = &view->frames[way];
-    return (JumpCursor){jump_position(frame, cell),
-                        diagonal.row * frame->per_row + diagonal.col * frame->per_col,
-                        frame->origin + view->frames[direction_opposite(way)].origin};
+/* UP and LEFT count from the other side. */
+static inline unsigned jump_mirror(Direction way, unsigned position) {
+    return position ^ (way >> 1) * JUMP_LAST;
 }
 
-/* Moves both cursors along their diagonal to its next pause, and returns the number of moves. */
-static inline int32_t jump_to_pause(const JumpView *view, JumpCursor *one, JumpCursor *other) {
-    int64_t a = one->mirror - one->position;
-    int64_t b = other->mirror - other->position;
-    int32_t moves = 0;
+static inline JumpCursor jump_cursor(JumpBlock *block, Direction way, bool is_horizontal,
+                                     MazedCell cell) {
+    return (JumpCursor){block, way, is_horizontal,
+                        jump_position(is_horizontal ? cell.row : cell.col),
+                        jump_mirror(way, jump_position(is_horizontal ? cell.col : cell.row))};
+}
+
+static inline JumpCursor jump_cursor_at(JumpView *view, MazedCell cell, Direction way) {
+    return jump_cursor(jump_block(view, cell), way, way == RIGHT || way == LEFT, cell);
+}
+
+/* Bit n says whether the cell n moves ahead ends a jump. */
+static inline uint64_t jump_ends_ahead(JumpCursor at) {
+    return at.block->ends[at.way][at.line] >> at.position;
+}
+
+static inline MazedCell cell_moved(MazedCell cell, Direction way, int32_t moves) {
+    return (MazedCell){cell.row + moves * DIRECTION_ROW[way],
+                       cell.col + moves * DIRECTION_COL[way]};
+}
+
+/* Numbers the corners from 1, in an order that depends on earlier searches. 0 for other cells. */
+static inline uint32_t jump_corner_in(const JumpBlock *block, unsigned row, unsigned col) {
+    uint64_t up_to = block->corners[row] << (JUMP_LAST - col);
+    return up_to >> JUMP_LAST ? block->first_corner[row] + (uint32_t)__builtin_popcountll(up_to) - 1
+                              : 0;
+}
+
+static inline uint32_t jump_corner_at(JumpView *view, MazedCell cell) {
+    return jump_corner_in(jump_block(view, cell), jump_position(cell.row), jump_position(cell.col));
+}
+
+static inline int32_t jump_length_from(JumpView *view, JumpCursor at, MazedCell cell) {
+    uint64_t ends = jump_ends_ahead(at) & ~UINT64_C(1);
+    if (ends) {
+        return __builtin_ctzll(ends);
+    }
+    bool is_known = at.block->followed[at.way] >> at.line & 1;
+    return JUMP_LAST - (int32_t)at.position +
+           (is_known ? at.block->beyond[at.way][at.line] : jump_follow(view, cell, at.way));
+}
+
+/* The moves from `cell` to the next one that ends a jump. */
+static inline int32_t jump_length(JumpView *view, MazedCell cell, Direction way) {
+    return jump_length_from(view, jump_cursor_at(view, cell, way), cell);
+}
+
+typedef struct {
+    int32_t moves;   /* to a wall, any number from 2 may stand for another */
+    uint32_t corner; /* 0 at a wall */
+} JumpEnd;
+
+/* `at` is the cursor of `cell`. */
+SPECIALISED JumpEnd jump_from(JumpView *view, JumpCursor at, MazedCell cell) {
+    uint64_t ends = at.block->ends[at.way][at.line] << 1 >> 2 >> at.position;
+    if (ends) {
+        unsigned moves = (unsigned)__builtin_ctzll(ends) + 1;
+        unsigned end = jump_mirror(at.way, at.position + moves);
+        return (JumpEnd){(int32_t)moves, at.is_horizontal ? jump_corner_in(at.block, at.line, end)
+                                                          : jump_corner_in(at.block, end, at.line)};
+    }
+    if (!(at.block->pauses[at.way][at.line] << at.position >> JUMP_LAST)) {
+        return (JumpEnd){2, 0};
+    }
+    int32_t moves = jump_length_from(view, at, cell);
+    MazedCell end = cell_moved(cell, at.way, moves);
+    return (JumpEnd){moves, grid_cell_is_open(view->grid, end) ? jump_corner_at(view, end) : 0};
+}
+
+/* Moves a horizontal and a vertical cursor along their diagonal to its next pause, which is at
+ * position 63 at the latest. Returns the number of moves. */
+static inline int32_t jump_to_pause(JumpCursor *across, JumpCursor *along, MazedCell diagonal) {
+    const uint64_t *row = &across->block->pauses[across->way][across->line];
+    const uint64_t *col = &along->block->pauses[along->way][along->line];
+    unsigned first = across->position;
     do {
-        a -= one->step;
-        b -= other->step;
-        moves++;
-    } while (!((view->pauses[a >> 6] >> (a & 63) | view->pauses[b >> 6] >> (b & 63)) & 1));
-    one->position = one->mirror - a;
-    other->position = other->mirror - b;
-    return moves;
-}
-
-static inline bool jump_is_corner(const JumpView *view, Node node) {
-    return view->corners[node >> 6].bits >> (node & 63) & 1;
-}
-
-/* Numbers the corners from 0. */
-static inline uint32_t jump_corner_number(const JumpView *view, Node node) {
-    const CornerWord *word = &view->corners[node >> 6];
-    return word->before + (uint32_t)__builtin_popcountll(word->bits << 1 << (63 - (node & 63)));
+        row += diagonal.row;
+        col += diagonal.col;
+    } while (!((*row << ++across->position | *col << ++along->position) >> JUMP_LAST));
+    across->line = jump_mirror(along->way, along->position);
+    along->line = jump_mirror(across->way, across->position);
+    return (int32_t)(across->position - first);
 }
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "base/cpu.h"
+#include "solver/jps/view.h"
 #include "solver/solver.h"
 #include "support/faults.h"
 #include "support/grids.h"
@@ -62,9 +63,9 @@ START_TEST(routes_match_the_reference) {
 }
 END_TEST
 
-START_TEST(sides_around_a_word_and_long_strips_match_the_reference) {
+START_TEST(sides_around_a_block_and_long_strips_match_the_reference) {
     static const MazedCell SIZES[] = {{1, 700},  {700, 1}, {2, 3000}, {3000, 3},
-                                      {63, 127}, {64, 64}, {65, 128}, {129, 62}};
+                                      {61, 125}, {62, 62}, {63, 124}, {310, 311}};
     MazedContext context = {.workspace = mazed_workspace_new()};
     for (uint64_t seed = 0; seed < COUNT_OF(SIZES) * LAYOUT_COUNT; seed++) {
         Random random = {seed};
@@ -113,7 +114,7 @@ START_TEST(the_path_depends_on_neither_the_cpu_nor_earlier_searches) {
     MazedRoute route = {0};
     for (uint64_t seed = 0; seed < 300; seed++) {
         Random random = {seed};
-        MazedGrid *grid = grid_random(&random, 140, false);
+        MazedGrid *grid = grid_random(&random, seed % 4 ? 140 : 400, false);
         Leg leg = {random_open_cell(&random, grid), random_open_cell(&random, grid), true};
         Board board;
         board_init(&board, grid, eight_way(any_diagonal_cost(&random)));
@@ -122,6 +123,7 @@ START_TEST(the_path_depends_on_neither_the_cpu_nor_earlier_searches) {
             cpu_force_portable(true);
             MazedRoute plain = solved_afresh(grid, board.rules, &leg);
             cpu_force_portable(false);
+            check_from(&board, &context, &random);
             REQUIRE(jps_solve(&board, &leg, &context, &route) == MAZED_OK, "status");
             size_t bytes = plain.corners.count * sizeof(MazedCell);
             REQUIRE(
@@ -185,6 +187,27 @@ START_TEST(it_stops_when_told) {
 }
 END_TEST
 
+START_TEST(a_short_route_builds_little_of_a_large_view) {
+    MazedGrid *grid = pillared_hall(1000);
+    Board board;
+    board_init(&board, grid, eight_way(1.5));
+    MazedContext context = {.workspace = mazed_workspace_new()};
+    MazedRoute route = {0};
+    ck_assert_int_eq(jps_solve(&board, &(Leg){{501, 501}, {510, 522}, true}, &context, &route),
+                     MAZED_OK);
+    const JumpView *view = jump_view(&board, context.workspace);
+    int built = 0;
+    for (int32_t i = 0; i < view->blocks_across * view->blocks_across; i++) {
+        built += view->blocks[i] != NULL;
+    }
+    ck_assert(route_exists(&route) && built > 0 && built < 5);
+    route_free(&route);
+    mazed_workspace_free(context.workspace);
+    board_destroy(&board);
+    mazed_grid_free(grid);
+}
+END_TEST
+
 START_TEST(any_allocation_may_fail) {
     MazedGrid *grid = pillared_hall(120);
     double expected = reference_cost(&(Reference){grid, eight_way(1.5), {0}}, (MazedCell){0, 0},
@@ -203,7 +226,8 @@ START_TEST(any_allocation_may_fail) {
 }
 END_TEST
 
-SUITE("jps", routes_match_the_reference, sides_around_a_word_and_long_strips_match_the_reference,
+SUITE("jps", routes_match_the_reference, sides_around_a_block_and_long_strips_match_the_reference,
       lattices_of_pillars_match_the_reference,
       the_path_depends_on_neither_the_cpu_nor_earlier_searches,
-      the_cost_of_the_terrain_scales_the_route, it_stops_when_told, any_allocation_may_fail)
+      the_cost_of_the_terrain_scales_the_route, it_stops_when_told,
+      a_short_route_builds_little_of_a_large_view, any_allocation_may_fail)
