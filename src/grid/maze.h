@@ -5,6 +5,13 @@
 #include "grid/cell_list.h"
 #include "grid/frame.h"
 
+/* The text whose rooms became the cells, so that it can be drawn alike. It is not stored. */
+typedef struct {
+    enum { LINES_NONE, LINES_DASHES, LINES_UNDERSCORES, LINES_BOX } kind;
+    uint8_t room_width; /* in characters, between two lines */
+    char post;          /* where dashes meet, such as + or o */
+} LineStyle;
+
 typedef struct {
     MazedGrid *grid;
     Frame frame;
@@ -12,6 +19,7 @@ typedef struct {
     MazedCell source;
     MazedCellList destinations; /* in reading order */
     bool has_zeros;             /* it was read from values, and some were 0 */
+    LineStyle lines;
 } Maze;
 
 static inline void maze_free(Maze *maze) {
