@@ -32,6 +32,8 @@ tags:
     description: |
       Upload a map once and ask by id. A map never changes, and its id is a hash of its cells,
       costs, marks and rules, so it is the same on every replica and in every spelling.
+  - name: Live maps
+    description: A live map has a name, and changes in place. Any question takes the name as `map`.
   - name: Service
     description: Probes, facts and metrics. Of these, only `/v1/info` needs the API key.
 
@@ -199,6 +201,7 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/VersionAhead"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422":
           description: A field is missing, unknown or wrong.
@@ -260,6 +263,7 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/VersionAhead"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/Invalid"}
         "500": {$ref: "#/components/responses/MapUnreadable"}
@@ -295,6 +299,7 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/VersionAhead"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/Invalid"}
         "500": {$ref: "#/components/responses/MapUnreadable"}
@@ -346,6 +351,7 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/VersionAhead"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/Invalid"}
         "500": {$ref: "#/components/responses/MapUnreadable"}
@@ -418,6 +424,7 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/VersionAhead"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/Invalid"}
         "500": {$ref: "#/components/responses/MapUnreadable"}
@@ -429,14 +436,8 @@ paths:
       tags: [Stored maps]
       summary: List the maps
       parameters:
-        - name: limit
-          in: query
-          description: The most maps on a page. By default 100.
-          schema: {type: integer, minimum: 1, maximum: 1000}
-        - name: after
-          in: query
-          description: The `next` of the page before.
-          schema: {type: string}
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/after"
       responses:
         "200":
           description: A page of maps, in order of id.
@@ -463,10 +464,7 @@ paths:
       tags: [Stored maps]
       summary: Get a map's facts
       parameters:
-        - name: include
-          in: query
-          description: "`maze` adds the cell costs."
-          schema: {type: string, enum: [maze]}
+        - $ref: "#/components/parameters/include"
       responses:
         "200":
           description: The map.
@@ -491,6 +489,163 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "500": {$ref: "#/components/responses/MapUnreadable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "504": {$ref: "#/components/responses/DeadlineExceeded"}
+        "507": {$ref: "#/components/responses/StoreFull"}
+
+  /v1/live:
+    get:
+      operationId: listLiveMaps
+      tags: [Live maps]
+      summary: List the live maps
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/after"
+      responses:
+        "200":
+          description: A page of live maps, in order of name.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/LiveList"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "500": {$ref: "#/components/responses/MapUnreadable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "504": {$ref: "#/components/responses/DeadlineExceeded"}
+
+  /v1/live/{name}:
+    parameters:
+      - name: name
+        in: path
+        required: true
+        description: The live map's name.
+        schema: {type: string, pattern: "^[A-Za-z0-9._-]{1,63}$"}
+    put:
+      operationId: putLiveMap
+      tags: [Live maps]
+      summary: Create or replace a live map
+      description: It takes any body that `POST /v1/maps` does, and answers once the map is durable.
+      parameters:
+        - $ref: "#/components/parameters/If-Match"
+        - $ref: "#/components/parameters/If-None-Match"
+        - $ref: "#/components/parameters/open"
+        - $ref: "#/components/parameters/costs"
+        - $ref: "#/components/parameters/diagonal"
+        - $ref: "#/components/parameters/threshold"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/MapRequest"}
+          application/octet-stream:
+            schema: {$ref: "#/components/schemas/File"}
+      responses:
+        "200":
+          description: The map is replaced.
+          headers:
+            ETag: {$ref: "#/components/headers/ETag"}
+            Location: {$ref: "#/components/headers/Location"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/LiveSummary"}
+        "201":
+          description: The map is created.
+          headers:
+            ETag: {$ref: "#/components/headers/ETag"}
+            Location: {$ref: "#/components/headers/Location"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/LiveSummary"}
+        "400": {$ref: "#/components/responses/Unreadable"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/VersionAhead"}
+        "412": {$ref: "#/components/responses/VersionStale"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "500": {$ref: "#/components/responses/MapUnreadable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "504": {$ref: "#/components/responses/DeadlineExceeded"}
+        "507": {$ref: "#/components/responses/StoreFull"}
+    patch:
+      operationId: patchLiveMap
+      tags: [Live maps]
+      summary: Change cells of a live map
+      description: |
+        The edits apply in order, all or none. Patches that race all take effect. This replica
+        answers from the new version at once, and the others within a second.
+      parameters:
+        - $ref: "#/components/parameters/If-Match"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Patch"}
+      responses:
+        "200":
+          description: The patch is durable.
+          headers:
+            ETag: {$ref: "#/components/headers/ETag"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/LiveSummary"}
+        "400": {$ref: "#/components/responses/Unreadable"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/VersionStale"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "500": {$ref: "#/components/responses/MapUnreadable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "504": {$ref: "#/components/responses/DeadlineExceeded"}
+        "507": {$ref: "#/components/responses/StoreFull"}
+    get:
+      operationId: getLiveMap
+      tags: [Live maps]
+      summary: Get a live map's facts
+      parameters:
+        - $ref: "#/components/parameters/include"
+        - name: min_version
+          in: query
+          description: As the field of this name.
+          schema: {type: integer, minimum: 0}
+      responses:
+        "200":
+          description: The map.
+          headers:
+            ETag: {$ref: "#/components/headers/ETag"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/LiveMap"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/VersionAhead"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "500": {$ref: "#/components/responses/MapUnreadable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "504": {$ref: "#/components/responses/DeadlineExceeded"}
+    delete:
+      operationId: deleteLiveMap
+      tags: [Live maps]
+      summary: Delete a live map
+      parameters:
+        - $ref: "#/components/parameters/If-Match"
+      responses:
+        "204":
+          description: The map is gone.
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/VersionStale"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/Invalid"}
         "500": {$ref: "#/components/responses/MapUnreadable"}
@@ -642,8 +797,37 @@ components:
       in: query
       description: A label for the map.
       schema: {type: string}
+    limit:
+      name: limit
+      in: query
+      description: The most maps on a page. By default 100.
+      schema: {type: integer, minimum: 1, maximum: 1000}
+    after:
+      name: after
+      in: query
+      description: The `next` of the page before.
+      schema: {type: string}
+    include:
+      name: include
+      in: query
+      description: "`maze` adds the cell costs."
+      schema: {type: string, enum: [maze]}
+    If-Match:
+      name: If-Match
+      in: header
+      description: Write only if the live map has this `ETag`.
+      schema: {type: string}
+    If-None-Match:
+      name: If-None-Match
+      in: header
+      description: With `*`, write only if there is no such map yet.
+      schema: {type: string}
 
   headers:
+    ETag:
+      required: true
+      description: The live map's version, in quotes.
+      schema: {type: string}
     Server-Timing:
       required: true
       description: The milliseconds spent in `decode`, `queue`, `solve` and `encode`.
@@ -678,6 +862,14 @@ components:
         application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
     NotFound:
       description: There is no such map.
+      content:
+        application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
+    VersionAhead:
+      description: The live map has not reached `min_version`.
+      content:
+        application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
+    VersionStale:
+      description: "`If-Match` or `If-None-Match` does not hold. Nothing was changed."
       content:
         application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
     TooLarge:
@@ -822,9 +1014,13 @@ components:
         maze: {$ref: "#/components/schemas/Maze"}
         map:
           description: |
-            The id of a stored map, in place of `maze`. Its rules are the defaults, and `open` or
-            `costs` is an `unsupported_combination`.
+            The id of a stored map or the name of a live one, in place of `maze`. Its rules are the
+            defaults, and `open` or `costs` is an `unsupported_combination`.
           type: string
+        min_version:
+          description: The replica first catches up with this version of the live map.
+          type: integer
+          minimum: 0
         open:
           description: The values that can be entered, as a list or a range. All others are walls.
           $ref: "#/components/schemas/CellValues"
@@ -1008,6 +1204,17 @@ components:
           type: number
           minimum: 0
 
+    Patch:
+      type: object
+      additionalProperties: false
+      required: [edits]
+      properties:
+        edits:
+          description: A later edit wins over an earlier one.
+          type: array
+          items: {$ref: "#/components/schemas/Edit"}
+        timeout_ms: {description: A deadline., type: integer, minimum: 1}
+
     # Answers
 
     Path:
@@ -1056,6 +1263,12 @@ components:
         with these, in place of any fields of the same names.
       type: object
       additionalProperties: {type: string}
+    Version:
+      description: |
+        Of a live map. It only grows. A question names the one that it saw, also in the header
+        `Map-Version`.
+      type: integer
+      minimum: 1
     Solution:
       oneOf:
         - $ref: "#/components/schemas/Route"
@@ -1086,6 +1299,7 @@ components:
         smooth: {$ref: "#/components/schemas/Smooth"}
         matrix: {$ref: "#/components/schemas/SolutionMatrix"}
         maze: {$ref: "#/components/schemas/CellCosts"}
+        version: {$ref: "#/components/schemas/Version"}
         hint: {$ref: "#/components/schemas/Hint"}
         hint_options: {$ref: "#/components/schemas/HintOptions"}
     NoRoute:
@@ -1106,6 +1320,7 @@ components:
           $ref: "#/components/schemas/Cell"
         closest: {$ref: "#/components/schemas/ClosestRoute"}
         maze: {$ref: "#/components/schemas/CellCosts"}
+        version: {$ref: "#/components/schemas/Version"}
         hint: {$ref: "#/components/schemas/Hint"}
         hint_options: {$ref: "#/components/schemas/HintOptions"}
     ClosestRoute:
@@ -1130,6 +1345,7 @@ components:
         results:
           type: array
           items: {$ref: "#/components/schemas/Solution"}
+        version: {$ref: "#/components/schemas/Version"}
         hint: {$ref: "#/components/schemas/Hint"}
         hint_options: {$ref: "#/components/schemas/HintOptions"}
     Table:
@@ -1143,6 +1359,7 @@ components:
         costs:
           description: A row per source; `null` where unreachable, or from a wall to itself.
           $ref: "#/components/schemas/CostMatrix"
+        version: {$ref: "#/components/schemas/Version"}
         hint: {$ref: "#/components/schemas/Hint"}
         hint_options: {$ref: "#/components/schemas/HintOptions"}
     Field:
@@ -1168,6 +1385,7 @@ components:
           description: Rows of move letters, with `*` on a destination and `#` where not reached.
           type: array
           items: {type: string, pattern: "^[UDLRQEZC*#]+$"}
+        version: {$ref: "#/components/schemas/Version"}
         hint: {$ref: "#/components/schemas/Hint"}
         hint_options: {$ref: "#/components/schemas/HintOptions"}
     MapSummary:
@@ -1211,6 +1429,50 @@ components:
         maps:
           type: array
           items: {$ref: "#/components/schemas/MapSummary"}
+        next:
+          description: Pass it as `after` for the next page; `null` on the last.
+          type: [string, "null"]
+    LiveSummary:
+      type: object
+      additionalProperties: false
+      required: [name, version, rows, cols, prepared]
+      properties:
+        name: {type: string}
+        version: {$ref: "#/components/schemas/Version"}
+        rows: {type: integer, minimum: 1}
+        cols: {type: integer, minimum: 1}
+        prepared: {description: Whether an index on this server serves this version., type: boolean}
+        hint: {$ref: "#/components/schemas/Hint"}
+        hint_options: {$ref: "#/components/schemas/HintOptions"}
+    LiveMap:
+      type: object
+      additionalProperties: false
+      required: [name, version, rows, cols, prepared, diagonal, diagonal_cost, agent_size]
+      properties:
+        name: {type: string}
+        version: {$ref: "#/components/schemas/Version"}
+        rows: {type: integer, minimum: 1}
+        cols: {type: integer, minimum: 1}
+        prepared: {description: Whether an index on this server serves this version., type: boolean}
+        diagonal: {$ref: "#/components/schemas/Diagonal"}
+        diagonal_cost: {type: number, minimum: 1, maximum: 2}
+        agent_size: {type: integer, minimum: 1}
+        source:
+          description: The source mark.
+          $ref: "#/components/schemas/Cell"
+        destinations:
+          description: The destination marks.
+          type: array
+          items: {$ref: "#/components/schemas/Cell"}
+        maze: {$ref: "#/components/schemas/CellCosts"}
+    LiveList:
+      type: object
+      additionalProperties: false
+      required: [maps, next]
+      properties:
+        maps:
+          type: array
+          items: {$ref: "#/components/schemas/LiveSummary"}
         next:
           description: Pass it as `after` for the next page; `null` on the last.
           type: [string, "null"]
@@ -1259,7 +1521,7 @@ components:
                  map_not_found, method_not_allowed, too_large, missing_field, unknown_field,
                  invalid_field, empty_maze, ragged_maze, bad_cell, out_of_bounds,
                  unsupported_combination, map_unreadable, overloaded, draining, store_unavailable,
-                 deadline_exceeded, store_full]
+                 deadline_exceeded, store_full, version_conflict]
         detail: {description: What was found and what to do., type: string, minLength: 1}
         pointer: {description: A JSON Pointer to the field at fault., type: string, pattern: "^/"}
         hint_options: {$ref: "#/components/schemas/HintOptions"}

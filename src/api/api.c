@@ -3,6 +3,7 @@
 #include "api/call.h"
 #include "api/early_timeout.h"
 #include "api/hints/write.h"
+#include "api/live_subject.h"
 #include "api/subject.h"
 #include "base/memory.h"
 
@@ -14,10 +15,19 @@ enum { QUICK_BODY_BYTES = 8192 };
 enum { VALUES_PER_QUERY = 8, VALUES_PER_LIST_ENTRY = 9, OTHER_VALUES = 10000 };
 
 static const Operation *const OPERATIONS[] = {
-    [API_SOLVE] = &SOLVE_OPERATION,           [API_BATCH] = &BATCH_OPERATION,
-    [API_TABLE] = &TABLE_OPERATION,           [API_FIELD] = &FIELD_OPERATION,
-    [API_CREATE_MAP] = &CREATE_MAP_OPERATION, [API_LIST_MAPS] = &LIST_MAPS_OPERATION,
-    [API_GET_MAP] = &GET_MAP_OPERATION,       [API_DELETE_MAP] = &DELETE_MAP_OPERATION,
+    [API_SOLVE] = &SOLVE_OPERATION,
+    [API_BATCH] = &BATCH_OPERATION,
+    [API_TABLE] = &TABLE_OPERATION,
+    [API_FIELD] = &FIELD_OPERATION,
+    [API_CREATE_MAP] = &CREATE_MAP_OPERATION,
+    [API_LIST_MAPS] = &LIST_MAPS_OPERATION,
+    [API_GET_MAP] = &GET_MAP_OPERATION,
+    [API_DELETE_MAP] = &DELETE_MAP_OPERATION,
+    [API_PUT_LIVE] = &PUT_LIVE_OPERATION,
+    [API_PATCH_LIVE] = &PATCH_LIVE_OPERATION,
+    [API_LIST_LIVE] = &LIST_LIVE_OPERATION,
+    [API_GET_LIVE] = &GET_LIVE_OPERATION,
+    [API_DELETE_LIVE] = &DELETE_LIVE_OPERATION,
 };
 
 ApiLimits api_default_limits(void) {
@@ -82,7 +92,8 @@ void api_call_free(ApiCall *call) {
 }
 
 static bool has_body(const ApiRequest *request) {
-    return field_applies(FIELD_MAZE, request->operation) && request->body_size > 0;
+    return request->body_size > 0 && (field_applies(FIELD_MAZE, request->operation) ||
+                                      field_applies(FIELD_EDITS, request->operation));
 }
 
 static bool has_file(const ApiRequest *request) {
@@ -126,10 +137,11 @@ static bool read_question(ApiCall *call) {
     return ok;
 }
 
-/* A question about a stored map is read on the worker, which may wait for the map. */
+/* A request that names a map is read on the worker, which may wait for the map. */
 bool api_call_decode(ApiCall *call) {
     call->phase_began_ns = clock_now_ns();
-    bool ok = parse(call) && (call->fields[FIELD_MAP].node || read_question(call));
+    bool ok = parse(call) &&
+              (call->fields[FIELD_MAP].node || call->request.map_id || read_question(call));
     call_end_phase(call, &call->reply.decode_ns);
     return ok;
 }
@@ -146,6 +158,7 @@ static void answer(ApiCall *call, const MazedContext *context) {
     reply->status = 200;
     reply->content_type = JSON;
     if (OPERATIONS[call->request.operation]->answer(call, context)) {
+        reply_add_version(call, reply->content_type == JSON);
         if (reply->content_type == JSON) {
             add_hint_to_object(&reply->body, &reply->hint);
             buffer_append_char(&reply->body, '\n');

@@ -49,6 +49,11 @@ typedef enum {
     API_LIST_MAPS,
     API_GET_MAP,
     API_DELETE_MAP,
+    API_PUT_LIVE,
+    API_PATCH_LIVE,
+    API_LIST_LIVE,
+    API_GET_LIVE,
+    API_DELETE_LIVE,
 } ApiOperation;
 
 /* One option of the query string, percent-decoded. Both texts may hold any bytes, and have a NUL
@@ -68,7 +73,9 @@ typedef struct {
     const ApiOption *options;
     size_t option_count;
     const char *accept;   /* the Accept header, or NULL */
-    const char *map_id;   /* from the path of API_GET_MAP and API_DELETE_MAP */
+    const char *map_id;   /* the id or name in the path, or NULL */
+    const char *if_match; /* these two headers too may be NULL */
+    const char *if_none_match;
     bool colour;          /* a text picture may use terminal colours */
     uint64_t received_ns; /* when the whole body had arrived; the deadline counts from here */
 } ApiRequest;
@@ -80,6 +87,8 @@ typedef struct {
     const char *content_type; /* NULL with 204 */
     Buffer body;              /* the caller may take it over, leaving {0} */
     char location[96];        /* for the Location header, or empty */
+    int64_t etag;             /* the version of the live map described, or 0 */
+    int64_t map_version;      /* that of the live map which a question saw, or 0 */
     /* What a picture of a route cannot say: */
     bool reachable;
     int64_t length;

@@ -7,6 +7,7 @@
 #include "api/json/coordinates.h"
 #include "api/maze/body.h"
 #include "format/census.h"
+#include "store/live/live.h"
 
 /* What a question is about: a maze from the request or a stored one, under the request's rules. */
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
     Census census;
     bool has_default_walls; /* so that the maze may have been meant otherwise */
     const StoredMap *stored;
+    LiveFacts live; /* its version is 0 unless `stored` is a live map */
     Maze own_maze;
     MazedMap *own_map;
 } Subject;
@@ -42,7 +44,8 @@ struct ApiCall {
 /* An operation is one file and one row in api.c. */
 typedef struct {
     size_t question_size;
-    /* Checks the fields and fills the question. It waits on the store only for a `map` field. */
+    /* Checks the fields and fills the question. It waits on the store only if the request names a
+     * map. */
     bool (*read)(ApiCall *call);
     /* On a worker: writes the reply, which starts as an empty 200 of JSON. */
     bool (*answer)(ApiCall *call, const MazedContext *context);
@@ -57,6 +60,11 @@ extern const Operation CREATE_MAP_OPERATION;
 extern const Operation LIST_MAPS_OPERATION;
 extern const Operation GET_MAP_OPERATION;
 extern const Operation DELETE_MAP_OPERATION;
+extern const Operation PUT_LIVE_OPERATION;
+extern const Operation PATCH_LIVE_OPERATION;
+extern const Operation LIST_LIVE_OPERATION;
+extern const Operation GET_LIVE_OPERATION;
+extern const Operation DELETE_LIVE_OPERATION;
 
 /* Adds the time since the last phase to one of the reply's timings. */
 static inline void call_end_phase(ApiCall *call, uint64_t *timing_ns) {

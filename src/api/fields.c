@@ -7,13 +7,16 @@
 enum {
     ROUTES = 1 << API_SOLVE | 1 << API_BATCH,
     QUESTIONS = ROUTES | 1 << API_TABLE | 1 << API_FIELD,
-    WITH_MAZE = QUESTIONS | 1 << API_CREATE_MAP,
-    EVERYWHERE = WITH_MAZE | 1 << API_LIST_MAPS | 1 << API_GET_MAP | 1 << API_DELETE_MAP,
+    UPLOADS = 1 << API_CREATE_MAP | 1 << API_PUT_LIVE,
+    WITH_MAZE = QUESTIONS | UPLOADS,
+    LISTS = 1 << API_LIST_MAPS | 1 << API_LIST_LIVE,
+    EVERYWHERE = INT32_MAX,
 };
 
 const FieldSpec FIELDS[FIELD_COUNT] = {
     [FIELD_MAZE] = {"maze", WITH_MAZE, .syntax = SYNTAX_WORDS},
     [FIELD_MAP] = {"map", WITH_MAZE, .syntax = SYNTAX_TEXT},
+    [FIELD_MIN_VERSION] = {"min_version", WITH_MAZE | 1 << API_GET_LIVE, .syntax = SYNTAX_NUMBER},
     [FIELD_OPEN] = {"open", WITH_MAZE, SYNTAX_OPEN, "VALUE,...",
                     .help = "the values that can be entered, or a range such as 0..49",
                     .default_text = "1, dot and space; in a picture 1 is bright and 0 is dark",
@@ -70,11 +73,11 @@ const FieldSpec FIELDS[FIELD_COUNT] = {
     [FIELD_OUTPUT] = {"output", ROUTES | 1 << API_FIELD, SYNTAX_WORDS, "NAME,...",
                       .help = "what the JSON holds: path, moves, corners, matrix, maze, smooth; "
                               "smooth is drawn too"},
-    [FIELD_NAME] = {"name", 1 << API_CREATE_MAP, .syntax = SYNTAX_TEXT},
-    [FIELD_EDITS] = {"edits", 1 << API_CREATE_MAP, SYNTAX_WORDS, .traits = IMPLIES_CELLS},
-    [FIELD_LIMIT] = {"limit", 1 << API_LIST_MAPS, .syntax = SYNTAX_NUMBER},
-    [FIELD_AFTER] = {"after", 1 << API_LIST_MAPS, .syntax = SYNTAX_TEXT},
-    [FIELD_INCLUDE] = {"include", 1 << API_GET_MAP, .syntax = SYNTAX_WORDS},
+    [FIELD_NAME] = {"name", UPLOADS, .syntax = SYNTAX_TEXT},
+    [FIELD_EDITS] = {"edits", UPLOADS | 1 << API_PATCH_LIVE, SYNTAX_WORDS, .traits = IMPLIES_CELLS},
+    [FIELD_LIMIT] = {"limit", LISTS, .syntax = SYNTAX_NUMBER},
+    [FIELD_AFTER] = {"after", LISTS, .syntax = SYNTAX_TEXT},
+    [FIELD_INCLUDE] = {"include", 1 << API_GET_MAP | 1 << API_GET_LIVE, .syntax = SYNTAX_WORDS},
     [FIELD_TIMEOUT_MS] = {"timeout_ms", EVERYWHERE, .syntax = SYNTAX_NUMBER},
 };
 

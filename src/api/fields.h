@@ -8,6 +8,7 @@
 typedef enum {
     FIELD_MAZE,
     FIELD_MAP,
+    FIELD_MIN_VERSION,
     FIELD_OPEN,
     FIELD_WALLS,
     FIELD_COSTS,

@@ -19,6 +19,8 @@ static const struct {
     [PROBLEM_NOT_FOUND] = {404, "not_found", "Not found"},
     [PROBLEM_MAP_NOT_FOUND] = {404, "map_not_found", "Map not found"},
     [PROBLEM_METHOD_NOT_ALLOWED] = {405, "method_not_allowed", "Method not allowed"},
+    [PROBLEM_VERSION_AHEAD] = {409, "version_conflict", "Version conflict"},
+    [PROBLEM_VERSION_STALE] = {412, "version_conflict", "Version conflict"},
     [PROBLEM_TOO_LARGE] = {413, "too_large", "Too large"},
     [PROBLEM_MISSING_FIELD] = {422, "missing_field", "Missing field"},
     [PROBLEM_UNKNOWN_FIELD] = {422, "unknown_field", "Unknown field"},

@@ -1,6 +1,7 @@
 #include "api/subject.h"
 
 #include "api/json/cells.h"
+#include "api/live_subject.h"
 #include "api/own_maze.h"
 #include "base/array.h"
 #include "grid/moves.h"
@@ -19,29 +20,31 @@ bool subject_parse_id(ApiCall *call, const char *id_text, MapId *id) {
     return true;
 }
 
-bool subject_acquire(ApiCall *call, const char *id_text, const Value *field) {
+bool subject_adopt(ApiCall *call, const StoredMap *map) {
     Subject *subject = &call->subject;
-    MapId id;
-    if (subject_parse_id(call, id_text, &id)) {
-        subject->stored = catalog_acquire(call->service->catalog, &id, &call->stop, call->problem);
-    }
-    if (!subject->stored) {
-        if (field && call->problem->code == PROBLEM_MAP_NOT_FOUND) {
-            value_point_at(field, call->problem);
-        }
+    if (!map) {
         return false;
     }
+    subject->stored = map;
     subject->maze = &subject->stored->maze;
     subject->coordinates = coordinates_of(subject->maze->grid, NOTATION_ROW_COL, (Frame){0});
     subject->rules = subject->stored->rules;
     return true;
 }
 
+bool subject_acquire(ApiCall *call, const char *id_text) {
+    MapId id;
+    return subject_parse_id(call, id_text, &id) &&
+           subject_adopt(call,
+                         catalog_acquire(call->service->catalog, &id, &call->stop, call->problem));
+}
+
 static bool read_stored_map(ApiCall *call) {
     const Value *map = &call->fields[FIELD_MAP];
     if (!cJSON_IsString(map->node)) {
-        return value_refuse(map, "the id of a stored map (the cells themselves go in `maze`)",
-                            call->problem);
+        return value_refuse(
+            map, "a stored map's id or a live map's name (the cells themselves go in `maze`)",
+            call->problem);
     }
     if (call->fields[FIELD_MAZE].node || call->body_is_file) {
         return value_fail(map, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
@@ -56,7 +59,14 @@ static bool read_stored_map(ApiCall *call) {
                               field->name);
         }
     }
-    return subject_acquire(call, map->node->valuestring, map);
+    LiveName name;
+    bool ok = call->service->catalog && live_name_parse(map->node->valuestring, &name)
+                  ? subject_acquire_live(call, &name)
+                  : subject_acquire(call, map->node->valuestring);
+    if (!ok && call->problem->code == PROBLEM_MAP_NOT_FOUND) {
+        value_point_at(map, call->problem);
+    }
+    return ok;
 }
 
 static bool read_own_maze(ApiCall *call, bool ends_matter) {
@@ -91,6 +101,11 @@ bool subject_read(ApiCall *call, bool ends_matter) {
     Subject *subject = &call->subject;
     bool ok =
         call->fields[FIELD_MAP].node ? read_stored_map(call) : read_own_maze(call, ends_matter);
+    if (ok && call->fields[FIELD_MIN_VERSION].node && !subject->live.version) {
+        return value_fail(&call->fields[FIELD_MIN_VERSION], call->problem,
+                          PROBLEM_UNSUPPORTED_COMBINATION,
+                          "`min_version` is for a live map, named in `map`. Others never change.");
+    }
     return ok && read_rules(call->fields, &subject->rules, call->problem) &&
            read_cells(&call->fields[FIELD_BLOCKED], &subject->coordinates, call_list_limit(call),
                       &subject->blocked, call->problem);

@@ -8,8 +8,11 @@
  * number of source marks. */
 bool subject_read(ApiCall *call, bool ends_matter);
 
-/* Makes the stored map with this id the subject. `field` is where the id was given, or NULL. */
-bool subject_acquire(ApiCall *call, const char *id_text, const Value *field);
+/* Makes the stored map with this id the subject. */
+bool subject_acquire(ApiCall *call, const char *id_text);
+
+/* Makes a map that was just acquired the subject, which will release it. Fails for NULL. */
+bool subject_adopt(ApiCall *call, const StoredMap *map);
 
 /* Fails with map_not_found if the text is no id, or there is no store. */
 bool subject_parse_id(ApiCall *call, const char *id_text, MapId *id);

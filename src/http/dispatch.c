@@ -85,6 +85,10 @@ static bool make_call(Request *request, uint64_t now_ns) {
         .map_id = routes_id(request->route, request->path),
         .received_ns = now_ns,
     };
+    if (asked.map_id) {
+        asked.if_match = request_header_list(request, "If-Match");
+        asked.if_none_match = request_header_list(request, "If-None-Match");
+    }
     if (!request->problem.code && read_options(request, &asked)) {
         request->call = api_call_new(&request->site->service, &asked);
     }

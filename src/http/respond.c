@@ -68,12 +68,22 @@ static Answer take_buffer(Request *request, unsigned status, const char *content
     return answer;
 }
 
+static void add_version(Answer *answer, const char *name, const char *quote, int64_t version) {
+    if (version > 0) {
+        char text[DECIMAL_ROOM + 3];
+        stpcpy(decimal_write_int(stpcpy(text, quote), version), quote);
+        add_header(answer, name, text);
+    }
+}
+
 static Answer api_answer(Request *request) {
     ApiReply *reply = api_call_reply(request->call);
     Answer answer = take_buffer(request, reply->status, reply->content_type, &reply->body);
     if (reply->location[0]) {
         add_header(&answer, "Location", reply->location);
     }
+    add_version(&answer, "ETag", "\"", reply->etag);
+    add_version(&answer, "Map-Version", "", reply->map_version);
     if (reply->content_type && strcmp(reply->content_type, JSON_CONTENT_TYPE) != 0) {
         add_header(&answer, "X-Content-Type-Options", "nosniff");
     }
@@ -134,7 +144,7 @@ static Answer preflight_answer(Request *request) {
         bool echoes = wanted && is_header_text(wanted, strlen(wanted));
         add_header(&answer, "Access-Control-Allow-Methods", allowed.text);
         add_header(&answer, "Access-Control-Allow-Headers",
-                   echoes ? wanted : "Authorization, Content-Type, X-Request-Id");
+                   echoes ? wanted : "Authorization, Content-Type, If-Match, X-Request-Id");
         add_header(&answer, "Access-Control-Max-Age", "7200");
     }
     return answer;
@@ -173,7 +183,7 @@ static void add_cors_headers(Answer *answer, const Request *request) {
     if (request->origin) {
         add_header(answer, "Access-Control-Allow-Origin", request->origin);
         add_header(answer, "Access-Control-Expose-Headers",
-                   "Location, Retry-After, Server-Timing, X-Request-Id");
+                   "ETag, Location, Map-Version, Retry-After, Server-Timing, X-Request-Id");
         add_header(answer, "Timing-Allow-Origin", request->origin);
     }
     bool may_be_cached = strcmp(request->route->method, "POST") != 0;

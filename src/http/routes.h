@@ -18,19 +18,20 @@ typedef enum {
 
 typedef struct {
     const char *method;
-    const char *path; /* may end in {id}; one without a leading slash only labels metrics */
+    const char
+        *path; /* may end in {id} or {name}; one without a leading slash only labels metrics */
     RouteKind kind;
     ApiOperation operation;
 } HttpRoute;
 
-enum { ROUTE_COUNT = 16 };
+enum { ROUTE_COUNT = 21 };
 
 extern const HttpRoute ROUTES[ROUTE_COUNT];
 
 /* HEAD goes where GET does, and OPTIONS is a preflight on any path that exists. Never NULL. */
 const HttpRoute *routes_find(const char *method, const char *path);
 
-/* The part of `path` that stands for {id}, or NULL if the route has none. */
+/* The part of `path` that stands for either, or NULL if the route has none. */
 const char *routes_id(const HttpRoute *route, const char *path);
 
 /* The value of an Allow header; empty if there is no such path. */

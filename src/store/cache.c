@@ -201,6 +201,12 @@ static void ask_for_index(Cache *cache, Entry *entry) {
     }
 }
 
+static StoredMap *use(Cache *cache, Entry *entry) {
+    hold(cache, entry);
+    ask_for_index(cache, entry);
+    return &entry->map;
+}
+
 static void add_to_table(Cache *cache, Entry *entry, const MapId *id) {
     entry->map.id = *id;
     entry->users = 1;
@@ -235,10 +241,8 @@ MazedStatus cache_claim(Cache *cache, const MapId *id, const MazedStop *stop, St
         if (entry && entry->stage == LOADING) {
             status = wait_for_load(cache, id, stop);
         } else if (entry) {
-            hold(cache, entry);
-            ask_for_index(cache, entry);
+            *map = use(cache, entry);
             memory_borrow(entry->bytes);
-            *map = &entry->map;
         } else if (fresh) {
             add_to_table(cache, fresh, id);
             *map = &fresh->map;
@@ -255,11 +259,25 @@ MazedStatus cache_claim(Cache *cache, const MapId *id, const MazedStop *stop, St
     return status;
 }
 
+const StoredMap *cache_hold(Cache *cache, const MapId *id) {
+    monitor_lock(&cache->monitor);
+    Entry *entry = find(cache, id);
+    const StoredMap *map = entry && entry->stage != LOADING ? use(cache, entry) : NULL;
+    monitor_unlock(&cache->monitor);
+    return map;
+}
+
+void cache_borrow(Cache *cache, const StoredMap *map) {
+    monitor_lock(&cache->monitor);
+    memory_borrow(((const Entry *)map)->bytes);
+    monitor_unlock(&cache->monitor);
+}
+
 void cache_publish(Cache *cache, StoredMap *map, int64_t as_of) {
     Entry *entry = (Entry *)map;
     monitor_lock(&cache->monitor);
     entry->as_of = as_of;
-    entry->stage = UNPREPARED;
+    entry->stage = map->base ? PREPARED : UNPREPARED;
     if (as_of < entry->deleted_at) {
         remove_from_table(cache, entry);
     } else {
@@ -327,14 +345,20 @@ void cache_forget(Cache *cache, const MapId *id, int64_t number) {
     unlock(cache);
 }
 
-void cache_mark_prepared(Cache *cache, MapFacts *facts, size_t count) {
+Cached cache_peek(Cache *cache, const MapId *id) {
     monitor_lock(&cache->monitor);
-    for (size_t i = 0; i < count; i++) {
-        const Entry *entry = find(cache, &facts[i].id);
-        facts[i].prepared =
-            entry && entry->stage != LOADING && mazed_map_is_prepared(entry->map.map);
-    }
+    const Entry *entry = find(cache, id);
+    Cached cached = !entry || entry->stage == LOADING       ? CACHED_NOT
+                    : mazed_map_is_prepared(entry->map.map) ? CACHED_PREPARED
+                                                            : CACHED_UNPREPARED;
     monitor_unlock(&cache->monitor);
+    return cached;
+}
+
+void cache_mark_prepared(Cache *cache, MapFacts *facts, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        facts[i].prepared = cache_peek(cache, &facts[i].id) == CACHED_PREPARED;
+    }
 }
 
 CatalogStats cache_stats(Cache *cache) {

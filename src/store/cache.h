@@ -20,6 +20,13 @@ void cache_free(Cache *cache);
  * Otherwise the map counts as borrowed in the thread's memory account. */
 MazedStatus cache_claim(Cache *cache, const MapId *id, const MazedStop *stop, StoredMap **map);
 
+/* The two halves of cache_claim(), for a map that is loaded. The first is NULL for any other. */
+const StoredMap *cache_hold(Cache *cache, const MapId *id);
+void cache_borrow(Cache *cache, const StoredMap *map);
+
+/* The date of a map that the log of deletions does not concern. */
+#define CACHE_NEVER_DELETED (INT64_MAX - 1)
+
 /* `as_of` dates what was loaded, as in store.h. The caller still holds the map. */
 void cache_publish(Cache *cache, StoredMap *map, int64_t as_of);
 
@@ -28,7 +35,10 @@ void cache_release(Cache *cache, const StoredMap *map);
 /* Drops the map, or all maps if `id` is NULL, if dated before deletion `number`. */
 void cache_forget(Cache *cache, const MapId *id, int64_t number);
 
-/* Sets `prepared` in each. It does not count as use. */
+typedef enum { CACHED_NOT, CACHED_UNPREPARED, CACHED_PREPARED } Cached;
+
+/* Neither of these counts as use. The second sets `prepared` in each. */
+Cached cache_peek(Cache *cache, const MapId *id);
 void cache_mark_prepared(Cache *cache, MapFacts *facts, size_t count);
 
 /* Fills in all but `store_up`. */

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "base/memory.h"
+#include "store/live/upkeep.h"
 #include "store/monitor.h"
 #include "store/preparer.h"
 #include "store/record.h"
@@ -17,9 +18,9 @@ struct Catalog {
     Store *store;
     Cache *cache;
     Background preparer;
-    Background watcher;
-    Monitor watcher_sleep;
-    MazedStop closing;
+    Ticker watcher;
+    DeletionFeed deletions;
+    LiveMaps *live_maps;
 };
 
 static void forget(void *cache, const MapId *id, int64_t number) {
@@ -27,21 +28,11 @@ static void forget(void *cache, const MapId *id, int64_t number) {
 }
 
 /* Drops the maps that other replicas delete. It also notices an outage, and its end. */
-static void *watch(void *owner) {
+static void watch(void *owner, const MazedStop *stop) {
     Catalog *catalog = owner;
-    DeletionFeed feed = {.forget = forget, .owner = catalog->cache};
-    while (stop_check(&catalog->closing) == MAZED_OK) {
-        Problem problem; /* the store has warned of it */
-        store_follow_deletions(catalog->store, &feed, &catalog->closing, &problem);
-        store_probe(catalog->store, &catalog->closing);
-        monitor_lock(&catalog->watcher_sleep);
-        if (stop_check(&catalog->closing) == MAZED_OK) {
-            monitor_wait_until(&catalog->watcher_sleep,
-                               clock_now_ns() + WATCH_PERIOD_MS * NS_PER_MS);
-        }
-        monitor_unlock(&catalog->watcher_sleep);
-    }
-    return NULL;
+    Problem problem; /* the store has warned of it */
+    store_follow_deletions(catalog->store, &catalog->deletions, stop, &problem);
+    store_probe(catalog->store, stop);
 }
 
 static bool start(Catalog *catalog, const CatalogOptions *options, Problem *problem) {
@@ -50,9 +41,11 @@ static bool start(Catalog *catalog, const CatalogOptions *options, Problem *prob
         return false;
     }
     catalog->cache = cache_new();
+    catalog->deletions = (DeletionFeed){.forget = forget, .owner = catalog->cache};
     return (catalog->cache && sodium_init() >= 0 &&
             background_start(&catalog->preparer, "mazed-prepare", preparer_run, catalog->cache) &&
-            background_start(&catalog->watcher, "mazed-watch", watch, catalog)) ||
+            ticker_start(&catalog->watcher, "mazed-watch", WATCH_PERIOD_MS, watch, catalog) &&
+            (catalog->live_maps = live_maps_start(catalog->store, catalog->cache))) ||
            problem_no_memory(problem);
 }
 
@@ -62,7 +55,6 @@ Catalog *catalog_open(const CatalogOptions *options, Problem *problem) {
         problem_no_memory(problem);
         return NULL;
     }
-    monitor_init(&catalog->watcher_sleep);
     if (!start(catalog, options, problem)) {
         catalog_close(catalog);
         return NULL;
@@ -74,11 +66,10 @@ void catalog_close(Catalog *catalog) {
     if (!catalog) {
         return;
     }
-    monitor_lock(&catalog->watcher_sleep);
-    atomic_store(&catalog->closing.abandoned, true);
-    monitor_notify(&catalog->watcher_sleep);
-    monitor_unlock(&catalog->watcher_sleep);
-    background_join(&catalog->watcher);
+    if (catalog->live_maps) {
+        live_maps_stop(catalog->live_maps);
+    }
+    ticker_stop(&catalog->watcher);
     if (catalog->cache) {
         cache_end_preparations(catalog->cache);
         background_join(&catalog->preparer);
@@ -87,7 +78,6 @@ void catalog_close(Catalog *catalog) {
     if (catalog->store) {
         store_close(catalog->store);
     }
-    monitor_destroy(&catalog->watcher_sleep);
     memory_free(catalog);
 }
 
@@ -162,9 +152,15 @@ const StoredMap *catalog_acquire(Catalog *catalog, const MapId *id, const MazedS
 }
 
 void catalog_release(Catalog *catalog, const StoredMap *map) {
-    if (map) {
+    while (map) {
+        const StoredMap *base = map->base;
         cache_release(catalog->cache, map);
+        map = base;
     }
+}
+
+LiveMaps *catalog_live_maps(Catalog *catalog) {
+    return catalog->live_maps;
 }
 
 bool catalog_list(Catalog *catalog, const MapId *after, size_t limit, const MazedStop *stop,

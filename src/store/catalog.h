@@ -27,12 +27,15 @@ typedef struct {
 } MapFacts;
 
 /* Read-only, and valid until released, even if the map is deleted or evicted meanwhile. */
-typedef struct {
+typedef struct StoredMap {
     MapId id;
     char name[MAP_NAME_MAX_BYTES + 1];
     Maze maze;
     MazedRules rules;
     MazedMap *map;
+    /* NULL unless this is a live map's version, laid over that base. It is then never prepared, and
+     * whoever holds it holds the base too. */
+    const struct StoredMap *base;
 } StoredMap;
 
 typedef struct {

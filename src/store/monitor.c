@@ -51,3 +51,34 @@ void background_join(Background *background) {
         background->started = false;
     }
 }
+
+static void *keep_ticking(void *argument) {
+    Ticker *ticker = argument;
+    while (stop_check(&ticker->stop) == MAZED_OK) {
+        ticker->tick(ticker->owner, &ticker->stop);
+        monitor_lock(&ticker->sleep);
+        if (stop_check(&ticker->stop) == MAZED_OK) {
+            monitor_wait_until(&ticker->sleep, clock_now_ns() + ticker->pause_ms * NS_PER_MS);
+        }
+        monitor_unlock(&ticker->sleep);
+    }
+    return NULL;
+}
+
+bool ticker_start(Ticker *ticker, const char *name, uint64_t pause_ms, Tick *tick, void *owner) {
+    *ticker = (Ticker){.pause_ms = pause_ms, .tick = tick, .owner = owner};
+    monitor_init(&ticker->sleep);
+    return background_start(&ticker->background, name, keep_ticking, ticker);
+}
+
+void ticker_stop(Ticker *ticker) {
+    if (!ticker->tick) {
+        return;
+    }
+    monitor_lock(&ticker->sleep);
+    atomic_store(&ticker->stop.abandoned, true);
+    monitor_notify(&ticker->sleep);
+    monitor_unlock(&ticker->sleep);
+    background_join(&ticker->background);
+    monitor_destroy(&ticker->sleep);
+}

@@ -44,4 +44,21 @@ bool background_start(Background *background, const char *name, void *(*run)(voi
 /* Does nothing if it never started. */
 void background_join(Background *background);
 
+/* A thread that does the same again after each pause. Start it as {0}. */
+typedef void Tick(void *owner, const MazedStop *stop);
+
+typedef struct {
+    Background background;
+    Monitor sleep;
+    MazedStop stop;
+    uint64_t pause_ms;
+    Tick *tick;
+    void *owner;
+} Ticker;
+
+bool ticker_start(Ticker *ticker, const char *name, uint64_t pause_ms, Tick *tick, void *owner);
+
+/* Fires the stop of a tick under way, and waits for it. Does nothing if it never started. */
+void ticker_stop(Ticker *ticker);
+
 #endif

@@ -60,7 +60,9 @@ static bool probe(Transaction *transaction) {
     bool writes = transaction->access == ACCESS_WRITE;
     if (!session_do(session, writes ? dialect->begin : "BEGIN") ||
         !session_do(session, dialect->wait_briefly) ||
-        !session_do(session, "SELECT id FROM mazed_maps LIMIT 1")) {
+        !session_do(session, "SELECT id FROM mazed_maps LIMIT 1") ||
+        (transaction->state.revision >= SCHEMA_WITH_LIVE_MAPS &&
+         !session_do(session, "SELECT name FROM mazed_live LIMIT 1"))) {
         return false;
     }
     return (!writes ||

@@ -1,4 +1,5 @@
-/* GET /v1/maps, and GET and DELETE /v1/maps/{id} */
+/* GET /v1/maps and /v1/live, with or without a map's id or name, and DELETE /v1/maps/{id} */
+#include "api/live_subject.h"
 #include "api/operations/map_facts.h"
 #include "api/subject.h"
 #include "base/memory.h"
@@ -10,32 +11,48 @@ typedef struct {
     int64_t limit;
     bool has_after;
     MapId after;
+    LiveName after_name;
 } ListQuestion;
 
-static bool read_list(ApiCall *call) {
-    ListQuestion *question = call->question;
-    const Value *after = &call->fields[FIELD_AFTER];
+static bool read_limit(ApiCall *call, ListQuestion *question) {
     question->limit = DEFAULT_PAGE;
-    question->has_after = after->node != NULL;
-    if (after->node && !map_id_parse(after->node->valuestring, &question->after)) {
-        return value_refuse(after, "a map's id: the `next` of the page before", call->problem);
-    }
     return read_integer(&call->fields[FIELD_LIMIT], 1, LARGEST_PAGE, &question->limit,
                         call->problem);
 }
 
-static void write_page(Buffer *out, const MapFacts *page, size_t count, size_t limit) {
+static bool read_list(ApiCall *call) {
+    ListQuestion *question = call->question;
+    const Value *after = &call->fields[FIELD_AFTER];
+    question->has_after = after->node != NULL;
+    if (after->node && !map_id_parse(after->node->valuestring, &question->after)) {
+        return value_refuse(after, "a map's id: the `next` of the page before", call->problem);
+    }
+    return read_limit(call, question);
+}
+
+/* Writes one map of a page, and returns its id or name. */
+typedef const char *ItemWriter(Buffer *out, const void *page, size_t place);
+
+static void write_page(Buffer *out, ItemWriter *write_item, const void *page, size_t count,
+                       size_t limit) {
+    const char *last = NULL;
     buffer_append_text(out, "{\"maps\":[");
     for (size_t i = 0; i < count && i < limit; i++) {
-        write_map_facts(out, &page[i]);
+        last = write_item(out, page, i);
         buffer_append_text(out, "},");
     }
     write_list_end(out, ']');
-    if (count > limit) {
-        buffer_printf(out, ",\"next\":\"%s\"}", page[limit - 1].id.text);
+    if (count > limit && last) {
+        buffer_printf(out, ",\"next\":\"%s\"}", last);
     } else {
         buffer_append_text(out, ",\"next\":null}");
     }
+}
+
+static const char *write_stored_item(Buffer *out, const void *page, size_t place) {
+    const MapFacts *facts = (const MapFacts *)page + place;
+    write_map_facts(out, facts);
+    return facts->id.text;
 }
 
 /* One map more than the page holds tells whether there is a next page. */
@@ -51,13 +68,48 @@ static bool answer_list(ApiCall *call, const MazedContext *context) {
                            limit + 1, context->stop, page, &count, call->problem);
     call_end_phase(call, &call->reply.solve_ns);
     if (ok) {
-        write_page(&call->reply.body, page, count, limit);
+        write_page(&call->reply.body, write_stored_item, page, count, limit);
     }
     memory_free(page);
     return ok;
 }
 
 const Operation LIST_MAPS_OPERATION = {sizeof(ListQuestion), read_list, answer_list, NULL};
+
+static bool read_live_list(ApiCall *call) {
+    ListQuestion *question = call->question;
+    const Value *after = &call->fields[FIELD_AFTER];
+    if (after->node && !live_name_parse(after->node->valuestring, &question->after_name)) {
+        return value_refuse(after, "a live map's name: the `next` of the page before",
+                            call->problem);
+    }
+    return read_limit(call, question);
+}
+
+static const char *write_live_item(Buffer *out, const void *page, size_t place) {
+    const LiveFacts *facts = (const LiveFacts *)page + place;
+    write_live_facts(out, facts);
+    return facts->name.text;
+}
+
+static bool answer_live_list(ApiCall *call, const MazedContext *context) {
+    const ListQuestion *question = call->question;
+    size_t limit = (size_t)question->limit;
+    size_t count = 0;
+    LiveFacts *page = memory_alloc(limit + 1, sizeof *page);
+    bool ok = page ? live_list(live_maps_of(call), &question->after_name, limit + 1, context->stop,
+                               page, &count, call->problem)
+                   : problem_no_memory(call->problem);
+    call_end_phase(call, &call->reply.solve_ns);
+    if (ok) {
+        write_page(&call->reply.body, write_live_item, page, count, limit);
+    }
+    memory_free(page);
+    return ok;
+}
+
+const Operation LIST_LIVE_OPERATION = {sizeof(ListQuestion), read_live_list, answer_live_list,
+                                       NULL};
 
 typedef struct {
     unsigned includes_maze;
@@ -70,14 +122,9 @@ static bool read_get(ApiCall *call) {
                         call->problem);
 }
 
-static MazedStatus write_stored_map(Buffer *out, const Subject *subject, const MazedStop *stop) {
+static MazedStatus write_rules_and_marks(Buffer *out, const Subject *subject,
+                                         const MazedStop *stop) {
     const StoredMap *map = subject->stored;
-    MapFacts facts = {.id = map->id,
-                      .rows = map->maze.grid->rows,
-                      .cols = map->maze.grid->cols,
-                      .prepared = mazed_map_is_prepared(map->map)};
-    memcpy(facts.name, map->name, sizeof facts.name);
-    write_map_facts(out, &facts);
     buffer_printf(out,
                   ",\"diagonal\":\"%s\",\"diagonal_cost\":", diagonal_name(map->rules.diagonal));
     write_exact_number(out, map->rules.diagonal_cost);
@@ -93,14 +140,11 @@ static MazedStatus write_stored_map(Buffer *out, const Subject *subject, const M
     return write_cells(out, &subject->coordinates, cell_list_view(&map->maze.destinations), stop);
 }
 
-static bool answer_get(ApiCall *call, const MazedContext *context) {
+/* Ends the object that the map's facts have opened. */
+static bool write_details(ApiCall *call, const MazedContext *context) {
     const GetQuestion *question = call->question;
-    if (!subject_acquire(call, call->request.map_id, NULL)) {
-        return false;
-    }
-    call_end_phase(call, &call->reply.solve_ns);
     Buffer *out = &call->reply.body;
-    MazedStatus status = write_stored_map(out, &call->subject, context->stop);
+    MazedStatus status = write_rules_and_marks(out, &call->subject, context->stop);
     if (status == MAZED_OK && question->includes_maze) {
         buffer_append_text(out, ",\"maze\":");
         status = write_grid(out, call->subject.maze->grid, context->stop);
@@ -109,7 +153,34 @@ static bool answer_get(ApiCall *call, const MazedContext *context) {
     return problem_check(call->problem, status);
 }
 
+static bool answer_get(ApiCall *call, const MazedContext *context) {
+    if (!subject_acquire(call, call->request.map_id)) {
+        return false;
+    }
+    call_end_phase(call, &call->reply.solve_ns);
+    const StoredMap *map = call->subject.stored;
+    MapFacts facts = {.id = map->id,
+                      .rows = map->maze.grid->rows,
+                      .cols = map->maze.grid->cols,
+                      .prepared = mazed_map_is_prepared(map->map)};
+    memcpy(facts.name, map->name, sizeof facts.name);
+    write_map_facts(&call->reply.body, &facts);
+    return write_details(call, context);
+}
+
 const Operation GET_MAP_OPERATION = {sizeof(GetQuestion), read_get, answer_get, NULL};
+
+static bool read_live_get(ApiCall *call) {
+    LiveName name;
+    return read_get(call) && read_live_name(call, &name) && subject_acquire_live(call, &name);
+}
+
+static bool answer_live_get(ApiCall *call, const MazedContext *context) {
+    reply_with_live_facts(call, &call->subject.live);
+    return write_details(call, context);
+}
+
+const Operation GET_LIVE_OPERATION = {sizeof(GetQuestion), read_live_get, answer_live_get, NULL};
 
 static bool read_delete(ApiCall *call) {
     return subject_parse_id(call, call->request.map_id, call->question);

@@ -1,57 +1,18 @@
-/* POST /v1/maps */
+/* POST /v1/maps and PUT /v1/live/{name} */
 #include <stdio.h>
 
-#include "api/json/cells.h"
+#include "api/edits.h"
+#include "api/live_subject.h"
 #include "api/operations/map_facts.h"
 #include "api/subject.h"
-#include "base/array.h"
 #include "base/memory.h"
 #include "grid/edit.h"
 
 typedef struct {
     char name[MAP_NAME_MAX_BYTES + 1];
-    MazedEdit *edits;
-    size_t edit_count;
+    EditList edits;
+    LiveName live_name;
 } CreateQuestion;
-
-static bool read_edit(const Value *item, const Coordinates *coordinates, MazedEdit *edit,
-                      Problem *problem) {
-    static const char *const NAMES[] = {"cell", "rect", "cost"};
-    Value cost = value_member(item, "cost");
-    if (cJSON_IsObject(item->node) && !check_members(item, NAMES, COUNT_OF(NAMES), problem)) {
-        return false;
-    }
-    if (!read_area(item, coordinates, &edit->area, problem)) {
-        return false;
-    }
-    if (!cost.node) {
-        return value_fail(&cost, problem, PROBLEM_MISSING_FIELD,
-                          "An edit needs a `cost`: 0 for a wall, 1 for plain floor.");
-    }
-    if (!read_number(&cost, 0, MAZED_MAX_COST, &edit->cost, problem) ||
-        (edit->cost > 0 && edit->cost < MAZED_MIN_COST)) {
-        return value_refuse(&cost, "0 for a wall, or a cost from 1e-100 to 1e100", problem);
-    }
-    return true;
-}
-
-static bool read_edits(ApiCall *call, CreateQuestion *question) {
-    const Value *edits = &call->fields[FIELD_EDITS];
-    if (!edits->node) {
-        return true;
-    }
-    if (!read_list_size(edits, "an array such as [{\"cell\": [0,1], \"cost\": 0}]",
-                        call_list_limit(call), &question->edit_count, call->problem)) {
-        return false;
-    }
-    question->edits = memory_zeroed(question->edit_count, sizeof *question->edits);
-    bool ok = question->edits || problem_no_memory(call->problem);
-    for (Value item = value_first(edits); ok && item.node; value_next(&item)) {
-        ok = read_edit(&item, &call->subject.coordinates, &question->edits[item.index],
-                       call->problem);
-    }
-    return ok;
-}
 
 static bool read_create(ApiCall *call) {
     CreateQuestion *question = call->question;
@@ -63,19 +24,19 @@ static bool read_create(ApiCall *call) {
         }
         memcpy(question->name, text, strlen(text));
     }
-    return subject_read(call, true) && read_edits(call, question);
+    return subject_read(call, true) && read_edits(call, &question->edits);
 }
 
 /* The maze to store: the request's own, or a copy with the edits made. */
 static bool take_maze(ApiCall *call, const CreateQuestion *question, Maze *maze) {
     Subject *subject = &call->subject;
-    if (!subject->stored && question->edit_count == 0) {
+    if (!subject->stored && question->edits.count == 0) {
         *maze = subject->own_maze;
         subject->own_maze = (Maze){0};
         return true;
     }
     MazedStatus status =
-        maze_edit(subject->maze, question->edits, question->edit_count, &call->stop, maze);
+        maze_edit(subject->maze, question->edits.items, question->edits.count, &call->stop, maze);
     if (status != MAZED_OK) {
         maze_free(maze);
     }
@@ -104,8 +65,39 @@ static bool answer_create(ApiCall *call, const MazedContext *context) {
 
 static void release_create(void *data) {
     CreateQuestion *question = data;
-    memory_free(question->edits);
+    memory_free(question->edits.items);
 }
 
 const Operation CREATE_MAP_OPERATION = {sizeof(CreateQuestion), read_create, answer_create,
                                         release_create};
+
+static bool read_put(ApiCall *call) {
+    CreateQuestion *question = call->question;
+    const char *name = call->request.map_id;
+    if (!live_name_parse(name, &question->live_name)) {
+        return problem_fail(call->problem, PROBLEM_INVALID_FIELD,
+                            "A live map's name has 1 to %d characters from A-Z a-z 0-9 . _ -, "
+                            "unlike \"%s\".",
+                            LIVE_NAME_MAX_LENGTH, excerpt_of(name, strlen(name)).text);
+    }
+    return read_create(call);
+}
+
+static bool answer_put(ApiCall *call, const MazedContext *context) {
+    const CreateQuestion *question = call->question;
+    ApiReply *reply = &call->reply;
+    LiveWrite write = live_write_of(call, &question->live_name, context->stop);
+    Maze maze;
+    bool created = false;
+    if (!take_maze(call, question, &maze) ||
+        !live_put(live_maps_of(call), &write, &maze, call->subject.rules, &created)) {
+        return false;
+    }
+    reply->status = created ? 201 : 200;
+    snprintf(reply->location, sizeof reply->location, "/v1/live/%s", write.facts.name.text);
+    reply_with_live_facts(call, &write.facts);
+    buffer_append_char(&reply->body, '}');
+    return true;
+}
+
+const Operation PUT_LIVE_OPERATION = {sizeof(CreateQuestion), read_put, answer_put, release_create};
