@@ -1,5 +1,5 @@
-/* The questions one can ask of a map. They borrow their arrays, and every cell named in one must
- * lie inside the grid. A field left at zero takes its default. */
+/* The questions one can ask of a map. They borrow their arrays. A cell outside the grid is
+ * MAZED_INVALID_ARGUMENT. A field left at zero takes its default. */
 #ifndef MAZED_QUERY_H
 #define MAZED_QUERY_H
 
@@ -37,6 +37,12 @@ typedef struct {
     bool fewest_turns;
     bool want_path; /* without it only the length and the cost are sure to be set */
     bool want_smooth;
+    bool has_max_cost; /* a dearer route is not looked for */
+    double max_cost;
+    /* Added for each 90 degrees turned between two steps, in proportion. The first move is free
+     * unless there is a heading, and so is the one after a link. */
+    double turn_cost;
+    char heading; /* the move letter that the mover faces at the start, or 0 */
 } MazedQuery;
 
 typedef struct {
@@ -52,6 +58,7 @@ typedef struct {
     double max_cost;
     bool want_flow; /* needs toward_origins */
     MazedAlgorithm algorithm;
+    bool as_list; /* list the cells reached, in place of the cost of every cell */
 } MazedFieldQuery;
 
 #endif

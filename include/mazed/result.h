@@ -51,6 +51,7 @@ typedef enum {
     MAZED_NO_PATH,
     MAZED_VIA_BLOCKED,
     MAZED_VIA_UNREACHABLE,
+    MAZED_TOO_FAR, /* no route within max_cost, if there is one at all */
 } MazedOutcome;
 
 typedef struct {
@@ -79,10 +80,17 @@ typedef struct {
 void mazed_table_free(MazedTable *table);
 
 typedef struct {
-    double *costs; /* row by row; INFINITY where not reached */
+    MazedCell cell;
+    double cost;
+} MazedCellCost;
+
+typedef struct {
+    double *costs; /* row by row, unless as_list; INFINITY where not reached */
     char *flow;    /* row by row, with want_flow: a move letter, '*' on an origin, or '#' */
     MazedAlgorithm algorithm;
     const char *unsupported;
+    MazedCellCost *reached; /* with as_list, in reading order */
+    size_t reached_count;
 } MazedField;
 
 void mazed_field_free(MazedField *field);

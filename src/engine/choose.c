@@ -49,12 +49,13 @@ static bool fits_diagonal(const Board *board) {
 }
 
 static bool is_maze(const Board *board, int longest_mean_run) {
-    return remembered(board, &board->mean_maze_run, measure_maze_runs) <= longest_mean_run;
+    return board_is(board, BOARD_PLAIN) &&
+           remembered(board, &board->mean_maze_run, measure_maze_runs) <= longest_mean_run;
 }
 
 /* Where corridors are too narrow for any diagonal move, the four-way solvers are exact too. */
 static bool is_uniform_four_way(const Board *board) {
-    return grid_is_uniform(board->grid) &&
+    return board_is(board, BOARD_PLAIN | BOARD_ONE_COST) &&
            (board->rules.diagonal == MAZED_DIAGONAL_NEVER || !fits_diagonal(board));
 }
 
@@ -62,18 +63,18 @@ MazedAlgorithm choose_solver(const Board *board) {
     if (is_uniform_four_way(board)) {
         return MAZED_BITBOARD;
     }
-    return algorithm_unsupported_rule(MAZED_JPS, board) ? choose_flood(board, MAZED_AUTO, true)
+    return algorithm_unsupported_rule(MAZED_JPS, board) ? choose_search(board, MAZED_AUTO, true)
                                                         : MAZED_JPS;
 }
 
 MazedAlgorithm choose_for_table(const Board *board) {
     return is_uniform_four_way(board) && !is_maze(board, NARROW_FOR_TILES)
                ? MAZED_BITBOARD
-               : choose_flood(board, MAZED_AUTO, false);
+               : choose_search(board, MAZED_AUTO, false);
 }
 
-MazedAlgorithm choose_flood(const Board *board, MazedAlgorithm asked, bool aimed) {
-    if (asked != MAZED_AUTO && algorithm_info(asked)->floods) {
+MazedAlgorithm choose_search(const Board *board, MazedAlgorithm asked, bool aimed) {
+    if (asked != MAZED_AUTO && algorithm_info(asked)->searches) {
         return asked;
     }
     if (is_uniform_four_way(board)) {

@@ -12,8 +12,8 @@ MazedAlgorithm choose_solver(const Board *board);
 /* The solver for costs from one cell to many. */
 MazedAlgorithm choose_for_table(const Board *board);
 
-/* The method for a flood: `asked` if that is one, and otherwise the fastest. `aimed` says that the
- * flood runs from one cell to the nearest of some others. */
-MazedAlgorithm choose_flood(const Board *board, MazedAlgorithm asked, bool aimed);
+/* The method for a search: `asked` if that is one, and otherwise the fastest. `aimed` says that the
+ * search runs from one cell to the nearest of some others. */
+MazedAlgorithm choose_search(const Board *board, MazedAlgorithm asked, bool aimed);
 
 #endif

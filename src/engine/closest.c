@@ -1,157 +1,156 @@
-/* Turns a trip that falls short into one that does not. Its destinations become the reachable cells
- * nearest in a straight line to the ones asked for, so the usual steps settle ties by cost. */
-#include "base/stop.h"
+/* Turns a trip that falls short into one that does not. It keeps the stops that it can reach, and
+ * its destinations become the cells nearest to those asked for that it can reach from the last. The
+ * usual steps then settle ties by cost. */
+#include "engine/choose.h"
+#include "engine/nearest.h"
 #include "engine/trip.h"
-#include "solver/flood.h"
-#include "solver/workspace.h"
+#include "solver/search/reach.h"
 
-static const ScratchKey GAPS = {"closest gaps"};
+static const ScratchKey REACHED = {"closest reached"};
 
-enum { NO_GAP = 1 << 30 }; /* more rows than any grid has */
+/* Testing more than one node in this many is slower than a search of all. */
+enum { NODES_PER_TEST = 4, NODES_PER_TURN = 32 };
 
-/* Asking the index about more than one node in this many is slower than a flood. */
-enum { NODES_PER_PROBE = 4 };
-
-/* What can be reached is known from the index near the targets, or everywhere from a flood. */
 typedef struct {
-    const Trip *trip;
-    const MazedGrid *grid;
+    Trip *trip;
     MazedCells targets;
-    Flood flood;
-    int32_t *gaps; /* by node, after a flood: the rows to the nearest reached cell in its column */
-    int64_t least; /* the squared distance of `ends`, or the most that is looked for */
+    MazedCell from; /* the last stop kept */
+    double limit;   /* what is left of max_cost there */
+    MazedCellList *stops;
     MazedCellList *ends;
-    StopMeter meter;
-} Nearest;
+    Reach reach;
+    bool is_in_doubt;
+} Aim;
 
-static bool can_reach(const Nearest *nearest, MazedCell cell) {
-    const Trip *trip = nearest->trip;
-    if (!grid_contains(nearest->grid, cell) || !grid_cell_is_open(nearest->grid, cell)) {
-        return false;
-    }
-    return nearest->gaps ? flood_has_settled(&nearest->flood, grid_node(nearest->grid, cell))
-                         : index_connects(trip->use.index, trip->board->rules.diagonal,
-                                          trip->query.source, cell);
+static bool index_says_reachable(void *data, MazedCell cell) {
+    const Aim *aim = data;
+    const Trip *trip = aim->trip;
+    return grid_cell_is_open(trip->board->grid, cell) &&
+           index_connects(trip->use.index, trip->board->rules.diagonal, aim->from, cell);
 }
 
-/* With these, a target costs one step per column instead of one per cell. */
-static MazedStatus measure_gaps(Nearest *nearest) {
-    const MazedGrid *grid = nearest->grid;
-    int32_t *gaps = nearest->gaps;
+/* Once in doubt it says yes, which ends the tests soon. */
+static bool search_says_reachable(void *data, MazedCell cell) {
+    Aim *aim = data;
+    ReachVerdict verdict = reach_test(&aim->reach, cell);
+    aim->is_in_doubt |= verdict == REACH_UNKNOWN;
+    return verdict != REACH_NO;
+}
+
+/* Leaves the ends empty if it gives up. */
+static MazedStatus find_ends_nearby(Aim *aim) {
+    const Trip *trip = aim->trip;
+    const MazedGrid *grid = trip->board->grid;
+    bool asks_index = trip->use.knows_reach;
+    if (!asks_index) {
+        size_t turns = (size_t)grid->node_count / NODES_PER_TURN;
+        reach_start(&aim->reach, trip->board, aim->from, turns, trip->context);
+    }
+    MazedStatus status = nearest_by_testing(
+        grid, aim->targets, asks_index ? index_says_reachable : search_says_reachable, aim,
+        grid->node_count / NODES_PER_TEST, trip->context->stop, aim->ends);
+    aim->ends->count = aim->is_in_doubt ? 0 : aim->ends->count;
+    return status == MAZED_OK ? aim->reach.status : status;
+}
+
+static uint64_t *empty_plane(const Trip *trip) {
+    size_t words = grid_word_count(trip->board->grid) + 1;
+    uint64_t *plane = scratch_get(trip->context->workspace, &REACHED, words, sizeof *plane);
+    return plane ? memset(plane, 0, words * sizeof *plane) : NULL;
+}
+
+static MazedStatus find_ends_anywhere(Aim *aim) {
+    const Trip *trip = aim->trip;
+    const Board *board = trip->board;
+    /* Where costs do not matter, only a move between two walls joins what straight ones do not. */
+    bool by_waves = aim->limit == INFINITY && !diagonal_passes(board->rules.diagonal, 0, 0);
+    SearchPlan plan = {.method = by_waves ? MAZED_BFS : choose_search(board, MAZED_AUTO, false),
+                       .origins = {&aim->from, 1},
+                       .goal_costs_only = true,
+                       .has_max_cost = aim->limit < INFINITY,
+                       .max_cost = aim->limit / cost_with_ties(1)};
+    Search search;
+    uint64_t *plane = empty_plane(trip);
+    MazedStatus status = plane ? search_run(board, &plan, trip->context, &search) : MAZED_NO_MEMORY;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    for (size_t block = search_next_block(&search, 0); block < grid_word_count(board->grid);
+         block = search_next_block(&search, block + 1)) {
+        plane[block] = search_settled_bits(&search, block);
+    }
+    return nearest_in_plane(board->grid, aim->targets, plane, trip->context, aim->ends);
+}
+
+/* Each stop is kept if it can be reached from the last one kept. */
+static MazedStatus keep_stops(Aim *aim) {
+    MazedResult unused = {.algorithm = MAZED_INDEX};
+    Trip trial = *aim->trip;
+    trial.result = &unused;
+    trial.use = map_index_use(trial.map, MAZED_AUTO);
+    trial.query.algorithm = MAZED_AUTO;
+    trial.query.want_path = false;
+    MazedCells via = trial.query.via;
+    MazedRoute leg = {0};
     MazedStatus status = MAZED_OK;
-    for (Node node = 0; node < grid->node_count && status == MAZED_OK; node++) {
-        int32_t from_above = node < grid->pitch ? NO_GAP : gaps[node - grid->pitch] + 1;
-        gaps[node] = flood_has_settled(&nearest->flood, node) ? 0 : from_above;
-        status = stop_meter_add(&nearest->meter, 1);
-    }
-    for (Node node = grid->node_count - grid->pitch; node-- > 0 && status == MAZED_OK;) {
-        int32_t from_below = gaps[node + grid->pitch] + 1;
-        gaps[node] = from_below < gaps[node] ? from_below : gaps[node];
-        status = stop_meter_add(&nearest->meter, 1);
-    }
-    return status;
-}
-
-static int32_t gap_at(Nearest *nearest, MazedCell cell) {
-    if (nearest->gaps) {
-        return nearest->gaps[grid_node(nearest->grid, cell)];
-    }
-    for (int32_t gap = 0; (int64_t)gap * gap <= nearest->least; gap++, nearest->meter.work++) {
-        if (can_reach(nearest, (MazedCell){cell.row - gap, cell.col}) ||
-            can_reach(nearest, (MazedCell){cell.row + gap, cell.col})) {
-            return gap;
+    for (size_t i = 0; i < via.count && status == MAZED_OK; i++) {
+        MazedCell end;
+        route_clear(&leg);
+        if (grid_cell_is_open(trial.board->grid, via.cells[i])) {
+            status = trip_solve_leg(&trial, aim->from, (MazedCells){&via.cells[i], 1}, aim->limit,
+                                    &leg, &end);
+        }
+        if (status == MAZED_OK && route_exists(&leg)) {
+            aim->from = via.cells[i];
+            aim->limit -= leg.cost;
+            status = cell_list_push(aim->stops, aim->from);
         }
     }
-    return NO_GAP;
+    route_free(&leg);
+    return status;
 }
 
-static MazedStatus keep_if_reached(Nearest *nearest, MazedCell cell) {
-    return can_reach(nearest, cell) ? cell_list_push(nearest->ends, cell) : MAZED_OK;
+static MazedStatus aim_freely(Aim *aim) {
+    Trip *trip = aim->trip;
+    bool may_conflict = trip->query.optimize_order && trip->query.via.count > 1 &&
+                        !board_is(trip->board, BOARD_REVERSIBLE);
+    MazedStatus status = may_conflict ? trip_drop_conflicting_stops(trip) : MAZED_OK;
+    status = status == MAZED_OK ? keep_stops(aim) : status;
+    status = status == MAZED_OK && aim->limit == INFINITY ? find_ends_nearby(aim) : status;
+    return status == MAZED_OK && aim->ends->count == 0 ? find_ends_anywhere(aim) : status;
 }
 
-static MazedStatus look_in_column(Nearest *nearest, MazedCell target, int32_t col) {
-    int32_t gap = gap_at(nearest, (MazedCell){target.row, col});
-    int64_t across = col - target.col;
-    int64_t distance = (int64_t)gap * gap + across * across;
-    if (gap >= NO_GAP || distance > nearest->least) {
-        return MAZED_OK;
+/* Turns use up max_cost too. */
+static MazedStatus aim_with_turn_cost(Aim *aim) {
+    const Trip *trip = aim->trip;
+    MazedCells via = trip->query.via;
+    HeadingSearch search;
+    MazedStatus status = trip_start_headings(trip, &search);
+    for (size_t i = 0; i < via.count && status == MAZED_OK; i++) {
+        bool found;
+        status = headings_add_leg(&search, (MazedCells){&via.cells[i], 1}, false, &found);
+        status = status == MAZED_OK && found ? cell_list_push(aim->stops, via.cells[i]) : status;
     }
-    if (distance < nearest->least) {
-        nearest->least = distance;
-        nearest->ends->count = 0;
-    }
-    MazedStatus status = keep_if_reached(nearest, (MazedCell){target.row - gap, col});
-    return status == MAZED_OK && gap > 0
-               ? keep_if_reached(nearest, (MazedCell){target.row + gap, col})
+    uint64_t *plane = empty_plane(trip);
+    status = status == MAZED_OK && !plane ? MAZED_NO_MEMORY : status;
+    status = status == MAZED_OK ? headings_mark_reach(&search, plane) : status;
+    headings_free(&search);
+    return status == MAZED_OK
+               ? nearest_in_plane(trip->board->grid, aim->targets, plane, trip->context, aim->ends)
                : status;
-}
-
-static MazedStatus look_around(Nearest *nearest, MazedCell target) {
-    int64_t reach = (int64_t)sqrt((double)nearest->least) + 1;
-    int64_t last =
-        target.col + reach < nearest->grid->cols ? target.col + reach : nearest->grid->cols - 1;
-    MazedStatus status = MAZED_OK;
-    for (int64_t col = target.col > reach ? target.col - reach : 0;
-         col <= last && status == MAZED_OK; col++) {
-        status = look_in_column(nearest, target, (int32_t)col);
-        status = status == MAZED_OK ? stop_meter_add(&nearest->meter, 1) : status;
-    }
-    return status;
-}
-
-static MazedStatus look_within(Nearest *nearest, int64_t squared_distance) {
-    nearest->least = squared_distance;
-    MazedStatus status = MAZED_OK;
-    for (size_t i = 0; i < nearest->targets.count && status == MAZED_OK; i++) {
-        status = look_around(nearest, nearest->targets.cells[i]);
-    }
-    return status;
-}
-
-/* Doubles the radius until it finds something, or gives up. */
-static MazedStatus find_by_index(Nearest *nearest) {
-    int64_t probes_each =
-        nearest->grid->node_count / NODES_PER_PROBE / (int64_t)nearest->targets.count;
-    MazedStatus status = MAZED_OK;
-    for (int64_t radius = 1;
-         4 * radius * radius <= probes_each && nearest->ends->count == 0 && status == MAZED_OK;
-         radius *= 2) {
-        status = look_within(nearest, radius * radius);
-    }
-    return status;
-}
-
-/* Costs do not matter here, and only a move between two walls joins what straight moves do not. */
-static MazedStatus find_by_flood(Nearest *nearest) {
-    const Trip *trip = nearest->trip;
-    bool squeezes = diagonal_passes(trip->board->rules.diagonal, 0, 0);
-    FloodPlan plan = {.method = squeezes ? MAZED_DIJKSTRA : MAZED_BFS,
-                      .origins = {&trip->query.source, 1},
-                      .goal_costs_only = true};
-    nearest->gaps = scratch_get(trip->context->workspace, &GAPS, (size_t)nearest->grid->node_count,
-                                sizeof *nearest->gaps);
-    MazedStatus status = nearest->gaps
-                             ? flood_run(trip->board, &plan, trip->context, &nearest->flood)
-                             : MAZED_NO_MEMORY;
-    status = status == MAZED_OK ? measure_gaps(nearest) : status;
-    return status == MAZED_OK ? look_within(nearest, INT64_MAX) : status;
 }
 
 MazedStatus trip_aim_closest(Trip *trip, MazedCellList *stops, MazedCellList *ends) {
     MazedCells via = trip->query.via;
     MazedCells asked = trip->query.destinations;
-    Nearest nearest = {.trip = trip,
-                       .grid = trip->board->grid,
-                       .targets = asked.count ? asked : (MazedCells){&via.cells[via.count - 1], 1},
-                       .ends = ends,
-                       .meter = {.stop = trip->context->stop}};
-    MazedStatus status = trip->use.knows_reach ? find_by_index(&nearest) : MAZED_OK;
-    if (status == MAZED_OK && ends->count == 0) {
-        status = find_by_flood(&nearest);
-    }
-    for (size_t i = 0; i < via.count && status == MAZED_OK; i++) {
-        status = can_reach(&nearest, via.cells[i]) ? cell_list_push(stops, via.cells[i]) : MAZED_OK;
-    }
+    Aim aim = {.trip = trip,
+               .targets = asked.count ? asked : (MazedCells){&via.cells[via.count - 1], 1},
+               .from = trip->query.source,
+               .limit = trip_limit(trip),
+               .stops = stops,
+               .ends = ends};
+    bool turns_matter = trip->query.turn_cost > 0 && trip->query.has_max_cost;
+    MazedStatus status = turns_matter ? aim_with_turn_cost(&aim) : aim_freely(&aim);
     trip->query.via = cell_list_view(stops);
     trip->query.destinations = cell_list_view(ends);
     return status;

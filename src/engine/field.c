@@ -1,58 +1,57 @@
-/* A field is one flood, copied out. */
+/* A field is one search, copied out. */
 #include "base/stop.h"
 #include "engine/choose.h"
 #include "engine/map.h"
 #include "engine/result.h"
 #include "solver/algorithms.h"
-#include "solver/flood.h"
+#include "solver/search/search.h"
 
 /* Allows for rounding alone, since a follower of the flow adds up the slack of every move. */
 static const double SAME_COST = 1 + 0x1p-44;
 
-/* The first move, in the order of Direction, that starts a cheapest route. Each must lower the
- * cost, or the flow could circle; where a cheap cell vanishes in a vast sum, none does, and the way
- * that the flood came serves. */
-static Direction downhill(const Flood *flood, Node node) {
-    const MazedGrid *grid = flood->board->grid;
-    const MazedRules *rules = &flood->board->rules;
-    double here = flood->costs[node];
-    for (unsigned moves = moves_from(grid, rules->diagonal, node); moves; moves &= moves - 1) {
-        Direction way = (Direction)__builtin_ctz(moves);
-        Node next = node + direction_offset(grid, way);
-        double there = flood_cost(flood, next);
-        if (there < here && there + move_cost(grid, rules, way, next) <= here * SAME_COST) {
-            return way;
-        }
-    }
-    return flood_way_back(flood, node);
+static bool leads_downhill(const Search *search, Node node, Node next, double cost) {
+    double here = search->costs[node];
+    double there = search_cost(search, next);
+    return there < here && there + cost <= here * SAME_COST;
 }
 
-static char flow_letter(const Flood *flood, Node node) {
-    if (!flood_has_settled(flood, node)) {
+/* The first move that starts a cheapest route. Each must lower the cost, or the flow could circle;
+ * where a cheap move vanishes in a vast sum, none does, and the way that the search came serves. */
+static Way downhill(const Search *search, Node node) {
+    Expansion moves;
+    const Move *move = successors(&moves, search->board, node);
+    while (move && !leads_downhill(search, node, move->node, move->cost)) {
+        move = next_move(&moves);
+    }
+    return move ? move->way : search_arrival(search, node).way;
+}
+
+static char flow_letter(const Search *search, Node node) {
+    if (!search_has_settled(search, node)) {
         return '#';
     }
-    if (flood->costs[node] == 0) {
+    if (search_is_origin(search, node)) {
         return '*';
     }
-    return direction_letter(downhill(flood, node));
+    return way_letter(downhill(search, node));
 }
 
 /* Whether a node was settled is hard to predict in a maze, so this does not branch on it. */
-static void copy_costs(const Flood *flood, Node first, Node end, double *costs) {
+static void copy_costs(const Search *search, Node first, Node end, double *costs) {
     static const double UNREACHED = INFINITY;
     for (Node node = first; node < end;) {
         Node block_end = (node | (BLOCK_NODES - 1)) + 1;
-        bool was_reset = flood->blocks[node >> BLOCK_SHIFT] >= flood->reset;
+        bool was_reset = search->blocks[node >> BLOCK_SHIFT] >= search->reset;
         for (block_end = block_end < end ? block_end : end; node < block_end; node++) {
-            const double *choices[] = {&UNREACHED, &flood->costs[node]};
-            *costs++ = *choices[was_reset && flood->marks[node] & MARK_SETTLED];
+            const double *choices[] = {&UNREACHED, &search->costs[node]};
+            *costs++ = *choices[was_reset && search->marks[node] & MARK_SETTLED];
         }
     }
 }
 
-static MazedStatus copy_out(const Flood *flood, bool want_flow, const MazedStop *stop,
-                            MazedField *field) {
-    const MazedGrid *grid = flood->board->grid;
+static MazedStatus copy_out(const Search *search, const MazedFieldQuery *query,
+                            const MazedStop *stop, MazedField *field) {
+    const MazedGrid *grid = search->board->grid;
     StopMeter meter = {.stop = stop};
     MazedStatus status = MAZED_OK;
     size_t at = 0;
@@ -60,15 +59,53 @@ static MazedStatus copy_out(const Flood *flood, bool want_flow, const MazedStop 
         for (int32_t col = 0; col < grid->cols && status == MAZED_OK; col += STOP_METER_WORK) {
             Node first = grid_node(grid, (MazedCell){row, col});
             int32_t count = grid->cols - col < STOP_METER_WORK ? grid->cols - col : STOP_METER_WORK;
-            copy_costs(flood, first, first + count, field->costs + at);
-            for (int32_t i = 0; want_flow && i < count; i++) {
-                field->flow[at + (size_t)i] = flow_letter(flood, first + i);
+            if (!query->as_list) {
+                copy_costs(search, first, first + count, field->costs + at);
+            }
+            for (int32_t i = 0; query->want_flow && i < count; i++) {
+                field->flow[at + (size_t)i] = flow_letter(search, first + i);
             }
             at += (size_t)count;
             status = stop_meter_add(&meter, (uint64_t)count);
         }
     }
     return status;
+}
+
+/* Visits only the blocks that the search came near, so a small field costs little on any map. */
+static MazedStatus list_out(const Search *search, const MazedStop *stop, MazedField *field) {
+    const MazedGrid *grid = search->board->grid;
+    size_t blocks = grid_word_count(grid);
+    size_t first = search_next_block(search, 0);
+    size_t count = 0;
+    for (size_t block = first; block < blocks; block = search_next_block(search, block + 1)) {
+        count += (size_t)__builtin_popcountll(search_settled_bits(search, block));
+    }
+    field->reached = result_array(field->reached, count, sizeof *field->reached);
+    StopMeter meter = {.stop = stop};
+    MazedStatus status = field->reached ? MAZED_OK : MAZED_NO_MEMORY;
+    for (size_t block = first; field->reached_count < count && status == MAZED_OK;
+         block = search_next_block(search, block + 1)) {
+        for (uint64_t bits = search_settled_bits(search, block); bits; bits &= bits - 1) {
+            Node node = (Node)block * BLOCK_NODES + __builtin_ctzll(bits);
+            field->reached[field->reached_count++] =
+                (MazedCellCost){grid_cell(grid, node), search->costs[node]};
+        }
+        status = stop_meter_add(&meter, BLOCK_NODES);
+    }
+    return status;
+}
+
+static bool make_room(const MazedGrid *grid, const MazedFieldQuery *query, MazedField *field) {
+    size_t cells = (size_t)grid->rows * (size_t)grid->cols;
+    if (!query->as_list) {
+        field->costs = result_array(field->costs, cells, sizeof *field->costs);
+    }
+    if (query->want_flow) {
+        field->flow = result_array(field->flow, cells, sizeof *field->flow);
+    }
+    field->reached_count = 0;
+    return (query->as_list || field->costs) && (!query->want_flow || field->flow);
 }
 
 static const char *unsupported_option(const MazedFieldQuery *query, const Board *board) {
@@ -83,27 +120,30 @@ static const char *unsupported_option(const MazedFieldQuery *query, const Board 
 
 MazedStatus mazed_field(const MazedMap *map, const MazedFieldQuery *query,
                         const MazedContext *context, MazedField *field) {
+    if (!field || !query || !map_can_answer(map, context) ||
+        (unsigned)query->algorithm > MAZED_INDEX || !grid_contains_all(map->grid, query->origins) ||
+        (query->has_max_cost && isnan(query->max_cost))) {
+        return MAZED_INVALID_ARGUMENT;
+    }
     const Board *board = map->board;
     bool named = query->algorithm != MAZED_AUTO;
-    field->algorithm = named ? query->algorithm : choose_flood(board, MAZED_AUTO, false);
+    field->algorithm = named ? query->algorithm : choose_search(board, MAZED_AUTO, false);
     field->unsupported = unsupported_option(query, board);
     if (field->unsupported) {
         return MAZED_UNSUPPORTED;
     }
-    size_t cells = (size_t)board->grid->rows * (size_t)board->grid->cols;
-    field->costs = result_array(field->costs, cells, sizeof *field->costs);
-    if (query->want_flow) {
-        field->flow = result_array(field->flow, cells, sizeof *field->flow);
-    }
-    if (!field->costs || (query->want_flow && !field->flow)) {
+    if (!make_room(board->grid, query, field)) {
         return MAZED_NO_MEMORY;
     }
-    FloodPlan plan = {.method = field->algorithm,
-                      .origins = query->origins,
-                      .toward_origins = query->toward_origins,
-                      .has_max_cost = query->has_max_cost,
-                      .max_cost = query->max_cost};
-    Flood flood;
-    MazedStatus status = flood_run(board, &plan, context, &flood);
-    return status == MAZED_OK ? copy_out(&flood, query->want_flow, context->stop, field) : status;
+    SearchPlan plan = {.method = field->algorithm,
+                       .origins = query->origins,
+                       .toward_origins = query->toward_origins,
+                       .has_max_cost = query->has_max_cost,
+                       .max_cost = query->max_cost};
+    Search search;
+    MazedStatus status = search_run(board, &plan, context, &search);
+    if (status == MAZED_OK && (query->want_flow || !query->as_list)) {
+        status = copy_out(&search, query, context->stop, field);
+    }
+    return status == MAZED_OK && query->as_list ? list_out(&search, context->stop, field) : status;
 }

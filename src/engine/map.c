@@ -125,6 +125,7 @@ void mazed_map_free(MazedMap *map) {
         index_free(map->index);
         index_free(map->former_index);
         board_destroy(&map->own_board);
+        cuts_free(&map->cuts);
         difference_free(&map->difference);
         mazed_grid_free(map->standable);
         mazed_grid_free(map->crowded);
@@ -161,8 +162,8 @@ size_t mazed_map_bytes(const MazedMap *map) {
     const Index *former = atomic_load(&map->former_index);
     return memory_size(map) + grid_bytes(map->standable) + grid_bytes(map->vacant) +
            grid_bytes(map->crowded) + memory_size(map->difference.nodes) +
-           board_bytes(&map->own_board) + (index ? index_bytes(index) : 0) +
-           (former ? index_bytes(former) : 0);
+           board_bytes(&map->own_board) + cuts_bytes(&map->cuts) +
+           (index ? index_bytes(index) : 0) + (former ? index_bytes(former) : 0);
 }
 
 /* What only takes moves away, or makes them dearer, leaves an index's costs as lower bounds. */

@@ -2,6 +2,7 @@
 #ifndef MAZED_ENGINE_MAP_H
 #define MAZED_ENGINE_MAP_H
 
+#include "engine/cuts.h"
 #include "index/index.h"
 #include "mazed/map.h"
 #include "solver/difference.h"
@@ -18,6 +19,7 @@ struct MazedMap {
     MazedGrid *crowded;
     const MazedMap *base;  /* of a variant: the map whose index it may use */
     Difference difference; /* from the board of `base` */
+    Cuts cuts;
     _Atomic(Index *) index;
     _Atomic(Index *) former_index; /* questions under way may still be reading it */
 };

@@ -6,14 +6,14 @@
 #include "engine/table.h"
 #include "engine/tour.h"
 #include "engine/trip.h"
-#include "solver/flood.h"
+#include "solver/search/search.h"
 #include "solver/workspace.h"
 
 static const ScratchKey PLACES = {"order places"};
 static const ScratchKey COSTS = {"order costs"};
 static const ScratchKey END_COSTS = {"order end costs"};
 
-/* With more destinations than this, one flood from them all beats the index. */
+/* With more destinations than this, one search from them all beats the index. */
 enum { MOST_INDEXED_ENDS = 64 };
 
 /* Both of these set `costs[stop * stride]` to the cost from the stop to its nearest destination. */
@@ -36,15 +36,15 @@ static MazedStatus measure_ends_by_index(const Trip *trip, double *costs, size_t
 
 static MazedStatus measure_ends_by_flood(const Trip *trip, double *costs, size_t stride) {
     MazedCells stops = trip->query.via;
-    FloodPlan plan = {.method = choose_flood(trip->board, MAZED_AUTO, false),
-                      .origins = trip->query.destinations,
-                      .toward_origins = true,
-                      .goals = stops,
-                      .goal_costs_only = true};
-    Flood flood;
-    MazedStatus status = flood_run(trip->board, &plan, trip->context, &flood);
+    SearchPlan plan = {.method = choose_search(trip->board, MAZED_AUTO, false),
+                       .origins = trip->query.destinations,
+                       .toward_origins = true,
+                       .goals = stops,
+                       .goal_costs_only = true};
+    Search search;
+    MazedStatus status = search_run(trip->board, &plan, trip->context, &search);
     for (size_t stop = 0; stop < stops.count && status == MAZED_OK; stop++) {
-        costs[stop * stride] = flood_cell_cost(&flood, stops.cells[stop]);
+        costs[stop * stride] = search_cell_cost(&search, stops.cells[stop]);
     }
     return status;
 }
@@ -64,67 +64,139 @@ static MazedStatus measure_ends(const Trip *trip, double *costs) {
                : measure_ends_by_flood(trip, costs + stops, stops + 1);
 }
 
-/* `places` holds the stops and then the source. The source's row comes first, so that a stop out
- * of reach is found after one search. */
-static MazedStatus measure_legs(Trip *trip, const MazedCell *places, double *costs) {
-    size_t stops = trip->query.via.count;
-    double *from_source = costs + stops * (stops + 1);
-    MazedTableQuery table = {
-        .sources = {places + stops, 1},
-        .destinations = {places, stops + 1},
-        .algorithm = table_method(trip->board, trip->use, MAZED_AUTO),
-    };
-    MazedStatus status = table_fill(trip->board, trip->use, &table, trip->context, from_source);
-    for (size_t stop = 0; stop < stops && trip_goes_on(trip, status); stop++) {
-        if (isinf(from_source[stop])) {
-            trip_fail_at_leg(trip, stop);
-        }
+/* The trip's stops and then its source, with room for the costs of their Tour. */
+typedef struct {
+    size_t stops;
+    MazedCell *places;
+    double *costs;
+    uint32_t *order;
+} Legs;
+
+static double leg_cost(const Legs *legs, size_t from, size_t to) {
+    return legs->costs[from * (legs->stops + 1) + to];
+}
+
+static bool start_legs(const Trip *trip, Legs *legs) {
+    MazedCells via = trip->query.via;
+    MazedWorkspace *workspace = trip->context->workspace;
+    size_t side = via.count + 1;
+    trip->result->order = result_array(trip->result->order, via.count, sizeof *legs->order);
+    *legs = (Legs){via.count, scratch_get(workspace, &PLACES, side, sizeof *legs->places),
+                   scratch_get(workspace, &COSTS, side, side * sizeof *legs->costs),
+                   trip->result->order};
+    if (!legs->places || !legs->costs || !legs->order) {
+        return false;
     }
+    memcpy(legs->places, via.cells, via.count * sizeof *legs->places);
+    legs->places[via.count] = trip->query.source;
+    return true;
+}
+
+static MazedStatus measure_rows(const Trip *trip, const Legs *legs, size_t first, size_t count) {
+    MazedTableQuery table = {.sources = {legs->places + first, count},
+                             .destinations = {legs->places, legs->stops + 1},
+                             .algorithm = table_method(trip->board, trip->use, MAZED_AUTO)};
+    return table_fill(trip->board, trip->use, &table, trip->context,
+                      legs->costs + first * (legs->stops + 1));
+}
+
+/* Puts `stop` among the first `count` of the order, as late as it can be passed. False if it and
+ * one of them cannot reach each other. Reaching is transitive, so any other stops fit on one route.
+ */
+static bool insert_stop(const Legs *legs, size_t count, uint32_t stop) {
+    size_t place = 0;
+    while (place < count && !isinf(leg_cost(legs, legs->order[place], stop))) {
+        place++;
+    }
+    if (place < count && isinf(leg_cost(legs, stop, legs->order[place]))) {
+        return false;
+    }
+    memmove(legs->order + place + 1, legs->order + place, (count - place) * sizeof *legs->order);
+    legs->order[place] = stop;
+    return true;
+}
+
+static void fail_if(Trip *trip, MazedStatus status, bool fails, size_t leg) {
+    if (trip_goes_on(trip, status) && fails) {
+        trip_fail_at_leg(trip, leg);
+    }
+}
+
+/* Leaves a possible order, which is the given one if that is possible. The source's row comes
+ * first, so that a stop out of reach is found after one search. */
+static MazedStatus measure_legs(Trip *trip, const Legs *legs) {
+    size_t stops = legs->stops;
+    MazedStatus status = measure_rows(trip, legs, stops, 1);
+    for (size_t stop = 0; stop < stops && status == MAZED_OK; stop++) {
+        double cost = leg_cost(legs, stops, stop);
+        fail_if(trip, status, isinf(cost) || cost > trip_limit(trip), stop);
+    }
+    status = trip_goes_on(trip, status) ? measure_rows(trip, legs, 0, stops) : status;
+    for (uint32_t stop = 0; stop < stops && trip_goes_on(trip, status); stop++) {
+        fail_if(trip, status, !insert_stop(legs, stop, stop), stop);
+    }
+    status = trip_goes_on(trip, status) ? measure_ends(trip, legs->costs) : status;
     if (trip_goes_on(trip, status)) {
-        table.sources = (MazedCells){places, stops};
-        status = table_fill(trip->board, trip->use, &table, trip->context, costs);
-    }
-    status = trip_goes_on(trip, status) ? measure_ends(trip, costs) : status;
-    if (trip_goes_on(trip, status) && isinf(costs[stops])) {
-        trip_fail_at_leg(trip, stops);
+        fail_if(trip, status, isinf(leg_cost(legs, legs->order[stops - 1], stops)), stops);
     }
     return status;
 }
 
-static MazedStatus solve_tour(Trip *trip, const Tour *tour) {
-    MazedResult *result = trip->result;
-    result->optimal = tour->stops <= TOUR_MOST_EXACT_STOPS;
-    if (!result->optimal) {
-        return tour_search(tour, trip->context, result->order);
+/* Local search adds and subtracts costs, so a leg that cannot be made gets one that is finite, and
+ * dearer than any order without it. */
+static void price_missing_legs(const Legs *legs) {
+    size_t count = (legs->stops + 1) * (legs->stops + 1);
+    double dearest = MAZED_MIN_COST;
+    for (size_t i = 0; i < count; i++) {
+        dearest = legs->costs[i] > dearest && !isinf(legs->costs[i]) ? legs->costs[i] : dearest;
     }
-    return trip->query.fewest_turns ? trip_order_straightest(trip, tour, result->order)
-                                    : tour_solve_exactly(tour, trip->context, result->order);
+    for (size_t i = 0; i < count; i++) {
+        legs->costs[i] =
+            isinf(legs->costs[i]) ? dearest * (double)(legs->stops + 2) : legs->costs[i];
+    }
+}
+
+static MazedStatus solve_tour(Trip *trip, const Legs *legs) {
+    Tour tour = {legs->stops, legs->costs};
+    trip->result->optimal = tour.stops <= TOUR_MOST_EXACT_STOPS;
+    if (!trip->result->optimal) {
+        price_missing_legs(legs);
+        return tour_search(&tour, trip->context, legs->order);
+    }
+    return trip->query.fewest_turns ? trip_order_straightest(trip, &tour, legs->order)
+                                    : tour_solve_exactly(&tour, trip->context, legs->order);
+}
+
+static void adopt_order(Trip *trip, const Legs *legs, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        legs->places[i] = trip->query.via.cells[legs->order[i]];
+    }
+    trip->query.via = (MazedCells){legs->places, count};
 }
 
 MazedStatus trip_order_stops(Trip *trip) {
-    MazedCells via = trip->query.via;
-    MazedResult *result = trip->result;
-    MazedWorkspace *workspace = trip->context->workspace;
-    if (via.count == 0) {
+    Legs legs;
+    if (trip->query.via.count == 0) {
         return MAZED_OK;
     }
-    size_t side = via.count + 1;
-    result->order = result_array(result->order, via.count, sizeof *result->order);
-    MazedCell *places = scratch_get(workspace, &PLACES, side, sizeof *places);
-    double *costs = scratch_get(workspace, &COSTS, side, side * sizeof *costs);
-    if (!result->order || !places || !costs) {
-        return MAZED_NO_MEMORY;
+    MazedStatus status = start_legs(trip, &legs) ? measure_legs(trip, &legs) : MAZED_NO_MEMORY;
+    status = trip_goes_on(trip, status) ? solve_tour(trip, &legs) : status;
+    if (trip_goes_on(trip, status)) {
+        adopt_order(trip, &legs, legs.stops);
     }
-    memcpy(places, via.cells, via.count * sizeof *places);
-    places[via.count] = trip->query.source;
-    MazedStatus status = measure_legs(trip, places, costs);
-    if (!trip_goes_on(trip, status)) {
-        return status;
+    return status;
+}
+
+MazedStatus trip_drop_conflicting_stops(Trip *trip) {
+    Legs legs;
+    MazedStatus status =
+        start_legs(trip, &legs) ? measure_rows(trip, &legs, 0, legs.stops + 1) : MAZED_NO_MEMORY;
+    size_t count = 0;
+    for (uint32_t stop = 0; status == MAZED_OK && stop < legs.stops; stop++) {
+        count += !isinf(leg_cost(&legs, legs.stops, stop)) && insert_stop(&legs, count, stop);
     }
-    status = solve_tour(trip, &(Tour){via.count, costs});
-    for (size_t i = 0; i < via.count && status == MAZED_OK; i++) {
-        places[i] = via.cells[result->order[i]];
+    if (status == MAZED_OK) {
+        adopt_order(trip, &legs, count);
     }
-    trip->query.via.cells = places;
     return status;
 }

@@ -1,39 +1,36 @@
 /* optimize_order with fewest_turns. Orders often tie on cost and differ in turns, so a second
- * dynamic programme runs over the states that lie on cheapest orders, counting straight runs. Only
+ * dynamic programme runs over the states that lie on cheapest orders, counting turns. Only
  * the legs between such states are searched, each once. */
 #include "base/memory.h"
 #include "base/stop.h"
-#include "engine/rays.h"
+#include "engine/line_search.h"
 #include "engine/trip.h"
 
-/* A heading is a Direction, or this for a route that has no more moves. */
-enum { AT_REST = ALL_DIRECTIONS, HEADINGS };
-
-/* The fewest straight runs, and a bit for each heading with which so few can start. */
+/* The fewest turns, and a bit for each heading with which so few can start. */
 typedef struct {
-    uint32_t runs;
+    uint32_t turns;
     uint16_t headings;
     bool matters; /* a state is on a cheapest order; a leg has been searched */
-} Runs;
+} Turns;
 
 /* What a leg adds to a route that goes on with each heading. */
-typedef Runs LegRuns[HEADINGS];
+typedef Turns LegTurns[HEADING_COUNT];
 
 /* Places are numbered as in the Tour. A state is a place and the set of stops left. */
 typedef struct {
     const Trip *trip;
     size_t stops;
     TourRest rest;
-    Runs *states;
-    LegRuns *legs;
-    MazedCellList corners;
+    Turns *states;
+    LegTurns *legs;
+    Buffer lines;
 } Chooser;
 
-static Runs *state_at(const Chooser *chooser, size_t place, unsigned left) {
+static Turns *state_at(const Chooser *chooser, size_t place, unsigned left) {
     return &chooser->states[left * (chooser->stops + 1) + place];
 }
 
-static Runs *leg_between(const Chooser *chooser, size_t from, size_t to) {
+static Turns *leg_between(const Chooser *chooser, size_t from, size_t to) {
     return chooser->legs[from * (chooser->stops + 1) + to];
 }
 
@@ -41,37 +38,37 @@ static unsigned lowest(unsigned bits) {
     return (unsigned)__builtin_ctz(bits);
 }
 
-static MazedStatus count_runs(Chooser *chooser, const FloodedLeg *leg, unsigned heading,
-                              Runs *runs) {
-    *runs = (Runs){.headings = leg->cost == 0 ? (uint16_t)(1U << heading) : 0, .matters = true};
-    bool is_four_way = chooser->trip->board->rules.diagonal == MAZED_DIAGONAL_NEVER;
-    if (leg->cost == 0 || (is_four_way && heading >= STRAIGHT_DIRECTIONS && heading != AT_REST)) {
+static MazedStatus count_turns(Chooser *chooser, const SearchedLeg *leg, unsigned heading,
+                               Turns *turns) {
+    *turns = (Turns){.headings = leg->has_moves ? 0 : (uint16_t)(1U << heading), .matters = true};
+    bool is_unused = heading >= STRAIGHT_DIRECTIONS && heading != ANY_HEADING &&
+                     board_is(chooser->trip->board, BOARD_STRAIGHT_ONLY);
+    if (!leg->has_moves || is_unused) {
         return MAZED_OK;
     }
-    Departures onward = {.count = heading != AT_REST, .ways = {(uint8_t)heading}};
     Departures found;
-    chooser->corners.count = 0;
-    MazedStatus status = rays_find(leg, &onward, chooser->trip->context, &chooser->corners, &found);
-    runs->runs = found.runs;
-    for (int i = 0; i < found.count; i++) {
-        runs->headings |= (uint16_t)(1U << found.ways[i]);
-    }
+    chooser->lines.size = 0;
+    MazedStatus status =
+        line_search(leg, 1U << heading, chooser->trip->context, &chooser->lines, &found);
+    turns->turns = found.turns;
+    turns->headings = (uint16_t)found.headings;
     return status;
 }
 
 static MazedStatus search_leg(Chooser *chooser, size_t from, size_t to) {
     const Trip *trip = chooser->trip;
-    Runs *runs = leg_between(chooser, from, to);
-    if (runs[AT_REST].matters) {
+    Turns *turns = leg_between(chooser, from, to);
+    if (turns[ANY_HEADING].matters) {
         return MAZED_OK;
     }
     MazedCell start = from == chooser->stops ? trip->query.source : trip->query.via.cells[from];
-    FloodedLeg leg;
-    MazedStatus status = rays_flood(trip->board, trip->result->algorithm, start,
-                                    trip_leg_ends(trip, to), trip->context, &leg);
-    for (unsigned heading = to == chooser->stops ? AT_REST : 0;
-         heading < HEADINGS && status == MAZED_OK; heading++) {
-        status = count_runs(chooser, &leg, heading, &runs[heading]);
+    SearchedLeg leg;
+    MazedStatus status =
+        line_search_prepare(trip->board, trip->result->algorithm, start, trip_leg_ends(trip, to),
+                            INFINITY, trip->context, &leg);
+    for (unsigned heading = to == chooser->stops ? ANY_HEADING : 0;
+         heading < HEADING_COUNT && status == MAZED_OK; heading++) {
+        status = count_turns(chooser, &leg, heading, &turns[heading]);
     }
     return status == MAZED_OK ? stop_check(trip->context->stop) : status;
 }
@@ -88,33 +85,33 @@ static MazedStatus mark_next_states(Chooser *chooser, size_t place, unsigned lef
 }
 
 static void count_state(const Chooser *chooser, size_t place, unsigned left) {
-    Runs *state = state_at(chooser, place, left);
-    *state =
-        left ? (Runs){.runs = UINT32_MAX} : leg_between(chooser, place, chooser->stops)[AT_REST];
+    Turns *state = state_at(chooser, place, left);
+    *state = left ? (Turns){.turns = UINT32_MAX}
+                  : leg_between(chooser, place, chooser->stops)[ANY_HEADING];
     for (unsigned nexts = tour_cheapest_next(&chooser->rest, place, left); nexts;
          nexts &= nexts - 1) {
         unsigned next = lowest(nexts);
-        Runs onward = *state_at(chooser, next, left ^ 1U << next);
+        Turns onward = *state_at(chooser, next, left ^ 1U << next);
         for (unsigned headings = onward.headings; headings; headings &= headings - 1) {
-            Runs leg = leg_between(chooser, place, next)[lowest(headings)];
-            if (leg.runs + onward.runs < state->runs) {
-                *state = (Runs){.runs = leg.runs + onward.runs};
+            Turns leg = leg_between(chooser, place, next)[lowest(headings)];
+            if (leg.turns + onward.turns < state->turns) {
+                *state = (Turns){.turns = leg.turns + onward.turns};
             }
-            state->headings |= leg.runs + onward.runs == state->runs ? leg.headings : 0;
+            state->headings |= leg.turns + onward.turns == state->turns ? leg.headings : 0;
         }
     }
 }
 
 /* The stop that lets a state start with one of `*wanted`, which becomes what the next must. */
 static uint32_t pick_next(const Chooser *chooser, size_t place, unsigned left, unsigned *wanted) {
-    uint32_t runs = state_at(chooser, place, left)->runs;
+    uint32_t turns = state_at(chooser, place, left)->turns;
     for (unsigned nexts = tour_cheapest_next(&chooser->rest, place, left);; nexts &= nexts - 1) {
         unsigned next = lowest(nexts);
-        Runs onward = *state_at(chooser, next, left ^ 1U << next);
+        Turns onward = *state_at(chooser, next, left ^ 1U << next);
         unsigned fitting = 0;
         for (unsigned headings = onward.headings; headings; headings &= headings - 1) {
-            Runs leg = leg_between(chooser, place, next)[lowest(headings)];
-            bool fits = leg.runs + onward.runs == runs && leg.headings & *wanted;
+            Turns leg = leg_between(chooser, place, next)[lowest(headings)];
+            bool fits = leg.turns + onward.turns == turns && leg.headings & *wanted;
             fitting |= (unsigned)fits << lowest(headings);
         }
         if (fitting) {
@@ -145,6 +142,9 @@ static MazedStatus choose_order(Chooser *chooser, uint32_t *order) {
     }
     size_t place = chooser->stops;
     unsigned wanted = state_at(chooser, place, all)->headings;
+    Way faced = trip_heading(chooser->trip);
+    unsigned straight_on = faced < WAY_LINK ? wanted & (1U << faced | 1U << ANY_HEADING) : 0;
+    wanted = straight_on ? straight_on : wanted;
     for (unsigned left = all; left && status == MAZED_OK; left ^= 1U << place) {
         place = *order++ = pick_next(chooser, place, left, &wanted);
     }
@@ -155,14 +155,14 @@ MazedStatus trip_order_straightest(const Trip *trip, const Tour *tour, uint32_t 
     size_t places = tour->stops + 1;
     Chooser chooser = {.trip = trip,
                        .stops = tour->stops,
-                       .states = memory_zeroed(places << tour->stops, sizeof(Runs)),
-                       .legs = memory_zeroed(places * places, sizeof(LegRuns))};
+                       .states = memory_zeroed(places << tour->stops, sizeof(Turns)),
+                       .legs = memory_zeroed(places * places, sizeof(LegTurns))};
     MazedStatus status = chooser.states && chooser.legs
                              ? tour_measure_rest(tour, trip->context, &chooser.rest)
                              : MAZED_NO_MEMORY;
     status = status == MAZED_OK ? choose_order(&chooser, order) : status;
     memory_free(chooser.states);
     memory_free(chooser.legs);
-    cell_list_free(&chooser.corners);
+    buffer_free(&chooser.lines);
     return status;
 }

@@ -1,42 +1,47 @@
-/* Every move can be reversed, so a trip is possible only if each leg can end in the source's
- * component, whatever the order of the stops. */
-#include "engine/choose.h"
+/* Cheap ways to tell that a leg has no route, before a search of the whole board finds out. */
 #include "engine/trip.h"
-#include "solver/flood.h"
+#include "solver/search/reach.h"
 
-static bool might_reach(const Trip *trip, MazedCells ends) {
-    bool might = ends.count == 0;
+/* Enough to exhaust a closet, and little beside the search that otherwise follows. */
+enum { WALLED_IN_TURNS = 256 };
+
+static bool index_rules_out(const Trip *trip, MazedCell from, MazedCells ends) {
+    bool might = trip->use.trust < INDEX_RULES_OUT || ends.count == 0;
     for (size_t i = 0; i < ends.count && !might; i++) {
         might = grid_cell_is_open(trip->board->grid, ends.cells[i]) &&
-                index_connects(trip->use.index, trip->board->rules.diagonal, trip->query.source,
-                               ends.cells[i]);
+                index_connects(trip->use.index, trip->board->rules.diagonal, from, ends.cells[i]);
     }
-    return might;
+    return !might;
 }
 
-/* The answer names the first stop out of reach, and the index may have missed an earlier one. */
-static MazedStatus look_for_earlier_failure(Trip *trip, size_t failed_leg) {
-    FloodPlan plan = {.method = choose_flood(trip->board, MAZED_AUTO, true),
-                      .origins = {&trip->query.source, 1},
-                      .goals = {trip->query.via.cells, failed_leg},
-                      .goal_costs_only = true};
-    Flood flood;
-    MazedStatus status = flood_run(trip->board, &plan, trip->context, &flood);
-    for (size_t leg = failed_leg; status == MAZED_OK && leg-- > 0;) {
-        if (isinf(flood_cell_cost(&flood, plan.goals.cells[leg]))) {
+/* The answer names the first leg that fails, so the index must be sure of those before it. */
+void trip_fail_if_hopeless(Trip *trip) {
+    size_t last = trip->use.knows_reach ? trip->query.via.count : 0;
+    for (size_t leg = 0; leg <= last && trip_goes_on(trip, MAZED_OK); leg++) {
+        if (index_rules_out(trip, trip->query.source, trip_leg_ends(trip, leg))) {
             trip_fail_at_leg(trip, leg);
         }
     }
-    return status;
 }
 
-MazedStatus trip_rule_out(Trip *trip) {
-    for (size_t leg = 0; leg <= trip->query.via.count; leg++) {
-        if (!might_reach(trip, trip_leg_ends(trip, leg))) {
-            trip_fail_at_leg(trip, leg);
-            return leg == 0 || trip->use.knows_reach ? MAZED_OK
-                                                     : look_for_earlier_failure(trip, leg);
-        }
+bool trip_rules_out(const Trip *trip, MazedCell from, MazedCells ends, double limit) {
+    const Board *board = trip->board;
+    if (limit < INFINITY && board_lower_bound(board, (Box){from, from}, box_around(ends)) > limit) {
+        return true;
     }
-    return MAZED_OK;
+    return index_rules_out(trip, from, ends) || cuts_separate(&trip->map->cuts, board, from, ends);
+}
+
+MazedStatus trip_find_walled_in(const Trip *trip, MazedCell from, MazedCells ends, bool *found) {
+    const MazedMap *map = trip->map;
+    *found = map->base ? !difference_keeps_moves(&map->difference) : map->standable || map->crowded;
+    if (!*found) {
+        return MAZED_OK;
+    }
+    Reach reach;
+    reach_start(&reach, trip->board, from, WALLED_IN_TURNS, trip->context);
+    for (size_t i = 0; i < ends.count && *found; i++) {
+        *found = reach_test(&reach, ends.cells[i]) == REACH_NO;
+    }
+    return reach.status;
 }

@@ -1,136 +1,163 @@
-/* Pulls a route taut. A segment between two cell centres may replace the stretch between them if
- * every cell that it touches after the first, even at a corner, is open and no dearer than the
- * cheapest cell that the stretch enters. The route's own moves need no such test.
+/* Any-angle waypoints, for each stretch of a leg between its jumps.
  *
- * From each waypoint the next is found by doubling and then halving the distance tried, so a leg
- * of n moves takes about n log n steps. */
+ * Pulling a route taut never takes it to the other side of a wall. Four-way routes tie so widely
+ * that the one found may pass walls on quite other sides than the shortest line, and be a third
+ * longer when taut. So on ground of one cost, a route with diagonals is pulled too. */
 #include "engine/smooth.h"
 
 #include <math.h>
 
-#include "base/stop.h"
-#include "solver/workspace.h"
+#include "engine/choose.h"
+#include "engine/string_pulling.h"
+#include "solver/algorithms.h"
 
-static const ScratchKey PATH = {"smooth path"};
-static const ScratchKey KEPT = {"smooth waypoints"};
+/* Waypoints leave the route only for a line that is shorter by more than this. */
+static const double NEARLY_AS_SHORT = 1.015;
 
-/* Sight is not monotonic along a route, so a later pass can drop what an earlier one kept. */
-enum { MOST_PASSES = 4 };
+/* At this cost, the cheapest route is the four-way one that has the most diagonals in it. */
+static const double DEAREST_USEFUL_DIAGONAL = 2 - 1e-7;
 
 typedef struct {
-    const MazedGrid *grid;
-    Node *path;
-    uint32_t *kept; /* places in `path` */
-    size_t kept_count;
-    uint64_t work;
-} Thread;
+    const Board *board;
+    const MazedContext *context;
+    SmoothFreedom freedom;
+    MazedRoute stretch; /* borrows its corners from the leg, or from `other` */
+    MazedCellList line; /* its waypoints */
+    MazedRoute other;
+    MazedCellList shortest;
+    MazedRoute rerouted; /* the leg so far */
+} Smoothing;
 
-static bool can_touch(const MazedGrid *grid, Node node, double dearest) {
-    return grid_is_open(grid, node) && grid_node_cost(grid, node) <= dearest;
+static double line_length(const MazedCellList *line) {
+    double length = 0;
+    for (size_t i = 1; i < line->count; i++) {
+        double rows = line->cells[i].row - line->cells[i - 1].row;
+        double cols = line->cells[i].col - line->cells[i - 1].col;
+        length += sqrt(rows * rows + cols * cols);
+    }
+    return length;
 }
 
-/* `lead` compares, in integers, how soon the line crosses the next row and column boundaries. */
-static bool line_is_clear(const MazedGrid *grid, Node from, Node to, double dearest) {
-    MazedCell start = grid_cell(grid, from);
-    MazedCell end = grid_cell(grid, to);
-    int64_t rows = abs(end.row - start.row);
-    int64_t cols = abs(end.col - start.col);
-    Node down = end.row > start.row ? grid->pitch : -grid->pitch;
-    Node across = end.col > start.col ? 1 : -1;
-    int64_t lead = cols - rows;
-    for (Node node = from; node != to;) {
-        bool crosses_row = lead <= 0;
-        bool crosses_col = lead >= 0;
-        if (crosses_row && crosses_col &&
-            !(can_touch(grid, node + down, dearest) && can_touch(grid, node + across, dearest))) {
-            return false;
-        }
-        node += (crosses_row ? down : 0) + (crosses_col ? across : 0);
-        lead += (crosses_row ? 2 * cols : 0) - (crosses_col ? 2 * rows : 0);
-        if (!can_touch(grid, node, dearest)) {
-            return false;
-        }
+/* The moves of a four-way route along the line. */
+static int64_t staircase_length(const MazedCellList *line) {
+    int64_t length = 0;
+    for (size_t i = 1; i < line->count; i++) {
+        length += abs(line->cells[i].row - line->cells[i - 1].row) +
+                  abs(line->cells[i].col - line->cells[i - 1].col);
     }
-    return true;
+    return length;
 }
 
-/* Whether a segment may join two of the kept waypoints. */
-static bool can_join(Thread *thread, size_t first, size_t last) {
-    const MazedGrid *grid = thread->grid;
-    const Node *path = thread->path;
-    size_t from = thread->kept[first];
-    size_t to = thread->kept[last];
-    thread->work += to - from;
-    if (grid_is_uniform(grid)) {
-        return line_is_clear(grid, path[from], path[to], INFINITY);
-    }
-    Node step = path[from + 1] - path[from];
-    bool is_straight_run = abs(step) == 1 || abs(step) == grid->pitch;
-    double cheapest = INFINITY;
-    for (size_t i = from + 1; i <= to; i++) {
-        cheapest = grid->costs[path[i]] < cheapest ? grid->costs[path[i]] : cheapest;
-        is_straight_run &= path[i] - path[i - 1] == step;
-    }
-    return is_straight_run || line_is_clear(grid, path[from], path[to], cheapest);
+static void swap_lists(MazedCellList *one, MazedCellList *other) {
+    MazedCellList first = *one;
+    *one = *other;
+    *other = first;
 }
 
-static size_t farthest_joined(Thread *thread, size_t anchor) {
-    size_t last = thread->kept_count - 1;
-    size_t good = anchor + 1;
-    size_t bad = last + 1;
-    while (good + 1 < bad) {
-        size_t doubled = 2 * good - anchor < last ? 2 * good - anchor : last;
-        size_t tried = bad > last ? doubled : good + (bad - good) / 2;
-        if (can_join(thread, anchor, tried)) {
-            good = tried;
-        } else {
-            bad = tried;
-        }
-    }
-    return good;
+/* Pulls the cheapest route with diagonals, and without jumps, between the stretch's ends. */
+static MazedStatus pull_with_diagonals(Smoothing *smoothing, double diagonal_cost,
+                                       MazedCellList *line) {
+    MazedGrid flat = *smoothing->board->grid;
+    flat.links = NULL;
+    flat.wrap = MAZED_WRAP_NONE;
+    Board board;
+    board_init(&board, &flat, (MazedRules){MAZED_DIAGONAL_NO_CORNER_CUTTING, diagonal_cost, 1});
+    Leg leg = {smoothing->stretch.corners.cells[0], route_end(&smoothing->stretch), true};
+    MazedStatus status = algorithm_info(choose_solver(&board))
+                             ->solve(&board, &leg, smoothing->context, &smoothing->other);
+    board_destroy(&board);
+    return status == MAZED_OK ? pull_string(&flat, &smoothing->other, smoothing->context, line)
+                              : status;
 }
 
-static MazedStatus pull_once(Thread *thread, StopMeter *meter) {
-    size_t last = thread->kept_count - 1;
-    size_t count = 1;
-    MazedStatus status = MAZED_OK;
-    bool sees_the_end = can_join(thread, 0, last);
-    for (size_t anchor = 0; anchor < last && status == MAZED_OK;) {
-        anchor = sees_the_end ? last : farthest_joined(thread, anchor);
-        thread->kept[count++] = thread->kept[anchor];
-        status = stop_meter_add(meter, thread->work);
-        thread->work = 0;
+/* Makes the stretch the staircase along its line, if that is as cheap. */
+static MazedStatus follow_line(Smoothing *smoothing) {
+    if (smoothing->freedom != SMOOTH_REROUTES ||
+        staircase_length(&smoothing->line) != smoothing->stretch.length) {
+        return MAZED_OK;
     }
-    thread->kept_count = count;
+    MazedStatus status = staircase_along(smoothing->board->grid, cell_list_view(&smoothing->line),
+                                         &smoothing->other);
+    smoothing->stretch = smoothing->other;
     return status;
 }
 
-MazedStatus smooth_append(const MazedGrid *grid, const MazedRoute *leg, const MazedContext *context,
-                          MazedCellList *waypoints) {
-    size_t cells = (size_t)leg->length + 1;
-    Thread thread = {.grid = grid,
-                     .path = scratch_get(context->workspace, &PATH, cells, sizeof(Node)),
-                     .kept = scratch_get(context->workspace, &KEPT, cells, sizeof(uint32_t))};
-    if (!thread.path || !thread.kept) {
-        return MAZED_NO_MEMORY;
+static MazedStatus shorten_line(Smoothing *smoothing) {
+    MazedStatus status = pull_with_diagonals(smoothing, M_SQRT2, &smoothing->shortest);
+    double enough = line_length(&smoothing->shortest) * NEARLY_AS_SHORT;
+    if (status != MAZED_OK || line_length(&smoothing->line) <= enough) {
+        return status;
     }
-    StopMeter meter = {.stop = context->stop};
-    MazedStatus status = MAZED_OK;
-    for (RouteWalk walk = route_walk(leg); status == MAZED_OK && route_walk_next(&walk);
-         thread.kept_count++) {
-        thread.path[thread.kept_count] = grid_node(grid, walk.cell);
-        thread.kept[thread.kept_count] = (uint32_t)thread.kept_count;
-        status = stop_meter_add(&meter, 1);
+    if (smoothing->freedom == SMOOTH_REROUTES &&
+        staircase_length(&smoothing->shortest) > smoothing->stretch.length) {
+        status = pull_with_diagonals(smoothing, DEAREST_USEFUL_DIAGONAL, &smoothing->line);
     }
-    size_t before = 0;
-    for (int pass = 0; pass < MOST_PASSES && status == MAZED_OK; pass++) {
-        if (thread.kept_count > 2 && thread.kept_count != before) {
-            before = thread.kept_count;
-            status = pull_once(&thread, &meter);
+    if (line_length(&smoothing->line) > enough) {
+        swap_lists(&smoothing->line, &smoothing->shortest);
+    }
+    return status == MAZED_OK ? follow_line(smoothing) : status;
+}
+
+static MazedStatus smooth_stretch(Smoothing *smoothing, MazedResult *result) {
+    const Board *board = smoothing->board;
+    const MazedCellList *line = &smoothing->line;
+    route_measure(&smoothing->stretch, board->grid, &board->rules);
+    MazedStatus status =
+        pull_string(board->grid, &smoothing->stretch, smoothing->context, &smoothing->line);
+    if (status == MAZED_OK && line->count > 2 && smoothing->freedom != SMOOTH_ALONG_ROUTE) {
+        status = shorten_line(smoothing);
+    }
+    for (size_t i = 1; i < line->count && status == MAZED_OK; i++) {
+        status = cell_list_push(&result->smooth, line->cells[i]);
+    }
+    result->smooth_length += line_length(line);
+    return status == MAZED_OK ? route_append(&smoothing->rerouted, &smoothing->stretch) : status;
+}
+
+static MazedStatus add_jump(MazedJumpList *jumps, MazedCellList *cells, MazedJump jump,
+                            MazedCell landing) {
+    jump.landing = cells->count;
+    MazedStatus status = jump_list_push(jumps, jump);
+    return status == MAZED_OK ? cell_list_push(cells, landing) : status;
+}
+
+static MazedStatus keep_jump(MazedRoute *rerouted, MazedJump jump, MazedCell landing,
+                             MazedResult *result) {
+    if (jump.link < 0) {
+        result->smooth_length += way_of_letter(jump.move) < STRAIGHT_DIRECTIONS ? 1 : M_SQRT2;
+    }
+    MazedStatus status = add_jump(&rerouted->jumps, &rerouted->corners, jump, landing);
+    return status == MAZED_OK ? add_jump(&result->smooth_jumps, &result->smooth, jump, landing)
+                              : status;
+}
+
+MazedStatus smooth_leg(const Board *board, MazedRoute *leg, SmoothFreedom freedom,
+                       const MazedContext *context, MazedResult *result) {
+    bool has_wide_ties = board_is(board, BOARD_ONE_COST | BOARD_STRAIGHT_ONLY);
+    Smoothing smoothing = {board, context, .freedom = has_wide_ties ? freedom : SMOOTH_ALONG_ROUTE};
+    MazedCell *corners = leg->corners.cells;
+    MazedStatus status = route_start(&smoothing.rerouted, board->grid, corners[0]);
+    if (status == MAZED_OK && result->smooth.count == 0) {
+        status = cell_list_push(&result->smooth, corners[0]);
+    }
+    for (size_t jump = 0, first = 0; first < leg->corners.count && status == MAZED_OK; jump++) {
+        size_t end = jump < leg->jumps.count ? leg->jumps.jumps[jump].landing : leg->corners.count;
+        smoothing.stretch = (MazedRoute){.corners = {corners + first, end - first, 0}};
+        status = smooth_stretch(&smoothing, result);
+        if (status == MAZED_OK && jump < leg->jumps.count) {
+            status = keep_jump(&smoothing.rerouted, leg->jumps.jumps[jump], corners[end], result);
         }
+        first = end;
     }
-    for (size_t i = waypoints->count ? 1 : 0; i < thread.kept_count && status == MAZED_OK; i++) {
-        status = cell_list_push(waypoints, grid_cell(grid, thread.path[thread.kept[i]]));
+    if (status == MAZED_OK) {
+        MazedRoute old = *leg;
+        *leg = (MazedRoute){old.length, old.cost, smoothing.rerouted.corners,
+                            smoothing.rerouted.jumps, old.hex};
+        smoothing.rerouted = old;
     }
+    route_free(&smoothing.rerouted);
+    route_free(&smoothing.other);
+    cell_list_free(&smoothing.line);
+    cell_list_free(&smoothing.shortest);
     return status;
 }

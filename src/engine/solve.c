@@ -4,13 +4,29 @@
 #include "engine/trip.h"
 #include "solver/algorithms.h"
 
+static bool query_is_valid(const MazedQuery *query, const MazedGrid *grid) {
+    return query && (unsigned)query->algorithm <= MAZED_INDEX &&
+           grid_contains(grid, query->source) && grid_contains_all(grid, query->destinations) &&
+           grid_contains_all(grid, query->via) && (!query->has_max_cost || query->max_cost >= 0) &&
+           (query->turn_cost == 0 || cost_is_valid(query->turn_cost)) &&
+           (!query->heading || way_of_letter(query->heading) < WAY_LINK);
+}
+
 static const char *unsupported_option(const MazedQuery *query, const Board *board) {
     const Algorithm *info = algorithm_info(query->algorithm);
     const char *rule = algorithm_unsupported_rule(query->algorithm, board);
     if (rule) {
         return rule;
     }
-    if (query->fewest_turns && !info->floods) {
+    if (query->want_smooth && board->grid->hex) {
+        return "smooth";
+    }
+    bool can_pay_for_turns = info->searches && !info->needs && !board->grid->hex &&
+                             !query->fewest_turns && !query->optimize_order;
+    if (query->turn_cost > 0 && !can_pay_for_turns) {
+        return "turn_cost";
+    }
+    if (query->fewest_turns && !info->searches) {
         return "fewest_turns";
     }
     if (info->optimal) {
@@ -31,8 +47,11 @@ static MazedAlgorithm first_choice(const Trip *trip) {
     if (trip->query.algorithm != MAZED_AUTO) {
         return trip->query.algorithm;
     }
+    if (trip->query.turn_cost > 0) {
+        return MAZED_ASTAR;
+    }
     if (trip->query.fewest_turns) {
-        return choose_flood(trip->board, MAZED_AUTO, true);
+        return choose_search(trip->board, MAZED_AUTO, true);
     }
     return trip->use.trust >= INDEX_SUGGESTS ? MAZED_INDEX : choose_solver(trip->board);
 }
@@ -61,17 +80,30 @@ static MazedOutcome find_blocked_end(const MazedQuery *query, const MazedGrid *g
 static void clear_route(Trip *trip) {
     route_clear(&trip->result->route);
     trip->result->smooth.count = 0;
+    trip->result->smooth_jumps.count = 0;
+    trip->result->smooth_length = 0;
     trip->result->end = trip->query.source;
+}
+
+static MazedStatus walk(Trip *trip) {
+    if (trip->query.turn_cost > 0) {
+        return trip_walk_with_turn_cost(trip);
+    }
+    return trip->query.fewest_turns ? trip_walk_straightest(trip) : trip_walk(trip);
 }
 
 /* `trip` is a copy, so that the caller's stops keep their order. */
 static MazedStatus travel(Trip trip) {
-    MazedStatus status = trip.use.trust >= INDEX_RULES_OUT ? trip_rule_out(&trip) : MAZED_OK;
+    MazedStatus status = MAZED_OK;
+    if (trip.query.via.count > 0) {
+        trip_fail_if_hopeless(&trip);
+    }
     if (trip.query.optimize_order && trip_goes_on(&trip, status)) {
         status = trip_order_stops(&trip);
     }
-    if (trip_goes_on(&trip, status)) {
-        status = trip.query.fewest_turns ? trip_walk_straightest(&trip) : trip_walk(&trip);
+    status = trip_goes_on(&trip, status) ? walk(&trip) : status;
+    if (trip_goes_on(&trip, status) && trip.result->route.cost > trip_limit(&trip)) {
+        trip_fail_at_leg(&trip, 0);
     }
     if (!trip_goes_on(&trip, status)) {
         clear_route(&trip);
@@ -96,22 +128,38 @@ static MazedStatus travel_closest(Trip *trip) {
     return status;
 }
 
-MazedStatus mazed_solve(const MazedMap *map, const MazedQuery *query, const MazedContext *context,
-                        MazedResult *result) {
-    Trip trip = {map->board, map_index_use(map, query->algorithm), context, *query, result};
+static MazedStatus solve(const MazedMap *map, const MazedQuery *query, const MazedContext *context,
+                         MazedResult *result) {
+    Trip trip = {map, map->board, map_index_use(map, query->algorithm), context, *query, result};
     trip.query.want_path |= query->want_smooth;
     clear_route(&trip);
     result->algorithm = first_choice(&trip);
     result->optimal = algorithm_info(result->algorithm)->optimal;
-    result->has_closest = false;
-    result->via_index = 0;
     result->unsupported = unsupported_option(query, map->board);
     if (result->unsupported) {
-        result->outcome = MAZED_NO_PATH;
         return MAZED_UNSUPPORTED;
     }
     result->outcome = find_blocked_end(query, map->board->grid, &result->via_index);
     MazedStatus status = result->outcome == MAZED_REACHED ? travel(trip) : MAZED_OK;
     bool fell_short = result->outcome != MAZED_REACHED && result->outcome != MAZED_SOURCE_BLOCKED;
     return status == MAZED_OK && fell_short && query->closest ? travel_closest(&trip) : status;
+}
+
+MazedStatus mazed_solve(const MazedMap *map, const MazedQuery *query, const MazedContext *context,
+                        MazedResult *result) {
+    if (!result) {
+        return MAZED_INVALID_ARGUMENT;
+    }
+    route_clear(&result->route);
+    result->outcome = MAZED_NO_PATH;
+    result->has_closest = false;
+    result->via_index = 0;
+    if (!map_can_answer(map, context) || !query_is_valid(query, map->grid)) {
+        return MAZED_INVALID_ARGUMENT;
+    }
+    MazedMap *vacated = NULL;
+    MazedStatus status = map->vacant ? map_vacate(map, query, &vacated) : MAZED_OK;
+    status = status == MAZED_OK ? solve(vacated ? vacated : map, query, context, result) : status;
+    mazed_map_free(vacated);
+    return status;
 }

@@ -1,4 +1,4 @@
-/* A table takes one flood for each cell of its shorter side. */
+/* A table takes one search for each cell of its shorter side. */
 #include "engine/table.h"
 
 #include "base/team.h"
@@ -6,9 +6,9 @@
 #include "engine/result.h"
 #include "solver/algorithms.h"
 #include "solver/bitboard/tile_table.h"
-#include "solver/flood.h"
+#include "solver/search/search.h"
 
-/* A line is a row of the table, or a column when the floods run toward their origins. */
+/* A line is a row of the table, or a column when the searches run toward their origins. */
 typedef struct {
     const Board *board;
     MazedAlgorithm method;
@@ -26,15 +26,15 @@ static MazedStatus fill_line(void *job, size_t line, const MazedContext *context
     if (lines->method == MAZED_BITBOARD) { /* on its grids a route and its reverse cost the same */
         return tile_table(lines->board, *origin, lines->goals, context, first, stride);
     }
-    FloodPlan plan = {.method = lines->method,
-                      .origins = {origin, 1},
-                      .toward_origins = lines->toward_origins,
-                      .goals = lines->goals,
-                      .goal_costs_only = true};
-    Flood flood;
-    MazedStatus status = flood_run(lines->board, &plan, context, &flood);
+    SearchPlan plan = {.method = lines->method,
+                       .origins = {origin, 1},
+                       .toward_origins = lines->toward_origins,
+                       .goals = lines->goals,
+                       .goal_costs_only = true};
+    Search search;
+    MazedStatus status = search_run(lines->board, &plan, context, &search);
     for (size_t i = 0; i < lines->goals.count && status == MAZED_OK; i++) {
-        first[i * stride] = flood_cell_cost(&flood, lines->goals.cells[i]);
+        first[i * stride] = search_cell_cost(&search, lines->goals.cells[i]);
     }
     return status;
 }
@@ -66,6 +66,11 @@ MazedStatus table_fill(const Board *board, IndexUse use, const MazedTableQuery *
 
 MazedStatus mazed_table(const MazedMap *map, const MazedTableQuery *query,
                         const MazedContext *context, MazedTable *table) {
+    if (!table || !query || !map_can_answer(map, context) ||
+        (unsigned)query->algorithm > MAZED_INDEX || !grid_contains_all(map->grid, query->sources) ||
+        !grid_contains_all(map->grid, query->destinations)) {
+        return MAZED_INVALID_ARGUMENT;
+    }
     IndexUse use = map_index_use(map, query->algorithm);
     MazedTableQuery settled = *query;
     table->algorithm = settled.algorithm = table_method(map->board, use, query->algorithm);

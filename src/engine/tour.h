@@ -7,7 +7,7 @@
 enum { TOUR_MOST_EXACT_STOPS = 15 };
 
 /* Places 0 to stops - 1 are the stops. Place `stops` is the start when left and the end when
- * entered, which makes the route a closed tour. Every cost is finite. */
+ * entered, which makes the route a closed tour. Some order has a finite cost. */
 typedef struct {
     size_t stops;        /* at least 1 */
     const double *costs; /* a row for each of the stops + 1 places */
@@ -34,7 +34,8 @@ unsigned tour_cheapest_next(const TourRest *rest, size_t from, unsigned left);
 /* The cheapest order; of several, the one that takes earlier stops first. */
 MazedStatus tour_solve_exactly(const Tour *tour, const MazedContext *context, uint32_t *order);
 
-/* A good order of more than 8 stops, no dearer than the given one, and the same every time. */
+/* A good order of more than 8 stops, no dearer than the one that `order` holds, and the same every
+ * time. Every cost is finite. */
 MazedStatus tour_search(const Tour *tour, const MazedContext *context, uint32_t *order);
 
 #endif

@@ -39,7 +39,7 @@ typedef struct {
     double *backward; /* the same with every leg reversed */
     uint64_t random;
     StopMeter meter;
-} Search;
+} LocalSearch;
 
 /* Takes the stretch of slots `first` to `last` and puts it after slot `after`, which is outside it.
  * With `after` just before `first`, it is reversed where it lies. */
@@ -48,17 +48,17 @@ typedef struct {
     size_t last;
     size_t after;
     bool reversed;
-} Move;
+} Relocation;
 
-static double leg(const Search *search, size_t from_slot, size_t to_slot) {
+static double leg(const LocalSearch *search, size_t from_slot, size_t to_slot) {
     return tour_cost(search->tour, search->route[from_slot], search->route[to_slot]);
 }
 
-static double total(const Search *search) {
+static double total(const LocalSearch *search) {
     return search->forward[search->stops + 1];
 }
 
-static void measure_from(Search *search, size_t first) {
+static void measure_from(LocalSearch *search, size_t first) {
     double forward = search->forward[first - 1];
     double backward = search->backward[first - 1];
     for (size_t slot = first; slot <= search->stops + 1; slot++) {
@@ -68,7 +68,7 @@ static void measure_from(Search *search, size_t first) {
     }
 }
 
-SPECIALISED double gain_of(const Search *search, Move move) {
+SPECIALISED double gain_of(const LocalSearch *search, Relocation move) {
     size_t head = move.reversed ? move.last : move.first;
     size_t tail = move.reversed ? move.first : move.last;
     double gain = leg(search, move.first - 1, move.first) + leg(search, move.last, move.last + 1) -
@@ -84,7 +84,7 @@ SPECIALISED double gain_of(const Search *search, Move move) {
            leg(search, move.first - 1, move.last + 1);
 }
 
-static void wake(Search *search, size_t slot) {
+static void wake(LocalSearch *search, size_t slot) {
     uint32_t place = search->route[slot];
     if (place < search->stops && !search->is_waiting[place]) {
         search->is_waiting[place] = true;
@@ -101,7 +101,7 @@ static void reverse(uint32_t *route, size_t first, size_t last) {
 }
 
 /* Two stretches trade places when each is reversed and then both are. */
-static void apply(Search *search, Move move) {
+static void apply(LocalSearch *search, Relocation move) {
     size_t cuts[] = {move.first - 1, move.last, move.after};
     for (size_t i = 0; i < 3; i++) {
         wake(search, cuts[i]);
@@ -118,7 +118,7 @@ static void apply(Search *search, Move move) {
     measure_from(search, low);
 }
 
-SPECIALISED bool try_move(Search *search, Move move) {
+SPECIALISED bool try_move(LocalSearch *search, Relocation move) {
     bool fits = move.first >= 1 && move.first <= move.last && move.last <= search->stops &&
                 (move.after < move.first || move.after > move.last);
     if (!fits || gain_of(search, move) <= LEAST_GAIN * total(search)) {
@@ -129,24 +129,24 @@ SPECIALISED bool try_move(Search *search, Move move) {
 }
 
 /* Tries each move that would put the stops of two slots side by side. */
-static bool try_to_join(Search *search, size_t slot, size_t other) {
+static bool try_to_join(LocalSearch *search, size_t slot, size_t other) {
     size_t low = slot < other ? slot : other;
     size_t high = slot < other ? other : slot;
-    bool moved = try_move(search, (Move){low + 1, high, low, true}) ||
-                 try_move(search, (Move){low, high - 1, low - 1, true});
+    bool moved = try_move(search, (Relocation){low + 1, high, low, true}) ||
+                 try_move(search, (Relocation){low, high - 1, low - 1, true});
     for (size_t more = 0; more < LONGEST_MOVED && !moved; more++) {
-        moved = try_move(search, (Move){slot, slot + more, other, false}) ||
-                try_move(search, (Move){slot, slot + more, other - 1, true}) ||
-                (more > 0 && (try_move(search, (Move){slot - more, slot, other - 1, false}) ||
-                              try_move(search, (Move){slot - more, slot, other, true})));
+        moved = try_move(search, (Relocation){slot, slot + more, other, false}) ||
+                try_move(search, (Relocation){slot, slot + more, other - 1, true}) ||
+                (more > 0 && (try_move(search, (Relocation){slot - more, slot, other - 1, false}) ||
+                              try_move(search, (Relocation){slot - more, slot, other, true})));
     }
     return moved;
 }
 
-static void improve_around(Search *search, uint32_t stop) {
+static void improve_around(LocalSearch *search, uint32_t stop) {
     size_t slot = search->slot_of[stop];
-    if (try_move(search, (Move){1, slot, 0, true}) ||
-        try_move(search, (Move){slot, search->stops, slot - 1, true})) {
+    if (try_move(search, (Relocation){1, slot, 0, true}) ||
+        try_move(search, (Relocation){slot, search->stops, slot - 1, true})) {
         return; /* it now comes first, or last */
     }
     double longer_leg = fmax(leg(search, slot - 1, slot), leg(search, slot, slot + 1));
@@ -160,7 +160,7 @@ static void improve_around(Search *search, uint32_t stop) {
     }
 }
 
-static MazedStatus descend(Search *search) {
+static MazedStatus descend(LocalSearch *search) {
     MazedStatus status = MAZED_OK;
     while (search->waiting_count > 0 && status == MAZED_OK) {
         uint32_t stop = search->waiting[--search->waiting_count];
@@ -172,24 +172,24 @@ static MazedStatus descend(Search *search) {
 }
 
 /* From 0 to `count` - 1, by Knuth's MMIX generator. */
-static size_t random_below(Search *search, size_t count) {
+static size_t random_below(LocalSearch *search, size_t count) {
     search->random = search->random * 6364136223846793005U + 1442695040888963407U;
     return (size_t)((search->random >> 32) * count >> 32);
 }
 
-static void swap_two_stretches(Search *search) {
+static void swap_two_stretches(LocalSearch *search) {
     size_t longest = search->stops / 2 < LONGEST_SWAPPED ? search->stops / 2 : LONGEST_SWAPPED;
     size_t moved = 1 + random_below(search, longest);
     size_t passed = 1 + random_below(search, longest);
     size_t first = 1 + random_below(search, search->stops - moved - passed + 1);
-    apply(search, (Move){first, first + moved - 1, first + moved + passed - 1, false});
+    apply(search, (Relocation){first, first + moved - 1, first + moved + passed - 1, false});
 }
 
 static double round_trip(const Tour *tour, size_t a, size_t b) {
     return tour_cost(tour, a, b) + tour_cost(tour, b, a);
 }
 
-static void find_neighbours(Search *search, size_t stop) {
+static void find_neighbours(LocalSearch *search, size_t stop) {
     uint32_t *nearest = search->neighbours + stop * NEIGHBOURS;
     size_t count = 0;
     for (uint32_t other = 0; other < search->stops; other++) {
@@ -208,7 +208,7 @@ static void find_neighbours(Search *search, size_t stop) {
     }
 }
 
-static void go_to_each_nearest_stop(Search *search) {
+static void go_to_each_nearest_stop(LocalSearch *search) {
     for (size_t slot = 1; slot <= search->stops; slot++) {
         size_t nearest = slot;
         for (size_t other = slot + 1; other <= search->stops; other++) {
@@ -223,8 +223,8 @@ static void go_to_each_nearest_stop(Search *search) {
     measure_from(search, 1);
 }
 
-/* Starts with the stops in their given order. */
-static bool search_init(Search *search, const Tour *tour, const MazedContext *context) {
+static bool search_init(LocalSearch *search, const Tour *tour, const uint32_t *order,
+                        const MazedContext *context) {
     size_t slots = tour->stops + 2;
     uint32_t *places =
         scratch_get(context->workspace, &PLACES, slots, (5 + NEIGHBOURS) * sizeof *places);
@@ -232,27 +232,25 @@ static bool search_init(Search *search, const Tour *tour, const MazedContext *co
     if (!places || !sums) {
         return false;
     }
-    *search = (Search){.tour = tour,
-                       .stops = tour->stops,
-                       .route = places,
-                       .best = places + slots,
-                       .slot_of = places + 2 * slots,
-                       .waiting = places + 3 * slots,
-                       .is_waiting = memset(places + 4 * slots, 0, slots * sizeof *places),
-                       .neighbours = places + 5 * slots,
-                       .forward = sums,
-                       .backward = sums + slots,
-                       .meter = {.stop = context->stop}};
+    *search = (LocalSearch){.tour = tour,
+                            .stops = tour->stops,
+                            .route = places,
+                            .best = places + slots,
+                            .slot_of = places + 2 * slots,
+                            .waiting = places + 3 * slots,
+                            .is_waiting = memset(places + 4 * slots, 0, slots * sizeof *places),
+                            .neighbours = places + 5 * slots,
+                            .forward = sums,
+                            .backward = sums + slots,
+                            .meter = {.stop = context->stop}};
     search->route[0] = search->route[slots - 1] = (uint32_t)tour->stops;
     search->forward[0] = search->backward[0] = 0;
-    for (uint32_t stop = 0; stop < tour->stops; stop++) {
-        search->route[stop + 1] = stop;
-    }
+    memcpy(search->route + 1, order, tour->stops * sizeof *order);
     measure_from(search, 1);
     return true;
 }
 
-static void go_back_to_best(Search *search) {
+static void go_back_to_best(LocalSearch *search) {
     size_t slot = 1;
     while (slot <= search->stops && search->route[slot] == search->best[slot]) {
         slot++;
@@ -262,8 +260,8 @@ static void go_back_to_best(Search *search) {
 }
 
 MazedStatus tour_search(const Tour *tour, const MazedContext *context, uint32_t *order) {
-    Search search;
-    if (!search_init(&search, tour, context)) {
+    LocalSearch search;
+    if (!search_init(&search, tour, order, context)) {
         return MAZED_NO_MEMORY;
     }
     size_t route_bytes = (tour->stops + 2) * sizeof *search.route;

@@ -1,5 +1,7 @@
 #include "solver/algorithms.h"
 
+#include "grid/world.h"
+
 enum {
     FOUR_WAY = 1 << MAZED_DIAGONAL_NEVER,
     AROUND_CORNERS = 1 << MAZED_DIAGONAL_NO_CORNER_CUTTING,
@@ -9,7 +11,7 @@ enum {
 
 /* clang-format off */
 static const Algorithm ALGORITHMS[] = {
-    /*                      name            solve               diagonals       needs           optimal floods tables fields */
+    /*                      name            solve               diagonals       needs           optimal searches tables fields */
     [MAZED_AUTO]         = {"auto",         NULL,               ANY_MOVES,      0,              true,  true,  true,  true},
     [MAZED_BACKTRACKING] = {"backtracking", backtracking_solve, FOUR_WAY,       PLAIN_ONE_COST, true,  false, false, false},
     [MAZED_RAT]          = {"rat",          rat_solve,          FOUR_WAY,       PLAIN_ONE_COST, false, false, false, false},
@@ -45,6 +47,11 @@ const char *algorithm_unsupported_rule(MazedAlgorithm algorithm, const Board *bo
     const Algorithm *info = &ALGORITHMS[algorithm];
     if (algorithm == MAZED_INDEX) {
         return "algorithm"; /* it appears only in answers */
+    }
+    const char *conflict =
+        board_is(board, BOARD_PLAIN) ? NULL : world_conflict(board->grid, &board->rules).field;
+    if (conflict) {
+        return conflict;
     }
     if (!(info->diagonals >> board->rules.diagonal & 1)) {
         return "diagonal";

@@ -10,9 +10,9 @@ typedef struct {
     unsigned diagonals; /* a bit for each MazedDiagonal that it follows */
     unsigned needs;     /* the BoardFacts that must hold */
     bool optimal;
-    bool floods; /* it is a method of flood_run(), so it can count turns */
-    bool tables; /* one search of it finds many goals */
-    bool fields; /* it floods without a goal too */
+    bool searches; /* it is a method of search_run(), so it can count turns */
+    bool tables;   /* one search of it finds many goals */
+    bool fields;   /* it searches without a goal too */
 } Algorithm;
 
 const Algorithm *algorithm_info(MazedAlgorithm algorithm);

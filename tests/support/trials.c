@@ -40,10 +40,56 @@ void trial_open(Trial *trial, uint64_t seed, int32_t max_side) {
     trial->random = random;
 }
 
+static void change_world(Trial *trial, Random *random) {
+    Reference *reference = &trial->reference;
+    trial->base = trial->map;
+    trial->base_grid = trial->grid;
+    reference->grid = trial->grid = mazed_grid_overlay(trial->base_grid);
+    MazedEdit edits[3];
+    bool only_closes = random_chance(random, 40);
+    for (size_t i = 0; i < COUNT_OF(edits); i++) {
+        edits[i].area = random_area(random, trial->grid);
+        edits[i].area.high = random_chance(random, 70) ? edits[i].area.low : edits[i].area.high;
+        edits[i].cost = only_closes ? 0 : random_between(random, 0, 4) / 2.0;
+        trial->blocked[i] = random_open_cell(random, trial->grid);
+    }
+    REQUIRE(mazed_grid_edit(trial->grid, edits, (size_t)random_between(random, 0, 3)) == MAZED_OK,
+            "edit");
+    if (random_chance(random, 25)) {
+        world_extend(random, trial->grid, &reference->rules, &trial->world);
+    }
+    if (!trial->world.hex && random_chance(random, 20)) {
+        reference->rules.diagonal = random_rules(random).diagonal;
+    }
+    reference->blocked = (MazedCells){trial->blocked, (size_t)random_between(random, 0, 2)};
+    trial->map =
+        mazed_map_changed(trial->base, reference->rules,
+                          (MazedChanges){.grid = trial->grid, .blocked = reference->blocked});
+}
+
+void trial_open_world(Trial *trial, uint64_t seed, int32_t max_side) {
+    Random random = {seed};
+    MazedGrid *grid = grid_random(&random, max_side, random_chance(&random, 40));
+    MazedRules rules = rules_for_any_mover(&random);
+    ReferenceWorld world;
+    world_random(&random, grid, &rules, &world);
+    trial_open_on(trial, grid, rules);
+    trial->world = world;
+    trial->reference.world = &trial->world;
+    if (random_chance(&random, 60)) {
+        REQUIRE(mazed_map_prepare(trial->map, SIZE_MAX, &trial->context) == MAZED_OK, "prepare");
+    }
+    if (random_chance(&random, 50)) {
+        change_world(trial, &random);
+    }
+    trial->random = random;
+}
+
 void trial_close(Trial *trial) {
     mazed_map_free(trial->map);
     mazed_map_free(trial->base);
     mazed_grid_free(trial->grid);
+    mazed_grid_free(trial->base_grid);
     mazed_workspace_free(trial->context.workspace);
 }
 
@@ -76,6 +122,24 @@ MazedQuery trial_query(Trial *trial, int32_t most_stops) {
     query.fewest_turns = random_chance(random, 25);
     query.want_path = random_chance(random, 80);
     query.want_smooth = random_chance(random, 20);
+    return query;
+}
+
+MazedQuery trial_world_query(Trial *trial, int32_t most_stops) {
+    Random *random = &trial->random;
+    MazedQuery query = trial_query(trial, most_stops);
+    query.want_smooth &= !trial->world.hex;
+    query.has_max_cost = random_chance(random, 25);
+    query.max_cost = random_between(random, 0, 24) / 2.0;
+    if (random_chance(random, 40)) {
+        query.heading = "UDLRQEZC"[random_between(random, 0, 7)];
+    }
+    if (!trial->world.hex && random_chance(random, 30)) {
+        query.turn_cost = random_between(random, 1, 12) / 4.0;
+        query.fewest_turns = query.optimize_order = false;
+    }
+    trial->reference.turn_cost = query.turn_cost;
+    trial->reference.heading = query.heading;
     return query;
 }
 

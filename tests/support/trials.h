@@ -4,7 +4,7 @@
 
 #include "mazed/map.h"
 #include "support/random.h"
-#include "support/reference.h"
+#include "support/worlds.h"
 
 enum { TRIAL_MOST_CELLS = 24 };
 
@@ -16,6 +16,8 @@ typedef struct {
     MazedMap *map;
     Reference reference;
     MazedContext context;
+    ReferenceWorld world;
+    MazedGrid *base_grid; /* NULL unless `grid` is an overlay */
     MazedCell blocked[3];
     MazedCell stops[TRIAL_MOST_CELLS];
     MazedCell ends[TRIAL_MOST_CELLS];
@@ -23,6 +25,9 @@ typedef struct {
 
 /* The map is plain, prepared, or a variant of one that may be prepared for other rules. */
 void trial_open(Trial *trial, uint64_t seed, int32_t max_side);
+
+/* The same with a random world. A variant may have edits, and more of a world, as well. */
+void trial_open_world(Trial *trial, uint64_t seed, int32_t max_side);
 
 /* A plain map. The trial takes the grid over. */
 void trial_open_on(Trial *trial, MazedGrid *grid, MazedRules rules);
@@ -33,6 +38,9 @@ MazedCells trial_cells(Trial *trial, MazedCell *cells, int32_t count);
 
 /* Any mix of questions, under `auto`. It lasts until the next one. */
 MazedQuery trial_query(Trial *trial, int32_t most_stops);
+
+/* The same with max_cost, turn_cost and heading, which the reference is told of. */
+MazedQuery trial_world_query(Trial *trial, int32_t most_stops);
 
 /* Solves into `result`, failing the test unless the status is MAZED_OK. */
 void trial_solve(Trial *trial, const MazedQuery *query, MazedResult *result);

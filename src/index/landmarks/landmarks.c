@@ -2,7 +2,7 @@
 
 #include "base/cpu.h"
 #include "index/prefetch.h"
-#include "solver/flood.h"
+#include "solver/search/search.h"
 
 #if CPU_CAN_BUILD_AVX2
 #include <immintrin.h>
@@ -11,27 +11,27 @@
 /* Columns come in fours, up to one cache line for each node. */
 enum { GROUP = 4, MOST_COLUMNS = 16 };
 
-/* What a flood takes, its queue included. */
-enum { FLOOD_BYTES = 32 * 1024, FLOOD_BYTES_PER_NODE = 11, FLOOD_WORK_PER_NODE = 32 };
+/* What a search takes, its queue included. */
+enum { SEARCH_BYTES = 32 * 1024, SEARCH_BYTES_PER_NODE = 11, SEARCH_WORK_PER_NODE = 32 };
 
 /* Rounding to ticks can overstate a move by one tick. Reading each as a little less than it was
  * takes more than that off even the cheapest move, so A* never has to open a node again. */
 static const double TICKS_PER_MIN_COST = 1024;
 static const double MIN_COSTS_PER_TICK = 1.0 / 1026;
 
-/* Stores a flood as one column. Returns the node farthest from all landmarks so far. */
-static Node store_flood(Landmarks *landmarks, const Flood *flood, size_t column,
-                        BuildBudget *budget) {
+/* Stores a search as one column. Returns the node farthest from all landmarks so far. */
+static Node store_search(Landmarks *landmarks, const Search *search, size_t column,
+                         BuildBudget *budget) {
     const MazedGrid *grid = landmarks->board->grid;
     double per_cost = TICKS_PER_MIN_COST / grid->min_cost;
     Node farthest = 0;
     int32_t most = -1;
     for (Node node = 0; node < grid->node_count && budget_watch(budget, 1); node++) {
-        if (!flood_has_settled(flood, node)) {
+        if (!search_has_settled(search, node)) {
             continue;
         }
         int32_t *ticks = landmarks->ticks + (size_t)node * landmarks->columns;
-        double exact = flood->costs[node] * per_cost;
+        double exact = search->costs[node] * per_cost;
         int32_t nearest = exact < INT32_MAX ? (int32_t)exact : INT32_MAX;
         ticks[column] = column % 2 ? -nearest : nearest;
         for (size_t i = 0; i < column; i++) {
@@ -47,20 +47,20 @@ static Node measure(Landmarks *landmarks, size_t column, Node node, const MazedC
                     BuildBudget *budget) {
     const Board *board = landmarks->board;
     MazedCell cell = grid_cell(board->grid, node);
-    FloodPlan plan = {
+    SearchPlan plan = {
         .method = MAZED_DIJKSTRA, .origins = {&cell, 1}, .toward_origins = column % 2};
-    Flood flood;
-    return budget_note(budget, flood_run(board, &plan, context, &flood))
-               ? store_flood(landmarks, &flood, column, budget)
+    Search search;
+    return budget_note(budget, search_run(board, &plan, context, &search))
+               ? store_search(landmarks, &search, column, budget)
                : node;
 }
 
 static size_t affordable_columns(const MazedGrid *grid, const BuildBudget *budget) {
     size_t nodes = (size_t)grid->node_count;
-    size_t for_floods = FLOOD_BYTES + nodes * FLOOD_BYTES_PER_NODE;
+    size_t for_searches = SEARCH_BYTES + nodes * SEARCH_BYTES_PER_NODE;
     size_t by_memory =
-        budget->bytes > for_floods ? (budget->bytes - for_floods) / sizeof(int32_t) / nodes : 0;
-    size_t by_work = (size_t)budget->work / FLOOD_WORK_PER_NODE / (grid_open_count(grid) + 1);
+        budget->bytes > for_searches ? (budget->bytes - for_searches) / sizeof(int32_t) / nodes : 0;
+    size_t by_work = (size_t)budget->work / SEARCH_WORK_PER_NODE / (grid_open_count(grid) + 1);
     size_t count = by_memory < by_work ? by_memory : by_work;
     return count < MOST_COLUMNS ? count / GROUP * GROUP : MOST_COLUMNS;
 }
@@ -75,7 +75,7 @@ bool landmarks_build(Landmarks *landmarks, const Board *board, Node start, Build
     landmarks->ticks = block ? (int32_t *)(block + -(uintptr_t)block % CACHE_LINE) : NULL;
     MazedContext context = {.workspace = mazed_workspace_new(), .stop = budget->meter.stop};
     if (block && budget_note(budget, context.workspace ? MAZED_OK : MAZED_NO_MEMORY)) {
-        /* This flood only finds an edge of the component. The next one overwrites it. */
+        /* This search only finds an edge of the component. The next one overwrites it. */
         Node next = measure(landmarks, 0, start, &context, budget);
         for (size_t i = 0; i < landmarks->columns && budget_ok(budget); i += 2) {
             measure(landmarks, i, next, &context, budget);
@@ -144,15 +144,15 @@ MazedStatus landmarks_solve(const Landmarks *landmarks, const Leg *leg, const Ma
     size_t destination = (size_t)grid_node(grid, leg->destination);
     Aim aim = {landmarks, landmarks->ticks + destination * landmarks->columns,
                grid->min_cost * MIN_COSTS_PER_TICK};
-    FloodPlan plan = {.method = MAZED_ASTAR,
-                      .origins = {&leg->source, 1},
-                      .goals = {&leg->destination, 1},
-                      .bound = {bound_at, &aim}};
+    SearchPlan plan = {.method = MAZED_ASTAR,
+                       .origins = {&leg->source, 1},
+                       .goals = {&leg->destination, 1},
+                       .bound = {bound_at, &aim}};
 #if CPU_CAN_BUILD_AVX2
     plan.bound.at = cpu_uses_avx2() ? bound_at_avx2 : bound_at;
 #endif
-    Flood flood;
-    MazedStatus status = flood_run(landmarks->board, &plan, context, &flood);
-    return status == MAZED_OK ? flood_trace(&flood, leg->destination, context->stop, route)
+    Search search;
+    MazedStatus status = search_run(landmarks->board, &plan, context, &search);
+    return status == MAZED_OK ? search_trace(&search, leg->destination, context->stop, route)
                               : status;
 }

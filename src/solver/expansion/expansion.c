@@ -51,11 +51,8 @@ static bool allows_move(const Board *board, Node from, Way way, Node to) {
         return way < WAY_LINK && moves_from(board->grid, board->rules.diagonal, from) >> way & 1;
     }
     Expansion moves;
-    const Move *move = successors(&moves, board, from);
-    while (move && (move->way != way || move->node != to)) {
-        move = next_move(&moves);
-    }
-    return move != NULL;
+    const Move *move = find_move(&moves, board, from, false, way);
+    return move && move->node == to;
 }
 
 bool board_allows_route(const Board *board, const MazedRoute *route) {

@@ -81,9 +81,24 @@ static inline const Move *predecessors(Expansion *expansion, const Board *board,
     return expand(expansion, board, node, true);
 }
 
+/* The one that is made in this way. NULL if there is none. */
+static inline const Move *find_move(Expansion *expansion, const Board *board, Node node,
+                                    bool backward, Way way) {
+    const Move *move = expand(expansion, board, node, backward);
+    while (move && move->way != way) {
+        move = next_move(expansion);
+    }
+    return move;
+}
+
 /* No route from one box to the other costs less. Consistent: no move lowers it by more than the
  * move costs, at either end. */
 double board_lower_bound(const Board *board, Box from, Box to);
+
+static inline Box node_box(const Board *board, Node node) {
+    MazedCell cell = grid_cell(board->grid, node);
+    return (Box){cell, cell};
+}
 
 /* Whether every move of a route, which starts on an open cell, is one of the board's. */
 bool board_allows_route(const Board *board, const MazedRoute *route);

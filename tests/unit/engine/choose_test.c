@@ -59,9 +59,9 @@ START_TEST(four_way_solvers_are_chosen_just_where_no_diagonal_move_exists) {
         MazedGrid *grid = grid_random(&random, seed % 4 ? 5 : 70, false);
         Board board;
         board_init(&board, grid, random_rules(&random));
-        bool four_way = !has_diagonal_move(&(Reference){grid, board.rules, {0}});
+        bool four_way = !has_diagonal_move(&(Reference){.grid = grid, .rules = board.rules});
         REQUIRE((choose_solver(&board) == MAZED_BITBOARD) == four_way, "seed %d", (int)seed);
-        REQUIRE((choose_flood(&board, MAZED_AUTO, false) == MAZED_BFS) == four_way, "seed %d",
+        REQUIRE((choose_search(&board, MAZED_AUTO, false) == MAZED_BFS) == four_way, "seed %d",
                 (int)seed);
         mazed_grid_free(grid);
     }

@@ -55,10 +55,10 @@ static bool same_answers(const Trial *trial, const MazedQuery *query, const Answ
 }
 
 START_TEST(each_allocation_may_fail) {
-    for (uint64_t seed = 0; seed < 150; seed++) {
+    for (uint64_t seed = 0; seed < 300; seed++) {
         Trial trial;
-        trial_open(&trial, seed, 14);
-        MazedQuery query = trial_query(&trial, seed % 10 ? 4 : TRIAL_MOST_CELLS);
+        (seed % 3 ? trial_open_world : trial_open)(&trial, seed, 14);
+        MazedQuery query = trial_world_query(&trial, seed % 10 ? 4 : TRIAL_MOST_CELLS);
         Answers wanted = {0};
         REQUIRE(ask_all(&trial, &query, &trial.context, &wanted) == MAZED_OK, "status");
         for (long successes = 0, failed = true; failed; successes++) {
@@ -89,7 +89,7 @@ static void require_stops(Trial *trial, MazedAlgorithm algorithm, MazedStatus re
     ck_assert_int_eq(mazed_solve(trial->map, &query, &trial->context, &answers.result), reason);
     query = (MazedQuery){.via = {ends, 2}, .optimize_order = true, .algorithm = algorithm};
     ck_assert_int_eq(mazed_solve(trial->map, &query, &trial->context, &answers.result), reason);
-    query = (MazedQuery){.destinations = {&(MazedCell){1, 1}, 1}, .closest = true};
+    query = (MazedQuery){.destinations = {&(MazedCell){297, 1}, 1}, .closest = true};
     ck_assert_int_eq(mazed_solve(trial->map, &query, &trial->context, &answers.result), reason);
     MazedTableQuery table = {{ends, 2}, {ends, 2}, algorithm};
     ck_assert_int_eq(mazed_table(trial->map, &table, &trial->context, &answers.table), reason);

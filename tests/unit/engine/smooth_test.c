@@ -1,5 +1,6 @@
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "grid/route.h"
 #include "support/grids.h"
@@ -21,20 +22,65 @@ static bool line_touches(MazedCell from, MazedCell to, MazedCell cell) {
     return left < 4 && right < 4;
 }
 
+static bool touches(MazedCell from, MazedCell to, MazedCell cell) {
+    return (cell.row - from.row) * (cell.row - to.row) <= 0 &&
+           (cell.col - from.col) * (cell.col - to.col) <= 0 && line_touches(from, to, cell);
+}
+
+static bool can_step(const Reference *reference, MazedCell from, char letter, double dearest) {
+    ReferenceMove moves[REFERENCE_MOST_MOVES];
+    bool can = false;
+    for (size_t i = reference_moves(reference, from, moves); i-- > 0;) {
+        can |= moves[i].letter == letter && moves[i].cost <= dearest;
+    }
+    return can;
+}
+
+/* Each edge that the segment crosses, or meets at a corner, is a move that the mover may make. */
 static bool segment_is_clear(const Reference *reference, MazedCell from, MazedCell to,
                              double dearest) {
+    MazedCell step = {to.row > from.row ? 1 : -1, to.col > from.col ? 1 : -1};
+    bool is_clear = true;
     for (int32_t rows = 0; rows <= abs(to.row - from.row); rows++) {
-        for (int32_t cols = rows ? 0 : 1; cols <= abs(to.col - from.col); cols++) {
-            MazedCell cell = {from.row + (to.row > from.row ? rows : -rows),
-                              from.col + (to.col > from.col ? cols : -cols)};
-            if (line_touches(from, to, cell) &&
-                (!reference_can_stand(reference, cell) ||
-                 mazed_grid_cost(reference->grid, cell) > dearest)) {
-                return false;
+        for (int32_t cols = 0; cols <= abs(to.col - from.col); cols++) {
+            MazedCell cell = {from.row + step.row * rows, from.col + step.col * cols};
+            if (touches(from, to, cell)) {
+                is_clear &= !touches(from, to, (MazedCell){cell.row + step.row, cell.col}) ||
+                            can_step(reference, cell, step.row > 0 ? 'D' : 'U', dearest);
+                is_clear &= !touches(from, to, (MazedCell){cell.row, cell.col + step.col}) ||
+                            can_step(reference, cell, step.col > 0 ? 'R' : 'L', dearest);
             }
         }
     }
-    return true;
+    return is_clear;
+}
+
+/* This much holds wherever the waypoints lie. */
+static void check_segments(const Reference *reference, const MazedResult *result) {
+    const MazedCell *waypoints = result->smooth.cells;
+    const MazedJumpList *jumps = &result->smooth_jumps;
+    size_t jump = 0;
+    double length = 0;
+    for (size_t i = 1; i < result->smooth.count; i++) {
+        MazedCell from = waypoints[i - 1];
+        MazedCell to = waypoints[i];
+        if (jump < jumps->count && jumps->jumps[jump].landing == i) {
+            MazedJump taken = result->route.jumps.jumps[jump++];
+            const MazedCell *landing = &result->route.corners.cells[taken.landing];
+            REQUIRE(cell_equal(from, landing[-1]) && cell_equal(to, *landing),
+                    "a jump lost an end");
+            length += taken.move == 'J' ? 0 : strchr("UDLR", taken.move) ? 1 : M_SQRT2;
+        } else {
+            REQUIRE((moves_between(from, to) == 1 &&
+                     !isinf(reference_move_cost(reference, from, to))) ||
+                        segment_is_clear(reference, from, to, INFINITY),
+                    "[%d,%d] to [%d,%d] is not clear", from.row, from.col, to.row, to.col);
+            length += hypot(to.row - from.row, to.col - from.col);
+        }
+    }
+    REQUIRE(jump == result->route.jumps.count && costs_equal(length, result->smooth_length),
+            "length");
+    REQUIRE(cell_equal(waypoints[result->smooth.count - 1], result->end), "it ends astray");
 }
 
 static void check_waypoints(const Reference *reference, const MazedResult *result) {
@@ -75,7 +121,11 @@ START_TEST(segments_touch_no_wall_and_no_dearer_terrain) {
             query.want_smooth = query.want_path = true;
             trial_solve(&trial, &query, &result);
             if (route_exists(&result.route)) {
-                check_waypoints(&trial.reference, &result);
+                check_segments(&trial.reference, &result);
+                if (trial.reference.rules.diagonal || !grid_is_uniform(trial.grid) ||
+                    query.fewest_turns) {
+                    check_waypoints(&trial.reference, &result);
+                }
                 corners += result.route.corners.count;
                 waypoints += result.smooth.count;
             }
@@ -84,6 +134,52 @@ START_TEST(segments_touch_no_wall_and_no_dearer_terrain) {
     }
     ck_assert_uint_lt(waypoints, corners);
     mazed_result_free(&result);
+}
+END_TEST
+
+START_TEST(segments_cross_no_fence_and_keep_the_ends_of_jumps) {
+    MazedResult result = {0};
+    for (uint64_t seed = 0; seed < 2000; seed++) {
+        Trial trial;
+        trial_open_world(&trial, seed, 24);
+        for (int i = 0; i < 4 && !trial.world.hex; i++) {
+            MazedQuery query = trial_world_query(&trial, 2);
+            query.want_smooth = query.want_path = true;
+            trial_solve(&trial, &query, &result);
+            if (route_exists(&result.route)) {
+                check_segments(&trial.reference, &result);
+                reference_check_route(&trial.reference, &result.route, query.source, result.end,
+                                      query.via);
+            }
+        }
+        trial_close(&trial);
+    }
+    mazed_result_free(&result);
+}
+END_TEST
+
+START_TEST(a_four_way_line_is_as_short_as_one_with_diagonals) {
+    MazedResult four_way = {0};
+    MazedResult eight_way = {0};
+    MazedRules diagonals = {MAZED_DIAGONAL_NO_CORNER_CUTTING, M_SQRT2, 1};
+    for (uint64_t seed = 0; seed < 300; seed++) {
+        Trial trial;
+        trial_open_on(&trial, grid_random(&(Random){seed}, 80, false), mazed_default_rules());
+        MazedMap *other = mazed_map_variant(trial.map, diagonals, (MazedCells){0});
+        for (int i = 0; i < 5; i++) {
+            MazedCells ends = trial_cells(&trial, trial.ends, 2);
+            MazedQuery query = {ends.cells[1], {ends.cells, 1}, .want_smooth = true};
+            ck_assert_int_eq(mazed_solve(other, &query, &trial.context, &eight_way), MAZED_OK);
+            query.algorithm = i % 2 ? MAZED_BFS : MAZED_AUTO;
+            trial_solve(&trial, &query, &four_way);
+            REQUIRE(four_way.smooth_length <= eight_way.smooth_length * 1.016, "seed %d",
+                    (int)seed);
+        }
+        mazed_map_free(other);
+        trial_close(&trial);
+    }
+    mazed_result_free(&four_way);
+    mazed_result_free(&eight_way);
 }
 END_TEST
 
@@ -117,4 +213,6 @@ START_TEST(long_corridors_keep_only_their_corners) {
 END_TEST
 
 SUITE("engine/smooth", segments_touch_no_wall_and_no_dearer_terrain,
-      only_a_single_move_may_graze_a_wall, long_corridors_keep_only_their_corners)
+      segments_cross_no_fence_and_keep_the_ends_of_jumps,
+      a_four_way_line_is_as_short_as_one_with_diagonals, only_a_single_move_may_graze_a_wall,
+      long_corridors_keep_only_their_corners)

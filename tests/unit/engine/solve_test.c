@@ -39,7 +39,7 @@ START_TEST(a_refusal_names_the_option_and_comes_before_blocked_ends) {
 }
 END_TEST
 
-START_TEST(tables_and_fields_refuse_solvers_that_cannot_flood) {
+START_TEST(tables_and_fields_refuse_solvers_that_cannot_fill_them) {
     Trial trial;
     trial_open_on(&trial, grid_drawn("...../.#.../....."), mazed_default_rules());
     MazedTableQuery table_query = {{ENDS, 2}, {ENDS, 2}, MAZED_RAT};
@@ -115,5 +115,5 @@ START_TEST(a_prepared_map_rules_routes_out_without_searching) {
 END_TEST
 
 SUITE("engine/solve", a_refusal_names_the_option_and_comes_before_blocked_ends,
-      tables_and_fields_refuse_solvers_that_cannot_flood, the_index_answers_wherever_it_stays_exact,
-      a_prepared_map_rules_routes_out_without_searching)
+      tables_and_fields_refuse_solvers_that_cannot_fill_them,
+      the_index_answers_wherever_it_stays_exact, a_prepared_map_rules_routes_out_without_searching)

@@ -58,6 +58,14 @@ START_TEST(the_exact_order_is_the_first_cheapest) {
 }
 END_TEST
 
+static MazedStatus search_from_the_given_order(const Tour *tour, const MazedContext *context,
+                                               uint32_t *order) {
+    for (uint32_t stop = 0; stop < tour->stops; stop++) {
+        order[stop] = stop;
+    }
+    return tour_search(tour, context, order);
+}
+
 START_TEST(local_search_comes_close_to_the_exact_order) {
     MazedContext context = {.workspace = mazed_workspace_new()};
     double exact = 0;
@@ -67,7 +75,7 @@ START_TEST(local_search_comes_close_to_the_exact_order) {
         uint32_t order[14];
         ck_assert_int_eq(tour_solve_exactly(&tour, &context, order), MAZED_OK);
         exact += cost_of(&tour, order);
-        ck_assert_int_eq(tour_search(&tour, &context, order), MAZED_OK);
+        ck_assert_int_eq(search_from_the_given_order(&tour, &context, order), MAZED_OK);
         searched += cost_of(&tour, order);
     }
     ck_assert(exact <= searched && searched <= exact * 1.005);
@@ -86,7 +94,7 @@ START_TEST(local_search_tours_a_lattice_well) {
     Tour tour = {119, costs};
     uint32_t order[119];
     MazedContext context = {.workspace = mazed_workspace_new()};
-    ck_assert_int_eq(tour_search(&tour, &context, order), MAZED_OK);
+    ck_assert_int_eq(search_from_the_given_order(&tour, &context, order), MAZED_OK);
     ck_assert(cost_of(&tour, order) <= 122);
     mazed_workspace_free(context.workspace);
 }

@@ -29,7 +29,8 @@ START_TEST(moves_and_footprints_match_the_reference) {
         Random random = {seed};
         MazedGrid *grid = grid_random(&random, seed % 4 ? 12 : 80, seed % 2);
         MazedCell blocked[] = {random_cell(&random, grid), random_cell(&random, grid)};
-        Reference reference = {grid, random_rules(&random), {blocked, seed % 3}};
+        Reference reference = {
+            .grid = grid, .rules = random_rules(&random), .blocked = {blocked, seed % 3}};
         reference.rules.agent_size = random_between(&random, 1, 5);
         MazedGrid *standable = footprint_apply(grid, reference.blocked, reference.rules.agent_size);
         for (int32_t i = 0; i < grid->rows * grid->cols; i++) {

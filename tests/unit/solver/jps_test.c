@@ -22,7 +22,7 @@ static double any_diagonal_cost(Random *random) {
 
 static void check_from(const Board *board, const MazedContext *context, Random *random) {
     const MazedGrid *grid = board->grid;
-    Reference reference = {grid, board->rules, {0}};
+    Reference reference = {.grid = grid, .rules = board->rules};
     MazedCell source = random_open_cell(random, grid);
     double *costs = reference_costs(&reference, source);
     MazedRoute route = {0};
@@ -210,8 +210,8 @@ END_TEST
 
 START_TEST(any_allocation_may_fail) {
     MazedGrid *grid = pillared_hall(120);
-    double expected = reference_cost(&(Reference){grid, eight_way(1.5), {0}}, (MazedCell){0, 0},
-                                     (MazedCell){119, 119});
+    double expected = reference_cost(&(Reference){.grid = grid, .rules = eight_way(1.5)},
+                                     (MazedCell){0, 0}, (MazedCell){119, 119});
     for (long n = 0;; n++) {
         double cost;
         faults_fail_allocation(n);

@@ -49,7 +49,7 @@ START_TEST(costs_match_the_reference) {
 }
 END_TEST
 
-/* A flood first looks at its deadline after thousands of tiles. */
+/* A search first looks at its deadline after thousands of tiles. */
 START_TEST(only_a_wide_flood_meets_its_deadline) {
     MazedGrid *grid = grid_generated(&(Random){1}, LAYOUT_OPEN, 1000, 1000, false);
     MazedContext context = {.workspace = mazed_workspace_new(),

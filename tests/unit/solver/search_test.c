@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "solver/flood.h"
+#include "solver/search/search.h"
 #include "support/grids.h"
 #include "support/reference.h"
 #include "support/suite.h"
@@ -38,7 +38,7 @@ static void check_leg(Solve *solve, const Board *board, const Leg *leg, double c
     cell_list_free(&route.corners);
 }
 
-/* One workspace serves several thousand floods, so its stamps wrap too. */
+/* One workspace serves several thousand searches, so its stamps wrap too. */
 START_TEST(each_method_is_exact_however_the_costs_spread) {
     MazedContext context = {.workspace = mazed_workspace_new()};
     for (uint64_t seed = 0; seed < 640; seed++) {
@@ -92,15 +92,15 @@ START_TEST(astar_is_exact_on_large_grids_of_near_ties) {
 }
 END_TEST
 
-static size_t cells_settled(const MazedGrid *grid, MazedDiagonal rule, const FloodPlan *plan) {
+static size_t cells_settled(const MazedGrid *grid, MazedDiagonal rule, const SearchPlan *plan) {
     MazedContext context = {.workspace = mazed_workspace_new()};
     Board board;
     board_init(&board, grid, (MazedRules){rule, M_SQRT2, 1});
-    Flood flood;
-    ck_assert_int_eq(flood_run(&board, plan, &context, &flood), MAZED_OK);
+    Search search;
+    ck_assert_int_eq(search_run(&board, plan, &context, &search), MAZED_OK);
     size_t count = 0;
     for (Node node = 0; node < grid->node_count; node++) {
-        count += flood_has_settled(&flood, node);
+        count += search_has_settled(&search, node);
     }
     board_destroy(&board);
     mazed_workspace_free(context.workspace);
@@ -110,7 +110,7 @@ static size_t cells_settled(const MazedGrid *grid, MazedDiagonal rule, const Flo
 START_TEST(a_flood_goes_no_further_than_its_goals_need) {
     MazedGrid *grid = grid_generated(&(Random){1}, LAYOUT_OPEN, 200, 200, false);
     MazedCell goals[] = {{2, 1}, {0, 2}, {2, 1}, {199, 120}};
-    FloodPlan plan = {.origins = {&(MazedCell){0, 0}, 1}};
+    SearchPlan plan = {.origins = {&(MazedCell){0, 0}, 1}};
     for (int i = 0; i < 2; i++) {
         plan.method = i ? MAZED_BFS : MAZED_DIJKSTRA;
         plan.goals = (MazedCells){goals, 3};
@@ -120,7 +120,7 @@ START_TEST(a_flood_goes_no_further_than_its_goals_need) {
         plan.nearest_goal = true;
         ck_assert_uint_eq(cells_settled(grid, MAZED_DIAGONAL_NEVER, &plan), 6);
     }
-    plan = (FloodPlan){.method = MAZED_ASTAR, .origins = plan.origins, .goals = {goals + 3, 1}};
+    plan = (SearchPlan){.method = MAZED_ASTAR, .origins = plan.origins, .goals = {goals + 3, 1}};
     ck_assert_uint_eq(cells_settled(grid, MAZED_DIAGONAL_NEVER, &plan), 320);
     ck_assert_uint_eq(cells_settled(grid, MAZED_DIAGONAL_ALWAYS, &plan), 200);
     mazed_grid_free(grid);
@@ -133,15 +133,15 @@ START_TEST(one_dear_cell_does_not_make_astar_wander) {
         for (int32_t i = 0; i < 100 * 100; i++) {
             mazed_grid_open(grid, (MazedCell){i / 100, i % 100}, i ? 1 : ldexp(1, power));
         }
-        FloodPlan plan = {.method = MAZED_ASTAR,
-                          .origins = {&(MazedCell){50, 50}, 1},
-                          .goals = {&(MazedCell){55, 55}, 1}};
+        SearchPlan plan = {.method = MAZED_ASTAR,
+                           .origins = {&(MazedCell){50, 50}, 1},
+                           .goals = {&(MazedCell){55, 55}, 1}};
         ck_assert_uint_le(cells_settled(grid, MAZED_DIAGONAL_NEVER, &plan), 36);
         mazed_grid_free(grid);
     }
 }
 END_TEST
 
-SUITE("solver/flood", one_dear_cell_does_not_make_astar_wander,
+SUITE("solver/search", one_dear_cell_does_not_make_astar_wander,
       each_method_is_exact_however_the_costs_spread, astar_is_exact_on_large_grids_of_near_ties,
       a_flood_goes_no_further_than_its_goals_need)

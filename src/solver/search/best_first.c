@@ -1,5 +1,4 @@
-/* Dijkstra's algorithm ("A note on two problems in connexion with graphs", 1959), and A* (Hart,
- * Nilsson and Raphael, 1968), which is the same loop with an estimate added to each key.
+/* general.c, tuned for a plain board.
  *
  * The estimate is the cost across open ground of the cheapest terrain to the box around the goals.
  * No move lowers it by more than the move costs, so in the order of their keys nodes settle once.
@@ -12,8 +11,8 @@
 #include "base/cpu.h"
 #include "base/stop.h"
 #include "grid/box.h"
-#include "solver/flood.h"
 #include "solver/frontier.h"
+#include "solver/search/search.h"
 
 /* The loop is compiled once for each mix of these, so that none is tested inside it. */
 typedef struct {
@@ -26,8 +25,8 @@ typedef struct {
 enum { MOST_IN_BATCH = 64 / ALL_DIRECTIONS };
 
 typedef struct {
-    Flood *flood;
-    const FloodPlan *plan;
+    Search *search;
+    const SearchPlan *plan;
     const MazedGrid *grid;
     MazedRules rules;
     Box goals;
@@ -36,7 +35,7 @@ typedef struct {
     int64_t first_bucket;
     int64_t credit; /* nodes settled, less REOPENING_PRICE for each one opened again */
     Frontier frontier;
-} Search;
+} BestFirst;
 
 /* A gain smaller than this is rounding, and not worth queueing a node again for. */
 static const double ROUNDING = 1 + 0x1p-50;
@@ -50,26 +49,25 @@ static const double SURELY_CHEAPER = 1 - 0x1p-36;
 
 enum { REOPENING_PRICE = 4, FIRST_CREDIT = 1024 };
 
-static inline double estimate(const Search *search, MazedCell cell) {
-    MazedCell nearest = box_nearest(&search->goals, cell);
-    double least = cost_at_least(search->grid, &search->rules, cell, nearest);
-    FloodBound bound = search->plan->bound;
-    double sharper = bound.at ? bound.at(bound.data, grid_node(search->grid, cell)) : 0;
+static inline double estimate(const BestFirst *run, MazedCell cell) {
+    MazedCell nearest = box_nearest(&run->goals, cell);
+    double least = cost_at_least(run->grid, &run->rules, cell, nearest);
+    SearchBound bound = run->plan->bound;
+    double sharper = bound.at ? bound.at(bound.data, grid_node(run->grid, cell)) : 0;
     return sharper > least ? sharper : least;
 }
 
 /* Takes ready nodes that are not yet settled into `batch`. Returns false once the frontier is
  * empty. Until it meets an obstacle A* takes one at a time, and so runs down a single path. */
-SPECIALISED bool take_batch(Search *search, Node *batch, size_t *count, Kind kind) {
-    uint8_t *marks = search->flood->marks;
-    double limit = search->flood->limit;
-    const Frontier *frontier = &search->frontier;
-    bool takes_many =
-        !kind.guided || (frontier->is_rough && frontier->bucket != search->first_bucket);
+SPECIALISED bool take_batch(BestFirst *run, Node *batch, size_t *count, Kind kind) {
+    uint8_t *marks = run->search->marks;
+    double limit = run->search->limit;
+    const Frontier *frontier = &run->frontier;
+    bool takes_many = !kind.guided || (frontier->is_rough && frontier->bucket != run->first_bucket);
     size_t taken = 0;
     FrontierEntry entry;
     do {
-        if (!frontier_pop(&search->frontier, &entry)) {
+        if (!frontier_pop(&run->frontier, &entry)) {
             return false;
         }
         unsigned mark = marks[entry.node];
@@ -101,18 +99,18 @@ static inline unsigned passable_diagonals(const uint8_t *mark, Node pitch, Mazed
 static const double TOLLS[16][4] = {FOUR_SETS(0), FOUR_SETS(4), FOUR_SETS(8), FOUR_SETS(12)};
 
 /* Lowers the costs of the neighbours of `node`, and returns a bit for each that gains. */
-SPECIALISED uint64_t relax(const Search *search, Node node, Kind kind) {
-    ptrdiff_t pitch = search->grid->pitch;
-    double *known = search->flood->costs + node;
-    const double *terrain = kind.pays_ahead ? search->grid->costs + node : NULL;
+SPECIALISED uint64_t relax(const BestFirst *run, Node node, Kind kind) {
+    ptrdiff_t pitch = run->grid->pitch;
+    double *known = run->search->costs + node;
+    const double *terrain = kind.pays_ahead ? run->grid->costs + node : NULL;
     Direction last = kind.diagonal ? DOWN_LEFT : LEFT;
     double rounding = kind.guided ? ROUNDING_WITH_ESTIMATES : ROUNDING;
     double so_far = *known;
     uint64_t gains = 0;
-    double here = kind.pays_ahead ? 0 : grid_node_cost(search->grid, node);
-    double stretch = search->rules.diagonal_cost;
-    unsigned passable = kind.diagonal ? passable_diagonals(search->flood->marks + node, (Node)pitch,
-                                                           search->rules.diagonal)
+    double here = kind.pays_ahead ? 0 : grid_node_cost(run->grid, node);
+    double stretch = run->rules.diagonal_cost;
+    unsigned passable = kind.diagonal ? passable_diagonals(run->search->marks + node, (Node)pitch,
+                                                           run->rules.diagonal)
                                       : 0;
 #pragma GCC unroll 8
     for (Direction way = DOWN; way <= last; way++) {
@@ -129,147 +127,146 @@ SPECIALISED uint64_t relax(const Search *search, Node node, Kind kind) {
     return gains;
 }
 
-SPECIALISED void queue_gains(Search *search, const Node *batch, const MazedCell *cells,
+SPECIALISED void queue_gains(BestFirst *run, const Node *batch, const MazedCell *cells,
                              uint64_t gains, Kind kind) {
-    uint8_t *marks = search->flood->marks;
-    const double *costs = search->flood->costs;
-    unsigned reopens = kind.guided && search->began_rough ? MARK_SETTLED : 0;
+    uint8_t *marks = run->search->marks;
+    const double *costs = run->search->costs;
+    unsigned reopens = kind.guided && run->began_rough ? MARK_SETTLED : 0;
     for (; gains; gains &= gains - 1) {
         unsigned bit = (unsigned)__builtin_ctzll(gains);
         Direction way = (Direction)(bit % ALL_DIRECTIONS);
-        Node node = batch[bit / ALL_DIRECTIONS] + search->offsets[way];
-        search->credit -= marks[node] & reopens ? REOPENING_PRICE : 0;
+        Node node = batch[bit / ALL_DIRECTIONS] + run->offsets[way];
+        run->credit -= marks[node] & reopens ? REOPENING_PRICE : 0;
         marks[node] = (uint8_t)((marks[node] & ~(MARK_WAY | reopens)) | way << MARK_WAY_SHIFT);
-        __builtin_prefetch(costs + node + search->offsets[way]);
+        __builtin_prefetch(costs + node + run->offsets[way]);
         if (kind.pays_ahead) {
-            __builtin_prefetch(search->grid->costs + node + search->offsets[way]);
+            __builtin_prefetch(run->grid->costs + node + run->offsets[way]);
         }
         double key = costs[node];
         if (kind.guided) {
-            key += estimate(search, cell_step(cells[bit / ALL_DIRECTIONS], way));
+            key += estimate(run, cell_step(cells[bit / ALL_DIRECTIONS], way));
         }
-        if (kind.guided && search->frontier.is_rough) {
-            frontier_push_rough(&search->frontier, key, node);
+        if (kind.guided && run->frontier.is_rough) {
+            frontier_push_rough(&run->frontier, key, node);
         } else {
-            frontier_push(&search->frontier, key, node);
+            frontier_push(&run->frontier, key, node);
         }
     }
 }
 
-/* Returns whether the flood is over. In rough order, a cheaper route may still be on its way. */
-static bool reach_goal(Search *search, Node node) {
-    Flood *flood = search->flood;
-    if (search->began_rough && !search->plan->nearest_goal) {
-        flood->limit = flood->costs[node] * SURELY_CHEAPER;
+/* Returns whether the search is over. In rough order, a cheaper route may still be on its way. */
+static bool reach_goal(BestFirst *run, Node node) {
+    Search *search = run->search;
+    if (run->began_rough && !run->plan->nearest_goal) {
+        search->limit = search->costs[node] * SURELY_CHEAPER;
         return false;
     }
-    return flood_reach_goal(flood, search->plan, flood->costs[node]);
+    return search_reach_goal(search, run->plan, search->costs[node]);
 }
 
-SPECIALISED MazedStatus settle_all(Search *search, const MazedStop *stop, Kind kind) {
-    Flood *flood = search->flood;
+SPECIALISED MazedStatus settle_all(BestFirst *run, const MazedStop *stop, Kind kind) {
+    Search *search = run->search;
     StopMeter meter = {.stop = stop};
     MazedStatus status = MAZED_OK;
     Node batch[MOST_IN_BATCH] = {0};
     MazedCell cells[MOST_IN_BATCH] = {0};
 
-    for (size_t count; status == MAZED_OK && take_batch(search, batch, &count, kind);) {
+    for (size_t count; status == MAZED_OK && take_batch(run, batch, &count, kind);) {
         uint64_t gains = 0;
         for (size_t i = 0; i < count; i++) {
             Node node = batch[i];
-            if (flood->marks[node] & MARK_GOAL && reach_goal(search, node)) {
+            if (search->marks[node] & MARK_GOAL && reach_goal(run, node)) {
                 return MAZED_OK;
             }
-            if (!flood_is_ready_around(flood, node)) {
-                flood_reset_around(flood, node);
+            if (!search_is_ready_around(search, node)) {
+                search_reset_around(search, node);
                 meter.work += BLOCK_NODES;
             }
             if (kind.guided) {
-                cells[i] = grid_cell(search->grid, node);
+                cells[i] = grid_cell(run->grid, node);
             }
-            gains |= relax(search, node, kind) << i * ALL_DIRECTIONS;
+            gains |= relax(run, node, kind) << i * ALL_DIRECTIONS;
         }
-        if (!frontier_reserve(&search->frontier, count * ALL_DIRECTIONS)) {
+        if (!frontier_reserve(&run->frontier, count * ALL_DIRECTIONS)) {
             return MAZED_NO_MEMORY;
         }
-        queue_gains(search, batch, cells, gains, kind);
-        search->credit += (int64_t)count;
-        if (kind.guided && search->credit < 0 && search->frontier.is_rough) {
-            frontier_sharpen(&search->frontier);
+        queue_gains(run, batch, cells, gains, kind);
+        run->credit += (int64_t)count;
+        if (kind.guided && run->credit < 0 && run->frontier.is_rough) {
+            frontier_sharpen(&run->frontier);
         }
         status = stop_meter_add(&meter, count);
     }
     return status;
 }
 
-SPECIALISED MazedStatus settle_by_rules(Search *search, const MazedStop *stop, bool guided) {
-    bool pays_ahead = !search->plan->toward_origins && !grid_is_uniform(search->grid);
-    if (search->rules.diagonal == MAZED_DIAGONAL_NEVER) {
-        return pays_ahead ? settle_all(search, stop, (Kind){guided, false, true})
-                          : settle_all(search, stop, (Kind){guided, false, false});
+SPECIALISED MazedStatus settle_by_rules(BestFirst *run, const MazedStop *stop, bool guided) {
+    bool pays_ahead = !run->plan->toward_origins && !grid_is_uniform(run->grid);
+    if (run->rules.diagonal == MAZED_DIAGONAL_NEVER) {
+        return pays_ahead ? settle_all(run, stop, (Kind){guided, false, true})
+                          : settle_all(run, stop, (Kind){guided, false, false});
     }
-    return pays_ahead ? settle_all(search, stop, (Kind){guided, true, true})
-                      : settle_all(search, stop, (Kind){guided, true, false});
+    return pays_ahead ? settle_all(run, stop, (Kind){guided, true, true})
+                      : settle_all(run, stop, (Kind){guided, true, false});
 }
 
-static void queue_origins(Search *search, double key) {
-    for (size_t i = 0; i < search->plan->origins.count; i++) {
-        Node node = grid_node(search->grid, search->plan->origins.cells[i]);
-        if (search->flood->costs[node] > 0) { /* neither a wall nor queued already */
-            search->flood->costs[node] = 0;
-            frontier_push(&search->frontier, key, node);
+static void queue_origins(BestFirst *run, double key) {
+    for (size_t i = 0; i < run->plan->origins.count; i++) {
+        Node node = grid_node(run->grid, run->plan->origins.cells[i]);
+        if (run->search->costs[node] > 0) { /* neither a wall nor queued already */
+            run->search->costs[node] = 0;
+            frontier_push(&run->frontier, key, node);
         }
     }
 }
 
 /* Rough order suits a search for one goal, or the nearest, whose buckets are narrow. In a bucket
  * wider than a move it would wander. */
-static void start_frontier(Search *search, MazedWorkspace *workspace, double first_key) {
-    const MazedGrid *grid = search->grid;
-    const FloodPlan *plan = search->plan;
+static void start_frontier(BestFirst *run, MazedWorkspace *workspace, double first_key) {
+    const MazedGrid *grid = run->grid;
+    const SearchPlan *plan = run->plan;
     bool guided = plan->method == MAZED_ASTAR;
     /* A move may take its cheapest cost off the estimate, or add as much. */
     double swing = guided ? grid->min_cost : 0;
-    double stretch =
-        search->rules.diagonal == MAZED_DIAGONAL_NEVER ? 1 : search->rules.diagonal_cost;
+    double stretch = run->rules.diagonal == MAZED_DIAGONAL_NEVER ? 1 : run->rules.diagonal_cost;
     double most_step = (grid->max_cost + (plan->bound.at ? grid->max_cost : swing)) * stretch;
-    search->began_rough = guided && (plan->nearest_goal || plan->goals.count == 1) &&
-                          most_step <= grid->min_cost * FRONTIER_BUCKETS;
-    if (search->began_rough) {
+    run->began_rough = guided && (plan->nearest_goal || plan->goals.count == 1) &&
+                       most_step <= grid->min_cost * FRONTIER_BUCKETS;
+    if (run->began_rough) {
         double spread = grid->max_cost - grid->min_cost;
         double least_gain = spread > 0 ? fmin(spread, grid->min_cost) : grid->min_cost;
-        frontier_init_rough(&search->frontier, workspace, first_key, least_gain * ROUGHNESS,
+        frontier_init_rough(&run->frontier, workspace, first_key, least_gain * ROUGHNESS,
                             most_step);
     } else {
-        frontier_init(&search->frontier, workspace, first_key, grid->min_cost - swing, most_step);
+        frontier_init(&run->frontier, workspace, first_key, grid->min_cost - swing, most_step);
     }
-    search->first_bucket = search->frontier.bucket;
-    search->credit = FIRST_CREDIT;
+    run->first_bucket = run->frontier.bucket;
+    run->credit = FIRST_CREDIT;
 }
 
-MazedStatus flood_best_first(Flood *flood, const FloodPlan *plan, const MazedContext *context) {
-    const MazedGrid *grid = flood->board->grid;
-    const MazedRules *rules = &flood->board->rules;
+MazedStatus search_best_first(Search *search, const SearchPlan *plan, const MazedContext *context) {
+    const MazedGrid *grid = search->board->grid;
+    const MazedRules *rules = &search->board->rules;
     bool guided = plan->method == MAZED_ASTAR;
-    Search search = {.flood = flood,
+    BestFirst run = {.search = search,
                      .plan = plan,
                      .grid = grid,
                      .rules = *rules,
                      .goals = box_around(plan->goals)};
     for (Direction way = DOWN; way <= DOWN_LEFT; way++) {
-        search.offsets[way] = direction_offset(grid, way);
+        run.offsets[way] = direction_offset(grid, way);
     }
-    double first_key = guided ? estimate(&search, plan->origins.cells[0]) : 0;
-    start_frontier(&search, context->workspace, first_key);
-    if (!frontier_reserve(&search.frontier, plan->origins.count)) {
+    double first_key = guided ? estimate(&run, plan->origins.cells[0]) : 0;
+    start_frontier(&run, context->workspace, first_key);
+    if (!frontier_reserve(&run.frontier, plan->origins.count)) {
         return MAZED_NO_MEMORY;
     }
-    queue_origins(&search, first_key);
-    MazedStatus status = guided ? settle_by_rules(&search, context->stop, true)
-                                : settle_by_rules(&search, context->stop, false);
-    if (search.began_rough && !plan->nearest_goal && flood->limit < INFINITY) {
+    queue_origins(&run, first_key);
+    MazedStatus status = guided ? settle_by_rules(&run, context->stop, true)
+                                : settle_by_rules(&run, context->stop, false);
+    if (run.began_rough && !plan->nearest_goal && search->limit < INFINITY) {
         /* A last gain may have opened it again, and been too small to settle it. */
-        flood->marks[grid_node(grid, plan->goals.cells[0])] |= MARK_SETTLED;
+        search->marks[grid_node(grid, plan->goals.cells[0])] |= MARK_SETTLED;
     }
     return status;
 }

@@ -1,7 +1,7 @@
 /* Breadth-first search (Moore, "The shortest path through a maze", 1959), a wave at a time. Only
  * two waves are kept, so the queue stays as small as the front. */
 #include "base/stop.h"
-#include "solver/flood.h"
+#include "solver/search/search.h"
 #include "solver/workspace.h"
 
 static const ScratchKey WAVES[2] = {{"bfs wave"}, {"bfs other wave"}};
@@ -33,22 +33,22 @@ static inline Node *enter(uint8_t *marks, Node node, unsigned mark, Direction wa
     return end + fresh;
 }
 
-/* Settles some nodes and adds their neighbours to `next`. Returns whether the flood is over. */
-static bool spread(Flood *flood, const FloodPlan *plan, const Node *nodes, size_t count,
+/* Settles some nodes and adds their neighbours to `next`. Returns whether the search is over. */
+static bool spread(Search *search, const SearchPlan *plan, const Node *nodes, size_t count,
                    double cost, Wave *next) {
-    const Flood arrays = *flood; /* a copy, which stores to the marks cannot alias */
-    Node pitch = flood->board->grid->pitch;
+    const Search arrays = *search; /* a copy, which stores to the marks cannot alias */
+    Node pitch = search->board->grid->pitch;
     unsigned has_cost = plan->goal_costs_only ? MARK_GOAL : MARK_SETTLED;
     Node *end = next->nodes + next->count;
     for (size_t i = 0; i < count; i++) {
         Node node = nodes[i];
-        if (!flood_is_ready_around(&arrays, node)) {
-            flood_reset_around(flood, node);
+        if (!search_is_ready_around(&arrays, node)) {
+            search_reset_around(search, node);
         }
         unsigned mark = arrays.marks[node] |= MARK_SETTLED;
         if (mark & has_cost) {
             arrays.costs[node] = cost;
-            if (mark & MARK_GOAL && flood_reach_goal(flood, plan, cost)) {
+            if (mark & MARK_GOAL && search_reach_goal(search, plan, cost)) {
                 return true;
             }
         }
@@ -64,8 +64,9 @@ static bool spread(Flood *flood, const FloodPlan *plan, const Node *nodes, size_
     return false;
 }
 
-MazedStatus flood_breadth_first(Flood *flood, const FloodPlan *plan, const MazedContext *context) {
-    const MazedGrid *grid = flood->board->grid;
+MazedStatus search_breadth_first(Search *search, const SearchPlan *plan,
+                                 const MazedContext *context) {
+    const MazedGrid *grid = search->board->grid;
     Wave wave = {.key = &WAVES[0]};
     Wave next = {.key = &WAVES[1]};
     if (!wave_reserve(&wave, context->workspace, plan->origins.count)) {
@@ -74,7 +75,7 @@ MazedStatus flood_breadth_first(Flood *flood, const FloodPlan *plan, const Mazed
     for (size_t i = 0; i < plan->origins.count; i++) {
         Node origin = grid_node(grid, plan->origins.cells[i]);
         Node *end =
-            enter(flood->marks, origin, flood->marks[origin], DOWN, wave.nodes + wave.count);
+            enter(search->marks, origin, search->marks[origin], DOWN, wave.nodes + wave.count);
         wave.count = (size_t)(end - wave.nodes);
     }
     StopMeter meter = {.stop = context->stop};
@@ -87,7 +88,8 @@ MazedStatus flood_breadth_first(Flood *flood, const FloodPlan *plan, const Mazed
         next.count = 0;
         for (size_t done = 0; done < wave.count && status == MAZED_OK; done += NODES_AT_ONCE) {
             size_t count = wave.count - done < NODES_AT_ONCE ? wave.count - done : NODES_AT_ONCE;
-            if (cost > flood->limit || spread(flood, plan, wave.nodes + done, count, cost, &next)) {
+            if (cost > search->limit ||
+                spread(search, plan, wave.nodes + done, count, cost, &next)) {
                 return MAZED_OK;
             }
             status = stop_meter_add(&meter, count * WORK_PER_NODE);

@@ -1,0 +1,274 @@
+/* A* over pairs of a node and a heading. A node keeps only the states that no other of its states
+ * beats after turning on the spot, which is one or two rather than all eight. */
+#include "solver/search/headings.h"
+
+#include "base/stop.h"
+#include "solver/search/general.h"
+#include "solver/workspace.h"
+
+static const ScratchKey STATES = {"heading states"};
+static const ScratchKey SLOTS = {"heading slots"};
+
+/* A gain smaller than this is rounding. */
+static const double ROUNDING = 1 + 0x1p-44;
+
+enum { WORK_PER_STATE = 16, DOMINATED = INT32_MAX };
+
+/* States are numbered from 1, so that 0 is none. A leg's first ones are the search's tips. */
+typedef struct {
+    double cost;
+    Node node;
+    Way way;
+    uint32_t parent;
+    uint32_t next; /* of its node, or DOMINATED */
+} State;
+
+/* A state that outlives its leg. Step 0 is the source. */
+typedef struct {
+    double cost;
+    Node node;
+    Way way;
+    uint32_t parent;
+    uint32_t leg;
+} Step;
+
+typedef struct {
+    uint32_t stamp; /* doubled, plus 1 on a goal */
+    uint32_t first_state;
+} Slot;
+
+typedef struct {
+    HeadingSearch *search;
+    MazedCells ends;
+    Box goals;
+    double limit;
+    Slot *slots;
+    uint32_t stamp;
+    State *states;
+    size_t count;
+    size_t capacity;
+    Frontier frontier;
+} LegSearch;
+
+static Step *step_at(const HeadingSearch *search, size_t step) {
+    return (Step *)search->steps.data + step;
+}
+
+static double turning_cost(const HeadingSearch *search, Way from, Way to) {
+    static const int EIGHTHS[ALL_DIRECTIONS] = {0, 2, 4, 6, 1, 3, 5, 7};
+    if (from >= WAY_LINK || to >= WAY_LINK) {
+        return 0;
+    }
+    int eighths = abs(EIGHTHS[from] - EIGHTHS[to]);
+    return search->turn_cost * (eighths > 4 ? 8 - eighths : eighths) / 2;
+}
+
+/* Only a link leaves the mover free to face any way. */
+static bool dominates(const HeadingSearch *search, const State *state, const State *other) {
+    return (state->way >= WAY_LINK || other->way < WAY_LINK) &&
+           state->cost + turning_cost(search, state->way, other->way) <= other->cost * ROUNDING;
+}
+
+static Slot *slot_of(const LegSearch *leg, Node node) {
+    Slot *slot = &leg->slots[node];
+    if (slot->stamp / 2 != leg->stamp) {
+        *slot = (Slot){.stamp = 2 * leg->stamp};
+    }
+    return slot;
+}
+
+static double key_of(const LegSearch *leg, double cost, Node node) {
+    const Board *board = leg->search->board;
+    bool is_guided = leg->search->is_guided && leg->ends.count > 0;
+    return cost + (is_guided ? board_lower_bound(board, node_box(board, node), leg->goals) : 0);
+}
+
+/* False when out of memory. A tip is always added, so that its number is known. */
+static bool offer(LegSearch *leg, State state) {
+    Slot *slot = slot_of(leg, state.node);
+    for (uint32_t id = slot->first_state; id && state.parent; id = leg->states[id].next) {
+        if (dominates(leg->search, &leg->states[id], &state)) {
+            return true;
+        }
+    }
+    if (leg->count >= leg->capacity) {
+        leg->states = scratch_grow(leg->search->context->workspace, &STATES, leg->count + 256,
+                                   sizeof *leg->states, &leg->capacity);
+    }
+    if (!leg->states || leg->count == DOMINATED || !frontier_reserve(&leg->frontier, 1)) {
+        return false;
+    }
+    for (uint32_t *link = &slot->first_state; *link;) {
+        State *other = &leg->states[*link];
+        if (dominates(leg->search, &state, other)) {
+            *link = other->next;
+            other->next = DOMINATED;
+        } else {
+            link = &other->next;
+        }
+    }
+    state.next = slot->first_state;
+    slot->first_state = (uint32_t)leg->count;
+    leg->states[leg->count] = state;
+    frontier_push(&leg->frontier, key_of(leg, state.cost, state.node), (Node)leg->count++);
+    return true;
+}
+
+static bool relax(LegSearch *leg, uint32_t id) {
+    State state = leg->states[id];
+    Expansion moves;
+    const Move *move = successors(&moves, leg->search->board, state.node);
+    for (; move; move = next_move(&moves)) {
+        double cost = state.cost + move->cost + turning_cost(leg->search, state.way, move->way);
+        if (cost <= leg->limit && !offer(leg, (State){cost, move->node, move->way, id, 0})) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool start_leg(LegSearch *leg, HeadingSearch *search, MazedCells ends) {
+    const MazedGrid *grid = search->board->grid;
+    MazedWorkspace *workspace = search->context->workspace;
+    *leg = (LegSearch){search, ends, box_around(ends), search->limit, .count = 1};
+    leg->slots = scratch_stamped(workspace, &SLOTS, (size_t)grid->node_count, sizeof *leg->slots,
+                                 INT32_MAX, &leg->stamp);
+    if (!leg->slots) {
+        return false;
+    }
+    for (size_t i = 0; i < ends.count; i++) {
+        slot_of(leg, grid_node(grid, ends.cells[i]))->stamp |= 1;
+    }
+    const Step *cheapest = step_at(search, search->tips[0]);
+    frontier_init_for_board(&leg->frontier, workspace, search->board, search->is_guided,
+                            key_of(leg, cheapest->cost, cheapest->node), 2 * search->turn_cost);
+    bool ok = true;
+    for (size_t i = 0; i < search->tip_count && ok; i++) {
+        const Step *tip = step_at(search, search->tips[i]);
+        ok = offer(leg, (State){tip->cost, tip->node, tip->way, 0, 0});
+    }
+    return ok;
+}
+
+/* Once a goal is reached it goes on for `margin` more, within which another heading may pay. */
+static MazedStatus settle_all(LegSearch *leg, double margin) {
+    StopMeter meter = {.stop = leg->search->context->stop};
+    MazedStatus status = MAZED_OK;
+    for (FrontierEntry entry; status == MAZED_OK && frontier_pop(&leg->frontier, &entry);) {
+        const State *state = &leg->states[entry.node];
+        if (state->next == DOMINATED || entry.key > leg->limit) {
+            continue;
+        }
+        if (leg->slots[state->node].stamp & 1) {
+            leg->limit = fmin(leg->limit, cost_with_ties(state->cost + margin));
+        }
+        status = relax(leg, (uint32_t)entry.node) ? stop_meter_add(&meter, WORK_PER_STATE)
+                                                  : MAZED_NO_MEMORY;
+    }
+    return status;
+}
+
+/* Copies the route to a state into the search's steps, and returns its last. */
+static uint32_t keep_route(const LegSearch *leg, uint32_t id) {
+    HeadingSearch *search = leg->search;
+    size_t first = search->steps.size / sizeof(Step);
+    size_t count = first;
+    for (; leg->states[id].parent; id = leg->states[id].parent) {
+        const State *state = &leg->states[id];
+        Step step = {state->cost, state->node, state->way, (uint32_t)++count, search->legs};
+        step.parent =
+            leg->states[state->parent].parent ? step.parent : search->tips[state->parent - 1];
+        buffer_append(&search->steps, &step, sizeof step);
+    }
+    return count > first ? (uint32_t)first : search->tips[id - 1];
+}
+
+/* Makes the states on the first of the cheapest ends the new tips, the cheapest first. */
+static bool keep_arrivals(const LegSearch *leg) {
+    HeadingSearch *search = leg->search;
+    uint32_t tips[WAY_LINK + 1] = {0};
+    size_t count = 0;
+    double least = INFINITY;
+    for (size_t i = 0; i < leg->ends.count && count == 0; i++) {
+        const Slot *slot = slot_of(leg, grid_node(search->board->grid, leg->ends.cells[i]));
+        for (uint32_t id = slot->first_state; id; id = leg->states[id].next) {
+            double cost = leg->states[id].cost;
+            if (cost <= leg->limit) {
+                size_t place = cost < least ? 0 : count;
+                tips[count++] = tips[0];
+                tips[place] = keep_route(leg, id);
+                least = fmin(least, cost);
+            }
+        }
+    }
+    if (count > 0) {
+        memcpy(search->tips, tips, count * sizeof *tips);
+        search->tip_count = count;
+        search->legs++;
+    }
+    return count > 0;
+}
+
+MazedStatus headings_start(HeadingSearch *search, MazedCell source, Way heading) {
+    Step start = {.node = grid_node(search->board->grid, source), .way = heading};
+    buffer_append(&search->steps, &start, sizeof start);
+    search->tip_count = 1;
+    return search->steps.failed ? MAZED_NO_MEMORY : MAZED_OK;
+}
+
+MazedStatus headings_add_leg(HeadingSearch *search, MazedCells ends, bool is_last, bool *found) {
+    LegSearch leg;
+    MazedStatus status = start_leg(&leg, search, ends)
+                             ? settle_all(&leg, is_last ? 0 : 2 * search->turn_cost)
+                             : MAZED_NO_MEMORY;
+    *found = status == MAZED_OK && keep_arrivals(&leg);
+    return search->steps.failed ? MAZED_NO_MEMORY : status;
+}
+
+MazedStatus headings_mark_reach(HeadingSearch *search, uint64_t *plane) {
+    LegSearch leg;
+    MazedStatus status =
+        start_leg(&leg, search, (MazedCells){0}) ? settle_all(&leg, 0) : MAZED_NO_MEMORY;
+    for (size_t id = 1; id < leg.count && status == MAZED_OK; id++) {
+        plane_set_bits(plane, leg.states[id].node, 1);
+    }
+    return status;
+}
+
+/* Turns the chain from the cheapest tip round, and returns the step after the source. */
+static uint32_t reverse_cheapest(HeadingSearch *search) {
+    uint32_t next = 0;
+    for (uint32_t at = search->tips[0]; at;) {
+        uint32_t parent = step_at(search, at)->parent;
+        step_at(search, at)->parent = next;
+        next = at;
+        at = parent;
+    }
+    return next;
+}
+
+MazedStatus headings_trace(HeadingSearch *search, MazedStatus (*take)(void *taker, MazedRoute *leg),
+                           void *taker) {
+    const MazedGrid *grid = search->board->grid;
+    const Step *step = step_at(search, 0);
+    uint32_t next = reverse_cheapest(search);
+    MazedRoute route = {0};
+    MazedStatus status = MAZED_OK;
+    for (uint32_t leg = 0; leg < search->legs && status == MAZED_OK; leg++) {
+        double cost_before = step->cost;
+        status = route_start(&route, grid, grid_cell(grid, step->node));
+        for (; next && step_at(search, next)->leg == leg && status == MAZED_OK; route.length++) {
+            step = step_at(search, next);
+            next = step->parent;
+            status = route_add_move(&route, step->way, grid_cell(grid, step->node));
+        }
+        route.cost = step->cost - cost_before;
+        status = status == MAZED_OK ? take(taker, &route) : status;
+    }
+    route_free(&route);
+    return status;
+}
+
+void headings_free(HeadingSearch *search) {
+    buffer_free(&search->steps);
+}

@@ -1,0 +1,219 @@
+#include "solver/search/search.h"
+
+#include <endian.h>
+#include <string.h>
+
+#include "base/stop.h"
+#include "solver/workspace.h"
+
+static const ScratchKey BLOCKS = {"search blocks"};
+static const ScratchKey MARKS = {"search marks"};
+static const ScratchKey COSTS = {"search costs"};
+
+/* Eight bytes of 0 or 1 from the low eight bits, the lowest first in memory. */
+static uint64_t bytes_of_bits(uint64_t bits) {
+    uint64_t own_bits = (bits & 0xff) * 0x0101010101010101 & 0x8040201008040201;
+    return htole64((own_bits + 0x7f7f7f7f7f7f7f7f) >> 7 & 0x0101010101010101);
+}
+
+void search_reset_block(const Search *search, Node block) {
+    if (search->blocks[block] >= search->reset) {
+        return;
+    }
+    search->blocks[block] = (uint16_t)search->reset;
+    size_t first = (size_t)block * BLOCK_NODES;
+    uint64_t open = search->board->grid->open[block];
+    for (size_t i = 0; i < BLOCK_NODES; i += 8) {
+        uint64_t marks = bytes_of_bits(open >> i) * (MARK_OPEN | MARK_FRESH);
+        memcpy(search->marks + first + i, &marks, sizeof marks);
+    }
+    static const double PAIRS[4][2] = {{0, 0}, {INFINITY, 0}, {0, INFINITY}, {INFINITY, INFINITY}};
+    double *costs = search->costs + first;
+    for (size_t i = 0, end = search->resets_costs ? BLOCK_NODES : 0; i < end; i += 2, open >>= 2) {
+        memcpy(costs + i, PAIRS[open & 3], sizeof *PAIRS);
+    }
+}
+
+void search_reset_around(const Search *search, Node node) {
+    const MazedGrid *grid = search->board->grid;
+    Node start = node & -BLOCK_NODES;
+    for (Node row = -1; row <= 1; row++) {
+        Node first = start + row * grid->pitch - 1;
+        Node last = first + BLOCK_NODES + 1;
+        last = last < grid->node_count ? last : grid->node_count - 1;
+        for (Node block = first > 0 ? first >> BLOCK_SHIFT : 0; block <= last >> BLOCK_SHIFT;
+             block++) {
+            search_reset_block(search, block);
+        }
+    }
+    search->blocks[node >> BLOCK_SHIFT] = (uint16_t)(search->reset + 1);
+}
+
+static MazedStatus mark_ends(Search *search, const SearchPlan *plan, const MazedStop *stop) {
+    const MazedGrid *grid = search->board->grid;
+    StopMeter meter = {.stop = stop};
+    MazedStatus status = MAZED_OK;
+    for (size_t i = 0; i < plan->origins.count && status == MAZED_OK; i++) {
+        Node node = grid_node(grid, plan->origins.cells[i]);
+        search_reset_block(search, node >> BLOCK_SHIFT);
+        search->marks[node] |= MARK_ORIGIN;
+        status = stop_meter_add(&meter, BLOCK_NODES);
+    }
+    for (size_t i = 0; i < plan->goals.count && status == MAZED_OK; i++) {
+        Node node = grid_node(grid, plan->goals.cells[i]);
+        search_reset_block(search, node >> BLOCK_SHIFT);
+        if ((search->marks[node] & (MARK_OPEN | MARK_GOAL)) == MARK_OPEN) {
+            search->marks[node] |= MARK_GOAL;
+            search->goals_left++;
+        }
+        status = stop_meter_add(&meter, BLOCK_NODES);
+    }
+    return status;
+}
+
+MazedStatus search_run(const Board *board, const SearchPlan *plan, const MazedContext *context,
+                       Search *search) {
+    MazedWorkspace *workspace = context->workspace;
+    size_t count = grid_word_count(board->grid);
+    uint32_t stamp = 0;
+    uint16_t *blocks =
+        scratch_stamped(workspace, &BLOCKS, count, sizeof *blocks, UINT16_MAX / 2, &stamp);
+    *search = (Search){
+        .board = board,
+        .marks = scratch_get(workspace, &MARKS, count, BLOCK_NODES * sizeof *search->marks),
+        .costs = scratch_get(workspace, &COSTS, count, BLOCK_NODES * sizeof *search->costs),
+        .blocks = blocks,
+        .reset = 2 * stamp,
+        .resets_costs = plan->method != MAZED_BFS || !board_is(board, BOARD_PLAIN),
+        .toward_origins = plan->toward_origins,
+        .limit = plan->has_max_cost ? cost_with_ties(plan->max_cost) : INFINITY,
+    };
+    if (!search->blocks || !search->marks || !search->costs) {
+        return MAZED_NO_MEMORY;
+    }
+    MazedStatus status = mark_ends(search, plan, context->stop);
+    bool only_walls = board->grid->min_cost == 0 || (plan->goals.count && !search->goals_left);
+    if (status != MAZED_OK || only_walls || plan->origins.count == 0 || search->limit < 0) {
+        return status;
+    }
+    if (!board_is(board, BOARD_PLAIN)) {
+        return search_general(search, plan, context);
+    }
+    return plan->method == MAZED_BFS ? search_breadth_first(search, plan, context)
+                                     : search_best_first(search, plan, context);
+}
+
+size_t search_next_block(const Search *search, size_t block) {
+    enum { AT_ONCE = 32 };
+    size_t count = grid_word_count(search->board->grid);
+    for (; block + AT_ONCE <= count && search->blocks[block] < search->reset; block += AT_ONCE) {
+        uint16_t newest = 0;
+        for (size_t i = 0; i < AT_ONCE; i++) {
+            newest = search->blocks[block + i] > newest ? search->blocks[block + i] : newest;
+        }
+        if (newest >= search->reset) {
+            break;
+        }
+    }
+    while (block < count && search->blocks[block] < search->reset) {
+        block++;
+    }
+    return block;
+}
+
+uint64_t search_settled_bits(const Search *search, size_t block) {
+    uint64_t bits = 0;
+    for (size_t i = 0; i < BLOCK_NODES && search->blocks[block] >= search->reset; i += 8) {
+        uint64_t marks;
+        memcpy(&marks, search->marks + block * BLOCK_NODES + i, sizeof marks);
+        uint64_t ones = le64toh(marks) / MARK_SETTLED & 0x0101010101010101;
+        bits |= ones * 0x0102040810204080 >> 56 << i;
+    }
+    return bits;
+}
+
+/* A plain route has no jumps, so its corners are listed from the end and then reversed. */
+static MazedStatus trace_corners(const Search *search, Node node, StopMeter *meter,
+                                 MazedRoute *route) {
+    MazedCell cell = grid_cell(search->board->grid, node);
+    MazedStatus status = cell_list_push(&route->corners, cell);
+    while (status == MAZED_OK && !search_is_origin(search, node)) {
+        Arrival arrival = search_arrival(search, node);
+        cell = cell_step(cell, direction_opposite((Direction)arrival.way));
+        node = arrival.from;
+        if (search_is_origin(search, node) || search_arrival(search, node).way != arrival.way) {
+            status = cell_list_push(&route->corners, cell);
+        }
+        status = status == MAZED_OK ? stop_meter_add(meter, 1) : status;
+    }
+    cell_list_reverse(&route->corners);
+    return status;
+}
+
+/* Turns the chain of arrivals round, and turns it back while it is followed. */
+static MazedStatus trace_moves(const Search *search, Node node, StopMeter *meter,
+                               MazedRoute *route) {
+    const MazedGrid *grid = search->board->grid;
+    Arrival *arrivals = search->arrivals;
+    Node next = 0;
+    while (!search_is_origin(search, node)) {
+        Node from = arrivals[node].from;
+        arrivals[node].from = next;
+        next = node;
+        node = from;
+    }
+    MazedStatus status = route_start(route, grid, grid_cell(grid, node));
+    while (next && status == MAZED_OK) {
+        Node from = node;
+        node = next;
+        next = arrivals[node].from;
+        arrivals[node].from = from;
+        status = route_add_move(route, arrivals[node].way, grid_cell(grid, node));
+        status = status == MAZED_OK ? stop_meter_add(meter, 1) : status;
+    }
+    return status;
+}
+
+MazedStatus search_trace(const Search *search, MazedCell end, const MazedStop *stop,
+                         MazedRoute *route) {
+    const MazedGrid *grid = search->board->grid;
+    Node node = grid_node(grid, end);
+    route_clear(route);
+    if (!search_has_settled(search, node)) {
+        return MAZED_OK;
+    }
+    StopMeter meter = {.stop = stop};
+    MazedStatus status = search->arrivals ? trace_moves(search, node, &meter, route)
+                                          : trace_corners(search, node, &meter, route);
+    if (status == MAZED_OK) {
+        route_measure(route, grid, &search->board->rules);
+    }
+    return status;
+}
+
+static MazedStatus solve_by(MazedAlgorithm method, const Board *board, const Leg *leg,
+                            const MazedContext *context, MazedRoute *route) {
+    SearchPlan plan = {.method = method,
+                       .origins = {&leg->source, 1},
+                       .goals = {&leg->destination, 1},
+                       .goal_costs_only = true};
+    Search search;
+    MazedStatus status = search_run(board, &plan, context, &search);
+    return status == MAZED_OK ? search_trace(&search, leg->destination, context->stop, route)
+                              : status;
+}
+
+MazedStatus bfs_solve(const Board *board, const Leg *leg, const MazedContext *context,
+                      MazedRoute *route) {
+    return solve_by(MAZED_BFS, board, leg, context, route);
+}
+
+MazedStatus dijkstra_solve(const Board *board, const Leg *leg, const MazedContext *context,
+                           MazedRoute *route) {
+    return solve_by(MAZED_DIJKSTRA, board, leg, context, route);
+}
+
+MazedStatus astar_solve(const Board *board, const Leg *leg, const MazedContext *context,
+                        MazedRoute *route) {
+    return solve_by(MAZED_ASTAR, board, leg, context, route);
+}

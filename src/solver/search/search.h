@@ -1,0 +1,146 @@
+/* A search that settles cells outward from any number of origins, and leaves the cost of each to be
+ * read. Tables, fields and every choice among cells are made from it. On any board it is general.c;
+ * on a plain one, breadth_first.c and best_first.c do the same work faster. */
+#ifndef MAZED_SOLVER_SEARCH_SEARCH_H
+#define MAZED_SOLVER_SEARCH_SEARCH_H
+
+#include <math.h>
+
+#include "solver/expansion/expansion.h"
+#include "solver/solver.h"
+
+/* Costs within this fraction of each other are equal. */
+#define COST_TOLERANCE 1e-9
+
+/* The most that still counts as equal to `cost`. */
+static inline double cost_with_ties(double cost) {
+    return cost * (1 + COST_TOLERANCE);
+}
+
+/* A lower bound on the cost from an open node to the goals, which no move changes by more than
+ * that move or its reverse costs. */
+typedef struct {
+    double (*at)(const void *data, Node node);
+    const void *data;
+} SearchBound;
+
+/* Walls among the origins and goals are passed over, and cells may repeat. */
+typedef struct {
+    /* MAZED_DIJKSTRA; MAZED_ASTAR, for one origin and some goals; or MAZED_BFS, which on a
+     * plain board takes only straight moves, all at the grid's least cost. */
+    MazedAlgorithm method;
+    MazedCells origins;
+    bool toward_origins;  /* the cost to the nearest origin, not from it */
+    MazedCells goals;     /* it ends once they are settled; with none, it fills all it can reach */
+    bool nearest_goal;    /* it ends once every cheapest route to any goal is settled */
+    bool goal_costs_only; /* no other cost will be read, so `bfs` need not store it */
+    bool has_max_cost;
+    double max_cost;
+    SearchBound bound; /* sharpens MAZED_ASTAR; may be left out */
+} SearchPlan;
+
+/* The bits of a node's mark. */
+enum {
+    MARK_FRESH = 1,     /* open, and not yet in a wave of `bfs` */
+    MARK_WAY_SHIFT = 1, /* the Direction of the step, away from the origin, that reached it */
+    MARK_WAY = 7 << MARK_WAY_SHIFT,
+    MARK_GOAL = 1 << 4,
+    MARK_SETTLED = 1 << 5,
+    MARK_OPEN = 1 << 6,
+    MARK_ORIGIN = 1 << 7,
+};
+
+/* Marks and costs are reset a block of 64 nodes at a time, as the search comes near. So a short
+ * search costs little on a large map, and the inner loops compare no stamps. */
+enum { BLOCK_SHIFT = 6, BLOCK_NODES = 1 << BLOCK_SHIFT };
+
+/* How the search came to a node: from a node nearer the origins, by a move that the mover makes in
+ * this way. */
+typedef struct {
+    Node from;
+    Way way;
+} Arrival;
+
+/* It lives in the workspace, until the next search there. */
+typedef struct {
+    const Board *board;
+    uint8_t *marks;
+    double *costs;
+    uint16_t *blocks; /* `reset` once a block is, and one more once all its neighbours are too */
+    unsigned reset;
+    bool resets_costs; /* to INFINITY on open nodes, and on walls to 0, which nothing improves on */
+    bool toward_origins;
+    Arrival *arrivals; /* by node; NULL where the marks tell */
+    size_t goals_left;
+    double limit; /* nothing dearer is settled */
+} Search;
+
+MazedStatus search_run(const Board *board, const SearchPlan *plan, const MazedContext *context,
+                       Search *search);
+
+static inline bool search_has_settled(const Search *search, Node node) {
+    return search->blocks[node >> BLOCK_SHIFT] >= search->reset &&
+           search->marks[node] & MARK_SETTLED;
+}
+
+/* INFINITY unless the node was settled. */
+static inline double search_cost(const Search *search, Node node) {
+    return search_has_settled(search, node) ? search->costs[node] : INFINITY;
+}
+
+static inline double search_cell_cost(const Search *search, MazedCell cell) {
+    return search_cost(search, grid_node(search->board->grid, cell));
+}
+
+static inline bool search_is_origin(const Search *search, Node node) {
+    return search->marks[node] & MARK_ORIGIN;
+}
+
+/* For a settled node other than an origin. */
+static inline Arrival search_arrival(const Search *search, Node node) {
+    if (search->arrivals) {
+        return search->arrivals[node];
+    }
+    Direction outward = (Direction)((search->marks[node] & MARK_WAY) >> MARK_WAY_SHIFT);
+    return (Arrival){node - direction_offset(search->board->grid, outward),
+                     search->toward_origins ? direction_opposite(outward) : outward};
+}
+
+/* The first block from `block` on that may hold settled nodes, or the number of blocks. */
+size_t search_next_block(const Search *search, size_t block);
+
+/* A bit for each settled node of a block. */
+uint64_t search_settled_bits(const Search *search, size_t block);
+
+/* The route from the nearest origin to `end`, or no route if that was not settled. The search ran
+ * from its origins. After a failure it cannot be read again. */
+MazedStatus search_trace(const Search *search, MazedCell end, const MazedStop *stop,
+                         MazedRoute *route);
+
+/* The rest is for the methods. Each starts with the goals marked and the origins reset. */
+
+typedef MazedStatus SearchMethod(Search *search, const SearchPlan *plan,
+                                 const MazedContext *context);
+
+SearchMethod search_general;
+SearchMethod search_breadth_first;
+SearchMethod search_best_first;
+
+/* Whether the neighbours of `node` on a plain board have been reset. */
+static inline bool search_is_ready_around(const Search *search, Node node) {
+    return search->blocks[node >> BLOCK_SHIFT] > search->reset;
+}
+
+void search_reset_block(const Search *search, Node block);
+void search_reset_around(const Search *search, Node node);
+
+/* Notes that a goal was settled at `cost`, and returns whether the search is over. */
+static inline bool search_reach_goal(Search *search, const SearchPlan *plan, double cost) {
+    if (plan->nearest_goal) {
+        search->limit = fmin(search->limit, cost_with_ties(cost));
+        return false;
+    }
+    return --search->goals_left == 0;
+}
+
+#endif

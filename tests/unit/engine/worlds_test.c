@@ -1,0 +1,260 @@
+/* Fences, one-way areas, links, wrap, hex, turn costs and changes, mixed with every rule and
+ * question, against the reference. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "engine/map.h"
+#include "support/grids.h"
+#include "support/oracle.h"
+#include "support/suite.h"
+#include "support/trials.h"
+
+enum { MOST_STOPS = 3 };
+
+static bool is_within(const MazedQuery *query, double cost) {
+    return !isinf(cost) && (!query->has_max_cost || cost <= query->max_cost + 1e-9);
+}
+
+static double squared_distance(const Trial *trial, MazedCell from, MazedCell to) {
+    MazedHex hex = trial->world.hex;
+    double down = abs(reference_half_cells(hex, to).row - reference_half_cells(hex, from).row);
+    double right = abs(reference_half_cells(hex, to).col - reference_half_cells(hex, from).col);
+    down =
+        trial->world.wrap & MAZED_WRAP_VERTICAL ? fmin(down, 2 * trial->grid->rows - down) : down;
+    right = trial->world.wrap & MAZED_WRAP_HORIZONTAL ? fmin(right, 2 * trial->grid->cols - right)
+                                                      : right;
+    return down * down * (hex == MAZED_HEX_ODD_R || hex == MAZED_HEX_EVEN_R ? 0.75 : 1) +
+           right * right * (hex == MAZED_HEX_ODD_Q || hex == MAZED_HEX_EVEN_Q ? 0.75 : 1);
+}
+
+static double distance_to_targets(const Trial *trial, const MazedQuery *query, MazedCell cell) {
+    MazedCells targets = query->destinations.count
+                             ? query->destinations
+                             : (MazedCells){query->via.cells + query->via.count - 1, 1};
+    double least = INFINITY;
+    for (size_t i = 0; i < targets.count; i++) {
+        least = fmin(least, squared_distance(trial, cell, targets.cells[i]));
+    }
+    return least;
+}
+
+/* In a given order, each stop is kept if it can be reached from the last one kept. */
+static void check_closest(const Trial *trial, const MazedQuery *query, const MazedResult *result) {
+    Scores scores;
+    scores_from(&trial->reference, query->source, &scores);
+    for (size_t i = 0; i < query->via.count; i++) {
+        if (is_within(query, score_at(&scores, query->via.cells[i]).cost)) {
+            scores_through(&trial->reference, query->via.cells[i], &scores);
+        }
+    }
+    double nearest = INFINITY;
+    double cheapest = INFINITY;
+    for (int32_t i = 0; i < trial->grid->rows * trial->grid->cols; i++) {
+        MazedCell cell = {i / trial->grid->cols, i % trial->grid->cols};
+        double cost = score_at(&scores, cell).cost;
+        double distance = distance_to_targets(trial, query, cell);
+        if (is_within(query, cost) && distance <= nearest) {
+            cheapest = distance < nearest ? cost : fmin(cost, cheapest);
+            nearest = distance;
+        }
+    }
+    REQUIRE(distance_to_targets(trial, query, result->end) == nearest, "not the nearest cell");
+    REQUIRE(costs_equal(result->route.cost, cheapest), "closest costs %g, not %g",
+            result->route.cost, cheapest);
+}
+
+static void check_solve(Trial *trial, const MazedQuery *query, MazedResult *result, int seed) {
+    const Reference *reference = &trial->reference;
+    MazedCell end = query->source;
+    Score best = oracle_score(reference, query, &end);
+    trial_solve(trial, query, result);
+    bool is_reached = result->outcome == MAZED_REACHED;
+    REQUIRE(is_reached == is_within(query, best.cost), "seed %d: outcome %d for a cost of %g", seed,
+            result->outcome, best.cost);
+    REQUIRE(query->has_max_cost || result->outcome != MAZED_TOO_FAR, "seed %d: too far", seed);
+    REQUIRE(!is_reached || costs_equal(result->route.cost, best.cost), "seed %d: cost %g, not %g",
+            seed, result->route.cost, best.cost);
+    REQUIRE(result->has_closest ==
+                (query->closest && !is_reached && result->outcome != MAZED_SOURCE_BLOCKED),
+            "seed %d: has_closest", seed);
+    if (result->has_closest && (!query->optimize_order || query->via.count < 2)) {
+        check_closest(trial, query, result);
+    }
+    if (!query->want_path || !(is_reached || result->has_closest)) {
+        return;
+    }
+    reference_check_route(reference, &result->route, query->source, result->end, query->via);
+    /* A free link can make a loop cost nothing and save a turn, which no search looks for. */
+    if (is_reached && query->fewest_turns && trial->map->board->cheapest_move > 0) {
+        REQUIRE(turns_of(reference, &result->route) == best.turns, "seed %d: %d turns, not %d",
+                seed, turns_of(reference, &result->route), best.turns);
+    }
+}
+
+START_TEST(every_route_matches_the_reference) {
+    static const MazedAlgorithm ALGORITHMS[] = {MAZED_AUTO, MAZED_AUTO, MAZED_DIJKSTRA,
+                                                MAZED_ASTAR};
+    MazedResult result = {0};
+    for (int seed = 0; seed < 4000; seed++) {
+        Trial trial;
+        trial_open_world(&trial, (uint64_t)seed, ORACLE_SIDE);
+        for (int i = 0; i < 8; i++) {
+            MazedQuery query = trial_world_query(&trial, MOST_STOPS);
+            query.algorithm = ALGORITHMS[i % 4];
+            check_solve(&trial, &query, &result, seed);
+        }
+        trial_close(&trial);
+    }
+    mazed_result_free(&result);
+}
+END_TEST
+
+START_TEST(routes_and_tables_match_on_larger_worlds) {
+    MazedResult result = {0};
+    MazedTable table = {0};
+    for (int seed = 0; seed < 400; seed++) {
+        Trial trial;
+        trial_open_world(&trial, (uint64_t)seed, 44);
+        MazedTableQuery query = {trial_cells(&trial, trial.stops, 2 + seed % 2 * 3),
+                                 trial_cells(&trial, trial.ends, 4), MAZED_AUTO};
+        REQUIRE(mazed_table(trial.map, &query, &trial.context, &table) == MAZED_OK, "status");
+        for (size_t from = 0; from < query.sources.count; from++) {
+            MazedCell source = query.sources.cells[from];
+            double *costs = reference_costs(&trial.reference, source);
+            for (size_t to = 0; to < 4; to++) {
+                MazedCell end = trial.ends[to];
+                double cost = costs[end.row * trial.grid->cols + end.col];
+                REQUIRE(costs_equal(table.costs[from * 4 + to], cost), "seed %d: table", seed);
+                trial_solve(&trial, &(MazedQuery){source, {&end, 1}, .want_path = true}, &result);
+                REQUIRE(costs_equal(result.route.length < 0 ? INFINITY : result.route.cost, cost),
+                        "seed %d: route", seed);
+                if (!isinf(cost)) {
+                    reference_check_route(&trial.reference, &result.route, source, end,
+                                          (MazedCells){0});
+                }
+            }
+            free(costs);
+        }
+        trial_close(&trial);
+    }
+    mazed_result_free(&result);
+    mazed_table_free(&table);
+}
+END_TEST
+
+static void check_flow(const Trial *trial, const MazedField *field, MazedCell cell) {
+    int32_t cols = trial->grid->cols;
+    double cost = field->costs[cell.row * cols + cell.col];
+    char letter = field->flow[cell.row * cols + cell.col];
+    bool holds = letter == (isinf(cost) ? '#' : '*') && (isinf(cost) || cost == 0);
+    ReferenceMove moves[REFERENCE_MOST_MOVES];
+    for (size_t i = reference_moves(&trial->reference, cell, moves); i-- > 0;) {
+        double onward = field->costs[moves[i].to.row * cols + moves[i].to.col];
+        holds |= moves[i].letter == letter && costs_equal(moves[i].cost + onward, cost);
+    }
+    REQUIRE(holds, "the flow says %c at [%d,%d]", letter, cell.row, cell.col);
+}
+
+static void check_field(Trial *trial, MazedFieldQuery query) {
+    MazedField field = {0};
+    MazedField list = {0};
+    REQUIRE(mazed_field(trial->map, &query, &trial->context, &field) == MAZED_OK, "status");
+    query.as_list = true;
+    REQUIRE(mazed_field(trial->map, &query, &trial->context, &list) == MAZED_OK, "status");
+    size_t listed = 0;
+    for (int32_t i = 0; i < trial->grid->rows * trial->grid->cols; i++) {
+        MazedCell cell = {i / trial->grid->cols, i % trial->grid->cols};
+        double cost = INFINITY;
+        for (size_t o = 0; o < query.origins.count; o++) {
+            MazedCell origin = query.origins.cells[o];
+            cost =
+                fmin(cost, query.toward_origins ? reference_cost(&trial->reference, cell, origin)
+                                                : reference_cost(&trial->reference, origin, cell));
+        }
+        cost = query.has_max_cost && cost > query.max_cost + 1e-9 ? INFINITY : cost;
+        REQUIRE(costs_equal(field.costs[i], cost), "the field has %g, not %g", field.costs[i],
+                cost);
+        REQUIRE(isinf(cost) ||
+                    (listed < list.reached_count && cell_equal(list.reached[listed].cell, cell) &&
+                     list.reached[listed++].cost == field.costs[i]),
+                "the list lacks [%d,%d]", cell.row, cell.col);
+        if (query.want_flow) {
+            check_flow(trial, &field, cell);
+        }
+    }
+    REQUIRE(listed == list.reached_count, "the list has too much");
+    mazed_field_free(&field);
+    mazed_field_free(&list);
+}
+
+START_TEST(fields_match_the_reference_in_both_directions) {
+    for (int seed = 0; seed < 400; seed++) {
+        Trial trial;
+        trial_open_world(&trial, (uint64_t)seed, 8);
+        check_field(&trial, (MazedFieldQuery){.origins = trial_cells(&trial, trial.ends, 2),
+                                              .toward_origins = seed % 2,
+                                              .want_flow = seed % 2,
+                                              .has_max_cost = seed % 3 == 0,
+                                              .max_cost = 3});
+        trial_close(&trial);
+    }
+}
+END_TEST
+
+/* What is occupied is blocked, but for the query's own cells. */
+START_TEST(a_query_passes_its_own_occupied_cells) {
+    MazedResult result = {0};
+    for (int seed = 0; seed < 800; seed++) {
+        Trial trial;
+        trial_open_world(&trial, (uint64_t)seed, ORACLE_SIDE);
+        MazedCell closed[16];
+        MazedCell movers[6];
+        MazedChanges changes = {trial.grid, trial.reference.blocked,
+                                trial_cells(&trial, movers, 6)};
+        MazedMap *whole = trial.map;
+        trial.map =
+            mazed_map_changed(trial.base ? trial.base : whole, trial.reference.rules, changes);
+        size_t count = changes.blocked.count;
+        memcpy(closed, trial.blocked, sizeof trial.blocked);
+        for (size_t i = 3; i < 6; i++) {
+            closed[count] = movers[i];
+            count += !cell_equal(movers[i], movers[0]) && !cell_equal(movers[i], movers[1]) &&
+                     !cell_equal(movers[i], movers[2]);
+        }
+        trial.reference.blocked = (MazedCells){closed, count};
+        MazedQuery query = {movers[0], {&movers[1], 1}, {&movers[2], 1}, .want_path = true};
+        check_solve(&trial, &query, &result, seed);
+        mazed_map_free(trial.map);
+        trial.map = whole;
+        trial_close(&trial);
+    }
+    mazed_result_free(&result);
+}
+END_TEST
+
+/* The given order leads back against the traffic, which no route can. */
+START_TEST(many_stops_on_a_one_way_street_are_taken_in_the_only_order) {
+    enum { STOPS = 40 };
+    Trial trial;
+    MazedGrid *grid = grid_generated(&(Random){1}, LAYOUT_OPEN, 3, STOPS + 1, false);
+    ck_assert_int_eq(mazed_grid_one_way(grid, (MazedArea){{0, 0}, {2, STOPS}}, MAZED_RIGHT),
+                     MAZED_OK);
+    trial_open_on(&trial, grid, mazed_default_rules());
+    MazedCell stops[STOPS];
+    for (int32_t i = 0; i < STOPS; i++) {
+        stops[i] = (MazedCell){i % 3, 1 + i * 7 % STOPS};
+    }
+    MazedResult result = {0};
+    trial_solve(&trial, &(MazedQuery){.via = {stops, STOPS}, .optimize_order = true}, &result);
+    ck_assert_int_eq(result.outcome, MAZED_REACHED);
+    for (int32_t i = 0; i < STOPS; i++) {
+        ck_assert_int_eq(stops[result.order[i]].col, i + 1);
+    }
+    mazed_result_free(&result);
+    trial_close(&trial);
+}
+END_TEST
+
+SUITE("engine/worlds", every_route_matches_the_reference, routes_and_tables_match_on_larger_worlds,
+      fields_match_the_reference_in_both_directions, a_query_passes_its_own_occupied_cells,
+      many_stops_on_a_one_way_street_are_taken_in_the_only_order)
