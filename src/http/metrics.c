@@ -131,7 +131,7 @@ static void write_load(const Site *site, FILE *out) {
 
 static void write_store(const Site *site, FILE *out) {
     CatalogStats stats = catalog_stats(site->service.catalog);
-    write_single(out, "mazed_store_up", stats.store_up, "1 if the store was reached last time.");
+    write_single(out, "mazed_store_up", stats.store_up, "0 while the store fails reads or writes.");
     write_single(out, "mazed_cached_maps", stats.cached_maps, "Stored maps held in memory.");
     write_single(out, "mazed_cached_maps_bytes", stats.cached_bytes, "Their size, with indexes.");
     write_single(out, "mazed_map_preparations_total", stats.preparations, "Indexes built.");

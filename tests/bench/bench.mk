@@ -8,18 +8,21 @@ BENCH_MODULES  := tests/bench/node_modules/.package-lock.json
 RELEASE_COMMIT := b614967
 RELEASE ?= $(BENCH_BUILD)/release/build/mazed
 MAPS ?= $(wildcard ../shared/maps)
+DYNAMIC ?= $(wildcard ../shared/dynamic)
 BENCH_PYTHON = MAZED_BINARY=$(abspath $(MAZED)) BENCH_BUILD=$(abspath $(BENCH_BUILD)) \
                RELEASE=$(abspath $(RELEASE)) PYTHONPATH=tests/support PYTHONDONTWRITEBYTECODE=1 $(PYTHON)
 
 .PHONY: bench bench-programs bench-packages conformance
 
 bench: bench-programs ## measure speed beside baselines; ARGS=--help lists the sections, MAPS names a folder
-	@$(BENCH_PYTHON) tests/bench/bench.py $(if $(MAPS),--maps "$(MAPS)") $(ARGS)
+	@$(BENCH_PYTHON) tests/bench/bench.py $(if $(MAPS),--maps "$(MAPS)") \
+		$(if $(DYNAMIC),--dynamic "$(DYNAMIC)") $(ARGS)
 
-conformance: build-packages ## check the published costs of the .scen files in MAPS; SAMPLE=N takes N of each
+conformance: build-packages ## check the published costs of the .scen files in MAPS (SAMPLE=N takes N of each) and DYNAMIC
 	@.make/need python3
 	@$(MAKE) -s -j$(JOBS) all
-	@$(BENCH_PYTHON) tests/bench/conformance.py "$(MAPS)" $(if $(SAMPLE),--sample $(SAMPLE))
+	@$(BENCH_PYTHON) tests/bench/conformance.py "$(MAPS)" $(if $(SAMPLE),--sample $(SAMPLE)) \
+		$(if $(DYNAMIC),--dynamic "$(DYNAMIC)")
 
 bench-programs: bench-packages
 	@$(MAKE) -s -j$(JOBS) all $(BENCH_PROGRAMS) $(BENCH_MODULES) $(RELEASE) >&2

@@ -8,6 +8,7 @@ import pathlib
 import platform
 import re
 
+import dynamic
 import maps
 import questions
 import scaling
@@ -21,7 +22,7 @@ SECTIONS = {section.__name__.replace("_", "-"): section for section in [
     searches.four_way, searches.eight_way, searches.weighted, searches.libraries,
     searches.stored_four_way, searches.stored_eight_way, searches.stored_weighted,
     questions.questions, serving.matrix, serving.serpentine, serving.small, serving.latency,
-    scaling.growth, scaling.workers,
+    dynamic.live, scaling.growth, scaling.workers,
 ]}
 
 # Generated maps that join the given ones, since benchmark sets are short of them.
@@ -64,6 +65,7 @@ def parse_options():
                                          for name, section in SECTIONS.items()))
     parser.add_argument("sections", nargs="*", metavar="SECTION", help="all of them by default")
     parser.add_argument("--maps", metavar="FOLDER", help="of .map and .scen files")
+    parser.add_argument("--dynamic", metavar="FOLDER", help="of .scen and .patch files")
     parser.add_argument("--only", default="", metavar="REGEX", help="the maps whose names match")
     parser.add_argument("--rounds", type=int, default=3, help="for each median (3)")
     options = parser.parse_args()

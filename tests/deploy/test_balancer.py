@@ -150,6 +150,28 @@ def test_answers_are_compressed_for_clients_that_ask(balancer):
     assert gzip.decompress(packed) == plain and len(packed) < len(plain) / 10
 
 
+def test_a_live_map_changes_through_either_replica(cleanup, tmp_path):
+    store = cleanup.enter_context(Postgres()).url
+    replicas = [cleanup.enter_context(Server("--store", store)) for _ in range(2)]
+    balancer = Balancer([replica.port for replica in replicas], tmp_path / "log", cleanup)
+    balancer.request("PUT", "/v1/live/hall", {"maze": ["." * 61]}).ok(201)
+
+    def raise_cost(col):
+        patch = {"edits": [{"cell": [0, col], "cost": 2}]}
+        version = balancer.request("PATCH", "/v1/live/hall", patch).ok()["version"]
+        answer = balancer.solve(map="hall", min_version=version)
+        assert answer["cost"] == 59 + answer["version"] and answer["version"] >= version
+
+    with concurrent.futures.ThreadPoolExecutor(4) as pool:
+        list(pool.map(raise_cost, range(1, 60)))
+    wait_until(lambda: all('"PATCH"' in replica.stdout() for replica in replicas))
+    replicas[0].kill()
+    tag = balancer.get("/v1/live/hall?min_version=60").headers["ETag"]
+    balancer.request("PATCH", "/v1/live/hall", {"edits": [{"cell": [0, 60], "cost": 0}]},
+                     headers={"If-Match": tag}).ok()
+    assert not balancer.solve(map="hall")["reachable"]
+
+
 class Refuser(http.server.BaseHTTPRequestHandler):
     """Stands in for a ready replica that answers every POST with the status in its path."""
 

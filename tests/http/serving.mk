@@ -2,7 +2,7 @@
 
 REQUESTS ?= 1000000
 THREADED_UNIT_TESTS := pool http store
-THREADED_HTTP_TESTS := $(addprefix tests/http/test_,drain.py overload.py slow_clients.py telemetry.py durability.py)
+THREADED_HTTP_TESTS := $(addprefix tests/http/test_,drain.py overload.py slow_clients.py telemetry.py durability.py live.py)
 
 .PHONY: tsan-test threaded-test metrics-test soak
 

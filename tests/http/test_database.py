@@ -1,6 +1,7 @@
 """PostgreSQL as operators run it: locked, replicated, restricted, and upgraded under load."""
 
 import concurrent.futures
+import contextlib
 import os
 import shutil
 import time
@@ -161,13 +162,17 @@ def test_stored_maps_work_while_a_backup_holds_up_the_migration(start_server, sc
         assert is_up(server)
 
 
-@pytest.mark.skipif(not os.environ.get("RELEASE"), reason="RELEASE names no first release")
-def test_the_first_release_works_and_restarts_beside_this_one(start_server, store, request,
-                                                              monkeypatch):
+def status_of(server, target):
+    """Unchecked, since an older release's errors do not have today's members."""
+    with contextlib.closing(server.connect()) as connection:
+        connection.request("GET", target)
+        return connection.getresponse().status
+
+
+@pytest.mark.skipif(not os.path.isfile(os.environ.get("RELEASE", "")), reason="make upgrade-test")
+def test_the_first_release_works_and_restarts_beside_this_one(start_server, store, request):
     def start_release():
-        with monkeypatch.context() as patch:
-            patch.setenv("MAZED_BINARY", os.environ["RELEASE"])
-            return start_server("--store", store)
+        return start_server("--store", store, binary=os.environ["RELEASE"])
 
     if isinstance(store, str):
         request.getfixturevalue("published")
@@ -176,10 +181,11 @@ def test_the_first_release_works_and_restarts_beside_this_one(start_server, stor
     old = start_release()
     assert old.solve(map=TERRAIN)["reachable"]
     new = start_server("--store", store)
+    new.request("PUT", "/v1/live/hall", corridor(1)).ok(201)
     for server in [new, old, start_release()]:
         check_schema_1_works(server)
     for length, (writer, reader) in enumerate([(old, new), (new, old)], 2):
         map_id = writer.post("/v1/maps", corridor(length)).ok(201)["id"]
         assert reader.solve(map=map_id)["length"] == length
         assert writer.delete(f"/v1/maps/{map_id}").status == 204
-        wait_until(lambda: reader.post("/v1/solve", {"map": map_id}).status == 404)
+        wait_until(lambda: status_of(reader, f"/v1/maps/{map_id}") == 404)

@@ -16,15 +16,26 @@ def console_examples(page):
         yield from re.findall(r"^\$ (curl (?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", block, re.M)
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/api.md", "docs/files.md"])
-def test_each_curl_example_prints_what_it_shows(server, name):
+def check_examples(name, servers):
+    """The servers stand for those on port 8080 and the ports after it."""
     examples = list(console_examples(ROOT / name))
     assert examples
     for command, shown in examples:
-        command = command.replace("localhost:8080", f"{server.host}:{server.port}")
+        for port, server in enumerate(servers, 8080):
+            command = command.replace(f"localhost:{port}", f"{server.host}:{server.port}")
         command = command.replace("curl ", "curl --noproxy '*' ", 1)
         printed = subprocess.run(command, shell=True, check=True, capture_output=True).stdout
         assert printed.decode() == shown, command
+
+
+@pytest.mark.parametrize("name", ["README.md", "docs/api.md", "docs/files.md"])
+def test_each_curl_example_prints_what_it_shows(server, name):
+    check_examples(name, [server])
+
+
+def test_the_example_of_two_replicas_prints_what_it_shows(start_server, tmp_path):
+    check_examples("docs/stored-maps.md",
+                   [start_server("--store", tmp_path / "maps.db") for _ in range(2)])
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -71,11 +71,7 @@ static bool fill_overlay(Found found, const MazedStop *stop, StoredMap *overlay,
     }
     overlay->base = found.base;
     overlay->rules = found.base->rules;
-    bool only_walls = true;
-    for (size_t i = 0; i < log->count; i++) {
-        only_walls &= log->entries[i].edit.cost == 0 || log->entries[i].effect == EFFECT_NONE;
-    }
-    overlay->map = mazed_map_changed(only_walls ? found.base->map : NULL, overlay->rules,
+    overlay->map = mazed_map_changed(found.base->map, overlay->rules,
                                      (MazedChanges){.grid = overlay->maze.grid});
     return overlay->map || problem_no_memory(problem);
 }

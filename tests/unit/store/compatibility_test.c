@@ -6,10 +6,13 @@
 
 #include "base/array.h"
 #include "grid/cell_list.h"
+#include "store/live/live.h"
 #include "store/record.h"
 #include "support/stores.h"
 
 #define FIXTURES "tests/unit/store/fixtures/"
+
+static Problem problem;
 
 static Maze terrain(void) {
     Maze maze = maze_drawn("..#5/#2../..#.");
@@ -66,7 +69,6 @@ START_TEST(the_record_of_format_1_is_still_written) {
     Buffer fixture = read_fixture(FIXTURES "format-1.record");
     Buffer record = {0};
     Maze maze = MAPS[0].make();
-    Problem problem;
     ck_assert_int_eq(record_write(&maze, MAPS[0].rules, NULL, &record), MAZED_OK);
     ck_assert_uint_eq(record.size, fixture.size);
     ck_assert_mem_eq(record.data, fixture.data, fixture.size);
@@ -76,16 +78,26 @@ START_TEST(the_record_of_format_1_is_still_written) {
     maze_free(&maze);
 }
 
-START_TEST(the_file_of_schema_1_is_still_read_and_written) {
-    char path[] = "/tmp/mazed-schema-1-XXXXXX";
-    Buffer fixture = read_fixture(FIXTURES "schema-1.db");
+static Catalog *open_copy(const char *fixture_path, char *path) {
+    Buffer fixture = read_fixture(fixture_path);
     int copy = mkstemp(path);
     ck_assert_int_eq(write(copy, fixture.data, fixture.size), fixture.size);
     close(copy);
     buffer_free(&fixture);
+    return catalog_open(&(CatalogOptions){.location = path}, &problem);
+}
 
-    Problem problem;
-    Catalog *catalog = catalog_open(&(CatalogOptions){.location = path}, &problem);
+static void remove_copy(Catalog *catalog, const char *path) {
+    catalog_close(catalog);
+    char journal[64];
+    snprintf(journal, sizeof journal, "%s-journal", path);
+    unlink(journal);
+    unlink(path);
+}
+
+START_TEST(the_file_of_schema_1_is_still_read_and_written) {
+    char path[] = "/tmp/mazed-schema-1-XXXXXX";
+    Catalog *catalog = open_copy(FIXTURES "schema-1.db", path);
     for (size_t i = 0; i < COUNT_OF(MAPS); i++) {
         const StoredMap *map = catalog_acquire(catalog, &MAPS[i].id, NULL, &problem);
         ck_assert_msg(map, "%s", problem.detail);
@@ -99,12 +111,29 @@ START_TEST(the_file_of_schema_1_is_still_read_and_written) {
         ck_assert(catalog_put(catalog, &maze, MAPS[i].rules, "", NULL, &facts, &created, &problem));
         ck_assert(!created && catalog_delete(catalog, &facts.id, NULL, &problem));
     }
-    catalog_close(catalog);
-    char journal[sizeof path + sizeof "-journal"];
-    snprintf(journal, sizeof journal, "%s-journal", path);
-    unlink(journal);
-    unlink(path);
+    LiveWrite write = {{.name = {"new"}}, .problem = &problem};
+    Maze maze = plain();
+    bool created;
+    ck_assert(live_put(catalog_live_maps(catalog), &write, &maze, MAPS[1].rules, &created));
+    remove_copy(catalog, path);
+}
+
+/* Its live map has an open record of 1 by 50, older edits that set every cell to 2, and a recent
+ * one that walls the first two. */
+START_TEST(the_live_map_of_schema_2_is_still_read) {
+    char path[] = "/tmp/mazed-schema-2-XXXXXX";
+    Catalog *catalog = open_copy(FIXTURES "schema-2.db", path);
+    LiveFacts facts;
+    const StoredMap *map =
+        live_acquire(catalog_live_maps(catalog), &(LiveName){"hall"}, 0, NULL, &facts, &problem);
+    ck_assert_msg(map, "%s", problem.detail);
+    ck_assert(facts.version == 3 && facts.rows == 1 && facts.cols == 50);
+    for (int32_t col = 0; col < 50; col++) {
+        ck_assert(mazed_grid_cost(map->maze.grid, (MazedCell){0, col}) == (col < 2 ? 0 : 2));
+    }
+    catalog_release(catalog, map);
+    remove_copy(catalog, path);
 }
 
 SUITE("compatibility", the_record_of_format_1_is_still_written,
-      the_file_of_schema_1_is_still_read_and_written)
+      the_file_of_schema_1_is_still_read_and_written, the_live_map_of_schema_2_is_still_read)

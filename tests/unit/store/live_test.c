@@ -1,0 +1,131 @@
+#include "store/live/live.h"
+
+#include <unistd.h>
+
+#include "base/array.h"
+#include "base/clock.h"
+#include "support/faults.h"
+#include "support/grids.h"
+#include "support/stores.h"
+
+enum { SIDE = 80 };
+
+static const LiveName NAME = {"hall"};
+static Problem problem;
+
+static Catalog *open_catalog(const char *location) {
+    Catalog *catalog = catalog_open(&(CatalogOptions){.location = location}, &problem);
+    ck_assert_msg(catalog, "%s", problem.detail);
+    return catalog;
+}
+
+/* These return the version written, or 0. */
+static int64_t put_copy(Catalog *catalog, const Maze *maze, long successes) {
+    LiveWrite write = {{.name = NAME}, .problem = &problem};
+    Maze copy;
+    bool created;
+    maze_edit(maze, NULL, 0, NULL, &copy);
+    if (successes >= 0) {
+        faults_fail_allocation(successes);
+    }
+    live_put(catalog_live_maps(catalog), &write, &copy, mazed_default_rules(), &created);
+    return write.facts.version;
+}
+
+static int64_t patch(Catalog *catalog, const MazedEdit *edits, size_t count) {
+    LiveWrite write = {{.name = NAME}, .problem = &problem};
+    live_patch(catalog_live_maps(catalog), &write, edits, count);
+    return write.facts.version;
+}
+
+static bool try_cells(Catalog *catalog, int64_t min_version, const Maze *expected) {
+    LiveFacts facts;
+    const StoredMap *map =
+        live_acquire(catalog_live_maps(catalog), &NAME, min_version, NULL, &facts, &problem);
+    if (map) {
+        require_same_maze(expected, &map->maze);
+    }
+    catalog_release(catalog, map);
+    return map != NULL;
+}
+
+static MazedEdit random_edit(Random *random, int reach) {
+    static const double COSTS[] = {0, 0, 1, 1, 0.5, 4};
+    MazedCell low = {random_between(random, 0, SIDE - 1 - reach),
+                     random_between(random, 0, SIDE - 1 - reach)};
+    return (MazedEdit){{low, {low.row + reach, low.col + reach}},
+                       COSTS[random_between(random, 0, COUNT_OF(COSTS) - 1)]};
+}
+
+/* It lasts long enough for edits to settle, for bases to be replaced and for a fold. One patch is
+ * too large to wait for an index. */
+STORE_TEST(the_cells_stay_right_through_all_upkeep) {
+    static MazedEdit edits[8000];
+    Random random = {1};
+    Catalog *replicas[] = {open_catalog(location), open_catalog(location)};
+    Maze model = {.grid = grid_generated(&random, LAYOUT_NOISE, SIDE, SIDE, false)};
+    MazedEdit doors[] = {random_edit(&random, 0), random_edit(&random, 60),
+                         random_edit(&random, 50)};
+    ck_assert(put_copy(replicas[0], &model, -1));
+    uint64_t until_ns = clock_now_ns() + 3 * NS_PER_SECOND;
+    for (int step = 0; step < 30 || clock_now_ns() < until_ns; step++) {
+        size_t count = step == 10 ? COUNT_OF(edits) : (size_t)random_between(&random, 1, 4);
+        for (size_t i = 0; i < count; i++) {
+            edits[i] = random_edit(&random, count < 3 ? 5 : 0);
+        }
+        edits[0].area = doors[random_between(&random, 0, 2)].area;
+        grid_edit(model.grid, edits, count, NULL);
+        int writer = random_between(&random, 0, 1);
+        int64_t version = patch(replicas[writer], edits, count);
+        REQUIRE(version == step + 2 && try_cells(replicas[writer], 0, &model) &&
+                    (step % 3 || try_cells(replicas[!writer], version, &model)),
+                "%s", problem.detail);
+        usleep(20000);
+    }
+    ck_assert_uint_gt(catalog_stats(replicas[0]).preparations, 2);
+    catalog_close(replicas[0]);
+    catalog_close(replicas[1]);
+    Catalog *restarted = open_catalog(location);
+    ck_assert(try_cells(restarted, 0, &model));
+    catalog_close(restarted);
+    maze_free(&model);
+}
+
+/* A write that is refused changes nothing, and one that is acknowledged is seen at once. */
+STORE_TEST(any_allocation_may_fail) {
+    enum { FAULTS = 30 };
+    MazedEdit edits[60];
+    Random random = {2};
+    Catalog *catalog = open_catalog(location);
+    Maze model = {.grid = grid_generated(&random, LAYOUT_NOISE, SIDE, SIDE, false)};
+    ck_assert(put_copy(catalog, &model, -1));
+    int refusals = 0;
+    for (long trial = 0; trial < 3L * FAULTS; trial++) {
+        size_t count = trial / FAULTS == 0 ? 1 : COUNT_OF(edits);
+        for (size_t i = 0; i < count; i++) {
+            edits[i] = random_edit(&random, 0);
+        }
+        Maze changed;
+        maze_edit(&model, edits, count, NULL, &changed);
+        bool puts = trial / FAULTS == 2;
+        if (!puts) {
+            faults_fail_allocation(trial % FAULTS);
+        }
+        bool written = puts ? put_copy(catalog, &changed, trial % FAULTS) > 0
+                            : patch(catalog, edits, count) > 0;
+        maze_free(written ? &model : &changed);
+        model = written ? changed : model;
+        bool refused = !try_cells(catalog, 0, &model) || !written;
+        faults_disarm();
+        REQUIRE(!refused || problem.code == PROBLEM_OVERLOADED || problem.code == PROBLEM_NONE,
+                "%s", problem.detail);
+        REQUIRE(try_cells(catalog, 0, &model), "%s", problem.detail);
+        refusals += refused;
+    }
+    ck_assert(refusals > 10 && refusals < 3 * FAULTS);
+    catalog_close(catalog);
+    maze_free(&model);
+}
+
+STORE_SUITE("live", ON_BOTH(the_cells_stay_right_through_all_upkeep),
+            ON_BOTH(any_allocation_may_fail))
