@@ -3,7 +3,7 @@
 #include <limits.h>
 
 #include "solver/algorithms.h"
-#include "solver/bitboard/run_graph.h"
+#include "solver/bitboard/runs.h"
 
 /* In a maze of narrow corridors an estimate misleads, and a tile holds little of a front. These are
  * the mean lengths of a run up to which the plainer search is the faster. */

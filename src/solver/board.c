@@ -38,9 +38,8 @@ static const void *find(const BuiltView *built, const BoardView *view) {
 }
 
 /* Threads that race here each build the view, and all but one drop theirs. */
-static const void *build_and_publish(Board *board, const BoardView *view) {
-    void *block = view->build(board);
-    BuiltView *built = block ? memory_alloc(1, sizeof *built) : NULL;
+static const void *publish(Board *board, const BoardView *view, void *block) {
+    BuiltView *built = memory_alloc(1, sizeof *built);
     const void *published = NULL;
     if (built) {
         *built = (BuiltView){view, block, atomic_load(&board->views)};
@@ -55,9 +54,20 @@ static const void *build_and_publish(Board *board, const BoardView *view) {
     return published;
 }
 
-const void *board_view(const Board *board, const BoardView *view) {
-    const void *block = find(atomic_load(&board->views), view);
-    return block ? block : build_and_publish((Board *)board, view);
+MazedStatus board_view(const Board *board, const BoardView *view, const MazedContext *context,
+                       const void **block) {
+    *block = find(atomic_load(&board->views), view);
+    if (*block) {
+        return MAZED_OK;
+    }
+    void *built = NULL;
+    MazedStatus status = view->build(board, context, &built);
+    if (status != MAZED_OK) {
+        memory_free(built);
+        return status;
+    }
+    *block = publish((Board *)board, view, built);
+    return *block ? MAZED_OK : MAZED_NO_MEMORY;
 }
 
 size_t board_bytes(const Board *board) {

@@ -38,20 +38,19 @@ static inline bool board_is(const Board *board, unsigned facts) {
     return (board->facts & facts) == facts;
 }
 
-/* A read-only form of a board, such as its tiles. Identified by its address.
- * A build is not stopped at a deadline: it is short, and a stored map that is only ever asked with
- * shorter deadlines would otherwise never get its view. */
+/* A read-only form of a whole board, such as its graph of rectangles. Identified by its address. */
 typedef struct {
-    /* Returns one block from memory_alloc, or NULL when out of memory. */
-    void *(*build)(const Board *board);
+    /* Sets `block` to one block from memory_alloc, or to NULL. It is freed after a failure. */
+    MazedStatus (*build)(const Board *board, const MazedContext *context, void **block);
 } BoardView;
 
 /* The grid must not change afterwards. */
 void board_init(Board *board, const MazedGrid *grid, MazedRules rules);
 void board_destroy(Board *board);
 
-/* The view lasts as long as the board. NULL when out of memory. */
-const void *board_view(const Board *board, const BoardView *view);
+/* The block lasts as long as the board. A build that is stopped begins again at the next call. */
+MazedStatus board_view(const Board *board, const BoardView *view, const MazedContext *context,
+                       const void **block);
 
 /* The memory that its views hold. */
 size_t board_bytes(const Board *board);

@@ -4,7 +4,7 @@ import collections
 import dataclasses
 import statistics
 
-TOLERANCE = 0.01  # published costs have six digits
+TOLERANCE = 0.01  # published costs, and Warthog's, have six digits
 
 
 @dataclasses.dataclass
@@ -21,7 +21,7 @@ def check(name, run, known):
     """Holds a run against the costs known so far, and adds its own."""
     for question, cost in zip(run.questions, run.costs, strict=True):
         expected, witness = known.setdefault(question, (cost, name))
-        if abs(cost - expected) > TOLERANCE:
+        if abs(cost - expected) > max(TOLERANCE, 1e-5 * expected):
             raise SystemExit(f"{question}: {name} gives {cost}, but {witness} gives {expected}")
 
 

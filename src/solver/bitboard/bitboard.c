@@ -1,13 +1,13 @@
 /* The fast four-way solver. It reads the grid a word at a time, in one of two forms:
- *   - mazes, caves, streets and large rooms have few loops, and become a graph (run_graph.h);
+ *   - mazes, caves, streets and large rooms have few loops, and become a graph (rect_graph.h);
  *   - noise, shelves and small rooms have many, and are flooded 64 cells at once (tile_search.c).
  * The choice depends on the board and the leg alone, so a leg always has the same path. */
-#include "solver/bitboard/run_search.h"
+#include "solver/bitboard/rect_search.h"
 #include "solver/bitboard/tile_search.h"
 
 MazedStatus bitboard_solve(const Board *board, const Leg *leg, const MazedContext *context,
                            MazedRoute *route) {
     bool declined = false;
-    MazedStatus status = run_search(board, leg, context, route, &declined);
+    MazedStatus status = rect_search(board, leg, context, route, &declined);
     return declined ? tile_search(board, leg, context, route) : status;
 }

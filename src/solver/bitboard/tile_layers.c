@@ -6,7 +6,7 @@ static const ScratchKey STATES = {"tile states"};
 static const ScratchKey LISTS = {"tile lists"};
 
 Layers layers_begin(const Board *board, MazedCell start, MazedWorkspace *workspace) {
-    const Tiles *tiles = board_tiles(board);
+    Tiles *tiles = board_tiles(board, workspace);
     if (!tiles) {
         return (Layers){0};
     }
@@ -23,6 +23,7 @@ Layers layers_begin(const Board *board, MazedCell start, MazedWorkspace *workspa
         .latest = {lists + count, lists + count},
         .seeds = {lists + 2 * count, lists + 2 * count},
     };
+    tiles_approach(tiles, tile_of(tiles, start));
     seed(&layers, tile_of(tiles, start), tile_bit(start));
     return layers;
 }

@@ -30,7 +30,7 @@ typedef struct {
 } TileList;
 
 typedef struct {
-    const Tiles *tiles;
+    Tiles *tiles;
     TileState *states;
     /* The tiles where that word of the state is not zero. */
     TileList reached;

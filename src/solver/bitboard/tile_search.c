@@ -21,6 +21,9 @@ typedef struct {
  * directions of use, so the last layer tends to run straight to the goal. */
 SPECIALISED void visit(Search *search, int32_t tile, Phase phase) {
     MazedCell apart = tiles_apart(search->layers.tiles, tile, search->goal);
+    if (phase == FLOOD) {
+        tiles_approach(search->layers.tiles, tile);
+    }
     bool further = abs(apart.row) > abs(apart.col);
     if (apart.row == 0 || apart.col == 0) {
         layers_visit(&search->layers, tile, phase, free_toward(search->goal, apart), further);

@@ -72,6 +72,7 @@ SPECIALISED size_t flood_wave(Search *search) {
     TileList wave = search->layers.seeds;
     search->layers.seeds = search->wave;
     for (const int32_t *tile = wave.first; tile != wave.end; tile++) {
+        tiles_approach(search->layers.tiles, *tile);
         visit(search, *tile, FLOOD);
         note_goals(search, *tile);
     }
@@ -100,7 +101,8 @@ static void mark_goals(Search *search, MazedCells goals) {
     const Tiles *tiles = search->layers.tiles;
     for (size_t i = 0; i < goals.count; i++) {
         int32_t tile = tile_of(tiles, goals.cells[i]);
-        uint64_t bit = tile_bit(goals.cells[i]) & tiles->open[tile];
+        uint64_t bit =
+            grid_cell_is_open(tiles->grid, goals.cells[i]) ? tile_bit(goals.cells[i]) : 0;
         search->tiles_left += bit && !search->goals[tile];
         search->goals[tile] |= bit;
     }

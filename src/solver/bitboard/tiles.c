@@ -1,69 +1,100 @@
 #include "solver/bitboard/tiles.h"
 
-#include "base/memory.h"
+#include "base/cpu.h"
+#include "solver/four_words.h"
+#include "solver/workspace.h"
 
-enum { TILES_PER_WORD = 64 / TILE_SIDE };
+static const ScratchKey TILES = {"tiles"};
+static const ScratchKey OPEN = {"open cells of tiles"};
+static const ScratchKey BANDS = {"bands of tiles"};
+
+enum { TILES_AT_ONCE = 4 * 64 / TILE_SIDE };
 
 static int32_t tiles_along(int32_t cells) {
     return (cells + TILE_SIDE - 1) / TILE_SIDE;
 }
 
-/* Swaps the high bytes of each group in one word with the low bytes in the word `span` later. */
-static inline void swap_groups(uint64_t words[TILE_SIDE], int span, uint64_t low_bytes) {
+/* Swaps the high bytes of each group in one word with the low bytes in the word `apart` later. */
+SPECIALISED void swap_groups(FourWords words[TILE_SIDE], int apart, uint64_t low_bytes) {
 #pragma GCC unroll 8
     for (int i = 0; i < TILE_SIDE; i++) {
-        if (!(i & span)) {
-            uint64_t change = (words[i] >> 8 * span ^ words[i + span]) & low_bytes;
-            words[i] ^= change << 8 * span;
-            words[i + span] ^= change;
+        if (!(i & apart)) {
+            FourWords change = (words[i] >> 8 * apart ^ words[i + apart]) & low_bytes;
+            words[i] ^= change << 8 * apart;
+            words[i + apart] ^= change;
         }
     }
 }
 
 /* Eight rows of 64 cells become eight tiles when their bytes are transposed. */
-static inline void read_tiles(const MazedGrid *grid, MazedCell corner, uint64_t words[TILE_SIDE]) {
-    int32_t cols = grid->cols - corner.col;
-    uint64_t inside = cols < 64 ? (UINT64_C(1) << cols) - 1 : UINT64_MAX;
-    Node node = grid_node(grid, corner);
+SPECIALISED void read_tiles(const MazedGrid *grid, MazedCell corner, uint64_t *tiles) {
+    FourWords words[TILE_SIDE];
 #pragma GCC unroll 8
-    for (int32_t row = 0; row < TILE_SIDE; row++) {
-        words[row] =
-            corner.row + row < grid->rows ? grid_bits(grid, node + row * grid->pitch) & inside : 0;
+    for (int32_t i = 0; i < TILE_SIDE; i++) {
+        words[i] = (FourWords){0};
+        if (corner.row + i < grid->rows) {
+            four_words_read(&words[i], grid->open, grid_node(grid, corner) + i * grid->pitch);
+        }
     }
     swap_groups(words, 4, UINT64_C(0x00000000ffffffff));
     swap_groups(words, 2, UINT64_C(0x0000ffff0000ffff));
     swap_groups(words, 1, UINT64_C(0x00ff00ff00ff00ff));
+#pragma GCC unroll 32
+    for (int i = 0; i < TILES_AT_ONCE; i++) {
+        tiles[i] = words[i % TILE_SIDE][i / TILE_SIDE];
+    }
 }
 
-static void fill(Tiles *tiles, const MazedGrid *grid) {
-    for (MazedCell corner = {0, 0}; corner.row < grid->rows; corner.row += TILE_SIDE) {
-        for (corner.col = 0; corner.col < grid->cols; corner.col += 64) {
-            uint64_t words[TILES_PER_WORD];
-            read_tiles(grid, corner, words);
-            uint64_t *first = tiles->open + tile_of(tiles, corner);
-            int32_t wanted = tiles_along(grid->cols - corner.col);
-#pragma GCC unroll 8
-            for (int32_t i = 0; i < TILES_PER_WORD; i++) {
-                if (i < wanted) {
-                    first[i] = words[i];
-                }
-            }
+static void read_band(Tiles *tiles, int32_t band) {
+    const MazedGrid *grid = tiles->grid;
+    uint64_t *open = tiles->open + (size_t)band * (size_t)tiles->pitch;
+    int32_t count = tiles->pitch - 1;
+    MazedCell corner = {(band - 1) * TILE_SIDE, 0};
+    if (band == 0 || corner.row >= grid->rows) {
+        memset(open, 0, (size_t)tiles->pitch * sizeof *open);
+        return;
+    }
+    *open++ = 0;
+    int32_t done = 0;
+    for (; done + TILES_AT_ONCE <= count; done += TILES_AT_ONCE) {
+        read_tiles(grid, (MazedCell){corner.row, done * TILE_SIDE}, open + done);
+    }
+    if (done < count) {
+        uint64_t rest[TILES_AT_ONCE];
+        read_tiles(grid, (MazedCell){corner.row, done * TILE_SIDE}, rest);
+        memcpy(open + done, rest, (size_t)(count - done) * sizeof *open);
+    }
+    open[count - 1] &= tile_first_cols(grid->cols - (count - 1) * TILE_SIDE);
+}
+
+CPU_AVX2 __attribute__((flatten)) static void read_band_with_avx2(Tiles *tiles, int32_t band) {
+    read_band(tiles, band);
+}
+
+void tiles_read_around(Tiles *tiles, int32_t band) {
+    for (int32_t each = band - 1; each <= band + 1; each++) {
+        if (tiles->bands[each] == BAND_UNREAD) {
+            (cpu_uses_avx2() ? read_band_with_avx2 : read_band)(tiles, each);
+            tiles->bands[each] = BAND_READ;
         }
     }
+    tiles->bands[band] = BAND_READ_AROUND;
 }
 
-static void *build(const Board *board) {
-    int32_t pitch = tiles_along(board->grid->cols) + 1;
-    int32_t count = (tiles_along(board->grid->rows) + 2) * pitch + 1;
-    Tiles *tiles = memory_zeroed(1, sizeof *tiles + (size_t)count * sizeof *tiles->open);
-    if (tiles) {
-        *tiles = (Tiles){pitch, count};
-        fill(tiles, board->grid);
+Tiles *board_tiles(const Board *board, MazedWorkspace *workspace) {
+    Tiles *tiles = scratch_zeroed(workspace, &TILES, 1, sizeof *tiles);
+    if (!tiles || tiles->board_serial == board->serial) {
+        return tiles;
     }
+    int32_t bands = tiles_along(board->grid->rows) + 2;
+    *tiles = (Tiles){.grid = board->grid, .pitch = tiles_along(board->grid->cols) + 1};
+    tiles->count = bands * tiles->pitch + 1;
+    tiles->open = scratch_get(workspace, &OPEN, (size_t)tiles->count, sizeof *tiles->open);
+    tiles->bands = scratch_get(workspace, &BANDS, (size_t)bands, sizeof *tiles->bands);
+    if (!tiles->open || !tiles->bands) {
+        return NULL;
+    }
+    memset(tiles->bands, BAND_UNREAD, (size_t)bands);
+    tiles->board_serial = board->serial;
     return tiles;
-}
-
-const Tiles *board_tiles(const Board *board) {
-    static const BoardView VIEW = {build};
-    return board_view(board, &VIEW);
 }

@@ -1,9 +1,11 @@
 /* A grid's open cells as tiles of 8 by 8, a word each: byte r is row r, and bit c of it column c.
  * Tiles are numbered as a grid's nodes are, with a tile of walls before each row and a row of
- * them above and below, so that every neighbour of a tile exists. */
+ * them above and below, so that every neighbour of a tile exists. A row of tiles is a band, and is
+ * read from the grid when a search first comes near it. */
 #ifndef MAZED_SOLVER_BITBOARD_TILES_H
 #define MAZED_SOLVER_BITBOARD_TILES_H
 
+#include "mazed/context.h"
 #include "solver/board.h"
 
 enum { TILE_SIDE = 8 };
@@ -11,14 +13,30 @@ enum { TILE_SIDE = 8 };
 #define TILE_FIRST_COL UINT64_C(0x0101010101010101)
 #define TILE_LAST_COL (TILE_FIRST_COL << 7)
 
+enum { BAND_UNREAD, BAND_READ, BAND_READ_AROUND };
+
+/* They live in a workspace, until a search of another board there. */
 typedef struct {
+    const MazedGrid *grid;
+    uint64_t board_serial;
     int32_t pitch; /* from a tile to the one below it */
     int32_t count;
-    uint64_t open[];
+    uint64_t *open;
+    uint8_t *bands;
 } Tiles;
 
 /* NULL when out of memory. */
-const Tiles *board_tiles(const Board *board);
+Tiles *board_tiles(const Board *board, MazedWorkspace *workspace);
+
+void tiles_read_around(Tiles *tiles, int32_t band);
+
+/* Makes `open` valid for a tile of the grid and its neighbours. */
+static inline void tiles_approach(Tiles *tiles, int32_t tile) {
+    int32_t band = tile / tiles->pitch;
+    if (__builtin_expect(tiles->bands[band] != BAND_READ_AROUND, false)) {
+        tiles_read_around(tiles, band);
+    }
+}
 
 /* `cell` may be one step outside the grid. */
 static inline int32_t tile_of(const Tiles *tiles, MazedCell cell) {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/cpu.h"
+#include "solver/four_words.h"
 #include "solver/workspace.h"
 
 static const ScratchKey VIEW = {"jump view"};
@@ -13,15 +14,13 @@ enum { WORK_PER_BLOCK = 64, CACHE_LINE = 64 };
 
 enum { ALWAYS_AFFORDABLE = 32 << 20, AFFORDABLE_PER_NODE = 10 }; /* in bytes */
 
-typedef uint64_t FourLines __attribute__((vector_size(32)));
-
 /* The open bits of a block's lines, with a line of walls on either side. The loops over them have
  * no branches and a fixed length, so that they compile to vector code. */
 typedef struct {
     uint64_t before[4];
     union {
         uint64_t open[JUMP_LINES];
-        FourLines fours[JUMP_LINES / 4];
+        FourWords fours[JUMP_LINES / 4];
     };
     uint64_t after[4];
 } Lines;
@@ -41,14 +40,14 @@ static void read_rows(Lines *rows, const MazedGrid *grid, MazedCell first) {
 
 /* Swaps bit c of line r with bit r of line c, by exchanging ever smaller squares. */
 static void transpose(Lines *lines) {
-    FourLines *fours = lines->fours;
+    FourWords *fours = lines->fours;
     uint64_t mask = UINT32_MAX;
 #pragma GCC unroll 4
     for (int size = 32; size >= 4; size /= 2) {
 #pragma GCC unroll 16
         for (int i = 0; i < JUMP_LINES / 4; i++) {
             if (!(i & size / 4)) {
-                FourLines swapped = (fours[i] >> size ^ fours[i + size / 4]) & mask;
+                FourWords swapped = (fours[i] >> size ^ fours[i + size / 4]) & mask;
                 fours[i] ^= swapped << size;
                 fours[i + size / 4] ^= swapped;
             }
@@ -56,12 +55,12 @@ static void transpose(Lines *lines) {
         mask ^= mask << size / 2;
     }
     for (int i = 0; i < JUMP_LINES / 4; i++) {
-        FourLines four = fours[i];
-        FourLines swapped = (four >> 2 ^ __builtin_shufflevector(four, four, 2, 3, 0, 1)) &
-                            (FourLines){mask, mask, 0, 0};
+        FourWords four = fours[i];
+        FourWords swapped = (four >> 2 ^ __builtin_shufflevector(four, four, 2, 3, 0, 1)) &
+                            (FourWords){mask, mask, 0, 0};
         four ^= swapped << 2 | __builtin_shufflevector(swapped, swapped, 2, 3, 0, 1);
         swapped = (four >> 1 ^ __builtin_shufflevector(four, four, 1, 0, 3, 2)) &
-                  (FourLines){UINT64_MAX / 3, 0, UINT64_MAX / 3, 0};
+                  (FourWords){UINT64_MAX / 3, 0, UINT64_MAX / 3, 0};
         fours[i] = four ^ (swapped << 1 | __builtin_shufflevector(swapped, swapped, 1, 0, 3, 2));
     }
 }

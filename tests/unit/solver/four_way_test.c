@@ -6,8 +6,8 @@
 #include "base/array.h"
 #include "base/cpu.h"
 #include "base/memory.h"
-#include "solver/bitboard/run_graph.h"
-#include "solver/bitboard/run_search.h"
+#include "solver/bitboard/rect_graph.h"
+#include "solver/bitboard/rect_search.h"
 #include "solver/bitboard/tile_search.h"
 #include "support/faults.h"
 #include "support/grids.h"
@@ -211,6 +211,26 @@ START_TEST(any_allocation_may_fail) {
 }
 END_TEST
 
+static const RectGraph *graph_of(const Board *board) {
+    MazedContext context = {.workspace = mazed_workspace_new()};
+    const RectGraph *graph;
+    REQUIRE(rect_graph(board, &context, &graph) == MAZED_OK, "the build failed");
+    mazed_workspace_free(context.workspace);
+    return graph;
+}
+
+START_TEST(building_the_graph_stops_when_told) {
+    Fixture fixture;
+    set_up(&fixture, serpentine(20001, 4));
+    fixture.context.stop = &(MazedStop){.deadline_ns = 1};
+    const RectGraph *graph;
+    ck_assert_int_eq(rect_graph(&fixture.board, &fixture.context, &graph), MAZED_TIMED_OUT);
+    ck_assert_uint_eq(board_bytes(&fixture.board), 0);
+    ck_assert_int_eq(graph_of(&fixture.board)->rect_count, 20001);
+    tear_down(&fixture);
+}
+END_TEST
+
 /* Some layout with few loops, such as a maze with a few holes, or scattered walls. */
 static MazedGrid *grid_with_few_loops(Random *random, int32_t rows, int32_t cols) {
     for (;;) {
@@ -221,7 +241,7 @@ static MazedGrid *grid_with_few_loops(Random *random, int32_t rows, int32_t cols
         }
         Board board;
         board_init(&board, grid, mazed_default_rules());
-        bool suits = run_graph(&board)->run_count > 0;
+        bool suits = graph_of(&board)->rect_count > 0;
         board_destroy(&board);
         if (suits) {
             return grid;
@@ -230,26 +250,26 @@ static MazedGrid *grid_with_few_loops(Random *random, int32_t rows, int32_t cols
     }
 }
 
-static MazedStatus solve_by_runs(const Board *board, const Leg *leg, const MazedContext *context,
-                                 MazedRoute *route) {
+static MazedStatus solve_by_rects(const Board *board, const Leg *leg, const MazedContext *context,
+                                  MazedRoute *route) {
     bool declined = false;
-    MazedStatus status = run_search(board, leg, context, route, &declined);
-    REQUIRE(!declined, "the run graph was not used");
+    MazedStatus status = rect_search(board, leg, context, route, &declined);
+    REQUIRE(!declined, "the graph was not used");
     return status;
 }
 
-START_TEST(the_run_graph_is_exact) {
+START_TEST(the_rect_graph_is_exact) {
     int with_junctions = 0;
     for (uint64_t seed = 0; seed < 200; seed++) {
         Random random = {seed};
         Fixture fixture;
-        int32_t rows = random_between(&random, 24, 70);
+        int32_t rows = random_between(&random, 24, seed % 4 ? 70 : 200);
         set_up(&fixture, grid_with_few_loops(&random, rows, random_between(&random, 24, 70)));
-        with_junctions += run_graph(&fixture.board)->corridor_count > 0;
+        with_junctions += graph_of(&fixture.board)->corridor_count > 0;
         for (int i = 0; i < 12; i++) {
             Leg leg;
             if (random_leg(&random, fixture.grid, &leg)) {
-                check_leg(&fixture, solve_by_runs, leg);
+                check_leg(&fixture, solve_by_rects, leg);
             }
         }
         tear_down(&fixture);
@@ -280,7 +300,7 @@ START_TEST(rings_have_no_junction) {
     for (int i = 0; i < 200; i++) {
         Leg leg;
         if (random_leg(&random, fixture.grid, &leg)) {
-            check_leg(&fixture, solve_by_runs, leg);
+            check_leg(&fixture, solve_by_rects, leg);
         }
     }
     tear_down(&fixture);
@@ -299,18 +319,18 @@ START_TEST(a_tangle_is_left_to_the_tiles) {
     }
     open_block(fixture.grid, 0, 0, 1, COLS);
     open_block(fixture.grid, 40, 0, 1, COLS);
-    open_ring(fixture.grid, 40, 0, 3, 3);
+    open_ring(fixture.grid, 40, COLS - 3, 3, 3);
     open_block(fixture.grid, 42, 0, 1, COLS);
-    open_ring(fixture.grid, 42, COLS - 3, 4, 3);
-    Leg leg = {{45, COLS - 1}, {0, 0}, true};
+    open_ring(fixture.grid, 42, 0, 4, 3);
+    Leg leg = {{45, 0}, {0, COLS - 1}, true};
     bool declined = false;
-    ck_assert_int_gt(run_graph(&fixture.board)->run_count, 0);
-    ck_assert_int_eq(run_search(&fixture.board, &leg, &fixture.context, &fixture.route, &declined),
+    ck_assert_int_gt(graph_of(&fixture.board)->rect_count, 0);
+    ck_assert_int_eq(rect_search(&fixture.board, &leg, &fixture.context, &fixture.route, &declined),
                      MAZED_OK);
     ck_assert(declined);
     check_leg(&fixture, bitboard_solve, leg);
     fixture.context.stop = &(MazedStop){.abandoned = true};
-    ck_assert_int_eq(run(&fixture, solve_by_runs, leg), MAZED_ABANDONED);
+    ck_assert_int_eq(run(&fixture, solve_by_rects, leg), MAZED_ABANDONED);
     tear_down(&fixture);
 }
 END_TEST
@@ -374,7 +394,7 @@ END_TEST
 
 SUITE("four-way solvers", routes_match_the_reference,
       rat_finds_the_first_path_and_backtracking_the_first_shortest, a_loop_does_not_trap_a_search,
-      a_search_stops_when_told, any_allocation_may_fail, the_run_graph_is_exact,
-      rings_have_no_junction, a_tangle_is_left_to_the_tiles,
+      a_search_stops_when_told, building_the_graph_stops_when_told, any_allocation_may_fail,
+      the_rect_graph_is_exact, rings_have_no_junction, a_tangle_is_left_to_the_tiles,
       a_path_depends_on_neither_the_cpu_nor_earlier_searches,
       lines_and_a_large_serpentine_take_little_memory)

@@ -1,21 +1,21 @@
-/* A* (Hart, Nilsson and Raphael, 1968) from junction to junction of a run graph.
+/* A* (Hart, Nilsson and Raphael, 1968) from junction to junction of a rectangle graph.
  *
  * A junction may be wide, so the search keeps a label for each arrival there that no other can
  * match by walking along it. It runs backwards, so that the labels lead along the path in order. */
-#include "solver/bitboard/run_core.h"
+#include "solver/bitboard/rect_core.h"
 
 #include "base/stop.h"
 #include "solver/frontier.h"
 #include "solver/workspace.h"
 
-static const ScratchKey LABELS = {"run labels"};
-static const ScratchKey JUNCTIONS = {"run junctions"};
+static const ScratchKey LABELS = {"rect labels"};
+static const ScratchKey JUNCTIONS = {"rect junctions"};
 
-enum { NO_LABEL = -1, WORK_PER_RUN = 8 };
+enum { NO_LABEL = -1, WORK_PER_RECT = 8 };
 
 typedef struct {
     Walker at;
-    int32_t back;   /* the run that it came in by */
+    int32_t back;   /* the rectangle that it came in by */
     int32_t parent; /* the label that it came from */
     int32_t next;   /* at the same junction */
     bool is_beaten;
@@ -29,21 +29,20 @@ typedef struct {
 /* A walk from the goal to where a label can meet it: a junction, or the start. */
 typedef struct {
     Walker at;
-    int32_t first_run;
+    int32_t first_rect;
 } Approach;
 
 typedef struct {
     int64_t moves;
     int32_t label;
-    int32_t first_run; /* of the approach */
+    int32_t first_rect; /* of the approach */
 } Meeting;
 
 typedef struct {
-    const RunGraph *graph;
+    const RectGraph *graph;
     MazedWorkspace *workspace;
     Walker start;
     Walker goal;
-    MazedCell goal_cell;
     Approach approaches[2];
     Junction *junctions; /* by the number of their first corridor */
     uint32_t stamp;
@@ -55,30 +54,25 @@ typedef struct {
     Frontier frontier;
 } Search;
 
-static bool ends_walk(const Search *search, int32_t run) {
-    return run_is_junction(&search->graph->runs[run]) || run == search->start.run ||
-           run == search->goal.run;
+static bool ends_walk(const Search *search, int32_t rect) {
+    return rect_is_junction(search->graph, rect) || rect == search->start.rect ||
+           rect == search->goal.rect;
 }
 
-/* Follows the corridor that begins with `run`. Returns the last run but one. */
-static int32_t walk(const Search *search, Walker *walker, int32_t run) {
+/* Follows the corridor that begins with `rect`. Returns the last rectangle but one. */
+static int32_t walk(const Search *search, Walker *walker, int32_t rect) {
     for (;;) {
-        int32_t back = walker->run;
-        walker_step(walker, search->graph, run);
-        if (ends_walk(search, run)) {
+        int32_t back = walker->rect;
+        walker_step(walker, search->graph, rect);
+        if (ends_walk(search, rect)) {
             return back;
         }
-        run = run_graph_onward(search->graph, back, run);
+        rect = rect_graph_onward(search->graph, back, rect);
     }
 }
 
-static MazedCell place_of(const Search *search, Node node) {
-    return (MazedCell){node / search->graph->pitch, node % search->graph->pitch};
-}
-
 static int32_t moves_at_least(const Search *search, Walker at) {
-    MazedCell cell = place_of(search, at.node);
-    return at.moves + abs(cell.row - search->goal_cell.row) + abs(cell.col - search->goal_cell.col);
+    return at.moves + four_way_moves(at.cell, search->goal.cell);
 }
 
 static bool reserve(Search *search, int32_t more) {
@@ -94,7 +88,7 @@ static bool reserve(Search *search, int32_t more) {
 static bool compete(Search *search, int32_t *list, Walker at) {
     while (*list != NO_LABEL) {
         Label *rival = &search->labels[*list];
-        int32_t apart = abs(rival->at.node - at.node);
+        int32_t apart = four_way_moves(rival->at.cell, at.cell);
         search->work++;
         if (rival->at.moves + apart <= at.moves) {
             return false;
@@ -110,10 +104,9 @@ static bool compete(Search *search, int32_t *list, Walker at) {
 }
 
 static inline void arrive(Search *search, Walker at, int32_t back, int32_t parent) {
-    const Run *run = &search->graph->runs[at.run];
     int32_t next = NO_LABEL;
-    if (run_is_junction(run)) {
-        Junction *junction = &search->junctions[run->link];
+    if (rect_is_junction(search->graph, at.rect)) {
+        Junction *junction = &search->junctions[search->graph->links[at.rect].link];
         if (junction->stamp != search->stamp) {
             *junction = (Junction){search->stamp, NO_LABEL};
         } else if (!compete(search, &junction->first_label, at)) {
@@ -128,68 +121,71 @@ static inline void arrive(Search *search, Walker at, int32_t back, int32_t paren
 
 /* False when out of memory. */
 static bool expand(Search *search, int32_t label) {
-    const RunGraph *graph = search->graph;
+    const RectGraph *graph = search->graph;
     Walker at = search->labels[label].at;
-    const Run *run = &graph->runs[at.run];
+    RectLinks links = graph->links[at.rect];
     for (const Approach *way = search->approaches; way < search->approaches + 2; way++) {
-        int64_t moves = (int64_t)at.moves + abs(at.node - way->at.node) + way->at.moves;
-        if (way->at.run == at.run && moves < search->best.moves) {
-            search->best = (Meeting){moves, label, way->first_run};
+        int64_t moves = (int64_t)at.moves + four_way_moves(at.cell, way->at.cell) + way->at.moves;
+        if (way->at.rect == at.rect && moves < search->best.moves) {
+            search->best = (Meeting){moves, label, way->first_rect};
         }
     }
-    if (!run_is_junction(run)) {
+    if (!rect_is_junction(graph, at.rect)) {
         return true;
     }
-    if (!reserve(search, run->rank)) {
+    if (!reserve(search, links.rank)) {
         return false;
     }
-    search->work += run->rank;
-    for (int32_t i = 0; i < run->rank; i++) {
-        const Corridor *corridor = &graph->corridors[run->link + i];
-        Node entry = node_clamp(at.node, corridor->first, corridor->last);
-        Walker out = {corridor->to, entry + corridor->offset,
-                      at.moves + abs(entry - at.node) + corridor->moves};
+    search->work += links.rank;
+    for (int32_t i = 0; i < links.rank; i++) {
+        const Corridor *corridor = &graph->corridors[links.link + i];
+        MazedCell entry = {corridor->row, col_clamp(at.cell.col, corridor->first, corridor->last)};
+        Walker out = {corridor->to,
+                      {entry.row + corridor->offset.row, entry.col + corridor->offset.col},
+                      at.moves + four_way_moves(at.cell, entry) + corridor->moves};
         arrive(search, out, corridor->back, label);
     }
     return true;
 }
 
+static int32_t neighbour(const RectGraph *graph, int32_t rect, int side) {
+    return side ? rect_graph_onward(graph, graph->neighbours[rect], rect) : graph->neighbours[rect];
+}
+
 /* An end that is not on a junction walks its corridor both ways. */
 static void begin(Search *search) {
-    const RunGraph *graph = search->graph;
-    arrive(search, search->start, NO_RUN, NO_LABEL);
-    for (int32_t side = 0, after_start = NO_RUN, after_goal = NO_RUN; side < 2; side++) {
+    const RectGraph *graph = search->graph;
+    arrive(search, search->start, NO_RECT, NO_LABEL);
+    for (int side = 0; side < 2; side++) {
         Approach *approach = &search->approaches[side];
-        *approach = (Approach){search->goal, NO_RUN};
-        if (!run_is_junction(&graph->runs[search->goal.run])) {
-            after_goal = run_graph_next_link(graph, search->goal.run, after_goal);
-            approach->first_run = after_goal;
-            walk(search, &approach->at, after_goal);
+        *approach = (Approach){search->goal, NO_RECT};
+        if (!rect_is_junction(graph, search->goal.rect)) {
+            approach->first_rect = neighbour(graph, search->goal.rect, side);
+            walk(search, &approach->at, approach->first_rect);
         }
-        if (!run_is_junction(&graph->runs[search->start.run])) {
-            after_start = run_graph_next_link(graph, search->start.run, after_start);
+        if (!rect_is_junction(graph, search->start.rect)) {
             Walker at = search->start;
-            int32_t back = walk(search, &at, after_start);
+            int32_t back = walk(search, &at, neighbour(graph, at.rect, side));
             arrive(search, at, back, 0);
         }
     }
 }
 
-/* Adds the runs that walk() would pass. */
-static void follow(const Search *search, int32_t previous, int32_t run, RunTrail *trail) {
-    while (run != NO_RUN) {
-        trail->runs[trail->count++] = run;
+/* Adds the rectangles that walk() would pass. */
+static void follow(const Search *search, int32_t previous, int32_t rect, RectTrail *trail) {
+    while (rect != NO_RECT) {
+        trail->rects[trail->count++] = rect;
         int32_t onward =
-            ends_walk(search, run) ? NO_RUN : run_graph_onward(search->graph, previous, run);
-        previous = run;
-        run = onward;
+            ends_walk(search, rect) ? NO_RECT : rect_graph_onward(search->graph, previous, rect);
+        previous = rect;
+        rect = onward;
     }
 }
 
-static void trace(const Search *search, RunTrail *trail) {
-    follow(search, search->goal.run, search->best.first_run, trail);
+static void trace(const Search *search, RectTrail *trail) {
+    follow(search, search->goal.rect, search->best.first_rect, trail);
     for (int32_t i = search->best.label; i != NO_LABEL; i = search->labels[i].parent) {
-        follow(search, search->labels[i].at.run, search->labels[i].back, trail);
+        follow(search, search->labels[i].at.rect, search->labels[i].back, trail);
     }
 }
 
@@ -198,7 +194,7 @@ static MazedStatus explore(Search *search, const MazedStop *stop, CoreOutcome *o
     for (FrontierEntry taken;
          frontier_pop(&search->frontier, &taken) && taken.key < (double)search->best.moves;) {
         int64_t work = search->work;
-        if (work > (int64_t)search->graph->run_count * WORK_PER_RUN) {
+        if (work > (int64_t)search->graph->rect_count * WORK_PER_RECT) {
             *outcome = CORE_TOO_TANGLED;
             return MAZED_OK;
         }
@@ -214,25 +210,24 @@ static MazedStatus explore(Search *search, const MazedStop *stop, CoreOutcome *o
     return MAZED_OK;
 }
 
-MazedStatus run_core_cross(const RunGraph *graph, Walker from, Walker to,
-                           const MazedContext *context, RunTrail *trail, CoreOutcome *outcome) {
-    if (graph->runs[from.run].rank == 0 || graph->runs[to.run].rank == 0) {
-        *outcome = CORE_HAS_NO_PATH; /* that run is all that is left of a tree */
+MazedStatus rect_core_cross(const RectGraph *graph, Walker from, Walker to,
+                            const MazedContext *context, RectTrail *trail, CoreOutcome *outcome) {
+    if (graph->links[from.rect].rank == 0 || graph->links[to.rect].rank == 0) {
+        *outcome = CORE_HAS_NO_PATH; /* that rectangle is all that is left of a tree */
         return MAZED_OK;
     }
     Search search = {
         .graph = graph,
         .workspace = context->workspace,
-        .start = {to.run, to.node, 0},
-        .goal = {from.run, from.node, 0},
-        .best = {INT64_MAX, NO_LABEL, NO_RUN},
+        .start = {to.rect, to.cell, 0},
+        .goal = {from.rect, from.cell, 0},
+        .best = {INT64_MAX, NO_LABEL, NO_RECT},
     };
-    search.goal_cell = place_of(&search, from.node);
     search.junctions =
         scratch_stamped(context->workspace, &JUNCTIONS, (size_t)graph->corridor_count + 1,
                         sizeof(Junction), UINT32_MAX, &search.stamp);
     frontier_init(&search.frontier, context->workspace, moves_at_least(&search, search.start), 0,
-                  2.0 * (graph->most_moves + graph->pitch));
+                  2.0 * graph->most_moves);
     if (!search.junctions || !reserve(&search, 3)) {
         return MAZED_NO_MEMORY;
     }

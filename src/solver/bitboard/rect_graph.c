@@ -1,0 +1,215 @@
+#include "solver/bitboard/rect_graph.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/stop.h"
+#include "solver/bitboard/rect_scan.h"
+#include "solver/workspace.h"
+
+static const ScratchKey QUEUE = {"dead ends"};
+
+enum {
+    MIN_NODES = 512,    /* a smaller grid is searched sooner than its graph is built */
+    MAX_RUNS = 3 << 20, /* bounds the memory */
+};
+
+typedef struct {
+    const MazedGrid *grid;
+    const MazedContext *context;
+    StopMeter meter;
+    int32_t run_count;
+    RectGraph *graph; /* owned */
+    RectScan scan;
+} Builder;
+
+/* A queue keeps the steps apart, so that the CPU can overlap them. Counts the links that go. */
+static MazedStatus fill_dead_ends(Builder *builder, int32_t *filled) {
+    RectLinks *links = builder->scan.links;
+    int32_t count = builder->graph->rect_count;
+    int32_t *queue =
+        scratch_get(builder->context->workspace, &QUEUE, (size_t)count + 1, sizeof *queue);
+    if (!queue) {
+        return MAZED_NO_MEMORY;
+    }
+    int32_t queued = 0;
+    for (int32_t rect = 0; rect < count; rect++) {
+        queue[queued] = rect;
+        queued += links[rect].rank == 1;
+    }
+    int32_t roots = 0;
+    MazedStatus status = MAZED_OK;
+    for (int32_t i = 0; i < queued && status == MAZED_OK; i++) {
+        int32_t rect = queue[i];
+        int32_t parent = links[rect].link;
+        if (links[rect].rank == 1) {
+            links[rect].rank = i - count;
+            links[parent].link ^= rect;
+            queue[queued] = parent;
+            queued += --links[parent].rank == 1;
+        } else { /* it is the last of its tree */
+            roots++;
+        }
+        status = (i + 1) % STOP_METER_WORK ? MAZED_OK : stop_check(builder->meter.stop);
+    }
+    *filled = queued - roots;
+    return status;
+}
+
+static void keep_core_pairs(Builder *builder) {
+    RectPair *kept = builder->scan.pairs;
+    for (int32_t i = 0; i < builder->scan.pair_count; i++) {
+        RectPair pair = *kept = builder->scan.pairs[i];
+        kept += (builder->scan.links[pair.upper].rank | builder->scan.links[pair.lower].rank) >= 0;
+    }
+    builder->scan.pair_count = (int32_t)(kept - builder->scan.pairs);
+}
+
+/* Leaves each junction's `link` at the end of its corridors, and returns how many there are. */
+static int32_t number_corridors(RectLinks *links, int32_t count) {
+    int32_t corridors = 0;
+    for (RectLinks *each = links; each < links + count; each++) {
+        int32_t is_junction = -(each->rank > 2);
+        corridors += each->rank & is_junction;
+        each->link ^= (each->link ^ corridors) & is_junction;
+    }
+    return corridors;
+}
+
+/* Walks it from both sides of the junction. The two come out as far apart as the straight way
+ * through is wide, and the difference in their moves tells where it begins. */
+static void survey(Builder *builder, int32_t junction, int32_t via) {
+    RectGraph *graph = builder->graph;
+    Rect from = graph->rects[junction];
+    int32_t row = via > junction ? graph->rects[via].top - 1 : from.top;
+    Walker left = {junction, {row, from.cols.first}, 0};
+    Walker right = {junction, {row, from.cols.end - 1}, 0};
+    int32_t back = junction;
+    for (int32_t next = via;; next = rect_graph_onward(graph, back, next), builder->meter.work++) {
+        back = left.rect;
+        walker_step(&left, graph, next);
+        walker_step(&right, graph, next);
+        if (rect_is_junction(graph, next)) {
+            break;
+        }
+    }
+    int32_t width = right.cell.col - left.cell.col;
+    int32_t margin = (from.cols.end - 1 - from.cols.first - width + left.moves - right.moves) / 2;
+    int32_t first = from.cols.first + margin;
+    int32_t moves = left.moves - margin;
+    MazedCell out = left.cell;
+    graph->corridors[--graph->links[junction].link] = (Corridor){
+        row, first, first + width, {out.row - row, out.col - first}, moves, left.rect, back};
+    graph->corridors[--graph->links[left.rect].link] = (Corridor){
+        out.row, out.col, out.col + width, {row - out.row, first - out.col}, moves, junction, via};
+    graph->neighbours[back] = left.rect;
+    moves += builder->grid->cols + RECT_MAX_HEIGHT;
+    graph->most_moves = moves > graph->most_moves ? moves : graph->most_moves;
+}
+
+/* Each is walked from one end. Until all are, a neighbour marks the end where a walk came out. */
+static MazedStatus survey_corridors(Builder *builder) {
+    RectGraph *graph = builder->graph;
+    const RectPair *end = builder->scan.pairs + builder->scan.pair_count;
+    memset(graph->neighbours, NO_RECT, (size_t)graph->rect_count * sizeof *graph->neighbours);
+    MazedStatus status = MAZED_OK;
+    for (const RectPair *pair = builder->scan.pairs; pair < end && status == MAZED_OK; pair++) {
+        bool is_downward = rect_is_junction(graph, pair->upper);
+        if (is_downward | rect_is_junction(graph, pair->lower)) {
+            int32_t via = is_downward ? pair->lower : pair->upper;
+            if (rect_is_junction(graph, via) | (graph->neighbours[via] == NO_RECT)) {
+                survey(builder, pair->upper ^ pair->lower ^ via, via);
+                status = stop_meter_add(&builder->meter, 1);
+            }
+        }
+    }
+    for (const RectPair *pair = builder->scan.pairs; pair < end; pair++) {
+        graph->neighbours[pair->upper] = pair->lower;
+        graph->neighbours[pair->lower] = pair->upper;
+    }
+    return status;
+}
+
+/* Makes the graph one block with room for so many of each. It keeps its rows and rectangles. */
+static MazedStatus resize(Builder *builder, size_t rects, size_t links, size_t neighbours,
+                          size_t corridors) {
+    size_t starts = (size_t)builder->grid->rows + 1;
+    RectGraph *graph = memory_resize(builder->graph, 1,
+                                     sizeof *graph + (starts + neighbours) * sizeof(int32_t) +
+                                         rects * sizeof(Rect) + links * sizeof(RectLinks) +
+                                         corridors * sizeof(Corridor));
+    if (!graph) {
+        return MAZED_NO_MEMORY;
+    }
+    builder->graph = graph;
+    graph->row_starts = (int32_t *)(graph + 1);
+    graph->rects = (Rect *)(graph->row_starts + starts);
+    graph->links = (RectLinks *)(graph->rects + rects);
+    graph->neighbours = (int32_t *)(graph->links + links);
+    graph->corridors = (Corridor *)(graph->neighbours + neighbours);
+    graph->corridor_count = (int32_t)corridors;
+    return MAZED_OK;
+}
+
+static MazedStatus build_from_runs(Builder *builder) {
+    MazedStatus status = resize(builder, (size_t)builder->run_count + 1, 0, 0, 0);
+    if (status == MAZED_OK) {
+        status = rect_scan(builder->grid, builder->run_count, builder->context, builder->graph,
+                           &builder->scan);
+    }
+    int32_t filled = 0;
+    status = status == MAZED_OK ? fill_dead_ends(builder, &filled) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    size_t count = (size_t)builder->graph->rect_count;
+    bool has_core = filled < builder->scan.pair_count;
+    size_t corridors = has_core ? (size_t)number_corridors(builder->scan.links, (int32_t)count) : 0;
+    status = resize(builder, count, count, has_core ? count : 0, corridors);
+    if (status != MAZED_OK) {
+        return status;
+    }
+    memcpy(builder->graph->links, builder->scan.links, count * sizeof(RectLinks));
+    if (has_core) {
+        keep_core_pairs(builder);
+    }
+    return has_core ? survey_corridors(builder) : MAZED_OK;
+}
+
+static MazedStatus build(const Board *board, const MazedContext *context, void **view) {
+    Builder builder = {.grid = board->grid,
+                       .context = context,
+                       .meter = {.stop = context->stop},
+                       .run_count = run_count_if_few_loops(board->grid),
+                       .graph = memory_zeroed(1, sizeof(RectGraph))};
+    MazedStatus status = builder.graph ? MAZED_OK : MAZED_NO_MEMORY;
+    if (status == MAZED_OK && builder.run_count > 0 && builder.run_count <= MAX_RUNS) {
+        status = build_from_runs(&builder);
+    }
+    *view = builder.graph;
+    return status;
+}
+
+MazedStatus rect_graph(const Board *board, const MazedContext *context, const RectGraph **graph) {
+    static const BoardView VIEW = {build};
+    static const RectGraph NONE = {0};
+    const void *view = &NONE;
+    MazedStatus status =
+        board->grid->node_count < MIN_NODES ? MAZED_OK : board_view(board, &VIEW, context, &view);
+    *graph = view;
+    return status;
+}
+
+int32_t rect_graph_find(const RectGraph *graph, MazedCell cell) {
+    for (int32_t row = cell.row;; row--) {
+        int32_t rect = graph->row_starts[row];
+        int32_t count = graph->row_starts[row + 1] - rect;
+        for (; count > 1; count -= count / 2) {
+            rect += count / 2 & -(graph->rects[rect + count / 2].cols.first <= cell.col);
+        }
+        if (count && (graph->rects[rect].cols.first <= cell.col) &
+                         (cell.col < graph->rects[rect].cols.end)) {
+            return rect;
+        }
+    }
+}
