@@ -9,7 +9,7 @@ enum { BLOCK = 128, SHORT_RUN = 16 };
 
 static size_t count_in_block(const char *block, const char *set) {
     uint8_t count = 0;
-    for (; *set; set++) {
+    for (; *set && count < BLOCK; set++) {
         for (int i = 0; i < BLOCK; i++) {
             count += block[i] == *set;
         }

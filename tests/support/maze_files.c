@@ -25,6 +25,7 @@ bool read_maze_file(const void *bytes, size_t size, FileRequest request, Maze *m
                            .max_cells = request.max_cells ? request.max_cells : 1 << 24,
                            .source_given = request.source_given,
                            .threshold = request.threshold ? request.threshold : -1,
+                           .mode = request.mode,
                            .stop = request.stop};
     *maze = (Maze){0};
     *problem = (Problem){0};

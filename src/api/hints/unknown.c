@@ -75,6 +75,11 @@ static bool advise_on_ground(const Census *census, const Sorted *sorted, const M
     if (sorted->often_count > 1) {
         return false;
     }
+    if (maze->lines.kind) {
+        hint_add(advice, "the rooms with \"%s\" are open, set `costs=%s:1` and `read=maze`",
+                 value->text, value->text);
+        return true;
+    }
     bool has_other_walls =
         grid_open_count(maze->grid) < (size_t)maze->grid->rows * (size_t)maze->grid->cols;
     /* Beside 0s alone, the border tells which of the two is the wall. */

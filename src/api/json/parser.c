@@ -36,11 +36,7 @@ static bool add_block(JsonParser *parser, size_t needed) {
     return true;
 }
 
-static void *hooked_alloc(size_t size) {
-    JsonParser *parser = parsing;
-    if (!parser) {
-        return memory_alloc(size, 1);
-    }
+void *json_parser_alloc(JsonParser *parser, size_t size) {
     size = (size + alignof(cJSON) - 1) / alignof(cJSON) * alignof(cJSON);
     if (size > parser->free_bytes && !add_block(parser, size)) {
         return NULL;
@@ -49,6 +45,10 @@ static void *hooked_alloc(size_t size) {
     parser->free_space += size;
     parser->free_bytes -= size;
     return parser->latest;
+}
+
+static void *hooked_alloc(size_t size) {
+    return parsing ? json_parser_alloc(parsing, size) : memory_alloc(size, 1);
 }
 
 /* Some builds of cJSON allocate and free a copy of each number. */

@@ -40,6 +40,9 @@ const cJSON *json_parse_value(JsonParser *parser, const char **text, const char 
 const cJSON *json_parse_document(JsonParser *parser, const char *text, const char *end,
                                  JsonFault *fault);
 
+/* Memory that lasts as long as the trees. If it is NULL, `status` says why. */
+void *json_parser_alloc(JsonParser *parser, size_t size);
+
 /* Frees every tree. The parser stays usable. */
 void json_parser_clear(JsonParser *parser);
 

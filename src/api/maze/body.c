@@ -81,7 +81,13 @@ static CellArray find_cells(const char *text, const char *end, const MazedStop *
 }
 
 /* Checks the syntax, counts the items, and returns the end of the array or NULL. */
-static const char *check_cells(const JsonParser *parser, CellArray *cells, JsonFault *fault) {
+static const char *check_cells(JsonParser *parser, CellArray *cells, JsonFault *fault) {
+    const char *after = packed_read(parser, cells->text, cells->text_end, &cells->packed);
+    if (after || parser->status != MAZED_OK) {
+        cells->count = cells->packed.rows;
+        fault->status = parser->status;
+        return after;
+    }
     CellCursor cursor;
     cursor_start(&cursor, cells, parser);
     for (cursor_enter(&cursor); cursor_more(&cursor); cells->count++) {

@@ -14,6 +14,7 @@
 
 #include "api/json/parser.h"
 #include "api/maze/bit_run.h"
+#include "api/maze/packed.h"
 #include "base/stop.h"
 #include "format/legend.h"
 
@@ -34,6 +35,7 @@ typedef struct {
     const char *text_end; /* of the whole body */
     int depth;            /* the brackets around the text */
     size_t count;         /* of its items */
+    PackedRows packed;
 } CellArray;
 
 typedef struct {

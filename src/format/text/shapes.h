@@ -10,6 +10,9 @@
 
 #include "format/text/heading.h"
 
+/* Tells which shape it is, and reads it. */
+bool text_read_cells(Reading *reading, Span all);
+
 bool sheet_read(Reading *reading, const Text *text);
 bool drawing_read(Reading *reading, const Text *text);
 

@@ -188,11 +188,8 @@ static bool check_height(Reading *reading, Span text) {
                         rows, reading->options->max_cells);
 }
 
-bool text_read(Reading *reading, Span all) {
+bool text_read_cells(Reading *reading, Span all) {
     const Legend *legend = reading->options->legend;
-    if (reading->options->census) {
-        reading->options->census->is_of_text = true;
-    }
     all = without_ending(all);
     if (!reading_go_on(reading, span_size(all))) {
         return false;

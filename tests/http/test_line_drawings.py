@@ -1,0 +1,55 @@
+"""Mazes with lines between their cells: line drawings, `wall_bits` and `passage_bits`."""
+
+import pytest
+
+DRAWING = "+--+--+--+\n|S       |\n+--+--+  +\n|E       |\n+--+--+--+\n"
+BOX = "┌───────────┐\n│ S         │\n├───────╴   │\n│ E         │\n└───────────┘\n"
+MASKS = [[13, 5, 3], [9, 5, 6], [12, 5, 7]]
+
+
+def ask(server, body, **query):
+    return server.post("/v1/solve", body, query=query | {"output": "moves"})
+
+
+@pytest.mark.parametrize("body", [DRAWING, BOX])
+def test_a_line_drawing_counts_rooms(server, body):
+    answer = ask(server, body).ok()
+    assert (answer["moves"], answer["destination"]) == ("RRDLL", [1, 0]) and "hint" not in answer
+
+
+def test_coordinates_keep_the_cells_and_the_hint_leads_to_the_rooms(server):
+    assert ask(server, DRAWING, source="1,1", destination="3,1").ok()["length"] == 14
+    answer = ask(server, DRAWING, source="0,2").ok()
+    assert answer["hint_options"] == {"read": "maze"}
+    assert ask(server, DRAWING, source="0,2", **answer["hint_options"]).ok()["moves"] == "DLL"
+    assert "hint" not in ask(server, DRAWING, read="cells").ok()
+
+
+def test_what_cannot_be_cells_is_rooms_even_with_coordinates(server):
+    assert ask(server, BOX, source="0,2").ok()["moves"] == "DLL"
+
+
+def test_a_stored_drawing(server):
+    as_cells = server.post("/v1/maps", DRAWING).json
+    assert (as_cells["rows"], as_cells["hint_options"]) == (5, {"read": "maze"})
+    rooms = server.post("/v1/maps", DRAWING, query=as_cells["hint_options"]).json
+    assert rooms["id"] == server.post("/v1/maps", BOX).json["id"]
+
+
+@pytest.mark.parametrize("body", [
+    DRAWING.replace("S", "A").replace("E", "B"), DRAWING.replace("S", "@").replace("E", "X"),
+    DRAWING.replace("S       ", "S  *  * "), BOX.replace(" S ", "IN ").replace(" E ", "OUT")])
+def test_following_the_advice_on_what_is_written_in_rooms(server, body):
+    options = ask(server, body).problem(422, "bad_cell")["hint_options"]
+    assert ask(server, body, **options).ok()["moves"] == "RRDLL"
+
+
+def test_a_drawing_whose_ends_cannot_be_told_says_so(server):
+    one_gap = "+  +--+\n|     |\n+--+--+\n"
+    assert "only one gap" in ask(server, one_gap).ok()["hint"]
+    assert "hint" not in ask(server, one_gap, read="maze", source="0,1", destination="0,0").ok()
+
+
+def test_a_damaged_drawing_says_where(server):
+    damaged = DRAWING.replace("|E       |", "|E|      |")
+    assert "line 4 is out of step" in ask(server, damaged).ok()["hint"]
