@@ -125,6 +125,33 @@ paths:
               smooth:
                 summary: Any-angle waypoints
                 value: {maze: ["S....", ".....", "....E"], output: [smooth]}
+              fences:
+                summary: A wall between two cells
+                value: {maze: ["SE", ".."], fences: [{cell: [0, 0], sides: R}], output: [moves]}
+              one_way:
+                summary: A one-way aisle
+                value: {maze: ["E.S", "..."], one_way: [{cell: [0, 1], direction: R}], output: [moves]}
+              links:
+                summary: Stairs between two floors
+                value: {maze: ["S.#.E"], links: [{from: [0, 1], to: [0, 3], cost: 5}], output: [moves]}
+              wrap:
+                summary: Edges that join
+                value: {maze: [".S#E."], wrap: horizontal, output: [moves]}
+              hex:
+                summary: Hexagons
+                value: {maze: ["S..", "...", ".E."], hex: odd_r, output: [moves]}
+              turn_cost:
+                summary: Turns that cost
+                value: {maze: ["S..", "..E"], turn_cost: 2, heading: D, output: [moves]}
+              edits:
+                summary: A door opened for one request
+                value: {maze: ["S#E"], edits: [{cell: [0, 1], cost: 1}], output: [moves]}
+              occupied:
+                summary: Other movers in the way
+                value: {maze: ["S.E", "..."], occupied: [[0, 0], [0, 1]], output: [moves]}
+              max_cost:
+                summary: Only so far
+                value: {maze: ["S...E"], max_cost: 3}
               ragged:
                 summary: An error
                 value: {maze: [[1, 1, 1], [1, 1]]}
@@ -193,7 +220,35 @@ paths:
                           source: [0, 0], destination: [2, 2], corners: [[0, 0], [2, 0], [2, 2]]}
                 smooth:
                   value: {reachable: true, length: 6, cost: 6, optimal: true, algorithm: bitboard,
-                          source: [0, 0], destination: [2, 4], smooth: [[0, 0], [2, 4]]}
+                          source: [0, 0], destination: [2, 4], smooth: [[0, 0], [2, 4]],
+                          smooth_length: 4.472135955}
+                fences:
+                  value: {reachable: true, length: 3, cost: 3, optimal: true, algorithm: astar,
+                          source: [0, 0], destination: [0, 1], moves: DRU}
+                one_way:
+                  value: {reachable: true, length: 4, cost: 4, optimal: true, algorithm: astar,
+                          source: [0, 2], destination: [0, 0], moves: DLLU}
+                links:
+                  value: {reachable: true, length: 3, cost: 7, optimal: true, algorithm: astar,
+                          source: [0, 0], destination: [0, 4], links: [0], moves: RJR}
+                wrap:
+                  value: {reachable: true, length: 3, cost: 3, optimal: true, algorithm: astar,
+                          source: [0, 1], destination: [0, 3], moves: LLL}
+                hex:
+                  value: {reachable: true, length: 2, cost: 2, optimal: true, algorithm: astar,
+                          source: [0, 0], destination: [2, 1], moves: CC}
+                turn_cost:
+                  value: {reachable: true, length: 3, cost: 5, optimal: true, algorithm: astar,
+                          source: [0, 0], destination: [1, 2], moves: DRR}
+                edits:
+                  value: {reachable: true, length: 2, cost: 2, optimal: true, algorithm: bitboard,
+                          source: [0, 0], destination: [0, 2], moves: RR}
+                occupied:
+                  value: {reachable: true, length: 4, cost: 4, optimal: true, algorithm: bitboard,
+                          source: [0, 0], destination: [0, 2], moves: DRRU}
+                max_cost:
+                  value: {reachable: false, length: -1, reason: too_far,
+                          source: [0, 0], destination: [0, 4]}
             image/svg+xml: {schema: {type: string}}
             image/png: {schema: {type: string, format: binary}}
             text/plain: {schema: {type: string}}
@@ -1007,6 +1062,67 @@ components:
       type: string
       enum: [backtracking, rat, bfs, bitboard, dijkstra, astar, jps, index]
 
+    Rect:
+      description: "`[top, left, bottom, right]`, inclusive."
+      type: array
+      items: {type: integer, minimum: 0}
+      minItems: 4
+      maxItems: 4
+    Fences:
+      description: |
+        Walls between cells. No straight move crosses these sides of any cell of the `cell` or `rect`.
+        Beside `map`, they add to its own.
+      type: array
+      items:
+        type: object
+        additionalProperties: false
+        required: [sides]
+        properties:
+          cell: {$ref: "#/components/schemas/CellInput"}
+          rect: {$ref: "#/components/schemas/Rect"}
+          sides: {type: string, pattern: "^[UDLR]+$"}
+          blocks:
+            description: By default `both`. With `in` it is a ledge, where a cell can be left but not entered.
+            type: string
+            enum: [both, in, out]
+    OneWayAreas:
+      description: |
+        No straight move that starts or ends in the `cell` or `rect` goes against `direction`. Beside
+        `map`, they add to its own.
+      type: array
+      items:
+        type: object
+        additionalProperties: false
+        required: [direction]
+        properties:
+          cell: {$ref: "#/components/schemas/CellInput"}
+          rect: {$ref: "#/components/schemas/Rect"}
+          direction: {type: string, enum: [U, D, L, R]}
+    Links:
+      description: |
+        Stairs, lifts and teleporters. Taking one is a single move, `J`. Beside `map`, they are
+        numbered after its own.
+      type: array
+      items:
+        type: object
+        additionalProperties: false
+        required: [from, to]
+        properties:
+          from: {$ref: "#/components/schemas/CellInput"}
+          to: {$ref: "#/components/schemas/CellInput"}
+          cost: {description: By default that of the cell it enters., type: number, minimum: 0}
+          one_way: {type: boolean}
+    Wrap:
+      description: The edges that join.
+      type: string
+      enum: [horizontal, vertical, both]
+    Hex:
+      description: |
+        The cells are hexagons: the odd or even rows are shifted right by half a cell, or the columns
+        down. The moves are `L R Q E Z C` for rows and `U D Q E Z C` for columns.
+      type: string
+      enum: [odd_r, even_r, odd_q, even_q]
+
     Terrain:
       description: A maze or a stored map, and the rules that can be stored with it.
       type: object
@@ -1049,6 +1165,17 @@ components:
             footprint over the edge is blocked. By default 1.
           type: integer
           minimum: 1
+        fences: {$ref: "#/components/schemas/Fences"}
+        one_way: {$ref: "#/components/schemas/OneWayAreas"}
+        links: {$ref: "#/components/schemas/Links"}
+        wrap: {$ref: "#/components/schemas/Wrap"}
+        hex: {$ref: "#/components/schemas/Hex"}
+        edits:
+          description: |
+            Cells to open, close or re-cost, in order: for this request only, or in the map that it
+            stores.
+          type: array
+          items: {$ref: "#/components/schemas/Edit"}
         timeout_ms:
           description: A deadline, queue time included, capped by the server's.
           type: integer
@@ -1105,6 +1232,24 @@ components:
         fewest_turns:
           description: Among the cheapest paths, take one with the fewest changes of direction.
           type: boolean
+        turn_cost:
+          description: |
+            Added for each 90° turned between two moves, in proportion, through stops too. The first
+            move is free, and so is the one after a link.
+          type: number
+          minimum: 0
+        heading:
+          description: The way the mover faces at the start, so that the first move may be a turn.
+          type: string
+          enum: [U, D, L, R, Q, E, Z, C]
+        occupied:
+          description: Like `blocked`, but a query's own source, stops and destinations stay open to it.
+          type: array
+          items: {$ref: "#/components/schemas/CellInput"}
+        max_cost:
+          description: A dearer route is not looked for, and the `reason` is `too_far`.
+          type: number
+          minimum: 0
         output:
           description: The fields wanted in the answer. By default `["path"]`; `[]` omits the route.
           type: array
@@ -1180,10 +1325,6 @@ components:
         name:
           description: A label of up to 200 bytes. It is outside the id, and the first one is kept.
           type: string
-        edits:
-          description: With `map`, the changes that derive a new map from it, applied in order.
-          type: array
-          items: {$ref: "#/components/schemas/Edit"}
       allOf:
         - $ref: "#/components/schemas/Terrain"
     Edit:
@@ -1193,12 +1334,7 @@ components:
       required: [cost]
       properties:
         cell: {$ref: "#/components/schemas/CellInput"}
-        rect:
-          description: "`[top, left, bottom, right]`, inclusive."
-          type: array
-          items: {type: integer, minimum: 0}
-          minItems: 4
-          maxItems: 4
+        rect: {$ref: "#/components/schemas/Rect"}
         cost:
           description: 0 is a wall.
           type: number
@@ -1224,18 +1360,38 @@ components:
     Moves:
       description: |
         A letter per move: `U D L R`, and `Q` up-left, `E` up-right, `Z` down-left, `C` down-right.
+        `J` takes a link.
       type: string
-      pattern: "^[UDLRQEZC]*$"
+      pattern: "^[UDLRQEZCJ]*$"
     Corners:
-      description: Both ends, each turn and each stop.
+      description: Both ends, each turn, each stop, and both ends of a link or of a move across a wrapped edge.
       type: array
       items: {$ref: "#/components/schemas/Cell"}
     Smooth:
       description: |
         Any-angle waypoints, every stop among them, whose straight segments touch no wall and no
-        dearer terrain.
+        dearer terrain, cross no fence and keep to one-way areas. Both ends of a link, or of a move
+        across a wrapped edge, are kept.
       type: array
       items: {$ref: "#/components/schemas/Cell"}
+    SmoothLength:
+      description: With `smooth`, its Euclidean length. A link adds nothing.
+      type: number
+      minimum: 0
+    LinksTaken:
+      description: Where the map has links, the indices of those taken, in order.
+      type: array
+      items: {type: integer, minimum: 0}
+    World:
+      description: With `maze`, what the map has besides its cells, if anything.
+      type: object
+      additionalProperties: false
+      properties:
+        fences: {$ref: "#/components/schemas/Fences"}
+        one_way: {$ref: "#/components/schemas/OneWayAreas"}
+        links: {$ref: "#/components/schemas/Links"}
+        wrap: {$ref: "#/components/schemas/Wrap"}
+        hex: {$ref: "#/components/schemas/Hex"}
     SolutionMatrix:
       description: 1 on the route, else 0.
       type: array
@@ -1297,8 +1453,11 @@ components:
         moves: {$ref: "#/components/schemas/Moves"}
         corners: {$ref: "#/components/schemas/Corners"}
         smooth: {$ref: "#/components/schemas/Smooth"}
+        smooth_length: {$ref: "#/components/schemas/SmoothLength"}
+        links: {$ref: "#/components/schemas/LinksTaken"}
         matrix: {$ref: "#/components/schemas/SolutionMatrix"}
         maze: {$ref: "#/components/schemas/CellCosts"}
+        world: {$ref: "#/components/schemas/World"}
         version: {$ref: "#/components/schemas/Version"}
         hint: {$ref: "#/components/schemas/Hint"}
         hint_options: {$ref: "#/components/schemas/HintOptions"}
@@ -1312,7 +1471,7 @@ components:
         reason:
           description: Why there is no route.
           type: string
-          enum: [source_blocked, destination_blocked, via_blocked, via_unreachable, no_path]
+          enum: [source_blocked, destination_blocked, via_blocked, via_unreachable, no_path, too_far]
         via_index: {description: The stop at fault., type: integer, minimum: 0}
         source: {$ref: "#/components/schemas/Cell"}
         destination:
@@ -1320,6 +1479,7 @@ components:
           $ref: "#/components/schemas/Cell"
         closest: {$ref: "#/components/schemas/ClosestRoute"}
         maze: {$ref: "#/components/schemas/CellCosts"}
+        world: {$ref: "#/components/schemas/World"}
         version: {$ref: "#/components/schemas/Version"}
         hint: {$ref: "#/components/schemas/Hint"}
         hint_options: {$ref: "#/components/schemas/HintOptions"}
@@ -1336,6 +1496,8 @@ components:
         moves: {$ref: "#/components/schemas/Moves"}
         corners: {$ref: "#/components/schemas/Corners"}
         smooth: {$ref: "#/components/schemas/Smooth"}
+        smooth_length: {$ref: "#/components/schemas/SmoothLength"}
+        links: {$ref: "#/components/schemas/LinksTaken"}
         matrix: {$ref: "#/components/schemas/SolutionMatrix"}
     Batch:
       type: object
@@ -1384,7 +1546,7 @@ components:
         flow:
           description: Rows of move letters, with `*` on a destination and `#` where not reached.
           type: array
-          items: {type: string, pattern: "^[UDLRQEZC*#]+$"}
+          items: {type: string, pattern: "^[UDLRQEZCJ*#]+$"}
         version: {$ref: "#/components/schemas/Version"}
         hint: {$ref: "#/components/schemas/Hint"}
         hint_options: {$ref: "#/components/schemas/HintOptions"}
@@ -1393,7 +1555,7 @@ components:
       additionalProperties: false
       required: [id, rows, cols, prepared]
       properties:
-        id: {description: "A hash of the cells, costs, marks and rules.", type: string}
+        id: {description: "A hash of the cells, costs, world, marks and rules.", type: string}
         name: {description: "The label, if it was given one.", type: string}
         rows: {type: integer, minimum: 1}
         cols: {type: integer, minimum: 1}
@@ -1405,7 +1567,7 @@ components:
       additionalProperties: false
       required: [id, rows, cols, prepared, diagonal, diagonal_cost, agent_size]
       properties:
-        id: {description: "A hash of the cells, costs, marks and rules.", type: string}
+        id: {description: "A hash of the cells, costs, world, marks and rules.", type: string}
         name: {description: "The label, if it was given one.", type: string}
         rows: {type: integer, minimum: 1}
         cols: {type: integer, minimum: 1}
@@ -1421,6 +1583,11 @@ components:
           type: array
           items: {$ref: "#/components/schemas/Cell"}
         maze: {$ref: "#/components/schemas/CellCosts"}
+        fences: {$ref: "#/components/schemas/Fences"}
+        one_way: {$ref: "#/components/schemas/OneWayAreas"}
+        links: {$ref: "#/components/schemas/Links"}
+        wrap: {$ref: "#/components/schemas/Wrap"}
+        hex: {$ref: "#/components/schemas/Hex"}
     MapList:
       type: object
       additionalProperties: false
@@ -1465,6 +1632,11 @@ components:
           type: array
           items: {$ref: "#/components/schemas/Cell"}
         maze: {$ref: "#/components/schemas/CellCosts"}
+        fences: {$ref: "#/components/schemas/Fences"}
+        one_way: {$ref: "#/components/schemas/OneWayAreas"}
+        links: {$ref: "#/components/schemas/Links"}
+        wrap: {$ref: "#/components/schemas/Wrap"}
+        hex: {$ref: "#/components/schemas/Hex"}
     LiveList:
       type: object
       additionalProperties: false

@@ -15,11 +15,12 @@ typedef struct {
     Coordinates coordinates;
     MazedRules rules;
     MazedCellList blocked;
+    MazedCellList occupied;
     Census census;
     bool has_default_walls; /* so that the maze may have been meant otherwise */
     const StoredMap *stored;
     LiveFacts live; /* its version is 0 unless `stored` is a live map */
-    Maze own_maze;
+    Maze own_maze;  /* the request's, or an overlay of the stored one with the request's changes */
     MazedMap *own_map;
 } Subject;
 

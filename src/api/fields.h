@@ -17,7 +17,13 @@ typedef enum {
     FIELD_DIAGONAL,
     FIELD_DIAGONAL_COST,
     FIELD_AGENT_SIZE,
+    FIELD_FENCES,
+    FIELD_ONE_WAY,
+    FIELD_LINKS,
+    FIELD_WRAP,
+    FIELD_HEX,
     FIELD_BLOCKED,
+    FIELD_OCCUPIED,
     FIELD_SOURCE,
     FIELD_DESTINATION,
     FIELD_SOURCES,
@@ -26,6 +32,8 @@ typedef enum {
     FIELD_OPTIMIZE_ORDER,
     FIELD_CLOSEST,
     FIELD_FEWEST_TURNS,
+    FIELD_TURN_COST,
+    FIELD_HEADING,
     FIELD_QUERIES,
     FIELD_MAX_COST,
     FIELD_ALGORITHM,
@@ -42,6 +50,7 @@ typedef enum {
 enum {
     SETTLED_WHEN_STORED = 1, /* it is refused beside `map` */
     IMPLIES_CELLS = 2,       /* it leans on a file being read as cells, as coordinates do */
+    CHANGES_GRID = 4,        /* beside `map`, it needs an overlay of the stored grid */
 };
 
 typedef struct {

@@ -1,10 +1,14 @@
 #include "api/subject.h"
 
+#include "api/edits.h"
 #include "api/json/cells.h"
 #include "api/live_subject.h"
 #include "api/own_maze.h"
+#include "api/world_read.h"
 #include "base/array.h"
-#include "grid/moves.h"
+#include "base/memory.h"
+#include "grid/edit.h"
+#include "grid/world.h"
 
 bool subject_parse_id(ApiCall *call, const char *id_text, MapId *id) {
     if (!call->service->catalog) {
@@ -97,6 +101,47 @@ static bool read_rules(const Value *fields, MazedRules *rules, Problem *problem)
     return ok;
 }
 
+static bool changes_grid(const ApiCall *call) {
+    bool changes = false;
+    for (size_t i = 0; i < FIELD_COUNT; i++) {
+        changes |= call->fields[i].node && FIELDS[i].traits & CHANGES_GRID;
+    }
+    return changes;
+}
+
+static bool read_changes(ApiCall *call) {
+    Subject *subject = &call->subject;
+    Maze *maze = &subject->own_maze;
+    if (subject->stored) {
+        if (!problem_check(call->problem, maze_overlay(subject->maze, NULL, 0, NULL, maze))) {
+            return false;
+        }
+        subject->maze = maze;
+        subject->coordinates.grid = maze->grid;
+    }
+    EditList edits = {0};
+    bool ok =
+        read_edits(call, &edits) &&
+        (edits.count == 0 || problem_check(call->problem, grid_edit(maze->grid, edits.items,
+                                                                    edits.count, &call->stop)));
+    memory_free(edits.items);
+    return ok && read_world(call, maze->grid);
+}
+
+static bool check_combination(ApiCall *call) {
+    const MazedGrid *grid = call->subject.maze->grid;
+    Conflict conflict =
+        grid_is_plain(grid) ? (Conflict){0} : world_conflict(grid, &call->subject.rules);
+    if (conflict.field) {
+        return refuse_together(call, conflict.field, conflict.other);
+    }
+    const Value *turn_cost = &call->fields[FIELD_TURN_COST];
+    bool pays_for_turns = turn_cost->node && cJSON_GetNumberValue(turn_cost->node) != 0;
+    return !pays_for_turns || field_applies(FIELD_SOURCE, call->request.operation) ||
+           value_fail(turn_cost, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
+                      "`turn_cost` is for routes. Ask /v1/batch for the cost of each.");
+}
+
 bool subject_read(ApiCall *call, bool ends_matter) {
     Subject *subject = &call->subject;
     bool ok =
@@ -107,19 +152,23 @@ bool subject_read(ApiCall *call, bool ends_matter) {
                           "`min_version` is for a live map, named in `map`. Others never change.");
     }
     return ok && read_rules(call->fields, &subject->rules, call->problem) &&
+           (!changes_grid(call) || read_changes(call)) && check_combination(call) &&
            read_cells(&call->fields[FIELD_BLOCKED], &subject->coordinates, call_list_limit(call),
-                      &subject->blocked, call->problem);
+                      &subject->blocked, call->problem) &&
+           read_cells(&call->fields[FIELD_OCCUPIED], &subject->coordinates, call_list_limit(call),
+                      &subject->occupied, call->problem);
 }
 
 const MazedMap *subject_map(ApiCall *call) {
     Subject *subject = &call->subject;
     const StoredMap *stored = subject->stored;
-    MazedCells blocked = cell_list_view(&subject->blocked);
-    if (stored && blocked.count == 0 && rules_equal(&subject->rules, &stored->rules)) {
+    MazedChanges changes = {subject->own_maze.grid, cell_list_view(&subject->blocked),
+                            cell_list_view(&subject->occupied)};
+    if (stored && !changes.grid && changes.blocked.count == 0 && changes.occupied.count == 0 &&
+        rules_equal(&subject->rules, &stored->rules)) {
         return stored->map;
     }
-    subject->own_map = stored ? mazed_map_variant(stored->map, subject->rules, blocked)
-                              : mazed_map_new(subject->maze->grid, subject->rules, blocked);
+    subject->own_map = mazed_map_changed(stored ? stored->map : NULL, subject->rules, changes);
     if (!subject->own_map) {
         problem_no_memory(call->problem);
     }
@@ -128,13 +177,12 @@ const MazedMap *subject_map(ApiCall *call) {
 
 void subject_release(ApiCall *call) {
     Subject *subject = &call->subject;
-    if (subject->own_map) {
-        mazed_map_free(subject->own_map);
-    }
+    mazed_map_free(subject->own_map);
+    maze_free(&subject->own_maze);
     if (subject->stored) {
         catalog_release(call->service->catalog, subject->stored);
     }
-    maze_free(&subject->own_maze);
     cell_list_free(&subject->blocked);
+    cell_list_free(&subject->occupied);
     *subject = (Subject){0};
 }

@@ -1,4 +1,4 @@
-/* Reading `maze` or `map`, and the movement rules. */
+/* Reading `maze` or `map`, the request's changes to it, and the movement rules. */
 #ifndef MAZED_API_SUBJECT_H
 #define MAZED_API_SUBJECT_H
 

@@ -56,6 +56,8 @@ void problem_set_status(Problem *problem, MazedStatus status) {
     } else if (status == MAZED_UNSUPPORTED) {
         problem_set(problem, PROBLEM_UNSUPPORTED_COMBINATION,
                     "The algorithm cannot honour these options. Use \"auto\".");
+    } else if (status == MAZED_INVALID_ARGUMENT) {
+        problem_set(problem, PROBLEM_INVALID_FIELD, "A cell or a number is out of its range.");
     } else {
         problem_set(problem, PROBLEM_DEADLINE_EXCEEDED, "%s",
                     status == MAZED_TIMED_OUT

@@ -1,7 +1,7 @@
 /* A map as bytes, laid out in docs/stored-maps.md. The form is canonical: maps that behave alike
  * give the same bytes on every machine. Their hash is the id, which thus doubles as a checksum.
  *
- * Ids are promised to last, so a later format must still derive them from these very bytes. */
+ * Ids are promised to last, so a map is written in the oldest format that can hold it. */
 #ifndef MAZED_STORE_RECORD_H
 #define MAZED_STORE_RECORD_H
 
@@ -11,10 +11,23 @@
 #define RECORD_MAGIC "MAZE"
 
 enum {
-    RECORD_VERSION = 1,
+    RECORD_VERSION = 2,      /* the newest */
     RECORD_PREFIX_BYTES = 8, /* the magic and the version, which every format starts with */
     RECORD_PALETTE_MAX = 256,
 };
+
+/* Format 2 is format 1, then a set of these, and then each one that is in it, in this order. */
+typedef enum {
+    SECTION_SHAPE = 1,
+    SECTION_BARRED = 2,
+    SECTION_ONE_WAY = 4,
+    SECTION_LINKS = 8,
+    SECTION_FRAME = 16,
+    SECTION_CLEARANCE = 32,
+    ALL_SECTIONS = 63,
+} RecordSection;
+
+enum { LINK_ONE_WAY = 1, LINK_HAS_COST = 2, RECORD_LINK_BYTES = 28 };
 
 /* `record` starts empty. The caller frees it, on failure too. */
 MazedStatus record_write(const Maze *maze, MazedRules rules, const MazedStop *stop, Buffer *record);

@@ -1,10 +1,12 @@
 #include "store/record.h"
 
 #include <endian.h>
+#include <float.h>
 #include <sodium.h>
 
+#include "base/memory.h"
 #include "base/stop.h"
-#include "grid/grid.h"
+#include "grid/world.h"
 
 enum { HASH_STEP_BYTES = 1 << 20 };
 
@@ -153,8 +155,8 @@ static uint64_t bits_at(const uint8_t *bytes, size_t first, int count) {
     return le64toh(little_endian) >> first % 8 & ((UINT64_C(1) << count) - 1);
 }
 
-static MazedStatus open_span(Reader *reader, MazedGrid *grid, Node first, uint64_t open,
-                             const MazedStop *stop) {
+static MazedStatus open_cells(Reader *reader, MazedGrid *grid, Node first, uint64_t open,
+                              const MazedStop *stop) {
     if (reader->palette_count == 1) {
         return grid_open_bits(grid, first, open, reader->palette[0], stop);
     }
@@ -182,16 +184,88 @@ static MazedStatus take_grid(Reader *reader, MazedCell size, const MazedStop *st
             int width = size.col - col < 56 ? size.col - col : 56;
             uint64_t open = bits_at(bits, (size_t)row * (size_t)size.col + (size_t)col, width);
             Node first = grid_node(maze->grid, (MazedCell){row, col});
-            status = open_span(reader, maze->grid, first, open, stop);
+            status = open_cells(reader, maze->grid, first, open, stop);
             status = status == MAZED_OK ? stop_meter_add(&meter, (uint64_t)width) : status;
         }
     }
     return status;
 }
 
+static MazedStatus take_planes(Reader *reader, MazedGrid *grid, GridPart part) {
+    size_t words = grid_word_count(grid);
+    expect(reader, words * 8 * STRAIGHT_DIRECTIONS <= reader->left);
+    MazedStatus status = reader->damaged ? MAZED_OK : grid_make_planes(grid, part);
+    uint64_t *block = part == GRID_BARRED ? grid->barred : grid->one_way;
+    for (Direction side = DOWN; side <= LEFT && !reader->damaged && status == MAZED_OK; side++) {
+        for (size_t word = 0; word < words; word++) {
+            block[world_plane_start(grid, side) + word] = take(reader, 8);
+        }
+    }
+    return status;
+}
+
+static MazedStatus take_links(Reader *reader, MazedGrid *grid) {
+    size_t count = (size_t)take_between(reader, 1, (int32_t)(reader->left / RECORD_LINK_BYTES));
+    MazedLink *links = memory_alloc(count, sizeof *links);
+    for (size_t i = 0; links && i < count; i++) {
+        links[i].from = take_cell(reader, (MazedCell){grid->rows, grid->cols});
+        links[i].to = take_cell(reader, (MazedCell){grid->rows, grid->cols});
+        int32_t flags = take_between(reader, 0, LINK_ONE_WAY | LINK_HAS_COST);
+        links[i].one_way = flags & LINK_ONE_WAY;
+        links[i].has_cost = flags & LINK_HAS_COST;
+        links[i].cost = take_real(reader, 0, MAZED_MAX_COST);
+    }
+    MazedStatus status = links ? mazed_grid_link(grid, links, count) : MAZED_NO_MEMORY;
+    memory_free(links);
+    expect(reader, status != MAZED_INVALID_ARGUMENT);
+    return reader->damaged ? MAZED_OK : status;
+}
+
+static void take_robot(Reader *reader, unsigned sections, Maze *maze) {
+    if (sections & SECTION_FRAME) {
+        maze->frame.resolution = take_real(reader, 0, DBL_MAX);
+        maze->frame.x = take_real(reader, -DBL_MAX, DBL_MAX);
+        maze->frame.y = take_real(reader, -DBL_MAX, DBL_MAX);
+        expect(reader, frame_is_valid(maze->frame));
+    }
+    if (sections & SECTION_CLEARANCE) {
+        MazedClearance clearance;
+        clearance.radius = take_real(reader, 0, DBL_MAX);
+        clearance.distance = take_real(reader, 0, DBL_MAX);
+        clearance.cost = take_real(reader, 0, DBL_MAX);
+        expect(reader, mazed_grid_set_clearance(maze->grid, clearance) == MAZED_OK);
+    }
+}
+
+static MazedStatus take_sections(Reader *reader, Maze *maze) {
+    MazedGrid *grid = maze->grid;
+    unsigned sections = (unsigned)take_between(reader, 1, ALL_SECTIONS);
+    MazedStatus status = MAZED_OK;
+    expect(reader, sections & SECTION_BARRED || !(sections & SECTION_ONE_WAY));
+    if (sections & SECTION_SHAPE) {
+        grid->wrap = (MazedWrap)take_between(reader, 0, MAZED_WRAP_BOTH);
+        grid->hex = (MazedHex)take_between(reader, 0, MAZED_HEX_EVEN_Q);
+    }
+    if (sections & SECTION_BARRED) {
+        grid->has_fences = take_between(reader, 0, 1);
+        status = take_planes(reader, grid, GRID_BARRED);
+    }
+    if (sections & SECTION_ONE_WAY && status == MAZED_OK) {
+        status = take_planes(reader, grid, GRID_ONE_WAY);
+    }
+    if (sections & SECTION_LINKS && status == MAZED_OK) {
+        status = take_links(reader, grid);
+    }
+    if (status == MAZED_OK) {
+        take_robot(reader, sections, maze);
+    }
+    return status;
+}
+
 bool record_read(const Buffer *record, const MazedStop *stop, StoredMap *map, Problem *problem) {
     Reader reader = {.at = (const uint8_t *)record->data, .left = record->size};
-    expect(&reader, take_version(&reader) == RECORD_VERSION);
+    uint32_t version = take_version(&reader);
+    expect(&reader, version >= 1 && version <= RECORD_VERSION);
     MazedCell size;
     size.row = take_between(&reader, 1, MAZED_MAX_CELLS);
     size.col = take_between(&reader, 1, MAZED_MAX_CELLS / size.row);
@@ -200,6 +274,10 @@ bool record_read(const Buffer *record, const MazedStop *stop, StoredMap *map, Pr
         return false;
     }
     take_palette(&reader);
-    return problem_check(problem, take_grid(&reader, size, stop, &map->maze)) &&
+    MazedStatus status = take_grid(&reader, size, stop, &map->maze);
+    if (status == MAZED_OK && version >= 2 && !reader.damaged) {
+        status = take_sections(&reader, &map->maze);
+    }
+    return problem_check(problem, status) &&
            ((!reader.damaged && reader.left == 0) || refuse_damaged(&map->id, problem));
 }

@@ -3,7 +3,8 @@
 #include <endian.h>
 
 #include "base/stop.h"
-#include "grid/grid.h"
+#include "grid/links.h"
+#include "grid/world.h"
 
 enum { SLOT_BITS = 10, SLOTS = 1 << SLOT_BITS };
 
@@ -24,7 +25,7 @@ typedef struct {
 } Writer;
 
 /* Takes up to 64 neighbours in a row, with `first` in bit 0 of `open`. */
-typedef void SpanVisitor(Writer *writer, Node first, uint64_t open, int width);
+typedef void WordVisitor(Writer *writer, Node first, uint64_t open, int width);
 
 static uint64_t bits_of(double number) {
     uint64_t bits;
@@ -93,7 +94,7 @@ static void put_costs(Writer *writer, Node first, uint64_t open, int width) {
     }
 }
 
-static MazedStatus visit_spans(Writer *writer, SpanVisitor *visit, const MazedStop *stop) {
+static MazedStatus visit_words(Writer *writer, WordVisitor *visit, const MazedStop *stop) {
     const MazedGrid *grid = writer->grid;
     StopMeter meter = {.stop = stop};
     MazedStatus status = MAZED_OK;
@@ -108,10 +109,70 @@ static MazedStatus visit_spans(Writer *writer, SpanVisitor *visit, const MazedSt
     return status;
 }
 
+static unsigned sections_of(const Maze *maze) {
+    const MazedGrid *grid = maze->grid;
+    bool has_clearance = grid->clearance.radius > 0 || grid->clearance.distance > 0;
+    return (grid->wrap || grid->hex ? SECTION_SHAPE : 0) | (grid->barred ? SECTION_BARRED : 0) |
+           (grid->one_way ? SECTION_ONE_WAY : 0) | (grid->links ? SECTION_LINKS : 0) |
+           (maze->frame.resolution > 0 ? SECTION_FRAME : 0) |
+           (has_clearance ? SECTION_CLEARANCE : 0);
+}
+
+static void put_planes(Buffer *out, const MazedGrid *grid, const uint64_t *block) {
+    for (Direction side = DOWN; side <= LEFT; side++) {
+        for (size_t word = 0; word < grid_word_count(grid); word++) {
+            put(out, block[world_plane_start(grid, side) + word], 8);
+        }
+    }
+}
+
+/* Adding 0 makes -0 into 0. */
+static void put_reals(Buffer *out, const double *reals, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        put(out, bits_of(reals[i] + 0.0), 8);
+    }
+}
+
+static void put_links(Buffer *out, const LinkTable *table) {
+    put(out, table->count, 4);
+    for (const MazedLink *link = table->links; link < table->links + table->count; link++) {
+        put_cell(out, link->from);
+        put_cell(out, link->to);
+        put(out, (link->one_way ? LINK_ONE_WAY : 0) | (link->has_cost ? LINK_HAS_COST : 0), 4);
+        put_reals(out, &(double){link->has_cost ? link->cost : 0}, 1);
+    }
+}
+
+static void put_sections(Buffer *out, const Maze *maze, unsigned sections) {
+    const MazedGrid *grid = maze->grid;
+    MazedClearance clearance = grid->clearance;
+    put(out, sections, 4);
+    if (sections & SECTION_SHAPE) {
+        put(out, grid->wrap, 4);
+        put(out, grid->hex, 4);
+    }
+    if (sections & SECTION_BARRED) {
+        put(out, grid->has_fences, 4);
+        put_planes(out, grid, grid->barred);
+    }
+    if (sections & SECTION_ONE_WAY) {
+        put_planes(out, grid, grid->one_way);
+    }
+    if (sections & SECTION_LINKS) {
+        put_links(out, grid->links);
+    }
+    if (sections & SECTION_FRAME) {
+        put_reals(out, (double[]){maze->frame.resolution, maze->frame.x, maze->frame.y}, 3);
+    }
+    if (sections & SECTION_CLEARANCE) {
+        put_reals(out, (double[]){clearance.radius, clearance.distance, clearance.cost}, 3);
+    }
+}
+
 static void put_header(Writer *writer, const Maze *maze, MazedRules rules) {
     Buffer *out = writer->out;
     buffer_append_text(out, RECORD_MAGIC);
-    put(out, RECORD_VERSION, 4);
+    put(out, sections_of(maze) ? 2 : 1, 4);
     put_cell(out, (MazedCell){maze->grid->rows, maze->grid->cols});
     put(out, rules.diagonal, 4);
     put(out, (uint32_t)rules.agent_size, 4);
@@ -135,7 +196,7 @@ MazedStatus record_write(const Maze *maze, MazedRules rules, const MazedStop *st
                          Buffer *record) {
     const MazedGrid *grid = maze->grid;
     Writer writer = {.out = record, .grid = grid};
-    MazedStatus status = visit_spans(&writer, collect_costs, stop);
+    MazedStatus status = visit_words(&writer, collect_costs, stop);
     if (status != MAZED_OK) {
         return status;
     }
@@ -145,10 +206,13 @@ MazedStatus record_write(const Maze *maze, MazedRules rules, const MazedStop *st
     if (!buffer_reserve(record, bit_bytes + cost_width * grid_open_count(grid))) {
         return MAZED_NO_MEMORY;
     }
-    status = visit_spans(&writer, put_open_bits, stop);
+    status = visit_words(&writer, put_open_bits, stop);
     put(record, writer.pending_bits, (size_t)(writer.pending_count + 7) / 8);
     if (status == MAZED_OK && cost_width > 0) {
-        status = visit_spans(&writer, put_costs, stop);
+        status = visit_words(&writer, put_costs, stop);
+    }
+    if (status == MAZED_OK && sections_of(maze)) {
+        put_sections(record, maze, sections_of(maze));
     }
     return record->failed ? MAZED_NO_MEMORY : status;
 }

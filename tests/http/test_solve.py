@@ -30,6 +30,7 @@ def test_every_output_tells_the_same_route(server):
         "moves": "RRDDL",
         "corners": [[0, 0], [0, 2], [2, 2], [2, 1]],
         "smooth": [[0, 0], [0, 2], [2, 2], [2, 1]],
+        "smooth_length": 5,
         "matrix": [[1, 1, 1], [0, 0, 1], [0, 1, 1]],
         "maze": HOOK,
     }

@@ -212,3 +212,10 @@ bool read_length(const Value *value, const Coordinates *coordinates, double min,
     }
     return true;
 }
+
+bool read_added_cost(const Value *value, const Coordinates *coordinates, double *cells,
+                     Problem *problem) {
+    return read_length(value, coordinates, 0, MAZED_MAX_COST, cells, problem) &&
+           (*cells == 0 || cost_is_valid(*cells) ||
+            value_refuse(value, "0, or a cost from 1e-100 to 1e100", problem));
+}

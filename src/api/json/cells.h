@@ -27,4 +27,8 @@ bool read_area(const Value *object, const Coordinates *coordinates, Box *area, P
 bool read_length(const Value *value, const Coordinates *coordinates, double min, double max,
                  double *cells, Problem *problem);
 
+/* The same for what a link or a turn adds to a route: 0, or a cost that a cell could have. */
+bool read_added_cost(const Value *value, const Coordinates *coordinates, double *cells,
+                     Problem *problem);
+
 #endif

@@ -67,22 +67,31 @@ static bool read_field(ApiCall *call) {
     return true;
 }
 
+static MazedStatus write_reached_cell(Buffer *out, const Coordinates *coordinates,
+                                      MazedCellCost reached, StopMeter *meter) {
+    if (!isinf(reached.cost)) {
+        write_cell(out, coordinates, reached.cell);
+        out->size -= !out->failed; /* the cost goes inside the brackets */
+        buffer_append_char(out, ',');
+        write_length(out, coordinates, reached.cost);
+        buffer_append_text(out, "],");
+    }
+    return out->failed ? MAZED_NO_MEMORY : stop_meter_add(meter, 1);
+}
+
 static MazedStatus write_reached_cells(Buffer *out, const Coordinates *coordinates,
-                                       const double *cost, const MazedStop *stop) {
+                                       const MazedField *field, const MazedStop *stop) {
     const MazedGrid *grid = coordinates->grid;
+    const double *cost = field->costs;
     StopMeter meter = {.stop = stop};
     MazedStatus status = MAZED_OK;
     buffer_append_text(out, ",\"cells\":[");
-    for (MazedCell cell = {0}; cell.row < grid->rows && status == MAZED_OK; cell.row++) {
-        for (cell.col = 0; cell.col < grid->cols && status == MAZED_OK; cell.col++, cost++) {
-            if (!isinf(*cost)) {
-                write_cell(out, coordinates, cell);
-                out->size -= !out->failed; /* the cost goes inside the brackets */
-                buffer_append_char(out, ',');
-                write_length(out, coordinates, *cost);
-                buffer_append_text(out, "],");
-            }
-            status = out->failed ? MAZED_NO_MEMORY : stop_meter_add(&meter, 1);
+    for (size_t i = 0; i < field->reached_count && status == MAZED_OK; i++) {
+        status = write_reached_cell(out, coordinates, field->reached[i], &meter);
+    }
+    for (MazedCell cell = {0}; cost && cell.row < grid->rows && status == MAZED_OK; cell.row++) {
+        for (cell.col = 0; cell.col < grid->cols && status == MAZED_OK; cell.col++) {
+            status = write_reached_cell(out, coordinates, (MazedCellCost){cell, *cost++}, &meter);
         }
     }
     write_list_end(out, ']');
@@ -111,7 +120,7 @@ static MazedStatus write_field(Buffer *out, const FieldQuestion *question,
                                    (size_t)grid->cols, stop);
     }
     if (status == MAZED_OK && question->outputs >> SHOW_CELLS & 1) {
-        status = write_reached_cells(out, coordinates, field->costs, stop);
+        status = write_reached_cells(out, coordinates, field, stop);
     }
     if (status == MAZED_OK && question->outputs >> SHOW_FLOW & 1) {
         write_flow(out, grid, field->flow);
@@ -149,10 +158,11 @@ static bool check_room(ApiCall *call, size_t bytes_per_cell) {
 
 static bool answer_field(ApiCall *call, const MazedContext *context) {
     FieldQuestion *question = call->question;
-    const MazedFieldQuery *query = &question->query;
+    MazedFieldQuery *query = &question->query;
     PictureFormat format;
     bool wants_picture = accepts_picture(call->request.accept, &format);
     bool shows_costs = !wants_picture && question->outputs >> SHOW_COSTS & 1;
+    query->as_list = query->has_max_cost && !wants_picture && !shows_costs;
     const MazedMap *map = subject_map(call);
     if (!map || !check_room(call, sizeof(double) + (shows_costs ? LEAST_TEXT_PER_CELL : 0))) {
         return false;

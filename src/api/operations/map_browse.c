@@ -2,6 +2,7 @@
 #include "api/live_subject.h"
 #include "api/operations/map_facts.h"
 #include "api/subject.h"
+#include "api/world_write.h"
 #include "base/memory.h"
 #include "grid/moves.h"
 
@@ -129,6 +130,7 @@ static MazedStatus write_rules_and_marks(Buffer *out, const Subject *subject,
                   ",\"diagonal\":\"%s\",\"diagonal_cost\":", diagonal_name(map->rules.diagonal));
     write_exact_number(out, map->rules.diagonal_cost);
     buffer_printf(out, ",\"agent_size\":%d", map->rules.agent_size);
+    write_world_shape(out, map->maze.grid);
     if (map->maze.has_source) {
         buffer_append_text(out, ",\"source\":");
         write_cell(out, &subject->coordinates, map->maze.source);
@@ -148,6 +150,9 @@ static bool write_details(ApiCall *call, const MazedContext *context) {
     if (status == MAZED_OK && question->includes_maze) {
         buffer_append_text(out, ",\"maze\":");
         status = write_grid(out, call->subject.maze->grid, context->stop);
+        status = status == MAZED_OK
+                     ? write_world_lists(out, &call->subject.coordinates, context->stop)
+                     : status;
     }
     buffer_append_char(out, '}');
     return problem_check(call->problem, status);

@@ -1,16 +1,13 @@
 /* POST /v1/maps and PUT /v1/live/{name} */
 #include <stdio.h>
 
-#include "api/edits.h"
 #include "api/live_subject.h"
 #include "api/operations/map_facts.h"
 #include "api/subject.h"
-#include "base/memory.h"
 #include "grid/edit.h"
 
 typedef struct {
     char name[MAP_NAME_MAX_BYTES + 1];
-    EditList edits;
     LiveName live_name;
 } CreateQuestion;
 
@@ -24,19 +21,18 @@ static bool read_create(ApiCall *call) {
         }
         memcpy(question->name, text, strlen(text));
     }
-    return subject_read(call, true) && read_edits(call, &question->edits);
+    return subject_read(call, true);
 }
 
-/* The maze to store: the request's own, or a copy with the edits made. */
-static bool take_maze(ApiCall *call, const CreateQuestion *question, Maze *maze) {
+/* The maze to store: the request's own, or a copy of the stored one with its changes. */
+static bool take_maze(ApiCall *call, Maze *maze) {
     Subject *subject = &call->subject;
-    if (!subject->stored && question->edits.count == 0) {
+    if (!subject->stored) {
         *maze = subject->own_maze;
         subject->own_maze = (Maze){0};
         return true;
     }
-    MazedStatus status =
-        maze_edit(subject->maze, question->edits.items, question->edits.count, &call->stop, maze);
+    MazedStatus status = maze_edit(subject->maze, NULL, 0, &call->stop, maze);
     if (status != MAZED_OK) {
         maze_free(maze);
     }
@@ -49,10 +45,9 @@ static bool answer_create(ApiCall *call, const MazedContext *context) {
     Maze maze;
     MapFacts facts;
     bool created = false;
-    if (!take_maze(call, question, &maze) ||
-        !catalog_put(call->service->catalog, &maze, call->subject.rules,
-                     question->name[0] ? question->name : NULL, context->stop, &facts, &created,
-                     call->problem)) {
+    if (!take_maze(call, &maze) || !catalog_put(call->service->catalog, &maze, call->subject.rules,
+                                                question->name[0] ? question->name : NULL,
+                                                context->stop, &facts, &created, call->problem)) {
         return false;
     }
     call_end_phase(call, &reply->solve_ns);
@@ -63,13 +58,7 @@ static bool answer_create(ApiCall *call, const MazedContext *context) {
     return true;
 }
 
-static void release_create(void *data) {
-    CreateQuestion *question = data;
-    memory_free(question->edits.items);
-}
-
-const Operation CREATE_MAP_OPERATION = {sizeof(CreateQuestion), read_create, answer_create,
-                                        release_create};
+const Operation CREATE_MAP_OPERATION = {sizeof(CreateQuestion), read_create, answer_create, NULL};
 
 static bool read_put(ApiCall *call) {
     CreateQuestion *question = call->question;
@@ -89,7 +78,7 @@ static bool answer_put(ApiCall *call, const MazedContext *context) {
     LiveWrite write = live_write_of(call, &question->live_name, context->stop);
     Maze maze;
     bool created = false;
-    if (!take_maze(call, question, &maze) ||
+    if (!take_maze(call, &maze) ||
         !live_put(live_maps_of(call), &write, &maze, call->subject.rules, &created)) {
         return false;
     }
@@ -100,4 +89,4 @@ static bool answer_put(ApiCall *call, const MazedContext *context) {
     return true;
 }
 
-const Operation PUT_LIVE_OPERATION = {sizeof(CreateQuestion), read_put, answer_put, release_create};
+const Operation PUT_LIVE_OPERATION = {sizeof(CreateQuestion), read_put, answer_put, NULL};

@@ -1,7 +1,10 @@
 #include "api/operations/route_read.h"
 
+#include <float.h>
+
 #include "api/json/cells.h"
 #include "api/operations/algorithm.h"
+#include "api/world_read.h"
 #include "base/array.h"
 #include "grid/grid.h"
 
@@ -50,6 +53,33 @@ static bool read_itinerary(ApiCall *call, const ItineraryFields *fields, MazedCe
     return ok;
 }
 
+static bool read_turns(ApiCall *call, MazedQuery *options) {
+    static const char *const LETTERS[] = {"U", "D", "L", "R", "Q", "E", "Z", "C"};
+    size_t letter = COUNT_OF(LETTERS);
+    bool ok = read_added_cost(&call->fields[FIELD_TURN_COST], &call->subject.coordinates,
+                              &options->turn_cost, call->problem) &&
+              read_choice(&call->fields[FIELD_HEADING], LETTERS, COUNT_OF(LETTERS), &letter,
+                          call->problem);
+    if (letter < COUNT_OF(LETTERS)) {
+        options->heading = LETTERS[letter][0];
+    }
+    return ok;
+}
+
+static bool check_options(ApiCall *call, const MazedQuery *options) {
+    bool is_hex = call->subject.maze->grid->hex;
+    if (is_hex && options->want_smooth) {
+        return value_fail(&call->fields[FIELD_OUTPUT], call->problem,
+                          PROBLEM_UNSUPPORTED_COMBINATION,
+                          "The output \"smooth\" does not work together with `hex`.");
+    }
+    if (options->turn_cost > 0 && (options->optimize_order || options->fewest_turns)) {
+        return refuse_together(call, "turn_cost",
+                               options->fewest_turns ? "fewest_turns" : "optimize_order");
+    }
+    return !is_hex || options->turn_cost == 0 || refuse_together(call, "turn_cost", "hex");
+}
+
 static bool read_options(ApiCall *call, RoutePlan *plan) {
     const Value *fields = call->fields;
     MazedQuery *options = &plan->options;
@@ -59,11 +89,15 @@ static bool read_options(ApiCall *call, RoutePlan *plan) {
         read_boolean(&fields[FIELD_OPTIMIZE_ORDER], &options->optimize_order, call->problem) &&
         read_boolean(&fields[FIELD_CLOSEST], &options->closest, call->problem) &&
         read_boolean(&fields[FIELD_FEWEST_TURNS], &options->fewest_turns, call->problem) &&
+        read_turns(call, options) &&
+        read_length(&fields[FIELD_MAX_COST], &call->subject.coordinates, 0, DBL_MAX,
+                    &options->max_cost, call->problem) &&
         read_choices(&fields[FIELD_OUTPUT], OUTPUT_NAMES, OUTPUT_COUNT, &plan->outputs,
                      call->problem);
-    options->want_path = plan->outputs & ~(1U << OUTPUT_MAZE);
+    options->has_max_cost = fields[FIELD_MAX_COST].node;
+    options->want_path = plan->outputs & ~(1U << OUTPUT_MAZE) || call->subject.maze->grid->links;
     options->want_smooth = plan->outputs >> OUTPUT_SMOOTH & 1;
-    return ok;
+    return ok && check_options(call, options);
 }
 
 /* A mover too large for the maze gets a cell inside it, where it will be found blocked. */

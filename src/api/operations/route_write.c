@@ -1,8 +1,9 @@
 #include "api/operations/route_write.h"
 
-#include "api/json/write.h"
+#include "api/world_write.h"
 #include "base/stop.h"
 #include "grid/route.h"
+#include "grid/world.h"
 
 const char *const OUTPUT_NAMES[OUTPUT_COUNT] = {"path",   "moves",  "corners",
                                                 "smooth", "matrix", "maze"};
@@ -12,7 +13,8 @@ const char *outcome_name(MazedOutcome outcome) {
                                         [MAZED_DESTINATION_BLOCKED] = "destination_blocked",
                                         [MAZED_NO_PATH] = "no_path",
                                         [MAZED_VIA_BLOCKED] = "via_blocked",
-                                        [MAZED_VIA_UNREACHABLE] = "via_unreachable"};
+                                        [MAZED_VIA_UNREACHABLE] = "via_unreachable",
+                                        [MAZED_TOO_FAR] = "too_far"};
     return NAMES[outcome];
 }
 
@@ -43,6 +45,11 @@ static MazedStatus write_moves(Buffer *out, const RouteAnswer *answer) {
     }
     *at++ = '"';
     const MazedCell *last = route->corners.cells + route->corners.count - 1;
+    if (route->jumps.count > 0 || route->hex) {
+        mazed_route_steps(route, NULL, at);
+        at += route->length;
+        last = route->corners.cells;
+    }
     for (const MazedCell *corner = route->corners.cells; corner < last; corner++) {
         char letter = direction_letter(direction_between(corner[0], corner[1]));
         size_t moves = (size_t)moves_between(corner[0], corner[1]);
@@ -63,8 +70,12 @@ static MazedStatus write_corners(Buffer *out, const RouteAnswer *answer) {
 }
 
 static MazedStatus write_smooth(Buffer *out, const RouteAnswer *answer) {
-    return write_cells(out, answer->coordinates, cell_list_view(&answer->result->smooth),
-                       answer->stop);
+    const MazedResult *result = answer->result;
+    MazedStatus status =
+        write_cells(out, answer->coordinates, cell_list_view(&result->smooth), answer->stop);
+    buffer_append_text(out, ",\"smooth_length\":");
+    write_length(out, answer->coordinates, result->smooth_length);
+    return status;
 }
 
 /* Every row is `[0,0,0],`, so a cell's digit has a fixed place. */
@@ -97,9 +108,23 @@ static MazedStatus write_matrix(Buffer *out, const RouteAnswer *answer) {
     return status;
 }
 
+static void write_links_taken(Buffer *out, const MazedJumpList *jumps) {
+    buffer_append_text(out, ",\"links\":[");
+    for (size_t i = 0; i < jumps->count; i++) {
+        if (jumps->jumps[i].link >= 0) {
+            buffer_append_int(out, jumps->jumps[i].link);
+            buffer_append_char(out, ',');
+        }
+    }
+    write_list_end(out, ']');
+}
+
 static MazedStatus write_route_outputs(Buffer *out, const RouteAnswer *answer) {
     static MazedStatus (*const WRITERS[OUTPUT_MAZE])(Buffer *, const RouteAnswer *) = {
         write_path, write_moves, write_corners, write_smooth, write_matrix};
+    if (answer->coordinates->grid->links) {
+        write_links_taken(out, &answer->result->route.jumps);
+    }
     MazedStatus status = MAZED_OK;
     for (size_t output = 0; output < OUTPUT_MAZE && status == MAZED_OK; output++) {
         if (answer->outputs >> output & 1) {
@@ -170,12 +195,32 @@ static MazedStatus write_not_reached(Buffer *out, const RouteAnswer *answer) {
     return status;
 }
 
+/* The world has an object of its own, since the answer's `links` are those taken. */
+static MazedStatus write_maze(Buffer *out, const RouteAnswer *answer) {
+    const MazedGrid *grid = answer->coordinates->grid;
+    buffer_append_text(out, ",\"maze\":");
+    MazedStatus status = write_grid(out, grid, answer->stop);
+    if (status != MAZED_OK || grid_is_plain(grid)) {
+        return status;
+    }
+    Buffer members = {0};
+    write_world_shape(&members, grid);
+    status = write_world_lists(&members, answer->coordinates, answer->stop);
+    if (!members.failed) {
+        buffer_append_text(out, ",\"world\":{");
+        buffer_append(out, members.data + 1, members.size - 1);
+        buffer_append_char(out, '}');
+    }
+    out->failed |= members.failed;
+    buffer_free(&members);
+    return status;
+}
+
 MazedStatus write_route_answer(Buffer *out, const RouteAnswer *answer) {
     MazedStatus status = answer->result->outcome == MAZED_REACHED ? write_reached(out, answer)
                                                                   : write_not_reached(out, answer);
     if (status == MAZED_OK && answer->outputs >> OUTPUT_MAZE & 1) {
-        buffer_append_text(out, ",\"maze\":");
-        status = write_grid(out, answer->coordinates->grid, answer->stop);
+        status = write_maze(out, answer);
     }
     buffer_append_char(out, '}');
     return out->failed ? MAZED_NO_MEMORY : status;

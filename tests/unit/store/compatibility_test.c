@@ -65,6 +65,36 @@ static Buffer read_fixture(const char *path) {
     return bytes;
 }
 
+/* It has every section. */
+static Maze world(void) {
+    Maze maze = terrain();
+    MazedLink links[] = {{{0, 0}, {2, 3}, true, true, 2.5}, {.from = {1, 1}, .to = {0, 3}}};
+    mazed_grid_fence(maze.grid, (MazedArea){{0, 0}, {1, 1}}, MAZED_UP | MAZED_LEFT,
+                     MAZED_BLOCKS_IN);
+    mazed_grid_one_way(maze.grid, (MazedArea){{2, 0}, {2, 1}}, MAZED_RIGHT);
+    mazed_grid_link(maze.grid, links, COUNT_OF(links));
+    mazed_grid_set_wrap(maze.grid, MAZED_WRAP_VERTICAL);
+    mazed_grid_set_clearance(maze.grid, (MazedClearance){.distance = 2, .cost = 3});
+    maze.frame = (Frame){0.05, -1, 2};
+    return maze;
+}
+
+START_TEST(the_record_of_format_2_is_still_read_and_written) {
+    Buffer fixture = read_fixture(FIXTURES "format-2.record");
+    StoredMap stored = {0};
+    ck_assert(record_read(&fixture, NULL, &stored, &problem));
+    Maze mazes[] = {world(), stored.maze};
+    for (size_t i = 0; i < COUNT_OF(mazes); i++) {
+        Buffer record = {0};
+        ck_assert_int_eq(record_write(&mazes[i], MAPS[0].rules, NULL, &record), MAZED_OK);
+        ck_assert_uint_eq(record.size, fixture.size);
+        ck_assert_mem_eq(record.data, fixture.data, fixture.size);
+        buffer_free(&record);
+        maze_free(&mazes[i]);
+    }
+    buffer_free(&fixture);
+}
+
 START_TEST(the_record_of_format_1_is_still_written) {
     Buffer fixture = read_fixture(FIXTURES "format-1.record");
     Buffer record = {0};
@@ -135,5 +165,6 @@ START_TEST(the_live_map_of_schema_2_is_still_read) {
     remove_copy(catalog, path);
 }
 
-SUITE("compatibility", the_record_of_format_1_is_still_written,
-      the_file_of_schema_1_is_still_read_and_written, the_live_map_of_schema_2_is_still_read)
+SUITE("compatibility", the_record_of_format_2_is_still_read_and_written,
+      the_record_of_format_1_is_still_written, the_file_of_schema_1_is_still_read_and_written,
+      the_live_map_of_schema_2_is_still_read)

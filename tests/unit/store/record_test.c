@@ -1,9 +1,12 @@
 #include "store/record.h"
 
 #include "base/array.h"
+#include "base/memory.h"
+#include "grid/links.h"
 #include "grid/moves.h"
 #include "support/grids.h"
 #include "support/stores.h"
+#include "support/worlds.h"
 
 static Problem problem;
 
@@ -17,6 +20,35 @@ static MapId id_of(Maze maze, MazedRules rules) {
     return id;
 }
 
+static bool same_block(const void *block, const void *other) {
+    return memory_size(block) == memory_size(other) &&
+           (!block || memcmp(block, other, memory_size(block)) == 0);
+}
+
+static void require_same_world(const Maze *maze, const Maze *copy) {
+    const MazedGrid *grid = maze->grid;
+    REQUIRE(same_block(grid->barred, copy->grid->barred) &&
+                same_block(grid->one_way, copy->grid->one_way) &&
+                grid->has_fences == copy->grid->has_fences && grid->wrap == copy->grid->wrap &&
+                grid->hex == copy->grid->hex &&
+                grid_link_count(grid) == grid_link_count(copy->grid),
+            "the world differs");
+    for (size_t i = 0; i < grid_link_count(grid); i++) {
+        MazedLink link = grid->links->links[i];
+        MazedLink other = copy->grid->links->links[i];
+        REQUIRE(cell_equal(link.from, other.from) && cell_equal(link.to, other.to) &&
+                    link.one_way == other.one_way && link.has_cost == other.has_cost &&
+                    (!link.has_cost || link.cost == other.cost),
+                "link %zu differs", i);
+    }
+    MazedClearance clearance = copy->grid->clearance;
+    REQUIRE(maze->frame.resolution == copy->frame.resolution && maze->frame.x == copy->frame.x &&
+                maze->frame.y == copy->frame.y && grid->clearance.radius == clearance.radius &&
+                grid->clearance.distance == clearance.distance &&
+                grid->clearance.cost == clearance.cost,
+            "the frame or the clearance differs");
+}
+
 /* Returns the size of the record. */
 static size_t round_trip(Maze maze, MazedRules rules) {
     Buffer record = {0};
@@ -25,6 +57,7 @@ static size_t round_trip(Maze maze, MazedRules rules) {
                 record_read(&record, NULL, &copy, &problem),
             "%s", problem.detail);
     require_same_maze(&maze, &copy.maze);
+    require_same_world(&maze, &copy.maze);
     REQUIRE(rules_equal(&copy.rules, &rules), "the rules differ");
     size_t size = record.size;
     buffer_free(&record);
@@ -41,6 +74,13 @@ static Maze random_maze(Random *random, int32_t max_side) {
     }
     for (int left = random_between(random, 0, 3); left > 0; left--) {
         cell_list_push(&maze.destinations, random_cell(random, maze.grid));
+    }
+    if (random_chance(random, 50)) {
+        MazedRules rules = mazed_default_rules();
+        world_random(random, maze.grid, &rules, &(ReferenceWorld){0});
+        maze.frame = random_chance(random, 50) ? (Frame){0.05, -3, 4.5} : maze.frame;
+        mazed_grid_set_clearance(maze.grid, (MazedClearance){random_between(random, 0, 1),
+                                                             random_between(random, 0, 2), 3});
     }
     return maze;
 }

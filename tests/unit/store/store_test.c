@@ -233,10 +233,10 @@ STORE_TEST(an_upload_heals_a_damaged_record) {
 STORE_TEST(a_newer_record_is_neither_read_nor_overwritten) {
     Store *store = open_store(location, 0);
     ck_assert_int_eq(put(store, 1, ""), CREATED);
-    replace_record(location, "4d415a4502000000abcd");
+    replace_record(location, "4d415a4509000000abcd");
     ck_assert_int_eq(put(store, 1, ""), PROBLEM_MAP_UNREADABLE);
     ck_assert_int_eq(get(store, 1), PROBLEM_MAP_UNREADABLE);
-    ck_assert_ptr_nonnull(strstr(problem.detail, "format 2, which is newer"));
+    ck_assert_ptr_nonnull(strstr(problem.detail, "format 9, which is newer"));
     ck_assert_int_eq(delete_map(store, 1), OK);
     store_close(store);
 }
