@@ -28,21 +28,22 @@ static PGconn *open_connection(const char *url, const char *target) {
     return connection;
 }
 
-/* Servers report these since version 14. */
-static bool is_known_off(const PGconn *connection, const char *setting) {
-    const char *value = PQparameterStatus(connection, setting);
-    return value && strcmp(value, "off") == 0;
+/* Servers report these two since version 14, and a pooler may not pass them on. */
+static bool reports(const PGconn *connection, const char *setting, const char *value) {
+    const char *reported = PQparameterStatus(connection, setting);
+    return reported && strcmp(reported, value) == 0;
 }
 
-bool postgres_may_be_read_only(const PGconn *connection) {
-    return !is_known_off(connection, "in_hot_standby") ||
-           !is_known_off(connection, "default_transaction_read_only");
+bool postgres_is_read_only(const PGconn *connection) {
+    return reports(connection, "in_hot_standby", "on") ||
+           reports(connection, "default_transaction_read_only", "on");
 }
 
 /* While there is no primary, a standby still serves reads. */
 PGconn *postgres_connect(const char *url) {
     PGconn *first = open_connection(url, NULL);
-    if (PQstatus(first) != CONNECTION_OK || !postgres_may_be_read_only(first)) {
+    if (PQstatus(first) != CONNECTION_OK ||
+        (reports(first, "in_hot_standby", "off") && !postgres_is_read_only(first))) {
         return first;
     }
     PQfinish(first);

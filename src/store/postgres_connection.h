@@ -10,7 +10,8 @@
  * with PQstatus(). */
 PGconn *postgres_connect(const char *url);
 
-bool postgres_may_be_read_only(const PGconn *connection);
+/* As far as the server has said. */
+bool postgres_is_read_only(const PGconn *connection);
 
 /* A connection that we have left, and that the server may still hold. */
 typedef struct {

@@ -174,7 +174,7 @@ PGconn *postgres_pool_borrow(PostgresPool *pool, Session *session) {
 void postgres_pool_give_back(PostgresPool *pool, PGconn *connection, bool reusable) {
     monitor_lock(&pool->monitor);
     pool->lent_count--;
-    if (postgres_may_be_read_only(connection) &&
+    if (postgres_is_read_only(connection) &&
         clock_now_ns() - pool->connected_ns > STANDBY_KEPT_MS * NS_PER_MS) {
         close_idle(pool);
         reusable = false;

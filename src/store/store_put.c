@@ -32,8 +32,10 @@ static bool insert_or_repair(Transaction *transaction, StoreItem *item, bool *cr
             return false;
         }
         if (summary.exists) {
-            transaction->access = ACCESS_READ; /* it seldom writes, so it proves no more */
-            return write_item(transaction, REPAIR, item, false);
+            /* An upload that was given up may be committed here and not yet on a synchronous
+             * standby. Only a transaction that writes waits for that. */
+            return write_item(transaction, REPAIR, item, false) &&
+                   session_do(&transaction->session, "UPDATE mazed_store SET bytes = bytes");
         }
         if (!transaction_admit(transaction, item->record.size, charge_for(item)) ||
             !write_item(transaction, INSERT, item, true)) {

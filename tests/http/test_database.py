@@ -105,6 +105,20 @@ def test_commits_are_synchronous_and_never_less_so_than_configured(start_server,
     assert schema_1.run(f"SELECT setting FROM mazed_maps WHERE id = '{map_id}'") == used
 
 
+def test_a_repeated_upload_still_waits_for_the_synchronous_standby(start_server, postgres):
+    server = start_server("--store", postgres.url)
+    server.post("/v1/maps", corridor(1)).ok(201)
+    postgres.run("ALTER SYSTEM SET synchronous_standby_names = absent; SELECT pg_reload_conf()")
+    try:
+        lengths = iter(range(2, 1000))
+        hasty = wait_until(lambda: server.post("/v1/maps", body := corridor(next(lengths)) | {
+            "timeout_ms": 300}).status == 504 and body)
+        wait_until(lambda: postgres.run(OUR_CONNECTIONS + " AND wait_event = 'SyncRep'") == "0")
+        server.post("/v1/maps", hasty).problem(504, "deadline_exceeded")
+    finally:
+        postgres.run("ALTER SYSTEM RESET synchronous_standby_names; SELECT pg_reload_conf()")
+
+
 def test_of_several_hosts_the_primary_is_used_and_else_a_standby(start_server, postgres):
     with Postgres() as standby:
         standby.run((FIXTURES / "schema-1.sql").read_text())

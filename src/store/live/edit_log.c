@@ -29,10 +29,14 @@ static size_t hash_area(const MazedEdit *edit) {
            32;
 }
 
-/* Goes from the newest entry to the oldest, and gathers those that stay at the end. */
-static bool drop_replaced(EditLog *log) {
-    size_t slot_count = 2 * log->count + 1;
-    LogEntry **slots = memory_zeroed(slot_count, sizeof(LogEntry *));
+/* Goes from the newest entry to the oldest, and gathers those that stay at the end. Only the last
+ * `added` can replace others. */
+static bool drop_replaced(EditLog *log, size_t added) {
+    size_t mask = 63;
+    while (mask < 4 * added) {
+        mask = 2 * mask + 1;
+    }
+    LogEntry **slots = memory_zeroed(mask + 1, sizeof(LogEntry *));
     if (!slots) {
         return false;
     }
@@ -40,20 +44,23 @@ static bool drop_replaced(EditLog *log) {
     LogEntry *kept = end;
     for (size_t i = log->count; i-- > 0;) {
         const LogEntry *entry = &log->entries[i];
-        size_t slot = hash_area(&entry->edit) % slot_count;
+        size_t slot = hash_area(&entry->edit) & mask;
         while (slots[slot] && !same_area(&slots[slot]->edit, &entry->edit)) {
-            slot = (slot + 1) % slot_count;
+            slot = (slot + 1) & mask;
         }
         LogEntry *later = slots[slot];
         if (!later) {
-            *(slots[slot] = --kept) = *entry;
+            *--kept = *entry;
+            slots[slot] = i + added >= log->count ? kept : NULL;
         } else if (entry->lowest_cost > 0 &&
                    (later->lowest_cost == 0 || entry->lowest_cost < later->lowest_cost)) {
             later->lowest_cost = entry->lowest_cost;
         }
     }
     log->count = (size_t)(end - kept);
-    memmove(log->entries, kept, log->count * sizeof *kept);
+    if (kept > log->entries) {
+        memmove(log->entries, kept, log->count * sizeof *kept);
+    }
     memory_free(slots);
     return true;
 }
@@ -69,7 +76,7 @@ bool edit_log_add(EditLog *log, const MazedEdit *edits, size_t count, int64_t ve
     for (size_t i = 0; i < count; i++) {
         log->entries[log->count++] = entry_of(edits[i], version);
     }
-    return drop_replaced(log);
+    return drop_replaced(log, count);
 }
 
 bool edit_log_extend(EditLog *log, const EditLog *later) {
@@ -80,7 +87,16 @@ bool edit_log_extend(EditLog *log, const EditLog *later) {
     for (size_t i = 0; i < later->count; i++) {
         log->entries[log->count++] = later->entries[i];
     }
-    return was_empty || drop_replaced(log);
+    return was_empty || drop_replaced(log, later->count);
+}
+
+bool edit_logs_match(const EditLog *a, const EditLog *b) {
+    bool match = a->count == b->count;
+    for (size_t i = a->count; match && i-- > 0;) {
+        const MazedEdit *edit = &a->entries[i].edit;
+        match = same_area(edit, &b->entries[i].edit) && edit->cost == b->entries[i].edit.cost;
+    }
+    return match;
 }
 
 size_t edit_log_count_until(const EditLog *log, int64_t version) {
@@ -207,6 +223,7 @@ static bool is_valid(const MazedEdit *edit, MazedCell size) {
 bool edit_log_read(const void *bytes, size_t count, MazedCell size, EditLog *log, bool *damaged) {
     uint8_t sum[EDIT_LOG_CHECKSUM_BYTES];
     const char *at = bytes;
+    size_t earlier = log->count;
     *damaged = count % sizeof(StoredEntry) != sizeof sum;
     if (*damaged || !grow(log, count / sizeof(StoredEntry))) {
         return false;
@@ -218,5 +235,5 @@ bool edit_log_read(const void *bytes, size_t count, MazedCell size, EditLog *log
         log->entries[log->count] = read_entry(at);
         *damaged = !is_valid(&log->entries[log->count++].edit, size);
     }
-    return !*damaged && drop_replaced(log);
+    return !*damaged && (earlier == 0 || drop_replaced(log, log->count - earlier));
 }

@@ -33,6 +33,9 @@ void edit_log_free(EditLog *log);
 bool edit_log_add(EditLog *log, const MazedEdit *edits, size_t count, int64_t version);
 bool edit_log_extend(EditLog *log, const EditLog *later);
 
+/* Whether they have the same edits in the same order, of whatever versions. */
+bool edit_logs_match(const EditLog *a, const EditLog *b);
+
 /* How many entries are of this version or an earlier one. */
 size_t edit_log_count_until(const EditLog *log, int64_t version);
 void edit_log_drop_until(EditLog *log, int64_t version);

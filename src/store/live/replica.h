@@ -17,15 +17,16 @@
 #include "store/monitor.h"
 
 /* Read-only. */
-typedef struct {
+typedef struct LiveVersion {
     atomic_size_t users;
     int64_t number;
     int64_t stamp;
     MapId base;
     MapId overlay;
-    EditLog edits; /* with their effects on the base */
-    bool differs;  /* from the base */
-    bool lowers;   /* some cost of the base, or opens a wall */
+    struct LiveVersion *twin; /* held: an earlier one whose overlay this shares, or NULL */
+    EditLog edits;            /* with their effects on the base */
+    bool differs;             /* from the base */
+    bool lowers;              /* some cost of the base, or opens a wall */
 } LiveVersion;
 
 /* What upkeep.c remembers of a map. An id is empty while there is no such base. */
@@ -51,6 +52,8 @@ typedef struct LiveMap {
     LiveVersion *version; /* NULL until loaded; changed only by who has the turn */
     LIST_ENTRY(LiveMap) in_bucket;
     LIST_ENTRY(LiveMap) in_table;
+    /* Guarded by the turn: */
+    LiveVersion *previous; /* on the same base, or NULL; a door returns to it */
     /* Any thread's: */
     atomic_bool is_stale;         /* the database has a version that could not be caught up with */
     atomic_bool lost_contact;     /* so the database may no longer have this version in its past */

@@ -11,10 +11,14 @@ static MapId new_id(LiveMaps *maps) {
 }
 
 void version_release(LiveMaps *maps, LiveVersion *version) {
-    if (version && --version->users == 0) {
-        cache_forget(maps->cache, &version->overlay, INT64_MAX);
+    while (version && --version->users == 0) {
+        LiveVersion *twin = version->twin;
+        if (!twin) {
+            cache_forget(maps->cache, &version->overlay, INT64_MAX);
+        }
         edit_log_free(&version->edits);
         memory_free(version);
+        version = twin;
     }
 }
 
@@ -37,14 +41,30 @@ bool base_finish(LiveMaps *maps, StoredMap *base, Problem *problem) {
     return base->map || problem_no_memory(problem);
 }
 
+static bool same_base(const LiveVersion *a, const LiveVersion *b) {
+    return strcmp(a->base.text, b->base.text) == 0;
+}
+
+static void share_overlay(LiveVersion *version, LiveVersion *earlier) {
+    if (!version->twin && earlier && same_base(version, earlier) &&
+        edit_logs_match(&version->edits, &earlier->edits)) {
+        version->twin = earlier->twin ? earlier->twin : earlier;
+        version->twin->users++;
+        version->overlay = earlier->overlay;
+    }
+}
+
 static void replace_version(LiveMaps *maps, LiveMap *map, LiveVersion *version) {
     monitor_lock(&maps->table);
     LiveVersion *former = map->version;
     map->version = version;
     monitor_unlock(&maps->table);
-    MapId base = former ? former->base : (MapId){{0}};
-    version_release(maps, former);
-    if (former && (!version || strcmp(base.text, version->base.text) != 0)) {
+    version_release(maps, map->previous);
+    map->previous = former;
+    if (former && !(version && same_base(former, version))) {
+        MapId base = former->base;
+        map->previous = NULL;
+        version_release(maps, former);
         cache_forget(maps->cache, &base, INT64_MAX);
     }
 }
@@ -70,6 +90,8 @@ bool replica_install(LiveMaps *maps, LiveMap *map, const StoredMap *base, int64_
                              .differs = edit_log_has_effect(edits, edits->count, EFFECT_RAISES),
                              .lowers = edit_log_has_effect(edits, edits->count, EFFECT_LOWERS)};
     *edits = (EditLog){0};
+    share_overlay(version, map->version);
+    share_overlay(version, map->previous);
     replace_version(maps, map, version);
     return true;
 }

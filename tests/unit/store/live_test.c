@@ -91,6 +91,27 @@ STORE_TEST(the_cells_stay_right_through_all_upkeep) {
     maze_free(&model);
 }
 
+START_TEST(a_door_that_closes_again_finds_its_map_ready) {
+    Catalog *catalog = open_catalog("memory");
+    Maze maze = maze_drawn(".../...");
+    ck_assert(put_copy(catalog, &maze, -1));
+    MapId ids[4];
+    for (int step = 0; step < 4; step++) {
+        LiveFacts facts;
+        MazedEdit door = {.cost = step % 2};
+        grid_edit(maze.grid, &door, 1, NULL);
+        ck_assert(patch(catalog, &door, 1) && try_cells(catalog, 0, &maze));
+        const StoredMap *map =
+            live_acquire(catalog_live_maps(catalog), &NAME, 0, NULL, &facts, &problem);
+        ids[step] = map->id;
+        catalog_release(catalog, map);
+    }
+    ck_assert_str_eq(ids[0].text, ids[2].text);
+    ck_assert_str_eq(ids[1].text, ids[3].text);
+    catalog_close(catalog);
+    maze_free(&maze);
+}
+
 /* A write that is refused changes nothing, and one that is acknowledged is seen at once. */
 STORE_TEST(any_allocation_may_fail) {
     enum { FAULTS = 30 };
@@ -128,4 +149,4 @@ STORE_TEST(any_allocation_may_fail) {
 }
 
 STORE_SUITE("live", ON_BOTH(the_cells_stay_right_through_all_upkeep),
-            ON_BOTH(any_allocation_may_fail))
+            a_door_that_closes_again_finds_its_map_ready, ON_BOTH(any_allocation_may_fail))
