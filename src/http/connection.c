@@ -123,15 +123,14 @@ static bool take_body(Request *request, const char *bytes, size_t size) {
     return request->body_bytes <= request->site->options.limits.max_body + MOST_DISCARDED;
 }
 
-/* Called when the body has come, and again when the pool has run the request. */
+/* Called when the body has come, and again in each run of the library until there is an answer. */
 static bool go_on(Connections *all, Connection *connection) {
     Request *request = &connection->request;
     if (request->route->kind == ROUTE_API && !request->problem.code && !request->call &&
         dispatch(&all->dispatcher, request, clock_now_ns())) {
         watch_enter(&connection->watch, WATCH_WORKING, 0);
-        return true;
     }
-    return answer(connection);
+    return request->stage != REQUEST_AT_HAND || answer(connection);
 }
 
 static enum MHD_Result on_request(void *context, struct MHD_Connection *handle, const char *path,

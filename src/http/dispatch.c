@@ -8,11 +8,13 @@
 #include "base/memory.h"
 #include "http/headers.h"
 
-/* Any will do: it is in force only from a resume to the next call of the handler. */
-enum { RESUME_TIMEOUT_S = 3600 };
+/* Suspending a connection costs three system calls, more than a tiny job does. So after a run of
+ * such jobs, the thread waits a moment for the next ones instead. */
+enum { TINY_JOB_NS = 50 * 1000, TINY_RUN = 16, TINY_PATIENCE_NS = 500 * 1000 };
 
 bool dispatcher_open(Dispatcher *dispatcher, Site *site) {
     *dispatcher = (Dispatcher){.site = site, .bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
+    TAILQ_INIT(&dispatcher->fresh);
     TAILQ_INIT(&dispatcher->out);
     return dispatcher->bell >= 0;
 }
@@ -45,7 +47,8 @@ static void hand_back(PoolJob *job) {
     request->next_finished = dispatcher->finished;
     while (!atomic_compare_exchange_weak(&dispatcher->finished, &request->next_finished, request)) {
     }
-    if (atomic_exchange(&dispatcher->asleep, false)) {
+    size_t count = atomic_fetch_add(&dispatcher->finished_count, 1) + 1;
+    if (count == dispatcher->ring_at) {
         dispatcher_ring(dispatcher);
     }
 }
@@ -117,30 +120,19 @@ bool dispatch(Dispatcher *dispatcher, Request *request, uint64_t now_ns) {
                              .done = hand_back,
                              .stop = api_call_stop(request->call),
                              .bulk = operation == API_BATCH || operation == API_TABLE};
-    if (!pool_submit(request->site->pool, &request->job)) {
-        request->found_queue_full = true;
-        return problem_fail(&request->problem, PROBLEM_OVERLOADED,
-                            "Every worker is busy and the queue of %zu is full (--workers, "
-                            "--queue). Try again shortly.",
-                            (size_t)request->site->options.queue);
-    }
-    /* The worker may be done by now, but only this thread resumes. */
-    MHD_suspend_connection(request->connection);
-    TAILQ_INSERT_TAIL(&dispatcher->out, request, dispatched);
-    dispatcher->owes_wake = true;
+    request->stage = REQUEST_FRESH;
+    TAILQ_INSERT_TAIL(&dispatcher->fresh, request, dispatched);
     return true;
 }
 
-void dispatcher_flush(Dispatcher *dispatcher) {
-    if (dispatcher->owes_wake) {
-        dispatcher->owes_wake = false;
-        pool_wake(dispatcher->site->pool);
-    }
+/* Asks for the bell once that many more jobs have finished. Returns false if they have. */
+static bool ring_after(Dispatcher *dispatcher, size_t jobs) {
+    dispatcher->ring_at = dispatcher->collected_count + jobs;
+    return dispatcher->finished_count < dispatcher->ring_at;
 }
 
 bool dispatcher_may_sleep(Dispatcher *dispatcher) {
-    dispatcher->asleep = true;
-    return !dispatcher->finished;
+    return !dispatcher->has_answers && ring_after(dispatcher, 1);
 }
 
 /* A job that the server stopped knows only that it was stopped. */
@@ -160,21 +152,28 @@ static void adopt_problem(Request *request, const Problem *problem) {
     }
 }
 
-/* On resuming, the library would read from the socket before it calls the handler. That wastes a
- * system call, and drops the answer if the client has closed its sending half. It visits
- * connections with a timeout of their own first, so this one gets one until then. */
-static void resume(Dispatcher *dispatcher, Request *request) {
+static bool was_tiny(Request *request) {
+    const ApiReply *reply = api_call_reply(request->call);
+    return reply->decode_ns + reply->solve_ns + reply->encode_ns < TINY_JOB_NS;
+}
+
+static void take_back(Dispatcher *dispatcher, Request *request) {
     TAILQ_REMOVE(&dispatcher->out, request, dispatched);
-    MHD_set_connection_option(request->connection, MHD_CONNECTION_OPTION_TIMEOUT, RESUME_TIMEOUT_S);
-    MHD_resume_connection(request->connection);
+    if (request->stage == REQUEST_SUSPENDED) {
+        MHD_resume_connection(request->connection);
+    }
+    request->stage = REQUEST_AT_HAND;
+    dispatcher->collected_count++;
+    dispatcher->has_answers = true;
+    dispatcher->tiny_run = was_tiny(request) ? dispatcher->tiny_run + 1 : 0;
     const Problem *problem = &api_call_reply(request->call)->problem;
     if (problem->code) {
         adopt_problem(request, problem);
     }
 }
 
-void dispatcher_collect(Dispatcher *dispatcher) {
-    dispatcher->asleep = false;
+static void take_back_finished(Dispatcher *dispatcher) {
+    dispatcher->ring_at = 0;
     Request *oldest = NULL;
     for (Request *next, *each = atomic_exchange(&dispatcher->finished, NULL); each; each = next) {
         next = each->next_finished;
@@ -182,7 +181,63 @@ void dispatcher_collect(Dispatcher *dispatcher) {
         oldest = each;
     }
     for (; oldest; oldest = oldest->next_finished) {
-        resume(dispatcher, oldest);
+        take_back(dispatcher, oldest);
+    }
+}
+
+bool dispatcher_collect(Dispatcher *dispatcher) {
+    take_back_finished(dispatcher);
+    bool has_answers = dispatcher->has_answers;
+    dispatcher->has_answers = false;
+    return has_answers;
+}
+
+static bool submit(Dispatcher *dispatcher, Request *request) {
+    TAILQ_REMOVE(&dispatcher->fresh, request, dispatched);
+    if (!pool_submit(request->site->pool, &request->job)) {
+        request->stage = REQUEST_AT_HAND;
+        request->found_queue_full = true;
+        dispatcher->has_answers = true;
+        return problem_fail(&request->problem, PROBLEM_OVERLOADED,
+                            "Every worker is busy and the queue of %zu is full (--workers, "
+                            "--queue). Try again shortly.",
+                            (size_t)request->site->options.queue);
+    }
+    request->stage = REQUEST_SUBMITTED;
+    TAILQ_INSERT_TAIL(&dispatcher->out, request, dispatched);
+    return true;
+}
+
+static void wait_for_tiny_jobs(Dispatcher *dispatcher, size_t jobs) {
+    if (ring_after(dispatcher, jobs)) {
+        struct pollfd bell = {.fd = dispatcher->bell, .events = POLLIN};
+        if (ppoll(&bell, 1, &(struct timespec){.tv_nsec = TINY_PATIENCE_NS}, NULL) > 0) {
+            eventfd_read(dispatcher->bell, &(eventfd_t){0});
+        }
+    }
+    take_back_finished(dispatcher);
+}
+
+void dispatcher_flush(Dispatcher *dispatcher) {
+    size_t submitted = 0;
+    bool may_be_tiny = dispatcher->tiny_run >= TINY_RUN;
+    for (Request *request; (request = TAILQ_FIRST(&dispatcher->fresh));) {
+        may_be_tiny &= !request->job.bulk && api_call_is_quick_to_decode(request->call);
+        submitted += submit(dispatcher, request);
+    }
+    if (submitted == 0) {
+        return;
+    }
+    pool_wake(dispatcher->site->pool);
+    if (may_be_tiny) {
+        wait_for_tiny_jobs(dispatcher, submitted);
+    }
+    Request *request = TAILQ_LAST(&dispatcher->out, RequestList);
+    for (; request && request->stage == REQUEST_SUBMITTED;
+         request = TAILQ_PREV(request, RequestList, dispatched)) {
+        MHD_suspend_connection(request->connection);
+        request->stage = REQUEST_SUSPENDED;
+        dispatcher->tiny_run = may_be_tiny ? 0 : dispatcher->tiny_run;
     }
 }
 
@@ -216,12 +271,12 @@ void dispatcher_check(Dispatcher *dispatcher, uint64_t now_ns) {
 }
 
 void dispatch_release(Request *request) {
-    if (request->dispatcher) {
-        MHD_set_connection_option(request->connection, MHD_CONNECTION_OPTION_TIMEOUT, 0);
+    if (request->stage == REQUEST_FRESH) {
+        TAILQ_REMOVE(&request->dispatcher->fresh, request, dispatched);
+        request->stage = REQUEST_AT_HAND;
     }
     api_call_free(request->call);
     memory_free(request->options);
-    request->dispatcher = NULL;
     request->call = NULL;
     request->options = NULL;
 }

@@ -1,6 +1,7 @@
-/* The way from an I/O thread to the pool and back. Only that thread calls libmicrohttpd: a worker
- * leaves its finished request on a list, and rings the bell only if the thread is asleep. So under
- * load whole batches pass each way without a system call. */
+/* The way from an I/O thread to the pool and back. Only that thread calls libmicrohttpd. The
+ * requests of one run of the library are submitted together, and a worker leaves each finished one
+ * on a list, ringing the bell only if the thread waits for it. So under load whole batches pass
+ * each way on one system call. */
 #ifndef MAZED_HTTP_DISPATCH_H
 #define MAZED_HTTP_DISPATCH_H
 
@@ -9,13 +10,19 @@
 /* How often dispatcher_check() should be called while requests are out. */
 enum { DISPATCH_CHECK_MS = 10 };
 
+typedef TAILQ_HEAD(RequestList, Request) RequestList;
+
 typedef struct Dispatcher {
     Site *site;
-    int bell;                  /* an eventfd */
-    TAILQ_HEAD(, Request) out; /* suspended, oldest first */
-    bool owes_wake;
+    int bell;          /* an eventfd */
+    RequestList fresh; /* until the library's run ends */
+    RequestList out;   /* in the pool, oldest first */
+    size_t collected_count;
+    size_t tiny_run;  /* how many of the latest jobs were tiny */
+    bool has_answers; /* collected since the library's last run */
     _Atomic(Request *) finished;
-    atomic_bool asleep;
+    atomic_size_t finished_count;
+    atomic_size_t ring_at; /* the job that brings the count to this rings the bell */
 } Dispatcher;
 
 bool dispatcher_open(Dispatcher *dispatcher, Site *site);
@@ -26,18 +33,19 @@ void dispatcher_close(Dispatcher *dispatcher);
 /* Wakes the I/O thread. Any thread may call it. */
 void dispatcher_ring(Dispatcher *dispatcher);
 
-/* Takes a request whose body has come. Returns true if it is now suspended and will be resumed
- * with its reply or problem; if not, it has a problem already. */
+/* Takes a request whose body has come. Returns true if the handler will be called again once it
+ * has its reply or problem; if not, it has a problem already. */
 bool dispatch(Dispatcher *dispatcher, Request *request, uint64_t now_ns);
 
-/* Wakes the pool for what has been dispatched. */
+/* Submits what has been dispatched. Call it after each run of the library, which may close any
+ * connection that is not suspended: on return, each request is either suspended or back. */
 void dispatcher_flush(Dispatcher *dispatcher);
 
 /* Call it before waiting on the bell. Returns false if there is something to collect already. */
 bool dispatcher_may_sleep(Dispatcher *dispatcher);
 
-/* Resumes the requests that have finished. */
-void dispatcher_collect(Dispatcher *dispatcher);
+/* Takes back the requests that have finished. Returns whether any awaits its answer. */
+bool dispatcher_collect(Dispatcher *dispatcher);
 
 /* Ends requests whose client has left, whose deadline passed in the queue, whose memory an
  * older one needs, or that the server has given up on. */

@@ -114,7 +114,7 @@ static bool is_finished(Loop *loop, uint64_t now_ns) {
     const Connections *all = &loop->connections;
     SiteStage stage = all->site->stage;
     if (stage == SITE_GIVING_UP) {
-        return TAILQ_EMPTY(&all->dispatcher.out);
+        return TAILQ_EMPTY(&all->dispatcher.out) && !all->dispatcher.has_answers;
     }
     if (stage < SITE_CLOSED || all->requests > 0) {
         loop->quiet_since_ns = 0;
@@ -131,7 +131,9 @@ static void *run(void *argument) {
     pthread_setname_np(pthread_self(), "mazed-io");
     for (uint64_t now_ns = clock_now_ns(); !is_finished(loop, now_ns);) {
         wait_for_work(loop, now_ns);
-        dispatcher_collect(&all->dispatcher);
+        if (dispatcher_collect(&all->dispatcher)) {
+            MHD_run(loop->daemon); /* one run queues the answers, and the next sends them */
+        }
         MHD_run(loop->daemon);
         dispatcher_flush(&all->dispatcher);
         settle_counts(loop);

@@ -2,7 +2,7 @@
  *
  *     admission.c   route, host, origin, key, size
  *     upload.c      the body
- *     dispatch.c    decode, queue, run on a worker; the connection is suspended meanwhile
+ *     dispatch.c    decode, queue, run on a worker; the connection waits meanwhile
  *     respond.c     the answer
  *     connection.c  calls each in turn, then counts and logs
  *
@@ -20,6 +20,13 @@
 #include "http/upload.h"
 
 enum { REQUEST_ID_MAX = 128 };
+
+typedef enum {
+    REQUEST_AT_HAND,
+    REQUEST_FRESH,     /* dispatched, and not yet in the pool */
+    REQUEST_SUBMITTED, /* only within dispatcher_flush() */
+    REQUEST_SUSPENDED,
+} RequestStage;
 
 typedef struct Request {
     PoolJob job; /* first, so that the job leads back to its request */
@@ -39,7 +46,8 @@ typedef struct Request {
 
     ApiOption *options;
     ApiCall *call;
-    struct Dispatcher *dispatcher; /* set once it has been in the pool */
+    RequestStage stage;
+    struct Dispatcher *dispatcher;
     TAILQ_ENTRY(Request) dispatched;
     struct Request *next_finished;
     uint64_t deadline_ns; /* as it stood on submission, since the worker may move the call's */

@@ -2,7 +2,7 @@
 #include "pool/workers.h"
 
 enum {
-    /* A worker keeps no more scratch than this between jobs. */
+    /* A worker keeps no more scratch than this between jobs, and all a quarter of the budget. */
     KEPT_SCRATCH = 64 << 20,
     /* A long run of submissions does not wait for pool_wake(). */
     WAKE_EVERY = 32,

@@ -36,11 +36,16 @@ static bool learn_spelling(BitSpelling *spelling, const char *text) {
     }
     *spelling = (BitSpelling){.stride = stride};
     for (size_t at = 0; at + stride <= BIT_RUN_WINDOW; at += stride) {
-        memcpy(spelling->pattern + at, text, stride);
-        memset(spelling->mask + at, 0xff, stride);
         spelling->pattern[at] = '0';
         spelling->mask[at] = 0xfe;
         spelling->digits |= UINT32_C(1) << at;
+    }
+    /* By columns, so that the compiler does not make it a call of memcpy() for each cell. */
+    for (size_t column = 1; column < stride; column++) {
+        for (size_t at = 0; at + stride <= BIT_RUN_WINDOW; at += stride) {
+            spelling->pattern[at + column] = (uint8_t)text[column];
+            spelling->mask[at + column] = 0xff;
+        }
     }
     return true;
 }
