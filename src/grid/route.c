@@ -33,6 +33,11 @@ static bool ends_with_run(const MazedRoute *route, Direction direction) {
            run_direction(route->hex, corners[last - 1], corners[last]) == direction;
 }
 
+MazedStatus route_add_run(MazedRoute *route, MazedCell to) {
+    route->corners.count -= ends_with_run(route, run_direction(route->hex, route_end(route), to));
+    return cell_list_push(&route->corners, to);
+}
+
 MazedStatus route_add_move(MazedRoute *route, Way way, MazedCell to) {
     MazedCellList *corners = &route->corners;
     bool is_link = way >= WAY_LINK;
@@ -42,8 +47,7 @@ MazedStatus route_add_move(MazedRoute *route, Way way, MazedCell to) {
         MazedStatus status = jump_list_push(&route->jumps, jump);
         return status == MAZED_OK ? cell_list_push(corners, to) : status;
     }
-    corners->count -= ends_with_run(route, (Direction)way);
-    return cell_list_push(corners, to);
+    return route_add_run(route, to);
 }
 
 MazedStatus route_append(MazedRoute *route, const MazedRoute *more) {

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "grid/world.h"
+#include "solver/expansion/expansion.h"
 
 static uint32_t root_of(uint32_t *parents, uint32_t run) {
     while (parents[run] != run) {
@@ -11,6 +13,12 @@ static uint32_t root_of(uint32_t *parents, uint32_t run) {
         run = parents[run];
     }
     return run;
+}
+
+static void join(const RankWord *run_starts, uint32_t *parents, Node node, Node other_node) {
+    uint32_t one = root_of(parents, ranks_of(run_starts, node));
+    uint32_t other = root_of(parents, ranks_of(run_starts, other_node));
+    parents[one > other ? one : other] = one > other ? other : one;
 }
 
 /* Joins each open node to the one `offset` before it, where that is open too. */
@@ -21,13 +29,43 @@ static MazedStatus join_rows(const MazedGrid *grid, const RankWord *run_starts, 
         uint64_t both = grid_bits(grid, first) & grid_bits(grid, first - offset);
         for (uint64_t starts = both & ~(both << 1); starts; starts &= starts - 1) {
             Node node = first + __builtin_ctzll(starts);
-            uint32_t one = root_of(parents, ranks_of(run_starts, node));
-            uint32_t other = root_of(parents, ranks_of(run_starts, node - offset));
-            parents[one > other ? one : other] = one > other ? other : one;
+            join(run_starts, parents, node, node - offset);
         }
         status = stop_meter_add(meter, 16);
     }
     return status;
+}
+
+static MazedStatus join_moves(const Board *board, const RankWord *run_starts, uint32_t *parents,
+                              StopMeter *meter) {
+    MazedStatus status = MAZED_OK;
+    for (Node node = 0; node < board->grid->node_count && status == MAZED_OK; node++) {
+        Expansion moves;
+        const Move *move = grid_is_open(board->grid, node) ? successors(&moves, board, node) : NULL;
+        for (; move; move = next_move(&moves)) {
+            join(run_starts, parents, node, move->node);
+        }
+        status = stop_meter_add(meter, 1);
+    }
+    return status;
+}
+
+/* Under `always`, `parents` has been joined under `never` already. */
+static MazedStatus join_under(const MazedGrid *grid, MazedDiagonal rule, const RankWord *run_starts,
+                              uint32_t *parents, StopMeter *meter) {
+    if (!grid_is_plain(grid)) {
+        Board board;
+        board_init(&board, grid, (MazedRules){rule, 1, 1});
+        MazedStatus status = join_moves(&board, run_starts, parents, meter);
+        board_destroy(&board);
+        return status;
+    }
+    if (rule == MAZED_DIAGONAL_NEVER) {
+        return join_rows(grid, run_starts, grid->pitch, parents, meter);
+    }
+    MazedStatus status = join_rows(grid, run_starts, grid->pitch - 1, parents, meter);
+    return status == MAZED_OK ? join_rows(grid, run_starts, grid->pitch + 1, parents, meter)
+                              : status;
 }
 
 static void flatten(uint32_t *parents, uint32_t run_count) {
@@ -39,8 +77,12 @@ static void flatten(uint32_t *parents, uint32_t run_count) {
 static uint32_t number_runs(const MazedGrid *grid, RankWord *run_starts) {
     uint32_t count = 0;
     for (size_t at = 0; at < grid_word_count(grid); at++) {
-        uint64_t starts = grid->open[at] & ~grid_bits(grid, (Node)at * 64 - 1);
-        count = ranks_store(run_starts, at, starts, count);
+        uint64_t goes_on = grid_bits(grid, (Node)at * 64 - 1);
+        if (grid->barred) {
+            goes_on &= ~(barred_plane(grid, LEFT)[at] &
+                         plane_bits(barred_plane(grid, RIGHT), (Node)at * 64 - 1));
+        }
+        count = ranks_store(run_starts, at, grid->open[at] & ~goes_on, count);
     }
     return count;
 }
@@ -58,11 +100,11 @@ MazedStatus components_build(Components *components, const MazedGrid *grid, cons
         by_sides[run] = run;
     }
     StopMeter meter = {.stop = stop};
-    MazedStatus status = join_rows(grid, starts, grid->pitch, by_sides, &meter);
+    MazedStatus status = join_under(grid, MAZED_DIAGONAL_NEVER, starts, by_sides, &meter);
     flatten(by_sides, run_count);
     memcpy(by_corners, by_sides, run_count * sizeof *by_sides);
-    for (Node slant = -1; slant <= 1 && status == MAZED_OK; slant += 2) {
-        status = join_rows(grid, starts, grid->pitch + slant, by_corners, &meter);
+    if (status == MAZED_OK) {
+        status = join_under(grid, MAZED_DIAGONAL_ALWAYS, starts, by_corners, &meter);
     }
     flatten(by_corners, run_count);
     return status;

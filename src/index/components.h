@@ -1,4 +1,4 @@
-/* Which open cells a route can join, under every diagonal rule. */
+/* Which open cells are connected, under every diagonal rule, if moves could be made either way. */
 #ifndef MAZED_INDEX_COMPONENTS_H
 #define MAZED_INDEX_COMPONENTS_H
 
@@ -6,7 +6,7 @@
 #include "grid/ranks.h"
 #include "mazed/rules.h"
 
-/* A run is a stretch of open cells in one row. Its label is the first run of its component.
+/* A run is a stretch of connected cells in one row. Its label is the first run of its component.
  * Only `always` joins more than straight moves do: any other diagonal has an open cell beside it.
  */
 typedef struct {
@@ -20,7 +20,7 @@ MazedStatus components_build(Components *components, const MazedGrid *grid, cons
 void components_free(Components *components);
 size_t components_bytes(const Components *components);
 
-/* Equal for two open nodes exactly when a route joins them. */
+/* Equal for two open nodes exactly when they are connected. */
 static inline uint32_t component_of(const Components *components, MazedDiagonal rule, Node node) {
     const uint32_t *labels =
         rule == MAZED_DIAGONAL_ALWAYS ? components->by_corners : components->by_sides;

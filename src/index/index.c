@@ -31,18 +31,18 @@ static bool landmarks_help(const Board *board) {
 
 /* A hub-label index adds costs in its own order. If the cheapest move could vanish in the rounding
  * of the dearest route, a route with a needless loop would look as good as one without. */
-static bool every_move_counts(const MazedGrid *grid) {
-    double dearest_route = 2 * grid->max_cost * (double)grid_open_count(grid);
+static bool every_move_counts(const Board *board) {
+    const MazedGrid *grid = board->grid;
+    double dearest_route = board->dearest_move * (double)grid_open_count(grid);
     return with_margin(dearest_route) - dearest_route <= grid->min_cost;
 }
 
 static bool build_kind(Index *index, IndexKind kind, BuildBudget *budget) {
     const Board *board = index->board;
     if (kind == INDEX_HUB_LABELS) {
-        return every_move_counts(board->grid) && hub_index_build(&index->hub_index, board, budget);
+        return every_move_counts(board) && hub_index_build(&index->hub_index, board, budget);
     }
     Node start = components_main_node(&index->components, board->grid, board->rules.diagonal);
-    budget->work /= 2;
     return landmarks_help(board) && landmarks_build(&index->landmarks, board, start, budget);
 }
 
@@ -123,7 +123,7 @@ MazedStatus index_solve(const Index *index, const Leg *leg, const MazedContext *
     }
     return index->kind == INDEX_HUB_LABELS
                ? hub_index_solve(&index->hub_index, leg, context, route)
-               : landmarks_solve(&index->landmarks, leg, context, route);
+               : landmarks_solve(&index->landmarks, index->board, leg, context, route);
 }
 
 MazedStatus index_table(const Index *index, MazedCells sources, MazedCells destinations,

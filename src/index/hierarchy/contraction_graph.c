@@ -64,35 +64,28 @@ void contraction_graph_remove(ContractionGraph *remaining, Vertex vertex) {
     }
 }
 
-typedef void UseEdge(ContractionGraph *remaining, const MazedCell *cells, Vertex from, Vertex to);
-
-static void count_edge(ContractionGraph *remaining, const MazedCell *cells, Vertex from,
-                       Vertex to) {
-    (void)cells;
+static void count_edge(void *user, Vertex from, Vertex to, double cost) {
+    ContractionGraph *remaining = user;
+    (void)cost;
     /* Should a count wrap, its list is enlarged like any other. */
     remaining->lists[OUTWARD][from].capacity++;
     remaining->lists[INWARD][to].capacity++;
+    budget_spend(remaining->budget, 16);
 }
 
-static void add_edge(ContractionGraph *remaining, const MazedCell *cells, Vertex from, Vertex to) {
-    double cost = graph_edge_cost(remaining->graph, cells[from], cells[to]);
-    contraction_graph_add(remaining, from, (Arc){cost, to, NO_VERTEX});
+static void add_edge(void *user, Vertex from, Vertex to, double cost) {
+    ContractionGraph *remaining = user;
+    if (budget_spend(remaining->budget, 16)) {
+        contraction_graph_add(remaining, from, (Arc){cost, to, NO_VERTEX});
+    }
 }
 
 static void each_edge(ContractionGraph *remaining, const MazedCell *cells, UseEdge *use) {
     const Graph *graph = remaining->graph;
     BuildBudget *budget = remaining->budget;
     MazedCell *found = budget_take(budget, visibility_capacity(graph->board->grid), sizeof *found);
-    for (Vertex vertex = 0; vertex < graph->vertex_count && budget_ok(budget); vertex++) {
-        size_t count = graph_later_neighbours(graph, cells[vertex], found);
-        for (size_t i = 0; i < count && budget_spend(budget, 16); i++) {
-            Vertex neighbour = graph_vertex(graph, found[i]);
-            use(remaining, cells, vertex, neighbour);
-            if (!graph->is_symmetric) {
-                use(remaining, cells, neighbour, vertex);
-            }
-        }
-        budget_spend(budget, 32);
+    for (Vertex vertex = 0; vertex < graph->vertex_count && budget_spend(budget, 32); vertex++) {
+        graph_each_edge(graph, cells[vertex], found, use, remaining);
     }
     budget_return(budget, found);
 }

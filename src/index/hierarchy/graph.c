@@ -5,12 +5,14 @@ static const double MAX_SPREAD_TO_HALVE = 256;
 
 bool graph_build(Graph *graph, const Board *board, BuildBudget *budget) {
     const MazedGrid *grid = board->grid;
-    bool halves = board->rules.diagonal == MAZED_DIAGONAL_NEVER &&
+    bool halves = !grid_is_uniform(grid) && board_is(board, BOARD_REVERSIBLE) && !grid->links &&
+                  board->rules.diagonal == MAZED_DIAGONAL_NEVER &&
                   grid->max_cost <= grid->min_cost * MAX_SPREAD_TO_HALVE;
     *graph = (Graph){
         .board = board,
         .has_subgoals = subgoals_serve(board),
-        .is_symmetric = grid_is_uniform(grid) || halves,
+        .is_symmetric = board_is(board, BOARD_SYMMETRIC) || halves,
+        .halves_costs = halves,
         .vertices = budget_take(budget, ranks_word_count(grid), sizeof(RankWord)),
     };
     for (size_t at = 0; at < grid_word_count(grid) && budget_spend(budget, 8); at++) {
@@ -36,18 +38,27 @@ void graph_list_cells(const Graph *graph, MazedCell *cells) {
     }
 }
 
-size_t graph_later_neighbours(const Graph *graph, MazedCell vertex, MazedCell *found) {
-    if (graph->has_subgoals) {
-        return visibility_from_subgoal(&graph->visibility, vertex, found);
-    }
+void graph_each_edge(const Graph *graph, MazedCell cell, MazedCell *found, UseEdge *use,
+                     void *user) {
     const MazedGrid *grid = graph->board->grid;
-    unsigned moves = moves_from(grid, graph->board->rules.diagonal, grid_node(grid, vertex)) &
-                     (1U << DOWN | 1U << RIGHT | 1U << DOWN_RIGHT | 1U << DOWN_LEFT);
-    size_t count = 0;
-    for (; moves; moves &= moves - 1) {
-        found[count++] = cell_step(vertex, (Direction)__builtin_ctz(moves));
+    Vertex from = graph_vertex(graph, cell);
+    if (graph->has_subgoals) {
+        size_t count = visibility_from_subgoal(&graph->visibility, cell, found);
+        for (size_t i = 0; i < count; i++) {
+            use(user, from, graph_vertex(graph, found[i]),
+                graph_segment_cost(graph, cell, found[i]));
+        }
+        return;
     }
-    return count;
+    Node node = grid_node(grid, cell);
+    Expansion moves;
+    for (const Move *move = successors(&moves, graph->board, node); move;
+         move = next_move(&moves)) {
+        if (graph->is_symmetric ? move->node > node : move->node != node) {
+            use(user, from, ranks_of(graph->vertices, move->node),
+                graph->halves_costs ? (move->cost + grid_node_cost(grid, node)) / 2 : move->cost);
+        }
+    }
 }
 
 size_t graph_entrances(const Graph *graph, MazedCell cell, MazedCell *found) {
@@ -56,14 +67,4 @@ size_t graph_entrances(const Graph *graph, MazedCell cell, MazedCell *found) {
     }
     found[0] = cell;
     return 1;
-}
-
-double graph_edge_cost(const Graph *graph, MazedCell from, MazedCell to) {
-    const MazedGrid *grid = graph->board->grid;
-    const MazedRules *rules = &graph->board->rules;
-    if (grid_is_uniform(grid)) {
-        return cost_at_least(grid, rules, from, to);
-    }
-    double cost = move_cost(grid, rules, direction_between(from, to), grid_node(grid, to));
-    return graph->is_symmetric ? (cost + grid->costs[grid_node(grid, from)]) / 2 : cost;
 }

@@ -1,5 +1,5 @@
 /* The graph that a hierarchy is built on: the subgoals where subgoals_serve() the board, and
- * otherwise every open cell. An edge is a segment or a move, and exists in both directions. */
+ * otherwise every open cell. An edge is a segment or a move. */
 #ifndef MAZED_INDEX_HIERARCHY_GRAPH_H
 #define MAZED_INDEX_HIERARCHY_GRAPH_H
 
@@ -7,6 +7,7 @@
 
 #include "grid/ranks.h"
 #include "index/subgoals/visibility.h"
+#include "solver/expansion/expansion.h"
 
 typedef uint32_t Vertex;
 
@@ -16,9 +17,10 @@ typedef struct {
     const Board *board;
     Visibility visibility; /* only for subgoals */
     bool has_subgoals;
-    /* Whether an edge costs the same both ways. On weighted ground without diagonals it is made to,
-     * by charging half of each end: see graph_route_cost(). */
-    bool is_symmetric;
+    bool is_symmetric; /* each edge has a reverse at the same cost */
+    /* Where a move costs just the cell that it enters, it is made symmetric by charging half of
+     * each end: see graph_route_cost(). */
+    bool halves_costs;
     RankWord *vertices; /* by node */
     Vertex vertex_count;
 } Graph;
@@ -33,20 +35,26 @@ static inline Vertex graph_vertex(const Graph *graph, MazedCell cell) {
 /* Fills in the cell of each vertex. */
 void graph_list_cells(const Graph *graph, MazedCell *cells);
 
-/* The next two list up to visibility_capacity() vertices and return their number. First, the
- * neighbours of a vertex that come after it. */
-size_t graph_later_neighbours(const Graph *graph, MazedCell vertex, MazedCell *found);
+typedef void UseEdge(void *user, Vertex from, Vertex to, double cost);
 
-/* Where a route from or to an open cell joins the graph, at cost_at_least() from it. */
+/* Passes on the edges that leave the vertex at `cell`; in a symmetric graph, only those to later
+ * vertices. `found` is scratch for visibility_capacity() cells. */
+void graph_each_edge(const Graph *graph, MazedCell cell, MazedCell *found, UseEdge *use,
+                     void *user);
+
+/* Lists where a route from or to an open cell joins the graph, by a segment or on the spot, and
+ * returns their number, which is at most visibility_capacity(). */
 size_t graph_entrances(const Graph *graph, MazedCell cell, MazedCell *found);
 
-double graph_edge_cost(const Graph *graph, MazedCell from, MazedCell to);
+static inline double graph_segment_cost(const Graph *graph, MazedCell from, MazedCell to) {
+    return cost_at_least(graph->board->grid, &graph->board->rules, from, to);
+}
 
 /* The cost of a route whose edges add up to `sum`. */
 static inline double graph_route_cost(const Graph *graph, MazedCell from, MazedCell to,
                                       double sum) {
     const MazedGrid *grid = graph->board->grid;
-    if (grid_is_uniform(grid) || !graph->is_symmetric || isinf(sum)) {
+    if (!graph->halves_costs || isinf(sum)) {
         return sum;
     }
     return sum + (grid->costs[grid_node(grid, to)] - grid->costs[grid_node(grid, from)]) / 2;

@@ -15,6 +15,7 @@ typedef struct {
     Witnesses witnesses;
     Heap queue;
     uint32_t *levels; /* by vertex: the longest climb that ends there */
+    int64_t work_at_slice;
 } Contraction;
 
 /* Lower goes first. It needs the vertex's shortcuts in `witnesses`. */
@@ -45,6 +46,21 @@ static void contract(Contraction *contraction, Vertex vertex) {
     }
 }
 
+/* Past the first few, vertices only get dearer to contract. So a build gives up as soon as the rest
+ * would outlast the budget at the pace of the last slice. */
+static void check_pace(Contraction *contraction, Vertex rank) {
+    enum { SLICES = 32, FIRST_TELLING_SLICE = 3, LEAST_SLICE = 1024 };
+    BuildBudget *budget = contraction->remaining.budget;
+    Vertex slice = contraction->remaining.graph->vertex_count / SLICES;
+    if (slice >= LEAST_SLICE && rank % slice == 0) {
+        int64_t pace = contraction->work_at_slice - budget->work;
+        int64_t done = rank / slice;
+        budget_require(budget,
+                       done < FIRST_TELLING_SLICE || pace * (SLICES - done) <= budget->work);
+        contraction->work_at_slice = budget->work;
+    }
+}
+
 /* A priority is brought up to date only when its vertex comes first in the queue. */
 static void contract_all(Contraction *contraction, Vertex *ranks) {
     Heap *queue = &contraction->queue;
@@ -65,6 +81,7 @@ static void contract_all(Contraction *contraction, Vertex *ranks) {
         } else {
             contract(contraction, vertex);
             ranks[vertex] = rank++;
+            check_pace(contraction, rank);
         }
     }
 }

@@ -1,6 +1,7 @@
 #include "index/hierarchy/unpacking.h"
 
 #include "index/prefetch.h"
+#include "index/route_move.h"
 #include "solver/workspace.h"
 
 static const ScratchKey PENDING = {"index traversals to draw"};
@@ -8,8 +9,14 @@ static const ScratchKey PENDING = {"index traversals to draw"};
 /* Longer paths would save little time for much memory. */
 enum { MOST_CORNERS = 64 };
 
+enum { MOST_ARCS = 1 << 30 };
+
 static inline uint32_t corner_count(const ArcPath *path) {
-    return path->corners.end - path->corners.first;
+    return path->kind == PATH_RUNS ? path->second : 0;
+}
+
+static inline uint32_t half_of(const ArcPath *path, bool upper) {
+    return upper ? path->second : path->first;
 }
 
 static inline MazedCell corner_cell(uint32_t corner, int col_bits) {
@@ -20,10 +27,10 @@ Direction unpacking_first_move(const Unpacking *unpacking, uint32_t arc) {
     const ArcPath *path = &unpacking->of_arc[arc];
     bool downward = false;
     for (; corner_count(path) == 0; downward = true) {
-        path = &unpacking->of_arc[path->halves[downward]];
+        path = &unpacking->of_arc[half_of(path, downward)];
     }
     const uint32_t *end =
-        unpacking->corners + (downward ? path->corners.end - 1 : path->corners.first);
+        unpacking->corners + (downward ? path->first + path->second - 1 : path->first);
     return direction_between(corner_cell(*end, unpacking->col_bits),
                              corner_cell(end[downward ? -1 : 1], unpacking->col_bits));
 }
@@ -31,7 +38,7 @@ Direction unpacking_first_move(const Unpacking *unpacking, uint32_t arc) {
 void unpacking_expect(const Unpacking *unpacking, const uint32_t *arcs, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const ArcPath *path = &unpacking->of_arc[arcs[i]];
-        prefetch_bytes(unpacking->corners + path->corners.first,
+        prefetch_bytes(unpacking->corners + (path->kind == PATH_RUNS ? path->first : 0),
                        corner_count(path) * sizeof *unpacking->corners);
     }
 }
@@ -47,8 +54,10 @@ static inline MazedStatus draw_corners(const Unpacking *unpacking, Traversal tra
     int col_bits = unpacking->col_bits;
     ptrdiff_t step = traversal.downward ? -1 : 1;
     const uint32_t *corner =
-        unpacking->corners + (traversal.downward ? path->corners.end - 2 : path->corners.first + 1);
-    MazedStatus status = route_extend(route, corner_cell(*corner, col_bits));
+        unpacking->corners + (traversal.downward ? path->first + count - 2 : path->first + 1);
+    MazedCell first = corner_cell(*corner, col_bits);
+    MazedStatus status =
+        route->hex || route->jumps.count ? route_add_run(route, first) : route_extend(route, first);
     MazedCell *cells = list->cells + list->count;
     for (uint32_t i = 0; i < count - 2; i++) {
         corner += step;
@@ -58,14 +67,40 @@ static inline MazedStatus draw_corners(const Unpacking *unpacking, Traversal tra
     return status;
 }
 
+/* A loop of free links costs nothing, so a hierarchy may lead round one. This cuts off the short
+ * ones, and returns whether the route then ends at `to`. */
+static bool cut_link_loop(MazedRoute *route, MazedCell to) {
+    enum { LONGEST_LOOP = 64 };
+    MazedJumpList *jumps = &route->jumps;
+    for (size_t back = 1; back <= jumps->count && back <= LONGEST_LOOP; back++) {
+        size_t landing = route->corners.count - back;
+        if (jumps->jumps[jumps->count - back].landing != landing) {
+            return false;
+        }
+        if (cell_equal(route->corners.cells[landing - 1], to)) {
+            jumps->count -= back;
+            route->corners.count = landing;
+            return true;
+        }
+    }
+    return false;
+}
+
+static MazedStatus draw_jump(const Unpacking *unpacking, Traversal traversal, MazedRoute *route) {
+    size_t end = unpacking->of_arc[traversal.arc].first + !traversal.downward;
+    MazedCell to = corner_cell(unpacking->corners[end], unpacking->col_bits);
+    return cut_link_loop(route, to) ? MAZED_OK : route_move_to(route, unpacking->board, to);
+}
+
 MazedStatus unpack_arc(const Unpacking *unpacking, Traversal traversal, MazedWorkspace *workspace,
                        MazedRoute *route) {
     Traversal *pending = NULL;
     size_t capacity = 0;
     for (size_t count = 0;;) {
         const ArcPath *path = &unpacking->of_arc[traversal.arc];
-        if (corner_count(path) > 0) {
-            MazedStatus status = draw_corners(unpacking, traversal, route);
+        if (path->kind != PATH_HALVES) {
+            MazedStatus status = path->kind == PATH_RUNS ? draw_corners(unpacking, traversal, route)
+                                                         : draw_jump(unpacking, traversal, route);
             if (status != MAZED_OK || count == 0) {
                 return status;
             }
@@ -78,8 +113,8 @@ MazedStatus unpack_arc(const Unpacking *unpacking, Traversal traversal, MazedWor
                 return MAZED_NO_MEMORY;
             }
         }
-        pending[count++] = (Traversal){path->halves[!traversal.downward], false};
-        traversal = (Traversal){path->halves[traversal.downward], true};
+        pending[count++] = (Traversal){half_of(path, !traversal.downward), false};
+        traversal = (Traversal){half_of(path, traversal.downward), true};
     }
 }
 
@@ -95,50 +130,61 @@ typedef struct {
 /* Whether the segment between the two is free and, so far as rounding tells, no cheaper than
  * `cost`. It often has fewer corners than the route that the shortcut stands for. */
 static bool segment_will_do(const Graph *graph, MazedCell from, MazedCell to, double cost) {
-    return graph->has_subgoals && cost <= with_margin(graph_edge_cost(graph, from, to)) &&
+    return graph->has_subgoals && cost <= with_margin(graph_segment_cost(graph, from, to)) &&
            visibility_is_clear(&graph->visibility, from, to);
 }
 
-/* Draws an arc in the draft, or leaves that with one corner. */
-static MazedStatus draft_arc(Unpacker *unpacker, Vertex low, uint32_t at) {
-    const Hierarchy *hierarchy = unpacker->hierarchy;
+/* The move is found the way that it is travelled, which for an inward arc is downward. */
+static MazedStatus draft_move(const Board *board, Side side, MazedCell low, MazedCell high,
+                              MazedRoute *draft) {
+    draft->corners.cells[0] = side == OUTWARD ? low : high;
+    MazedStatus status = route_move_to(draft, board, side == OUTWARD ? high : low);
+    if (side == INWARD) {
+        cell_list_reverse(&draft->corners);
+    }
+    return status;
+}
+
+/* Draws an arc in the draft, which starts at its lower end, or leaves it to be drawn by halves. */
+static MazedStatus draft_arc(Unpacker *unpacker, Side side, uint32_t at) {
+    const Graph *graph = &unpacker->hierarchy->graph;
     const Unpacking *unpacking = unpacker->unpacking;
-    Arc arc = hierarchy->arcs[at];
-    MazedCell from = hierarchy->cells[low];
-    MazedCell to = hierarchy->cells[arc.head];
+    Arc arc = unpacker->hierarchy->arcs[at];
     MazedRoute *draft = &unpacker->draft;
-    route_clear(draft);
-    MazedStatus status = route_extend(draft, from);
-    if (status != MAZED_OK) {
-        return status;
+    MazedCell from = route_end(draft);
+    MazedCell to = unpacker->hierarchy->cells[arc.head];
+    if (arc.middle == NO_VERTEX && !graph->has_subgoals) {
+        return draft_move(graph->board, side, from, to, draft);
     }
-    if (arc.middle == NO_VERTEX || segment_will_do(&hierarchy->graph, from, to, arc.cost)) {
-        return route_add_segment(hierarchy->graph.board->rules.diagonal, from, to, draft);
+    if (arc.middle == NO_VERTEX || segment_will_do(graph, from, to, arc.cost)) {
+        return route_add_segment(graph->board->rules.diagonal, from, to, draft);
     }
-    const uint32_t *halves = unpacking->of_arc[at].halves;
-    uint32_t lower = corner_count(&unpacking->of_arc[halves[0]]);
-    uint32_t upper = corner_count(&unpacking->of_arc[halves[1]]);
+    ArcPath halves = unpacking->of_arc[at];
+    uint32_t lower = corner_count(&unpacking->of_arc[halves.first]);
+    uint32_t upper = corner_count(&unpacking->of_arc[halves.second]);
     if (lower == 0 || upper == 0 || lower + upper > MOST_CORNERS ||
         unpacker->corner_count > unpacker->corner_quota) {
         return MAZED_OK;
     }
-    status = draw_corners(unpacking, (Traversal){halves[0], true}, draft);
-    return status == MAZED_OK ? draw_corners(unpacking, (Traversal){halves[1], false}, draft)
+    MazedStatus status = draw_corners(unpacking, (Traversal){halves.first, true}, draft);
+    return status == MAZED_OK ? draw_corners(unpacking, (Traversal){halves.second, false}, draft)
                               : status;
 }
 
 static void store_arc(Unpacker *unpacker, Side side, Vertex low, uint32_t at) {
+    const Hierarchy *hierarchy = unpacker->hierarchy;
     Unpacking *unpacking = unpacker->unpacking;
     BuildBudget *budget = unpacker->budget;
     ArcPath *path = &unpacking->of_arc[at];
-    Arc arc = unpacker->hierarchy->arcs[at];
+    Arc arc = hierarchy->arcs[at];
     if (arc.middle != NO_VERTEX) {
-        path->halves[0] =
-            hierarchy_find_arc(unpacker->hierarchy, side_opposite(side), arc.middle, low);
-        path->halves[1] = hierarchy_find_arc(unpacker->hierarchy, side, arc.middle, arc.head);
+        *path = (ArcPath){hierarchy_find_arc(hierarchy, side_opposite(side), arc.middle, low),
+                          hierarchy_find_arc(hierarchy, side, arc.middle, arc.head), PATH_HALVES};
     }
     const MazedCellList *draft = &unpacker->draft.corners;
-    if (!budget_note(budget, draft_arc(unpacker, low, at)) || draft->count < 2) {
+    if (!budget_note(
+            budget, route_start(&unpacker->draft, unpacking->board->grid, hierarchy->cells[low])) ||
+        !budget_note(budget, draft_arc(unpacker, side, at)) || draft->count < 2) {
         return;
     }
     size_t first = unpacker->corner_count;
@@ -150,14 +196,17 @@ static void store_arc(Unpacker *unpacker, Side side, Vertex low, uint32_t at) {
             unpacking->corners[first + i] = (uint32_t)draft->cells[i].row << unpacking->col_bits |
                                             (uint32_t)draft->cells[i].col;
         }
-        path->corners = (Range){(uint32_t)first, (uint32_t)end};
+        *path = (ArcPath){(uint32_t)first, (uint32_t)draft->count,
+                          unpacker->draft.jumps.count ? PATH_JUMP : PATH_RUNS};
         unpacker->corner_count = end;
     }
 }
 
 bool unpacking_build(Unpacking *unpacking, const Hierarchy *hierarchy, BuildBudget *budget) {
     const Graph *graph = &hierarchy->graph;
+    budget_require(budget, hierarchy->arc_count < MOST_ARCS);
     *unpacking = (Unpacking){
+        .board = graph->board,
         .of_arc = budget_take(budget, hierarchy->arc_count, sizeof(ArcPath)),
         .col_bits = 32 - __builtin_clz((uint32_t)graph->board->grid->cols),
     };
@@ -172,7 +221,7 @@ bool unpacking_build(Unpacking *unpacking, const Hierarchy *hierarchy, BuildBudg
             }
         }
     }
-    cell_list_free(&unpacker.draft.corners);
+    route_free(&unpacker.draft);
     unpacking->corners =
         budget_trim(budget, unpacking->corners, unpacker.corner_count, sizeof *unpacking->corners);
     return budget_ok(budget);

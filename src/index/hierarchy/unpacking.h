@@ -7,12 +7,20 @@
 #include "grid/route.h"
 #include "index/hierarchy/hierarchy.h"
 
+typedef enum {
+    PATH_RUNS,   /* `second` corners from `first` on, both ends included */
+    PATH_JUMP,   /* the same, but the two are joined by a link or across an edge of the grid */
+    PATH_HALVES, /* the arcs from a shortcut's middle to its lower and its upper end */
+} PathKind;
+
 typedef struct {
-    Range corners; /* with both ends. Empty for a shortcut that must be drawn from its halves */
-    uint32_t halves[2]; /* the arcs from its middle to its lower and its upper end */
+    uint32_t first;
+    uint32_t second : 30;
+    uint32_t kind : 2;
 } ArcPath;
 
 typedef struct {
+    const Board *board;
     ArcPath *of_arc;
     uint32_t *corners; /* the row, above `col_bits` bits of column */
     int col_bits;

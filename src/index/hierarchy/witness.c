@@ -28,7 +28,7 @@ void witnesses_free(Witnesses *witnesses) {
     }
 }
 
-static size_t expand(Witnesses *witnesses, HeapItem item, double limit) {
+static size_t relax_arcs(Witnesses *witnesses, HeapItem item, double limit) {
     const Arc *arcs = contraction_graph_arcs(witnesses->remaining, OUTWARD, item.id);
     size_t count = witnesses->remaining->lists[OUTWARD][item.id].count;
     double *costs = witnesses->costs;
@@ -103,7 +103,7 @@ static size_t search(Witnesses *witnesses, Vertex from, size_t target_count, siz
            witnesses->reached_count < MOST_QUEUED) {
         HeapItem item = heap_pop(&witnesses->heap);
         if (item.key == witnesses->costs[item.id]) {
-            work += expand(witnesses, item, limit) + target_count + 16;
+            work += relax_arcs(witnesses, item, limit) + target_count + 16;
             limit = drop_witnessed(witnesses, &target_count);
             effort--;
         }

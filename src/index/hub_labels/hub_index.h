@@ -16,7 +16,7 @@ typedef struct {
 bool hub_index_build(HubIndex *hub_index, const Board *board, BuildBudget *budget);
 void hub_index_free(HubIndex *hub_index);
 
-/* As index_solve(), for cells that a route joins. */
+/* As index_solve(). */
 MazedStatus hub_index_solve(const HubIndex *hub_index, const Leg *leg, const MazedContext *context,
                             MazedRoute *route);
 

@@ -23,7 +23,7 @@ static void meet_by_label(Meeting *best, const UpwardSearch *merged, const Seed 
 
 /* A seed is passed over if even open ground from there to the far end would be too dear. */
 static Meeting meet(const UpwardSearch *merged, const UpwardSearch *scanned) {
-    const Board *board = merged->hub_index->hierarchy.graph.board;
+    const Graph *graph = &merged->hub_index->hierarchy.graph;
     Meeting best = {.cost = INFINITY};
     for (size_t i = 0; i < scanned->hub_count; i++) {
         Vertex hub = scanned->hubs[i];
@@ -32,8 +32,10 @@ static Meeting meet(const UpwardSearch *merged, const UpwardSearch *scanned) {
     }
     for (size_t i = 0; i < scanned->seed_count; i++) {
         const Seed *seed = &scanned->seeds[i];
-        if (seed->cost + cost_at_least(board->grid, &board->rules, seed->cell, merged->cell) <
-            best.cost) {
+        double onward = board_is(graph->board, BOARD_PLAIN)
+                            ? graph_segment_cost(graph, seed->cell, merged->cell)
+                            : 0;
+        if (seed->cost + onward < best.cost) {
             meet_by_label(&best, merged, seed);
         }
     }
@@ -80,10 +82,12 @@ static MazedStatus solve_by_hub(const HubIndex *hub_index, const Leg *leg,
     Meeting meeting = meet(&searches[fewer], &searches[more]);
     const Board *board = hub_index->hierarchy.graph.board;
     /* Only then does the cost tell the length. */
-    bool moves_are_alike =
-        grid_is_uniform(board->grid) && board->rules.diagonal == MAZED_DIAGONAL_NEVER;
+    bool moves_are_alike = grid_is_uniform(board->grid) && !board->grid->links &&
+                           board->rules.diagonal == MAZED_DIAGONAL_NEVER;
     MazedStatus status = MAZED_OK;
-    if (leg->want_path || !moves_are_alike) {
+    if (isinf(meeting.cost)) {
+        route_clear(route);
+    } else if (leg->want_path || !moves_are_alike) {
         UpwardPath paths[2];
         HubChoice choices[2];
         choices[more] = meeting.choice;
@@ -91,10 +95,10 @@ static MazedStatus solve_by_hub(const HubIndex *hub_index, const Leg *leg,
         upward_trace_both(searches, choices, paths);
         status = draw_route(hub_index, paths, leg, context, route);
     }
-    if (moves_are_alike) {
+    if (route_exists(route) && moves_are_alike) {
         route_set_moves(route, board->grid, &board->rules,
                         (int64_t)(meeting.cost / board->grid->min_cost + 0.5), 0);
-    } else if (status == MAZED_OK) {
+    } else if (route_exists(route) && status == MAZED_OK) {
         route_measure(route, board->grid, &board->rules);
     }
     upward_clear(&searches[OUTWARD]);
@@ -106,7 +110,7 @@ MazedStatus hub_index_solve(const HubIndex *hub_index, const Leg *leg, const Maz
                             MazedRoute *route) {
     const Graph *graph = &hub_index->hierarchy.graph;
     const Board *board = graph->board;
-    MazedStatus status = route_extend(route, leg->source);
+    MazedStatus status = route_start(route, board->grid, leg->source);
     if (status != MAZED_OK) {
         return status;
     }

@@ -2,6 +2,10 @@
 
 #include <math.h>
 
+/* Each doubling of the labels takes about a third off a query. Past this size that is a microsecond
+ * or two, which is less than its JSON takes. */
+enum { ENTRIES_PER_CELL = 4, LEAST_ENTRIES = 2 * 1000 * 1000 };
+
 typedef enum { PART_UPWARD, PART_SHARED, PART_DOWNWARD } Part;
 
 typedef struct {
@@ -143,7 +147,10 @@ static void label_downward(Labeller *labeller) {
     for (Vertex vertex = 0; vertex < graph->vertex_count; vertex++) {
         labeller->costs[vertex] = INFINITY;
     }
-    while (labels->lowest > 0 && add_label(labeller, OUTWARD, labels->lowest - 1) &&
+    size_t most_entries = ENTRIES_PER_CELL * grid_open_count(graph->board->grid);
+    most_entries = most_entries > LEAST_ENTRIES ? most_entries : LEAST_ENTRIES;
+    while (labels->lowest > 0 && labeller->entry_count < most_entries &&
+           add_label(labeller, OUTWARD, labels->lowest - 1) &&
            (graph->is_symmetric || add_label(labeller, INWARD, labels->lowest - 1))) {
         labels->lowest--;
     }

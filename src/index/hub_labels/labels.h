@@ -2,7 +2,8 @@
  * Paths", 2012). A vertex's label lists hubs that it can climb to, with their costs, such that some
  * cheapest route between two vertices passes a hub in both their labels.
  *
- * Labels are made from the top of the hierarchy down, for as long as the budget lasts. */
+ * Labels are made from the top of the hierarchy down, for as long as they pay and the budget lasts.
+ */
 #ifndef MAZED_INDEX_HUB_LABELS_LABELS_H
 #define MAZED_INDEX_HUB_LABELS_LABELS_H
 

@@ -65,8 +65,7 @@ static inline void add_seed(UpwardSearch *search, Seed seed) {
 }
 
 static void enter(UpwardSearch *search, MazedCell cell, MazedCell entrance, Vertex vertex) {
-    const Board *board = search->hub_index->hierarchy.graph.board;
-    double cost = cost_at_least(board->grid, &board->rules, cell, entrance);
+    double cost = graph_segment_cost(&search->hub_index->hierarchy.graph, cell, entrance);
     if (vertex < search->hub_index->labels.lowest) {
         reach(search, vertex, cost, NO_VERTEX);
         return;

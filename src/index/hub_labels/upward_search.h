@@ -4,27 +4,9 @@
 #ifndef MAZED_INDEX_HUB_LABELS_UPWARD_SEARCH_H
 #define MAZED_INDEX_HUB_LABELS_UPWARD_SEARCH_H
 
-#include <string.h>
-
 #include "base/min_heap.h"
+#include "index/cost_key.h"
 #include "index/hub_labels/hub_index.h"
-
-/* A cost as an integer that is larger when the cost is smaller, and 0 for none. Zeroed memory is
- * then "nothing reached", and taking the better of two needs no branch. */
-typedef uint64_t CostKey;
-
-static inline CostKey key_of(double cost) {
-    uint64_t bits;
-    memcpy(&bits, &cost, sizeof bits);
-    return UINT64_C(0x7ff0000000000000) - bits; /* the bits of INFINITY */
-}
-
-static inline double key_cost(CostKey key) {
-    uint64_t bits = UINT64_C(0x7ff0000000000000) - key;
-    double cost;
-    memcpy(&cost, &bits, sizeof cost);
-    return cost;
-}
 
 /* A label seed: a vertex with a label, its cost from the cell, and the entries that may serve. */
 typedef struct {

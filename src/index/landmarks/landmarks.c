@@ -1,88 +1,151 @@
 #include "index/landmarks/landmarks.h"
 
-#include "base/cpu.h"
 #include "index/prefetch.h"
 #include "solver/search/search.h"
 
-#if CPU_CAN_BUILD_AVX2
-#include <immintrin.h>
-#endif
+/* What a search of the whole board takes, its queue included. */
+enum { SEARCH_BYTES = 32 * 1024, SEARCH_BYTES_PER_NODE = 11, SEARCH_WORK_PER_CELL = 32 };
 
-/* Columns come in fours, up to one cache line for each node. */
-enum { GROUP = 4, MOST_COLUMNS = 16 };
+/* Twice the columns take about a quarter off a search, so a large board gets only the usual. */
+enum { LEAST_COLUMNS = 4, USUAL_COLUMNS = 64, AMPLE_BYTES = 120 * 1000 * 1000 };
 
-/* What a search takes, its queue included. */
-enum { SEARCH_BYTES = 32 * 1024, SEARCH_BYTES_PER_NODE = 11, SEARCH_WORK_PER_NODE = 32 };
+typedef struct {
+    Landmarks *landmarks;
+    BuildBudget *budget;
+    MazedContext context;
+    Ticks *nearest; /* by node: the cost from the nearest landmark so far */
+    Search search;
+} Placer;
 
-/* Rounding to ticks can overstate a move by one tick. Reading each as a little less than it was
- * takes more than that off even the cheapest move, so A* never has to open a node again. */
-static const double TICKS_PER_MIN_COST = 1024;
-static const double MIN_COSTS_PER_TICK = 1.0 / 1026;
+static bool search_from(Placer *placer, Node node, bool toward) {
+    const Board *board = placer->landmarks->board;
+    MazedCell cell = grid_cell(board->grid, node);
+    SearchPlan plan = {.method = MAZED_DIJKSTRA, .origins = {&cell, 1}, .toward_origins = toward};
+    Search search;
+    MazedStatus status = search_run(board, &plan, &placer->context, &search);
+    placer->search = search;
+    return budget_note(placer->budget, status);
+}
 
-/* Stores a search as one column. Returns the node farthest from all landmarks so far. */
-static Node store_search(Landmarks *landmarks, const Search *search, size_t column,
-                         BuildBudget *budget) {
+static int compare_costs(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* Ticks are as fine as the costs between most cells allow: a few very dear ones do not count. */
+static double choose_tick(const Placer *placer) {
+    enum { SAMPLES = 256 };
+    const MazedGrid *grid = placer->landmarks->board->grid;
+    double sample[SAMPLES + 1] = {grid->min_cost};
+    size_t count = 1;
+    size_t stride = grid_open_count(grid) / SAMPLES + 1;
+    size_t passed = 0;
+    for (Node node = 0; node < grid->node_count; node++) {
+        if (search_has_settled(&placer->search, node) && ++passed % stride == 0) {
+            sample[count++] = fmax(search_cost(&placer->search, node), grid->min_cost);
+        }
+    }
+    qsort(sample, count, sizeof *sample, compare_costs);
+    return fmin(1.1 * sample[count - 1], 3 * sample[count / 2]) / MOST_TICKS;
+}
+
+/* Stores the last search as a column. Returns the node that is farthest from every landmark. */
+static Node store_column(Placer *placer, size_t column) {
+    const Landmarks *landmarks = placer->landmarks;
     const MazedGrid *grid = landmarks->board->grid;
-    double per_cost = TICKS_PER_MIN_COST / grid->min_cost;
+    double per_cost = 1 / landmarks->tick;
     Node farthest = 0;
     int32_t most = -1;
-    for (Node node = 0; node < grid->node_count && budget_watch(budget, 1); node++) {
-        if (!search_has_settled(search, node)) {
-            continue;
+    for (MazedCell cell = {0, 0};
+         cell.row < grid->rows && budget_watch(placer->budget, (size_t)grid->cols); cell.row++) {
+        for (cell.col = 0; cell.col < grid->cols; cell.col++) {
+            Node node = grid_node(grid, cell);
+            if (!grid_is_open(grid, node)) {
+                continue;
+            }
+            double exact = search_cost(&placer->search, node) * per_cost;
+            Ticks ticks = exact < MOST_TICKS ? (Ticks)exact : MOST_TICKS;
+            *landmarks_ticks(landmarks, cell, column) = column % 2 ? MOST_TICKS - ticks : ticks;
+            Ticks *nearest = &placer->nearest[node];
+            *nearest = column == 0 || ticks < *nearest ? ticks : *nearest;
+            if (*nearest > most && exact < INFINITY) {
+                farthest = node;
+                most = *nearest;
+            }
         }
-        int32_t *ticks = landmarks->ticks + (size_t)node * landmarks->columns;
-        double exact = search->costs[node] * per_cost;
-        int32_t nearest = exact < INT32_MAX ? (int32_t)exact : INT32_MAX;
-        ticks[column] = column % 2 ? -nearest : nearest;
-        for (size_t i = 0; i < column; i++) {
-            nearest = abs(ticks[i]) < nearest ? abs(ticks[i]) : nearest;
-        }
-        farthest = nearest > most ? node : farthest;
-        most = nearest > most ? nearest : most;
     }
     return farthest;
 }
 
-static Node measure(Landmarks *landmarks, size_t column, Node node, const MazedContext *context,
-                    BuildBudget *budget) {
-    const Board *board = landmarks->board;
-    MazedCell cell = grid_cell(board->grid, node);
-    SearchPlan plan = {
-        .method = MAZED_DIJKSTRA, .origins = {&cell, 1}, .toward_origins = column % 2};
-    Search search;
-    return budget_note(budget, search_run(board, &plan, context, &search))
-               ? store_search(landmarks, &search, column, budget)
-               : node;
+/* The first search only finds an edge of the component, from which the second sees its size. */
+static void place_all(Placer *placer, Node start) {
+    Landmarks *landmarks = placer->landmarks;
+    if (!search_from(placer, start, false)) {
+        return;
+    }
+    landmarks->tick = 2 * choose_tick(placer);
+    Node next = store_column(placer, 0);
+    for (size_t i = 0; i < landmarks->columns && search_from(placer, next, i % 2); i++) {
+        landmarks->tick = i == 0 ? choose_tick(placer) : landmarks->tick;
+        Node farthest = store_column(placer, i);
+        next = i % 2 ? farthest : next;
+    }
 }
 
-static size_t affordable_columns(const MazedGrid *grid, const BuildBudget *budget) {
-    size_t nodes = (size_t)grid->node_count;
-    size_t for_searches = SEARCH_BYTES + nodes * SEARCH_BYTES_PER_NODE;
+/* Returns how many slots the tiles take. */
+static size_t number_slots(Landmarks *landmarks) {
+    const MazedGrid *grid = landmarks->board->grid;
+    uint32_t count = 1;
+    for (MazedCell cell = {0, 0}; cell.row < grid->rows; cell.row++) {
+        for (cell.col = 0; cell.col < grid->cols; cell.col++) {
+            uint32_t *slot = &landmarks->slots[landmarks_tile(landmarks, cell)];
+            *slot = *slot == 0 && grid_cell_is_open(grid, cell) ? count++ : *slot;
+        }
+    }
+    return count;
+}
+
+static size_t smaller(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static size_t affordable_columns(const MazedGrid *grid, size_t slots, const BuildBudget *budget) {
+    size_t for_search = SEARCH_BYTES + (size_t)grid->node_count * SEARCH_BYTES_PER_NODE;
     size_t by_memory =
-        budget->bytes > for_searches ? (budget->bytes - for_searches) / sizeof(int32_t) / nodes : 0;
-    size_t by_work = (size_t)budget->work / SEARCH_WORK_PER_NODE / (grid_open_count(grid) + 1);
-    size_t count = by_memory < by_work ? by_memory : by_work;
-    return count < MOST_COLUMNS ? count / GROUP * GROUP : MOST_COLUMNS;
+        budget->bytes > for_search ? (budget->bytes - for_search) / sizeof(TileColumn) / slots : 0;
+    size_t by_work = (size_t)budget->work / SEARCH_WORK_PER_CELL / (grid_open_count(grid) + 1);
+    size_t wanted = AMPLE_BYTES / sizeof(TileColumn) / slots;
+    wanted = wanted < USUAL_COLUMNS ? USUAL_COLUMNS : smaller(wanted, MOST_COLUMNS);
+    return smaller(wanted, smaller(by_memory, by_work)) / 2 * 2;
+}
+
+static bool take_table(Landmarks *landmarks, BuildBudget *budget) {
+    size_t slots = number_slots(landmarks);
+    landmarks->columns = affordable_columns(landmarks->board->grid, slots, budget);
+    budget_require(budget, landmarks->columns >= LEAST_COLUMNS);
+    char *block = landmarks->block =
+        budget_take(budget, slots * landmarks->columns + 1, sizeof(TileColumn));
+    landmarks->table = block ? (TileColumn *)(block + -(uintptr_t)block % CACHE_LINE) : NULL;
+    return block != NULL;
 }
 
 bool landmarks_build(Landmarks *landmarks, const Board *board, Node start, BuildBudget *budget) {
-    *landmarks = (Landmarks){.board = board, .columns = affordable_columns(board->grid, budget)};
-    if (!budget_require(budget, landmarks->columns > 0)) {
-        return false;
+    const MazedGrid *grid = board->grid;
+    *landmarks =
+        (Landmarks){.board = board, .tiles_across = (size_t)(grid->cols - 1) / TILE_COLS + 1};
+    landmarks->tile_count = landmarks->tiles_across * ((size_t)(grid->rows - 1) / TILE_ROWS + 1);
+    landmarks->slots = budget_take(budget, landmarks->tile_count, sizeof *landmarks->slots);
+    Placer placer = {
+        .landmarks = landmarks,
+        .budget = budget,
+        .context = {.workspace = mazed_workspace_new(), .stop = budget->meter.stop},
+        .nearest = budget_take(budget, (size_t)grid->node_count, sizeof(Ticks)),
+    };
+    if (budget_note(budget, placer.context.workspace ? MAZED_OK : MAZED_NO_MEMORY) &&
+        take_table(landmarks, budget)) {
+        place_all(&placer, start);
     }
-    size_t size = (size_t)board->grid->node_count * landmarks->columns * sizeof *landmarks->ticks;
-    char *block = landmarks->block = budget_take(budget, size + CACHE_LINE, 1);
-    landmarks->ticks = block ? (int32_t *)(block + -(uintptr_t)block % CACHE_LINE) : NULL;
-    MazedContext context = {.workspace = mazed_workspace_new(), .stop = budget->meter.stop};
-    if (block && budget_note(budget, context.workspace ? MAZED_OK : MAZED_NO_MEMORY)) {
-        /* This search only finds an edge of the component. The next one overwrites it. */
-        Node next = measure(landmarks, 0, start, &context, budget);
-        for (size_t i = 0; i < landmarks->columns && budget_ok(budget); i += 2) {
-            measure(landmarks, i, next, &context, budget);
-            next = measure(landmarks, i + 1, next, &context, budget);
-        }
-    }
-    mazed_workspace_free(context.workspace);
+    mazed_workspace_free(placer.context.workspace);
+    budget_return(budget, placer.nearest);
     if (!budget_ok(budget)) {
         landmarks_free(landmarks);
     }
@@ -90,69 +153,16 @@ bool landmarks_build(Landmarks *landmarks, const Board *board, Node start, Build
 }
 
 void landmarks_free(Landmarks *landmarks) {
+    memory_free(landmarks->slots);
     memory_free(landmarks->block);
     *landmarks = (Landmarks){0};
 }
 
-typedef struct {
-    const Landmarks *landmarks;
-    const int32_t *destination;
-    double tick;
-} Aim;
-
-/* A node's ticks. Those of its neighbours will be wanted if it is expanded. */
-static inline const int32_t *visit(const Landmarks *landmarks, Node node) {
-    size_t across = landmarks->columns;
-    size_t down = across * (size_t)landmarks->board->grid->pitch;
-    const int32_t *ticks = landmarks->ticks + (size_t)node * across;
-    __builtin_prefetch(ticks - down);
-    __builtin_prefetch(ticks - across);
-    __builtin_prefetch(ticks + across);
-    __builtin_prefetch(ticks + down);
-    return ticks;
-}
-
-static double bound_at(const void *data, Node node) {
-    const Aim *aim = data;
-    const int32_t *ticks = visit(aim->landmarks, node);
-    int32_t most = 0;
-    for (size_t i = 0; i < aim->landmarks->columns; i++) {
-        int32_t gap = aim->destination[i] - ticks[i];
-        most = gap > most ? gap : most;
+double landmarks_bound(const Landmarks *landmarks, MazedCell from, MazedCell to) {
+    int32_t most = 1;
+    for (size_t i = 0; i < landmarks->columns; i++) {
+        int32_t rise = *landmarks_ticks(landmarks, to, i) - *landmarks_ticks(landmarks, from, i);
+        most = rise > most ? rise : most;
     }
-    return most * aim->tick;
-}
-
-#if CPU_CAN_BUILD_AVX2
-CPU_AVX2 static double bound_at_avx2(const void *data, Node node) {
-    const Aim *aim = data;
-    const int32_t *ticks = visit(aim->landmarks, node);
-    __m128i most = _mm_setzero_si128();
-    for (size_t i = 0; i < aim->landmarks->columns; i += GROUP) {
-        most = _mm_max_epi32(most, _mm_sub_epi32(_mm_loadu_si128((void *)(aim->destination + i)),
-                                                 _mm_loadu_si128((void *)(ticks + i))));
-    }
-    most = _mm_max_epi32(most, _mm_srli_si128(most, 8));
-    most = _mm_max_epi32(most, _mm_srli_si128(most, 4));
-    return _mm_cvtsi128_si32(most) * aim->tick;
-}
-#endif
-
-MazedStatus landmarks_solve(const Landmarks *landmarks, const Leg *leg, const MazedContext *context,
-                            MazedRoute *route) {
-    const MazedGrid *grid = landmarks->board->grid;
-    size_t destination = (size_t)grid_node(grid, leg->destination);
-    Aim aim = {landmarks, landmarks->ticks + destination * landmarks->columns,
-               grid->min_cost * MIN_COSTS_PER_TICK};
-    SearchPlan plan = {.method = MAZED_ASTAR,
-                       .origins = {&leg->source, 1},
-                       .goals = {&leg->destination, 1},
-                       .bound = {bound_at, &aim}};
-#if CPU_CAN_BUILD_AVX2
-    plan.bound.at = cpu_uses_avx2() ? bound_at_avx2 : bound_at;
-#endif
-    Search search;
-    MazedStatus status = search_run(landmarks->board, &plan, context, &search);
-    return status == MAZED_OK ? search_trace(&search, leg->destination, context->stop, route)
-                              : status;
+    return (most - 1) * landmarks->tick;
 }

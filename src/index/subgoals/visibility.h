@@ -1,4 +1,4 @@
-/* What a cell can see, on a uniform grid under `never` or `no_corner_cutting`.
+/* What a cell can see, on a plain grid of one cost under `never` or `no_corner_cutting`.
  *
  * A subgoal is an open cell at the outer corner of a wall (Uras, Koenig and Hernandez, "Subgoal
  * Graphs for Optimal Pathfinding in Eight-Neighbor Grids", 2013). Some cheapest route between any
@@ -25,7 +25,7 @@ typedef struct {
 } Visibility;
 
 static inline bool subgoals_serve(const Board *board) {
-    return grid_is_uniform(board->grid) &&
+    return board_is(board, BOARD_PLAIN | BOARD_ONE_COST) &&
            board->rules.diagonal <= MAZED_DIAGONAL_NO_CORNER_CUTTING;
 }
 
