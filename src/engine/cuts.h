@@ -15,6 +15,7 @@ typedef struct Cut Cut;
 /* Start it as zeros. */
 typedef struct {
     atomic_uint failures;
+    atomic_bool looked_in_vain; /* a brief search for a walled-in end has found none */
     _Atomic(Cut *) cuts[MOST_CUTS];
 } Cuts;
 

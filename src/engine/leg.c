@@ -10,6 +10,13 @@ static const ScratchKey DESTINATION_COSTS = {"destination costs"};
  * than one in this many. */
 enum { CELLS_PER_CELL_IN_RANGE = 16 };
 
+/* When changes have made this many of the nearest ends dearer, one search to them all is quicker.
+ */
+enum { MOST_REPAIRED_ENDS = 8 };
+
+/* Tables and routes add costs in different orders. */
+static const double ROUNDING = 1 + 0x1p-36;
+
 typedef struct {
     Trip *trip;
     MazedCell from;
@@ -34,8 +41,9 @@ static MazedAlgorithm start_searching(const LegTask *task) {
     return trip->result->algorithm;
 }
 
-/* The first open end that ties for the least of the costs. False if all are out of reach. */
-static bool pick_cheapest(const LegTask *task) {
+/* Picks the first open end that ties for the least of the costs, and returns its cost. NULL if all
+ * are out of reach. */
+static double *pick_cheapest(const LegTask *task) {
     MazedCells ends = task->ends;
     double *costs = task->costs;
     double least = INFINITY;
@@ -46,44 +54,56 @@ static bool pick_cheapest(const LegTask *task) {
     for (size_t i = 0; i < ends.count && least < INFINITY; i++) {
         if (costs[i] <= cost_with_ties(least)) {
             *task->end = ends.cells[i];
-            return true;
+            return &costs[i];
         }
     }
-    return false;
+    return NULL;
 }
 
-/* Whether a cheapest route of the indexed board is one of this board, at the same cost. */
-static bool survives_changes(const Trip *trip, MazedRoute *route) {
-    double cost = route->cost;
-    if (!board_allows_route(trip->board, route)) {
-        return false;
-    }
-    if (trip->map->difference.raises_costs) {
-        route_measure(route, trip->board->grid, &trip->board->rules);
-    }
-    return route->cost <= cost * (1 + 0x1p-40);
-}
+/* The next two set `holds` to whether the index answered. */
 
-/* `holds` says whether the index's answer is the board's too. */
-static MazedStatus ask_index(const LegTask *task, bool *holds) {
+static MazedStatus ask_index_for_route(const LegTask *task, bool *holds) {
     const Trip *trip = task->trip;
-    MazedStatus status = MAZED_OK;
+    Leg leg = {task->from, *task->end, trip->query.want_path};
     *holds = true;
-    if (task->ends.count > 1) {
-        status = index_table(trip->use.index, (MazedCells){&task->from, 1}, task->ends,
-                             trip->context, task->costs);
-        if (status != MAZED_OK || !pick_cheapest(task)) {
-            return status;
-        }
-    }
-    if (cell_equal(task->from, *task->end)) {
+    if (cell_equal(leg.source, leg.destination)) {
         return route_start(task->route, trip->board->grid, task->from);
     }
-    bool decides = trip->use.trust == INDEX_DECIDES;
-    Leg leg = {task->from, *task->end, trip->query.want_path || !decides};
-    status = index_solve(trip->use.index, &leg, trip->context, task->route);
-    *holds = status != MAZED_OK || decides || !route_exists(task->route) ||
-             task->route->cost > task->limit || survives_changes(trip, task->route);
+    if (trip->use.trust == INDEX_DECIDES) {
+        return index_solve(trip->use.index, &leg, trip->context, task->route);
+    }
+    Repair repair = repair_of(trip->use, trip->board);
+    return repair_solve(&repair, &leg, task->limit, trip->context, task->route, holds);
+}
+
+/* Unless a change can make a route cheaper, the old costs are lower bounds, and only the ends that
+ * look cheapest need a repair. */
+static MazedStatus ask_index_for_cheapest(const LegTask *task, bool *holds) {
+    const Trip *trip = task->trip;
+    Repair repair = repair_of(trip->use, trip->board);
+    MazedCells from = {&task->from, 1};
+    MazedStatus status =
+        repair.difference->opens || repair.difference->lowers_costs
+            ? repair_table(&repair, from, task->ends, trip->context, task->costs)
+            : index_table(repair.index, from, task->ends, trip->context, task->costs);
+    *holds = true;
+    for (size_t i = 0; i < task->ends.count && status == MAZED_OK; i++) {
+        *holds &= !isnan(task->costs[i]);
+    }
+    for (size_t repairs = 0; status == MAZED_OK && *holds; repairs++) {
+        route_clear(task->route);
+        double *expected = pick_cheapest(task);
+        if (!expected || *expected > cost_with_ties(task->limit)) {
+            break;
+        }
+        status = ask_index_for_route(task, holds);
+        double cost = route_exists(task->route) ? task->route->cost : INFINITY;
+        if (cost <= *expected * ROUNDING) {
+            break;
+        }
+        *expected = cost;
+        *holds &= repairs < MOST_REPAIRED_ENDS;
+    }
     return status;
 }
 
@@ -118,6 +138,14 @@ static MazedStatus search_for_cheapest(const LegTask *task, MazedAlgorithm solve
                : run_solver(task, solver);
 }
 
+static MazedStatus note_failure(const LegTask *task, MazedStatus status) {
+    const Trip *trip = task->trip;
+    if (status != MAZED_OK || route_exists(task->route) || task->limit < INFINITY) {
+        return status;
+    }
+    return cuts_learn((Cuts *)&trip->map->cuts, trip->board, task->from, task->ends, trip->context);
+}
+
 static MazedStatus search_leg(const LegTask *task) {
     const Trip *trip = task->trip;
     bool is_walled_in;
@@ -130,11 +158,7 @@ static MazedStatus search_leg(const LegTask *task) {
     bool can_stop_short = task->limit < INFINITY && algorithm_info(solver)->searches;
     status = task->ends.count > 1 || can_stop_short ? search_for_cheapest(task, solver)
                                                     : run_solver(task, solver);
-    if (status == MAZED_OK && !route_exists(task->route) && task->limit == INFINITY) {
-        Cuts *cuts = (Cuts *)&trip->map->cuts;
-        status = cuts_learn(cuts, trip->board, task->from, task->ends, trip->context);
-    }
-    return status;
+    return note_failure(task, status);
 }
 
 MazedStatus trip_solve_leg(Trip *trip, MazedCell from, MazedCells ends, double limit,
@@ -155,9 +179,14 @@ MazedStatus trip_solve_leg(Trip *trip, MazedCell from, MazedCells ends, double l
     }
     MazedStatus status = task.costs ? MAZED_OK : MAZED_NO_MEMORY;
     bool holds = status != MAZED_OK;
-    if (!holds && trip->use.trust >= INDEX_SUGGESTS &&
+    if (!holds && trip->use.trust != INDEX_NO_ROUTES &&
         (ends.count == 1 || index_has_tables(trip->use.index))) {
-        status = ask_index(&task, &holds);
+        status = ends.count > 1 ? ask_index_for_cheapest(&task, &holds)
+                                : ask_index_for_route(&task, &holds);
+        holds |= status != MAZED_OK;
+        if (holds && trip->use.trust == INDEX_REPAIRS) {
+            status = note_failure(&task, status);
+        }
     }
     status = holds ? status : search_leg(&task);
     if (route->cost > limit) {

@@ -166,32 +166,20 @@ size_t mazed_map_bytes(const MazedMap *map) {
            (index ? index_bytes(index) : 0) + (former ? index_bytes(former) : 0);
 }
 
-/* What only takes moves away, or makes them dearer, leaves an index's costs as lower bounds. */
-static IndexTrust trust_in_base(const MazedMap *map) {
-    const Difference *difference = &map->difference;
-    if (map->board == map->base->board) {
-        return INDEX_DECIDES;
-    }
-    if (difference->opens || difference->adds_moves) {
-        return INDEX_UNUSABLE;
-    }
-    return rules_equal(&map->board->rules, &map->base->board->rules) && !difference->lowers_costs
-               ? INDEX_SUGGESTS
-               : INDEX_RULES_OUT;
-}
-
 IndexUse map_index_use(const MazedMap *map, MazedAlgorithm asked) {
-    IndexUse use = {atomic_load(&map->index), INDEX_DECIDES, true};
-    if (!use.index && map->base) {
-        use = (IndexUse){atomic_load(&map->base->index), trust_in_base(map),
-                         difference_keeps_moves(&map->difference)};
+    static const Difference NONE;
+    const MazedMap *owner = map->base && !mazed_map_is_prepared(map) ? map->base : map;
+    IndexUse use = {.index = atomic_load(&owner->index),
+                    .difference = owner == map ? &NONE : &map->difference};
+    if (!use.index || use.difference->adds_moves) {
+        return (IndexUse){.trust = INDEX_NO_ROUTES};
     }
-    if (!use.index || !board_is(map->board, BOARD_PLAIN)) {
-        return (IndexUse){.trust = INDEX_UNUSABLE};
+    use.rules_out = !use.difference->opens;
+    use.knows_reach =
+        difference_keeps_moves(use.difference) && board_is(map->board, BOARD_REVERSIBLE);
+    if (asked == MAZED_AUTO && index_has_routes(use.index) &&
+        rules_equal(&map->board->rules, &owner->board->rules)) {
+        use.trust = map->board == owner->board ? INDEX_DECIDES : INDEX_REPAIRS;
     }
-    if (use.trust > INDEX_RULES_OUT && !(asked == MAZED_AUTO && index_has_routes(use.index))) {
-        use.trust = INDEX_RULES_OUT;
-    }
-    use.knows_reach &= board_is(map->board, BOARD_REVERSIBLE);
     return use;
 }

@@ -3,7 +3,7 @@
 #define MAZED_ENGINE_MAP_H
 
 #include "engine/cuts.h"
-#include "index/index.h"
+#include "index/repair/repair.h"
 #include "mazed/map.h"
 #include "solver/difference.h"
 
@@ -35,26 +35,26 @@ MazedStatus map_vacate(const MazedMap *map, const MazedQuery *query, MazedMap **
 /* Like mazed_map_prepare(), but it replaces the index that the map has. A map allows that once. */
 MazedStatus map_build_index(MazedMap *map, size_t memory_limit, const MazedContext *context);
 
-/* Each of these allows all that the ones before it do. */
 typedef enum {
-    INDEX_UNUSABLE,
-    INDEX_RULES_OUT, /* cells that it does not connect are not connected */
-    INDEX_SUGGESTS,  /* its route is a cheapest one, unless a change is in the way */
-    INDEX_DECIDES,   /* its routes and costs are the map's */
+    INDEX_NO_ROUTES,
+    INDEX_REPAIRS, /* its routes and costs are those of the map before its changes */
+    INDEX_DECIDES, /* they are the map's */
 } IndexTrust;
 
 typedef struct {
     const Index *index;
+    const Difference *difference; /* from the indexed board */
     IndexTrust trust;
-    bool knows_reach; /* a cell that it connects to another can reach it, under any rule */
+    bool rules_out;   /* cells that it does not connect are not connected, under any rule */
+    bool knows_reach; /* and one that it connects to another can reach it */
 } IndexUse;
 
 /* A question asks once, so that an index that arrives meanwhile does not change its course.
  * Only `auto` takes routes from an index. */
 IndexUse map_index_use(const MazedMap *map, MazedAlgorithm asked);
 
-static inline bool index_fills_tables(IndexUse use) {
-    return use.trust == INDEX_DECIDES && index_has_tables(use.index);
+static inline Repair repair_of(IndexUse use, const Board *board) {
+    return (Repair){use.index, board, use.difference};
 }
 
 #endif

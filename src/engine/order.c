@@ -23,8 +23,9 @@ static MazedStatus measure_ends_by_index(const Trip *trip, double *costs, size_t
     MazedCells ends = trip->query.destinations;
     double *table =
         scratch_get(trip->context->workspace, &END_COSTS, stops.count, ends.count * sizeof *table);
+    MazedTableQuery query = {.sources = stops, .destinations = ends};
     MazedStatus status =
-        table ? index_table(trip->use.index, stops, ends, trip->context, table) : MAZED_NO_MEMORY;
+        table ? table_fill(trip->board, trip->use, &query, trip->context, table) : MAZED_NO_MEMORY;
     for (size_t stop = 0; stop < stops.count && status == MAZED_OK; stop++) {
         costs[stop * stride] = INFINITY;
         for (size_t end = 0; end < ends.count; end++) {
@@ -59,7 +60,8 @@ static MazedStatus measure_ends(const Trip *trip, double *costs) {
         }
         return MAZED_OK;
     }
-    return index_fills_tables(trip->use) && ends <= MOST_INDEXED_ENDS
+    bool has_routes = trip->use.trust != INDEX_NO_ROUTES;
+    return has_routes && ends <= (index_has_tables(trip->use.index) ? MOST_INDEXED_ENDS : 1)
                ? measure_ends_by_index(trip, costs + stops, stops + 1)
                : measure_ends_by_flood(trip, costs + stops, stops + 1);
 }
@@ -94,8 +96,7 @@ static bool start_legs(const Trip *trip, Legs *legs) {
 
 static MazedStatus measure_rows(const Trip *trip, const Legs *legs, size_t first, size_t count) {
     MazedTableQuery table = {.sources = {legs->places + first, count},
-                             .destinations = {legs->places, legs->stops + 1},
-                             .algorithm = table_method(trip->board, trip->use, MAZED_AUTO)};
+                             .destinations = {legs->places, legs->stops + 1}};
     return table_fill(trip->board, trip->use, &table, trip->context,
                       legs->costs + first * (legs->stops + 1));
 }

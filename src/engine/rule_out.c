@@ -6,7 +6,7 @@
 enum { WALLED_IN_TURNS = 256 };
 
 static bool index_rules_out(const Trip *trip, MazedCell from, MazedCells ends) {
-    bool might = trip->use.trust < INDEX_RULES_OUT || ends.count == 0;
+    bool might = !trip->use.rules_out || ends.count == 0;
     for (size_t i = 0; i < ends.count && !might; i++) {
         might = grid_cell_is_open(trip->board->grid, ends.cells[i]) &&
                 index_connects(trip->use.index, trip->board->rules.diagonal, from, ends.cells[i]);
@@ -35,6 +35,10 @@ bool trip_rules_out(const Trip *trip, MazedCell from, MazedCells ends, double li
 MazedStatus trip_find_walled_in(const Trip *trip, MazedCell from, MazedCells ends, bool *found) {
     const MazedMap *map = trip->map;
     *found = map->base ? !difference_keeps_moves(&map->difference) : map->standable || map->crowded;
+    Cuts *cuts = (Cuts *)&map->cuts;
+    /* With one cost a look takes as long as a route, so a batch looks again only after a failure.
+     */
+    *found &= !board_is(trip->board, BOARD_ONE_COST) || !cuts->looked_in_vain || cuts->failures > 0;
     if (!*found) {
         return MAZED_OK;
     }
@@ -42,6 +46,9 @@ MazedStatus trip_find_walled_in(const Trip *trip, MazedCell from, MazedCells end
     reach_start(&reach, trip->board, from, WALLED_IN_TURNS, trip->context);
     for (size_t i = 0; i < ends.count && *found; i++) {
         *found = reach_test(&reach, ends.cells[i]) == REACH_NO;
+    }
+    if (!*found) {
+        cuts->looked_in_vain = true;
     }
     return reach.status;
 }

@@ -53,7 +53,7 @@ static MazedAlgorithm first_choice(const Trip *trip) {
     if (trip->query.fewest_turns) {
         return choose_search(trip->board, MAZED_AUTO, true);
     }
-    return trip->use.trust >= INDEX_SUGGESTS ? MAZED_INDEX : choose_solver(trip->board);
+    return trip->use.trust != INDEX_NO_ROUTES ? MAZED_INDEX : choose_solver(trip->board);
 }
 
 static MazedOutcome find_blocked_end(const MazedQuery *query, const MazedGrid *grid,

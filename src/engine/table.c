@@ -1,4 +1,4 @@
-/* A table takes one search for each cell of its shorter side. */
+/* What an index leaves of a table takes one search for each cell of its shorter side. */
 #include "engine/table.h"
 
 #include "base/team.h"
@@ -15,14 +15,26 @@ typedef struct {
     MazedCells origins;
     MazedCells goals;
     bool toward_origins;
+    bool is_partly_filled; /* then the rest is NAN */
     double *costs;
 } Lines;
+
+static bool has_nan(const double *first, size_t count, size_t stride) {
+    bool found = false;
+    for (size_t i = 0; i < count && !found; i++) {
+        found = isnan(first[i * stride]);
+    }
+    return found;
+}
 
 static MazedStatus fill_line(void *job, size_t line, const MazedContext *context) {
     const Lines *lines = job;
     const MazedCell *origin = &lines->origins.cells[line];
     double *first = lines->costs + line * (lines->toward_origins ? 1 : lines->goals.count);
     size_t stride = lines->toward_origins ? lines->origins.count : 1;
+    if (lines->is_partly_filled && !has_nan(first, lines->goals.count, stride)) {
+        return MAZED_OK;
+    }
     if (lines->method == MAZED_BITBOARD) { /* on its grids a route and its reverse cost the same */
         return tile_table(lines->board, *origin, lines->goals, context, first, stride);
     }
@@ -39,20 +51,24 @@ static MazedStatus fill_line(void *job, size_t line, const MazedContext *context
     return status;
 }
 
-MazedAlgorithm table_method(const Board *board, IndexUse use, MazedAlgorithm asked) {
-    if (asked != MAZED_AUTO) {
-        return asked;
-    }
-    return index_fills_tables(use) ? MAZED_INDEX : choose_for_table(board);
-}
-
-MazedStatus table_fill(const Board *board, IndexUse use, const MazedTableQuery *query,
+MazedStatus table_fill(const Board *board, IndexUse use, MazedTableQuery *query,
                        const MazedContext *context, double *costs) {
-    if (query->sources.count == 0 || query->destinations.count == 0) {
-        return MAZED_OK;
+    size_t count = query->sources.count * query->destinations.count;
+    bool asks_index = query->algorithm == MAZED_AUTO && use.trust != INDEX_NO_ROUTES;
+    if (asks_index) {
+        Repair repair = repair_of(use, board);
+        query->algorithm = MAZED_INDEX;
+        if (use.trust == INDEX_DECIDES && index_has_tables(use.index)) {
+            return index_table(use.index, query->sources, query->destinations, context, costs);
+        }
+        MazedStatus status =
+            repair_table(&repair, query->sources, query->destinations, context, costs);
+        if (status != MAZED_OK || !has_nan(costs, count, 1)) {
+            return status;
+        }
     }
-    if (query->algorithm == MAZED_INDEX) {
-        return index_table(use.index, query->sources, query->destinations, context, costs);
+    if (asks_index || query->algorithm == MAZED_AUTO) {
+        query->algorithm = choose_for_table(board);
     }
     bool by_columns = query->destinations.count < query->sources.count;
     Lines lines = {.board = board,
@@ -60,6 +76,7 @@ MazedStatus table_fill(const Board *board, IndexUse use, const MazedTableQuery *
                    .origins = by_columns ? query->destinations : query->sources,
                    .goals = by_columns ? query->sources : query->destinations,
                    .toward_origins = by_columns,
+                   .is_partly_filled = asks_index,
                    .costs = costs};
     return team_run(context, fill_line, &lines, lines.origins.count);
 }
@@ -73,7 +90,7 @@ MazedStatus mazed_table(const MazedMap *map, const MazedTableQuery *query,
     }
     IndexUse use = map_index_use(map, query->algorithm);
     MazedTableQuery settled = *query;
-    table->algorithm = settled.algorithm = table_method(map->board, use, query->algorithm);
+    table->algorithm = query->algorithm;
     table->unsupported = algorithm_info(query->algorithm)->tables
                              ? algorithm_unsupported_rule(query->algorithm, map->board)
                              : "table";
@@ -85,6 +102,8 @@ MazedStatus mazed_table(const MazedMap *map, const MazedTableQuery *query,
         return MAZED_NO_MEMORY;
     }
     table->costs = result_array(table->costs, count, sizeof *table->costs);
-    return table->costs ? table_fill(map->board, use, &settled, context, table->costs)
-                        : MAZED_NO_MEMORY;
+    MazedStatus status = table->costs ? table_fill(map->board, use, &settled, context, table->costs)
+                                      : MAZED_NO_MEMORY;
+    table->algorithm = settled.algorithm;
+    return status;
 }

@@ -68,6 +68,19 @@ static MazedStatus join_under(const MazedGrid *grid, MazedDiagonal rule, const R
                               : status;
 }
 
+/* A forest has one edge fewer than cells in each tree, and so does its forest of runs. */
+static bool is_forest(const MazedGrid *grid, const uint32_t *labels, uint32_t run_count) {
+    size_t count = 0;
+    for (uint32_t run = 0; run < run_count; run++) {
+        count += labels[run] == run;
+    }
+    for (Node first = grid->pitch; first < grid->node_count; first += 64) {
+        count += (size_t)__builtin_popcountll(grid_bits(grid, first) &
+                                              grid_bits(grid, first - grid->pitch));
+    }
+    return count == run_count;
+}
+
 static void flatten(uint32_t *parents, uint32_t run_count) {
     for (uint32_t run = 0; run < run_count; run++) {
         parents[run] = parents[parents[run]];
@@ -92,7 +105,7 @@ MazedStatus components_build(Components *components, const MazedGrid *grid, cons
     uint32_t run_count = starts ? number_runs(grid, starts) : 0;
     uint32_t *by_sides = memory_alloc(run_count, sizeof *by_sides);
     uint32_t *by_corners = memory_alloc(run_count, sizeof *by_corners);
-    *components = (Components){starts, by_sides, by_corners};
+    *components = (Components){starts, by_sides, by_corners, false};
     if (!starts || !by_sides || !by_corners) {
         return MAZED_NO_MEMORY;
     }
@@ -102,6 +115,7 @@ MazedStatus components_build(Components *components, const MazedGrid *grid, cons
     StopMeter meter = {.stop = stop};
     MazedStatus status = join_under(grid, MAZED_DIAGONAL_NEVER, starts, by_sides, &meter);
     flatten(by_sides, run_count);
+    components->is_forest = grid_is_plain(grid) && is_forest(grid, by_sides, run_count);
     memcpy(by_corners, by_sides, run_count * sizeof *by_sides);
     if (status == MAZED_OK) {
         status = join_under(grid, MAZED_DIAGONAL_ALWAYS, starts, by_corners, &meter);

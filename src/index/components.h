@@ -13,6 +13,7 @@ typedef struct {
     RankWord *run_starts;
     uint32_t *by_sides;
     uint32_t *by_corners;
+    bool is_forest; /* the grid is plain, and its straight moves form no loop: a perfect maze */
 } Components;
 
 /* The caller frees `components` even after a failure. */

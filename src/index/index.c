@@ -2,22 +2,10 @@
  * components. */
 #include "index/index.h"
 
-#include "index/components.h"
-#include "index/hub_labels/hub_index.h"
 #include "index/kinds.h"
-#include "index/landmarks/landmarks.h"
 
 /* About five seconds of one core, for each two million cells or part of them, up to four times. */
 enum { WORK_SHARE = 2000 * 1000 * 1000, CELLS_PER_SHARE = 1 << 21, MOST_SHARES = 4 };
-
-struct Index {
-    const Board *board;
-    IndexKind kind;
-    size_t bytes;
-    Components components;
-    HubIndex hub_index;
-    Landmarks landmarks;
-};
 
 static int64_t work_limit(const MazedGrid *grid) {
     int64_t shares = ((int64_t)grid->rows * grid->cols - 1) / CELLS_PER_SHARE + 1;
@@ -68,6 +56,7 @@ MazedStatus index_build_within(const Board *board, IndexLimits limits, const Maz
     MazedStatus status = index ? stop_check(stop) : MAZED_NO_MEMORY;
     if (status == MAZED_OK) {
         index->board = board;
+        index->open_count = grid_open_count(board->grid);
         status = components_build(&index->components, board->grid, stop);
         index->bytes = sizeof *index + components_bytes(&index->components);
     }

@@ -14,7 +14,8 @@ MazedStatus index_build(const Board *board, size_t memory_limit, const MazedCont
 void index_free(Index *index);
 size_t index_bytes(const Index *index);
 
-/* Whether a route joins two open cells of the board under `rule`, which need not be its own. */
+/* Whether two open cells of the board are connected under `rule`, which need not be its own. Unless
+ * every move can be reversed, there may still be no route. */
 bool index_connects(const Index *index, MazedDiagonal rule, MazedCell from, MazedCell to);
 
 /* False for an index that knows only what is connected. index_solve() needs it to be true. */

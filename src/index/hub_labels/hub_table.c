@@ -47,12 +47,6 @@ typedef struct {
     size_t cost_group_count;
 } Table;
 
-static void search_from(UpwardSearch *search, MazedCell cell) {
-    upward_find_entrances(search, cell);
-    upward_find_seeds(search);
-    upward_merge_labels(search);
-}
-
 static uint32_t add_blank_group(Table *table) {
     for (size_t i = 0; i < GROUP; i++) {
         table->cost_groups[table->cost_group_count].costs[i] = INFINITY;
@@ -103,7 +97,7 @@ static MazedStatus fill_buckets(Table *table, const MazedContext *context) {
         if (!grid_cell_is_open(graph->board->grid, table->block.cells[column])) {
             continue;
         }
-        search_from(&search, table->block.cells[column]);
+        upward_find_hubs(&search, table->block.cells[column]);
         status = MAZED_NO_MEMORY;
         if (make_room(table, search.hub_count, workspace)) {
             add_to_buckets(table, &search, column);
@@ -202,7 +196,7 @@ static MazedStatus fill_row(const Table *table, UpwardSearch *search, size_t row
     double *costs = table->costs + row * table->row_length;
     bool is_open = grid_cell_is_open(graph->board->grid, source);
     if (is_open) {
-        search_from(search, source);
+        upward_find_hubs(search, source);
     }
     double least[BLOCK_COLUMNS];
     size_t capacity;

@@ -71,7 +71,8 @@ static void enter(UpwardSearch *search, MazedCell cell, MazedCell entrance, Vert
         return;
     }
     Label label = search->hub_index->labels.of_vertex[search->side][vertex];
-    int32_t descent = cell.col == entrance.col ? 0 : entrance.row - cell.row;
+    int32_t descent =
+        search->takes_whole_labels || cell.col == entrance.col ? 0 : entrance.row - cell.row;
     Range entries = {descent > 0 ? label.shared : label.first,
                      descent < 0 ? label.downward : label.end};
     add_seed(search, (Seed){cost, entries, vertex, NO_VERTEX, entrance});
@@ -139,6 +140,12 @@ void upward_merge_labels(UpwardSearch *search) {
         }
     }
     search->seed_count = kept;
+}
+
+void upward_find_hubs(UpwardSearch *search, MazedCell cell) {
+    upward_find_entrances(search, cell);
+    upward_find_seeds(search);
+    upward_merge_labels(search);
 }
 
 void upward_clear(UpwardSearch *search) {

@@ -21,9 +21,10 @@ typedef struct {
 typedef struct {
     const HubIndex *hub_index;
     Side side;
-    CostKey *keys;   /* by vertex */
-    Vertex *parents; /* by vertex without a label, as in a Seed */
-    Vertex *hubs;    /* each vertex that has a key, once */
+    bool takes_whole_labels; /* with the parts that no cheapest route from its cell takes */
+    CostKey *keys;           /* by vertex */
+    Vertex *parents;         /* by vertex without a label, as in a Seed */
+    Vertex *hubs;            /* each vertex that has a key, once */
     size_t hub_count;
     Seed *seeds;
     size_t seed_count;
@@ -47,6 +48,9 @@ void upward_find_seeds(UpwardSearch *search);
 
 /* Adds the hubs in the seeds' labels, and drops seeds that add nothing. */
 void upward_merge_labels(UpwardSearch *search);
+
+/* All three steps. */
+void upward_find_hubs(UpwardSearch *search, MazedCell cell);
 void upward_clear(UpwardSearch *search);
 
 static inline double upward_cost(const UpwardSearch *search, Vertex hub) {

@@ -50,6 +50,13 @@ LOOK_STEP void look_straight(Look *look, Direction way, bool wanted) {
     }
 }
 
+LOOK_STEP void look_straight_all_ways(Look *look) {
+    look_straight(look, DOWN, true);
+    look_straight(look, RIGHT, true);
+    look_straight(look, UP, true);
+    look_straight(look, LEFT, true);
+}
+
 /* Looks `along` from each of the next `steps` cells in the direction `advance`. A stop narrows the
  * view: it hides whatever lies as far along from the later cells. */
 LOOK_STEP void sweep(Look *look, Stops slant, Direction advance, int32_t steps, Direction along) {
@@ -134,10 +141,7 @@ void visibility_expect(const Visibility *visibility, MazedCell cell) {
 
 size_t visibility_from_cell(const Visibility *visibility, MazedCell cell, MazedCell *found) {
     Look look = {.visibility = visibility, .from = cell, .found = found};
-    look_straight(&look, DOWN, true);
-    look_straight(&look, RIGHT, true);
-    look_straight(&look, UP, true);
-    look_straight(&look, LEFT, true);
+    look_straight_all_ways(&look);
     look_into(&look, DOWN_RIGHT);
     look_into(&look, UP_RIGHT);
     look_into(&look, UP_LEFT);
@@ -160,6 +164,21 @@ size_t visibility_from_subgoal(const Visibility *visibility, MazedCell subgoal, 
     }
     if (is_grazed(visibility, subgoal, STOPS_RISING)) {
         look_into(&look, DOWN_LEFT);
+    }
+    return look.count;
+}
+
+size_t visibility_around_subgoal(const Visibility *visibility, MazedCell subgoal,
+                                 MazedCell *found) {
+    Look look = {.visibility = visibility, .from = subgoal, .found = found};
+    look_straight_all_ways(&look);
+    if (is_grazed(visibility, subgoal, STOPS_FALLING)) {
+        look_into(&look, DOWN_RIGHT);
+        look_into(&look, UP_LEFT);
+    }
+    if (is_grazed(visibility, subgoal, STOPS_RISING)) {
+        look_into(&look, DOWN_LEFT);
+        look_into(&look, UP_RIGHT);
     }
     return look.count;
 }

@@ -34,7 +34,7 @@ bool visibility_build(Visibility *visibility, const Board *board, size_t subgoal
                       BuildBudget *budget);
 void visibility_free(Visibility *visibility);
 
-/* The most cells that either of the next two can find. */
+/* The most cells that a look can find. */
 static inline size_t visibility_capacity(const MazedGrid *grid) {
     return ALL_DIRECTIONS * (size_t)(1 + (grid->rows < grid->cols ? grid->rows : grid->cols));
 }
@@ -45,7 +45,8 @@ void visibility_expect(const Visibility *visibility, MazedCell cell);
 /* Lists the subgoals that one segment joins to an open cell, and returns their number. */
 size_t visibility_from_cell(const Visibility *visibility, MazedCell cell, MazedCell *found);
 
-/* The same for the segments that graze a subgoal and lead to a later node. */
+/* The same for the segments that graze a subgoal: all of them, or those to later nodes. */
+size_t visibility_around_subgoal(const Visibility *visibility, MazedCell subgoal, MazedCell *found);
 size_t visibility_from_subgoal(const Visibility *visibility, MazedCell subgoal, MazedCell *found);
 
 /* -1 if a move from a subgoal lies in the upper of the two quadrants that graze it, edges included,

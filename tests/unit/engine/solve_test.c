@@ -87,8 +87,8 @@ START_TEST(the_index_answers_wherever_it_stays_exact) {
     ck_assert_int_eq(answered_by(&trial, rules, none, stops, 6), MAZED_INDEX);
     ck_assert_int_eq(answered_by(&trial, rules, aside, one, 4), MAZED_INDEX);
     ck_assert_int_eq(answered_by(&trial, rules, aside, several, 4), MAZED_INDEX);
-    ck_assert_int_ne(answered_by(&trial, rules, across, one, 8), MAZED_INDEX);
-    ck_assert_int_ne(answered_by(&trial, rules, across, several, 6), MAZED_INDEX);
+    ck_assert_int_eq(answered_by(&trial, rules, across, one, 8), MAZED_INDEX);
+    ck_assert_int_eq(answered_by(&trial, rules, across, several, 6), MAZED_INDEX);
     ck_assert_int_ne(answered_by(&trial, squeezing, none, one, 4), MAZED_INDEX);
     ck_assert_int_eq(answered_by(&trial, rules, none, named, 4), MAZED_BFS);
     trial_close(&trial);

@@ -12,6 +12,7 @@
 #include "support/grids.h"
 #include "support/reference.h"
 #include "support/suite.h"
+#include "support/worlds.h"
 
 static const IndexLimits UNLIMITED = {INDEX_HUB_LABELS, SIZE_MAX, INT64_MAX};
 
@@ -80,8 +81,8 @@ static void check_leg(Case *it, Leg leg, double expected) {
         reference_check_route(&it->reference, &route, leg.source, leg.destination, (MazedCells){0});
         require_no_loop(it->grid, &route);
     }
-    cell_list_free(&route.corners);
-    cell_list_free(&bare.corners);
+    route_free(&route);
+    route_free(&bare);
 }
 
 /* From one cell, a table to every cell, walls included, and routes to some. */
@@ -229,6 +230,29 @@ START_TEST(landmarks_match_the_reference) {
         close_case(&it);
     }
     ck_assert_int_gt(guided, 150);
+}
+END_TEST
+
+START_TEST(both_kinds_are_exact_on_any_world) {
+    for (uint64_t seed = 0; seed < 500; seed++) {
+        Random random = {seed};
+        MazedGrid *grid = grid_random(&random, seed % 25 ? 14 : 50, seed % 3 == 0);
+        MazedRules rules = random_rules(&random);
+        ReferenceWorld world;
+        world_random(&random, grid, &rules, &world);
+        Case it;
+        open_case(&it, random, grid, rules);
+        it.reference.world = &world;
+        build(&it, UNLIMITED);
+        REQUIRE(index_has_tables(it.index), "no hub labels for seed %d", (int)seed);
+        check_source(&it, 10);
+        if (!subgoals_serve(&it.board) && grid_open_count(grid) > 0) {
+            build(&it, (IndexLimits){INDEX_LANDMARKS, SIZE_MAX, INT64_MAX});
+            REQUIRE(index_has_routes(it.index), "no landmarks for seed %d", (int)seed);
+            check_source(&it, 20);
+        }
+        close_case(&it);
+    }
 }
 END_TEST
 
@@ -463,7 +487,7 @@ END_TEST
 
 SUITE("index", a_hub_index_matches_the_reference, subgoals_miss_no_route, skips_find_what_sweeps_do,
       long_thin_grids_and_long_shortcuts_are_exact, costs_far_apart_stay_exact,
-      landmarks_match_the_reference, any_share_of_labels_gives_the_same_costs,
-      tighter_limits_give_lighter_kinds, a_table_of_many_rows_matches_the_reference,
-      the_portable_path_gives_the_same_bytes, any_allocation_may_fail,
-      builds_and_tables_stop_when_told)
+      landmarks_match_the_reference, both_kinds_are_exact_on_any_world,
+      any_share_of_labels_gives_the_same_costs, tighter_limits_give_lighter_kinds,
+      a_table_of_many_rows_matches_the_reference, the_portable_path_gives_the_same_bytes,
+      any_allocation_may_fail, builds_and_tables_stop_when_told)

@@ -1,0 +1,125 @@
+/* The old route stands if no new move can beat it and no change lies on it. */
+#include "index/repair/repair_route.h"
+
+/* A route that costs this many moves more than the old one is a long way round, or there is none,
+ * and the bounds no longer save what they cost. */
+enum { LONG_DETOUR_MOVES = 24 };
+
+/* What a look at the old route counts for. */
+enum { OLD_ROUTE_WORK = 8 };
+
+/* Bounds and routes add costs in different orders. */
+static const double ROUNDING = 1 + 0x1p-40;
+
+/* No route that takes a new or cheaper move costs less. */
+static double bound_by_portals(const Changes *changes, const Leg *leg) {
+    const Index *index = changes->repair.index;
+    const CellSet *portals = &changes->portals;
+    if (portals->count == 0) {
+        return INFINITY;
+    }
+    double before =
+        board_lower_bound(changes->old, (Box){leg->source, leg->source}, changes->portal_box);
+    double after = board_lower_bound(changes->old, changes->portal_box,
+                                     (Box){leg->destination, leg->destination});
+    if (index->kind != INDEX_LANDMARKS) {
+        return before + after;
+    }
+    double to_portal = INFINITY;
+    double from_portal = INFINITY;
+    for (const MazedCell *cell = portals->cells; cell < portals->cells + portals->count; cell++) {
+        if (changes_was_open(changes, *cell)) {
+            to_portal = fmin(to_portal, landmarks_bound(&index->landmarks, leg->source, *cell));
+            from_portal =
+                fmin(from_portal, landmarks_bound(&index->landmarks, *cell, leg->destination));
+        }
+    }
+    return fmax(before, to_portal) + fmax(after, from_portal);
+}
+
+static MazedStatus repair_by_landmarks(const Changes *changes, const Leg *leg,
+                                       const MazedContext *context, Effort *effort,
+                                       MazedRoute *route) {
+    const Landmarks *landmarks = &changes->repair.index->landmarks;
+    double by_portals = bound_by_portals(changes, leg);
+    double least = landmarks_bound(landmarks, leg->source, leg->destination);
+    effort->answered = least <= by_portals;
+    if (!effort->answered || least > effort->limit) {
+        return MAZED_OK;
+    }
+    MazedStatus status = landmarks_solve(landmarks, changes->repair.board, leg, context, route);
+    effort->answered = !route_exists(route) || route->cost <= by_portals;
+    return status;
+}
+
+/* Then a route that is closed has no other to take its place. */
+static bool has_only_one_route(const Changes *changes) {
+    const Difference *difference = changes->repair.difference;
+    return changes->repair.index->components.is_forest && !difference->opens &&
+           !difference->raises_costs &&
+           changes->old->rules.diagonal <= MAZED_DIAGONAL_NO_CORNER_CUTTING;
+}
+
+static MazedStatus repair_by_labels(Changes *changes, const Leg *leg, bool has_old_ends,
+                                    const MazedContext *context, Effort *effort,
+                                    MazedRoute *route) {
+    Leg with_path = {leg->source, leg->destination, true};
+    MazedStatus status =
+        has_old_ends ? index_solve(changes->repair.index, &with_path, context, route) : MAZED_OK;
+    effort->work -= OLD_ROUTE_WORK;
+    effort->answered = true;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    double old_cost = route_exists(route) ? route->cost : INFINITY;
+    bool is_late = false;
+    bool stands = has_old_ends && (isinf(old_cost) || old_cost > effort->limit ||
+                                   changes_spare_route(changes, route, &is_late));
+    if (stands && old_cost <= bound_by_portals(changes, leg)) {
+        return MAZED_OK;
+    }
+    if (has_old_ends && !stands && has_only_one_route(changes)) {
+        route_clear(route);
+        return MAZED_OK;
+    }
+    /* The search looks around between its start and the change, so it starts at the nearer end. */
+    Bounds bounds;
+    status = bounds_init(&bounds, changes, is_late ? leg->source : leg->destination,
+                         is_late ? INWARD : OUTWARD, context);
+    effort->work -= (int64_t)changes->portals.count;
+    if (status == MAZED_OK && !(stands && old_cost <= bound_at(&bounds, leg->source) * ROUNDING)) {
+        status = detour_solve(changes, &bounds, leg, context, effort, route);
+    }
+    bounds_clear(&bounds);
+    return status;
+}
+
+MazedStatus repair_route(Changes *changes, const Leg *leg, const MazedContext *context,
+                         Effort *effort, MazedRoute *route) {
+    bool has_old_ends =
+        changes_was_open(changes, leg->source) && changes_was_open(changes, leg->destination);
+    route_clear(route);
+    effort->answered = false;
+    if (changes->portals.overflows) {
+        return MAZED_OK;
+    }
+    if (index_has_tables(changes->repair.index)) {
+        return repair_by_labels(changes, leg, has_old_ends, context, effort, route);
+    }
+    return has_old_ends ? repair_by_landmarks(changes, leg, context, effort, route) : MAZED_OK;
+}
+
+MazedStatus repair_solve(const Repair *repair, const Leg *leg, double limit,
+                         const MazedContext *context, MazedRoute *route, bool *answered) {
+    Changes *changes = changes_of(repair, context->workspace);
+    Effort effort = {.limit = limit,
+                     .most_rise = LONG_DETOUR_MOVES * repair->board->dearest_move,
+                     .work = work_of_search(repair->index) / 2};
+    MazedStatus status =
+        changes ? repair_route(changes, leg, context, &effort, route) : MAZED_NO_MEMORY;
+    *answered = effort.answered;
+    if (!effort.answered || route->cost > limit) {
+        route_clear(route);
+    }
+    return status;
+}

@@ -1,0 +1,252 @@
+/* A table starts as the old one. An entry is in doubt if one of its cheapest routes passes a cell
+ * that lost a move, or if the way by the portals could be cheaper. Those are repaired one by one,
+ * until a line has cost as much as the search that would fill it. */
+#include "base/team.h"
+#include "index/repair/repair_route.h"
+#include "solver/workspace.h"
+
+static const ScratchKey CELLS = {"repair table cells"};
+static const ScratchKey LEGS = {"repair table legs"};
+static const ScratchKey NEAREST = {"repair table nearest"};
+
+/* Checking an entry against more cells takes longer than looking at its route. */
+enum { MOST_CELLS_TO_CHECK = 4096, MOST_LEGS_AT_ONCE = 1 << 20 };
+
+/* With fewer entries in doubt, they are repaired sooner than components are found. */
+enum { LEAST_DOUBTS_FOR_COMPONENTS = 8 };
+
+/* One search of the whole board takes as long as this many with landmarks. */
+enum { LANDMARK_ROUTES_PER_SEARCH = 32 };
+
+static const double ROUNDING = 1 + 0x1p-36;
+
+typedef struct {
+    const Repair *repair;
+    MazedCells sources;
+    MazedCells destinations;
+    double *costs;
+} Table;
+
+/* Old costs from each source to some cells, and from those to each destination. */
+typedef struct {
+    size_t count;
+    double *before; /* by source and cell */
+    double *after;  /* by cell and destination */
+} Legs;
+
+typedef void UseLegs(const Table *table, Legs legs, void *user);
+
+static MazedStatus measure_legs(const Table *table, MazedCells cells, UseLegs *use, void *user,
+                                const MazedContext *context) {
+    const Index *index = table->repair->index;
+    size_t ends = table->sources.count + table->destinations.count;
+    size_t at_once = MOST_LEGS_AT_ONCE / ends + 1;
+    MazedStatus status = MAZED_OK;
+    for (size_t first = 0; first < cells.count && status == MAZED_OK; first += at_once) {
+        MazedCells some = {cells.cells + first,
+                           cells.count - first < at_once ? cells.count - first : at_once};
+        Legs legs = {.count = some.count,
+                     .before =
+                         scratch_get(context->workspace, &LEGS, some.count * ends, sizeof(double))};
+        if (!legs.before) {
+            return MAZED_NO_MEMORY;
+        }
+        legs.after = legs.before + some.count * table->sources.count;
+        status = index_table(index, table->sources, some, context, legs.before);
+        status = status == MAZED_OK
+                     ? index_table(index, some, table->destinations, context, legs.after)
+                     : status;
+        if (status == MAZED_OK) {
+            use(table, legs, user);
+        }
+    }
+    return status;
+}
+
+/* `user` is the question's MazedStop, at which it leaves off. */
+static void doubt_passing(const Table *table, Legs legs, void *user) {
+    size_t columns = table->destinations.count;
+    for (size_t row = 0; row < table->sources.count && stop_check(user) == MAZED_OK; row++) {
+        double *costs = table->costs + row * columns;
+        for (size_t cell = 0; cell < legs.count; cell++) {
+            double before = legs.before[row * legs.count + cell];
+            const double *after = legs.after + cell * columns;
+            for (size_t i = 0; i < columns; i++) {
+                double by_cell = before + after[i];
+                costs[i] = by_cell <= costs[i] * ROUNDING && by_cell < INFINITY ? NAN : costs[i];
+            }
+        }
+    }
+}
+
+/* Lists the cells that a route must pass to take a move that is gone or dearer. */
+static size_t list_worsened(const Repair *repair, MazedCell *cells) {
+    const Board *old = repair->index->board;
+    const MazedGrid *grid = repair->board->grid;
+    bool minds_corners = old->rules.diagonal == MAZED_DIAGONAL_NO_CORNER_CUTTING ||
+                         old->rules.diagonal == MAZED_DIAGONAL_CORNER_CUTTING;
+    size_t count = 0;
+    for (size_t i = 0; i < repair->difference->count; i++) {
+        Node node = repair->difference->nodes[i];
+        bool is_closed = !grid_is_open(grid, node);
+        if (!is_closed && (!grid_is_open(old->grid, node) ||
+                           grid_node_cost(grid, node) < grid_node_cost(old->grid, node))) {
+            continue;
+        }
+        cells[count++] = grid_cell(grid, node);
+        Expansion moves;
+        const Move *move = is_closed && minds_corners ? predecessors(&moves, old, node) : NULL;
+        for (; move; move = next_move(&moves)) {
+            if (move->way < STRAIGHT_DIRECTIONS && grid_is_open(grid, move->node)) {
+                cells[count++] = grid_cell(grid, move->node);
+            }
+        }
+    }
+    return count;
+}
+
+/* `user` holds the cost to the nearest of the cells for each source, and then from it for each
+ * destination. */
+static void note_nearest(const Table *table, Legs legs, void *user) {
+    double *before = user;
+    double *after = before + table->sources.count;
+    for (size_t cell = 0; cell < legs.count; cell++) {
+        for (size_t i = 0; i < table->sources.count; i++) {
+            before[i] = fmin(before[i], legs.before[i * legs.count + cell]);
+        }
+        for (size_t i = 0; i < table->destinations.count; i++) {
+            after[i] = fmin(after[i], legs.after[cell * table->destinations.count + i]);
+        }
+    }
+}
+
+static MazedStatus doubt_by_portals(const Table *table, const Changes *changes,
+                                    const MazedContext *context) {
+    size_t rows = table->sources.count;
+    size_t columns = table->destinations.count;
+    double *nearest = scratch_get(context->workspace, &NEAREST, rows + columns, sizeof *nearest);
+    if (!nearest) {
+        return MAZED_NO_MEMORY;
+    }
+    for (size_t i = 0; i < rows + columns; i++) { /* an opened cell is a portal itself */
+        MazedCell cell = i < rows ? table->sources.cells[i] : table->destinations.cells[i - rows];
+        nearest[i] = changes_was_open(changes, cell) ? INFINITY : 0;
+    }
+    MazedCells portals = {changes->portals.cells, changes->portals.count};
+    MazedStatus status = measure_legs(table, portals, note_nearest, nearest, context);
+    for (size_t row = 0; row < rows; row++) {
+        double *costs = table->costs + row * columns;
+        for (size_t i = 0; i < columns; i++) {
+            costs[i] = nearest[row] + nearest[rows + i] < costs[i] ? NAN : costs[i];
+        }
+    }
+    return status;
+}
+
+static MazedStatus doubt_old_table(const Table *table, const Changes *changes,
+                                   const MazedContext *context) {
+    const Repair *repair = table->repair;
+    MazedCell *cells = scratch_get(context->workspace, &CELLS, repair->difference->count,
+                                   (1 + STRAIGHT_DIRECTIONS) * sizeof *cells);
+    MazedStatus status = cells ? index_table(repair->index, table->sources, table->destinations,
+                                             context, table->costs)
+                               : MAZED_NO_MEMORY;
+    if (status == MAZED_OK) {
+        status = measure_legs(table, (MazedCells){cells, list_worsened(repair, cells)},
+                              doubt_passing, (void *)context->stop, context);
+    }
+    status = status == MAZED_OK ? stop_check(context->stop) : status;
+    return status == MAZED_OK && changes->portals.count > 0
+               ? doubt_by_portals(table, changes, context)
+               : status;
+}
+
+/* Settles the entries whose ends are closed, the same or, if there are `components`, apart. Returns
+ * how many stay in doubt. */
+static size_t settle_plain_cases(const Table *table, const Components *components) {
+    const Board *board = table->repair->board;
+    size_t doubts = 0;
+    double *cost = table->costs;
+    for (size_t row = 0; row < table->sources.count; row++) {
+        Node from = grid_node(board->grid, table->sources.cells[row]);
+        for (size_t i = 0; i < table->destinations.count; i++, cost++) {
+            Node to = grid_node(board->grid, table->destinations.cells[i]);
+            if (!grid_is_open(board->grid, from) || !grid_is_open(board->grid, to) ||
+                (components && isnan(*cost) &&
+                 component_of(components, board->rules.diagonal, from) !=
+                     component_of(components, board->rules.diagonal, to))) {
+                *cost = INFINITY;
+            } else if (from == to) {
+                *cost = 0;
+            }
+            doubts += isnan(*cost) != 0;
+        }
+    }
+    return doubts;
+}
+
+/* A line is a row, or a column if there are fewer of those. */
+static MazedStatus repair_line(void *job, size_t line, const MazedContext *context) {
+    const Table *table = job;
+    const Index *index = table->repair->index;
+    size_t columns = table->destinations.count;
+    bool is_column = columns < table->sources.count;
+    size_t first = is_column ? line : line * columns;
+    size_t stride = is_column ? columns : 1;
+    size_t length = is_column ? table->sources.count : columns;
+    int64_t left = 0;
+    for (size_t i = 0; i < length; i++) {
+        left += isnan(table->costs[first + i * stride]) != 0;
+    }
+    Changes *changes = changes_of(table->repair, context->workspace);
+    MazedStatus status = changes ? MAZED_OK : MAZED_NO_MEMORY;
+    Effort effort = {.limit = INFINITY,
+                     .most_rise = INFINITY,
+                     .work = work_of_search(index),
+                     .answered = index_has_tables(index) || left <= LANDMARK_ROUTES_PER_SEARCH};
+    MazedRoute route = {0};
+    int64_t done = 0;
+    for (size_t i = 0; i < length && effort.answered && status == MAZED_OK; i++) {
+        size_t at = first + i * stride;
+        if (!isnan(table->costs[at])) {
+            continue;
+        }
+        Leg leg = {table->sources.cells[is_column ? i : line],
+                   table->destinations.cells[is_column ? line : i], false};
+        status = repair_route(changes, &leg, context, &effort, &route);
+        status = status == MAZED_OK ? stop_check(context->stop) : status;
+        table->costs[at] = !effort.answered ? NAN : route_exists(&route) ? route.cost : INFINITY;
+        int64_t pace = (work_of_search(index) - effort.work) / ++done;
+        effort.answered &= done < 4 || pace * (left - done) <= work_of_search(index);
+    }
+    route_free(&route);
+    return status;
+}
+
+MazedStatus repair_table(const Repair *repair, MazedCells sources, MazedCells destinations,
+                         const MazedContext *context, double *costs) {
+    const Difference *difference = repair->difference;
+    Table table = {repair, sources, destinations, costs};
+    size_t count = sources.count * destinations.count;
+    const Changes *changes = changes_of(repair, context->workspace);
+    MazedStatus status = changes ? MAZED_OK : MAZED_NO_MEMORY;
+    if (changes && count > 0 && index_has_tables(repair->index) && !changes->portals.overflows &&
+        !difference->bars_moves && !difference->has_many &&
+        difference->count * STRAIGHT_DIRECTIONS <=
+            (count < MOST_CELLS_TO_CHECK ? count : MOST_CELLS_TO_CHECK)) {
+        status = doubt_old_table(&table, changes, context);
+    } else {
+        for (size_t i = 0; i < count; i++) {
+            costs[i] = NAN;
+        }
+    }
+    size_t doubts = status == MAZED_OK ? settle_plain_cases(&table, NULL) : 0;
+    if (doubts >= LEAST_DOUBTS_FOR_COMPONENTS && difference->closes) {
+        Components components;
+        status = components_build(&components, repair->board->grid, context->stop);
+        doubts = status == MAZED_OK ? settle_plain_cases(&table, &components) : 0;
+        components_free(&components);
+    }
+    size_t lines = sources.count < destinations.count ? sources.count : destinations.count;
+    return doubts > 0 ? team_run(context, repair_line, &table, lines) : status;
+}
