@@ -1,0 +1,38 @@
+/* The problem that every search of a fleet works on. Read-only, and shared by its threads. */
+#ifndef MAZED_FLEET_INSTANCE_H
+#define MAZED_FLEET_INSTANCE_H
+
+#include "base/stop.h"
+#include "fleet/distances.h"
+
+typedef uint16_t Agent;
+
+enum { NO_AGENT = UINT16_MAX };
+
+typedef struct {
+    FleetGraph graph;
+    Distances distances;
+    size_t count;
+    Vertex *sources;
+    Vertex *goals;
+    int64_t lower_bound;
+} Instance;
+
+static inline int32_t agent_rise(const Instance *instance, Agent agent, Vertex from, Vertex to) {
+    return distances_rise(&instance->distances, agent, from, to);
+}
+
+/* A StopMeter that also runs out at a time of its own, which is then MAZED_TIMED_OUT. */
+typedef struct {
+    StopMeter meter;
+    uint64_t until_ns;
+} TimeLimit;
+
+static inline MazedStatus time_limit_add(TimeLimit *limit, uint64_t work) {
+    MazedStatus status = stop_meter_add(&limit->meter, work);
+    bool was_checked = limit->meter.work == 0;
+    return status == MAZED_OK && was_checked && clock_now_ns() >= limit->until_ns ? MAZED_TIMED_OUT
+                                                                                  : status;
+}
+
+#endif

@@ -1,0 +1,240 @@
+#include <pthread.h>
+#include <string.h>
+
+#include "base/array.h"
+#include "base/clock.h"
+#include "support/faults.h"
+#include "support/fleets.h"
+#include "support/grids.h"
+#include "support/suite.h"
+
+static const MazedContext ALONE = {0};
+
+static MazedStatus ask(FleetTrial *trial, uint64_t improve_ms, const MazedContext *context,
+                       MazedFleetResult *result) {
+    trial->query.improve_ms = improve_ms;
+    return mazed_fleet(trial->map, &trial->query, context, result);
+}
+
+static void open_drawn(FleetTrial *trial, const char *drawing, const MazedAgent *agents,
+                       size_t count) {
+    fleet_trial_open(trial, &(Random){0}, grid_drawn(drawing), false, 0);
+    memcpy(trial->agents, agents, count * sizeof *agents);
+    trial->query.agent_count = count;
+}
+
+static void open_crowd(FleetTrial *trial, uint64_t seed, int32_t side, size_t agents) {
+    Random random = {seed};
+    fleet_trial_open(trial, &random, grid_generated(&random, LAYOUT_OPEN, side, side, false),
+                     seed % 2, agents);
+}
+
+START_TEST(tiny_fleets_agree_with_brute_force) {
+    int unsolvable = 0;
+    int improved = 0;
+    MazedFleetResult result = {0};
+    for (uint64_t seed = 0; seed < 1200; seed++) {
+        Random random = {seed};
+        size_t agents = 2 + seed % 3;
+        int32_t rows = random_between(&random, 1, agents == 4 ? 2 : 3);
+        int32_t cols = random_between(&random, 2, agents == 2 ? 11 : 4);
+        FleetTrial trial;
+        fleet_trial_open(&trial, &random, grid_generated(&random, LAYOUT_NOISE, rows, cols, false),
+                         seed % 4 > 0, agents);
+        int64_t least = fleet_brute_force(&trial);
+        for (uint64_t improve_ms = 0; improve_ms <= 60000; improve_ms += 60000) {
+            REQUIRE(ask(&trial, improve_ms, &ALONE, &result) == MAZED_OK, "seed %lu", seed);
+            REQUIRE((result.outcome == MAZED_FLEET_NO_PLAN) == (least < 0), "seed %lu", seed);
+            if (least >= 0) {
+                fleet_check(&trial, &result);
+                REQUIRE(result.optimal ? result.sum_of_costs == least : improve_ms == 0,
+                        "seed %lu: %ld, and the least is %ld", seed, result.sum_of_costs, least);
+                improved += result.sum_of_costs > least;
+            }
+        }
+        unsolvable += least < 0;
+        fleet_trial_close(&trial);
+    }
+    mazed_fleet_result_free(&result);
+    ck_assert_int_gt(unsolvable, 100);
+    ck_assert_int_gt(improved, 50);
+}
+
+typedef struct {
+    MazedTask *task;
+    void *job;
+    size_t count;
+    MazedContext context;
+    atomic_size_t next;
+    _Atomic MazedStatus status;
+} Shared;
+
+static void *take_parts(void *data) {
+    Shared *shared = data;
+    for (size_t part; shared->status == MAZED_OK && (part = shared->next++) < shared->count;) {
+        MazedStatus status = shared->task(shared->job, part, &shared->context);
+        atomic_compare_exchange_strong(&shared->status, &(MazedStatus){MAZED_OK}, status);
+    }
+    return NULL;
+}
+
+static MazedStatus run_on_three_threads(const MazedTeam *team, MazedTask *task, void *job,
+                                        size_t count, const MazedContext *caller) {
+    (void)team;
+    Shared shared = {task, job, count, .context.stop = caller->stop};
+    pthread_t helpers[2];
+    for (size_t i = 0; i < COUNT_OF(helpers); i++) {
+        pthread_create(&helpers[i], NULL, take_parts, &shared);
+    }
+    take_parts(&shared);
+    for (size_t i = 0; i < COUNT_OF(helpers); i++) {
+        pthread_join(helpers[i], NULL);
+    }
+    return shared.status;
+}
+
+static const MazedTeam THREE_THREADS = {run_on_three_threads};
+
+/* A random world may have no plan, and no proof of that within reach. */
+START_TEST(plans_on_any_world_pass_the_checker) {
+    int solved = 0;
+    int improved = 0;
+    MazedFleetResult first = {0};
+    MazedFleetResult later = {0};
+    for (uint64_t seed = 0; seed < 120; seed++) {
+        Random random = {seed};
+        Layout layout = (Layout)(seed % LAYOUT_SERPENTINE);
+        int32_t rows = random_between(&random, 6, 28);
+        int32_t cols = random_between(&random, 6, 28);
+        FleetTrial trial;
+        fleet_trial_open(&trial, &random, grid_generated(&random, layout, rows, cols, false),
+                         seed % 4 > 0, (size_t)(rows * cols / (layout == LAYOUT_OPEN ? 9 : 20)));
+        MazedStop stop = {.deadline_ns = clock_now_ns() + 200 * NS_PER_MS};
+        if (ask(&trial, 0, &(MazedContext){.stop = &stop}, &first) == MAZED_OK && first.plans) {
+            fleet_check(&trial, &first);
+            MazedContext context = {.team = seed % 3 ? &THREE_THREADS : NULL};
+            ck_assert_int_eq(ask(&trial, 0, &context, &later), MAZED_OK);
+            for (size_t i = 0; i < trial.query.agent_count; i++) {
+                REQUIRE(strcmp(first.plans[i].moves, later.plans[i].moves) == 0, "seed %lu", seed);
+            }
+            ck_assert_int_eq(ask(&trial, 15, &context, &later), MAZED_OK);
+            fleet_check(&trial, &later);
+            ck_assert_int_le(later.sum_of_costs, first.sum_of_costs);
+            solved++;
+            improved += later.sum_of_costs < first.sum_of_costs;
+        }
+        fleet_trial_close(&trial);
+    }
+    mazed_fleet_result_free(&first);
+    mazed_fleet_result_free(&later);
+    ck_assert_int_gt(solved, 90);
+    ck_assert_int_gt(improved, 20);
+}
+
+START_TEST(two_who_cannot_pass_are_found_in_a_crowd) {
+    MazedAgent agents[14] = {{{0, 0}, {0, 7}}, {{0, 7}, {0, 0}}};
+    for (int32_t i = 0; i < 12; i++) {
+        agents[2 + i] = (MazedAgent){{2 + i / 8, i % 8}, {5 - i / 8, 7 - i % 8}};
+    }
+    FleetTrial trial;
+    open_drawn(&trial, "......../########/......../......../......../........", agents, 14);
+    MazedFleetResult result = {0};
+    ck_assert_int_eq(ask(&trial, 0, &ALONE, &result), MAZED_OK);
+    ck_assert_int_eq(result.outcome, MAZED_FLEET_NO_PLAN);
+    fleet_trial_close(&trial);
+}
+
+START_TEST(the_agent_at_fault_is_named) {
+    static const struct {
+        MazedAgent agent;
+        MazedFleetOutcome outcome;
+    } CASES[] = {{{{0, 3}, {0, 2}}, MAZED_FLEET_SOURCE_BLOCKED},
+                 {{{0, 2}, {0, 3}}, MAZED_FLEET_DESTINATION_BLOCKED},
+                 {{{0, 2}, {0, 4}}, MAZED_FLEET_NO_PATH}};
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        FleetTrial trial;
+        open_drawn(&trial, "...#.", (MazedAgent[]){{{0, 0}, {0, 1}}, CASES[i].agent}, 2);
+        MazedFleetResult result = {0};
+        ck_assert_int_eq(ask(&trial, 0, &ALONE, &result), MAZED_OK);
+        ck_assert_int_eq(result.outcome, CASES[i].outcome);
+        ck_assert_uint_eq(result.agent_index, 1);
+        fleet_trial_close(&trial);
+    }
+}
+
+START_TEST(a_bad_argument_gets_a_status) {
+    static const MazedAgent BAD[] = {
+        {{0, 0}, {0, 2}}, {{0, 2}, {0, 1}}, {{0, 3}, {0, 2}}, {{0, 2}, {-1, 0}}};
+    FleetTrial trial;
+    MazedFleetResult result = {0};
+    open_drawn(&trial, "...", (MazedAgent[]){{{0, 0}, {0, 1}}, {{0, 1}, {0, 2}}}, 2);
+    const MazedFleetQuery *query = &trial.query;
+    ck_assert_int_eq(mazed_fleet(NULL, query, &ALONE, &result), MAZED_INVALID_ARGUMENT);
+    ck_assert_int_eq(mazed_fleet(trial.map, NULL, &ALONE, &result), MAZED_INVALID_ARGUMENT);
+    ck_assert_int_eq(mazed_fleet(trial.map, query, NULL, &result), MAZED_INVALID_ARGUMENT);
+    ck_assert_int_eq(mazed_fleet(trial.map, query, &ALONE, NULL), MAZED_INVALID_ARGUMENT);
+    ck_assert_int_eq(mazed_fleet(trial.map, &(MazedFleetQuery){.agent_count = 1}, &ALONE, &result),
+                     MAZED_INVALID_ARGUMENT);
+    for (size_t i = 0; i < COUNT_OF(BAD); i++) {
+        trial.agents[1] = BAD[i];
+        ck_assert_int_eq(ask(&trial, 0, &ALONE, &result), MAZED_INVALID_ARGUMENT);
+    }
+    fleet_trial_close(&trial);
+}
+
+START_TEST(the_deadline_brings_the_best_plan_so_far) {
+    FleetTrial trial;
+    MazedFleetResult result = {0};
+    open_crowd(&trial, 0, 12, 80);
+    MazedStop stop = {.deadline_ns = clock_now_ns() + 500 * NS_PER_MS};
+    MazedContext context = {.stop = &stop, .team = &THREE_THREADS};
+    ck_assert_int_eq(ask(&trial, UINT64_MAX, &context, &result), MAZED_OK);
+    fleet_check(&trial, &result);
+    stop.deadline_ns = 1;
+    ck_assert_int_eq(ask(&trial, 0, &(MazedContext){.stop = &stop}, &result), MAZED_TIMED_OUT);
+    fleet_trial_close(&trial);
+}
+
+static void *abandon_soon(void *stop) {
+    nanosleep(&(struct timespec){.tv_nsec = 50 * NS_PER_MS}, NULL);
+    ((MazedStop *)stop)->abandoned = true;
+    return NULL;
+}
+
+START_TEST(abandoning_ends_an_improvement) {
+    FleetTrial trial;
+    MazedFleetResult result = {0};
+    open_crowd(&trial, 0, 12, 80);
+    MazedStop stop = {0};
+    pthread_t thread;
+    pthread_create(&thread, NULL, abandon_soon, &stop);
+    ck_assert_int_eq(ask(&trial, UINT64_MAX, &(MazedContext){.stop = &stop}, &result),
+                     MAZED_ABANDONED);
+    pthread_join(thread, NULL);
+    fleet_trial_close(&trial);
+}
+
+START_TEST(each_allocation_may_fail) {
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        FleetTrial trial;
+        open_crowd(&trial, seed, 6, seed < 2 ? 5 : 14);
+        MazedFleetResult result = {0};
+        bool has_failed = true;
+        for (long n = 0; has_failed && n < 1500; n += 1 + n / 50) {
+            faults_fail_allocation(n);
+            MazedStatus status = ask(&trial, 2, &ALONE, &result);
+            has_failed = faults_disarm();
+            REQUIRE(status == MAZED_OK || (has_failed && status == MAZED_NO_MEMORY), "%ld", n);
+            if (status == MAZED_OK && result.outcome != MAZED_FLEET_NO_PLAN) {
+                fleet_check(&trial, &result);
+            }
+        }
+        mazed_fleet_result_free(&result);
+        fleet_trial_close(&trial);
+    }
+}
+
+SUITE("fleet", tiny_fleets_agree_with_brute_force, plans_on_any_world_pass_the_checker,
+      two_who_cannot_pass_are_found_in_a_crowd, the_agent_at_fault_is_named,
+      a_bad_argument_gets_a_status, the_deadline_brings_the_best_plan_so_far,
+      abandoning_ends_an_improvement, each_allocation_may_fail)
