@@ -15,7 +15,7 @@ FROM ${BASE}
 RUN apt-get update \
     && apt-get install -y --no-install-recommends libcjson1 libmicrohttpd12 libpng16-16 libpq5 \
         libsodium23 libsqlite3-0 libunistring2 libyaml-0-2 \
-        libexif12 libgif7 libjpeg62-turbo libwebp7 \
+        libexif12 libgif7 libjpeg62-turbo libwebp7 libexpat1 libzstd1 zlib1g \
     && apt-get clean && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --user-group --home-dir /var/lib/mazed --shell /usr/sbin/nologin mazed \
     && install -d -o mazed -g mazed /var/lib/mazed

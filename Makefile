@@ -13,8 +13,10 @@ MAZED := $(BUILD)/mazed
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config libmicrohttpd-dev libcjson-dev libpng-dev libpq-dev \
                   libsodium-dev libsqlite3-dev libunistring-dev libyaml-dev \
-                  libexif-dev libgif-dev libjpeg-dev libstb-dev libwebp-dev
-LIBRARIES := libmicrohttpd libcjson libpng libpq libsodium sqlite3 yaml-0.1 libexif libjpeg libwebp
+                  libexif-dev libgif-dev libjpeg-dev libstb-dev libwebp-dev \
+                  libexpat1-dev libzstd-dev zlib1g-dev
+LIBRARIES := libmicrohttpd libcjson libpng libpq libsodium sqlite3 yaml-0.1 libexif libjpeg libwebp \
+             expat libzstd zlib
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
             $(if $(WERROR),-Werror)

@@ -4,6 +4,7 @@
 #include "api/early_timeout.h"
 #include "api/hints/write.h"
 #include "api/live_subject.h"
+#include "api/maze/tiled_json.h"
 #include "api/subject.h"
 #include "base/memory.h"
 
@@ -102,12 +103,25 @@ static bool has_file(const ApiRequest *request) {
 
 /* A small file may hold a large picture. */
 bool api_call_is_quick_to_decode(const ApiCall *call) {
-    return call->request.body_size <= QUICK_BODY_BYTES && !has_file(&call->request);
+    return call->request.body_size <= QUICK_BODY_BYTES && !call->request.unpacker.unpack &&
+           !has_file(&call->request);
+}
+
+static bool unpack(ApiCall *call) {
+    ApiUnpacker unpacker = call->request.unpacker;
+    if (!unpacker.unpack(unpacker.context, &call->request, &call->stop, call->problem)) {
+        return false;
+    }
+    limit_time(call, early_timeout_ms(&call->request));
+    return true;
 }
 
 static bool parse(ApiCall *call) {
     const ApiRequest *request = &call->request;
     call->is_parsed = true;
+    if (request->unpacker.unpack && !unpack(call)) {
+        return false;
+    }
     call->body_is_file = has_file(request);
     if (has_body(request) && !call->body_is_file &&
         !json_body_parse(&call->parser, request->body, request->body_size, call->fast_lane,
@@ -137,11 +151,13 @@ static bool read_question(ApiCall *call) {
     return ok;
 }
 
-/* A request that names a map is read on the worker, which may wait for the map. */
+/* A request that names a map is read on the worker, which may wait for the map. So is a
+ * Tiled map, whose layers may inflate. */
 bool api_call_decode(ApiCall *call) {
     call->phase_began_ns = clock_now_ns();
-    bool ok = parse(call) &&
-              (call->fields[FIELD_MAP].node || call->request.map_id || read_question(call));
+    bool ok =
+        parse(call) && (call->fields[FIELD_MAP].node || call->request.map_id ||
+                        tiled_json_is_file(call->fields[FIELD_MAZE].node) || read_question(call));
     call_end_phase(call, &call->reply.decode_ns);
     return ok;
 }

@@ -13,6 +13,7 @@
 
 #include "base/buffer.h"
 #include "base/hint.h"
+#include "format/file_finder.h"
 #include "mazed/context.h"
 #include "store/catalog.h"
 
@@ -65,8 +66,17 @@ typedef struct {
     size_t value_size;
 } ApiOption;
 
-/* What it points to is borrowed until the reply is ready. */
+typedef struct ApiRequest ApiRequest;
+
+/* For a body that the transport has yet to inflate or split. It is the first step of decoding, and
+ * points the request at what comes out. */
 typedef struct {
+    bool (*unpack)(void *context, ApiRequest *request, const MazedStop *stop, Problem *problem);
+    void *context;
+} ApiUnpacker;
+
+/* What it points to is borrowed until the reply is ready. */
+struct ApiRequest {
     ApiOperation operation;
     const char *body; /* with a NUL after it; "" for none */
     size_t body_size;
@@ -78,7 +88,9 @@ typedef struct {
     const char *if_none_match;
     bool colour;          /* a text picture may use terminal colours */
     uint64_t received_ns; /* when the whole body had arrived; the deadline counts from here */
-} ApiRequest;
+    ApiUnpacker unpacker;
+    FileFinder finder; /* of the files that the body names */
+};
 
 typedef struct {
     /* If its code is set, the rest is void but for the timings: send api_problem_json(). */

@@ -3,6 +3,7 @@
 #include <unistr.h>
 
 #include "api/json/suggest.h"
+#include "api/maze/tiled_json.h"
 
 enum {
     ROUTES = 1 << API_SOLVE | 1 << API_BATCH,
@@ -37,6 +38,18 @@ const FieldSpec FIELDS[FIELD_COUNT] = {
          .help = "read the file as a person sees it, or take each character or pixel for a cell",
          .default_text = "maze, but cells with coordinates, --open, --costs or --threshold",
          .traits = SETTLED_WHEN_STORED},
+    [FIELD_LAYERS] = {"layers", WITH_MAZE, SYNTAX_WORDS, "NAME,...",
+                      .help = "the layers or groups of a Tiled map that count",
+                      .default_text = "all", .traits = SETTLED_WHEN_STORED},
+    [FIELD_WALL_LAYERS] = {"wall_layers", WITH_MAZE, SYNTAX_WORDS, "NAME,...",
+                           .help = "any tile on these layers is a wall",
+                           .traits = SETTLED_WHEN_STORED},
+    [FIELD_WALL_PROPERTY] = {"wall_property", WITH_MAZE, SYNTAX_WORDS, "NAME,...",
+                             .help = "a tile on which this property is true is a wall",
+                             .default_text = "collides, ge_collide", .traits = SETTLED_WHEN_STORED},
+    [FIELD_COST_PROPERTY] = {"cost_property", WITH_MAZE, SYNTAX_WORDS, "NAME,...",
+                             .help = "the property that is a tile's cost",
+                             .default_text = "cost, ge_cost", .traits = SETTLED_WHEN_STORED},
     [FIELD_DIAGONAL] = {"diagonal", WITH_MAZE, SYNTAX_TEXT, "RULE",
                         .help = "never, no_corner_cutting, corner_cutting or always",
                         .default_text = "never"},
@@ -125,7 +138,7 @@ static Value *claim(Gathering *gathering, const char *name) {
 }
 
 static bool gather_body(Gathering *gathering, const cJSON *body) {
-    if (!cJSON_IsObject(body)) {
+    if (!cJSON_IsObject(body) || tiled_json_is_file(body)) {
         gathering->fields[FIELD_MAZE].node = body;
         return true;
     }

@@ -1,6 +1,7 @@
 #include "api/own_maze.h"
 
 #include "api/maze/legend_read.h"
+#include "api/maze/level_read.h"
 #include "api/maze/read.h"
 #include "api/stray_body.h"
 #include "base/array.h"
@@ -66,6 +67,7 @@ static void advise_on_unknown_values(ApiCall *call, ReadOptions options) {
     }
     Hint advice = {""};
     hint_at_unknown_values(&census, &maze, missing_ends(call, &options, &maze), &advice);
+    hint_at_tiled_csv(call, &census, options.legend, &advice);
     maze_free(&maze);
     if (problem.code == PROBLEM_OVERLOADED || problem.code == PROBLEM_DEADLINE_EXCEEDED) {
         *call->problem = problem;
@@ -115,8 +117,8 @@ static bool take_gaps_as_ends(Maze *maze, MissingEnds *missing, Problem *problem
     return problem_check(problem, cell_list_push(&maze->destinations, gaps.two[1]));
 }
 
-static bool read_with_legend(ApiCall *call, const Legend *legend, bool ends_matter,
-                             MissingEnds *missing) {
+static bool read_with_legend(ApiCall *call, const Legend *legend, const LevelOptions *level,
+                             bool ends_matter, MissingEnds *missing) {
     const Value *fields = call->fields;
     Subject *subject = &call->subject;
     Maze *maze = &subject->own_maze;
@@ -126,6 +128,7 @@ static bool read_with_legend(ApiCall *call, const Legend *legend, bool ends_matt
                            .source_given = !ends_matter || fields[FIELD_SOURCE].node,
                            .destination_given = !ends_matter || fields[FIELD_DESTINATION].node ||
                                                 fields[FIELD_DESTINATIONS].node,
+                           .level = *level,
                            .hint = &call->reply.hint,
                            .census = &subject->census,
                            .stop = &call->stop};
@@ -140,6 +143,10 @@ static bool read_with_legend(ApiCall *call, const Legend *legend, bool ends_matt
         }
         return false;
     }
+    if (!check_level_fields_apply(call)) {
+        return false;
+    }
+    hint_at_tiled_csv(call, &subject->census, legend, options.hint);
     subject->has_default_walls = !legend->has_open && !legend->has_walls &&
                                  !legend->values_are_costs &&
                                  legend_meaning(legend, cell_value_of_number(0)).kind == CELL_WALL;
@@ -147,13 +154,17 @@ static bool read_with_legend(ApiCall *call, const Legend *legend, bool ends_matt
         return false;
     }
     *missing = missing_ends(call, &options, maze);
-    return !call->body_is_file || take_gaps_as_ends(maze, missing, call->problem);
+    return !(call->body_is_file || subject->census.is_of_level) ||
+           take_gaps_as_ends(maze, missing, call->problem);
 }
 
 bool own_maze_read(ApiCall *call, bool ends_matter, MissingEnds *missing) {
     Legend legend = {0};
+    LevelOptions level = {0};
     bool ok = read_legend(call->fields, call_list_limit(call), &legend, call->problem) &&
-              read_with_legend(call, &legend, ends_matter, missing);
+              read_level_options(call, &level) &&
+              read_with_legend(call, &legend, &level, ends_matter, missing);
+    level_options_free(&level);
     legend_free(&legend);
     return ok;
 }

@@ -10,7 +10,8 @@ static bool is_form_upload(Span text) {
 
 static bool is_file_name(Span text) {
     static const char *const ENDINGS[] = {".txt",  ".csv", ".tsv",  ".map", ".png", ".pgm",
-                                          ".json", ".jpg", ".jpeg", ".gif", ".bmp", ".webp"};
+                                          ".json", ".jpg", ".jpeg", ".gif", ".bmp", ".webp",
+                                          ".tmx",  ".tmj", ".yaml", ".npy"};
     for (size_t i = 0; i < COUNT_OF(ENDINGS); i++) {
         size_t size = strlen(ENDINGS[i]);
         if (span_size(text) > size && memcmp(text.end - size, ENDINGS[i], size) == 0) {
@@ -27,5 +28,6 @@ bool check_body_is_content(const ApiRequest *request, Problem *problem) {
            problem_fail(problem, PROBLEM_UNREADABLE_FILE,
                         "This is %s. Send the file's content as the body, as `curl --data-binary "
                         "@FILE` does.",
-                        is_name ? "the name of a file" : "a multipart form");
+                        is_name ? "the name of a file"
+                                : "a multipart form without its Content-Type");
 }

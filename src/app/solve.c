@@ -7,6 +7,7 @@
 
 #include "api/problem_json.h"
 #include "app/commands.h"
+#include "app/nearby_files.h"
 #include "app/solve_options.h"
 #include "base/array.h"
 #include "base/clock.h"
@@ -192,11 +193,13 @@ static int report(const Target *target, const ApiReply *reply) {
     return reply->reachable ? EXIT_SUCCESS : EXIT_NO_PATH;
 }
 
-static int solve(const SolveOptions *options, const Buffer *body, const Target *target) {
+static int solve(const SolveOptions *options, const char *path, const Buffer *body,
+                 const Target *target) {
     api_init();
     FieldOptions query = {0};
     bool has_query = field_options_build(&options->fields, &query);
     ApiService service = {.limits = options->limits};
+    NearbyFiles nearby = {path, target->path, .bytes_left = options->limits.max_body - body->size};
     ApiRequest request = {.operation = API_SOLVE,
                           .body = body->data,
                           .body_size = body->size,
@@ -204,6 +207,7 @@ static int solve(const SolveOptions *options, const Buffer *body, const Target *
                           .option_count = query.count,
                           .accept = FORMATS[target->format].media_type,
                           .colour = target->in_colour,
+                          .finder = nearby_files_finder(&nearby),
                           .received_ns = clock_now_ns()};
     MazedWorkspace *workspace = has_query ? mazed_workspace_new() : NULL;
     ApiCall *call = workspace ? api_call_new(&service, &request) : NULL;
@@ -216,6 +220,7 @@ static int solve(const SolveOptions *options, const Buffer *body, const Target *
         status = flags_complain(solve_flags(), "out of memory");
     }
     mazed_workspace_free(workspace);
+    nearby_files_free(&nearby);
     buffer_free(&query.text);
     return status;
 }
@@ -236,7 +241,7 @@ int solve_command(int argc, char **argv) {
     Buffer body = {0};
     bool is_ready = choose_target(&options, files.items[0], &target) &&
                     read_body(files.items[0], options.limits.max_body, &body);
-    status = is_ready ? solve(&options, &body, &target) : EXIT_USAGE;
+    status = is_ready ? solve(&options, files.items[0], &body, &target) : EXIT_USAGE;
     buffer_free(&body);
     return status;
 }

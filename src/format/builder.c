@@ -115,11 +115,9 @@ static CellMeaning meaning_of(MazeBuilder *builder, CellValue value) {
     return legend_meaning(builder->options->legend, value);
 }
 
-bool builder_put(MazeBuilder *builder, MazedCell cell, CellValue value) {
-    CellMeaning meaning = meaning_of(builder, value);
-    if (meaning.kind == CELL_UNKNOWN) {
-        return builder_put_unknown(builder, cell, value);
-    }
+bool builder_put_meaning(MazeBuilder *builder, MazedCell cell, CellMeaning meaning) {
+    builder->census->has_source |= meaning.kind == CELL_SOURCE;
+    builder->census->has_destination |= meaning.kind == CELL_DESTINATION;
     if (meaning.kind == CELL_SOURCE && !mark_source(builder, cell)) {
         return false;
     }
@@ -127,13 +125,21 @@ bool builder_put(MazeBuilder *builder, MazedCell cell, CellValue value) {
         !problem_check(builder->problem, cell_list_push(&builder->maze->destinations, cell))) {
         return false;
     }
-    census_note(builder->census, value, meaning.kind);
-    builder->maze->has_zeros |= !value.text && value.number == 0;
     MazedGrid *grid = builder->maze->grid;
     uint64_t is_open = meaning.kind != CELL_WALL;
     return problem_check(builder->problem, grid_open_bits(grid, grid_node(grid, cell), is_open,
                                                           meaning.cost, builder->meter.stop)) &&
            count_work(builder, 1);
+}
+
+bool builder_put(MazeBuilder *builder, MazedCell cell, CellValue value) {
+    CellMeaning meaning = meaning_of(builder, value);
+    census_note(builder->census, value, meaning.kind);
+    if (meaning.kind == CELL_UNKNOWN) {
+        return builder_put_unknown(builder, cell, value);
+    }
+    builder->maze->has_zeros |= !value.text && value.number == 0;
+    return builder_put_meaning(builder, cell, meaning);
 }
 
 /* Puts up to 64 characters that have been put before, whose costs the grid therefore has room for.

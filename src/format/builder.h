@@ -7,6 +7,7 @@
 #include "base/stop.h"
 #include "format/alphabet.h"
 #include "format/census.h"
+#include "format/level/options.h"
 #include "grid/maze.h"
 
 /* What to make of a file. */
@@ -25,6 +26,7 @@ typedef struct {
     bool destination_given; /* by the request */
     int threshold;          /* for pictures: 0 to 255, or -1 for the format's default */
     ReadMode mode;
+    LevelOptions level;
     Hint *hint;     /* the answer's, for hint_add(); may be NULL */
     Census *census; /* may be NULL */
     const MazedStop *stop;
@@ -53,6 +55,13 @@ bool builder_put(MazeBuilder *builder, MazedCell cell, CellValue value);
 
 /* Puts a value that means nothing where it stands, whatever the legend says. */
 bool builder_put_unknown(MazeBuilder *builder, MazedCell cell, CellValue value);
+
+/* For a reader that has settled the meaning itself. It is not CELL_UNKNOWN. */
+bool builder_put_meaning(MazeBuilder *builder, MazedCell cell, CellMeaning meaning);
+
+/* Puts `count` cells of one row, from `first`. Infinities and NaN are the texts "inf" and "nan". */
+bool builder_put_numbers(MazeBuilder *builder, MazedCell first, const double *numbers,
+                         size_t count);
 
 /* Puts valid UTF-8 that fits the row, a character per cell, from `first`. */
 bool builder_put_characters(MazeBuilder *builder, MazedCell first, const char *text, size_t size);

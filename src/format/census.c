@@ -1,5 +1,6 @@
 #include "format/census.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <unistr.h>
 
@@ -21,10 +22,16 @@ static CountedValue spell(CellValue value) {
     return counted;
 }
 
+/* Tiled's CSV export writes these as signed numbers. */
+static bool is_flipped_tile(double number) {
+    return fabs(number) >= 1 << 27 && number >= INT32_MIN && number <= UINT32_MAX &&
+           ((uint32_t)(int64_t)number & 0x0fff0000) == 0;
+}
+
 void census_note(Census *census, CellValue value, CellKind kind) {
     census->has_floor |= kind == CELL_OPEN;
-    census->has_source |= kind == CELL_SOURCE;
-    census->has_destination |= kind == CELL_DESTINATION;
+    census->has_minus_one |= value.number == -1;
+    census->has_flipped_tile |= is_flipped_tile(value.number);
     if (kind == CELL_WALL && value.size == 1 && census->floor_like != '-' &&
         (*value.text == '-' || *value.text == 'O' || *value.text == 'o')) {
         census->floor_like = *value.text;

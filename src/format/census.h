@@ -17,8 +17,11 @@ typedef struct {
 
 /* Start it as {0}. */
 typedef struct {
-    bool is_of_text; /* the values were written out, in text or JSON, with their usual meanings */
-    bool has_floor;  /* an open value that is no mark */
+    bool is_of_text;  /* the values were written out, in text or JSON, with their usual meanings */
+    bool is_of_level; /* they were the tiles of a whole Tiled map */
+    bool has_minus_one;
+    bool has_flipped_tile; /* a number that is a small one with some of its top four bits set */
+    bool has_floor;        /* an open value that is no mark */
     bool has_source;
     bool has_destination;
     char floor_like; /* a wall character that others draw their floors with, or 0 */

@@ -4,6 +4,9 @@
 
 #include "base/array.h"
 #include "base/memory.h"
+#include "format/level/npy.h"
+#include "format/level/ros.h"
+#include "format/level/tmx.h"
 #include "format/picture/image.h"
 #include "format/readers.h"
 
@@ -15,6 +18,16 @@ static bool is_wrapped_request(Span text) {
 
 static bool read_utf8(Reading *reading, Span text) {
     span_take(&text, "\xef\xbb\xbf");
+    if (tmx_is_tiled(text)) {
+        return tmx_read(text, reading->options, reading->maze, reading->problem);
+    }
+    if (ros_is_map(text)) {
+        return ros_read(reading, text);
+    }
+    if (span_take(&(Span){text.at, text.end}, "<?xml")) {
+        return reading_fail(reading,
+                            "This is XML, but no Tiled map. Save an SVG drawing as a PNG.");
+    }
     if (is_wrapped_request(text)) {
         return reading_fail(reading, "This looks like a JSON request, which must be UTF-8 and open "
                                      "with \"{\": no comment, quote or code fence may come first.");
@@ -22,7 +35,7 @@ static bool read_utf8(Reading *reading, Span text) {
     if (span_has(text, '\0')) {
         return reading_fail(reading,
                             "This is a binary file of an unknown kind. A maze can be read from "
-                            "JSON, UTF-8 text, a Moving AI map or a picture.");
+                            "JSON, UTF-8 text, a Moving AI, Tiled or ROS map, .npy or a picture.");
     }
     if (reading->options->threshold >= 0) {
         return problem_fail(reading->problem, PROBLEM_UNSUPPORTED_COMBINATION,
@@ -66,6 +79,7 @@ static const struct {
     Signature signature;
     bool (*read)(Reading *reading, Span file);
 } READERS[] = {
+    {AT(0, NPY_MAGIC), npy_read},
     {AT(0, "\xff\xfe"), read_utf16},
     {AT(0, "\xfe\xff"), read_utf16},
 };
@@ -86,17 +100,14 @@ static const struct {
     {AT(0, "gimp xcf"), "a GIMP project", AS_PNG},
     {AT(0, "%PDF-"), "a PDF document", AS_PNG},
     {AT(0, "<svg"), "an SVG drawing", AS_PNG},
-    {AT(0, "<?xml"), "XML", "Export a Tiled map as CSV, or an SVG drawing as PNG"},
     {AT(0, "<!DOCTYPE"), "a web page", "Download the raw file, not the page that shows it"},
     {AT(0, "<!doctype"), "a web page", "Download the raw file, not the page that shows it"},
     {AT(0, "{\\rtf"), "a rich text document", "Save it as plain text"},
-    {AT(0, "PK\3\4"), "a spreadsheet (.xlsx, .ods) or another ZIP archive",
+    {AT(0, "PK\3\4"), "a spreadsheet (.xlsx, .ods), an .npz or another ZIP archive",
      "Save the sheet as CSV, or unpack the archive"},
     {AT(0, "\xd0\xcf\x11\xe0"), "an Excel or Word file", AS_CSV},
-    {AT(0, "\x93NUMPY"), "a NumPy array", "Write it with numpy.savetxt"},
     {AT(7, "5.0 MAT-file"), "a MAT-file", "Write the matrix with writematrix"},
     {AT(7, "7.3 MAT-file"), "a MAT-file", "Write the matrix with writematrix"},
-    {AT(0, "image: "), "the YAML of a ROS map", "Send the picture that it names"},
     {AT(0, "\x1f\x8b"), "a gzip archive", UNPACKED},
     {AT(4, "1AY&SY"), "a bzip2 archive", UNPACKED},
     {AT(0, "\xfd\x37zXZ"), "an xz archive", UNPACKED},

@@ -119,6 +119,19 @@ static const Entry *find(const Legend *legend, CellValue value) {
                  : NULL;
 }
 
+bool legend_prices(const Legend *legend, CellValue value) {
+    const Entry *entry = find(legend, value);
+    return entry && entry->cost > 0;
+}
+
+/* Numbers sort before texts. */
+bool legend_is_arithmetic(const Legend *legend) {
+    bool lists_numbers =
+        legend->entries.size > 0 && !((const Entry *)legend->entries.data)->value.text;
+    return (legend_sorts_all(legend) || legend->values_are_costs) && !lists_numbers &&
+           !legend->source.is_named && !legend->destination.is_named;
+}
+
 static bool is_end(const NamedEnd *end, CellValue value) {
     return end->is_named && compare_values(&end->value, &value) == 0;
 }

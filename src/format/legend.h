@@ -73,6 +73,17 @@ void legend_free(Legend *legend);
 /* Whether the request gave none of `open`, `walls` and `costs`. */
 bool legend_is_default(const Legend *legend);
 
+/* Whether `open` or `walls` was given, so that every value is one or the other. */
+static inline bool legend_sorts_all(const Legend *legend) {
+    return legend->has_open || legend->has_walls;
+}
+
+/* Whether `costs` gives this value a cost. */
+bool legend_prices(const Legend *legend, CellValue value);
+
+/* Whether a number's meaning follows from a range and from `costs` being "values" alone. */
+bool legend_is_arithmetic(const Legend *legend);
+
 /* Whether the request names this very value. */
 bool legend_names(const Legend *legend, CellValue value);
 

@@ -135,6 +135,31 @@ MazedStatus grid_open_bits(MazedGrid *grid, Node first, uint64_t bits, double co
     return MAZED_OK;
 }
 
+MazedStatus grid_open_costs(MazedGrid *grid, Node first, const double *costs, size_t count,
+                            const MazedStop *stop) {
+    uint64_t bits = 0;
+    double least = MAZED_MAX_COST;
+    double most = 0;
+    for (size_t i = 0; i < count; i++) {
+        bits |= (uint64_t)(costs[i] > 0) << i;
+        least = costs[i] > 0 && costs[i] < least ? costs[i] : least;
+        most = costs[i] > most ? costs[i] : most;
+    }
+    if (bits == 0 || least == most) {
+        return grid_open_bits(grid, first, bits, most, stop);
+    }
+    MazedStatus status = grid_own(grid, GRID_COSTS);
+    status = status == MAZED_OK ? admit_cost(grid, least, stop) : status;
+    status = status == MAZED_OK ? admit_cost(grid, most, stop) : status;
+    if (status == MAZED_OK) {
+        grid_set_bits(grid, first, bits);
+        for (; bits; bits &= bits - 1) {
+            grid->costs[first + __builtin_ctzll(bits)] = costs[__builtin_ctzll(bits)];
+        }
+    }
+    return status;
+}
+
 MazedStatus mazed_grid_open(MazedGrid *grid, MazedCell cell, double cost) {
     if (!grid || !grid_contains(grid, cell) || !cost_is_valid(cost)) {
         return MAZED_INVALID_ARGUMENT;

@@ -162,6 +162,10 @@ void grid_set_words(MazedGrid *grid, Node first, const uint64_t *bits, size_t co
 MazedStatus grid_open_bits(MazedGrid *grid, Node first, uint64_t bits, double cost,
                            const MazedStop *stop);
 
+/* Opens up to 64 cells from `first`, each at its own cost. A cost of 0 leaves a cell as it is. */
+MazedStatus grid_open_costs(MazedGrid *grid, Node first, const double *costs, size_t count,
+                            const MazedStop *stop);
+
 /* Gives an overlay its own copy of each of these GridParts that it still borrows. */
 MazedStatus grid_own(MazedGrid *grid, unsigned parts);
 

@@ -74,8 +74,16 @@ static bool check_encoding(Request *request, const char *header, const char *kno
     const char *encoding = request_header_list(request, header);
     return !encoding || strcasecmp(encoding, known) == 0 ||
            problem_fail(&request->problem, PROBLEM_UNREADABLE_FILE,
-                        "The %s \"%s\" is not supported. Send the body uncompressed.", header,
-                        SHOWN(encoding));
+                        "The %s \"%s\" is not supported. Send the body as it is, or with the "
+                        "Content-Encoding gzip.",
+                        header, SHOWN(encoding));
+}
+
+static bool check_content_encoding(Request *request) {
+    const char *encoding = request_header_list(request, "Content-Encoding");
+    request->is_gzip =
+        encoding && (strcasecmp(encoding, "gzip") == 0 || strcasecmp(encoding, "x-gzip") == 0);
+    return request->is_gzip || check_encoding(request, "Content-Encoding", "identity");
 }
 
 /* The library has refused any Content-Length that is not a number. */
@@ -89,7 +97,7 @@ bool admit(Request *request, const char *method) {
     return !request->problem.code && check_host(request) && check_origin(request) &&
            check_key(request) && check_route(request, method) && check_stage(request) &&
            check_encoding(request, "Transfer-Encoding", "chunked") &&
-           check_encoding(request, "Content-Encoding", "identity") &&
+           check_content_encoding(request) &&
            upload_begin(&request->upload, claimed_size(request),
                         request->site->options.limits.max_body, &request->problem);
 }

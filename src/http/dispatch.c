@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "http/headers.h"
+#include "http/unpack.h"
 
 /* Suspending a connection costs three system calls, more than a tiny job does. So after a run of
  * such jobs, the thread waits a moment for the next ones instead. */
@@ -87,6 +88,7 @@ static bool make_call(Request *request, uint64_t now_ns) {
         .accept = request_header_list(request, "Accept"),
         .map_id = routes_id(request->route, request->path),
         .received_ns = now_ns,
+        .unpacker = unpacker_for(request),
     };
     if (asked.map_id) {
         asked.if_match = request_header_list(request, "If-Match");
@@ -277,6 +279,7 @@ void dispatch_release(Request *request) {
     }
     api_call_free(request->call);
     memory_free(request->options);
+    form_free(&request->form);
     request->call = NULL;
     request->options = NULL;
 }

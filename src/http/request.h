@@ -14,6 +14,7 @@
 
 #include "api/problem_json.h"
 #include "base/account.h"
+#include "http/form.h"
 #include "http/metrics.h"
 #include "http/routes.h"
 #include "http/site.h"
@@ -41,6 +42,7 @@ typedef struct Request {
     char id[REQUEST_ID_MAX + 1];
     MemoryAccount account; /* for all from the body to the reply */
     Upload upload;
+    Form form;
     uint64_t body_bytes; /* kept or discarded */
     Problem problem;     /* once its code is set, this is the answer */
 
@@ -54,6 +56,7 @@ typedef struct Request {
     uint64_t queue_ns;
     bool found_queue_full;
     bool client_left;
+    bool is_gzip;
 
     /* For the log: */
     char method[16];

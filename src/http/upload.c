@@ -49,7 +49,8 @@ static bool grow(Upload *upload, size_t capacity, Problem *problem) {
     size_t own = share_of(upload->capacity);
     size_t growth = share_of(capacity) - own;
     size_t before = growth ? atomic_fetch_add(&shared_bytes, growth) : own;
-    bool has_share = before == own || before + growth <= memory_budget() / 2;
+    bool has_share = before == own + share_of(upload->packed_capacity) || growth == 0 ||
+                     before + growth <= memory_budget() / 2;
     char *data = has_share ? memory_resize(upload->data, capacity + 1, 1) : NULL;
     if (!data) {
         shared_bytes -= growth;

@@ -11,7 +11,8 @@ typedef struct {
     size_t size;
     size_t capacity;
     size_t limit;
-    size_t claimed; /* by Content-Length; 0 if unknown */
+    size_t claimed;         /* by Content-Length; 0 if unknown */
+    size_t packed_capacity; /* of the body that it is inflated from, which is no rival */
 } Upload;
 
 /* Fails with too_large if `claimed` bytes could never be held. It allocates nothing. */

@@ -58,7 +58,7 @@ def test_a_refused_body_is_discarded_and_the_connection_kept(server):
         assert wire.post(EXAMPLE_BODY).answer().ok()["length"] == EXAMPLE_LENGTH
 
 
-@pytest.mark.parametrize("header", ["Transfer-Encoding: gzip", "Content-Encoding: gzip"])
+@pytest.mark.parametrize("header", ["Transfer-Encoding: gzip", "Content-Encoding: br"])
 def test_a_compressed_body_is_refused_by_name(server, header):
     with Wire(server) as wire:
         response = wire.send(head(2, extra=header + "\r\n") + b"..").response()
@@ -66,7 +66,7 @@ def test_a_compressed_body_is_refused_by_name(server, header):
             assert response.status in (400, 501)  # libmicrohttpd 1.0 refuses it before mazed can
         else:
             answer = read_answer(response, "POST", "/v1/solve")
-            assert "gzip" in answer.problem(400, "unreadable_file")["detail"]
+            assert f'"{header.split()[1]}"' in answer.problem(400, "unreadable_file")["detail"]
 
 
 @pytest.mark.parametrize("frame", [bytes, chunks])

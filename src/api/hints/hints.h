@@ -21,4 +21,6 @@ void hint_at_no_route(const Subject *subject, MissingEnds missing, const MazedQu
 void hint_at_unknown_values(const Census *census, const Maze *maze, MissingEnds missing,
                             Hint *hint);
 
+void hint_at_tiled_csv(const ApiCall *call, const Census *census, const Legend *legend, Hint *hint);
+
 #endif

@@ -1,6 +1,7 @@
 #include "api/maze/body.h"
 
 #include "api/json/screen.h"
+#include "api/maze/tiled_json.h"
 #include "base/array.h"
 
 static const char STAND_IN[] = "[]";
@@ -137,7 +138,9 @@ bool json_body_parse(JsonParser *parser, const char *body, size_t size, bool fas
     JsonFault fault = {0};
     json->cells = fast_lane ? find_cells(text, end, parser->stop) : (CellArray){0};
     json->root = json->cells.text ? parse_around_cells(parser, text, &json->cells, &fault)
-                                  : json_parse_document(parser, text, end, &fault);
+                 : fast_lane && strstr(text, "\"tilesets\"")
+                     ? tiled_json_parse(parser, text, end, &fault)
+                     : json_parse_document(parser, text, end, &fault);
     if (!json->root) {
         json_describe_fault(parser, &fault, text, end, problem);
     }

@@ -2,11 +2,9 @@
 
 #include <math.h>
 
+#include "api/maze/tiled_json.h"
 #include "format/lines.h"
 #include "grid/grid.h"
-
-/* Tiled keeps a tile's flips and rotation in the top four bits of its 32. */
-#define TILE_ID_MASK UINT32_C(0x0fffffff)
 
 typedef struct {
     const ReadOptions *options;
@@ -18,6 +16,7 @@ typedef struct {
     MazeBuilder builder;
     bool is_flat;
     bool is_tile_layer;
+    bool has_ones; /* of a tile layer */
 } MazeReader;
 
 static void point_at_cell(MazeReader *reader, MazedCell cell) {
@@ -50,11 +49,23 @@ static bool put_item(MazeReader *reader, MazedCell cell) {
             "A cell is a number, a boolean, a string or null; at row %d, column %d there is %s.",
             cell.row, cell.col, describe_node(item.other).text);
     }
-    return builder_put(&reader->builder, cell, cell_value(reader, item.value));
+    CellValue value = cell_value(reader, item.value);
+    reader->has_ones |= reader->is_tile_layer && !value.text && value.number == 1;
+    return builder_put(&reader->builder, cell, value);
+}
+
+static bool run_has_ones(const CellRun *run) {
+    for (size_t i = 0; i < run->bit_count; i++) {
+        if (run->bits[i / 64] >> i % 64 & 1) {
+            return true;
+        }
+    }
+    return memchr(run->digits, '1', run->digit_count) != NULL;
 }
 
 static bool put_run(MazeReader *reader, MazedCell first, const CellRun *run) {
     MazeBuilder *builder = &reader->builder;
+    reader->has_ones |= reader->is_tile_layer && !reader->has_ones && run_has_ones(run);
     MazedCell after_bits = {first.row, first.col + (int32_t)run->bit_count};
     return (run->bit_count == 0 || builder_put_bits(builder, first, run->bits, run->bit_count)) &&
            (run->digit_count == 0 ||
@@ -197,17 +208,16 @@ static bool require_member(const Value *member, Problem *problem) {
 static bool check_layer(MazeReader *reader, const Value *layer, const Value *data) {
     Value encoding = value_member(layer, "encoding");
     if (encoding.node && !is_string(encoding, "csv")) {
-        return value_refuse(&encoding, "\"csv\" (in Tiled, set the tile layer format to CSV)",
+        return value_refuse(&encoding, "\"csv\" in a single layer (a whole Tiled map may have any)",
                             reader->problem);
     }
     if (!data->node && value_member(layer, "layers").node) {
         return value_fail(data, reader->problem, PROBLEM_MISSING_FIELD,
-                          "`maze` is a whole Tiled map or group. Give one of its `layers`.");
+                          "`maze` is a group of layers. Give the whole Tiled map.");
     }
     if (!data->node && value_member(layer, "chunks").node) {
         return value_fail(data, reader->problem, PROBLEM_MISSING_FIELD,
-                          "`maze` is a layer of an infinite Tiled map. In the map's properties, "
-                          "turn Infinite off.");
+                          "`maze` is a layer of an infinite Tiled map. Give the whole map.");
     }
     if (!require_member(data, reader->problem)) {
         return false;
@@ -261,6 +271,12 @@ static bool read_layer(MazeReader *reader, const Value *layer, const CellArray *
         size_t count;
         ok = put_items(reader, row, &count);
     }
+    const Legend *legend = reader->options->legend;
+    if (reader->has_ones && !legend_sorts_all(legend) && !legend->values_are_costs &&
+        !legend_names(legend, cell_value_of_number(1))) {
+        hint_add(reader->options->hint, "Tile 1 is not in `costs`, and was taken for a floor. If "
+                                        "it is a wall, list the floor's tiles in `open`.");
+    }
     return ok;
 }
 
@@ -271,6 +287,8 @@ bool read_json_maze(const Value *field, const CellArray *lane, const JsonParser 
     if (cJSON_IsArray(field->node)) {
         reader.array = array_of(field, lane);
         ok = read_rows(&reader);
+    } else if (tiled_json_is_file(field->node)) {
+        ok = tiled_json_read(field->node, options, maze, problem);
     } else if (cJSON_IsObject(field->node)) {
         ok = read_layer(&reader, field, lane);
     } else {

@@ -1,0 +1,93 @@
+"""Bodies that are compressed, or multipart forms."""
+
+import gzip
+import json
+import random
+
+import pytest
+
+from levels import form, pgm, ros_yaml
+
+GZIP = {"Content-Encoding": "gzip"}
+MAZE = "S.#\n#.#\n#.E\n"
+
+
+@pytest.mark.parametrize("body", [
+    gzip.compress(MAZE.encode()),
+    gzip.compress(json.dumps({"maze": MAZE.split()}).encode()),
+    gzip.compress(MAZE[:5].encode()) + gzip.compress(MAZE[5:].encode()),
+    gzip.compress(b" " * 200000 + json.dumps(MAZE.split()).encode())], ids=range(4))
+def test_a_compressed_body_is_the_body(server, body):
+    assert server.post("/v1/solve", body, headers=GZIP).ok()["length"] == 4
+
+
+@pytest.mark.parametrize("body", [
+    MAZE, gzip.compress(MAZE.encode())[:-3], gzip.compress(MAZE.encode()) + b"more"], ids=range(3))
+def test_a_body_that_is_not_whole_gzip_is_refused(server, body):
+    answer = server.post("/v1/solve", body, headers=GZIP)
+    assert "gzip" in answer.problem(400, "unreadable_file")["detail"]
+
+
+@pytest.mark.parametrize("flag, size", [("--max-body", "1M"), ("--memory", "16M")])
+def test_what_is_inflated_counts_against_the_limits(start_server, flag, size):
+    server = start_server(flag, size)
+    bomb = gzip.compress(bytes(1 << 20)) * 100
+    assert flag in server.post("/v1/solve", bomb, headers=GZIP).problem(413, "too_large")["detail"]
+    assert server.post("/v1/solve", gzip.compress(MAZE.encode()), headers=GZIP).ok()["length"] == 4
+
+
+def test_a_form_may_be_compressed(server):
+    body, headers = form(map=MAZE)
+    assert server.post("/v1/solve", gzip.compress(body), headers=headers | GZIP).ok()["length"] == 4
+
+
+def test_parts_without_a_file_name_are_options(server):
+    body, headers = form(("queries", None, '[{"source": [1, 1]}]'), ("output", None, ""), map=MAZE)
+    result, = server.post("/v1/batch?destination=0,0", body, headers=headers).ok()["results"]
+    assert result["length"] == 2 and "path" not in result
+
+
+@pytest.mark.parametrize("content_type", [
+    'multipart/form-data; boundary="cut"', "multipart/form-data; boundary=cut; charset=UTF-8",
+    "Multipart/Form-Data;charset=UTF-8;boundary=cut"])
+def test_the_content_type_may_be_spelled_otherwise(server, content_type):
+    body, _ = form(map=MAZE)
+    headers = {"Content-Type": content_type}
+    assert server.post("/v1/solve", body, headers=headers).ok()["length"] == 4
+
+
+@pytest.mark.parametrize("more", ["", "; boundary=cut", "; boundary=", '; boundary="'])
+def test_a_body_that_only_claims_to_be_a_form_is_read_as_it_is(server, more):
+    headers = {"Content-Type": "multipart/form-data" + more}
+    assert server.post("/v1/solve", {"maze": MAZE.split()}, headers=headers).ok()["length"] == 4
+
+
+def test_parts_keep_every_byte_wherever_they_fall(server):
+    rng = random.Random(1)
+    for size in range(3700, 4100, 7):
+        shades = [byte for _ in range(size) for byte in rng.choice([b"\r\n--cu", b"\xfe"])][:size]
+        body, headers = form(("pad", "pad", bytes(size)), ("image", "map.pgm", pgm([shades])),
+                             ("empty", "empty", ""), map=ros_yaml())
+        answer = server.post("/v1/solve?output=maze", body, headers=headers).ok()
+        assert answer["maze"] == [[shade == 254 for shade in shades]]
+
+
+@pytest.mark.parametrize("body, status, words", [
+    (form(file=MAZE)[0], 422, '"map"'),
+    (form(("map", "a", MAZE), map=MAZE)[0], 422, "two parts"),
+    (form(map=MAZE)[0][:-9], 400, "last boundary"),
+    (form(map=MAZE)[0].replace(b'name="map";', b""), 400, "no name"),
+    (form(("colour", None, "red"), map=MAZE)[0], 422, "colour"),
+    (form(*[("f", "f", "x")] * 5000)[0], 413, "parts"),
+], ids=lambda value: value if isinstance(value, str) else "")
+def test_a_fault_in_a_form_is_named(server, body, status, words):
+    assert words in server.post("/v1/solve", body, headers=form()[1]).ok(status)["detail"]
+
+
+def test_a_damaged_form_always_gets_an_answer(server):
+    rng = random.Random(2)
+    whole, headers = form(("image", "map.pgm", pgm([[254]])), ("output", None, ""), map=ros_yaml())
+    for _ in range(200):
+        start, other = rng.randrange(len(whole)), rng.randrange(len(whole))
+        body = whole[:start] + whole[other:other + rng.randrange(60)] + whole[start + 2:]
+        assert server.post("/v1/solve", body, headers=headers).status in (200, 400, 422)
