@@ -8,6 +8,8 @@ import pathlib
 import platform
 import re
 
+import aisles
+import changes
 import dynamic
 import maps
 import questions
@@ -21,6 +23,7 @@ SECTIONS = {section.__name__.replace("_", "-"): section for section in [
     single.single_four_way, single.single_eight_way, single.single_weighted,
     searches.four_way, searches.eight_way, searches.weighted, searches.libraries,
     searches.stored_four_way, searches.stored_eight_way, searches.stored_weighted,
+    changes.changes, changes.changes_weighted, aisles.one_way_aisles,
     questions.questions, serving.matrix, serving.serpentine, serving.small, serving.latency,
     dynamic.live, scaling.growth, scaling.workers,
 ]}
