@@ -48,7 +48,8 @@ OtherAccounts account_compare(const MemoryAccount *account) {
     pthread_mutex_lock(&lock);
     for (MemoryAccount *each = TAILQ_FIRST(&large); each; each = TAILQ_NEXT(each, link)) {
         if (each != account) {
-            *(is_older(each, account) ? &others.older_bytes : &others.younger_bytes) += each->bytes;
+            bool older = !account || is_older(each, account);
+            *(older ? &others.older_bytes : &others.younger_bytes) += each->bytes;
         }
     }
     pthread_mutex_unlock(&lock);

@@ -35,7 +35,7 @@ void account_close(MemoryAccount *account);
 void account_add(MemoryAccount *account, size_t bytes);
 void account_subtract(MemoryAccount *account, size_t bytes);
 
-/* What the other large accounts hold. */
+/* What the other large accounts hold. Beside NULL, all are older. */
 typedef struct {
     size_t older_bytes;
     size_t younger_bytes;

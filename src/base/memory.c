@@ -92,15 +92,15 @@ static bool make_room(size_t bytes, uint64_t until_ns) {
     if (bytes > memory_job_room() || (current && current->displaced)) {
         return false;
     }
-    OtherAccounts others = current ? account_compare(current) : (OtherAccounts){0};
+    OtherAccounts others = account_compare(current);
     size_t displaceable = current && current->stop ? others.younger_bytes : 0;
     size_t missing = excess(bytes, memory_unused());
     if (missing == 0 || memory_reclaim(RECLAIM_SURPLUS, excess(missing, displaceable)) ||
         (displaceable > 0 && wait_for_younger_jobs(missing, until_ns))) {
         return true;
     }
-    /* A large job behind another is likely to be displaced yet, and so gets no more. */
-    bool is_behind = current && current->is_large && others.older_bytes > memory_budget() / 16;
+    /* A large job behind another is likely to be displaced yet, and background work can wait. */
+    bool is_behind = (!current || current->is_large) && others.older_bytes > memory_budget() / 16;
     return !is_behind && memory_reclaim(RECLAIM_ALL, missing);
 }
 
