@@ -2,12 +2,22 @@
 #ifndef MAZED_CONTEXT_H
 #define MAZED_CONTEXT_H
 
-#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+#include <atomic>
+typedef std::atomic<bool> MazedFlag;
+#else
+#include <stdatomic.h>
+typedef atomic_bool MazedFlag;
+#endif
+
+#include "mazed/linkage.h"
 #include "mazed/status.h"
+
+MAZED_BEGIN_DECLS
 
 /* Scratch memory kept between searches. One thread uses it at a time. */
 typedef struct MazedWorkspace MazedWorkspace;
@@ -21,8 +31,8 @@ void mazed_workspace_trim(MazedWorkspace *workspace);
 
 /* Searches look at this about every millisecond. All zeros means "never stop". */
 typedef struct {
-    uint64_t deadline_ns;  /* on CLOCK_MONOTONIC; 0 for none */
-    atomic_bool abandoned; /* any thread may set it */
+    uint64_t deadline_ns; /* on CLOCK_MONOTONIC; 0 for none */
+    MazedFlag abandoned;  /* any thread may set it */
 } MazedStop;
 
 typedef struct MazedContext MazedContext;
@@ -42,5 +52,7 @@ struct MazedContext {
     const MazedStop *stop; /* may be NULL */
     const MazedTeam *team; /* may be NULL: the caller then does every part itself */
 };
+
+MAZED_END_DECLS
 
 #endif

@@ -5,7 +5,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "mazed/linkage.h"
 #include "mazed/status.h"
+
+MAZED_BEGIN_DECLS
 
 /* The most cells a grid can hold, whatever a server's own limit is. */
 #define MAZED_MAX_CELLS (1 << 29)
@@ -54,5 +57,7 @@ double mazed_grid_cost(const MazedGrid *grid, MazedCell cell);
 
 int32_t mazed_grid_rows(const MazedGrid *grid);
 int32_t mazed_grid_cols(const MazedGrid *grid);
+
+MAZED_END_DECLS
 
 #endif

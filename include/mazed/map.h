@@ -10,6 +10,8 @@
 #include "mazed/rules.h"
 #include "mazed/world.h"
 
+MAZED_BEGIN_DECLS
+
 typedef struct MazedMap MazedMap;
 
 /* These three return NULL when out of memory, or given no grid. A map made with a value out of its
@@ -49,5 +51,7 @@ MazedStatus mazed_table(const MazedMap *map, const MazedTableQuery *query,
                         const MazedContext *context, MazedTable *table);
 MazedStatus mazed_field(const MazedMap *map, const MazedFieldQuery *query,
                         const MazedContext *context, MazedField *field);
+
+MAZED_END_DECLS
 
 #endif

@@ -8,6 +8,8 @@
 
 #include "mazed/grid.h"
 
+MAZED_BEGIN_DECLS
+
 typedef enum {
     MAZED_AUTO,
     MAZED_BACKTRACKING,
@@ -37,12 +39,12 @@ typedef struct {
     bool fewest_turns;
     bool want_path; /* without it only the length and the cost are sure to be set */
     bool want_smooth;
+    char heading;      /* the move letter that the mover faces at the start, or 0 */
     bool has_max_cost; /* a dearer route is not looked for */
     double max_cost;
     /* Added for each 90 degrees turned between two steps, in proportion. The first move is free
      * unless there is a heading, and so is the one after a link. */
     double turn_cost;
-    char heading; /* the move letter that the mover faces at the start, or 0 */
 } MazedQuery;
 
 typedef struct {
@@ -60,5 +62,7 @@ typedef struct {
     MazedAlgorithm algorithm;
     bool as_list; /* list the cells reached, in place of the cost of every cell */
 } MazedFieldQuery;
+
+MAZED_END_DECLS
 
 #endif

@@ -10,6 +10,8 @@
 #include "mazed/query.h"
 #include "mazed/world.h"
 
+MAZED_BEGIN_DECLS
+
 /* A growing list of cells, which owns its array. */
 typedef struct {
     MazedCell *cells;
@@ -94,5 +96,7 @@ typedef struct {
 } MazedField;
 
 void mazed_field_free(MazedField *field);
+
+MAZED_END_DECLS
 
 #endif

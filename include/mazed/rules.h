@@ -4,6 +4,10 @@
 
 #include <stdint.h>
 
+#include "mazed/linkage.h"
+
+MAZED_BEGIN_DECLS
+
 typedef enum {
     MAZED_DIAGONAL_NEVER,
     MAZED_DIAGONAL_NO_CORNER_CUTTING, /* both cells beside the move are open */
@@ -19,5 +23,7 @@ typedef struct {
 
 /* Four-way moves, a diagonal cost of the square root of 2, and a mover of one cell. */
 MazedRules mazed_default_rules(void);
+
+MAZED_END_DECLS
 
 #endif

@@ -8,6 +8,8 @@
 
 #include "mazed/grid.h"
 
+MAZED_BEGIN_DECLS
+
 /* A side of a cell, or the straight move that leaves by it. Sides combine with `|`. */
 typedef enum {
     MAZED_DOWN = 1,
@@ -72,5 +74,7 @@ typedef struct {
 } MazedClearance;
 
 MazedStatus mazed_grid_set_clearance(MazedGrid *grid, MazedClearance clearance);
+
+MAZED_END_DECLS
 
 #endif

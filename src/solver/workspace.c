@@ -22,6 +22,9 @@ MazedWorkspace *mazed_workspace_new(void) {
 }
 
 void mazed_workspace_trim(MazedWorkspace *workspace) {
+    if (!workspace) {
+        return;
+    }
     while (workspace->first) {
         Scratch *scratch = workspace->first;
         workspace->first = scratch->next;
@@ -32,14 +35,12 @@ void mazed_workspace_trim(MazedWorkspace *workspace) {
 }
 
 void mazed_workspace_free(MazedWorkspace *workspace) {
-    if (workspace) {
-        mazed_workspace_trim(workspace);
-        memory_free(workspace);
-    }
+    mazed_workspace_trim(workspace);
+    memory_free(workspace);
 }
 
 size_t mazed_workspace_bytes(const MazedWorkspace *workspace) {
-    return workspace->bytes;
+    return workspace ? workspace->bytes : 0;
 }
 
 static Scratch *scratch_for(MazedWorkspace *workspace, const ScratchKey *key) {

@@ -1,0 +1,45 @@
+# The engine as a library. It is static, so that a struct may grow at its end between releases, and
+# position-independent, so that it may go into a shared object.
+
+LIBDIR     ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+OBJCOPY    ?= objcopy
+
+LIBRARY_BUILD := $(BUILD)/library
+LIBRARY       := $(LIBRARY_BUILD)/libmazed.a
+VERSION        = $(shell sed -n 's/.*MAZED_VERSION "\(.*\)"/\1/p' src/base/version.h)
+
+ENGINE_OBJECTS := $(foreach room,grid solver index engine fleet,\
+                    $(patsubst %.c,$(LIBRARY_BUILD)/%.o,$(filter src/$(room)/%,$(SOURCES))))
+BASE_OBJECTS   := $(patsubst %.c,$(LIBRARY_BUILD)/%.o,$(filter src/base/%,$(SOURCES)))
+
+.PHONY: library install-library
+
+library: $(LIBRARY) ## build the C library
+
+install: install-library
+
+install-library: $(LIBRARY)
+	install -D -m 644 -t "$(DESTDIR)$(INCLUDEDIR)/mazed" include/mazed/*.h
+	install -D -m 644 -t "$(DESTDIR)$(LIBDIR)" $(LIBRARY)
+	install -d "$(DESTDIR)$(LIBDIR)/pkgconfig"
+	printf '%s\n' 'includedir=$(INCLUDEDIR)' 'libdir=$(LIBDIR)' '' 'Name: mazed' \
+		'Description: Exact shortest paths in grid mazes' 'Version: $(VERSION)' \
+		'Cflags: -I$${includedir}' 'Libs: -L$${libdir} -lmazed -lm -pthread' \
+		>"$(DESTDIR)$(LIBDIR)/pkgconfig/mazed.pc"
+
+# One object, with only what the engine uses of src/base, in which all other symbols can be local.
+$(LIBRARY): $(ENGINE_OBJECTS) $(BASE_OBJECTS)
+	@echo "  link $@"
+	@rm -f $@ $(@D)/base.a
+	@$(AR) rcs $(@D)/base.a $(BASE_OBJECTS)
+	@$(CC) -r -nostdlib $(ENGINE_OBJECTS) $(@D)/base.a -o $(@D)/mazed.o
+	@$(OBJCOPY) --wildcard --keep-global-symbol='mazed_*' $(@D)/mazed.o
+	@$(AR) rcs $@ $(@D)/mazed.o
+
+$(LIBRARY_BUILD)/%.o: %.c | build-packages
+	@echo "  cc   $< (library)"
+	@mkdir -p $(@D)
+	@$(COMPILE) -fPIC -fno-semantic-interposition -fno-lto -c $< -o $@
+
+-include $(wildcard $(ENGINE_OBJECTS:.o=.d) $(BASE_OBJECTS:.o=.d))

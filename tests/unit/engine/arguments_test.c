@@ -1,0 +1,97 @@
+/* A bad argument to a public function gets a status. */
+#include <math.h>
+
+#include "base/array.h"
+#include "support/grids.h"
+#include "support/suite.h"
+#include "support/trials.h"
+
+static const MazedCell FAR = {1000, 0};
+
+static void require_invalid(MazedStatus status) {
+    ck_assert_int_eq(status, MAZED_INVALID_ARGUMENT);
+}
+
+START_TEST(a_grid_refuses_what_it_cannot_hold) {
+    ck_assert(!mazed_grid_new(0, 1) && !mazed_grid_new(1, -1) && !mazed_grid_new(1 << 20, 1 << 20));
+    MazedGrid *grid = mazed_grid_new(2, 2);
+    MazedArea all = {{0, 0}, {1, 1}};
+    static const double COSTS[] = {0, -1, NAN, INFINITY, 1e-200};
+    for (size_t i = 0; i < COUNT_OF(COSTS); i++) {
+        require_invalid(mazed_grid_open(grid, all.low, COSTS[i]));
+    }
+    require_invalid(mazed_grid_open(grid, FAR, 1));
+    require_invalid(mazed_grid_open(NULL, all.low, 1));
+    require_invalid(mazed_grid_edit(grid, &(MazedEdit){{all.high, all.low}, 1}, 1));
+    require_invalid(mazed_grid_edit(grid, NULL, 1));
+    require_invalid(mazed_grid_fence(grid, (MazedArea){all.low, FAR}, MAZED_UP, MAZED_BLOCKS_IN));
+    require_invalid(mazed_grid_fence(grid, all, 16, MAZED_BLOCKS_IN));
+    require_invalid(mazed_grid_one_way(grid, all, MAZED_UP | MAZED_LEFT));
+    require_invalid(mazed_grid_link(grid, &(MazedLink){.to = FAR}, 1));
+    require_invalid(mazed_grid_link(grid, &(MazedLink){.has_cost = true, .cost = -1}, 1));
+    require_invalid(mazed_grid_set_wrap(grid, (MazedWrap)9));
+    require_invalid(mazed_grid_set_hex(grid, (MazedHex)9));
+    require_invalid(mazed_grid_set_clearance(grid, (MazedClearance){.radius = NAN}));
+    ck_assert(mazed_grid_cost(grid, all.low) == 0 && mazed_grid_cost(NULL, all.low) == 0);
+    mazed_grid_free(grid);
+}
+END_TEST
+
+static void require_no_answers(const MazedMap *map, const MazedContext *context, MazedCell cell) {
+    MazedResult result = {0};
+    MazedCells cells = {&cell, 1};
+    require_invalid(mazed_solve(map, &(MazedQuery){.source = cell}, context, &result));
+    require_invalid(mazed_solve(map, &(MazedQuery){.destinations = cells}, context, &result));
+    require_invalid(mazed_solve(map, &(MazedQuery){.via = cells}, context, &result));
+    ck_assert(result.outcome != MAZED_REACHED && result.route.length == -1);
+    require_invalid(
+        mazed_table(map, &(MazedTableQuery){.sources = cells}, context, &(MazedTable){0}));
+    require_invalid(
+        mazed_field(map, &(MazedFieldQuery){.origins = cells}, context, &(MazedField){0}));
+}
+
+START_TEST(a_question_is_checked_before_it_is_asked) {
+    Trial trial;
+    trial_open_on(&trial, grid_drawn("../.."), mazed_default_rules());
+    require_no_answers(trial.map, &trial.context, FAR);
+    require_no_answers(NULL, &trial.context, (MazedCell){0});
+    require_no_answers(trial.map, NULL, (MazedCell){0});
+    require_no_answers(trial.map, &(MazedContext){0}, (MazedCell){0});
+    MazedQuery queries[] = {{.algorithm = (MazedAlgorithm)99},
+                            {.via = {NULL, 1}},
+                            {.turn_cost = -1},
+                            {.heading = 'J'},
+                            {.has_max_cost = true, .max_cost = NAN}};
+    for (size_t i = 0; i < COUNT_OF(queries); i++) {
+        require_invalid(mazed_solve(trial.map, &queries[i], &trial.context, &(MazedResult){0}));
+    }
+    require_invalid(mazed_solve(trial.map, NULL, &trial.context, &(MazedResult){0}));
+    require_invalid(mazed_solve(trial.map, &(MazedQuery){0}, &trial.context, NULL));
+    trial_close(&trial);
+}
+END_TEST
+
+START_TEST(a_map_made_of_bad_parts_answers_nothing) {
+    Trial trial;
+    trial_open_on(&trial, grid_drawn("../.."), mazed_default_rules());
+    MazedGrid *larger = grid_drawn(".../...");
+    MazedCells none = {0};
+    MazedMap *maps[] = {
+        mazed_map_new(trial.grid, (MazedRules){.diagonal = MAZED_DIAGONAL_ALWAYS}, none),
+        mazed_map_new(trial.grid, (MazedRules){(MazedDiagonal)7, 1, 1}, none),
+        mazed_map_new(trial.grid, (MazedRules){.agent_size = -1}, none),
+        mazed_map_variant(trial.map, mazed_default_rules(), (MazedCells){&FAR, 1}),
+        mazed_map_changed(trial.map, mazed_default_rules(), (MazedChanges){.grid = larger})};
+    for (size_t i = 0; i < COUNT_OF(maps); i++) {
+        require_no_answers(maps[i], &trial.context, (MazedCell){0});
+        require_invalid(mazed_map_prepare(maps[i], SIZE_MAX, &trial.context));
+        mazed_map_free(maps[i]);
+    }
+    ck_assert_ptr_null(mazed_map_new(NULL, mazed_default_rules(), none));
+    mazed_grid_free(larger);
+    trial_close(&trial);
+}
+END_TEST
+
+SUITE("engine/arguments", a_grid_refuses_what_it_cannot_hold,
+      a_question_is_checked_before_it_is_asked, a_map_made_of_bad_parts_answers_nothing)
