@@ -117,6 +117,21 @@ def test_every_question_sees_a_version_and_says_which(server, rooms, route, fiel
     assert costs.findall(live.text) == costs.findall(inline.text) != []
 
 
+def test_a_world_and_a_question_s_own_changes_hold_on_a_live_map(start_server, store):
+    here, there = start_server("--store", store), start_server("--store", store)
+    world = ROOMS | {"links": [{"from": [0, 0], "to": [0, 4], "cost": 9}]}
+    put(here, "hall", world).ok(201)
+    patch(here, "hall", door(0)).ok()
+    for replica in [here, there]:
+        assert replica.solve(map="hall")["cost"] == 10
+        assert replica.solve(map="hall", edits=[door(2)])["cost"] == 6
+        assert not replica.solve(map="hall", occupied=[[0, 4]])["reachable"]
+    frozen = there.post("/v1/maps", {"map": "hall"}).ok(201)["id"]
+    assert here.post("/v1/maps", world | {"edits": [door(0)]}).ok(200)["id"] == frozen
+    assert there.get("/v1/live/hall?include=maze").ok().keys() - {"name", "version"} == (
+        there.get(f"/v1/maps/{frozen}?include=maze").ok().keys() - {"id"})
+
+
 def test_a_picture_has_its_version_in_a_header(server, rooms):
     name, version = rooms
     answer = server.post("/v1/solve", {"map": name}, headers={"Accept": "image/png"})

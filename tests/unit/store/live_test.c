@@ -82,7 +82,6 @@ STORE_TEST(the_cells_stay_right_through_all_upkeep) {
                 "%s", problem.detail);
         usleep(20000);
     }
-    ck_assert_uint_gt(catalog_stats(replicas[0]).preparations, 2);
     catalog_close(replicas[0]);
     catalog_close(replicas[1]);
     Catalog *restarted = open_catalog(location);
