@@ -1,7 +1,7 @@
 # A unit test is tests/unit/ROOM/NAME_test.c and becomes a program of its own.
 # Black-box tests are the pytest files of tests/http; they find the program in $MAZED_BINARY.
 
-TEST_PACKAGES := check curl jq python3 python3-pytest python3-jsonschema python3-yaml postgresql \
+TEST_PACKAGES := check curl g++ jq python3 python3-pytest python3-jsonschema python3-yaml postgresql \
                  python3-numpy zstd
 
 UNIT_SOURCES  := $(wildcard tests/unit/*/*_test.c)
@@ -16,7 +16,8 @@ test: test-packages ## run the unit, property and black-box tests
 	@$(MAKE) -j$(JOBS) all $(UNIT_PROGRAMS)
 	@$(MAKE) unit-test http-test
 
-unit-test: $(filter $(BUILD)/tests/unit/$(ONLY)%,$(UNIT_PROGRAMS)) ## run the check suites; ONLY=solver/bfs picks some
+unit-test: $(filter $(BUILD)/tests/unit/$(ONLY)%,$(UNIT_PROGRAMS)) ## run the check suites; ONLY=solver/search picks some
+	@[ -n "$^" ] || { echo "No suite is tests/unit/$(ONLY)*_test.c." >&2; exit 1; }
 	@failed=0; for program in $^; do $$program || failed=1; done; exit $$failed
 
 http-test: $(MAZED) ## run the black-box tests; ARGS goes to pytest

@@ -12,6 +12,7 @@ import aisles
 import changes
 import dynamic
 import maps
+import nearby
 import questions
 import scaling
 import searches
@@ -25,7 +26,8 @@ SECTIONS = {section.__name__.replace("_", "-"): section for section in [
     searches.stored_four_way, searches.stored_eight_way, searches.stored_weighted,
     changes.changes, changes.changes_weighted, aisles.one_way_aisles,
     questions.questions, serving.matrix, serving.serpentine, serving.small, serving.latency,
-    dynamic.live, scaling.growth, scaling.workers,
+    dynamic.live, nearby.nearby, nearby.nearby_weighted,
+    scaling.growth, scaling.workers,
 ]}
 
 # Generated maps that join the given ones, since benchmark sets are short of them.
