@@ -413,6 +413,58 @@ paths:
         "503": {$ref: "#/components/responses/Unavailable"}
         "504": {$ref: "#/components/responses/DeadlineExceeded"}
 
+  /v1/fleet:
+    post:
+      operationId: fleet
+      tags: [Questions]
+      summary: Plan routes for many agents that never collide
+      description: |
+        At each step every agent makes one straight move, takes one link, or waits. No two share a
+        cell or swap cells, and an agent stays on its destination after its last move. Diagonals,
+        hexagons, terrain costs and large movers are `unsupported_combination`. With `Accept` set to
+        `image/svg+xml` the answer is an animation, and with `text/plain` a line for each agent.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/FleetRequest"}
+            examples:
+              fleet:
+                summary: One steps into the bay to let the other pass
+                value:
+                  maze: ["....", "#.##"]
+                  agents: [{source: [0, 0], destination: [0, 3]}, {source: [0, 3], destination: [0, 0]}]
+                  improve_ms: 500
+      responses:
+        "200":
+          description: The plans, or why there are none.
+          headers:
+            Server-Timing: {$ref: "#/components/headers/Server-Timing"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Fleet"}
+              examples:
+                fleet:
+                  value:
+                    solved: true
+                    sum_of_costs: 8
+                    makespan: 5
+                    lower_bound: 6
+                    optimal: true
+                    plans: [{length: 5, moves: RDURR}, {length: 3, moves: LLL}]
+            image/svg+xml: {schema: {type: string}}
+            text/plain: {schema: {type: string}}
+        "400": {$ref: "#/components/responses/Unreadable"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/VersionAhead"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "500": {$ref: "#/components/responses/MapUnreadable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "504": {$ref: "#/components/responses/DeadlineExceeded"}
+
   /v1/maps:
     post:
       operationId: createMap
@@ -1318,6 +1370,40 @@ components:
       allOf:
         - $ref: "#/components/schemas/Terrain"
         - $ref: "#/components/schemas/Search"
+    FleetRequest:
+      type: object
+      unevaluatedProperties: false
+      required: [agents]
+      properties:
+        agents:
+          description: No two may have one source, or one destination.
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [source, destination]
+            properties:
+              source: {$ref: "#/components/schemas/CellInput"}
+              destination: {$ref: "#/components/schemas/CellInput"}
+        blocked:
+          description: Cells closed for this request only.
+          type: array
+          items: {$ref: "#/components/schemas/CellInput"}
+        improve_ms:
+          description: |
+            Spend up to this long on lowering `sum_of_costs`; the deadline then brings the best plan
+            so far. By default the answer is the first plan found, and the same every time.
+          type: integer
+          minimum: 0
+          maximum: 86400000
+        output:
+          description: What each plan holds. By default `moves`.
+          oneOf:
+            - {type: string, enum: [moves, path]}
+            - type: array
+              items: {type: string, enum: [moves, path]}
+      allOf:
+        - $ref: "#/components/schemas/Terrain"
     MapRequest:
       type: object
       unevaluatedProperties: false
@@ -1550,6 +1636,62 @@ components:
         version: {$ref: "#/components/schemas/Version"}
         hint: {$ref: "#/components/schemas/Hint"}
         hint_options: {$ref: "#/components/schemas/HintOptions"}
+    Fleet:
+      oneOf:
+        - $ref: "#/components/schemas/FleetPlans"
+        - $ref: "#/components/schemas/NoFleetPlans"
+    FleetPlans:
+      type: object
+      additionalProperties: false
+      required: [solved, sum_of_costs, makespan, lower_bound, optimal, plans]
+      properties:
+        solved: {type: boolean, const: true}
+        sum_of_costs: {description: The sum of the plans' lengths., type: integer, minimum: 0}
+        makespan: {description: The largest of them., type: integer, minimum: 0}
+        lower_bound:
+          description: The sum of the lengths that the agents would have alone.
+          type: integer
+          minimum: 0
+        optimal: {description: True only when it is proved that no plans cost less., type: boolean}
+        plans:
+          description: One for each agent, in order.
+          type: array
+          items: {$ref: "#/components/schemas/Plan"}
+        version: {$ref: "#/components/schemas/Version"}
+        hint: {$ref: "#/components/schemas/Hint"}
+        hint_options: {$ref: "#/components/schemas/HintOptions"}
+    Plan:
+      type: object
+      additionalProperties: false
+      required: [length]
+      properties:
+        length: {description: The step of the agent's last arrival., type: integer, minimum: 0}
+        moves:
+          description: A letter for each step. `J` takes a link, whatever its cost, and `W` waits.
+          type: string
+          pattern: "^[UDLRJW]*$"
+        path:
+          description: The agent's cell at each step from 0 to `length`.
+          type: array
+          items: {$ref: "#/components/schemas/Cell"}
+        links:
+          description: The indices of the links taken, in order, if there are any.
+          type: array
+          items: {type: integer, minimum: 0}
+    NoFleetPlans:
+      type: object
+      additionalProperties: false
+      required: [solved, reason]
+      properties:
+        solved: {type: boolean, const: false}
+        reason:
+          description: With `no_plan`, it is proved that the agents cannot get past each other.
+          type: string
+          enum: [source_blocked, destination_blocked, no_path, no_plan]
+        agent_index: {description: "The agent at fault, but for `no_plan`.", type: integer, minimum: 0}
+        version: {$ref: "#/components/schemas/Version"}
+        hint: {$ref: "#/components/schemas/Hint"}
+        hint_options: {$ref: "#/components/schemas/HintOptions"}
     MapSummary:
       type: object
       additionalProperties: false
@@ -1666,7 +1808,7 @@ components:
       description: Each is set by the flag of its name, as `max_cells` is by `--max-cells`.
       type: object
       additionalProperties: false
-      required: [timeout_ms, max_body, max_cells, max_queries, max_table_cells, max_stops, max_list, memory]
+      required: [timeout_ms, max_body, max_cells, max_queries, max_table_cells, max_stops, max_agents, max_list, memory]
       properties:
         timeout_ms: {description: The longest deadline; 0 for none., type: integer}
         max_body: {description: Bytes in a request., type: integer}
@@ -1674,6 +1816,7 @@ components:
         max_queries: {description: Queries in a batch., type: integer}
         max_table_cells: {description: Sources times destinations., type: integer}
         max_stops: {description: Stops in `via`., type: integer}
+        max_agents: {description: Agents in a fleet., type: integer}
         max_list: {description: Entries in any other list., type: integer}
         memory: {description: Bytes for all requests and cached maps together., type: integer}
     Problem:

@@ -16,19 +16,13 @@ enum { QUICK_BODY_BYTES = 8192 };
 enum { VALUES_PER_QUERY = 8, VALUES_PER_LIST_ENTRY = 9, OTHER_VALUES = 10000 };
 
 static const Operation *const OPERATIONS[] = {
-    [API_SOLVE] = &SOLVE_OPERATION,
-    [API_BATCH] = &BATCH_OPERATION,
-    [API_TABLE] = &TABLE_OPERATION,
-    [API_FIELD] = &FIELD_OPERATION,
-    [API_CREATE_MAP] = &CREATE_MAP_OPERATION,
-    [API_LIST_MAPS] = &LIST_MAPS_OPERATION,
-    [API_GET_MAP] = &GET_MAP_OPERATION,
-    [API_DELETE_MAP] = &DELETE_MAP_OPERATION,
-    [API_PUT_LIVE] = &PUT_LIVE_OPERATION,
-    [API_PATCH_LIVE] = &PATCH_LIVE_OPERATION,
-    [API_LIST_LIVE] = &LIST_LIVE_OPERATION,
-    [API_GET_LIVE] = &GET_LIVE_OPERATION,
-    [API_DELETE_LIVE] = &DELETE_LIVE_OPERATION,
+    [API_SOLVE] = &SOLVE_OPERATION,           [API_BATCH] = &BATCH_OPERATION,
+    [API_TABLE] = &TABLE_OPERATION,           [API_FIELD] = &FIELD_OPERATION,
+    [API_FLEET] = &FLEET_OPERATION,           [API_CREATE_MAP] = &CREATE_MAP_OPERATION,
+    [API_LIST_MAPS] = &LIST_MAPS_OPERATION,   [API_GET_MAP] = &GET_MAP_OPERATION,
+    [API_DELETE_MAP] = &DELETE_MAP_OPERATION, [API_PUT_LIVE] = &PUT_LIVE_OPERATION,
+    [API_PATCH_LIVE] = &PATCH_LIVE_OPERATION, [API_LIST_LIVE] = &LIST_LIVE_OPERATION,
+    [API_GET_LIVE] = &GET_LIVE_OPERATION,     [API_DELETE_LIVE] = &DELETE_LIVE_OPERATION,
 };
 
 ApiLimits api_default_limits(void) {
@@ -38,6 +32,7 @@ ApiLimits api_default_limits(void) {
                        .max_queries = 100000,
                        .max_table_cells = 1000000,
                        .max_stops = 500,
+                       .max_agents = 10000,
                        .max_list = 100000};
 }
 
@@ -64,8 +59,9 @@ ApiCall *api_call_new(const ApiService *service, const ApiRequest *request) {
     call->fast_lane = true;
     call->question = call + 1;
     call->parser.stop = &call->stop;
-    call->parser.max_values = limits->max_queries * VALUES_PER_QUERY + OTHER_VALUES +
-                              (limits->max_list + limits->max_stops) * VALUES_PER_LIST_ENTRY;
+    call->parser.max_values =
+        limits->max_queries * VALUES_PER_QUERY + OTHER_VALUES +
+        (limits->max_list + limits->max_stops + limits->max_agents) * VALUES_PER_LIST_ENTRY;
     limit_time(call, limits->timeout_ms);
     if (request->body_size > QUICK_BODY_BYTES) {
         limit_time(call, early_timeout_ms(request));

@@ -25,6 +25,7 @@ typedef struct {
     uint64_t max_queries;     /* in a batch */
     uint64_t max_table_cells; /* sources times destinations */
     uint64_t max_stops;       /* in `via` */
+    uint64_t max_agents;      /* in a fleet */
     uint64_t max_list;        /* entries in any other list */
 } ApiLimits;
 
@@ -46,6 +47,7 @@ typedef enum {
     API_BATCH,
     API_TABLE,
     API_FIELD,
+    API_FLEET,
     API_CREATE_MAP,
     API_LIST_MAPS,
     API_GET_MAP,
@@ -106,6 +108,7 @@ typedef struct {
     int64_t length;
     double cost;
     const char *reason; /* why it is not reachable */
+    char summary[112];  /* of a fleet, in a line */
     Hint hint;          /* a body of JSON has it too */
     uint64_t decode_ns;
     uint64_t solve_ns;

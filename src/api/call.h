@@ -57,6 +57,7 @@ extern const Operation SOLVE_OPERATION;
 extern const Operation BATCH_OPERATION;
 extern const Operation TABLE_OPERATION;
 extern const Operation FIELD_OPERATION;
+extern const Operation FLEET_OPERATION;
 extern const Operation CREATE_MAP_OPERATION;
 extern const Operation LIST_MAPS_OPERATION;
 extern const Operation GET_MAP_OPERATION;

@@ -29,6 +29,7 @@ void api_info_json(const ApiService *service, Buffer *out) {
     write_limit(out, "max_queries", limits->max_queries);
     write_limit(out, "max_table_cells", limits->max_table_cells);
     write_limit(out, "max_stops", limits->max_stops);
+    write_limit(out, "max_agents", limits->max_agents);
     write_limit(out, "max_list", limits->max_list);
     write_limit(out, "memory", memory_budget());
     write_list_end(out, '}');

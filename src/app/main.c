@@ -13,6 +13,7 @@ static const struct {
 } COMMANDS[] = {
     {"serve", serve_command, "run the HTTP service and its playground"},
     {"solve", solve_command, "solve a maze from a file or a pipe, without a server"},
+    {"fleet", fleet_command, "plan routes for many agents that never collide"},
     {"health", health_command, "probe a running server"},
 };
 

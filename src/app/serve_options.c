@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "http/log.h"
+#include "mazed/fleet.h"
 
 #define GIB (UINT64_C(1) << 30)
 #define AT(field) offsetof(ServeOptions, field)
@@ -42,6 +43,8 @@ static const Flag FLAGS[] = {
     {"max-table-cells", FLAG_NUMBER, AT(http.limits.max_table_cells), "N", .min = 1,
      .help = "sources times destinations in a table"},
     {"max-stops", FLAG_NUMBER, AT(http.limits.max_stops), "N", .min = 1, .help = "stops in via"},
+    {"max-agents", FLAG_NUMBER, AT(http.limits.max_agents), "N", .min = 1, .max = MAZED_MAX_AGENTS,
+     .help = "agents in a fleet"},
     {"max-list", FLAG_NUMBER, AT(http.limits.max_list), "N", .min = 1,
      .help = "entries in any other list"},
 

@@ -1,18 +1,16 @@
 /* `mazed solve`: one request through the API, with a file as its body. */
-#include <errno.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "api/problem_json.h"
 #include "app/commands.h"
+#include "app/files.h"
 #include "app/nearby_files.h"
 #include "app/solve_options.h"
 #include "base/array.h"
 #include "base/clock.h"
 
-enum { EXIT_NO_PATH = 1, READ_SIZE = 1 << 16 };
+enum { EXIT_NO_PATH = 1 };
 
 static const struct {
     const char *extension;
@@ -43,14 +41,6 @@ static SolveFormat format_by_extension(const char *path) {
         }
     }
     return FORMAT_AUTO;
-}
-
-static bool is_the_input(const char *path, const char *input) {
-    struct stat file;
-    struct stat maze;
-    return stat(path, &file) == 0 && S_ISREG(file.st_mode) &&
-           (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &maze) : stat(input, &maze)) == 0 &&
-           file.st_dev == maze.st_dev && file.st_ino == maze.st_ino;
 }
 
 /* Whether --output asks for something that only JSON can show. */
@@ -107,29 +97,6 @@ static bool choose_target(const SolveOptions *options, const char *input, Target
     return true;
 }
 
-static bool read_body(const char *path, uint64_t max_size, Buffer *body) {
-    bool is_piped = strcmp(path, "-") == 0;
-    const char *name = is_piped ? "the standard input" : path;
-    FILE *file = is_piped ? stdin : fopen(path, "rb");
-    for (char *room; file && !feof(file) && !ferror(file) && body->size <= max_size &&
-                     (room = buffer_reserve(body, READ_SIZE));) {
-        body->size += fread(room, 1, READ_SIZE, file);
-    }
-    int error = !file || ferror(file) || !buffer_text(body) ? errno : 0;
-    if (file && !is_piped) {
-        fclose(file);
-    }
-    if (error) {
-        return COMPLAIN("cannot read %s: %s", name, strerror(error));
-    }
-    if (body->size == 0) {
-        return COMPLAIN("%s is empty", name);
-    }
-    return body->size <= max_size ||
-           COMPLAIN("%s is larger than the limit of %zu bytes (--max-body)", name,
-                    (size_t)max_size);
-}
-
 /* The columns that the first line fills, colour sequences aside. */
 static size_t drawing_columns(const Buffer *drawing) {
     size_t columns = 0;
@@ -151,11 +118,7 @@ static bool write_answer(const Target *target, const Buffer *answer) {
                 columns, target->max_width);
         return true;
     }
-    FILE *file = target->path ? fopen(target->path, "wb") : stdout;
-    bool ok = file && fwrite(answer->data, 1, answer->size, file) == answer->size;
-    ok = file && (target->path ? fclose(file) : fflush(file)) == 0 && ok;
-    return ok || COMPLAIN("cannot write %s: %s",
-                          target->path ? target->path : "the standard output", strerror(errno));
+    return write_output(solve_flags(), target->path, answer);
 }
 
 /* It stays out of a stream that another program will parse. */
@@ -180,11 +143,8 @@ static void print_summary(const Target *target, const ApiReply *reply) {
 
 static int report(const Target *target, const ApiReply *reply) {
     if (reply->problem.code != PROBLEM_NONE) {
-        if (!target->path && target->format == FORMAT_JSON) {
-            char json[PROBLEM_JSON_ROOM];
-            fwrite(json, 1, api_problem_json(&reply->problem, json), stdout);
-        }
-        return flags_complain(solve_flags(), "%s", worded_as_flags(reply->problem.detail).text);
+        return report_problem(solve_flags(), &reply->problem,
+                              !target->path && target->format == FORMAT_JSON);
     }
     if (!write_answer(target, &reply->body)) {
         return EXIT_USAGE;
@@ -240,7 +200,7 @@ int solve_command(int argc, char **argv) {
     Target target;
     Buffer body = {0};
     bool is_ready = choose_target(&options, files.items[0], &target) &&
-                    read_body(files.items[0], options.limits.max_body, &body);
+                    read_input(solve_flags(), files.items[0], options.limits.max_body, &body);
     status = is_ready ? solve(&options, files.items[0], &body, &target) : EXIT_USAGE;
     buffer_free(&body);
     return status;

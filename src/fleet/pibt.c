@@ -22,8 +22,10 @@ typedef struct {
     Agent next;
 } Occupants;
 
-/* A vertex below, and above it the key by which it is preferred. */
+/* The least is preferred. From the top: 1 + the rise, the hindrance, noise, and the vertex. */
 typedef uint64_t Candidate;
+
+enum { RISE_SHIFT = 47, HINDRANCE_SHIFT = 44, NOISE_SHIFT = 32, MOST_HINDRANCE = 7 };
 
 /* An agent that is choosing. */
 typedef struct {
@@ -137,13 +139,13 @@ static Agent swap_partner(Pibt *pibt, Agent agent, Vertex best, size_t neighbour
 }
 
 /* How many neighbours would find the agent in their way again, after moving to where it is. */
-static uint32_t hindrance(const Pibt *pibt, Vertex here, Vertex to, size_t neighbour_count) {
+static uint64_t hindrance(const Pibt *pibt, Vertex here, Vertex to, size_t neighbour_count) {
     uint32_t hindered = 0;
     for (size_t i = 0; i < neighbour_count; i++) {
         Agent other = pibt->neighbours[i];
         hindered += (pibt->from[other] != to) & is_closer(pibt, other, here, to);
     }
-    return hindered < 7 ? hindered : 7;
+    return hindered < MOST_HINDRANCE ? hindered : MOST_HINDRANCE;
 }
 
 static void insert_sorted(Choice *choice, Candidate candidate) {
@@ -152,6 +154,16 @@ static void insert_sorted(Choice *choice, Candidate candidate) {
         choice->candidates[at] = choice->candidates[at - 1];
     }
     choice->candidates[at] = candidate;
+}
+
+/* Farthest first, and at random among equals: any rule there makes swaps go round in circles. */
+static void prefer_retreat(Choice *choice) {
+    size_t count = choice->count;
+    choice->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        insert_sorted(choice, (choice->candidates[i] ^ UINT64_MAX << RISE_SHIFT) &
+                                  ~((uint64_t)MOST_HINDRANCE << HINDRANCE_SHIFT));
+    }
 }
 
 static void start_choice(Pibt *pibt, Choice *choice, Agent agent, Candidate *room) {
@@ -169,18 +181,17 @@ static void start_choice(Pibt *pibt, Choice *choice, Agent agent, Candidate *roo
         Vertex to = pibt->options[i];
         int32_t rise = agent_rise(pibt->instance, agent, here, to);
         if (rise != CUT_OFF) {
-            uint64_t key = (uint64_t)(rise + 1) << 16 |
-                           hindrance(pibt, here, to, neighbour_count) << 13 | (noise & 0xfff);
-            insert_sorted(choice, key << 32 | to);
+            insert_sorted(choice, (uint64_t)(rise + 1) << RISE_SHIFT |
+                                      hindrance(pibt, here, to, neighbour_count)
+                                          << HINDRANCE_SHIFT |
+                                      (noise & 0xfff) << NOISE_SHIFT | to);
         }
     }
     pibt->work += count * count;
     choice->pulled =
         neighbour_count ? swap_partner(pibt, agent, (Vertex)room[0], neighbour_count) : NO_AGENT;
-    for (size_t i = 0; choice->pulled != NO_AGENT && i < choice->count / 2; i++) {
-        Candidate first = room[i];
-        room[i] = room[choice->count - 1 - i];
-        room[choice->count - 1 - i] = first;
+    if (choice->pulled != NO_AGENT) {
+        prefer_retreat(choice);
     }
 }
 

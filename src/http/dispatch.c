@@ -121,7 +121,8 @@ bool dispatch(Dispatcher *dispatcher, Request *request, uint64_t now_ns) {
     request->job = (PoolJob){.run = run_on_worker,
                              .done = hand_back,
                              .stop = api_call_stop(request->call),
-                             .bulk = operation == API_BATCH || operation == API_TABLE};
+                             .bulk = operation == API_BATCH || operation == API_TABLE ||
+                                     operation == API_FLEET};
     request->stage = REQUEST_FRESH;
     TAILQ_INSERT_TAIL(&dispatcher->fresh, request, dispatched);
     return true;

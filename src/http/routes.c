@@ -9,6 +9,7 @@ const HttpRoute ROUTES[ROUTE_COUNT] = {
     {"POST", "/v1/batch", ROUTE_API, API_BATCH},
     {"POST", "/v1/table", ROUTE_API, API_TABLE},
     {"POST", "/v1/field", ROUTE_API, API_FIELD},
+    {"POST", "/v1/fleet", ROUTE_API, API_FLEET},
     {"GET", "/v1/maps", ROUTE_API, API_LIST_MAPS},
     {"POST", "/v1/maps", ROUTE_API, API_CREATE_MAP},
     {"GET", "/v1/maps/{id}", ROUTE_API, API_GET_MAP},

@@ -24,7 +24,7 @@ typedef struct {
     ApiOperation operation;
 } HttpRoute;
 
-enum { ROUTE_COUNT = 21 };
+enum { ROUTE_COUNT = 22 };
 
 extern const HttpRoute ROUTES[ROUTE_COUNT];
 

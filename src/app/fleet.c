@@ -1,0 +1,260 @@
+/* `mazed fleet`: one request through the API, with the map as its body and the scenario as its
+ * `agents`. It runs on a pool, as in the server, so that it can use every CPU. */
+#include <semaphore.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "app/commands.h"
+#include "app/field_flags.h"
+#include "app/files.h"
+#include "app/machine.h"
+#include "app/nearby_files.h"
+#include "base/array.h"
+#include "base/clock.h"
+#include "format/scenario.h"
+#include "pool/pool.h"
+
+enum { EXIT_UNSOLVED = 1 };
+
+typedef struct {
+    FieldValues fields;
+    uint64_t agent_count; /* 0 for all */
+    const char *out;
+    bool json;
+    uint64_t workers;
+    ApiLimits limits;
+} FleetOptions;
+
+#define OPTION(member) offsetof(FleetOptions, member)
+
+static const Flag OWN_FLAGS[] = {
+    {"agents", FLAG_NUMBER, OPTION(agent_count), "N", .letter = 'n', .heading = "The fleet",
+     .help = "take the first N of the scenario", .min = 1, .default_text = "all"},
+    {"improve-ms", FLAG_TEXT, OPTION(fields.of[FIELD_IMPROVE_MS]), "MS",
+     .help = "spend up to this long on lowering the sum of costs", .default_text = "0"},
+    {"workers", FLAG_NUMBER, OPTION(workers), "N", .help = "threads", .min = 1, .max = 1024},
+    {"out", FLAG_TEXT, OPTION(out), "FILE", .letter = 'o', .heading = "Answer",
+     .help = "write to a file, as its extension says: .svg (an animation), .txt or .json"},
+    {"json", FLAG_SWITCH, OPTION(json), .help = "print the API's JSON"},
+    {"output", FLAG_LIST, OPTION(fields.of[FIELD_OUTPUT]), "NAME,...",
+     .help = "what the JSON holds of each plan: moves, path", .default_text = "moves"},
+    {"timeout-ms", FLAG_NUMBER, OPTION(limits.timeout_ms), "MS", .heading = "Limits",
+     .help = "give up, or stop improving, after this long", .max = UINT32_MAX,
+     .default_text = "a minute more than --improve-ms"},
+    {"max-agents", FLAG_NUMBER, OPTION(limits.max_agents), "N", .help = "the most agents", .min = 1,
+     .max = MAZED_MAX_AGENTS},
+    {"max-body", FLAG_SIZE, OPTION(limits.max_body), "SIZE", .help = "the largest file", .min = 1},
+    {"max-cells", FLAG_NUMBER, OPTION(limits.max_cells), "N", .help = "the most cells in a maze",
+     .min = 1, .max = MAZED_MAX_CELLS},
+};
+
+static const FlagSet COMMAND = {
+    .name = "fleet",
+    .usage = "MAP SCENARIO [flags]",
+    .about = "Plans routes that never collide, without a server. MAP is any file that \"mazed "
+             "solve\" reads. SCENARIO is a Moving AI .scen file, with a line for each agent. "
+             "Either may be - for the standard input.",
+    .epilogue = "Examples:\n"
+                "  mazed fleet warehouse.map warehouse.scen -n 300 --improve-ms 2000 --json\n"
+                "  mazed fleet warehouse.map warehouse.scen -n 20 -o plan.svg\n"
+                "\n"
+                "Exits with 0 if there is a plan, 1 if there is none, and 2 on an error.\n",
+    .max_operands = 2,
+    .reads_environment = true,
+};
+
+/* A fleet takes these fields only to refuse them, or has its own words for them. */
+static bool is_left_out(const Flag *flag) {
+    static const char *const NAMES[] = {"diagonal", "diagonal-cost", "agent-size", "hex",
+                                        "radius",   "clearance",     "output",     "improve-ms"};
+    bool is_named = false;
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
+        is_named |= strcmp(flag->name, NAMES[i]) == 0;
+    }
+    return is_named;
+}
+
+static const FlagSet *fleet_flags(void) {
+    static Flag flags[COUNT_OF(OWN_FLAGS) + FIELD_COUNT];
+    static FlagSet set;
+    if (!set.flags) {
+        Flag *fields = mempcpy(flags, OWN_FLAGS, sizeof OWN_FLAGS);
+        Flag *end = fields;
+        for (size_t i = 0, count = field_flags(API_FLEET, OPTION(fields), fields); i < count; i++) {
+            *end = fields[i];
+            end->heading =
+                end == fields ? "The map (a cell is ROW,COL, from 0 at the top left)" : NULL;
+            end += !is_left_out(end);
+        }
+        set = COMMAND;
+        set.flags = flags;
+        set.flag_count = (size_t)(end - flags);
+    }
+    return &set;
+}
+
+#define COMPLAIN(...) (flags_complain(fleet_flags(), __VA_ARGS__), false)
+
+static const char JSON[] = "application/json";
+
+static bool choose_media_type(const FleetOptions *options, const FlagList *files,
+                              const char **type) {
+    static const char *const TYPES[][2] = {
+        {".json", JSON}, {".svg", "image/svg+xml"}, {".txt", "text/plain"}};
+    bool needs_json = options->json || options->fields.of[FIELD_OUTPUT].list.count > 0;
+    *type = needs_json ? JSON : "text/plain";
+    if (!options->out) {
+        return true;
+    }
+    if (is_the_input(options->out, files->items[0]) ||
+        is_the_input(options->out, files->items[1])) {
+        return COMPLAIN("%s is an input; write the answer to another file", options->out);
+    }
+    const char *extension = strrchr(options->out, '.');
+    for (size_t i = 0; extension && i < COUNT_OF(TYPES); i++) {
+        if (strcasecmp(extension, TYPES[i][0]) == 0) {
+            *type = TYPES[i][1];
+            return !needs_json || *type == JSON ||
+                   COMPLAIN("--json and --output go with no other format; choose one");
+        }
+    }
+    return needs_json || COMPLAIN("%s does not end in .svg, .txt or .json", options->out);
+}
+
+/* Rows and columns are named, so that they mean the same under any --coordinates. */
+static void spell_agents(const MazedAgent *agents, size_t count, Buffer *json) {
+    for (size_t i = 0; i < count; i++) {
+        buffer_printf(json,
+                      "%c{\"source\":{\"row\":%d,\"col\":%d},"
+                      "\"destination\":{\"row\":%d,\"col\":%d}}",
+                      i == 0 ? '[' : ',', agents[i].source.row, agents[i].source.col,
+                      agents[i].destination.row, agents[i].destination.col);
+    }
+    buffer_append_char(json, ']');
+}
+
+static bool read_agents(const FleetOptions *options, const char *path, Buffer *json) {
+    Buffer file = {0};
+    Buffer agents = {0};
+    Problem problem = {0};
+    size_t most = options->agent_count ? options->agent_count : SIZE_MAX;
+    bool ok = read_input(fleet_flags(), path, options->limits.max_body, &file) &&
+              (scenario_read(file.data, file.size, most, &agents, &problem) ||
+               COMPLAIN("%s: %s", path, problem.detail));
+    size_t count = agents.size / sizeof(MazedAgent);
+    if (ok && count < options->agent_count) {
+        ok = COMPLAIN("--agents is %zu, but %s lists only %zu", most, path, count);
+    } else if (ok && count > options->limits.max_agents) {
+        ok = COMPLAIN("%zu agents are more than --max-agents; take fewer with --agents", count);
+    } else if (ok) {
+        spell_agents((const MazedAgent *)agents.data, count, json);
+        ok = buffer_text(json) || COMPLAIN("out of memory");
+    }
+    buffer_free(&file);
+    buffer_free(&agents);
+    return ok;
+}
+
+typedef struct {
+    PoolJob job;
+    ApiCall *call;
+    sem_t is_done;
+} CallJob;
+
+static void run_call(PoolJob *job, MazedWorkspace *workspace, const MazedTeam *team) {
+    api_call_run(((CallJob *)job)->call, workspace, team);
+}
+
+static void end_call(PoolJob *job) {
+    sem_post(&((CallJob *)job)->is_done);
+}
+
+static bool run_on_pool(ApiCall *call, size_t workers) {
+    CallJob job = {{.run = run_call, .done = end_call, .stop = api_call_stop(call)}, .call = call};
+    sem_init(&job.is_done, 0, 0);
+    Pool *pool = pool_new(workers, 1);
+    bool is_submitted = pool && pool_submit(pool, &job.job);
+    if (is_submitted) {
+        pool_wake(pool);
+        while (sem_wait(&job.is_done) != 0) {
+        }
+    }
+    pool_free(pool);
+    return is_submitted;
+}
+
+static int report(const FleetOptions *options, const char *type, const ApiReply *reply) {
+    bool prints_json = !options->out && type == JSON;
+    if (reply->problem.code != PROBLEM_NONE) {
+        return report_problem(fleet_flags(), &reply->problem, prints_json);
+    }
+    if (!write_output(fleet_flags(), options->out, &reply->body)) {
+        return EXIT_USAGE;
+    }
+    if (options->out) {
+        puts(reply->summary);
+    }
+    if (reply->hint.text[0] && !prints_json) {
+        printf("hint: %s\n", worded_as_flags(reply->hint.text).text);
+    }
+    return reply->reachable ? EXIT_SUCCESS : EXIT_UNSOLVED;
+}
+
+static int plan(const FleetOptions *options, const char *path, const Buffer *map,
+                const Buffer *agents, const char *type) {
+    api_init();
+    FieldOptions query = {0};
+    bool has_query = field_options_build(&options->fields, &query);
+    query.each[query.count++] = (ApiOption){"agents", strlen("agents"), agents->data, agents->size};
+    ApiService service = {.limits = options->limits};
+    NearbyFiles nearby = {path, options->out, .bytes_left = options->limits.max_body - map->size};
+    ApiRequest request = {.operation = API_FLEET,
+                          .body = map->data,
+                          .body_size = map->size,
+                          .options = query.each,
+                          .option_count = query.count,
+                          .accept = type,
+                          .finder = nearby_files_finder(&nearby),
+                          .received_ns = clock_now_ns()};
+    ApiCall *call = has_query ? api_call_new(&service, &request) : NULL;
+    int status = call && run_on_pool(call, options->workers)
+                     ? report(options, type, api_call_reply(call))
+                     : flags_complain(fleet_flags(), "out of memory");
+    api_call_free(call);
+    nearby_files_free(&nearby);
+    buffer_free(&query.text);
+    return status;
+}
+
+/* A search for a plan that does not exist may never end, and its memory grows meanwhile. */
+static uint64_t default_timeout_ms(const char *improve_ms) {
+    return 60000 + (improve_ms ? (uint32_t)strtoul(improve_ms, NULL, 10) : UINT64_C(0));
+}
+
+int fleet_command(int argc, char **argv) {
+    FleetOptions options = {.workers = machine_measure().cpus, .limits = api_default_limits()};
+    options.limits.timeout_ms = UINT64_MAX;
+    FlagList files = {0};
+    int status;
+    if (!flags_read(fleet_flags(), argc, argv, &options, &files, &status)) {
+        return status;
+    }
+    if (files.count < 2) {
+        return flags_complain(fleet_flags(),
+                              "name a map and a scenario; \"mazed fleet --help\" has examples");
+    }
+    if (options.limits.timeout_ms == UINT64_MAX) {
+        options.limits.timeout_ms = default_timeout_ms(options.fields.of[FIELD_IMPROVE_MS].text);
+    }
+    options.out = options.out && strcmp(options.out, "-") != 0 ? options.out : NULL;
+    const char *type = NULL;
+    Buffer map = {0};
+    Buffer agents = {0};
+    bool is_ready = choose_media_type(&options, &files, &type) &&
+                    read_input(fleet_flags(), files.items[0], options.limits.max_body, &map) &&
+                    read_agents(&options, files.items[1], &agents);
+    status = is_ready ? plan(&options, files.items[0], &map, &agents, type) : EXIT_USAGE;
+    buffer_free(&map);
+    buffer_free(&agents);
+    return status;
+}
