@@ -53,6 +53,8 @@ paths:
         - $ref: "#/components/parameters/output"
         - $ref: "#/components/parameters/open"
         - $ref: "#/components/parameters/walls"
+        - $ref: "#/components/parameters/wall_bits"
+        - $ref: "#/components/parameters/passage_bits"
         - $ref: "#/components/parameters/costs"
         - $ref: "#/components/parameters/diagonal"
         - $ref: "#/components/parameters/threshold"
@@ -66,6 +68,18 @@ paths:
               shortest:
                 summary: The shortest path
                 value: {maze: [[1, 1, 0], [0, 1, 0], [0, 1, 1]], source: [0, 0], destination: [2, 2]}
+              wall_bits:
+                summary: Walls between cells, as bits
+                value: {maze: [[13, 3], [13, 6]], wall_bits: URDL, destination: [1, 0],
+                        algorithm: astar, output: [moves]}
+              passage_bits:
+                summary: Ways out, as bits
+                value: {maze: ["2C", "29"], passage_bits: URDL, destination: [1, 0],
+                        algorithm: astar, output: [moves]}
+              by_value:
+                summary: Walls and ends by their values
+                value: {maze: ["P ", "% ", ". "], walls: ["%"], source: {value: P},
+                        destination: {value: "."}, algorithm: bfs, output: [moves]}
               no_path:
                 summary: No path
                 value: {maze: [[1, 0], [0, 1]]}
@@ -170,6 +184,15 @@ paths:
                   value: {reachable: true, length: 4, cost: 4, optimal: true, algorithm: bitboard,
                           source: [0, 0], destination: [2, 2],
                           path: [[0, 0], [0, 1], [1, 1], [2, 1], [2, 2]]}
+                wall_bits:
+                  value: {reachable: true, length: 3, cost: 3, optimal: true, algorithm: astar,
+                          source: [0, 0], destination: [1, 0], moves: RDL}
+                passage_bits:
+                  value: {reachable: true, length: 3, cost: 3, optimal: true, algorithm: astar,
+                          source: [0, 0], destination: [1, 0], moves: RDL}
+                by_value:
+                  value: {reachable: true, length: 4, cost: 4, optimal: true, algorithm: bfs,
+                          source: [0, 0], destination: [2, 0], moves: RDDL}
                 no_path:
                   value: {reachable: false, length: -1, reason: no_path,
                           source: [0, 0], destination: [1, 1]}
@@ -478,6 +501,8 @@ paths:
         - $ref: "#/components/parameters/name"
         - $ref: "#/components/parameters/open"
         - $ref: "#/components/parameters/walls"
+        - $ref: "#/components/parameters/wall_bits"
+        - $ref: "#/components/parameters/passage_bits"
         - $ref: "#/components/parameters/costs"
         - $ref: "#/components/parameters/diagonal"
         - $ref: "#/components/parameters/threshold"
@@ -873,6 +898,16 @@ components:
       in: query
       description: The values that are walls, such as `%` or `50..100`.
       schema: {type: string}
+    wall_bits:
+      name: wall_bits
+      in: query
+      description: As the field of this name.
+      schema: {$ref: "#/components/schemas/BitSides"}
+    passage_bits:
+      name: passage_bits
+      in: query
+      description: As the field of this name.
+      schema: {$ref: "#/components/schemas/BitSides"}
     costs:
       name: costs
       in: query
@@ -1039,6 +1074,10 @@ components:
         What a cell holds. `1`, `1.0`, `"1"` and `true` are one value. `null`, `"inf"` and
         `"Infinity"` are walls.
       type: [number, boolean, string, "null"]
+    BitSides:
+      description: The sides of bits 1, 2, 4 and 8. `URDL` is north, east, south and west.
+      type: string
+      pattern: "^[UDLR]{4}$"
     CellValues:
       oneOf:
         - type: array
@@ -1089,7 +1128,11 @@ components:
         A maze as a file, under any Content-Type.
 
         **Text** has a row per line: cells separated by commas, semicolons, tabs or spaces, with or
-        without brackets around the row, or a character per cell.
+        without brackets around the row, or a character per cell. If it gives and marks no end, and
+        its corners are walls, the border's two gaps are the ends.
+
+        In a **line drawing** (`+--+`, `o---o`, `|_ _|` or box characters) a cell is a room, and the
+        lines are fences; see `read`.
 
         In a **Moving AI map**, `.`, `G` and `S` are open, and there are no marks.
 
@@ -1195,6 +1238,14 @@ components:
         walls:
           description: In place of `open`, the values that are walls. All others are open, or marks.
           $ref: "#/components/schemas/CellValues"
+        wall_bits:
+          description: |
+            Each value, a number or a hexadecimal digit, is a mask of its cell's fences. A fence that
+            either neighbour declares stands.
+          $ref: "#/components/schemas/BitSides"
+        passage_bits:
+          description: The same where a set bit is a way out. A move needs the bit of the cell it leaves.
+          $ref: "#/components/schemas/BitSides"
         costs:
           description: |
             The cost of entering each value; by default all cost 1. It adds to `open`, or to the

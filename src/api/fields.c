@@ -30,6 +30,14 @@ const FieldSpec FIELDS[FIELD_COUNT] = {
         {"costs", WITH_MAZE, SYNTAX_COSTS, "VALUE:COST,...",
          .help = "the cost of entering each value; or \"values\", if each number is its own cost",
          .traits = SETTLED_WHEN_STORED | IMPLIES_CELLS},
+    [FIELD_WALL_BITS] =
+        {"wall_bits", WITH_MAZE, SYNTAX_TEXT, "URDL",
+         .help =
+             "each value is a mask of its cell's fences; these are the sides of bits 1, 2, 4 and 8",
+         .traits = SETTLED_WHEN_STORED},
+    [FIELD_PASSAGE_BITS] = {"passage_bits", WITH_MAZE, SYNTAX_TEXT, "URDL",
+                            .help = "the same, where a set bit is a way out",
+                            .traits = SETTLED_WHEN_STORED},
     [FIELD_THRESHOLD] = {"threshold", WITH_MAZE, SYNTAX_NUMBER, "0..255",
                          .help = "a pixel above this is bright",
                          .default_text = "127, and 250 for PGM",

@@ -137,11 +137,22 @@ static bool read_with_legend(ApiCall *call, const Legend *legend, const LevelOpt
         return false;
     }
     options.threshold = (int)threshold;
+    const Value *masks = masks_field(fields);
+    MaskSides sides;
+    if (masks && !read_mask_sides(fields, &sides, call->problem)) {
+        return false;
+    }
+    options.masks = masks ? &sides : NULL;
     if (!read_cells_of_maze(call, &options, maze, call->problem)) {
         if (call->problem->code == PROBLEM_BAD_CELL && subject->census.is_needed) {
             advise_on_unknown_values(call, options);
         }
         return false;
+    }
+    if (masks && !subject->census.has_masks) {
+        return value_fail(masks, call->problem, PROBLEM_INVALID_FIELD,
+                          "`%s` is for a matrix or a text of numbers, and this is none.",
+                          masks->name);
     }
     if (!check_level_fields_apply(call)) {
         return false;

@@ -132,7 +132,29 @@ bool builder_put_meaning(MazeBuilder *builder, MazedCell cell, CellMeaning meani
            count_work(builder, 1);
 }
 
+bool builder_put_masks(MazeBuilder *builder, MazedCell first, const MaskRun *run) {
+    builder->census->has_masks = true;
+    return problem_check(builder->problem,
+                         masks_put(builder->maze->grid, builder->options->masks, first, run)) &&
+           count_work(builder, 8);
+}
+
+static bool put_mask(MazeBuilder *builder, MazedCell cell, CellValue value) {
+    MaskRun run = masks_of_value(value);
+    if (run.count > 0) {
+        return builder_put_masks(builder, cell, &run);
+    }
+    builder->bad_cell = cell;
+    return problem_fail(builder->problem, PROBLEM_BAD_CELL,
+                        "The value \"%s\" at %s is no mask of four sides: a whole number from 0 to "
+                        "15, or a hexadecimal digit.",
+                        cell_value_text(value).text, place_of(builder, cell).text);
+}
+
 bool builder_put(MazeBuilder *builder, MazedCell cell, CellValue value) {
+    if (builder->options->masks) {
+        return put_mask(builder, cell, value);
+    }
     CellMeaning meaning = meaning_of(builder, value);
     census_note(builder->census, value, meaning.kind);
     if (meaning.kind == CELL_UNKNOWN) {
@@ -176,6 +198,14 @@ static size_t put_new_character(MazeBuilder *builder, MazedCell cell, const char
 
 bool builder_put_characters(MazeBuilder *builder, MazedCell first, const char *text, size_t size) {
     MazedCell cell = first;
+    for (MaskRun run; builder->options->masks && (run = masks_of_digits(text, size)).count > 0;) {
+        if (!builder_put_masks(builder, cell, &run)) {
+            return false;
+        }
+        text += run.count;
+        size -= run.count;
+        cell.col += (int32_t)run.count;
+    }
     for (const char *end = text + size; text < end;) {
         size_t cells = put_known_characters(builder, cell, text, (size_t)(end - text));
         size_t bytes = cells ? cells : put_new_character(builder, cell, text, (size_t)(end - text));
@@ -203,7 +233,7 @@ static bool put_each_bit(MazeBuilder *builder, MazedCell first, const uint64_t *
 bool builder_put_bits(MazeBuilder *builder, MazedCell first, const uint64_t *bits, size_t count) {
     Maze *maze = builder->maze;
     MazedGrid *grid = maze->grid;
-    if (character_meaning(builder, '0').kind >= CELL_SOURCE ||
+    if (builder->options->masks || character_meaning(builder, '0').kind >= CELL_SOURCE ||
         character_meaning(builder, '1').kind >= CELL_SOURCE) {
         return put_each_bit(builder, first, bits, count);
     }

@@ -8,6 +8,7 @@
 #include "format/alphabet.h"
 #include "format/census.h"
 #include "format/level/options.h"
+#include "format/masks.h"
 #include "grid/maze.h"
 
 /* What to make of a file. */
@@ -26,6 +27,7 @@ typedef struct {
     bool destination_given; /* by the request */
     int threshold;          /* for pictures: 0 to 255, or -1 for the format's default */
     ReadMode mode;
+    const MaskSides *masks; /* NULL unless the values are masks */
     LevelOptions level;
     Hint *hint;     /* the answer's, for hint_add(); may be NULL */
     Census *census; /* may be NULL */
@@ -62,6 +64,9 @@ bool builder_put_meaning(MazeBuilder *builder, MazedCell cell, CellMeaning meani
 /* Puts `count` cells of one row, from `first`. Infinities and NaN are the texts "inf" and "nan". */
 bool builder_put_numbers(MazeBuilder *builder, MazedCell first, const double *numbers,
                          size_t count);
+
+/* Only where the options have `masks`. */
+bool builder_put_masks(MazeBuilder *builder, MazedCell first, const MaskRun *run);
 
 /* Puts valid UTF-8 that fits the row, a character per cell, from `first`. */
 bool builder_put_characters(MazeBuilder *builder, MazedCell first, const char *text, size_t size);

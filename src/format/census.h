@@ -22,6 +22,7 @@ typedef struct {
     bool has_minus_one;
     bool has_flipped_tile; /* a number that is a small one with some of its top four bits set */
     bool has_floor;        /* an open value that is no mark */
+    bool has_masks;
     bool has_source;
     bool has_destination;
     char floor_like; /* a wall character that others draw their floors with, or 0 */

@@ -13,7 +13,7 @@ typedef struct {
     double cost; /* 0 when only `open` names the value, and negative for a wall */
 } Entry;
 
-enum { LONGEST_NUMBER = 63 };
+enum { LONGEST_NUMBER = 63, EXACT_DIGITS = 15 };
 
 static bool spells(const char *text, size_t size, const char *word) {
     return size == strlen(word) && strncasecmp(text, word, size) == 0;
@@ -23,6 +23,16 @@ static bool spells(const char *text, size_t size, const char *word) {
 static bool read_decimal(const char *text, size_t size, double *number) {
     if (size == 0 || size > LONGEST_NUMBER) {
         return false;
+    }
+    uint64_t whole = 0;
+    size_t digits = 0;
+    for (; digits < size && digits < EXACT_DIGITS && text[digits] >= '0' && text[digits] <= '9';
+         digits++) {
+        whole = 10 * whole + (uint64_t)(text[digits] - '0');
+    }
+    if (digits == size) {
+        *number = (double)whole;
+        return true;
     }
     char copy[LONGEST_NUMBER + 1];
     *(char *)mempcpy(copy, text, size) = '\0';

@@ -68,7 +68,8 @@ bool text_read(Reading *reading, Span all) {
         options->census->is_of_text = true;
     }
     Lattice lattice = {.reading = reading};
-    LatticeFit fit = options->mode == READ_CELLS ? LATTICE_NONE : lattice_find(&lattice, all);
+    LatticeFit fit =
+        options->mode == READ_CELLS || options->masks ? LATTICE_NONE : lattice_find(&lattice, all);
     bool ok = reading_go_on(reading, span_size(all)) &&
               (fit == LATTICE_FOUND    ? read_line_drawing(reading, &lattice, all)
                : fit == LATTICE_UNEVEN ? read_uneven_lines(reading, &lattice, all)

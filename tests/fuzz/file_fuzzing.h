@@ -36,10 +36,13 @@ static inline void check_cells(const MazedGrid *grid) {
     require(open == grid_open_count(grid));
 }
 
-static inline void read_under(Legend *legend, const char *bytes, size_t size) {
+/* It frees the legend. */
+static inline void read_with(ReadOptions options, Legend *legend, const char *bytes, size_t size) {
     CellValue clash;
     require(legend_finish(legend, &clash) == LEGEND_READY);
-    ReadOptions options = {.legend = legend, .max_cells = 1 << 13, .threshold = -1};
+    options.legend = legend;
+    options.max_cells = 1 << 13;
+    options.threshold = -1;
     Maze maze = {0};
     Problem problem = {0};
     if (file_read_maze(bytes, size, &options, &maze, &problem)) {
@@ -52,6 +55,10 @@ static inline void read_under(Legend *legend, const char *bytes, size_t size) {
     }
     maze_free(&maze);
     legend_free(legend);
+}
+
+static inline void read_under(Legend *legend, const char *bytes, size_t size) {
+    read_with((ReadOptions){0}, legend, bytes, size);
 }
 
 /* The file is `opening` and then the input, in a block of its exact size. */

@@ -20,12 +20,21 @@ static bool has_corridors_inside(const MazedGrid *grid, bool inverted) {
     return inverted ? open <= 2 * samples : open >= 2 * samples;
 }
 
+/* Among the first 64 cells of a row. */
+static int gaps_in_row(const MazedGrid *grid, int32_t row, bool inverted) {
+    uint64_t open = grid_bits(grid, grid_node(grid, (MazedCell){row, 0}));
+    open = (inverted ? ~open : open) & bits_up_to(1, grid->cols);
+    return __builtin_popcountll(open & ~(open << 1));
+}
+
 bool has_outer_wall(const MazedGrid *grid, bool inverted, Gaps *gaps) {
-    if (grid->rows < 4 || grid->cols < 4 || !has_corridors_inside(grid, inverted)) {
-        return false;
-    }
     int32_t length = border_length(grid);
     int most = 2 + length / CELLS_PER_GAP < MOST_GAPS ? 2 + length / CELLS_PER_GAP : MOST_GAPS;
+    if (grid->rows < 4 || grid->cols < 4 ||
+        gaps_in_row(grid, 0, inverted) + gaps_in_row(grid, grid->rows - 1, inverted) > most ||
+        !has_corridors_inside(grid, inverted)) {
+        return false;
+    }
     *gaps = gaps_find(grid, most, inverted);
     return gaps->count <= most && gaps->cells <= length / 4;
 }

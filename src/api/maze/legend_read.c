@@ -3,6 +3,8 @@
 #include <float.h>
 #include <math.h>
 
+#include "base/array.h"
+
 #define LIST_FORMS "an array of cell values, such as [0] or [\".\"], or {\"min\": 0, \"max\": 49}"
 
 static CellValue value_of_text(const char *text) {
@@ -104,6 +106,38 @@ static bool read_costs(const Value *costs, Legend *legend, Problem *problem) {
     return true;
 }
 
+const Value *masks_field(const Value fields[FIELD_COUNT]) {
+    return fields[FIELD_WALL_BITS].node      ? &fields[FIELD_WALL_BITS]
+           : fields[FIELD_PASSAGE_BITS].node ? &fields[FIELD_PASSAGE_BITS]
+                                             : NULL;
+}
+
+bool read_mask_sides(const Value fields[FIELD_COUNT], MaskSides *sides, Problem *problem) {
+    static const Field RIVALS[] = {FIELD_OPEN, FIELD_WALLS, FIELD_COSTS, FIELD_PASSAGE_BITS};
+    const Value *field = masks_field(fields);
+    for (size_t i = 0; i < COUNT_OF(RIVALS); i++) {
+        const Value *rival = &fields[RIVALS[i]];
+        if (rival->node && rival != field) {
+            return value_fail(rival, problem, PROBLEM_INVALID_FIELD,
+                              "`%s` and `%s` both say what the values mean. Keep one.", field->name,
+                              rival->name);
+        }
+    }
+    const char *letters = cJSON_GetStringValue(field->node);
+    bool ok = letters && strlen(letters) == MASK_BITS;
+    for (Direction side = 0; ok && side <= LEFT; side++) {
+        const char *letter = strchr(letters, direction_letter(side));
+        ok = letter != NULL;
+        sides->of_bit[ok ? letter - letters : 0] = side;
+    }
+    sides->are_passages = field == &fields[FIELD_PASSAGE_BITS];
+    return ok ||
+           value_refuse(
+               field,
+               "the sides of bits 1, 2, 4 and 8, such as \"URDL\" for north, east, south and west",
+               problem);
+}
+
 bool read_legend(Value fields[FIELD_COUNT], ListLimit limit, Legend *legend, Problem *problem) {
     const Value *costs = &fields[FIELD_COSTS];
     legend->has_open = fields[FIELD_OPEN].node != NULL;
@@ -120,6 +154,9 @@ bool read_legend(Value fields[FIELD_COUNT], ListLimit limit, Legend *legend, Pro
         (has_lone_destination &&
          !read_named_end(&fields[FIELD_DESTINATION], &legend->destination, problem))) {
         return false;
+    }
+    if (masks_field(fields)) {
+        masks_name_digits(legend);
     }
     CellValue clash;
     LegendStatus status = legend_finish(legend, &clash);

@@ -9,7 +9,8 @@
 #include <immintrin.h>
 #endif
 
-enum { FEWEST_COLS = 32, MOST_COLS = 1 << 16, SPARE_WORDS = 2 };
+/* A narrow row takes more room as words than as text, so it is packed only in a small body. */
+enum { FEWEST_COLS = 32, SMALL_BODY = 8192, MOST_COLS = 1 << 16, SPARE_WORDS = 2 };
 
 /* A row while it is filled. Its words are zero from `count` on. */
 typedef struct {
@@ -18,7 +19,7 @@ typedef struct {
     size_t count;
 } Row;
 
-/* Up to 32 bits. A run that ends a plane adds nothing to the word after it. */
+/* A run that ends a plane adds nothing to the word after it. */
 static inline void append_bits(const Row *row, size_t plane, uint64_t bits) {
     uint64_t *word = row->words + plane * row->plane_words + row->count / 64;
     word[0] |= bits << row->count % 64;
@@ -155,8 +156,8 @@ const char *packed_read(JsonParser *parser, const char *text, const char *end, P
     Span first = span_head((Span){text, end}, (size_t)16 * MOST_COLS);
     first.end = *text == '[' ? memchr(text, ']', span_size(first)) : NULL;
     size_t cols = first.end ? span_count(first, ",") + 1 : 0;
-    if (cols < FEWEST_COLS || span_size(first) > 16 * cols ||
-        !is_digit(*json_skip_space(text + 1))) {
+    if (cols == 0 || (cols < FEWEST_COLS && end - text > SMALL_BODY) ||
+        span_size(first) > 16 * cols || !is_digit(*json_skip_space(text + 1))) {
         return NULL;
     }
     bool is_binary = span_find(first, "23456789") == first.end;

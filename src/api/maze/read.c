@@ -174,7 +174,36 @@ static bool start_maze(MazeReader *reader, size_t rows, size_t cols) {
     return true;
 }
 
+static bool put_packed_masks(MazeBuilder *builder, const PackedRows *packed, int32_t row) {
+    for (size_t col = 0; col < packed->cols; col += 64) {
+        MaskRun run = {.count = packed->cols - col < 64 ? packed->cols - col : 64};
+        for (size_t plane = 0; plane < packed->planes; plane++) {
+            run.planes[plane] = packed_plane(packed, (size_t)row, plane)[col / 64];
+        }
+        if (!builder_put_masks(builder, (MazedCell){row, (int32_t)col}, &run)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_packed_rows(MazeReader *reader, const PackedRows *packed) {
+    MazeBuilder *builder = &reader->builder;
+    bool ok = start_maze(reader, packed->rows, packed->cols);
+    for (int32_t row = 0; ok && row < (int32_t)packed->rows; row++) {
+        ok = reader->options->masks
+                 ? put_packed_masks(builder, packed, row)
+                 : builder_put_bits(builder, (MazedCell){row, 0},
+                                    packed_plane(packed, (size_t)row, 0), packed->cols);
+    }
+    return ok;
+}
+
 static bool read_rows(MazeReader *reader) {
+    const PackedRows *packed = &reader->array.packed;
+    if (packed->words && (packed->planes == 1 || reader->options->masks)) {
+        return read_packed_rows(reader, packed);
+    }
     size_t cols = 0;
     if (!measure_first_row(reader, &cols) || !start_maze(reader, reader->array.count, cols)) {
         return false;

@@ -61,10 +61,21 @@ static bool put_content(Tracer *tracer, MazedCell room, Span text, bool fills_ro
     return (is_doubtful ? builder_put_unknown : builder_put)(builder, room, value);
 }
 
-/* A mark in a gap of the outline, or just outside it, belongs to the room there. */
-static bool put_outer_mark(Tracer *tracer, MazedCell room, size_t first, size_t end) {
+/* A mark in a gap of the outline, or just outside it, belongs to the room there. One in a doorway
+ * could belong to either room. */
+static bool put_side_mark(Tracer *tracer, MazedCell room, size_t first, size_t end,
+                          bool is_outline) {
     Span text = content_of(&tracer->lattice->glyphs, first, end);
-    return span_is_empty(text) || !is_mark(tracer, text) || put_content(tracer, room, text, false);
+    if (span_is_empty(text) || !is_mark(tracer, text)) {
+        return true;
+    }
+    if (!is_outline) {
+        hint_add(tracer->reading->options->hint,
+                 "The mark on line %zu stands between two rooms, and was taken for the one at row "
+                 "%d, column %d.",
+                 tracer->reading->builder.line, room.row, room.col);
+    }
+    return put_content(tracer, room, text, false);
 }
 
 static void note_gap(Tracer *tracer, MazedCell room) {
@@ -89,15 +100,7 @@ static bool put_side(Tracer *tracer, MazedCell room, Direction side, bool is_dra
     if (is_outline && !is_drawn) {
         note_gap(tracer, room);
     }
-    if (!(glyphs->all & INK_TEXT) || is_outline) {
-        return !(glyphs->all & INK_TEXT) || put_outer_mark(tracer, room, first, end);
-    }
-    Span text = content_of(glyphs, first, end);
-    return span_is_empty(text) || !is_mark(tracer, text) ||
-           reading_fail(tracer->reading,
-                        "The mark \"%s\" on line %zu stands between two rooms. Move it into one, "
-                        "or set `read=cells`.",
-                        excerpt_of(text.at, span_size(text)).text, tracer->reading->builder.line);
+    return !(glyphs->all & INK_TEXT) || put_side_mark(tracer, room, first, end, is_outline);
 }
 
 /* Two arms make a line if they meet. A drawing without half lines leaves a free end blank. */
@@ -214,7 +217,7 @@ static bool trace_margin(Tracer *tracer, Span line, int32_t row, Direction side)
         bool stands_alone = !glyph_at(&lattice->glyphs, post) &&
                             !glyph_at(&lattice->glyphs, post + lattice->across);
         if (stands_alone && !grid_bars(tracer->grid, grid_node(tracer->grid, room), side) &&
-            !put_outer_mark(tracer, room, post + 1, post + lattice->across)) {
+            !put_side_mark(tracer, room, post + 1, post + lattice->across, true)) {
             return false;
         }
     }

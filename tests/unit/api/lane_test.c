@@ -19,6 +19,17 @@ static const char *const ODD_CELLS[] = {
 static const char *const OPTIONS[] = {"", "\"open\":[0],", "\"costs\":\"values\",",
                                       "\"open\":{\"min\":1},", "\"costs\":{\"0\":2,\"2\":3},"};
 
+static const char *const MASK_OPTIONS[] = {"\"wall_bits\":\"URDL\",", "\"passage_bits\":\"LDUR\",",
+                                           "\"costs\":\"values\","};
+
+static void write_small_numbers(Random *random, Buffer *body, int32_t count, int32_t odd_percent) {
+    const char *comma = PICK(random, COMMAS);
+    for (int32_t i = 0; i < count; i++) {
+        buffer_printf(body, "%s%d", i ? comma : "",
+                      random_between(random, 0, random_chance(random, odd_percent) ? 120 : 15));
+    }
+}
+
 static void write_cells(Random *random, Buffer *body, int32_t count, int32_t odd_percent) {
     const char *comma = PICK(random, COMMAS);
     const char *const *spelling = PICK(random, SPELLINGS);
@@ -34,7 +45,9 @@ static void write_request(Random *random, Buffer *body) {
     int32_t rows = random_between(random, 1, 5);
     int32_t cols = random_between(random, 1, random_chance(random, 1) ? 9000 : 150);
     int32_t odd_percent = random_chance(random, 30) ? 2 : 0;
-    buffer_printf(body, "{%s\"maze\": ", PICK(random, OPTIONS));
+    bool has_masks = random_chance(random, 25);
+    buffer_printf(body,
+                  "{%s\"maze\": ", has_masks ? PICK(random, MASK_OPTIONS) : PICK(random, OPTIONS));
     if (random_chance(random, 25)) {
         buffer_printf(body, "{\"type\":\"%s\",\"data\":[", odd_percent ? "tilelayer" : "");
         write_cells(random, body, rows * cols, odd_percent);
@@ -42,7 +55,7 @@ static void write_request(Random *random, Buffer *body) {
     } else {
         for (int32_t row = 0; row < rows; row++) {
             buffer_append_text(body, row ? "],\n[" : "[[");
-            write_cells(random, body, cols, odd_percent);
+            (has_masks ? write_small_numbers : write_cells)(random, body, cols, odd_percent);
         }
         buffer_append_text(body, "]]");
     }

@@ -161,7 +161,6 @@ END_TEST
 START_TEST(what_is_doubtful_is_refused) {
     refuses("+---+---+\n| S   X |\n+---+---+\n", PROBLEM_BAD_CELL,
             "\"X\" at row 0, column 1 (line 2)");
-    refuses("+--+--+\n|  S  |\n+--+--+\n", PROBLEM_UNREADABLE_FILE, "between two rooms");
     refuses("┌───┬───┐\n│   │   │\n│  ╵    │\n│       │\n└───────┘\n", PROBLEM_UNREADABLE_FILE,
             "line 3");
 }
