@@ -37,6 +37,7 @@ typedef struct {
     uint64_t began_ns;    /* of the preparation under way, or 0 */
     uint64_t build_ns;    /* how long the last one took */
     uint64_t rest_until_ns;
+    size_t edit_count; /* as last seen */
     int64_t settled_version;
     int64_t settling_version;
     uint64_t settling_since_ns;

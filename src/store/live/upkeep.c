@@ -185,12 +185,16 @@ static void plan_bases(LiveMaps *maps, LiveMap *map, const LiveVersion *version,
     const EditLog *edits = &version->edits;
     size_t settled = edit_log_count_until(edits, plan->settled_version);
     bool is_rested = clock_now_ns() >= plan->rest_until_ns;
+    /* While new areas keep changing, a base would be obsolete before it was ready. */
+    bool is_spreading = edits->count > plan->edit_count;
+    plan->edit_count = edits->count;
     if (edits->count > MANY_EDITS && is_rested) {
         begin_next_base(maps, plan, version, version->number, stop);
         switch_to_next_base(maps, map, stop);
     } else if (plan->began_ns) {
         await_preparation(maps, map, stop);
-    } else if (version->lowers || edit_log_has_effect(edits, settled, EFFECT_RAISES)) {
+    } else if ((version->lowers && !is_spreading) ||
+               edit_log_has_effect(edits, settled, EFFECT_RAISES)) {
         if (is_rested) {
             begin_next_base(maps, plan, version, plan->settled_version, stop);
         }
