@@ -93,6 +93,13 @@ static inline uint64_t diagonal_passes(MazedDiagonal rule, uint64_t beside, uint
     }
 }
 
+/* The same for the four diagonals of a cell, given a bit for each straight Direction that is open.
+ * Diagonal 4 + n lies between straight moves n and n + 1, and is bit n. Higher bits mean nothing.
+ */
+static inline unsigned diagonals_passing(MazedDiagonal rule, unsigned straight) {
+    return (unsigned)diagonal_passes(rule, straight, straight >> 1 | straight << 3);
+}
+
 /* A bit for each Direction that the rule allows from an open node. Every move can be reversed. */
 static inline unsigned moves_from(const MazedGrid *grid, MazedDiagonal rule, Node node) {
     uint64_t above = grid_bits(grid, node - grid->pitch - 1);
@@ -100,9 +107,8 @@ static inline unsigned moves_from(const MazedGrid *grid, MazedDiagonal rule, Nod
     uint64_t below = grid_bits(grid, node + grid->pitch - 1);
     uint64_t straight = (below >> 1 & 1) << DOWN | (level >> 2 & 1) << RIGHT |
                         (above >> 1 & 1) << UP | (level & 1) << LEFT;
-    /* Diagonal 4 + n lies between straight moves n and n + 1. */
     uint64_t ends = (below >> 2 & 1) | (above >> 2 & 1) << 1 | (above & 1) << 2 | (below & 1) << 3;
-    uint64_t diagonals = ends & diagonal_passes(rule, straight, straight >> 1 | straight << 3);
+    uint64_t diagonals = ends & diagonals_passing(rule, (unsigned)straight);
     return (unsigned)(straight | diagonals << DOWN_RIGHT);
 }
 

@@ -51,10 +51,7 @@ enum { REOPENING_PRICE = 4, FIRST_CREDIT = 1024 };
 
 static inline double estimate(const BestFirst *run, MazedCell cell) {
     MazedCell nearest = box_nearest(&run->goals, cell);
-    double least = cost_at_least(run->grid, &run->rules, cell, nearest);
-    SearchBound bound = run->plan->bound;
-    double sharper = bound.at ? bound.at(bound.data, grid_node(run->grid, cell)) : 0;
-    return sharper > least ? sharper : least;
+    return cost_at_least(run->grid, &run->rules, cell, nearest);
 }
 
 /* Takes ready nodes that are not yet settled into `batch`. Returns false once the frontier is
@@ -80,13 +77,10 @@ SPECIALISED bool take_batch(BestFirst *run, Node *batch, size_t *count, Kind kin
     return true;
 }
 
-/* A bit for each diagonal that the rule lets pass. Diagonal n lies between straight moves n and
- * n + 1. */
-static inline unsigned passable_diagonals(const uint8_t *mark, Node pitch, MazedDiagonal rule) {
+static inline unsigned open_beside(const uint8_t *mark, Node pitch) {
     unsigned open = (mark[pitch] & MARK_OPEN) << DOWN | (mark[1] & MARK_OPEN) << RIGHT |
                     (mark[-pitch] & MARK_OPEN) << UP | (mark[-1] & MARK_OPEN) << LEFT;
-    open /= MARK_OPEN;
-    return (unsigned)diagonal_passes(rule, open, open >> 1 | open << 3);
+    return open / MARK_OPEN;
 }
 
 /* What each diagonal costs on top, for each set of passable ones. Compilers turn a smaller table
@@ -109,9 +103,10 @@ SPECIALISED uint64_t relax(const BestFirst *run, Node node, Kind kind) {
     uint64_t gains = 0;
     double here = kind.pays_ahead ? 0 : grid_node_cost(run->grid, node);
     double stretch = run->rules.diagonal_cost;
-    unsigned passable = kind.diagonal ? passable_diagonals(run->search->marks + node, (Node)pitch,
-                                                           run->rules.diagonal)
-                                      : 0;
+    unsigned passable = kind.diagonal
+                            ? diagonals_passing(run->rules.diagonal,
+                                                open_beside(run->search->marks + node, (Node)pitch))
+                            : 0;
 #pragma GCC unroll 8
     for (Direction way = DOWN; way <= last; way++) {
         ptrdiff_t offset = DIRECTION_ROW[way] * pitch + DIRECTION_COL[way];
@@ -229,7 +224,7 @@ static void start_frontier(BestFirst *run, MazedWorkspace *workspace, double fir
     /* A move may take its cheapest cost off the estimate, or add as much. */
     double swing = guided ? grid->min_cost : 0;
     double stretch = run->rules.diagonal == MAZED_DIAGONAL_NEVER ? 1 : run->rules.diagonal_cost;
-    double most_step = (grid->max_cost + (plan->bound.at ? grid->max_cost : swing)) * stretch;
+    double most_step = (grid->max_cost + swing) * stretch;
     run->began_rough = guided && (plan->nearest_goal || plan->goals.count == 1) &&
                        most_step <= grid->min_cost * FRONTIER_BUCKETS;
     if (run->began_rough) {

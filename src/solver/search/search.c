@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/stop.h"
+#include "solver/terrain/bidirectional.h"
 #include "solver/workspace.h"
 
 static const ScratchKey BLOCKS = {"search blocks"};
@@ -16,6 +17,14 @@ static uint64_t bytes_of_bits(uint64_t bits) {
     return htole64((own_bits + 0x7f7f7f7f7f7f7f7f) >> 7 & 0x0101010101010101);
 }
 
+static void reset_costs(double *costs, uint64_t open) {
+    static const double PAIRS[4][2] = {{0, 0}, {INFINITY, 0}, {0, INFINITY}, {INFINITY, INFINITY}};
+#pragma GCC unroll 32
+    for (size_t i = 0; i < BLOCK_NODES; i += 2) {
+        memcpy(costs + i, PAIRS[open >> i & 3], sizeof *PAIRS);
+    }
+}
+
 void search_reset_block(const Search *search, Node block) {
     if (search->blocks[block] >= search->reset) {
         return;
@@ -23,14 +32,12 @@ void search_reset_block(const Search *search, Node block) {
     search->blocks[block] = (uint16_t)search->reset;
     size_t first = (size_t)block * BLOCK_NODES;
     uint64_t open = search->board->grid->open[block];
-    for (size_t i = 0; i < BLOCK_NODES; i += 8) {
+    for (size_t i = 0, end = search->marks ? BLOCK_NODES : 0; i < end; i += 8) {
         uint64_t marks = bytes_of_bits(open >> i) * (MARK_OPEN | MARK_FRESH);
         memcpy(search->marks + first + i, &marks, sizeof marks);
     }
-    static const double PAIRS[4][2] = {{0, 0}, {INFINITY, 0}, {0, INFINITY}, {INFINITY, INFINITY}};
-    double *costs = search->costs + first;
-    for (size_t i = 0, end = search->resets_costs ? BLOCK_NODES : 0; i < end; i += 2, open >>= 2) {
-        memcpy(costs + i, PAIRS[open & 3], sizeof *PAIRS);
+    if (search->resets_costs) {
+        reset_costs(search->costs + first, open);
     }
 }
 
@@ -71,9 +78,7 @@ static MazedStatus mark_ends(Search *search, const SearchPlan *plan, const Mazed
     return status;
 }
 
-MazedStatus search_run(const Board *board, const SearchPlan *plan, const MazedContext *context,
-                       Search *search) {
-    MazedWorkspace *workspace = context->workspace;
+bool search_begin(const Board *board, MazedWorkspace *workspace, Search *search) {
     size_t count = grid_word_count(board->grid);
     uint32_t stamp = 0;
     uint16_t *blocks =
@@ -84,13 +89,19 @@ MazedStatus search_run(const Board *board, const SearchPlan *plan, const MazedCo
         .costs = scratch_get(workspace, &COSTS, count, BLOCK_NODES * sizeof *search->costs),
         .blocks = blocks,
         .reset = 2 * stamp,
-        .resets_costs = plan->method != MAZED_BFS || !board_is(board, BOARD_PLAIN),
-        .toward_origins = plan->toward_origins,
-        .limit = plan->has_max_cost ? cost_with_ties(plan->max_cost) : INFINITY,
+        .resets_costs = true,
     };
-    if (!search->blocks || !search->marks || !search->costs) {
+    return search->blocks && search->marks && search->costs;
+}
+
+MazedStatus search_run(const Board *board, const SearchPlan *plan, const MazedContext *context,
+                       Search *search) {
+    if (!search_begin(board, context->workspace, search)) {
         return MAZED_NO_MEMORY;
     }
+    search->resets_costs = plan->method != MAZED_BFS || !board_is(board, BOARD_PLAIN);
+    search->toward_origins = plan->toward_origins;
+    search->limit = plan->has_max_cost ? cost_with_ties(plan->max_cost) : INFINITY;
     MazedStatus status = mark_ends(search, plan, context->stop);
     bool only_walls = board->grid->min_cost == 0 || (plan->goals.count && !search->goals_left);
     if (status != MAZED_OK || only_walls || plan->origins.count == 0 || search->limit < 0) {
@@ -193,12 +204,17 @@ MazedStatus search_trace(const Search *search, MazedCell end, const MazedStop *s
 
 static MazedStatus solve_by(MazedAlgorithm method, const Board *board, const Leg *leg,
                             const MazedContext *context, MazedRoute *route) {
+    bool declined;
+    MazedStatus status = bidirectional_solve(method, board, leg, context, route, &declined);
+    if (!declined) {
+        return status;
+    }
     SearchPlan plan = {.method = method,
                        .origins = {&leg->source, 1},
                        .goals = {&leg->destination, 1},
                        .goal_costs_only = true};
     Search search;
-    MazedStatus status = search_run(board, &plan, context, &search);
+    status = search_run(board, &plan, context, &search);
     return status == MAZED_OK ? search_trace(&search, leg->destination, context->stop, route)
                               : status;
 }

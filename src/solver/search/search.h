@@ -17,13 +17,6 @@ static inline double cost_with_ties(double cost) {
     return cost * (1 + COST_TOLERANCE);
 }
 
-/* A lower bound on the cost from an open node to the goals, which no move changes by more than
- * that move or its reverse costs. */
-typedef struct {
-    double (*at)(const void *data, Node node);
-    const void *data;
-} SearchBound;
-
 /* Walls among the origins and goals are passed over, and cells may repeat. */
 typedef struct {
     /* MAZED_DIJKSTRA; MAZED_ASTAR, for one origin and some goals; or MAZED_BFS, which on a
@@ -36,7 +29,6 @@ typedef struct {
     bool goal_costs_only; /* no other cost will be read, so `bfs` need not store it */
     bool has_max_cost;
     double max_cost;
-    SearchBound bound; /* sharpens MAZED_ASTAR; may be left out */
 } SearchPlan;
 
 /* The bits of a node's mark. */
@@ -64,7 +56,7 @@ typedef struct {
 /* It lives in the workspace, until the next search there. */
 typedef struct {
     const Board *board;
-    uint8_t *marks;
+    uint8_t *marks; /* NULL for a method that keeps none */
     double *costs;
     uint16_t *blocks; /* `reset` once a block is, and one more once all its neighbours are too */
     unsigned reset;
@@ -118,6 +110,9 @@ MazedStatus search_trace(const Search *search, MazedCell end, const MazedStop *s
                          MazedRoute *route);
 
 /* The rest is for the methods. Each starts with the goals marked and the origins reset. */
+
+/* Takes the arrays from the workspace, with no block reset. False when out of memory. */
+bool search_begin(const Board *board, MazedWorkspace *workspace, Search *search);
 
 typedef MazedStatus SearchMethod(Search *search, const SearchPlan *plan,
                                  const MazedContext *context);
