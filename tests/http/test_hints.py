@@ -98,6 +98,12 @@ def test_a_hint_comes_with_every_question_and_upload(server, path, fields):
     assert answer.json["hint_options"] == {"open": "0"}
 
 
+@pytest.mark.parametrize("value", ["NaN", "n/a", "#DIV/0!", "?"])
+def test_a_missing_value_is_not_taken_for_a_mark(server, value):
+    problem = server.post("/v1/solve", f"1,{value}\n1,1\n").problem(422, "bad_cell")
+    assert "hint_options" not in problem
+
+
 def test_an_upload_is_not_advised_to_give_ends(server):
     problem = server.post("/v1/maps", drawn(MARKED, "SE", "AB")).problem(422, "bad_cell")
     assert "source" not in problem["detail"] and "hint_options" not in problem

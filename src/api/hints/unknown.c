@@ -43,10 +43,23 @@ static bool goes_before(const CountedValue *a, const CountedValue *b) {
                                         : strcmp(a->text, b->text) < 0;
 }
 
+/* A number, a character or a word, but not what a spreadsheet leaves for a missing value. */
+static bool may_be_mark(const CountedValue *value) {
+    Span text = {value->text, value->text + strlen(value->text)};
+    bool is_word = span_is_empty(span_trim_start(
+                       text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")) &&
+                   strcasecmp(value->text, "nan") != 0 && strcasecmp(value->text, "na") != 0;
+    return value->is_number || is_word || (span_character_count(text) == 1 && *text.at != '?');
+}
+
 /* Nothing unless the values that occur once can be the ends that are missing. */
 static Hint advice_on_marks(const Sorted *sorted, MissingEnds missing) {
     Hint advice = {""};
     const CountedValue *const *once = sorted->once;
+    if (sorted->once_count == 0 || !may_be_mark(once[0]) ||
+        !may_be_mark(once[sorted->once_count - 1])) {
+        return advice;
+    }
     if (sorted->once_count == 2 && missing.source && missing.destination) {
         bool swapped = goes_before(once[1], once[0]);
         hint_add(&advice, "`source=%s` and `destination=%s`", once[swapped]->text,
@@ -63,7 +76,8 @@ static bool advise_on_ground(const Census *census, const Sorted *sorted, const M
                              Hint *advice) {
     Gaps gaps;
     if (sorted->often_count == 0) {
-        if (maze->has_zeros && census->has_floor && has_outer_wall(maze->grid, true, &gaps)) {
+        if (maze->has_zeros && census->has_floor && has_outer_wall(maze->grid, true, &gaps) &&
+            (has_looks(maze->grid) || gaps.count == 0)) {
             hint_add(advice, "the border of 1s is a wall, set `open=0`");
         } else if (!census->has_floor && (census->floor_like || maze->has_zeros)) {
             char floor = (char)(census->floor_like ? census->floor_like : '0');
