@@ -6,9 +6,7 @@
 
 #include "mazed/map.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+MAZED_BEGIN_DECLS
 
 #define MAZED_MAX_AGENTS 65535
 
@@ -61,8 +59,6 @@ MazedStatus mazed_fleet(const MazedMap *map, const MazedFleetQuery *query,
 
 void mazed_fleet_result_free(MazedFleetResult *result);
 
-#ifdef __cplusplus
-}
-#endif
+MAZED_END_DECLS
 
 #endif

@@ -134,13 +134,14 @@ static MazedStatus expand(JointSearch *search, ConfigId id, int32_t delay) {
 MazedStatus joint_search(const Instance *instance, TimeLimit limit, Solution *solution) {
     size_t count = instance->count;
     size_t room = instance->graph.most_neighbours + 2;
-    JointSearch search = {.instance = instance,
-                          .limit = limit,
-                          .states = {count + 1, count + sizeof(JointState) / sizeof(uint32_t)},
-                          .vertices = memory_alloc(room, sizeof(Vertex)),
-                          .options = memory_alloc(count * room, sizeof(Option)),
-                          .room = room,
-                          .goal = NO_CONFIG};
+    JointSearch search = {
+        .instance = instance,
+        .limit = limit,
+        .states = {.key_words = count + 1, .words = count + sizeof(JointState) / sizeof(uint32_t)},
+        .vertices = memory_alloc(room, sizeof(Vertex)),
+        .options = memory_alloc(count * room, sizeof(Option)),
+        .room = room,
+        .goal = NO_CONFIG};
     Option starts[MOST_JOINT_AGENTS] = {{0}};
     for (size_t agent = 0; agent < count; agent++) {
         starts[agent] = (Option){.to = instance->sources[agent]};

@@ -244,7 +244,8 @@ MazedStatus lacam_search(const Instance *instance, LacamRun *run, Solution *solu
         .instance = instance,
         .run = run,
         .rng = {run->seed},
-        .configs = {instance->count, instance->count + node_bytes / sizeof(uint32_t)},
+        .configs = {.key_words = instance->count,
+                    .words = instance->count + node_bytes / sizeof(uint32_t)},
         .options = memory_alloc(instance->graph.most_neighbours + 1, sizeof(Vertex)),
         .keys = memory_alloc(instance->count, sizeof(uint64_t)),
     };

@@ -9,6 +9,7 @@ RELEASE_COMMIT := b614967
 RELEASE ?= $(BENCH_BUILD)/release/build/mazed
 MAPS ?= $(wildcard ../shared/maps)
 DYNAMIC ?= $(wildcard ../shared/dynamic)
+FLEET ?= $(wildcard ../shared/fleet)
 BENCH_PYTHON = MAZED_BINARY=$(abspath $(MAZED)) BENCH_BUILD=$(abspath $(BENCH_BUILD)) \
                RELEASE=$(abspath $(RELEASE)) PYTHONPATH=tests/support PYTHONDONTWRITEBYTECODE=1 $(PYTHON)
 
@@ -16,7 +17,7 @@ BENCH_PYTHON = MAZED_BINARY=$(abspath $(MAZED)) BENCH_BUILD=$(abspath $(BENCH_BU
 
 bench: bench-programs ## measure speed beside baselines; ARGS=--help lists the sections, MAPS names a folder
 	@$(BENCH_PYTHON) tests/bench/bench.py $(if $(MAPS),--maps "$(MAPS)") \
-		$(if $(DYNAMIC),--dynamic "$(DYNAMIC)") $(ARGS)
+		$(if $(DYNAMIC),--dynamic "$(DYNAMIC)") $(if $(FLEET),--fleet "$(FLEET)") $(ARGS)
 
 conformance: build-packages ## check the published costs of the .scen files in MAPS (SAMPLE=N takes N of each) and DYNAMIC
 	@.make/need python3

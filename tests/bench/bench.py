@@ -11,6 +11,7 @@ import re
 import aisles
 import changes
 import dynamic
+import fleets
 import maps
 import nearby
 import questions
@@ -27,6 +28,7 @@ SECTIONS = {section.__name__.replace("_", "-"): section for section in [
     changes.changes, changes.changes_weighted, aisles.one_way_aisles,
     questions.questions, serving.matrix, serving.serpentine, serving.small, serving.latency,
     dynamic.live, nearby.nearby, nearby.nearby_weighted,
+    fleets.fleet, fleets.large_fleet,
     scaling.growth, scaling.workers,
 ]}
 
@@ -71,6 +73,7 @@ def parse_options():
     parser.add_argument("sections", nargs="*", metavar="SECTION", help="all of them by default")
     parser.add_argument("--maps", metavar="FOLDER", help="of .map and .scen files")
     parser.add_argument("--dynamic", metavar="FOLDER", help="of .scen and .patch files")
+    parser.add_argument("--fleet", metavar="FOLDER", help="of .map and .scen files of agents")
     parser.add_argument("--only", default="", metavar="REGEX", help="the maps whose names match")
     parser.add_argument("--rounds", type=int, default=3, help="for each median (3)")
     options = parser.parse_args()

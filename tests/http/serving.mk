@@ -1,7 +1,7 @@
 # Checks of the server that are too slow for `make test`, or need a large package.
 
 REQUESTS ?= 1000000
-THREADED_UNIT_TESTS := pool http store
+THREADED_UNIT_TESTS := pool http store fleet
 THREADED_HTTP_TESTS := $(addprefix tests/http/test_,drain.py overload.py slow_clients.py telemetry.py durability.py \
                        live.py::test_racing_patches_all_take_effect_and_none_is_seen_in_part)
 

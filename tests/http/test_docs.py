@@ -28,7 +28,8 @@ def check_examples(name, servers):
         assert printed.decode() == shown, command
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/api.md", "docs/files.md", "docs/worlds.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/api.md", "docs/files.md", "docs/worlds.md",
+                                  "docs/fleets.md"])
 def test_each_curl_example_prints_what_it_shows(server, name):
     check_examples(name, [server])
 

@@ -32,7 +32,7 @@ def check_example(server, path, request, schema, status, answer):
 
 @pytest.mark.parametrize("path, example", [
     pytest.param(path, example, id=name)
-    for path in ("/v1/solve", "/v1/batch", "/v1/table", "/v1/field")
+    for path in ("/v1/solve", "/v1/batch", "/v1/table", "/v1/field", "/v1/fleet")
     for name, *example in examples_of(path)])
 def test_a_question_gets_the_answer_of_its_example(server, path, example):
     check_example(server, path, *example)
