@@ -52,16 +52,19 @@ static MazedStatus apply(Editing *editing, const MazedEdit *edit) {
     return status;
 }
 
-/* Makes the bounds on the costs exact, and drops the costs if only one is left. */
-static MazedStatus tighten_costs(MazedGrid *grid, const MazedStop *stop) {
+/* Makes the bounds on the costs exact, and drops the costs if only one is left. It looks no further
+ * once it has seen both bounds, and a new one is likely to be `latest`, a cell that was edited. */
+static MazedStatus tighten_costs(MazedGrid *grid, MazedCell latest, const MazedStop *stop) {
     if (!grid->costs || grid->borrowed & GRID_COSTS) {
         return MAZED_OK;
     }
-    double least = INFINITY;
-    double most = 0;
+    double most = mazed_grid_cost(grid, latest);
+    double least = most > 0 ? most : INFINITY;
     StopMeter meter = {.stop = stop};
     MazedStatus status = MAZED_OK;
-    for (Node first = 0; first < grid->node_count && status == MAZED_OK; first += 64) {
+    for (Node first = 0; first < grid->node_count && status == MAZED_OK &&
+                         (least > grid->min_cost || most < grid->max_cost);
+         first += 64) {
         for (uint64_t open = grid->open[first >> 6]; open; open &= open - 1) {
             double cost = grid->costs[first + __builtin_ctzll(open)];
             least = cost < least ? cost : least;
@@ -91,7 +94,8 @@ MazedStatus grid_edit(MazedGrid *grid, const MazedEdit *edits, size_t count,
         status = apply(&editing, &edits[i - 1]);
     }
     mazed_grid_free(editing.claimed);
-    return status == MAZED_OK ? tighten_costs(grid, stop) : status;
+    MazedCell latest = count > 0 ? edits[count - 1].area.low : (MazedCell){0, 0};
+    return status == MAZED_OK ? tighten_costs(grid, latest, stop) : status;
 }
 
 MazedStatus mazed_grid_edit(MazedGrid *grid, const MazedEdit *edits, size_t count) {

@@ -86,14 +86,19 @@ static void set_costs(MazedGrid *grid, Node first, uint64_t bits, double cost) {
     }
 }
 
-/* After a failure the grid is as it was. */
+/* Walls get the cost too, so that an overlay which opens one at that cost need not copy them all.
+ * After a failure the grid is as it was. */
 static MazedStatus spell_out_costs(MazedGrid *grid, const MazedStop *stop) {
-    grid->costs = memory_zeroed((size_t)grid->node_count, sizeof *grid->costs);
-    MazedStatus status = grid->costs ? MAZED_OK : MAZED_NO_MEMORY;
-    StopMeter meter = {.stop = stop};
-    for (Node first = 0; first < grid->node_count && status == MAZED_OK; first += 64) {
-        set_costs(grid, first, grid->open[first >> 6], grid->min_cost);
-        status = stop_meter_add(&meter, 64);
+    size_t count = (size_t)grid->node_count;
+    double cost = grid->min_cost;
+    double *costs = grid->costs = memory_alloc(count, sizeof *costs);
+    MazedStatus status = costs ? MAZED_OK : MAZED_NO_MEMORY;
+    for (size_t first = 0; first < count && status == MAZED_OK; first += STOP_METER_WORK) {
+        size_t end = count - first < STOP_METER_WORK ? count : first + STOP_METER_WORK;
+        for (size_t node = first; node < end; node++) {
+            costs[node] = cost;
+        }
+        status = end < count ? stop_check(stop) : MAZED_OK;
     }
     if (status != MAZED_OK) {
         memory_free(grid->costs);

@@ -37,6 +37,27 @@ static uint64_t compare_costs(const MazedGrid *old, const MazedGrid *grid, size_
     return changed;
 }
 
+/* Whether some words are sure to hold no change. It is quick, and says no in doubt. */
+static bool are_alike(const MazedGrid *old, const MazedGrid *grid, size_t first, size_t count) {
+    if (memcmp(old->open + first, grid->open + first, count * sizeof *grid->open) != 0) {
+        return false;
+    }
+    if (old->costs == grid->costs) {
+        return grid->costs || old->min_cost == grid->min_cost;
+    }
+    size_t node = first * 64;
+    size_t nodes = count * 64;
+    if (!grid->costs || node + nodes > (size_t)grid->node_count) {
+        return false;
+    }
+    const char *costs = (const char *)(grid->costs + node);
+    if (old->costs) {
+        return memcmp(costs, old->costs + node, nodes * sizeof(double)) == 0;
+    }
+    return grid->costs[node] == old->min_cost &&
+           memcmp(costs, costs + sizeof(double), (nodes - 1) * sizeof(double)) == 0;
+}
+
 static MazedStatus list_nodes(Difference *difference, size_t word, uint64_t changed) {
     size_t count = difference->count + (size_t)__builtin_popcountll(changed);
     difference->has_many |= count > DIFFERENCE_MOST_NODES;
@@ -64,8 +85,7 @@ MazedStatus difference_find(const MazedGrid *old, const MazedGrid *grid, Differe
     MazedStatus status = MAZED_OK;
     for (size_t first = 0; first < words; first += WORDS_AT_ONCE) {
         size_t count = words - first < WORDS_AT_ONCE ? words - first : WORDS_AT_ONCE;
-        if (same_costs &&
-            !memcmp(old->open + first, grid->open + first, count * sizeof(uint64_t))) {
+        if (are_alike(old, grid, first, count)) {
             continue;
         }
         for (size_t word = first; word < first + count && status == MAZED_OK; word++) {
