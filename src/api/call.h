@@ -7,6 +7,7 @@
 #include "api/json/coordinates.h"
 #include "api/maze/body.h"
 #include "format/census.h"
+#include "format/picture/picture.h"
 #include "store/live/live.h"
 
 /* What a question is about: a maze from the request or a stored one, under the request's rules. */
@@ -19,8 +20,9 @@ typedef struct {
     Census census;
     bool has_default_walls; /* so that the maze may have been meant otherwise */
     const StoredMap *stored;
-    LiveFacts live; /* its version is 0 unless `stored` is a live map */
-    Maze own_maze;  /* the request's, or an overlay of the stored one with the request's changes */
+    LiveFacts live;  /* its version is 0 unless `stored` is a live map */
+    Maze own_maze;   /* the request's, or an overlay of the stored one with the request's changes */
+    Picture picture; /* of the maze, if it came as one */
     MazedMap *own_map;
 } Subject;
 

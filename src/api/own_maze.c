@@ -62,6 +62,7 @@ static void advise_on_unknown_values(ApiCall *call, ReadOptions options) {
     Problem problem = {0};
     options.census = &census;
     options.hint = NULL;
+    options.picture = NULL;
     if (!read_cells_of_maze(call, &options, &maze, &problem) && !census.has_more) {
         census.count = 0;
     }
@@ -130,6 +131,7 @@ static bool read_with_legend(ApiCall *call, const Legend *legend, const LevelOpt
                                                 fields[FIELD_DESTINATIONS].node,
                            .level = *level,
                            .hint = &call->reply.hint,
+                           .picture = &subject->picture,
                            .census = &subject->census,
                            .stop = &call->stop};
     if (!read_integer(&fields[FIELD_THRESHOLD], 0, 255, &threshold, call->problem) ||

@@ -179,6 +179,7 @@ void subject_release(ApiCall *call) {
     Subject *subject = &call->subject;
     mazed_map_free(subject->own_map);
     maze_free(&subject->own_maze);
+    image_free(&subject->picture.image);
     if (subject->stored) {
         catalog_release(call->service->catalog, subject->stored);
     }

@@ -29,8 +29,9 @@ typedef struct {
     ReadMode mode;
     const MaskSides *masks; /* NULL unless the values are masks */
     LevelOptions level;
-    Hint *hint;     /* the answer's, for hint_add(); may be NULL */
-    Census *census; /* may be NULL */
+    Hint *hint;              /* the answer's, for hint_add(); may be NULL */
+    struct Picture *picture; /* receives what is kept of a picture; may be NULL */
+    Census *census;          /* may be NULL */
     const MazedStop *stop;
 } ReadOptions;
 
@@ -43,7 +44,8 @@ typedef struct {
     StopMeter meter;
     CellMeaning by_character[128];
     Alphabet alphabet;
-    Census *census; /* the options', or else `unasked` */
+    struct Picture *picture; /* receives what is kept of a picture; may be NULL */
+    Census *census;          /* the options', or else `unasked` */
     Census unasked;
 } MazeBuilder;
 

@@ -1,18 +1,6 @@
 /* Figures as pixels. Nothing is blended, so that a picture needs few colours and packs small. */
 #include "render/canvas.h"
 
-#include <math.h>
-
-/* A position in pixels; the middle of the top left pixel is (0.5, 0.5). */
-typedef struct {
-    double x;
-    double y;
-} Point;
-
-static Point centre_of(const Canvas *canvas, MazedCell cell) {
-    return (Point){(cell.col + 0.5) * canvas->scale, (cell.row + 0.5) * canvas->scale};
-}
-
 /* Fills the pixels of row `y` whose middles lie from `left` to `right`. */
 static void fill_run(Canvas *canvas, int32_t y, double left, double right, Ink ink) {
     int32_t first = left > 0 ? (int32_t)(left + 0.5) : 0;
@@ -23,17 +11,8 @@ static void fill_run(Canvas *canvas, int32_t y, double left, double right, Ink i
     }
 }
 
-void canvas_fill_cells(Canvas *canvas, MazedCells cells, Ink ink) {
-    int32_t scale = canvas->scale;
-    for (size_t i = 0; i < cells.count; i++) {
-        MazedCell cell = cells.cells[i];
-        for (int32_t y = cell.row * scale; y < (cell.row + 1) * scale; y++) {
-            fill_run(canvas, y, (double)cell.col * scale, (cell.col + 1.0) * scale, ink);
-        }
-    }
-}
-
-/* Draws a mark `size` pixels wide, and half a pixel at least on either side of its centre. */
+/* Draws a mark `size` pixels wide, about a point in pixels, and half a pixel at least on either
+ * side of its centre. */
 static void stamp(Canvas *canvas, Shape shape, Point centre, double size, Ink ink) {
     double reach = size * (shape == SHAPE_DIAMOND ? DIAMOND_REACH : 0.5);
     reach = reach > 0.5 ? reach : 0.5;
@@ -53,48 +32,60 @@ static void stamp(Canvas *canvas, Shape shape, Point centre, double size, Ink in
     }
 }
 
-/* Moves a disc along the line, a pixel at a time. */
-static MazedStatus draw_line(Canvas *canvas, const Figure *figure, double width, Ink ink) {
-    double unit = fmax(figure->size * canvas->scale, 1);
-    double travelled = 0;
-    MazedStatus status = MAZED_OK;
-    for (size_t i = 1; status == MAZED_OK && i < figure->cells.count; i++) {
-        Point from = centre_of(canvas, figure->cells.cells[i - 1]);
-        Point to = centre_of(canvas, figure->cells.cells[i]);
-        Point way = {to.x - from.x, to.y - from.y};
-        int64_t steps = (int64_t)fmax(fmax(fabs(way.x), fabs(way.y)), 1);
-        Point step = {way.x / (double)steps, way.y / (double)steps};
-        double step_length = sqrt(step.x * step.x + step.y * step.y);
-        for (int64_t taken = i > 1; status == MAZED_OK && taken <= steps; taken++) {
-            if (figure->shape == SHAPE_LINE || fmod(travelled / unit, DASH_PERIOD) <= DASH_LENGTH) {
-                Point at = {from.x + step.x * (double)taken, from.y + step.y * (double)taken};
-                stamp(canvas, SHAPE_DISC, at, width, ink);
-            }
-            travelled += step_length;
-            status = stop_meter_add(&canvas->meter, 1 + (uint64_t)width);
+/* One layer of a figure. Its measures are in pixels. */
+typedef struct {
+    Pen pen;
+    Canvas *canvas;
+    Shape shape;
+    double size;
+    Ink ink;
+    double dash_unit;
+    Point last;
+    double travelled;
+} PixelPen;
+
+/* Moves a disc along the line, in steps that leave its edge smooth. */
+static void draw_line(PixelPen *pen, Point to) {
+    Point way = point_way(pen->last, to);
+    double length = point_length(way);
+    int64_t steps = (int64_t)ceil(fmax(fabs(way.x), fabs(way.y)) / fmax(sqrt(pen->size) / 2, 1));
+    for (int64_t taken = 0; taken <= steps && pen_go_on(&pen->pen, 1 + (uint64_t)pen->size);
+         taken++) {
+        double part = taken ? (double)taken / (double)steps : 0;
+        if (pen->shape == SHAPE_LINE ||
+            fmod((pen->travelled + length * part) / pen->dash_unit, DASH_PERIOD) <= DASH_LENGTH) {
+            stamp(pen->canvas, SHAPE_DISC, point_along(pen->last, way, part), pen->size, pen->ink);
         }
     }
-    return status;
+    pen->travelled += length;
+}
+
+static void put_point(Pen *base, Point point, bool joins_last) {
+    PixelPen *pen = (PixelPen *)base;
+    point = (Point){point.x * pen->canvas->scale, point.y * pen->canvas->scale};
+    if (!shape_is_line(pen->shape)) {
+        stamp(pen->canvas, pen->shape, point, pen->size, pen->ink);
+    } else if (joins_last) {
+        draw_line(pen, point);
+    }
+    pen->last = point;
 }
 
 static MazedStatus draw_layer(Canvas *canvas, const Figure *figure, double size, Ink ink) {
-    size *= canvas->scale;
-    if (figure->shape == SHAPE_LINE || figure->shape == SHAPE_DASHES) {
-        return draw_line(canvas, figure, size, ink);
-    }
-    for (size_t i = 0; i < figure->cells.count; i++) {
-        stamp(canvas, figure->shape, centre_of(canvas, figure->cells.cells[i]), size, ink);
-    }
-    return MAZED_OK;
+    bool fills_cell = figure->shape == SHAPE_CELL;
+    PixelPen pen = {.pen = {put_point, &canvas->meter},
+                    .canvas = canvas,
+                    .shape = fills_cell ? SHAPE_SQUARE : figure->shape,
+                    .size = (fills_cell ? 1 : size) * canvas->scale,
+                    .ink = ink,
+                    .dash_unit = fmax(figure->size * canvas->scale, 1)};
+    figure->trace(figure, &pen.pen);
+    return pen.pen.status;
 }
 
 MazedStatus canvas_draw(Canvas *canvas, const Figure *figure) {
-    if (figure->shape == SHAPE_CELL) {
-        canvas_fill_cells(canvas, figure->cells, figure->ink);
-        return MAZED_OK;
-    }
     MazedStatus status = MAZED_OK;
-    if (figure->rim * canvas->scale >= 0.5) {
+    if (figure->shape != SHAPE_CELL && figure->rim * canvas->scale >= 0.5) {
         status = draw_layer(canvas, figure, figure->size + 2 * figure->rim, figure->rim_ink);
     }
     return status == MAZED_OK ? draw_layer(canvas, figure, figure->size, figure->ink) : status;

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "grid/grid.h"
+#include "grid/world.h"
 #include "render/canvas.h"
 
 static double farthest_cost(const Scene *scene) {
@@ -55,45 +55,96 @@ static void paint_heat(const double *costs, int32_t cols, double farthest, uint8
     }
 }
 
-/* Widens an ink per cell, at the start of `pixels`, to `scale` full rows. */
-static void enlarge(const Canvas *canvas, uint8_t *pixels, int32_t cols) {
-    size_t scale = (size_t)canvas->scale;
-    for (size_t col = (size_t)cols; col-- > 0;) {
-        memset(pixels + col * scale, pixels[col], scale);
-    }
-    for (size_t copy = 1; copy < scale; copy++) {
-        memcpy(pixels + copy * (size_t)canvas->width, pixels, (size_t)canvas->width);
+static void paint_one_way(const MazedGrid *grid, Node first, uint8_t *inks) {
+    for (Direction way = DOWN; way <= LEFT; way++) {
+        for (int32_t col = 0; col < grid->cols; col++) {
+            if (inks[col] == INK_OPEN && grid_is_one_way(grid, first + col, way)) {
+                inks[col] = INK_ONE_WAY;
+            }
+        }
     }
 }
 
-MazedStatus canvas_paint_ground(Canvas *canvas, const Scene *scene, int32_t scale, Ink wall,
-                                const MazedStop *stop) {
+static void paint_row(const Canvas *canvas, const Scene *scene, int32_t row, Ink wall) {
     const MazedGrid *grid = scene->grid;
-    *canvas = (Canvas){.width = grid->cols * scale,
-                       .height = grid->rows * scale,
-                       .scale = scale,
+    size_t start = (size_t)row * (size_t)grid->cols;
+    uint8_t *inks = canvas->inks + start;
+    Node first = grid_node(grid, (MazedCell){row, 0});
+    if (scene->backdrop) {
+        memset(inks, INK_BACKDROP, (size_t)grid->cols);
+        return;
+    }
+    paint_walls(grid, first, wall, inks);
+    if (scene->field) {
+        paint_heat(scene->field + start, grid->cols, canvas->farthest, inks);
+    } else if (!grid_is_uniform(grid)) {
+        paint_terrain(grid, first, inks);
+    }
+    if (grid->one_way) {
+        paint_one_way(grid, first, inks);
+    }
+}
+
+MazedStatus canvas_paint_ground(Canvas *canvas, const Scene *scene, Ink wall,
+                                const MazedStop *stop) {
+    enum { MOST_CORRIDORS_FOR_DARK_WALLS = 150 }; /* across the picture */
+    const MazedGrid *grid = scene->grid;
+    *canvas = (Canvas){.width = grid->cols,
+                       .height = grid->rows,
+                       .scale = 1,
                        .farthest = scene->field ? farthest_cost(scene) : 0,
+                       .backdrop = scene->backdrop,
+                       .backdrop_is_pale = fmax(grid->rows, grid->cols) >
+                                           (double)scene->corridor * MOST_CORRIDORS_FOR_DARK_WALLS,
                        .meter = {.stop = stop}};
     canvas->inks = memory_alloc((size_t)canvas->height, (size_t)canvas->width);
     MazedStatus status = canvas->inks ? MAZED_OK : MAZED_NO_MEMORY;
     for (int32_t row = 0; status == MAZED_OK && row < grid->rows; row++) {
-        uint8_t *inks = canvas->inks + (size_t)row * (size_t)scale * (size_t)canvas->width;
-        Node first = grid_node(grid, (MazedCell){row, 0});
-        paint_walls(grid, first, wall, inks);
-        if (scene->field) {
-            paint_heat(scene->field + (size_t)row * (size_t)grid->cols, grid->cols,
-                       canvas->farthest, inks);
-        } else if (!grid_is_uniform(grid)) {
-            paint_terrain(grid, first, inks);
-        }
-        if (scale > 1) {
-            enlarge(canvas, inks, grid->cols);
-        }
+        paint_row(canvas, scene, row, wall);
         status = stop_meter_add(&canvas->meter, (uint64_t)grid->cols);
     }
-    if (status == MAZED_OK) {
-        canvas_fill_cells(canvas, scene->blocked, INK_BLOCKED);
+    for (size_t i = 0; status == MAZED_OK && i < scene->blocked.count; i++) {
+        MazedCell cell = scene->blocked.cells[i];
+        canvas->inks[(size_t)cell.row * (size_t)grid->cols + (size_t)cell.col] = INK_BLOCKED;
     }
+    return status;
+}
+
+static void enlarge_row(const Canvas *canvas, const MazedGrid *grid, const uint8_t *ground,
+                        int32_t y) {
+    size_t scale = (size_t)canvas->scale;
+    size_t cols = (size_t)grid->cols;
+    uint8_t *inks = canvas->inks + (size_t)y * (size_t)canvas->width;
+    for (int32_t x = 0; grid->hex && x < canvas->width; x++) {
+        MazedCell cell =
+            layout_hex_at(grid, (Point){(x + 0.5) / canvas->scale, (y + 0.5) / canvas->scale});
+        inks[x] = grid_contains(grid, cell) ? ground[cell.row * cols + cell.col] : INK_OPEN;
+    }
+    if (!grid->hex && y % scale > 0) {
+        memcpy(inks, inks - canvas->width, (size_t)canvas->width);
+    } else if (!grid->hex) {
+        for (size_t col = 0; col < cols; col++) {
+            memset(inks + col * scale, ground[y / scale * cols + col], scale);
+        }
+    }
+}
+
+MazedStatus canvas_enlarge(Canvas *canvas, const MazedGrid *grid, int32_t scale) {
+    if (scale == 1) {
+        return MAZED_OK;
+    }
+    uint8_t *ground = canvas->inks;
+    Point size = layout_size(grid);
+    canvas->scale = scale;
+    canvas->width = (int32_t)ceil(size.x * scale);
+    canvas->height = (int32_t)ceil(size.y * scale);
+    canvas->inks = memory_alloc((size_t)canvas->height, (size_t)canvas->width);
+    MazedStatus status = canvas->inks ? MAZED_OK : MAZED_NO_MEMORY;
+    for (int32_t y = 0; status == MAZED_OK && y < canvas->height; y++) {
+        enlarge_row(canvas, grid, ground, y);
+        status = stop_meter_add(&canvas->meter, (uint64_t)canvas->width);
+    }
+    memory_free(ground);
     return status;
 }
 

@@ -6,6 +6,7 @@ static const uint32_t PLAIN[INK_TERRAIN] = {
     [INK_OPEN] = 0xffffff,    [INK_WALL] = 0x1c2128,        [INK_PALE_WALL] = 0xa4abb5,
     [INK_BLOCKED] = 0xe9c3d8, [INK_ROUTE] = 0xd55e00,       [INK_SMOOTH] = 0x0072b2,
     [INK_SOURCE] = 0x009e73,  [INK_DESTINATION] = 0x0b4f8a, [INK_STOP] = 0xf0e442,
+    [INK_ONE_WAY] = 0xe3f1fa, [INK_ARROW] = 0x3d8fc0,       [INK_LINK] = 0x9b4f96,
 };
 static const uint32_t TERRAIN[] = {0xf1ecd2, 0xa39a68};
 static const uint32_t HEAT[] = {0xfbe94a, 0x8fd45a, 0x2fae80, 0x27809a, 0x4a4f9e};

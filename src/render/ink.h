@@ -17,7 +17,11 @@ typedef enum {
     INK_SOURCE,
     INK_DESTINATION,
     INK_STOP,
-    INK_TERRAIN,                             /* from cheap to dear */
+    INK_ONE_WAY, /* the ground of such an area */
+    INK_ARROW,
+    INK_LINK,
+    INK_BACKDROP, /* no colour: the pixel of the picture that the maze came in */
+    INK_TERRAIN,  /* from cheap to dear */
     INK_HEAT = INK_TERRAIN + TERRAIN_SHADES, /* from near to far */
     INK_COUNT = INK_HEAT + HEAT_SHADES,
 } Ink;

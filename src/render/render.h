@@ -3,6 +3,8 @@
 #define MAZED_RENDER_RENDER_H
 
 #include "base/buffer.h"
+#include "format/picture/image.h"
+#include "grid/maze.h"
 #include "mazed/context.h"
 #include "mazed/result.h"
 
@@ -17,7 +19,13 @@ typedef struct {
     MazedCells stops;
     const MazedRoute *route;
     MazedCells smooth;
+    MazedJumpList smooth_jumps;
+    LineStyle lines;     /* for fences in text */
     const double *field; /* row by row, INFINITY where not reached: makes it a heat map */
+    /* The picture that the maze was seen in, to be shown in place of its cells, and the width of
+     * its corridors in pixels. */
+    const Image *backdrop;
+    int32_t corridor;
 } Scene;
 
 /* Appends the picture to `out`. */

@@ -17,6 +17,10 @@ void hint_at_floor(const Subject *subject, MissingEnds missing, Hint *hint);
 void hint_at_no_route(const Subject *subject, MissingEnds missing, const MazedQuery *query,
                       const MazedResult *result, Hint *hint);
 
+/* For an end that a picture's colour, or a maze's outline, has closed. Returns whether it is so. */
+bool hint_at_blocked_pixel(const Subject *subject, MazedCell source, MazedCell destination,
+                           Hint *hint);
+
 /* For a bad_cell error. `maze` is what was read with the census taken. */
 void hint_at_unknown_values(const Census *census, const Maze *maze, MissingEnds missing,
                             Hint *hint);

@@ -61,6 +61,9 @@ void hint_at_no_route(const Subject *subject, MissingEnds missing, const MazedQu
     const MazedGrid *grid = subject->maze->grid;
     MazedCell destination =
         query->destinations.count ? query->destinations.cells[0] : query->via.cells[0];
+    if (hint_at_blocked_pixel(subject, query->source, destination, hint)) {
+        return;
+    }
     MissingEnds blocked = {missing.source && !grid_cell_is_open(grid, query->source),
                            missing.destination && !grid_cell_is_open(grid, destination)};
     Gaps gaps;

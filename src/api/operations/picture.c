@@ -4,6 +4,10 @@
 #include <strings.h>
 
 #include "base/array.h"
+#include "grid/grid.h"
+
+/* In pixels. A narrower one is shown better as cells. */
+enum { NARROWEST_CORRIDOR_FOR_BACKDROP = 3 };
 
 /* In the order that breaks ties. */
 static const struct {
@@ -68,7 +72,14 @@ bool accepts_picture(const char *accept, PictureFormat *format) {
 }
 
 bool reply_with_picture(ApiCall *call, Scene *scene, PictureFormat format) {
+    const Picture *picture = &call->subject.picture;
+    if (picture->corridor >= NARROWEST_CORRIDOR_FOR_BACKDROP && !scene->field &&
+        !call->subject.maze->grid->hex) {
+        scene->backdrop = &picture->image;
+        scene->corridor = picture->corridor;
+    }
     scene->grid = call->subject.maze->grid;
+    scene->lines = call->subject.maze->lines;
     scene->blocked = cell_list_view(&call->subject.blocked);
     call->reply.content_type = format == PICTURE_SVG   ? "image/svg+xml"
                                : format == PICTURE_PNG ? "image/png"

@@ -30,6 +30,7 @@ static bool draw(ApiCall *call, const RouteAnswer *answer, PictureFormat format)
     if (result->outcome == MAZED_REACHED || result->has_closest) {
         scene.route = &result->route;
         scene.smooth = cell_list_view(&result->smooth);
+        scene.smooth_jumps = result->smooth_jumps;
     }
     return reply_with_picture(call, &scene, format);
 }

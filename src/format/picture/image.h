@@ -7,6 +7,7 @@
 
 #include "base/problem.h"
 #include "format/lines.h"
+#include "grid/box.h"
 
 typedef enum { IMAGE_PNG, IMAGE_JPEG, IMAGE_GIF, IMAGE_BMP, IMAGE_WEBP, IMAGE_PGM } ImageFormat;
 
@@ -41,6 +42,14 @@ void image_free(Image *image);
 
 static inline size_t image_pixel_count(const Image *image) {
     return (size_t)image->rows * (size_t)image->cols;
+}
+
+static inline size_t image_index(const Image *image, MazedCell cell) {
+    return (size_t)cell.row * (size_t)image->cols + (size_t)cell.col;
+}
+
+static inline Box image_box(const Image *image) {
+    return (Box){{0, 0}, {image->rows - 1, image->cols - 1}};
 }
 
 static inline Rgba rgba_grey(uint8_t level) {

@@ -1,0 +1,362 @@
+#include "format/vision/bitmap.h"
+
+#include <endian.h>
+
+#include "base/memory.h"
+#include "format/vision/geometry.h"
+
+void *analysis_alloc(Analysis *analysis, size_t count, size_t item_size) {
+    if (!analysis_go_on(analysis, count)) {
+        return NULL;
+    }
+    void *block = memory_zeroed(count, item_size);
+    analysis->status = block ? MAZED_OK : MAZED_NO_MEMORY;
+    return block;
+}
+
+static size_t word_count(const Bitmap *bitmap) {
+    return (size_t)bitmap->rows * bitmap->stride;
+}
+
+/* One of two bitmaps may be empty after a failure. */
+static size_t common_words(const Bitmap *a, const Bitmap *b) {
+    return b->words ? word_count(a) : 0;
+}
+
+Bitmap bitmap_new(Analysis *analysis, int32_t rows, int32_t cols) {
+    Bitmap bitmap = {rows, cols, ((size_t)cols + 63) / 64, NULL};
+    bitmap.words = analysis_alloc(analysis, word_count(&bitmap), sizeof(uint64_t));
+    return bitmap.words ? bitmap : (Bitmap){0};
+}
+
+Bitmap bitmap_copy(Analysis *analysis, const Bitmap *bitmap) {
+    Bitmap copy = bitmap_new(analysis, bitmap->rows, bitmap->cols);
+    if (copy.words && bitmap->words) {
+        memcpy(copy.words, bitmap->words, word_count(&copy) * sizeof(uint64_t));
+    }
+    return copy;
+}
+
+void bitmap_free(Bitmap *bitmap) {
+    memory_free(bitmap->words);
+    *bitmap = (Bitmap){0};
+}
+
+/* The fixed counts let the compiler compare many levels at once. */
+static uint64_t dark_bits(const uint8_t levels[64], uint8_t threshold) {
+    uint8_t flags[64];
+    for (int i = 0; i < 64; i++) {
+        flags[i] = levels[i] <= threshold;
+    }
+    uint64_t bits = 0;
+    for (int i = 0; i < 64; i += 8) {
+        uint64_t eight;
+        memcpy(&eight, flags + i, sizeof eight);
+        bits |= le64toh(eight) * UINT64_C(0x0102040810204080) >> 56 << i;
+    }
+    return bits;
+}
+
+Bitmap bitmap_of_dark(Analysis *analysis, const uint8_t *levels, int32_t rows, int32_t cols,
+                      int threshold) {
+    Bitmap dark = bitmap_new(analysis, rows, cols);
+    for (int32_t row = 0; row < dark.rows && analysis_go_on(analysis, dark.stride); row++) {
+        uint64_t *word = bitmap_row(&dark, row);
+        for (int32_t left = cols; left >= 64; left -= 64, levels += 64) {
+            *word++ = dark_bits(levels, (uint8_t)threshold);
+        }
+        for (int32_t i = 0; i < cols % 64; i++) {
+            *word |= (uint64_t)(*levels++ <= threshold) << i;
+        }
+    }
+    return dark;
+}
+
+static inline int32_t find(const uint64_t *words, int32_t col, int32_t end, bool value) {
+    uint64_t flips = value ? 0 : UINT64_MAX;
+    for (; col < end; col = (col | 63) + 1) {
+        uint64_t bits = (words[col >> 6] ^ flips) >> (col & 63);
+        if (bits) {
+            return smaller(col + __builtin_ctzll(bits), end);
+        }
+    }
+    return end;
+}
+
+/* The last column before `col`, and from `first` on, whose bit is `value`; or else `first` - 1. */
+static inline int32_t find_back(const uint64_t *words, int32_t col, int32_t first, bool value) {
+    uint64_t flips = value ? 0 : UINT64_MAX;
+    for (col--; col >= first; col = (col & ~63) - 1) {
+        uint64_t bits = (words[col >> 6] ^ flips) << (63 - (col & 63));
+        if (bits) {
+            return larger(col - __builtin_clzll(bits), first - 1);
+        }
+    }
+    return first - 1;
+}
+
+static inline void put_run(uint64_t *words, int32_t col, int32_t end, bool value) {
+    for (; col < end; col = (col | 63) + 1) {
+        uint64_t bits = UINT64_MAX >> (64 - smaller(end - col, 64)) << (col & 63);
+        words[col >> 6] = value ? words[col >> 6] | bits : words[col >> 6] & ~bits;
+    }
+}
+
+int32_t bitmap_find(const Bitmap *bitmap, int32_t row, int32_t col, int32_t end, bool value) {
+    return find(bitmap_row(bitmap, row), col, end, value);
+}
+
+bool bitmap_next(const Bitmap *bitmap, MazedCell *cell) {
+    for (; cell->row < bitmap->rows; *cell = (MazedCell){cell->row + 1, 0}) {
+        cell->col = bitmap_find(bitmap, cell->row, cell->col, bitmap->cols, true);
+        if (cell->col < bitmap->cols) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool bitmap_has_any(const Bitmap *bitmap, Box box) {
+    box = box_intersection(box, bitmap_box(bitmap));
+    for (int32_t row = box.low.row; row <= box.high.row; row++) {
+        if (bitmap_find(bitmap, row, box.low.col, box.high.col + 1, true) <= box.high.col) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void bitmap_fill(Bitmap *bitmap, Box box) {
+    box = box_intersection(box, bitmap_box(bitmap));
+    for (int32_t row = box.low.row; row <= box.high.row; row++) {
+        put_run(bitmap_row(bitmap, row), box.low.col, box.high.col + 1, true);
+    }
+}
+
+bool bitmap_nearest(const Bitmap *bitmap, Box box, MazedCell cell, MazedCell *nearest) {
+    box = box_intersection(box, bitmap_box(bitmap));
+    int32_t from = clamp_between(cell.col, box.low.col, box.high.col);
+    int64_t least = INT64_MAX;
+    for (int32_t row = box.low.row; row <= box.high.row && box_width(box) > 0; row++) {
+        const uint64_t *words = bitmap_row(bitmap, row);
+        const int32_t cols[] = {find_back(words, from, box.low.col, true),
+                                find(words, from, box.high.col + 1, true)};
+        for (int side = 0; side < 2; side++) {
+            int64_t down = row - cell.row;
+            int64_t across = cols[side] - cell.col;
+            if (cols[side] >= box.low.col && cols[side] <= box.high.col &&
+                down * down + across * across < least) {
+                least = down * down + across * across;
+                *nearest = (MazedCell){row, cols[side]};
+            }
+        }
+    }
+    return least < INT64_MAX;
+}
+
+static void clear_spare_bits(Bitmap *bitmap) {
+    for (int32_t row = 0; row < bitmap->rows; row++) {
+        put_run(bitmap_row(bitmap, row), bitmap->cols, (int32_t)bitmap->stride * 64, false);
+    }
+}
+
+void bitmap_invert(Bitmap *bitmap) {
+    for (size_t i = 0, count = word_count(bitmap); i < count; i++) {
+        bitmap->words[i] = ~bitmap->words[i];
+    }
+    clear_spare_bits(bitmap);
+}
+
+void bitmap_intersect(Bitmap *bitmap, const Bitmap *other) {
+    for (size_t i = 0, count = common_words(bitmap, other); i < count; i++) {
+        bitmap->words[i] &= other->words[i];
+    }
+}
+
+void bitmap_subtract(Bitmap *bitmap, const Bitmap *other) {
+    for (size_t i = 0, count = common_words(bitmap, other); i < count; i++) {
+        bitmap->words[i] &= ~other->words[i];
+    }
+}
+
+bool bitmap_equal(const Bitmap *a, const Bitmap *b) {
+    return a->words && b->words && !memcmp(a->words, b->words, word_count(a) * sizeof(uint64_t));
+}
+
+size_t bitmap_count(const Bitmap *bitmap) {
+    size_t count = 0;
+    for (size_t i = 0; i < word_count(bitmap); i++) {
+        count += (size_t)__builtin_popcountll(bitmap->words[i]);
+    }
+    return count;
+}
+
+/* The 64 pixels from any cell on. */
+static inline uint64_t bits_at(const Bitmap *bitmap, int32_t row, int32_t col) {
+    if (row < 0 || row >= bitmap->rows) {
+        return 0;
+    }
+    const uint64_t *words = bitmap_row(bitmap, row);
+    size_t word = (size_t)(col >> 6); /* huge before the first */
+    uint64_t low = word < bitmap->stride ? words[word] : 0;
+    uint64_t high = word + 1 < bitmap->stride ? words[word + 1] : 0;
+    return low >> (col & 63) | high << 1 << (63 - (col & 63));
+}
+
+size_t bitmap_perimeter(const Bitmap *bitmap) {
+    size_t sides = 0;
+    for (int32_t row = 0; row < bitmap->rows; row++) {
+        for (int32_t col = 0; col < bitmap->cols; col += 64) {
+            uint64_t bits = bits_at(bitmap, row, col);
+            sides += (size_t)(__builtin_popcountll(bits & ~bits_at(bitmap, row - 1, col)) +
+                              __builtin_popcountll(bits & ~bits_at(bitmap, row, col - 1)));
+        }
+    }
+    return 2 * sides;
+}
+
+Bitmap bitmap_rim(Analysis *analysis, const Bitmap *bitmap) {
+    Bitmap rim = bitmap_copy(analysis, bitmap);
+    for (int32_t row = 0; row < rim.rows; row++) {
+        for (int32_t col = 0; col < rim.cols; col += 64) {
+            bitmap_row(&rim, row)[col >> 6] &=
+                ~(bits_at(bitmap, row - 1, col) & bits_at(bitmap, row + 1, col) &
+                  bits_at(bitmap, row, col - 1) & bits_at(bitmap, row, col + 1));
+        }
+    }
+    return rim;
+}
+
+void bitmap_bridge(Analysis *analysis, Bitmap *bitmap) {
+    Bitmap before = bitmap_copy(analysis, bitmap);
+    for (int32_t row = 0; row < before.rows; row++) {
+        for (int32_t col = 0; col < before.cols; col += 64) {
+            uint64_t near[3][3];
+            for (int i = 0; i < 9; i++) {
+                near[i / 3][i % 3] = bits_at(&before, row + i / 3 - 1, col + i % 3 - 1);
+            }
+            uint64_t across = (near[0][0] | near[1][0] | near[2][0]) &
+                              (near[0][2] | near[1][2] | near[2][2]) & ~(near[0][1] | near[2][1]);
+            uint64_t down = (near[0][0] | near[0][1] | near[0][2]) &
+                            (near[2][0] | near[2][1] | near[2][2]) & ~(near[1][0] | near[1][2]);
+            bitmap_row(bitmap, row)[col >> 6] |= across | down;
+        }
+    }
+    bitmap_free(&before);
+}
+
+/* Adds the pixels of `from`, moved down and to the right. */
+static void add_moved(Analysis *analysis, Bitmap *bitmap, const Bitmap *from, int32_t down,
+                      int32_t right) {
+    for (int32_t row = 0; row < bitmap->rows && analysis_go_on(analysis, bitmap->stride); row++) {
+        uint64_t *word = bitmap_row(bitmap, row);
+        for (int32_t col = 0; col < bitmap->cols; col += 64) {
+            *word++ |= bits_at(from, row - down, col - right);
+        }
+    }
+    clear_spare_bits(bitmap);
+}
+
+/* By a line of `reach` steps to either side, whose length triples in each round. */
+static void dilate_along(Analysis *analysis, Bitmap *bitmap, int down, int right, int32_t reach) {
+    for (int32_t done = 0, more; done < reach; done += more) {
+        more = smaller(2 * done + 1, reach - done);
+        Bitmap before = bitmap_copy(analysis, bitmap);
+        add_moved(analysis, bitmap, &before, down * more, right * more);
+        add_moved(analysis, bitmap, &before, -down * more, -right * more);
+        bitmap_free(&before);
+    }
+}
+
+/* An octagon is the sum of four lines. Its level and upright sides are at least `radius` long, so
+ * it does not bulge into a gap of that width in such a wall. */
+static void dilate(Analysis *analysis, Bitmap *bitmap, int32_t radius) {
+    int32_t slanted = radius / 4;
+    dilate_along(analysis, bitmap, 0, 1, radius - 2 * slanted);
+    dilate_along(analysis, bitmap, 1, 0, radius - 2 * slanted);
+    dilate_along(analysis, bitmap, 1, 1, slanted);
+    dilate_along(analysis, bitmap, 1, -1, slanted);
+}
+
+void bitmap_close(Analysis *analysis, Bitmap *bitmap, int32_t radius, bool from_outside) {
+    int32_t pad = radius + 1;
+    Bitmap centres = bitmap_new(analysis, bitmap->rows + 2 * pad, bitmap->cols + 2 * pad);
+    add_moved(analysis, &centres, bitmap, pad, pad);
+    dilate(analysis, &centres, radius);
+    bitmap_invert(&centres);
+    if (from_outside) {
+        Bitmap reached = bitmap_new(analysis, centres.rows, centres.cols);
+        bitmap_take_region(analysis, &centres, (MazedCell){0, 0}, JOIN_SIDES, &reached);
+        bitmap_free(&centres);
+        centres = reached;
+    }
+    dilate(analysis, &centres, radius);
+    bitmap_invert(&centres);
+    add_moved(analysis, bitmap, &centres, -pad, -pad);
+    bitmap_free(&centres);
+}
+
+typedef struct {
+    int32_t row;
+    int32_t first;
+    int32_t end;
+} Run;
+
+/* Takes every run of `near.row` that has a pixel in `near`, and leaves it on the stack. */
+static inline void take_runs(Analysis *analysis, Bitmap *bitmap, Run near, Bitmap *into,
+                             Region *region) {
+    uint64_t *words = bitmap_row(bitmap, near.row);
+    for (int32_t col = near.first; (col = find(words, col, near.end, true)) < near.end;) {
+        Run run = {near.row, find_back(words, col, 0, false) + 1,
+                   find(words, col, bitmap->cols, false)};
+        put_run(words, run.first, run.end, false);
+        if (into) {
+            put_run(bitmap_row(into, run.row), run.first, run.end, true);
+        }
+        region->box = box_union(region->box, (Box){{run.row, run.first}, {run.row, run.end - 1}});
+        region->area += (uint32_t)(run.end - run.first);
+        region->runs++;
+        buffer_append(&analysis->stack, &run, sizeof run);
+        col = run.end;
+    }
+}
+
+Region bitmap_take_region(Analysis *analysis, Bitmap *bitmap, MazedCell seed, Joining joining,
+                          Bitmap *into) {
+    Region region = {.seed = seed, .box = {seed, seed}};
+    Buffer *stack = &analysis->stack;
+    int32_t slant = joining == JOIN_CORNERS;
+    if (analysis->status == MAZED_OK) {
+        take_runs(analysis, bitmap, (Run){seed.row, seed.col, seed.col + 1}, into, &region);
+    }
+    while (stack->size > 0 && analysis_go_on(analysis, 1)) {
+        Run run;
+        stack->size -= sizeof run;
+        memcpy(&run, stack->data + stack->size, sizeof run);
+        Run near = {0, larger(run.first - slant, 0), smaller(run.end + slant, bitmap->cols)};
+        for (near.row = run.row - 1; near.row <= run.row + 1; near.row += 2) {
+            if (near.row >= 0 && near.row < bitmap->rows) {
+                take_runs(analysis, bitmap, near, into, &region);
+            }
+        }
+    }
+    analysis->status = stack->failed ? MAZED_NO_MEMORY : analysis->status;
+    return region;
+}
+
+Regions bitmap_keep_regions(Analysis *analysis, Bitmap *bitmap, Joining joining, size_t min_area) {
+    Buffer list = {0};
+    Bitmap unseen = bitmap_copy(analysis, bitmap);
+    for (MazedCell seed = {0}; analysis->status == MAZED_OK && bitmap_next(&unseen, &seed);) {
+        Region region = bitmap_take_region(analysis, &unseen, seed, joining, NULL);
+        if (region.area < min_area) {
+            bitmap_take_region(analysis, bitmap, seed, joining, NULL);
+        } else {
+            buffer_append(&list, &region, sizeof region);
+        }
+    }
+    bitmap_free(&unseen);
+    analysis->status = list.failed ? MAZED_NO_MEMORY : analysis->status;
+    size_t count = analysis->status == MAZED_OK ? list.size / sizeof(Region) : 0;
+    return (Regions){(const Region *)list.data, count, list};
+}

@@ -1,0 +1,125 @@
+/* Sets of pixels, a bit each, and the morphology that finds a maze in them. */
+#ifndef MAZED_FORMAT_VISION_BITMAP_H
+#define MAZED_FORMAT_VISION_BITMAP_H
+
+#include "base/buffer.h"
+#include "base/stop.h"
+#include "grid/box.h"
+
+/* The deadline and the scratch memory of one analysis. Once `status` is not MAZED_OK it stays so,
+ * new bitmaps are empty and nothing here does anything, so a caller checks once, at the end. */
+typedef struct {
+    StopMeter meter;
+    MazedStatus status;
+    Buffer stack;
+} Analysis;
+
+static inline bool analysis_go_on(Analysis *analysis, size_t work) {
+    if (analysis->status == MAZED_OK) {
+        analysis->status = stop_meter_add(&analysis->meter, work);
+    }
+    return analysis->status == MAZED_OK;
+}
+
+/* Zeroed memory, or NULL. */
+void *analysis_alloc(Analysis *analysis, size_t count, size_t item_size);
+
+/* Each row starts a word, and its bits beyond `cols` are 0. Bitmaps that meet in one call have the
+ * same size. Start one as {0}. */
+typedef struct {
+    int32_t rows;
+    int32_t cols;
+    size_t stride; /* words to a row */
+    uint64_t *words;
+} Bitmap;
+
+Bitmap bitmap_new(Analysis *analysis, int32_t rows, int32_t cols);
+Bitmap bitmap_copy(Analysis *analysis, const Bitmap *bitmap);
+void bitmap_free(Bitmap *bitmap);
+
+/* The pixels whose level is at most `threshold`. */
+Bitmap bitmap_of_dark(Analysis *analysis, const uint8_t *levels, int32_t rows, int32_t cols,
+                      int threshold);
+
+static inline uint64_t *bitmap_row(const Bitmap *bitmap, int32_t row) {
+    return bitmap->words + (size_t)row * bitmap->stride;
+}
+
+static inline bool bitmap_contains(const Bitmap *bitmap, MazedCell cell) {
+    return cell.row >= 0 && cell.row < bitmap->rows && cell.col >= 0 && cell.col < bitmap->cols;
+}
+
+/* These take any cell and any box: what lies beyond the bitmap is clear, and stays so. */
+static inline bool bitmap_get(const Bitmap *bitmap, MazedCell cell) {
+    return bitmap_contains(bitmap, cell) &&
+           bitmap_row(bitmap, cell.row)[cell.col >> 6] >> (cell.col & 63) & 1;
+}
+
+static inline void bitmap_put(Bitmap *bitmap, MazedCell cell, bool value) {
+    if (bitmap_contains(bitmap, cell)) {
+        uint64_t *word = &bitmap_row(bitmap, cell.row)[cell.col >> 6];
+        *word = (*word & ~(UINT64_C(1) << (cell.col & 63))) | (uint64_t)value << (cell.col & 63);
+    }
+}
+
+bool bitmap_has_any(const Bitmap *bitmap, Box box);
+void bitmap_fill(Bitmap *bitmap, Box box);
+
+/* The set pixel of the box that is nearest to `cell`, if there is one. */
+bool bitmap_nearest(const Bitmap *bitmap, Box box, MazedCell cell, MazedCell *nearest);
+
+/* The first column from `col` on, and before `end`, whose bit is `value`; or else `end`. */
+int32_t bitmap_find(const Bitmap *bitmap, int32_t row, int32_t col, int32_t end, bool value);
+
+/* Moves `cell` on to the first set pixel at or after it in reading order, if there is one. */
+bool bitmap_next(const Bitmap *bitmap, MazedCell *cell);
+
+void bitmap_invert(Bitmap *bitmap);
+void bitmap_intersect(Bitmap *bitmap, const Bitmap *other);
+void bitmap_subtract(Bitmap *bitmap, const Bitmap *other);
+bool bitmap_equal(const Bitmap *a, const Bitmap *b);
+size_t bitmap_count(const Bitmap *bitmap);
+
+/* How many sides of pixels lie between a set one and a clear one. */
+size_t bitmap_perimeter(const Bitmap *bitmap);
+
+/* The set pixels that have a clear one above, below or beside them. */
+Bitmap bitmap_rim(Analysis *analysis, const Bitmap *bitmap);
+
+/* Adds all that an octagon, of that radius across, cannot cover without meeting a set pixel: a
+ * morphological closing. With `from_outside` it has to slide in from beyond the edges. */
+void bitmap_close(Analysis *analysis, Bitmap *bitmap, int32_t radius, bool from_outside);
+
+/* Sets each pixel that is all that parts two set ones. */
+void bitmap_bridge(Analysis *analysis, Bitmap *bitmap);
+
+/* A connected set of pixels. */
+typedef struct {
+    MazedCell seed;
+    Box box;
+    uint32_t area;
+    uint32_t runs; /* along rows; many for an intricate shape, whatever its thickness */
+} Region;
+
+/* Walls join at corners, so that the floor between them does not. */
+typedef enum { JOIN_SIDES, JOIN_CORNERS } Joining;
+
+/* Erases the region of `seed`, and adds it to `into` unless that is NULL. */
+Region bitmap_take_region(Analysis *analysis, Bitmap *bitmap, MazedCell seed, Joining joining,
+                          Bitmap *into);
+
+/* Start it as {0}, and free `memory`. */
+typedef struct {
+    const Region *each;
+    size_t count;
+    Buffer memory;
+} Regions;
+
+/* Erases the regions of less than `min_area`, and lists the others in reading order. */
+Regions bitmap_keep_regions(Analysis *analysis, Bitmap *bitmap, Joining joining, size_t min_area);
+
+static inline Box bitmap_box(const Bitmap *bitmap) {
+    return (Box){{0, 0}, {bitmap->rows - 1, bitmap->cols - 1}};
+}
+
+#endif

@@ -1,0 +1,326 @@
+#include "format/vision/outline.h"
+
+#include <stdlib.h>
+
+#include "format/vision/geometry.h"
+#include "grid/grid.h"
+
+enum {
+    SAMPLES = 512,
+    LONGEST_CHORD = 4096,
+    SMALLEST_WALL = 3, /* in pixels */
+};
+
+/* The length of the run of equal pixels through `cell`; 0 if an edge of the box ends it. */
+static int32_t chord(const Bitmap *bitmap, Box box, MazedCell cell, int down, int right) {
+    bool value = bitmap_get(bitmap, cell);
+    int32_t length = 1;
+    for (int way = -1; way <= 1; way += 2) {
+        for (MazedCell at = cell;; length++) {
+            at = (MazedCell){at.row + way * down, at.col + way * right};
+            if (!cell_equal(box_nearest(&box, at), at) || length > LONGEST_CHORD) {
+                return 0;
+            }
+            if (bitmap_get(bitmap, at) != value) {
+                break;
+            }
+        }
+    }
+    return length;
+}
+
+static int ascending(const void *a, const void *b) {
+    return *(const int32_t *)a - *(const int32_t *)b;
+}
+
+/* Quartiles of the shorter of two chords, through pixels all over the box. */
+typedef struct {
+    int32_t lower;
+    int32_t upper;
+} Widths;
+
+static Widths measure_widths(const Bitmap *bitmap, Box box, bool value) {
+    int32_t widths[SAMPLES] = {0};
+    size_t count = 0;
+    for (uint32_t i = 0; i < SAMPLES; i++) {
+        MazedCell cell = box_sample(box, i);
+        int32_t across = bitmap_get(bitmap, cell) == value ? chord(bitmap, box, cell, 0, 1) : 0;
+        int32_t down = across ? chord(bitmap, box, cell, 1, 0) : 0;
+        widths[count] = smaller(across, down);
+        count += down > 0;
+    }
+    qsort(widths, count, sizeof *widths, ascending);
+    return (Widths){widths[count / 4], widths[count * 3 / 4]};
+}
+
+/* At turns and junctions both chords are long, so the lower quartile is a corridor's width. */
+int32_t outline_corridor_width(const Bitmap *walls, Box box) {
+    return measure_widths(walls, box, false).lower;
+}
+
+static const Region *most_intricate(const Regions *regions) {
+    const Region *best = regions->each;
+    for (size_t i = 1; i < regions->count; i++) {
+        best = regions->each[i].runs > best->runs ? &regions->each[i] : best;
+    }
+    return best;
+}
+
+/* A line with few branches, unlike a word or a drawing. */
+static bool is_stretch_of_wall(const Region *piece, const Outline *outline) {
+    int64_t length = box_height(piece->box) + box_width(piece->box);
+    return box_extent(piece->box) >= 2 * outline->pitch &&
+           piece->area <= 2 * length * (outline->pitch - outline->corridor + 1);
+}
+
+/* Openings and loops cut a maze's walls into pieces. The main ones span a box. */
+static Box core_box(const Regions *pieces, const Region *main, const Outline *outline) {
+    Box core = main->box;
+    for (int round = 0; round < 2; round++) {
+        for (const Region *piece = pieces->each; piece < pieces->each + pieces->count; piece++) {
+            bool is_long = box_extent(piece->box) > box_extent(core) / 4;
+            if (piece->runs > main->runs / 3 ||
+                ((is_long || is_stretch_of_wall(piece, outline)) && boxes_meet(piece->box, core))) {
+                core = box_union(core, piece->box);
+            }
+        }
+    }
+    return core;
+}
+
+/* Keeps the pieces that are centred in the core, and of `min_extent` at least. */
+static void drop_captions(Analysis *analysis, const Regions *pieces, Box core, int32_t min_extent,
+                          Bitmap *walls) {
+    for (const Region *piece = pieces->each; piece < pieces->each + pieces->count; piece++) {
+        if (box_extent(piece->box) < min_extent ||
+            !boxes_meet(box_about(box_centre(piece->box), 0), core)) {
+            bitmap_take_region(analysis, walls, piece->seed, JOIN_CORNERS, NULL);
+        }
+    }
+}
+
+/* The pixel of the contact that is farthest from any wall. */
+static Opening middle_of(const Bitmap *contact, Box box, const Bitmap *walls) {
+    Opening best = {.clearance = -1};
+    for (MazedCell cell = {box.low.row, 0}; bitmap_next(contact, &cell); cell.col++) {
+        while (best.clearance < box_extent(box) &&
+               !bitmap_has_any(walls, box_about(cell, best.clearance + 1))) {
+            best = (Opening){cell, best.clearance + 1};
+        }
+    }
+    return best;
+}
+
+/* A crack is no opening, and an arrow may part one into two. */
+static void add_opening(Outline *outline, Opening opening) {
+    if (4 * (2 * opening.clearance + 2) <= outline->corridor) {
+        return;
+    }
+    for (Opening *other = outline->openings; other < outline->openings + outline->opening_count;
+         other++) {
+        if (pixel_distance(other->cell, opening.cell) < 0.8 * outline->corridor) {
+            *other = opening.clearance > other->clearance ? opening : *other;
+            return;
+        }
+    }
+    outline->openings[outline->opening_count++] = opening;
+}
+
+/* Adds those of one region of the floor. Returns their length in pixels. */
+static size_t add_openings(Analysis *analysis, const Bitmap *rim, const Bitmap *floor,
+                           Outline *outline) {
+    Bitmap contacts = bitmap_copy(analysis, rim);
+    bitmap_intersect(&contacts, floor);
+    size_t length = bitmap_count(&contacts);
+    int tries = 4 * MOST_OPENINGS;
+    for (MazedCell seed = {0}; outline->opening_count < MOST_OPENINGS &&
+                               analysis->status == MAZED_OK && bitmap_next(&contacts, &seed);) {
+        Bitmap contact = bitmap_new(analysis, rim->rows, rim->cols);
+        Region region = bitmap_take_region(analysis, &contacts, seed, JOIN_CORNERS, &contact);
+        add_opening(outline, middle_of(&contact, region.box, &outline->walls));
+        bitmap_free(&contact);
+        if (--tries == 0) {
+            return SIZE_MAX / 16;
+        }
+    }
+    return length;
+}
+
+static const Region *largest(const Regions *regions, const Region *except) {
+    const Region *best = NULL;
+    for (size_t i = 0; i < regions->count; i++) {
+        const Region *region = &regions->each[i];
+        best = region != except && (!best || region->area > best->area) ? region : best;
+    }
+    return best;
+}
+
+/* The openings are those of the largest region of the floor. If it has fewer than two, the maze
+ * may have no solution, and the next region has the other. Returns their length in pixels. */
+static size_t find_openings(Analysis *analysis, const Bitmap *rim, const Regions *regions,
+                            size_t floor_area, Outline *outline) {
+    const Region *main = largest(regions, NULL);
+    outline->is_whole = main->area >= floor_area * 3 / 4;
+    outline->is_in_two = main->area >= floor_area * 7 / 8;
+    outline->box = main->box;
+    if (regions->count == 1) {
+        return add_openings(analysis, rim, &outline->corridors, outline);
+    }
+    Bitmap rest = bitmap_copy(analysis, &outline->corridors);
+    Bitmap floor = bitmap_new(analysis, rest.rows, rest.cols);
+    bitmap_take_region(analysis, &rest, main->seed, JOIN_SIDES, &floor);
+    size_t length = add_openings(analysis, rim, &floor, outline);
+    const Region *next = largest(regions, main);
+    outline->is_in_two = main->area + next->area >= floor_area * 7 / 8;
+    outline->has_sibling = next->area > main->area / 2 &&
+                           !boxes_meet(box_grown(next->box, outline->pitch), main->box) &&
+                           bitmap_count(&outline->corridors) >= floor_area * 15 / 16;
+    if (outline->opening_count < 2 && !outline->has_sibling) {
+        length += add_openings(analysis, rim, &rest, outline);
+        outline->box = next->area > main->area / 8 ? box_union(main->box, next->box) : main->box;
+    }
+    bitmap_free(&rest);
+    bitmap_free(&floor);
+    return length;
+}
+
+static int in_reading_order(const void *a, const void *b) {
+    return reads_before(((const Opening *)a)->cell, ((const Opening *)b)->cell) ? -1 : 1;
+}
+
+/* Closes the outside to a disc of that radius, and judges what is left. */
+static void trace(Analysis *analysis, int32_t radius, Outline *outline) {
+    outline->inside = bitmap_copy(analysis, &outline->walls);
+    bitmap_close(analysis, &outline->inside, radius, true);
+    outline->corridors = bitmap_copy(analysis, &outline->inside);
+    bitmap_subtract(&outline->corridors, &outline->walls);
+    size_t floor_area = bitmap_count(&outline->corridors);
+    size_t pocket = 3 * (size_t)outline->corridor * (size_t)outline->pitch + floor_area / 1000;
+    Regions regions = bitmap_keep_regions(analysis, &outline->corridors, JOIN_SIDES, pocket);
+    if (regions.count > 0 && largest(&regions, NULL)->area >= floor_area / 8) {
+        Bitmap rim = bitmap_rim(analysis, &outline->inside);
+        size_t open_length = find_openings(analysis, &rim, &regions, floor_area, outline);
+        qsort(outline->openings, outline->opening_count, sizeof(Opening), in_reading_order);
+        double winding = outline->winding =
+            (double)bitmap_perimeter(&outline->corridors) /
+            (2.0 * (box_height(outline->box) + box_width(outline->box)));
+        bool is_closed =
+            outline->opening_count < MOST_OPENINGS && 5 * open_length <= bitmap_count(&rim);
+        if (is_closed && winding >= (outline->opening_count == 2 ? 1.5 : 2)) {
+            outline->kind = OUTLINE_CLOSED;
+        } else if (winding >= 5) {
+            outline->kind = OUTLINE_BROKEN;
+        }
+        bitmap_free(&rim);
+    }
+    buffer_free(&regions.memory);
+}
+
+/* A disc that slips through a wide opening finds several, close together. */
+static bool is_plausible(const Outline *outline) {
+    const Opening *openings = outline->openings;
+    return outline->kind == OUTLINE_CLOSED &&
+           (outline->opening_count < 2 ||
+            (outline->opening_count == 2 &&
+             pixel_distance(openings[0].cell, openings[1].cell) > 4 * outline->pitch));
+}
+
+static bool measure(const Region *main, Outline *outline) {
+    Widths widths = measure_widths(&outline->walls, main->box, false);
+    outline->corridor = widths.lower;
+    outline->pitch =
+        widths.lower + larger(measure_widths(&outline->walls, main->box, true).lower, 1);
+    outline->is_regular = widths.upper <= 2 * outline->pitch + outline->corridor / 2;
+    return outline->corridor > 0 && box_extent(main->box) >= 2 * outline->pitch;
+}
+
+/* Traces `walls`, which it spends, and takes the result if that is better. */
+static void trace_again(Analysis *analysis, Bitmap walls, int32_t radius, Outline *outline) {
+    Outline other = {.corridor = outline->corridor,
+                     .pitch = outline->pitch,
+                     .is_regular = outline->is_regular,
+                     .walls = walls};
+    trace(analysis, radius, &other);
+    if (other.kind > outline->kind || (other.kind == OUTLINE_CLOSED && other.opening_count > 0 &&
+                                       other.opening_count < outline->opening_count)) {
+        Outline worse = *outline;
+        *outline = other;
+        other = worse;
+    }
+    outline_free(&other);
+}
+
+/* Words and arrows in the corners of a round maze's box can pass for pieces of it. */
+static void trace_long_pieces(Analysis *analysis, const Regions *pieces, Box core, int32_t radius,
+                              Outline *outline) {
+    Bitmap walls = bitmap_copy(analysis, &outline->walls);
+    drop_captions(analysis, pieces, core, box_extent(core) / 4, &walls);
+    size_t before = bitmap_count(&outline->walls);
+    size_t dropped = before - bitmap_count(&walls);
+    if (dropped > 0 && dropped < before / 8) {
+        trace_again(analysis, walls, radius, outline);
+    } else {
+        bitmap_free(&walls);
+    }
+}
+
+static double area_of(Box box) {
+    return (double)box_height(box) * box_width(box);
+}
+
+/* Obstacles that touch one another, and any busy picture, enclose pockets with two ways out. But a
+ * maze's floor spans its walls, and is in one or two pieces unless lines are drawn across it; and
+ * then its outline is still smooth. */
+static void reject_clutter(const Bitmap *dark, Box core, Outline *outline) {
+    double span = area_of(outline->box) / area_of(core);
+    double raggedness =
+        (double)bitmap_perimeter(&outline->inside) / (2.0 * (box_height(core) + box_width(core)));
+    bool is_maze = outline->has_sibling ? span >= 0.08 && outline->winding >= 3
+                                        : span >= 0.66 && (outline->is_in_two || raggedness < 1.06);
+    if (!is_maze || 8 * bitmap_perimeter(&outline->corridors) < bitmap_perimeter(dark)) {
+        outline->kind = OUTLINE_NONE;
+        outline->winding = span >= 0.66 ? outline->winding : 0;
+    }
+}
+
+void outline_find(Analysis *analysis, const Bitmap *dark, Outline *outline) {
+    outline->walls = bitmap_copy(analysis, dark);
+    Regions pieces = bitmap_keep_regions(analysis, &outline->walls, JOIN_CORNERS, SMALLEST_WALL);
+    const Region *main = most_intricate(&pieces);
+    if (pieces.count > 0 && measure(main, outline)) {
+        Box core = core_box(&pieces, main, outline);
+        int32_t radius = outline->corridor + outline->corridor / 8 + 1;
+        drop_captions(analysis, &pieces, core, outline->pitch * 3 / 2, &outline->walls);
+        trace(analysis, radius, outline);
+        if (!is_plausible(outline) && outline->opening_count < MOST_OPENINGS) {
+            trace_again(analysis, bitmap_copy(analysis, &outline->walls), radius * 5 / 2, outline);
+        }
+        if (outline->kind == OUTLINE_CLOSED && outline->opening_count > 2) {
+            trace_long_pieces(analysis, &pieces, core, radius, outline);
+        }
+        reject_clutter(dark, core, outline);
+    }
+    buffer_free(&pieces.memory);
+}
+
+void outline_free(Outline *outline) {
+    bitmap_free(&outline->walls);
+    bitmap_free(&outline->inside);
+    bitmap_free(&outline->corridors);
+    *outline = (Outline){0};
+}
+
+void outline_erase_frame(Analysis *analysis, Bitmap *dark) {
+    Regions regions = bitmap_keep_regions(analysis, dark, JOIN_CORNERS, SMALLEST_WALL);
+    const Region *frame = regions.each;
+    for (size_t i = 1; i < regions.count; i++) {
+        Box box = regions.each[i].box;
+        if (box_height(box) + box_width(box) > box_height(frame->box) + box_width(frame->box)) {
+            frame = &regions.each[i];
+        }
+    }
+    if (regions.count > 0) {
+        bitmap_take_region(analysis, dark, frame->seed, JOIN_CORNERS, NULL);
+    }
+    buffer_free(&regions.memory);
+}

@@ -1,0 +1,55 @@
+/* The outline of a maze and its openings, found among dark pixels.
+ *
+ * The outside is all that a disc too wide for the corridors can reach, so an outline may have any
+ * shape. An opening is where the corridors meet that outside.
+ *
+ *        Start            . . . . . .
+ *     +--+  +--+          .+--+oo+--+.       . outside
+ *     |     |  |    ->    .|     |  |.       o opening
+ *     |  +--+  +--+       .|  +--+  +--+. */
+#ifndef MAZED_FORMAT_VISION_OUTLINE_H
+#define MAZED_FORMAT_VISION_OUTLINE_H
+
+#include "format/vision/bitmap.h"
+
+enum { MOST_OPENINGS = 12 };
+
+typedef struct {
+    MazedCell cell;    /* its middle */
+    int32_t clearance; /* the radius of the largest square around that which holds no wall */
+} Opening;
+
+typedef enum {
+    OUTLINE_NONE,
+    OUTLINE_BROKEN, /* the walls are those of a maze, but much of its edge is open */
+    OUTLINE_CLOSED,
+} OutlineKind;
+
+/* Start it as {0}. All but `kind` may be unset under OUTLINE_NONE. */
+typedef struct {
+    OutlineKind kind;
+    int32_t corridor;     /* the usual width, in pixels */
+    int32_t pitch;        /* that and a wall */
+    double winding;       /* the edge of its floor over that of its box: n/2 for n by n rooms */
+    bool is_regular;      /* it has little but corridors of about that width */
+    bool is_whole;        /* one region is most of its floor */
+    bool is_in_two;       /* one or two are nearly all of it */
+    bool has_sibling;     /* the picture shows another maze, which is smaller */
+    Bitmap walls;         /* without specks, arrows and captions */
+    Bitmap inside;        /* walls included */
+    Bitmap corridors;     /* the floor inside, but for small pockets */
+    Box box;              /* of the corridors */
+    size_t opening_count; /* MOST_OPENINGS stands for that many or more */
+    Opening openings[MOST_OPENINGS]; /* in reading order */
+} Outline;
+
+void outline_find(Analysis *analysis, const Bitmap *dark, Outline *outline);
+void outline_free(Outline *outline);
+
+/* The usual width of the gaps between set pixels in the box; 0 if there are none. */
+int32_t outline_corridor_width(const Bitmap *walls, Box box);
+
+/* Erases the region with the largest box, which may be a frame or the table under a page. */
+void outline_erase_frame(Analysis *analysis, Bitmap *dark);
+
+#endif
