@@ -31,8 +31,8 @@ static const Flag LIMIT_FLAGS[] = {
 static const FlagSet COMMAND = {
     .name = "solve",
     .usage = "FILE|- [flags]",
-    .about = "Finds the shortest path through a maze, without a server. FILE is a text drawing, "
-             "CSV, a PNG or PGM with a pixel per cell, a Moving AI map, or a JSON request; - is "
+    .about = "Finds the shortest path through a maze, without a server. FILE is a picture, a text "
+             "or line drawing, CSV, a Tiled, ROS, NumPy or Moving AI map, or a JSON request; - is "
              "the standard input.",
     .epilogue = "Examples:\n"
                 "  mazed solve maze.png -o solved.png\n"

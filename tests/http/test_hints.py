@@ -41,6 +41,7 @@ def follow(server, body, **query):
     (drawn(MARKED, "#S", "%P"), "walls source"),
     (drawn(MARKED, "#", "*"), "walls"),
     (drawn(MARKED, ".", "_"), "open"),
+    (drawn(WALLED, "#.", "⬛⬜"), "walls"),
     (drawn(WALLED, "#.", "90", ",").replace("9", "255"), "walls"),
     (drawn(WALLED, "#.", "09", ",").replace("9", "255"), "open"),
 ])

@@ -56,6 +56,12 @@ def test_a_mark_in_a_doorway_is_placed_with_a_hint(server):
     assert answer["source"] == [0, 1] and "row 0, column 1" in answer["hint"]
 
 
+def test_the_rules_of_a_table_are_no_fences(server):
+    rule = "+---+---+\n"
+    assert ask(server, f"{rule}| 1 | 0 |\n{rule}| 1 | 1 |\n{rule}").ok()["moves"] == "DR"
+    assert not ask(server, f"{rule}| S | E |\n{rule}").ok()["reachable"]
+
+
 def test_a_damaged_drawing_says_where(server):
     damaged = DRAWING.replace("|E       |", "|E|      |")
     assert "line 4 is out of step" in ask(server, damaged).ok()["hint"]

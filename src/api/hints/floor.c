@@ -3,7 +3,8 @@
 
 static void hint_at_wall_of_ones(const Subject *subject, MissingEnds missing, Hint *hint) {
     Gaps gaps;
-    if (!has_looks(subject->maze->grid) || !has_outer_wall(subject->maze->grid, true, &gaps)) {
+    if (!(has_looks(subject->maze->grid) || subject->census.has_source) ||
+        !has_outer_wall(subject->maze->grid, true, &gaps)) {
         return;
     }
     Hint ends = advice_on_ends(subject, &gaps, missing);

@@ -85,22 +85,28 @@ static bool advise_on_ground(const Census *census, const Sorted *sorted, const M
         }
         return true;
     }
-    const CountedValue *value = sorted->often[0];
-    if (sorted->often_count > 1) {
+    bool has_other_walls =
+        grid_open_count(maze->grid) < (size_t)maze->grid->rows * (size_t)maze->grid->cols;
+    /* Two values that are all there is: the wall is the one that forms the border. */
+    bool is_pair =
+        sorted->often_count == 2 && !has_other_walls && !census->has_floor && !maze->lines.kind;
+    if (sorted->often_count > 1 && !is_pair) {
         return false;
     }
+    const CountedValue *value =
+        sorted->often[is_pair && sorted->often[1]->on_border > sorted->often[0]->on_border];
     if (maze->lines.kind) {
         hint_add(advice, "the rooms with \"%s\" are open, set `costs=%s:1` and `read=maze`",
                  value->text, value->text);
         return true;
     }
-    bool has_other_walls =
-        grid_open_count(maze->grid) < (size_t)maze->grid->rows * (size_t)maze->grid->cols;
-    /* Beside 0s alone, the border tells which of the two is the wall. */
+    /* So it is beside 0s alone. */
     bool is_border =
         has_looks(maze->grid) && 4 * value->on_border >= 3 * (size_t)border_length(maze->grid);
-    if (has_other_walls ? maze->has_zeros && !census->has_floor && is_border
-                        : census->has_floor && (!value->is_number || is_border)) {
+    bool is_wall = has_other_walls     ? is_border && maze->has_zeros && !census->has_floor
+                   : census->has_floor ? is_border || !value->is_number
+                                       : is_border && is_pair;
+    if (is_wall) {
         hint_add(advice, "\"%s\" is the wall, set `walls=%s`", value->text, value->text);
     } else if (has_other_walls && !census->has_floor) {
         hint_add(advice, "\"%s\" is the floor, set `open=%s`", value->text, value->text);

@@ -41,6 +41,14 @@ static inline uint8_t glyph_at(const Glyphs *glyphs, size_t column) {
     return column < glyphs->count ? (uint8_t)glyphs->ink.data[column] : 0;
 }
 
+static inline uint8_t glyphs_between(const Glyphs *glyphs, size_t first, size_t end) {
+    uint8_t ink = 0;
+    for (size_t column = first; column < end; column++) {
+        ink |= glyph_at(glyphs, column);
+    }
+    return ink;
+}
+
 /* The text of the columns from `first` to before `end`. */
 Span glyphs_text(Glyphs *glyphs, size_t first, size_t end);
 

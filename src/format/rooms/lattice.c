@@ -46,19 +46,21 @@ static LineStyle style_of(Glyphs *top) {
     return (LineStyle){.kind = LINES_DASHES, .post = (char)(is_post ? *after.at : '+')};
 }
 
-/* The top line is the first that has floors, and bars below it. */
+/* The top line is the first that has floors, and bars or more posts below it. */
 static bool find_top(Lattice *lattice, Lines lines) {
     bool has_floors = false;
+    uint8_t posts = 0;
     LineStyle style = {0};
     Lines before = lines;
     for (; lattice_next_line(lattice, &lines) && lines.number <= LONGEST_HEADING; before = lines) {
         Glyphs *glyphs = &lattice->glyphs;
         bool is_top_itself = glyphs->all & INK_BOX && style.kind != LINES_BOX;
-        if (has_floors && glyphs->all & INK_BAR && !is_top_itself) {
+        if (has_floors && glyphs->all & (INK_BAR | posts) && !is_top_itself) {
             lattice->style = style;
             return true;
         }
         has_floors = glyphs->all & INK_ACROSS && !is_prose(glyphs);
+        posts = glyphs->all & INK_POST;
         style = has_floors ? style_of(glyphs) : (LineStyle){0};
         lattice->above = before;
     }
@@ -101,13 +103,18 @@ static void measure_columns(Lattice *lattice, size_t *right) {
 /* Finds the extent, and the widest pitch that could fit. */
 static void measure(Lattice *lattice) {
     size_t right = 0;
+    bool was_floor = false;
     lattice->left = SIZE_MAX;
     Lines lines = lattice->above;
     for (size_t y = 0; lattice_next_line(lattice, &lines) && lattice->glyphs.all & INK_LINE &&
                        !is_prose(&lattice->glyphs);
          y++) {
+        if (was_floor && (lattice->glyphs.all & ~INK_TEXT) == INK_DASH) {
+            break; /* a rule below the drawing */
+        }
         measure_columns(lattice, &right);
-        if (has_floors(&lattice->glyphs)) {
+        was_floor = has_floors(&lattice->glyphs);
+        if (was_floor) {
             lattice->down = common_divisor(y, lattice->down);
         }
         lattice->height = y;
@@ -141,6 +148,15 @@ static bool room_fits(Lattice *lattice, size_t post) {
     return !span_has(room, '#') || span_is_empty(span_trim_end(room, "# _"));
 }
 
+static void look_for_table(Lattice *lattice, size_t y, size_t post) {
+    uint8_t inside = glyphs_between(&lattice->glyphs, post + 1, post + lattice->across);
+    bool lacks_floor = y % lattice->down == 0 && !(inside & INK_ACROSS);
+    bool lacks_bar =
+        lattice_line_has_bars(lattice, y) && !(glyph_at(&lattice->glyphs, post) & INK_BAR);
+    lattice->has_opening |= lacks_floor || lacks_bar;
+    lattice->text_count += (inside & INK_TEXT) != 0;
+}
+
 /* `bars` counts those of this row so far, by post: each must reach from floor to floor. */
 static bool line_fits(Lattice *lattice, size_t y, uint8_t *bars) {
     bool is_floor = y % lattice->down == 0;
@@ -155,6 +171,9 @@ static bool line_fits(Lattice *lattice, size_t y, uint8_t *bars) {
                                     (has_text && !room_fits(lattice, post))))) {
             return false;
         }
+        if (!lattice->has_opening && x < lattice->width) {
+            look_for_table(lattice, y, post);
+        }
         *bars = is_floor ? 0 : *bars;
     }
     return true;
@@ -166,6 +185,8 @@ static bool pitch_fits(Lattice *lattice) {
         lattice->reading->patience.status = MAZED_NO_MEMORY;
         return false;
     }
+    lattice->has_opening = false;
+    lattice->text_count = 0;
     size_t y = 0;
     Lines lines = lattice->above;
     while (y <= lattice->height && lattice_next_line(lattice, &lines) &&

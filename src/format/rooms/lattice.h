@@ -21,8 +21,10 @@ typedef struct {
     size_t width;  /* in columns after that */
     size_t across; /* the pitch */
     size_t down;
-    size_t odd_line; /* the first that did not fit, or 0 if the bottom one is missing */
-    Glyphs glyphs;   /* of the line at hand */
+    size_t odd_line;   /* the first that did not fit, or 0 if the bottom one is missing */
+    bool has_opening;  /* some line of the lattice is not drawn */
+    size_t text_count; /* the rooms with text in them, if none is */
+    Glyphs glyphs;     /* of the line at hand */
 } Lattice;
 
 typedef enum {
@@ -42,6 +44,12 @@ bool lattice_next_line(Lattice *lattice, Lines *lines);
  */
 static inline bool lattice_is_compact(const Lattice *lattice) {
     return lattice->style.kind == LINES_BOX && lattice->down == 1;
+}
+
+/* Where every line is drawn around more text than two marks, the lines only rule a table of cells.
+ */
+static inline bool lattice_is_table(const Lattice *lattice) {
+    return !lattice->has_opening && lattice->text_count > 2;
 }
 
 static inline bool lattice_line_has_bars(const Lattice *lattice, size_t y) {

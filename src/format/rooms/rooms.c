@@ -51,7 +51,8 @@ static bool put_content(Tracer *tracer, MazedCell room, Span text, bool fills_ro
     MazeBuilder *builder = &tracer->reading->builder;
     CellValue value = cell_value_of_text(text.at, span_size(text));
     CellKind kind = legend_meaning(legend, value).kind;
-    bool is_solid = fills_room && (*text.at == '#' || span_take(&text, "█"));
+    bool is_solid = lattice_is_table(tracer->lattice) ||
+                    (fills_room && (*text.at == '#' || span_take(&text, "█")));
     bool is_doubtful =
         kind == CELL_WALL && !is_solid && !legend->has_open && !legend_names(legend, value);
     if (tracer->has_content[room.col] && kind < CELL_SOURCE) {
@@ -94,7 +95,7 @@ static bool put_side(Tracer *tracer, MazedCell room, Direction side, bool is_dra
                      size_t end) {
     Glyphs *glyphs = &tracer->lattice->glyphs;
     bool is_outline = !grid_contains(tracer->grid, cell_step(room, side));
-    if (is_drawn && !put_fence(tracer, room, side)) {
+    if (is_drawn && !lattice_is_table(tracer->lattice) && !put_fence(tracer, room, side)) {
         return false;
     }
     if (is_outline && !is_drawn) {
@@ -113,14 +114,6 @@ static size_t post_column(const Lattice *lattice, int32_t post) {
     return lattice->left + (size_t)post * lattice->across;
 }
 
-static uint8_t ink_between(const Glyphs *glyphs, size_t first, size_t end) {
-    uint8_t ink = 0;
-    for (size_t column = first; column < end; column++) {
-        ink |= glyph_at(glyphs, column);
-    }
-    return ink;
-}
-
 /* The line of floors below `row`, which is -1 for the top one. */
 static bool trace_floors(Tracer *tracer, int32_t row) {
     const Lattice *lattice = tracer->lattice;
@@ -131,10 +124,10 @@ static bool trace_floors(Tracer *tracer, int32_t row) {
         size_t end = post + lattice->across;
         bool is_drawn = lattice->across == 1 ? arms_meet(glyph_at(glyphs, post), INK_RIGHT,
                                                          glyph_at(glyphs, end), INK_LEFT)
-                                             : ink_between(glyphs, post + 1, end) & INK_ACROSS;
+                                             : glyphs_between(glyphs, post + 1, end) & INK_ACROSS;
         /* A mark hides the underscore below it, which is taken to be there only in the outline. */
         is_drawn |= holds_rooms && row == tracer->grid->rows - 1 &&
-                    ink_between(glyphs, post + 1, end) == INK_TEXT;
+                    glyphs_between(glyphs, post + 1, end) == INK_TEXT;
         if (!put_side(tracer, (MazedCell){row < 0 ? 0 : row, col}, row < 0 ? UP : DOWN, is_drawn,
                       holds_rooms ? end : post + 1, end)) {
             return false;
@@ -147,7 +140,7 @@ static bool trace_room(Tracer *tracer, MazedCell room) {
     Glyphs *glyphs = &tracer->lattice->glyphs;
     size_t first = post_column(tracer->lattice, room.col) + 1;
     size_t end = post_column(tracer->lattice, room.col + 1);
-    if (!(ink_between(glyphs, first, end) & INK_TEXT)) {
+    if (!(glyphs_between(glyphs, first, end) & INK_TEXT)) {
         return true;
     }
     bool fills_room = glyph_at(glyphs, first) && glyph_at(glyphs, end - 1);
@@ -177,6 +170,7 @@ static bool trace_bars(Tracer *tracer, int32_t row) {
 static bool finish_row(Tracer *tracer, int32_t row) {
     for (MazedCell room = {row, 0}; room.col < tracer->grid->cols; room.col++) {
         Node node = grid_node(tracer->grid, room);
+        tracer->reading->builder.census->has_floor |= !tracer->has_content[room.col];
         if (!problem_check(tracer->reading->problem,
                            grid_open_bits(tracer->grid, node, !tracer->has_content[room.col], 1,
                                           tracer->reading->options->stop))) {
@@ -206,7 +200,8 @@ static bool trace_line(Tracer *tracer, size_t y) {
 /* On the line above or below the drawing, a mark that stands alone at a gap. */
 static bool trace_margin(Tracer *tracer, Span line, int32_t row, Direction side) {
     Lattice *lattice = tracer->lattice;
-    if (span_word_count(line) > 2 || span_size(line) > 4 * (lattice->left + lattice->width)) {
+    if (lattice_is_table(lattice) || span_word_count(line) > 2 ||
+        span_size(line) > 4 * (lattice->left + lattice->width)) {
         return true;
     }
     if (!glyphs_read(&lattice->glyphs, line, lattice->style)) {
@@ -283,8 +278,10 @@ bool rooms_read(Lattice *lattice) {
     if (!reading_start(reading, lattice->height / lattice->down, cols)) {
         return false;
     }
-    reading->builder.census->has_floor = true;
-    reading->maze->lines = lattice->style;
+    if (!lattice_is_table(lattice)) {
+        reading->builder.census->has_floor = true;
+        reading->maze->lines = lattice->style;
+    }
     Tracer tracer = {.lattice = lattice,
                      .reading = reading,
                      .grid = reading->maze->grid,

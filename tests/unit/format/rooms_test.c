@@ -73,7 +73,7 @@ static void draw(Random *random, const Plan *plan, Buffer *out) {
                                {NULL, "─", "│", 0, 0, false}, {NULL, "─", "│", 1, 1, false}};
     static const char *const TITLES[] = {"", "Maze no. 4\n==========\n", "```\n", "\xef\xbb\xbf",
                                          "5 5\n\n"};
-    static const char *const FOOTERS[] = {"", "", "```\n", "\nS - start, E - end\n"};
+    static const char *const FOOTERS[] = {"", "", "```\n", "--------\n", "\nS - start, E - end\n"};
     static const char *const ENDS[] = {"\n", "\r\n", "  \n", "\n\n", "\r"};
     static const char *const INDENTS[] = {"", "", "    ", "\t"};
     const Pen *pen = &PICK(random, PENS);
@@ -154,6 +154,9 @@ START_TEST(what_only_looks_like_rooms_stays_cells) {
           "#########/#S......#/####.####/#......E#/#########");
     reads("+---+---+\n|S  |   |\n|       |\n|   |  E|\n+---+---+\n",
           "#########/#S..#...#/#.......#/#...#..E#/#########");
+    reads("+--+--+\n       \n+--+  +\n|     |\n+--+--+\n",
+          "#######/......./####..#/#.....#/#######");
+    reads("+---+---+---+\n| S | 1 | # |\n+---+---+---+\n| 0 |   | E |\n+---+---+---+\n", "S.#/#.E");
     reads("| 1 | 1 |\n|---|---|\n| 0 | 1 |\n", "../#.");
 }
 END_TEST
