@@ -247,7 +247,8 @@ static bool take_gaps(Tracer *tracer) {
     size_t count = 0;
     for (size_t i = 0; i < tracer->gap_count; i++) {
         MazedCell gap = tracer->gaps[i];
-        if (!(maze->has_source && cell_equal(gap, maze->source)) &&
+        if (grid_cell_is_open(tracer->grid, gap) &&
+            !(maze->has_source && cell_equal(gap, maze->source)) &&
             !(has_destination && cell_equal(gap, maze->destinations.cells[0]))) {
             spare[count++] = gap;
         }

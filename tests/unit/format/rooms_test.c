@@ -143,6 +143,7 @@ START_TEST(the_ends_are_the_marks_else_the_gaps) {
     reads(" ___\n|S_ |\n|E__|\n", "S./E.");
     reads("╷ ┌─┐\n│ ╵ │\n└─╴ ╵\n", "S./.E");
     reads("+ - + - +\n|       |\n+ - +   +\n|###|   |\n+ - + - +\n", "../#.");
+    reads("+  +--+\n|##   |\n+--+  +\n", "#.");
     reads("maze = [\n \"+--+--+\",\n \"|S   E|\",\n \"+--+--+\"]\n", "SE");
 }
 END_TEST
