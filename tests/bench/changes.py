@@ -64,11 +64,15 @@ class Works:
                        "blocked": [path[len(path) * (1 + number % 3) // 4]]}
             for number, path in enumerate(self.paths)], lambda answer: [cost_of(answer)]
 
-    def stops(self):
-        cells, blocked = self.places(15)
+    def stops(self, count=14):
+        cells, blocked = self.places(count + 1)
         return "/v1/solve", [CORNERS | blocked | {
             "source": cells[0], "via": cells[1:], "optimize_order": True,
         }], lambda answer: [cost_of(answer)]
+
+    def tour(self):
+        """The order of so many stops need not be the best, so its cost is not compared."""
+        return *self.stops(100)[:2], lambda answer: []
 
     def table(self):
         cells, blocked = self.places(20)
@@ -97,8 +101,8 @@ class Works:
         return {"edits": [{"cell": door, "cost": 1}, {"cell": path[1], "cost": 0}]}
 
 
-TARGETS = {"route": 4, "stops": 10, "table": 10, "walled_in": 20, "near_field": 10, "closest": 10,
-           "unchanged": 1}
+TARGETS = {"route": 4, "stops": 10, "tour": 10, "table": 10, "walled_in": 20, "near_field": 10,
+           "closest": 10, "unchanged": 1}
 
 
 def door_slowdown(server, stored, works, rounds):
@@ -120,7 +124,8 @@ def measure_map(server, release, map_, rounds):
     works = Works(map_, lambda ends: server.post(
         "/v1/solve", encode(stored | ends | {"output": ["path"]}))[1]["path"])
     times = {work: race({name: asking(*side, *getattr(works, work)())
-                         for name, side in sides.items()}, rounds) for work in TARGETS}
+                         for name, side in sides.items()}, 1 if work == "tour" else rounds)
+             for work in TARGETS}
     cell = works.paths[0][0]
     pair = encode(stored | {"sources": [cell], "destinations": [cell]})
     if release and release.post("/v1/table", pair)[1]["algorithm"] != "index":

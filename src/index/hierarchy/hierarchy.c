@@ -15,7 +15,7 @@ typedef struct {
     Witnesses witnesses;
     Heap queue;
     uint32_t *levels; /* by vertex: the longest climb that ends there */
-    int64_t work_at_slice;
+    int64_t work_after_first_slice;
 } Contraction;
 
 /* Lower goes first. It needs the vertex's shortcuts in `witnesses`. */
@@ -46,18 +46,24 @@ static void contract(Contraction *contraction, Vertex vertex) {
     }
 }
 
-/* Past the first few, vertices only get dearer to contract. So a build gives up as soon as the rest
- * would outlast the budget at the pace of the last slice. */
+/* On the whole, vertices get dearer to contract. So a build gives up as soon as the rest would
+ * outlast the budget even at the pace so far. One that gets near the top starts its budget again,
+ * since on open ground the last few take as long as all the others. */
 static void check_pace(Contraction *contraction, Vertex rank) {
-    enum { SLICES = 32, FIRST_TELLING_SLICE = 3, LEAST_SLICE = 1024 };
+    enum { SLICES = 32, FIRST_TELLING_SLICE = 4, TOP_SLICE = 30, LEAST_SLICE = 256 };
     BuildBudget *budget = contraction->remaining.budget;
     Vertex slice = contraction->remaining.graph->vertex_count / SLICES;
-    if (slice >= LEAST_SLICE && rank % slice == 0) {
-        int64_t pace = contraction->work_at_slice - budget->work;
-        int64_t done = rank / slice;
-        budget_require(budget,
-                       done < FIRST_TELLING_SLICE || pace * (SLICES - done) <= budget->work);
-        contraction->work_at_slice = budget->work;
+    if (slice < LEAST_SLICE || rank % slice != 0) {
+        return;
+    }
+    int64_t done = rank / slice;
+    if (done == 1) {
+        contraction->work_after_first_slice = budget->work;
+    } else if (done == TOP_SLICE) {
+        budget->work = contraction->work_after_first_slice;
+    } else if (done >= FIRST_TELLING_SLICE && done < TOP_SLICE) {
+        int64_t pace = (contraction->work_after_first_slice - budget->work) / (done - 1);
+        budget_require(budget, pace * (TOP_SLICE - done) <= budget->work);
     }
 }
 

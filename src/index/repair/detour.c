@@ -12,10 +12,7 @@ static const ScratchKey RECORDS = {"detour records"};
 static const ScratchKey HEAP = {"detour heap"};
 static const ScratchKey SEEN = {"detour subgoals in sight"};
 
-/* With more subgoals beside the changes, bounding by each takes longer than a plain search. */
-enum { MOST_TURNS = 48 };
-
-enum { BRIEF_RECORDS = 96, RECORDS_BETWEEN_TRIES = 32 };
+enum { BRIEF_RECORDS = 96, RECORDS_BETWEEN_TRIES = 32, TARGET_WORK = 8 };
 
 /* Of equal keys, this takes the one nearest the goal first. It is far below an answer's error. */
 static const double TIE_BREAK = 1 + 0x1p-38;
@@ -120,6 +117,36 @@ static void follow_segment(Detour *detour, uint32_t number, MazedCell to, bool i
     }
 }
 
+/* A bit for each way to leave a record that one move from the cell before it would beat. */
+static unsigned needless_turns(const Detour *detour, Record record) {
+    const Board *board = detour->board;
+    MazedCell parent = detour->records[record.parent].cell;
+    MazedCell bend = segment_bend(board->rules.diagonal, parent, record.cell);
+    Direction back = direction_between(record.cell, cell_equal(bend, record.cell) ? parent : bend);
+    MazedCell before = cell_step(record.cell, back);
+    unsigned moves = moves_from(board->grid, board->rules.diagonal, grid_node(board->grid, before));
+    unsigned needless = 1U << back;
+    for (Direction way = DOWN; way <= DOWN_LEFT && board->rules.diagonal_cost < 2; way++) {
+        MazedCell after = cell_step(record.cell, way);
+        if (moves_between(before, after) == 1) {
+            needless |= (moves >> direction_between(before, after) & 1) << way;
+        }
+    }
+    return needless;
+}
+
+static size_t drop_needless(const Detour *detour, Record from, MazedCell *cells, size_t count) {
+    unsigned needless = from.parent ? needless_turns(detour, from) : 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        MazedCell bend = segment_bend(detour->board->rules.diagonal, from.cell, cells[i]);
+        Direction way = direction_between(from.cell, cell_equal(bend, from.cell) ? cells[i] : bend);
+        cells[kept] = cells[i];
+        kept += !(needless >> way & 1);
+    }
+    return kept;
+}
+
 static void follow_segments(Detour *detour, uint32_t number) {
     const CellSet *beside_changes = &detour->changes->subgoals;
     const Visibility *visibility = &detour->graph->visibility;
@@ -127,6 +154,7 @@ static void follow_segments(Detour *detour, uint32_t number) {
     size_t count = from.is_old_subgoal
                        ? visibility_around_subgoal(visibility, from.cell, detour->seen)
                        : visibility_from_cell(visibility, from.cell, detour->seen);
+    count = drop_needless(detour, from, detour->seen, count);
     bounds_expect(detour->bounds, detour->seen, count);
     for (size_t i = 0; i < count; i++) {
         follow_segment(detour, number, detour->seen[i], true);
@@ -256,8 +284,8 @@ MazedStatus detour_solve(Changes *changes, Bounds *bounds, const Leg *leg,
     if (by_subgoals) {
         changes_find_subgoals(changes);
     }
-    effort->answered =
-        !by_subgoals || (!changes->subgoals.overflows && changes->subgoals.count <= MOST_TURNS);
+    effort->answered = !by_subgoals || (!changes->subgoals.overflows &&
+                                        changes->subgoals.count <= effort->most_turns);
     route_clear(route);
     if (!effort->answered) {
         return MAZED_OK;
@@ -289,7 +317,7 @@ MazedStatus detour_solve(Changes *changes, Bounds *bounds, const Leg *leg,
     for (size_t i = 1; i < detour.record_count; i++) {
         detour.numbers[grid_node(grid, detour.records[i].cell)] = 0;
     }
-    effort->work -= (int64_t)detour.record_count;
+    effort->work -= (int64_t)(detour.record_count + bounds->target_count * TARGET_WORK);
     route_free(&detour.rest);
     return status;
 }

@@ -5,6 +5,9 @@
  * and the bounds no longer save what they cost. */
 enum { LONG_DETOUR_MOVES = 24 };
 
+/* The fewer subgoals a board has, the sooner `jps` beats a repair that has many changes to mind. */
+enum { LEAST_TURNS = 12, MOST_TURNS = 48, SUBGOALS_PER_TURN = 64 };
+
 /* What a look at the old route counts for. */
 enum { OLD_ROUTE_WORK = 8 };
 
@@ -82,6 +85,10 @@ static MazedStatus repair_by_labels(Changes *changes, const Leg *leg, bool has_o
         route_clear(route);
         return MAZED_OK;
     }
+    if (subgoals_serve(changes->repair.board) && changes->portals.count > effort->most_turns) {
+        effort->answered = false;
+        return MAZED_OK;
+    }
     /* The search looks around between its start and the change, so it starts at the nearer end. */
     Bounds bounds;
     status = bounds_init(&bounds, changes, is_late ? leg->source : leg->destination,
@@ -112,8 +119,11 @@ MazedStatus repair_route(Changes *changes, const Leg *leg, const MazedContext *c
 MazedStatus repair_solve(const Repair *repair, const Leg *leg, double limit,
                          const MazedContext *context, MazedRoute *route, bool *answered) {
     Changes *changes = changes_of(repair, context->workspace);
+    size_t turns =
+        LEAST_TURNS + repair->index->hub_index.hierarchy.graph.vertex_count / SUBGOALS_PER_TURN;
     Effort effort = {.limit = limit,
                      .most_rise = LONG_DETOUR_MOVES * repair->board->dearest_move,
+                     .most_turns = turns < MOST_TURNS ? turns : MOST_TURNS,
                      .work = work_of_search(repair->index) / 2};
     MazedStatus status =
         changes ? repair_route(changes, leg, context, &effort, route) : MAZED_NO_MEMORY;

@@ -202,6 +202,7 @@ static MazedStatus repair_line(void *job, size_t line, const MazedContext *conte
     MazedStatus status = changes ? MAZED_OK : MAZED_NO_MEMORY;
     Effort effort = {.limit = INFINITY,
                      .most_rise = INFINITY,
+                     .most_turns = MOST_LISTED,
                      .work = work_of_search(index),
                      .answered = index_has_tables(index) || left <= LANDMARK_ROUTES_PER_SEARCH};
     MazedRoute route = {0};

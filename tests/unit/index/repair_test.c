@@ -183,7 +183,7 @@ static void check_family(Family family, uint64_t seeds) {
 }
 
 START_TEST(repairs_on_subgoals_match_the_reference) {
-    check_family((Family){.kind = INDEX_HUB_LABELS, .on_subgoals = true, .least_percent = 85}, 600);
+    check_family((Family){.kind = INDEX_HUB_LABELS, .on_subgoals = true, .least_percent = 80}, 600);
 }
 END_TEST
 
