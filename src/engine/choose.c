@@ -60,7 +60,7 @@ static bool is_uniform_four_way(const Board *board) {
 }
 
 MazedAlgorithm choose_solver(const Board *board) {
-    if (is_uniform_four_way(board)) {
+    if (!algorithm_unsupported_rule(MAZED_BITBOARD, board) || is_uniform_four_way(board)) {
         return MAZED_BITBOARD;
     }
     return algorithm_unsupported_rule(MAZED_JPS, board) ? choose_search(board, MAZED_AUTO, true)

@@ -1,11 +1,13 @@
 #include "solver/algorithms.h"
 
 #include "grid/world.h"
+#include "solver/bitboard/cell_grid.h"
 
 enum {
     FOUR_WAY = 1 << MAZED_DIAGONAL_NEVER,
     AROUND_CORNERS = 1 << MAZED_DIAGONAL_NO_CORNER_CUTTING,
     ANY_MOVES = (2 << MAZED_DIAGONAL_ALWAYS) - 1,
+    FENCES_AT_MOST = BOARD_ADJACENT | BOARD_REVERSIBLE | BOARD_ONE_COST,
     PLAIN_ONE_COST = BOARD_PLAIN | BOARD_ONE_COST,
 };
 
@@ -16,7 +18,7 @@ static const Algorithm ALGORITHMS[] = {
     [MAZED_BACKTRACKING] = {"backtracking", backtracking_solve, FOUR_WAY,       PLAIN_ONE_COST, true,  false, false, false},
     [MAZED_RAT]          = {"rat",          rat_solve,          FOUR_WAY,       PLAIN_ONE_COST, false, false, false, false},
     [MAZED_BFS]          = {"bfs",          bfs_solve,          FOUR_WAY,       BOARD_ONE_COST, true,  true,  true,  true},
-    [MAZED_BITBOARD]     = {"bitboard",     bitboard_solve,     FOUR_WAY,       PLAIN_ONE_COST, true,  false, true,  false},
+    [MAZED_BITBOARD]     = {"bitboard",     bitboard_solve,     FOUR_WAY,       FENCES_AT_MOST, true,  false, true,  false},
     [MAZED_DIJKSTRA]     = {"dijkstra",     dijkstra_solve,     ANY_MOVES,      0,              true,  true,  true,  true},
     [MAZED_ASTAR]        = {"astar",        astar_solve,        ANY_MOVES,      0,              true,  true,  true,  false},
     [MAZED_JPS]          = {"jps",          jps_solve,          AROUND_CORNERS, PLAIN_ONE_COST, true,  false, false, false},
@@ -32,10 +34,11 @@ const char *mazed_algorithm_name(MazedAlgorithm algorithm) {
     return (unsigned)algorithm <= MAZED_INDEX ? ALGORITHMS[algorithm].name : "unknown";
 }
 
-/* The API's name for one thing that keeps the grid from being plain. */
-static const char *world_field(const MazedGrid *grid) {
-    if (grid->barred) {
-        return grid->has_fences ? "fences" : "one_way";
+/* The API's name for one thing that keeps a world from having these facts. */
+static const char *world_field(const MazedGrid *grid, unsigned lacking) {
+    if (!(lacking & BOARD_ADJACENT)) {
+        return (lacking & BOARD_REVERSIBLE ? !grid->one_way : grid->has_fences) ? "fences"
+                                                                                : "one_way";
     }
     if (grid->links) {
         return "links";
@@ -58,8 +61,8 @@ const char *algorithm_unsupported_rule(MazedAlgorithm algorithm, const Board *bo
     }
     const MazedGrid *grid = board->grid;
     unsigned lacking = info->needs & ~board->facts;
-    if (lacking & BOARD_PLAIN) {
-        return world_field(grid);
+    if (lacking & ~BOARD_ONE_COST || (algorithm == MAZED_BITBOARD && !cell_grid_fits(board))) {
+        return world_field(grid, lacking);
     }
     if (lacking) {
         return "costs";

@@ -11,11 +11,13 @@ typedef struct BuiltView BuiltView;
 
 /* What is true of a board's moves. A tuned solver declares the facts that it needs. */
 typedef enum {
-    BOARD_PLAIN = 1,         /* a move is a node plus an offset, as grid/moves.h has it */
+    BOARD_ADJACENT = 1,      /* every move leads to one of the squares around a cell */
     BOARD_ONE_COST = 2,      /* all open cells cost the same */
     BOARD_STRAIGHT_ONLY = 4, /* no step is diagonal, or between hexagons */
     BOARD_REVERSIBLE = 8,    /* every move has a reverse, so what is connected is reachable */
     BOARD_SYMMETRIC = 16,    /* and the reverse costs the same */
+    BOARD_UNBARRED = 32,     /* no fence or one-way area bars any */
+    BOARD_PLAIN = BOARD_ADJACENT | BOARD_UNBARRED, /* the moves are just those of grid/moves.h */
 } BoardFact;
 
 typedef struct {

@@ -12,6 +12,7 @@ import aisles
 import changes
 import dynamic
 import fleets
+import fences
 import maps
 import nearby
 import questions
@@ -29,7 +30,7 @@ SECTIONS = {section.__name__.replace("_", "-"): section for section in [
     questions.questions, serving.matrix, serving.serpentine, serving.small, serving.latency,
     dynamic.live, nearby.nearby, nearby.nearby_weighted,
     fleets.fleet, fleets.large_fleet,
-    scaling.growth, scaling.workers,
+    fences.fences, scaling.growth, scaling.query_growth, scaling.workers,
 ]}
 
 # Generated maps that join the given ones, since benchmark sets are short of them.

@@ -5,7 +5,7 @@ from measure import race
 from questions import table_of
 from report import print_table
 from searches import CORNERS
-from service import EIGHT_WAY, FOUR_WAY, inline, mazed
+from service import EIGHT_WAY, FOUR_WAY, inline, mazed, mazed_on_one_cpu
 
 SIDES = 512, 1619  # the second has ten times the cells
 
@@ -34,6 +34,23 @@ def growth(bench):
             rows.append([kind, work, ms, large_ms, large_ms / ms, mb, large_mb, large_mb / mb])
     print_table("From {0}×{0} to {1}×{1} cells".format(*SIDES),
                 ["map", "work", "ms", "ms at 10×", "ratio", "peak MB", "MB at 10×", "ratio"], rows)
+
+
+def query_growth(bench):
+    """query time at ten times the cells, on the shapes where it grows fastest"""
+    mazes = [maps.generate("maze", side, query_count=40) for side in SIDES]
+    works = [(mazes, 4, FOUR_WAY), (mazes, 8, EIGHT_WAY),
+             *(([maps.pillars(cols), maps.pillars(10 * cols)], 8, EIGHT_WAY)
+               for cols in (2_000, 20_000))]
+    rows = []
+    with mazed_on_one_cpu() as server:
+        for sizes, ways, rules in works:
+            ms, large_ms = (1e3 * seconds for seconds in race(
+                {map_.name: server.batch(map_, inline(map_) | rules | CORNERS) for map_ in sizes},
+                2 * bench.rounds + 1).values())
+            rows.append([f"{sizes[0].name}, {ways}-way", ms, large_ms, large_ms / ms])
+            bench.targets.at_most(f"{rows[-1][0]}, time at ten times the cells", large_ms / ms, 15)
+    print_table("Queries at ten times the cells", ["map", "ms", "ms at 10×", "ratio"], rows)
 
 
 def workers(bench):

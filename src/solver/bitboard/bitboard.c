@@ -2,12 +2,19 @@
  *   - mazes, caves, streets and large rooms have few loops, and become a graph (rect_graph.h);
  *   - noise, shelves and small rooms have many, and are flooded 64 cells at once (tile_search.c).
  * The choice depends on the board and the leg alone, so a leg always has the same path. */
+#include "solver/bitboard/cell_grid.h"
 #include "solver/bitboard/rect_search.h"
 #include "solver/bitboard/tile_search.h"
 
 MazedStatus bitboard_solve(const Board *board, const Leg *leg, const MazedContext *context,
                            MazedRoute *route) {
+    Leg placed = {cell_grid_place(board, leg->source), cell_grid_place(board, leg->destination),
+                  leg->want_path};
     bool declined = false;
-    MazedStatus status = rect_search(board, leg, context, route, &declined);
-    return declined ? tile_search(board, leg, context, route) : status;
+    MazedStatus status = rect_search(board, &placed, context, route, &declined);
+    status = declined ? tile_search(board, &placed, context, route) : status;
+    if (status == MAZED_OK) {
+        cell_grid_scale_down(board, route);
+    }
+    return status;
 }

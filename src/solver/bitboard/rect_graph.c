@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/stop.h"
+#include "solver/bitboard/cell_grid.h"
 #include "solver/bitboard/rect_scan.h"
 #include "solver/workspace.h"
 
@@ -177,13 +178,12 @@ static MazedStatus build_from_runs(Builder *builder) {
 }
 
 static MazedStatus build(const Board *board, const MazedContext *context, void **view) {
-    Builder builder = {.grid = board->grid,
-                       .context = context,
+    Builder builder = {.context = context,
                        .meter = {.stop = context->stop},
-                       .run_count = run_count_if_few_loops(board->grid),
                        .graph = memory_zeroed(1, sizeof(RectGraph))};
-    MazedStatus status = builder.graph ? MAZED_OK : MAZED_NO_MEMORY;
-    if (status == MAZED_OK && builder.run_count > 0 && builder.run_count <= MAX_RUNS) {
+    MazedStatus status = builder.graph ? cell_grid(board, context, &builder.grid) : MAZED_NO_MEMORY;
+    builder.run_count = status == MAZED_OK ? run_count_if_few_loops(builder.grid) : 0;
+    if (builder.run_count > 0 && builder.run_count <= MAX_RUNS) {
         status = build_from_runs(&builder);
     }
     *view = builder.graph;

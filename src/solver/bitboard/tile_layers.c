@@ -5,18 +5,21 @@
 static const ScratchKey STATES = {"tile states"};
 static const ScratchKey LISTS = {"tile lists"};
 
-Layers layers_begin(const Board *board, MazedCell start, MazedWorkspace *workspace) {
-    Tiles *tiles = board_tiles(board, workspace);
-    if (!tiles) {
-        return (Layers){0};
+MazedStatus layers_begin(const Board *board, MazedCell start, const MazedContext *context,
+                         Layers *layers) {
+    Tiles *tiles;
+    MazedStatus status = board_tiles(board, context, &tiles);
+    if (status != MAZED_OK) {
+        return status;
     }
+    MazedWorkspace *workspace = context->workspace;
     size_t count = (size_t)tiles->count;
     TileState *states = scratch_zeroed(workspace, &STATES, count, sizeof *states);
     int32_t *lists = scratch_get(workspace, &LISTS, 3 * count, sizeof *lists);
     if (!states || !lists) {
-        return (Layers){0};
+        return MAZED_NO_MEMORY;
     }
-    Layers layers = {
+    *layers = (Layers){
         .tiles = tiles,
         .states = states,
         .reached = {lists, lists},
@@ -24,8 +27,8 @@ Layers layers_begin(const Board *board, MazedCell start, MazedWorkspace *workspa
         .seeds = {lists + 2 * count, lists + 2 * count},
     };
     tiles_approach(tiles, tile_of(tiles, start));
-    seed(&layers, tile_of(tiles, start), tile_bit(start));
-    return layers;
+    seed(layers, tile_of(tiles, start), tile_bit(start));
+    return MAZED_OK;
 }
 
 static void clear(TileState *states, TileList list) {

@@ -46,8 +46,9 @@ typedef struct {
 
 typedef enum { FLOOD, DETOUR } Phase;
 
-/* Seeds layer 0 with `start`, unless it is a wall. `tiles` is NULL when out of memory. */
-Layers layers_begin(const Board *board, MazedCell start, MazedWorkspace *workspace);
+/* Seeds layer 0 with `start`, unless it is a wall. */
+MazedStatus layers_begin(const Board *board, MazedCell start, const MazedContext *context,
+                         Layers *layers);
 
 /* Leaves the workspace fit for the next search. */
 void layers_end(Layers layers);

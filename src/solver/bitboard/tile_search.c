@@ -93,12 +93,14 @@ MazedStatus tile_search(const Board *board, const Leg *leg, const MazedContext *
                         MazedRoute *route) {
     route_clear(route);
     MazedCell start = leg->destination;
-    Search search = {layers_begin(board, start, context->workspace), leg->source};
-    if (!search.layers.tiles) {
-        return MAZED_NO_MEMORY;
+    Layers layers;
+    MazedStatus status = layers_begin(board, start, context, &layers);
+    if (status != MAZED_OK) {
+        return status;
     }
+    Search search = {layers, leg->source};
     StopMeter meter = {.stop = context->stop};
-    MazedStatus status = explore(&search, &meter);
+    status = explore(&search, &meter);
     if (status == MAZED_OK && has_reached_goal(&search)) {
         int32_t direct = abs(start.row - search.goal.row) + abs(start.col - search.goal.col);
         route_set_moves(route, board->grid, &board->rules, direct + 2 * search.layers.number, 0);

@@ -11,9 +11,11 @@
 
 #include "base/stop.h"
 #include "grid/box.h"
+#include "solver/bitboard/cell_grid.h"
 #include "solver/bitboard/tile_layers.h"
 #include "solver/workspace.h"
 
+static const ScratchKey PLACES = {"places of tile goals"};
 static const ScratchKey GOALS = {"tile goals"};
 static const ScratchKey GOAL_LAYERS = {"tile goal layers"};
 static const ScratchKey WAVE = {"tile wave"};
@@ -109,8 +111,8 @@ static void mark_goals(Search *search, MazedCells goals) {
 }
 
 /* Also takes the marks off the goals. */
-static void read_costs(const Search *search, const MazedGrid *grid, MazedCell origin,
-                       MazedCells goals, double *costs, size_t stride) {
+static void read_costs(const Search *search, double move_cost, MazedCell origin, MazedCells goals,
+                       double *costs, size_t stride) {
     for (size_t i = 0; i < goals.count; i++) {
         int32_t tile = tile_of(search->layers.tiles, goals.cells[i]);
         uint64_t bit = tile_bit(goals.cells[i]);
@@ -118,7 +120,7 @@ static void read_costs(const Search *search, const MazedGrid *grid, MazedCell or
         if (search->layers.states[tile].reached & bit) {
             int64_t layer = search->goal_layers[(size_t)tile * 64 + (size_t)__builtin_ctzll(bit)];
             int64_t moves = height(search, origin) - height(search, goals.cells[i]) + 2 * layer;
-            costs[i * stride] = grid->min_cost * (double)moves;
+            costs[i * stride] = move_cost * (double)moves;
         } else {
             costs[i * stride] = INFINITY;
         }
@@ -128,20 +130,29 @@ static void read_costs(const Search *search, const MazedGrid *grid, MazedCell or
 MazedStatus tile_table(const Board *board, MazedCell origin, MazedCells goals,
                        const MazedContext *context, double *costs, size_t stride) {
     MazedWorkspace *workspace = context->workspace;
-    Search search = {.layers = layers_begin(board, origin, workspace), .foot = box_around(goals)};
-    if (!search.layers.tiles) {
-        return MAZED_NO_MEMORY;
+    MazedCell *places = scratch_get(workspace, &PLACES, goals.count, sizeof *places);
+    origin = cell_grid_place(board, origin);
+    Layers layers;
+    MazedStatus status = places ? layers_begin(board, origin, context, &layers) : MAZED_NO_MEMORY;
+    if (status != MAZED_OK) {
+        return status;
     }
+    for (size_t i = 0; i < goals.count; i++) {
+        places[i] = cell_grid_place(board, goals.cells[i]);
+    }
+    goals.cells = places;
+    Search search = {.layers = layers, .foot = box_around(goals)};
     size_t count = (size_t)search.layers.tiles->count;
     search.peak = box_nearest(&search.foot, origin);
     search.goals = scratch_zeroed(workspace, &GOALS, count, sizeof *search.goals);
     search.goal_layers = scratch_get(workspace, &GOAL_LAYERS, count, 64 * sizeof(int32_t));
     search.wave.first = search.wave.end = scratch_get(workspace, &WAVE, count, sizeof(int32_t));
-    MazedStatus status = MAZED_NO_MEMORY;
+    status = MAZED_NO_MEMORY;
     if (search.goals && search.goal_layers && search.wave.first) {
         mark_goals(&search, goals);
         status = explore(&search, context->stop);
-        read_costs(&search, board->grid, origin, goals, costs, stride);
+        read_costs(&search, board->grid->min_cost / cell_grid_scale(board), origin, goals, costs,
+                   stride);
     }
     layers_end(search.layers);
     return status;

@@ -1,6 +1,7 @@
 #include "solver/bitboard/tiles.h"
 
 #include "base/cpu.h"
+#include "solver/bitboard/cell_grid.h"
 #include "solver/four_words.h"
 #include "solver/workspace.h"
 
@@ -81,20 +82,23 @@ void tiles_read_around(Tiles *tiles, int32_t band) {
     tiles->bands[band] = BAND_READ_AROUND;
 }
 
-Tiles *board_tiles(const Board *board, MazedWorkspace *workspace) {
-    Tiles *tiles = scratch_zeroed(workspace, &TILES, 1, sizeof *tiles);
-    if (!tiles || tiles->board_serial == board->serial) {
-        return tiles;
+MazedStatus board_tiles(const Board *board, const MazedContext *context, Tiles **found) {
+    MazedWorkspace *workspace = context->workspace;
+    Tiles *tiles = *found = scratch_zeroed(workspace, &TILES, 1, sizeof *tiles);
+    const MazedGrid *grid = NULL;
+    MazedStatus status = tiles ? cell_grid(board, context, &grid) : MAZED_NO_MEMORY;
+    if (status != MAZED_OK || tiles->board_serial == board->serial) {
+        return status;
     }
-    int32_t bands = tiles_along(board->grid->rows) + 2;
-    *tiles = (Tiles){.grid = board->grid, .pitch = tiles_along(board->grid->cols) + 1};
+    int32_t bands = tiles_along(grid->rows) + 2;
+    *tiles = (Tiles){.grid = grid, .pitch = tiles_along(grid->cols) + 1};
     tiles->count = bands * tiles->pitch + 1;
     tiles->open = scratch_get(workspace, &OPEN, (size_t)tiles->count, sizeof *tiles->open);
     tiles->bands = scratch_get(workspace, &BANDS, (size_t)bands, sizeof *tiles->bands);
     if (!tiles->open || !tiles->bands) {
-        return NULL;
+        return MAZED_NO_MEMORY;
     }
     memset(tiles->bands, BAND_UNREAD, (size_t)bands);
     tiles->board_serial = board->serial;
-    return tiles;
+    return MAZED_OK;
 }

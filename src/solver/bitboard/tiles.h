@@ -25,8 +25,8 @@ typedef struct {
     uint8_t *bands;
 } Tiles;
 
-/* NULL when out of memory. */
-Tiles *board_tiles(const Board *board, MazedWorkspace *workspace);
+/* Those of the board's cell_grid(). */
+MazedStatus board_tiles(const Board *board, const MazedContext *context, Tiles **found);
 
 void tiles_read_around(Tiles *tiles, int32_t band);
 

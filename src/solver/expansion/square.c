@@ -11,7 +11,10 @@ static bool exists(const Board *board) {
 
 static void describe(Board *board) {
     const MazedGrid *grid = board->grid;
-    if (grid->barred || grid->wrap) {
+    if (grid->barred) {
+        board->facts &= ~BOARD_UNBARRED;
+    }
+    if (grid->wrap) {
         board->facts &= ~BOARD_PLAIN;
     }
     if (!grid_bars_both_ways(grid)) {
