@@ -16,6 +16,7 @@ info:
     Any option may come in the query string instead: a cell as `source=0,0`, cells as `via=1,2;3,4`,
     lists as `output=moves,corners` and `open=0,.`, a range as `open=0..49`, costs as
     `costs=1:1,2:5.5`, or any value as JSON. Giving one in both places is an error.
+    Any body may have `Content-Encoding: gzip`.
 
     The same request, solved by the same `algorithm`, gives the same bytes. Timings are in the
     `Server-Timing` header. Later releases may add fields to answers.
@@ -58,6 +59,9 @@ paths:
         - $ref: "#/components/parameters/costs"
         - $ref: "#/components/parameters/diagonal"
         - $ref: "#/components/parameters/threshold"
+        - $ref: "#/components/parameters/wall_layers"
+        - $ref: "#/components/parameters/coordinates"
+        - $ref: "#/components/parameters/radius"
         - $ref: "#/components/parameters/read"
       requestBody:
         required: true
@@ -166,11 +170,23 @@ paths:
               max_cost:
                 summary: Only so far
                 value: {maze: ["S...E"], max_cost: 3}
+              robot:
+                summary: A round robot, in metres
+                value:
+                  maze: ["....", "....", "##.."]
+                  frame: {resolution: 0.5, origin: [-1, 0]}
+                  coordinates: world
+                  radius: 0.5
+                  snap: 0.5
+                  source: [-0.75, 0.75]
+                  output: [corners, legs]
               ragged:
                 summary: An error
                 value: {maze: [[1, 1, 1], [1, 1]]}
           application/octet-stream:
             schema: {$ref: "#/components/schemas/File"}
+          multipart/form-data:
+            schema: {$ref: "#/components/schemas/Form"}
       responses:
         "200":
           description: The route, or why there is none.
@@ -272,6 +288,11 @@ paths:
                 max_cost:
                   value: {reachable: false, length: -1, reason: too_far,
                           source: [0, 0], destination: [0, 4]}
+                robot:
+                  value: {reachable: true, length: 5, cost: 2.5, optimal: true, algorithm: bitboard,
+                          source: [-0.75, 1.25], destination: [0.75, 0.25],
+                          corners: [[-0.75, 1.25], [0.75, 1.25], [0.75, 0.25]],
+                          legs: [{length: 5, cost: 2.5}]}
             image/svg+xml: {schema: {type: string}}
             image/png: {schema: {type: string, format: binary}}
             text/plain: {schema: {type: string}}
@@ -506,6 +527,9 @@ paths:
         - $ref: "#/components/parameters/costs"
         - $ref: "#/components/parameters/diagonal"
         - $ref: "#/components/parameters/threshold"
+        - $ref: "#/components/parameters/wall_layers"
+        - $ref: "#/components/parameters/coordinates"
+        - $ref: "#/components/parameters/radius"
         - $ref: "#/components/parameters/read"
       requestBody:
         required: true
@@ -523,6 +547,8 @@ paths:
                   edits: [{cell: [1, 1], cost: 0}, {rect: [0, 2, 1, 2], cost: 3}]
           application/octet-stream:
             schema: {$ref: "#/components/schemas/File"}
+          multipart/form-data:
+            schema: {$ref: "#/components/schemas/Form"}
       responses:
         "200":
           description: The map was there already.
@@ -597,6 +623,7 @@ paths:
       summary: Get a map's facts
       parameters:
         - $ref: "#/components/parameters/include"
+        - $ref: "#/components/parameters/coordinates"
       responses:
         "200":
           description: The map.
@@ -669,6 +696,9 @@ paths:
         - $ref: "#/components/parameters/costs"
         - $ref: "#/components/parameters/diagonal"
         - $ref: "#/components/parameters/threshold"
+        - $ref: "#/components/parameters/wall_layers"
+        - $ref: "#/components/parameters/coordinates"
+        - $ref: "#/components/parameters/radius"
       requestBody:
         required: true
         content:
@@ -676,6 +706,8 @@ paths:
             schema: {$ref: "#/components/schemas/MapRequest"}
           application/octet-stream:
             schema: {$ref: "#/components/schemas/File"}
+          multipart/form-data:
+            schema: {$ref: "#/components/schemas/Form"}
       responses:
         "200":
           description: The map is replaced.
@@ -744,6 +776,7 @@ paths:
       summary: Get a live map's facts
       parameters:
         - $ref: "#/components/parameters/include"
+        - $ref: "#/components/parameters/coordinates"
         - name: min_version
           in: query
           description: As the field of this name.
@@ -934,6 +967,21 @@ components:
         coordinates, `open`, `costs` or `threshold`, or stores the map: then it is `cells` if the
         file can be read so, and a `hint` says when `maze` would differ.
       schema: {type: string, enum: [maze, cells]}
+    wall_layers:
+      name: wall_layers
+      in: query
+      description: The layers of a Tiled map on which any tile is a wall, such as `rocks,water`.
+      schema: {type: string}
+    coordinates:
+      name: coordinates
+      in: query
+      description: As the field of this name.
+      schema: {$ref: "#/components/schemas/Coordinates"}
+    radius:
+      name: radius
+      in: query
+      description: As the field of this name.
+      schema: {$ref: "#/components/schemas/Radius"}
     name:
       name: name
       in: query
@@ -1048,9 +1096,9 @@ components:
     # What requests are made of
 
     Cell:
-      description: "`[row, col]`, counted from 0, with row 0 on top."
+      description: "`[row, col]`, counted from 0, with row 0 on top; or as `coordinates` says."
       type: array
-      items: {type: integer, minimum: 0}
+      items: {type: number}
       minItems: 2
       maxItems: 2
     CellInput:
@@ -1067,8 +1115,8 @@ components:
           additionalProperties: false
           required: [x, "y"]
           properties:
-            x: {type: integer, minimum: 0}
-            "y": {type: integer, minimum: 0}
+            x: {type: number}
+            "y": {type: number}
     CellValue:
       description: |
         What a cell holds. `1`, `1.0`, `"1"` and `true` are one value. `null`, `"inf"` and
@@ -1106,8 +1154,8 @@ components:
         walls. `S` or `s` marks the source, and `E e F G g` the destination. Any other value is a
         `bad_cell` error. A mark is open, and stays a mark unless `open` or `costs` names it.
 
-        A CSV-encoded Tiled layer fits the flat form. With `"type": "tilelayer"` its flip bits are
-        cleared, and `open` or `costs` is required (`[0]` for a collision layer).
+        A whole Tiled map is a maze too. A CSV-encoded layer fits the flat form: with
+        `"type": "tilelayer"` its flip bits are cleared, and `open` or `costs` is required (`[0]` for a collision layer).
       anyOf:
         - type: array
           items:
@@ -1123,6 +1171,14 @@ components:
             data:
               type: array
               items: {$ref: "#/components/schemas/CellValue"}
+        - type: object
+          additionalProperties: true
+          required: [width, layers]
+          properties:
+            width: {type: integer, minimum: 0}
+            layers:
+              type: array
+              items: {type: object, additionalProperties: true}
     File:
       description: |
         A maze as a file, under any Content-Type.
@@ -1139,8 +1195,66 @@ components:
         **PNG and PGM** have a pixel per cell, open if brighter than `threshold`; transparency lies
         on white. Without `source` and `destination`, a border with exactly two gaps gives them, in
         reading order.
+
+        **Tiled** maps may be XML or JSON. A **ROS** map is its YAML, in a form with its image.
+        **NumPy** `.npy` files of two dimensions are matrices.
       type: string
       format: binary
+    Form:
+      description: |
+        A map with the files that it names, such as tilesets or a ROS image. Those are matched by
+        file name, whatever their parts are called. A part without a file name is an option, spelled
+        as in the query string.
+      type: object
+      required: [map]
+      properties:
+        map: {$ref: "#/components/schemas/File"}
+      additionalProperties: {type: string, format: binary}
+    Names:
+      oneOf:
+        - {type: string}
+        - type: array
+          items: {type: string}
+    Frame:
+      description: Where the map lies, with y upward. It is stored with the map; a ROS map has one.
+      type: object
+      additionalProperties: false
+      required: [resolution]
+      properties:
+        resolution: {description: A cell's side., type: number, minimum: 1.0e-9, maximum: 1.0e+9}
+        origin:
+          description: "`[x, y]` of the bottom left corner. By default `[0, 0]`."
+          type: array
+          items: {type: number}
+          minItems: 2
+          maxItems: 2
+    Coordinates:
+      description: |
+        How every point of the request and the answer is written: `[row, col]` (the default),
+        `[col, row]`, or `[x, y]` in the units of the `frame`, answers giving cell centres. Under
+        `world`, distances and the costs of routes, links and turns are in those units too.
+      type: string
+      enum: [row_col, xy, world]
+    Radius:
+      description: |
+        The mover is a disc, and cannot stand where a wall's centre is within this distance,
+        inclusive. The map's edge is no wall.
+      type: number
+      minimum: 0
+    Clearance:
+      description: A cell at d < `distance` from the nearest wall costs 1 + `cost`·(1 − d/`distance`) times as much.
+      type: object
+      additionalProperties: false
+      required: [distance, cost]
+      properties:
+        distance: {type: number, minimum: 0}
+        cost: {type: number, minimum: 0}
+    Snap:
+      description: |
+        An end or a stop on which the mover cannot stand moves to the nearest cell within this
+        distance on which it can. The answer says where.
+      type: number
+      minimum: 0
     Diagonal:
       description: |
         When a diagonal move is allowed. `no_corner_cutting` needs both cells beside the move to be
@@ -1158,9 +1272,9 @@ components:
       enum: [backtracking, rat, bfs, bitboard, dijkstra, astar, jps, index]
 
     Rect:
-      description: "`[top, left, bottom, right]`, inclusive."
+      description: "`[top, left, bottom, right]`, inclusive; or two corners as `coordinates` says."
       type: array
-      items: {type: integer, minimum: 0}
+      items: {type: number}
       minItems: 4
       maxItems: 4
     Fences:
@@ -1254,6 +1368,22 @@ components:
             - type: object
               additionalProperties: {type: number, minimum: 1.0e-100, maximum: 1.0e+100}
             - {type: string, const: values}
+        layers:
+          description: The tile layers of a Tiled map that count; a group stands for its layers. By default all.
+          $ref: "#/components/schemas/Names"
+        wall_layers:
+          description: Any tile on these layers is a wall.
+          $ref: "#/components/schemas/Names"
+        wall_property:
+          description: A tile on which this property is true is a wall. By default `collides` and `ge_collide`.
+          $ref: "#/components/schemas/Names"
+        cost_property:
+          description: A tile's cost; a cell has the dearest of its tiles. By default `cost` and `ge_cost`.
+          $ref: "#/components/schemas/Names"
+        frame: {$ref: "#/components/schemas/Frame"}
+        coordinates: {$ref: "#/components/schemas/Coordinates"}
+        radius: {$ref: "#/components/schemas/Radius"}
+        clearance: {$ref: "#/components/schemas/Clearance"}
         diagonal:
           description: When a diagonal move is allowed. By default `never`.
           $ref: "#/components/schemas/Diagonal"
@@ -1287,6 +1417,7 @@ components:
       description: What every question takes.
       type: object
       properties:
+        snap: {$ref: "#/components/schemas/Snap"}
         blocked:
           description: Cells closed for this request only. It applies before `agent_size`.
           type: array
@@ -1356,7 +1487,7 @@ components:
         output:
           description: The fields wanted in the answer. By default `["path"]`; `[]` omits the route.
           type: array
-          items: {type: string, enum: [path, moves, corners, smooth, matrix, maze]}
+          items: {type: string, enum: [path, moves, corners, smooth, legs, matrix, maze]}
 
     # Requests
 
@@ -1440,6 +1571,7 @@ components:
           description: Cells closed for this request only.
           type: array
           items: {$ref: "#/components/schemas/CellInput"}
+        snap: {$ref: "#/components/schemas/Snap"}
         improve_ms:
           description: |
             Spend up to this long on lowering `sum_of_costs`; the deadline then brings the best plan
@@ -1486,6 +1618,7 @@ components:
           description: A later edit wins over an earlier one.
           type: array
           items: {$ref: "#/components/schemas/Edit"}
+        coordinates: {$ref: "#/components/schemas/Coordinates"}
         timeout_ms: {description: A deadline., type: integer, minimum: 1}
 
     # Answers
@@ -1515,6 +1648,20 @@ components:
       description: With `smooth`, its Euclidean length. A link adds nothing.
       type: number
       minimum: 0
+    Legs:
+      description: From each end or stop to the next, in the order travelled.
+      type: array
+      items:
+        type: object
+        additionalProperties: false
+        required: [length, cost]
+        properties:
+          length: {type: integer, minimum: 0}
+          cost: {type: number, minimum: 0}
+    Snapped:
+      description: With `snap`, where the cells now are, in the order given.
+      type: array
+      items: {$ref: "#/components/schemas/Cell"}
     LinksTaken:
       description: Where the map has links, the indices of those taken, in order.
       type: array
@@ -1582,6 +1729,7 @@ components:
         destination:
           description: Where the route ends.
           $ref: "#/components/schemas/Cell"
+        via: {$ref: "#/components/schemas/Snapped"}
         order:
           description: With `optimize_order`, the indices into `via` in the order they are passed.
           type: array
@@ -1591,6 +1739,7 @@ components:
         corners: {$ref: "#/components/schemas/Corners"}
         smooth: {$ref: "#/components/schemas/Smooth"}
         smooth_length: {$ref: "#/components/schemas/SmoothLength"}
+        legs: {$ref: "#/components/schemas/Legs"}
         links: {$ref: "#/components/schemas/LinksTaken"}
         matrix: {$ref: "#/components/schemas/SolutionMatrix"}
         maze: {$ref: "#/components/schemas/CellCosts"}
@@ -1614,6 +1763,7 @@ components:
         destination:
           description: Absent unless exactly one was asked for.
           $ref: "#/components/schemas/Cell"
+        via: {$ref: "#/components/schemas/Snapped"}
         closest: {$ref: "#/components/schemas/ClosestRoute"}
         maze: {$ref: "#/components/schemas/CellCosts"}
         world: {$ref: "#/components/schemas/World"}
@@ -1634,6 +1784,7 @@ components:
         corners: {$ref: "#/components/schemas/Corners"}
         smooth: {$ref: "#/components/schemas/Smooth"}
         smooth_length: {$ref: "#/components/schemas/SmoothLength"}
+        legs: {$ref: "#/components/schemas/Legs"}
         links: {$ref: "#/components/schemas/LinksTaken"}
         matrix: {$ref: "#/components/schemas/SolutionMatrix"}
     Batch:
@@ -1655,6 +1806,8 @@ components:
         algorithm:
           description: The one that ran.
           $ref: "#/components/schemas/Algorithm"
+        sources: {$ref: "#/components/schemas/Snapped"}
+        destinations: {$ref: "#/components/schemas/Snapped"}
         costs:
           description: A row per source; `null` where unreachable, or from a wall to itself.
           $ref: "#/components/schemas/CostMatrix"
@@ -1669,6 +1822,8 @@ components:
         algorithm:
           description: The one that ran.
           $ref: "#/components/schemas/Algorithm"
+        sources: {$ref: "#/components/schemas/Snapped"}
+        destinations: {$ref: "#/components/schemas/Snapped"}
         costs:
           description: Each cell's cost; `null` where not reached.
           $ref: "#/components/schemas/CostMatrix"
@@ -1677,7 +1832,7 @@ components:
           type: array
           items:
             type: array
-            items: {type: number, minimum: 0}
+            items: {type: number}
             minItems: 3
             maxItems: 3
         flow:
@@ -1717,6 +1872,8 @@ components:
       required: [length]
       properties:
         length: {description: The step of the agent's last arrival., type: integer, minimum: 0}
+        source: {description: "With `snap`, where it moved.", $ref: "#/components/schemas/Cell"}
+        destination: {description: Likewise., $ref: "#/components/schemas/Cell"}
         moves:
           description: A letter for each step. `J` takes a link, whatever its cost, and `W` waits.
           type: string
@@ -1768,6 +1925,9 @@ components:
         diagonal: {$ref: "#/components/schemas/Diagonal"}
         diagonal_cost: {type: number, minimum: 1, maximum: 2}
         agent_size: {type: integer, minimum: 1}
+        frame: {$ref: "#/components/schemas/Frame"}
+        radius: {$ref: "#/components/schemas/Radius"}
+        clearance: {$ref: "#/components/schemas/Clearance"}
         source:
           description: The source mark.
           $ref: "#/components/schemas/Cell"
@@ -1817,6 +1977,9 @@ components:
         diagonal: {$ref: "#/components/schemas/Diagonal"}
         diagonal_cost: {type: number, minimum: 1, maximum: 2}
         agent_size: {type: integer, minimum: 1}
+        frame: {$ref: "#/components/schemas/Frame"}
+        radius: {$ref: "#/components/schemas/Radius"}
+        clearance: {$ref: "#/components/schemas/Clearance"}
         source:
           description: The source mark.
           $ref: "#/components/schemas/Cell"

@@ -29,6 +29,8 @@ typedef struct {
     MazedCells blocked;
     /* Like `blocked`, but a route's own source, stops and destinations stay open to it. */
     MazedCells occupied;
+    const MazedStop
+        *stop; /* may be NULL. If it fires while a clearance is applied, no map is made */
 } MazedChanges;
 
 /* A variant that may differ in anything but its size. The changes' grid must outlive it. With that
@@ -44,6 +46,11 @@ bool mazed_map_is_prepared(const MazedMap *map);
 
 /* The memory that the map and its index hold, without the grid. */
 size_t mazed_map_bytes(const MazedMap *map);
+
+/* Moves each cell on which the mover cannot stand to the nearest within `distance` on which it can,
+ * if there is one. `stop` may be NULL. A route's query has `snap` for this. */
+MazedStatus mazed_snap(const MazedMap *map, double distance, MazedCell *cells, size_t count,
+                       const MazedStop *stop);
 
 MazedStatus mazed_solve(const MazedMap *map, const MazedQuery *query, const MazedContext *context,
                         MazedResult *result);

@@ -45,6 +45,8 @@ typedef struct {
     /* Added for each 90 degrees turned between two steps, in proportion. The first move is free
      * unless there is a heading, and so is the one after a link. */
     double turn_cost;
+    bool want_legs;
+    double snap; /* an end or a stop on which the mover cannot stand may move this far */
 } MazedQuery;
 
 typedef struct {

@@ -57,6 +57,11 @@ typedef enum {
 } MazedOutcome;
 
 typedef struct {
+    int64_t length;
+    double cost;
+} MazedLeg;
+
+typedef struct {
     MazedOutcome outcome;
     MazedAlgorithm algorithm; /* the one that ran */
     bool optimal;
@@ -69,7 +74,13 @@ typedef struct {
     const char *unsupported;    /* with MAZED_UNSUPPORTED: the option, by its name in the API */
     MazedJumpList smooth_jumps; /* the jumps among the cells of `smooth` */
     double smooth_length;       /* Euclidean, in cells; a link adds nothing */
+    MazedLeg *legs;             /* with want_legs, in the order travelled */
+    size_t leg_count;
+    MazedCellList snapped; /* with snap: where the source, the stops and the destinations moved */
 } MazedResult;
+
+/* The query with its ends and stops where `snap` moved them. It borrows from the result. */
+MazedQuery mazed_snapped_query(const MazedQuery *query, const MazedResult *result);
 
 void mazed_result_free(MazedResult *result);
 

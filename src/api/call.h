@@ -14,6 +14,8 @@
 typedef struct {
     const Maze *maze;
     Coordinates coordinates;
+    bool snaps;
+    double snap; /* in cells */
     MazedRules rules;
     MazedCellList blocked;
     MazedCellList occupied;

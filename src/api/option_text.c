@@ -110,12 +110,39 @@ static void write_costs(Buffer *json, Span span) {
     }
 }
 
+/* An object of the number before the first comma, and of the rest if there is any. */
+static void write_two_members(Buffer *json, Span span, const char *first, const char *second,
+                              WriteSpan *write_rest) {
+    const char *comma = memchr(span.at, ',', span_size(span));
+    buffer_printf(json, "{\"%s\":", first);
+    write_number(json, (Span){span.at, comma ? comma : span.end});
+    if (comma) {
+        buffer_printf(json, ",\"%s\":", second);
+        write_rest(json, (Span){comma + 1, span.end});
+    }
+    buffer_append_char(json, '}');
+}
+
+static void write_frame(Buffer *json, Span span) {
+    write_two_members(json, span, "resolution", "origin", write_one_cell);
+}
+
+static void write_clearance(Buffer *json, Span span) {
+    write_two_members(json, span, "distance", "cost", write_number);
+}
+
 static WriteSpan *const WRITERS[] = {
-    [SYNTAX_TEXT] = write_text,        [SYNTAX_NUMBER] = write_number,
-    [SYNTAX_BOOLEAN] = write_boolean,  [SYNTAX_CELL] = write_one_cell,
-    [SYNTAX_CELLS] = write_many_cells, [SYNTAX_WORDS] = write_words,
-    [SYNTAX_END] = write_end,          [SYNTAX_OPEN] = write_open,
+    [SYNTAX_TEXT] = write_text,
+    [SYNTAX_NUMBER] = write_number,
+    [SYNTAX_BOOLEAN] = write_boolean,
+    [SYNTAX_CELL] = write_one_cell,
+    [SYNTAX_CELLS] = write_many_cells,
+    [SYNTAX_WORDS] = write_words,
+    [SYNTAX_END] = write_end,
+    [SYNTAX_OPEN] = write_open,
     [SYNTAX_COSTS] = write_costs,
+    [SYNTAX_FRAME] = write_frame,
+    [SYNTAX_CLEARANCE] = write_clearance,
 };
 
 bool option_parse(const char *text, OptionSyntax syntax, JsonParser *parser, Value *field,

@@ -4,9 +4,11 @@
 #include "api/json/cells.h"
 #include "api/live_subject.h"
 #include "api/own_maze.h"
+#include "api/robot.h"
 #include "api/world_read.h"
 #include "base/array.h"
 #include "base/memory.h"
+#include "engine/map.h"
 #include "grid/edit.h"
 #include "grid/world.h"
 
@@ -31,9 +33,8 @@ bool subject_adopt(ApiCall *call, const StoredMap *map) {
     }
     subject->stored = map;
     subject->maze = &subject->stored->maze;
-    subject->coordinates = coordinates_of(subject->maze->grid, NOTATION_ROW_COL, (Frame){0});
     subject->rules = subject->stored->rules;
-    return true;
+    return read_coordinates(call);
 }
 
 bool subject_acquire(ApiCall *call, const char *id_text) {
@@ -78,7 +79,7 @@ static bool read_own_maze(ApiCall *call, bool ends_matter) {
     MissingEnds missing;
     bool ok = own_maze_read(call, ends_matter, &missing);
     subject->maze = &subject->own_maze;
-    subject->coordinates = coordinates_of(subject->maze->grid, NOTATION_ROW_COL, (Frame){0});
+    ok = ok && read_coordinates(call);
     subject->rules = mazed_default_rules();
     if (ok) {
         hint_at_floor(subject, missing, &call->reply.hint);
@@ -119,13 +120,14 @@ static bool read_changes(ApiCall *call) {
         subject->maze = maze;
         subject->coordinates.grid = maze->grid;
     }
+    maze->frame = subject->coordinates.frame;
     EditList edits = {0};
     bool ok =
         read_edits(call, &edits) &&
         (edits.count == 0 || problem_check(call->problem, grid_edit(maze->grid, edits.items,
                                                                     edits.count, &call->stop)));
     memory_free(edits.items);
-    return ok && read_world(call, maze->grid);
+    return ok && read_world(call, maze->grid) && read_clearance(call, maze->grid);
 }
 
 static bool check_combination(ApiCall *call) {
@@ -163,14 +165,14 @@ const MazedMap *subject_map(ApiCall *call) {
     Subject *subject = &call->subject;
     const StoredMap *stored = subject->stored;
     MazedChanges changes = {subject->own_maze.grid, cell_list_view(&subject->blocked),
-                            cell_list_view(&subject->occupied)};
+                            cell_list_view(&subject->occupied), &call->stop};
     if (stored && !changes.grid && changes.blocked.count == 0 && changes.occupied.count == 0 &&
         rules_equal(&subject->rules, &stored->rules)) {
         return stored->map;
     }
     subject->own_map = mazed_map_changed(stored ? stored->map : NULL, subject->rules, changes);
     if (!subject->own_map) {
-        problem_no_memory(call->problem);
+        problem_set_status(call->problem, why_no_map(&call->stop));
     }
     return subject->own_map;
 }

@@ -2,6 +2,8 @@
 
 #include "base/array.h"
 #include "base/memory.h"
+#include "base/stop.h"
+#include "grid/clearance.h"
 #include "grid/footprint.h"
 
 static bool rules_are_valid(const MazedRules *rules) {
@@ -14,14 +16,21 @@ static MazedGrid *overlay_without(const MazedGrid *grid, MazedCells cells) {
     return grid ? footprint_apply(grid, cells, 1) : NULL;
 }
 
-/* The grid of the map's board: `ground`, less `blocked` and where the mover does not fit. */
+/* The grid of the map's board: `ground`, less `blocked` and where the mover does not fit. Blocked
+ * cells are walls to keep clear of, like any others. */
 static const MazedGrid *find_standable(MazedMap *map, const MazedGrid *ground, MazedCells blocked,
-                                       int32_t agent_size) {
-    if (blocked.count == 0 && agent_size == 1) {
+                                       int32_t agent_size, const MazedStop *stop) {
+    if (blocked.count == 0 && agent_size == 1 && !grid_has_clearance(ground)) {
         return ground;
     }
     map->standable = footprint_apply(ground, blocked, agent_size);
-    return map->standable;
+    if (!map->standable || !grid_has_clearance(ground)) {
+        return map->standable;
+    }
+    MazedGrid *walls = overlay_without(ground, blocked);
+    MazedStatus status = walls ? clearance_apply(walls, map->standable, stop) : MAZED_NO_MEMORY;
+    mazed_grid_free(walls);
+    return status == MAZED_OK ? map->standable : NULL;
 }
 
 /* A variant of a variant is measured against the same base, unless it has an index of its own. */
@@ -41,14 +50,14 @@ static MazedStatus set_up(MazedMap *map, const MazedMap *base, MazedRules rules,
     if (changes.occupied.count > 0) {
         map->vacant = overlay_without(map->grid, changes.blocked);
         map->crowded = overlay_without(map->vacant, changes.occupied);
-        standable = map->crowded
-                        ? find_standable(map, map->crowded, (MazedCells){0}, rules.agent_size)
-                        : NULL;
+        standable = map->crowded ? find_standable(map, map->crowded, (MazedCells){0},
+                                                  rules.agent_size, changes.stop)
+                                 : NULL;
     } else if (base && base->grid == map->grid && !base->vacant && changes.blocked.count == 0 &&
                rules.agent_size == base->board->rules.agent_size) {
         standable = base->board->grid;
     } else {
-        standable = find_standable(map, map->grid, changes.blocked, rules.agent_size);
+        standable = find_standable(map, map->grid, changes.blocked, rules.agent_size, changes.stop);
     }
     if (!standable) {
         return MAZED_NO_MEMORY;
@@ -101,7 +110,8 @@ static MazedStatus vacate(const MazedMap *map, MazedCells cells, MazedGrid **gri
     return MAZED_OK;
 }
 
-MazedStatus map_vacate(const MazedMap *map, const MazedQuery *query, MazedMap **own) {
+MazedStatus map_vacate(const MazedMap *map, const MazedQuery *query, const MazedStop *stop,
+                       MazedMap **own) {
     MazedCells lists[] = {{&query->source, 1}, query->via, query->destinations};
     MazedGrid *grid = NULL;
     MazedStatus status = MAZED_OK;
@@ -111,10 +121,11 @@ MazedStatus map_vacate(const MazedMap *map, const MazedQuery *query, MazedMap **
     if (!grid) {
         return status;
     }
-    *own = mazed_map_changed(map->base, map->board->rules, (MazedChanges){.grid = grid});
+    *own =
+        mazed_map_changed(map->base, map->board->rules, (MazedChanges){.grid = grid, .stop = stop});
     if (!*own) {
         mazed_grid_free(grid);
-        return MAZED_NO_MEMORY;
+        return why_no_map(stop);
     }
     (*own)->crowded = grid;
     return MAZED_OK;

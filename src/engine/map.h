@@ -2,6 +2,7 @@
 #ifndef MAZED_ENGINE_MAP_H
 #define MAZED_ENGINE_MAP_H
 
+#include "base/stop.h"
 #include "engine/cuts.h"
 #include "index/repair/repair.h"
 #include "mazed/map.h"
@@ -28,9 +29,16 @@ static inline bool map_can_answer(const MazedMap *map, const MazedContext *conte
     return map && map->is_valid && context && context->workspace;
 }
 
+/* For a NULL from mazed_map_changed(). */
+static inline MazedStatus why_no_map(const MazedStop *stop) {
+    MazedStatus status = stop_check(stop);
+    return status == MAZED_OK ? MAZED_NO_MEMORY : status;
+}
+
 /* The map as one route sees it, with its own cells vacated. `*own` is left NULL where that is `map`
  * itself, and is otherwise for the caller to free. */
-MazedStatus map_vacate(const MazedMap *map, const MazedQuery *query, MazedMap **own);
+MazedStatus map_vacate(const MazedMap *map, const MazedQuery *query, const MazedStop *stop,
+                       MazedMap **own);
 
 /* Like mazed_map_prepare(), but it replaces the index that the map has. A map allows that once. */
 MazedStatus map_build_index(MazedMap *map, size_t memory_limit, const MazedContext *context);

@@ -11,6 +11,8 @@ void mazed_result_free(MazedResult *result) {
     cell_list_free(&result->smooth);
     memory_free(result->smooth_jumps.jumps);
     memory_free(result->order);
+    memory_free(result->legs);
+    cell_list_free(&result->snapped);
     *result = (MazedResult){0};
 }
 

@@ -19,6 +19,7 @@ static const double DEAREST_USEFUL_DIAGONAL = 2 - 1e-7;
 
 typedef struct {
     const Board *board;
+    const MazedGrid *terrain;
     const MazedContext *context;
     SmoothFreedom freedom;
     MazedRoute stretch; /* borrows its corners from the leg, or from `other` */
@@ -66,8 +67,9 @@ static MazedStatus pull_with_diagonals(Smoothing *smoothing, double diagonal_cos
     MazedStatus status = algorithm_info(choose_solver(&board))
                              ->solve(&board, &leg, smoothing->context, &smoothing->other);
     board_destroy(&board);
-    return status == MAZED_OK ? pull_string(&flat, &smoothing->other, smoothing->context, line)
-                              : status;
+    return status == MAZED_OK
+               ? pull_string(&flat, &flat, &smoothing->other, smoothing->context, line)
+               : status;
 }
 
 /* Makes the stretch the staircase along its line, if that is as cheap. */
@@ -102,8 +104,8 @@ static MazedStatus smooth_stretch(Smoothing *smoothing, MazedResult *result) {
     const Board *board = smoothing->board;
     const MazedCellList *line = &smoothing->line;
     route_measure(&smoothing->stretch, board->grid, &board->rules);
-    MazedStatus status =
-        pull_string(board->grid, &smoothing->stretch, smoothing->context, &smoothing->line);
+    MazedStatus status = pull_string(board->grid, smoothing->terrain, &smoothing->stretch,
+                                     smoothing->context, &smoothing->line);
     if (status == MAZED_OK && line->count > 2 && smoothing->freedom != SMOOTH_ALONG_ROUTE) {
         status = shorten_line(smoothing);
     }
@@ -131,10 +133,11 @@ static MazedStatus keep_jump(MazedRoute *rerouted, MazedJump jump, MazedCell lan
                               : status;
 }
 
-MazedStatus smooth_leg(const Board *board, MazedRoute *leg, SmoothFreedom freedom,
-                       const MazedContext *context, MazedResult *result) {
+MazedStatus smooth_leg(const Board *board, const MazedGrid *terrain, MazedRoute *leg,
+                       SmoothFreedom freedom, const MazedContext *context, MazedResult *result) {
     bool has_wide_ties = board_is(board, BOARD_ONE_COST | BOARD_STRAIGHT_ONLY);
-    Smoothing smoothing = {board, context, .freedom = has_wide_ties ? freedom : SMOOTH_ALONG_ROUTE};
+    Smoothing smoothing = {board, terrain, context,
+                           .freedom = has_wide_ties ? freedom : SMOOTH_ALONG_ROUTE};
     MazedCell *corners = leg->corners.cells;
     MazedStatus status = route_start(&smoothing.rerouted, board->grid, corners[0]);
     if (status == MAZED_OK && result->smooth.count == 0) {

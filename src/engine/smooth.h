@@ -15,7 +15,7 @@ typedef enum {
 
 /* Adds the any-angle waypoints of one leg to the result's, which are none or end where it starts.
  */
-MazedStatus smooth_leg(const Board *board, MazedRoute *leg, SmoothFreedom freedom,
-                       const MazedContext *context, MazedResult *result);
+MazedStatus smooth_leg(const Board *board, const MazedGrid *terrain, MazedRoute *leg,
+                       SmoothFreedom freedom, const MazedContext *context, MazedResult *result);
 
 #endif

@@ -8,7 +8,7 @@ static bool query_is_valid(const MazedQuery *query, const MazedGrid *grid) {
     return query && (unsigned)query->algorithm <= MAZED_INDEX &&
            grid_contains(grid, query->source) && grid_contains_all(grid, query->destinations) &&
            grid_contains_all(grid, query->via) && (!query->has_max_cost || query->max_cost >= 0) &&
-           (query->turn_cost == 0 || cost_is_valid(query->turn_cost)) &&
+           query->snap >= 0 && (query->turn_cost == 0 || cost_is_valid(query->turn_cost)) &&
            (!query->heading || way_of_letter(query->heading) < WAY_LINK);
 }
 
@@ -82,6 +82,7 @@ static void clear_route(Trip *trip) {
     trip->result->smooth.count = 0;
     trip->result->smooth_jumps.count = 0;
     trip->result->smooth_length = 0;
+    trip->result->leg_count = 0;
     trip->result->end = trip->query.source;
 }
 
@@ -139,8 +140,12 @@ static MazedStatus solve(const MazedMap *map, const MazedQuery *query, const Maz
     if (result->unsupported) {
         return MAZED_UNSUPPORTED;
     }
-    result->outcome = find_blocked_end(query, map->board->grid, &result->via_index);
-    MazedStatus status = result->outcome == MAZED_REACHED ? travel(trip) : MAZED_OK;
+    MazedStatus status = query->snap > 0 ? trip_snap(&trip) : MAZED_OK;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    result->outcome = find_blocked_end(&trip.query, map->board->grid, &result->via_index);
+    status = result->outcome == MAZED_REACHED ? travel(trip) : MAZED_OK;
     bool fell_short = result->outcome != MAZED_REACHED && result->outcome != MAZED_SOURCE_BLOCKED;
     return status == MAZED_OK && fell_short && query->closest ? travel_closest(&trip) : status;
 }
@@ -158,7 +163,7 @@ MazedStatus mazed_solve(const MazedMap *map, const MazedQuery *query, const Maze
         return MAZED_INVALID_ARGUMENT;
     }
     MazedMap *vacated = NULL;
-    MazedStatus status = map->vacant ? map_vacate(map, query, &vacated) : MAZED_OK;
+    MazedStatus status = map->vacant ? map_vacate(map, query, context->stop, &vacated) : MAZED_OK;
     status = status == MAZED_OK ? solve(vacated ? vacated : map, query, context, result) : status;
     mazed_map_free(vacated);
     return status;

@@ -3,6 +3,10 @@
  * cheapest cell that the stretch enters. It may cross no fence, and
  * go against no one-way area that it touches. The route's own moves need no such test.
  *
+ * What clearance adds changes from cell to cell, so that rule would keep nearly every move near a
+ * wall. It is judged apart: a segment comes no nearer to walls than its stretch did, and pays
+ * little more for nearness in all.
+ *
  * From each waypoint the next is found by doubling and then halving the distance tried, so a leg
  * of n moves takes about n log n steps. */
 #include "engine/string_pulling.h"
@@ -19,8 +23,12 @@ static const ScratchKey KEPT = {"smooth waypoints"};
 /* Visibility is not monotonic along a route, so a later pass can drop what an earlier one kept. */
 enum { MOST_PASSES = 4 };
 
+/* A route keeps to the very middle of a passage, which no straight line does. */
+static const double NEARNESS_ALLOWED = 1.1;
+
 typedef struct {
     const MazedGrid *grid;
+    const MazedGrid *terrain;
     Node *path;
     uint32_t *kept; /* places in `path` */
     size_t kept_count;
@@ -63,14 +71,20 @@ static bool opposes(const Line *line, Node node) {
            (line->cols && grid_is_one_way(line->grid, node, direction_opposite(line->horizontal)));
 }
 
-static inline bool can_cross(const Line *line, Node from, Direction way, double dearest) {
+/* The most that a cell under a segment may cost. */
+typedef struct {
+    const MazedGrid *terrain;
+    double cost;
+} Ceiling;
+
+static inline bool can_cross(const Line *line, Node from, Direction way, Ceiling dearest) {
     const MazedGrid *grid = line->grid;
     Node to = from + direction_offset(grid, way);
-    return grid_is_open(grid, to) && grid_node_cost(grid, to) <= dearest &&
+    return grid_is_open(grid, to) && grid_node_cost(dearest.terrain, to) <= dearest.cost &&
            (!grid->barred || (!grid_bars(grid, from, way) && !opposes(line, to)));
 }
 
-static bool line_is_clear(const MazedGrid *grid, Node from, Node to, double dearest) {
+static bool line_is_clear(const MazedGrid *grid, Node from, Node to, Ceiling dearest) {
     Line line = line_between(grid, grid_cell(grid, from), grid_cell(grid, to));
     bool is_clear = !opposes(&line, from);
     while (is_clear && line.node != to) {
@@ -85,6 +99,42 @@ static bool line_is_clear(const MazedGrid *grid, Node from, Node to, double dear
     return is_clear;
 }
 
+/* What clearance adds to a cell, as a share of its own cost. */
+static double nearness(const Smoother *smoother, Node node) {
+    return smoother->grid->costs[node] / grid_node_cost(smoother->terrain, node) - 1;
+}
+
+/* The segment is sampled once in each row or column of its longer side, as a route with diagonals
+ * would follow it. Its cells are open. */
+static bool keeps_clear(const Smoother *smoother, size_t from, size_t to) {
+    const MazedGrid *grid = smoother->grid;
+    const Node *path = smoother->path;
+    double nearest = nearness(smoother, path[from]);
+    double allowed = 0;
+    for (size_t i = from + 1; i <= to; i++) {
+        Node step = abs(path[i] - path[i - 1]);
+        double share = nearness(smoother, path[i]);
+        nearest = share > nearest ? share : nearest;
+        allowed += share * (step == 1 || step == grid->pitch ? 1 : M_SQRT2);
+    }
+    MazedCell start = grid_cell(grid, path[from]);
+    MazedCell end = grid_cell(grid, path[to]);
+    double rows = end.row - start.row;
+    double cols = end.col - start.col;
+    int32_t steps = moves_between(start, end);
+    double paid = 0;
+    for (int32_t i = 1; i <= steps; i++) {
+        MazedCell cell = {(int32_t)(start.row + rows * i / steps + 0.5),
+                          (int32_t)(start.col + cols * i / steps + 0.5)};
+        double share = nearness(smoother, grid_node(grid, cell));
+        if (share > nearest + 1e-9) {
+            return false;
+        }
+        paid += share;
+    }
+    return paid * sqrt(rows * rows + cols * cols) <= allowed * steps * NEARNESS_ALLOWED;
+}
+
 /* Whether a segment may join two of the kept waypoints. */
 static bool can_join(Smoother *smoother, size_t first, size_t last) {
     const MazedGrid *grid = smoother->grid;
@@ -93,16 +143,19 @@ static bool can_join(Smoother *smoother, size_t first, size_t last) {
     size_t to = smoother->kept[last];
     smoother->work += to - from;
     if (grid_is_uniform(grid)) {
-        return line_is_clear(grid, path[from], path[to], INFINITY);
+        return line_is_clear(grid, path[from], path[to], (Ceiling){grid, INFINITY});
     }
     Node step = path[from + 1] - path[from];
     bool is_straight_run = abs(step) == 1 || abs(step) == grid->pitch;
     double cheapest = INFINITY;
     for (size_t i = from + 1; i <= to; i++) {
-        cheapest = grid->costs[path[i]] < cheapest ? grid->costs[path[i]] : cheapest;
+        double cost = grid_node_cost(smoother->terrain, path[i]);
+        cheapest = cost < cheapest ? cost : cheapest;
         is_straight_run &= path[i] - path[i - 1] == step;
     }
-    return is_straight_run || line_is_clear(grid, path[from], path[to], cheapest);
+    return is_straight_run ||
+           (line_is_clear(grid, path[from], path[to], (Ceiling){smoother->terrain, cheapest}) &&
+            (grid->clearance.distance == 0 || keeps_clear(smoother, from, to)));
 }
 
 static size_t farthest_joined(Smoother *smoother, size_t anchor) {
@@ -136,10 +189,11 @@ static MazedStatus pull_once(Smoother *smoother, StopMeter *meter) {
     return status;
 }
 
-MazedStatus pull_string(const MazedGrid *grid, const MazedRoute *leg, const MazedContext *context,
-                        MazedCellList *waypoints) {
+MazedStatus pull_string(const MazedGrid *grid, const MazedGrid *terrain, const MazedRoute *leg,
+                        const MazedContext *context, MazedCellList *waypoints) {
     size_t cells = (size_t)leg->length + 1;
     Smoother smoother = {.grid = grid,
+                         .terrain = terrain,
                          .path = scratch_get(context->workspace, &PATH, cells, sizeof(Node)),
                          .kept = scratch_get(context->workspace, &KEPT, cells, sizeof(uint32_t))};
     if (!smoother.path || !smoother.kept) {

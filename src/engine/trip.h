@@ -49,6 +49,9 @@ static inline void trip_fail_at_leg(Trip *trip, size_t leg) {
     trip->result->via_index = at_stop ? leg : 0;
 }
 
+/* snap.c: moves the ends and stops, as the query allows. */
+MazedStatus trip_snap(Trip *trip);
+
 /* rule_out.c: fails a trip of several legs before any is searched, if the index shows that one
  * must. */
 void trip_fail_if_hopeless(Trip *trip);

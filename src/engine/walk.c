@@ -1,4 +1,5 @@
 /* Joins the legs of a trip into its result. */
+#include "base/memory.h"
 #include "base/stop.h"
 #include "engine/smooth.h"
 #include "engine/trip.h"
@@ -12,12 +13,31 @@ static SmoothFreedom smooth_freedom(const Trip *trip) {
     return query->algorithm == MAZED_AUTO ? SMOOTH_REROUTES : SMOOTH_LEAVES_ROUTE;
 }
 
+/* A trip without destinations ends at its last stop, so no leg follows that. */
+static MazedStatus record_leg(const Trip *trip, const MazedRoute *leg) {
+    MazedResult *result = trip->result;
+    size_t count = trip->query.via.count + (trip->query.destinations.count > 0);
+    if (memory_size(result->legs) < count * sizeof *result->legs) {
+        MazedLeg *legs = memory_resize(result->legs, count, sizeof *legs);
+        if (!legs) {
+            return MAZED_NO_MEMORY;
+        }
+        result->legs = legs;
+    }
+    if (result->leg_count < count) {
+        result->legs[result->leg_count++] = (MazedLeg){leg->length, leg->cost};
+    }
+    return MAZED_OK;
+}
+
 /* What a leg adds to the result, but for its moves. */
 static MazedStatus arrive(Trip *trip, MazedRoute *leg, MazedCell end) {
     trip->result->end = end;
-    return trip->query.want_smooth
-               ? smooth_leg(trip->board, leg, smooth_freedom(trip), trip->context, trip->result)
-               : MAZED_OK;
+    MazedStatus status = trip->query.want_legs ? record_leg(trip, leg) : MAZED_OK;
+    return status == MAZED_OK && trip->query.want_smooth
+               ? smooth_leg(trip->board, trip->map->grid, leg, smooth_freedom(trip), trip->context,
+                            trip->result)
+               : status;
 }
 
 MazedStatus trip_append(Trip *trip, MazedRoute *leg, MazedCell end) {

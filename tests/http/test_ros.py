@@ -44,6 +44,25 @@ def test_the_hint_about_partly_occupied_cells_opens_them(server):
     assert ask(server, ros_yaml(mode="scale"), **options).ok()["maze"] == [[0, 0, 1, 1, 1, 1]]
 
 
+@pytest.mark.parametrize("yaml", [
+    ros_yaml(),
+    "".join(reversed(ros_yaml().splitlines(True))),
+    "\ufeff# saved\r\n---\r\n" + ros_yaml(image='"/home/robot/map.pgm"').replace("\n", " # x\r\n"),
+    ros_yaml(origin="\n  - -1\n  - 2\n  - -0.0", other="{a: [1]}"),
+])
+def test_the_map_sets_the_frame(server, yaml):
+    image = pgm([[254, 254, 254], [254, 0, 254]])
+    answer = ask(server, yaml, image, coordinates="world", source="-1,2", destination="0.4,2.4",
+                 output="corners").ok()
+    assert answer["corners"] == [[-0.75, 2.25], [-0.75, 2.75], [0.25, 2.75], [0.25, 2.25]]
+    assert answer["cost"] == 2 and "hint" not in answer
+
+
+def test_a_yaw_is_ignored_with_a_hint(server):
+    answer = ask(server, ros_yaml(origin=[0, 0, 1.57]), coordinates="world", source="2.1,0.1").ok()
+    assert answer["source"] == [2.25, 0.25] and "yaw" in answer["hint"]
+
+
 @pytest.mark.parametrize("keys, words", [
     ({"free_thresh": None}, "free_thresh"), ({"resolution": "0,05"}, "line 2"),
     ({"resolution": 0}, "positive"), ({"origin": [0, 0]}, "yaw"), ({"mode": "binary"}, "trinary"),

@@ -51,8 +51,25 @@ static void hint_at_end_in_outer_wall(const Subject *subject, MazedCell source,
     }
 }
 
+/* An end that is open, and yet blocked. */
+static bool is_crowded_by_radius(const Subject *subject, const MazedQuery *query,
+                                 const MazedResult *result) {
+    const MazedGrid *grid = subject->maze->grid;
+    const MazedCell *cell =
+        result->outcome == MAZED_SOURCE_BLOCKED        ? &query->source
+        : result->outcome == MAZED_DESTINATION_BLOCKED ? query->destinations.cells
+        : result->outcome == MAZED_VIA_BLOCKED         ? &query->via.cells[result->via_index]
+                                                       : NULL;
+    return cell && grid->clearance.radius >= 1 && grid_cell_is_open(grid, *cell);
+}
+
 void hint_at_no_route(const Subject *subject, MissingEnds missing, const MazedQuery *query,
                       const MazedResult *result, Hint *hint) {
+    if (is_crowded_by_radius(subject, query, result)) {
+        hint_add(hint, "That cell is within `radius` of a wall or a blocked cell. With enough "
+                       "`snap` it moves to where the mover can stand.");
+        return;
+    }
     if ((result->outcome != MAZED_SOURCE_BLOCKED && result->outcome != MAZED_DESTINATION_BLOCKED &&
          result->outcome != MAZED_NO_PATH) ||
         text_proposes_options(hint->text)) {

@@ -104,6 +104,7 @@ static bool read_named_cell(const Value *value, const Coordinates *coordinates, 
         return read_pair(value, row, col, &by_rows, cell, problem);
     }
     if (y && x && !row && !col) {
+        coordinates_doubt(coordinates);
         return coordinates->notation == NOTATION_ROW_COL
                    ? read_pair(value, y, x, coordinates, cell, problem)
                    : read_pair(value, x, y, coordinates, cell, problem);

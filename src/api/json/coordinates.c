@@ -16,6 +16,14 @@ Coordinates coordinates_of(const MazedGrid *grid, Notation notation, Frame frame
     return coordinates;
 }
 
+void coordinates_doubt(const Coordinates *coordinates) {
+    static const char DOUBT[] = "Points and distances were taken to count cells. For the units of "
+                                "the map's frame, set `coordinates=world`.";
+    if (coordinates->doubt && !strstr(coordinates->doubt->text, DOUBT)) {
+        hint_add(coordinates->doubt, DOUBT);
+    }
+}
+
 static double cells_from(double origin, double number, double resolution) {
     return floor((number - origin) / resolution + EDGE_TOLERANCE);
 }

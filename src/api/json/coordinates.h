@@ -5,6 +5,7 @@
 #define MAZED_API_JSON_COORDINATES_H
 
 #include "base/decimal.h"
+#include "base/hint.h"
 #include "grid/frame.h"
 #include "mazed/query.h"
 
@@ -16,10 +17,14 @@ typedef struct {
     Frame frame;     /* the map's, whatever the notation */
     double unit;     /* the length of a cell's side */
     double rounding; /* world points are written as multiples of its inverse */
+    Hint *doubt;     /* the answer's, if the map has a frame and the request chose no notation */
 } Coordinates;
 
 /* NOTATION_WORLD needs a frame. */
 Coordinates coordinates_of(const MazedGrid *grid, Notation notation, Frame frame);
+
+/* For what was taken to count cells, but looks meant in the frame's units. */
+void coordinates_doubt(const Coordinates *coordinates);
 
 /* The cell under a pair of numbers, in whole numbers that may lie far outside the grid. */
 void coordinates_locate(const Coordinates *coordinates, const double pair[2], double *row,

@@ -94,15 +94,17 @@ static MazedStatus answer_query(BatchJob *job, size_t index, const MazedContext 
     if (status != MAZED_OK) {
         return status;
     }
+    MissingEnds missing = route_missing_ends(plan, &job->question->itineraries[index], &query);
+    query = mazed_snapped_query(&query, result);
     RouteAnswer answer = {.coordinates = &subject->coordinates,
                           .query = &query,
                           .result = result,
                           .outputs = plan->outputs,
+                          .snaps = subject->snaps,
                           .stop = context->stop};
     status = write_route_answer(out, &answer);
     Hint hint;
     hint.text[0] = '\0';
-    MissingEnds missing = route_missing_ends(plan, &job->question->itineraries[index], &query);
     hint_at_no_route(subject, missing, &query, result, &hint);
     add_hint_to_object(out, &hint);
     buffer_append_char(out, ',');

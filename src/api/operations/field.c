@@ -6,6 +6,7 @@
 #include "api/json/write.h"
 #include "api/operations/algorithm.h"
 #include "api/operations/picture.h"
+#include "api/robot.h"
 #include "api/subject.h"
 #include "base/memory.h"
 #include "grid/grid.h"
@@ -108,13 +109,16 @@ static void write_flow(Buffer *out, const MazedGrid *grid, const char *flow) {
     write_list_end(out, ']');
 }
 
-static MazedStatus write_field(Buffer *out, const FieldQuestion *question,
-                               const Coordinates *coordinates, const MazedStop *stop) {
+static MazedStatus write_field(Buffer *out, const ApiCall *call, const MazedStop *stop) {
+    const FieldQuestion *question = call->question;
+    const Coordinates *coordinates = &call->subject.coordinates;
     const MazedGrid *grid = coordinates->grid;
     const MazedField *field = &question->field;
-    MazedStatus status = MAZED_OK;
     buffer_printf(out, "{\"algorithm\":\"%s\"", mazed_algorithm_name(field->algorithm));
-    if (question->outputs >> SHOW_COSTS & 1) {
+    MazedStatus status =
+        write_snapped(out, call, question->query.toward_origins ? "destinations" : "sources",
+                      question->query.origins);
+    if (status == MAZED_OK && question->outputs >> SHOW_COSTS & 1) {
         buffer_append_text(out, ",\"costs\":");
         status = write_cost_matrix(out, coordinates, field->costs, (size_t)grid->rows,
                                    (size_t)grid->cols, stop);
@@ -140,7 +144,7 @@ static MazedStatus reserve_text(ApiCall *call, const MazedStop *stop) {
         return MAZED_OK;
     }
     Buffer text = {.only_measures = true};
-    MazedStatus status = write_field(&text, call->question, &call->subject.coordinates, stop);
+    MazedStatus status = write_field(&text, call, stop);
     size_t bytes = text.dropped + text.size + text.capacity;
     buffer_free(&text);
     return status != MAZED_OK || buffer_reserve(&call->reply.body, bytes) ? status
@@ -164,7 +168,8 @@ static bool answer_field(ApiCall *call, const MazedContext *context) {
     bool shows_costs = !wants_picture && question->outputs >> SHOW_COSTS & 1;
     query->as_list = query->has_max_cost && !wants_picture && !shows_costs;
     const MazedMap *map = subject_map(call);
-    if (!map || !check_room(call, sizeof(double) + (shows_costs ? LEAST_TEXT_PER_CELL : 0))) {
+    if (!map || !snap_list(call, map, &question->origins) ||
+        !check_room(call, sizeof(double) + (shows_costs ? LEAST_TEXT_PER_CELL : 0))) {
         return false;
     }
     MazedStatus status = mazed_field(map, query, context, &question->field);
@@ -178,8 +183,7 @@ static bool answer_field(ApiCall *call, const MazedContext *context) {
         return reply_with_picture(call, &scene, format);
     }
     return problem_check(call->problem, reserve_text(call, context->stop)) &&
-           problem_check(call->problem, write_field(&call->reply.body, question,
-                                                    &call->subject.coordinates, context->stop));
+           problem_check(call->problem, write_field(&call->reply.body, call, context->stop));
 }
 
 static void release_field(void *data) {

@@ -8,9 +8,11 @@
 #include "api/json/write.h"
 #include "api/operations/picture.h"
 #include "api/operations/route_write.h"
+#include "api/robot.h"
 #include "api/subject.h"
 #include "base/array.h"
 #include "base/memory.h"
+#include "base/stop.h"
 #include "fleet/ends.h"
 #include "render/animation.h"
 
@@ -100,6 +102,19 @@ static bool read_fleet(ApiCall *call) {
     return ok && check_ends_differ(call, query);
 }
 
+static bool snap_agents(ApiCall *call, const MazedMap *map, FleetQuestion *question) {
+    for (size_t i = 0; i < question->query.agent_count; i++) {
+        MazedAgent *agent = &question->agents[i];
+        MazedCell ends[] = {agent->source, agent->destination};
+        if (!snap_list(call, map, &(MazedCellList){ends, .count = COUNT_OF(ends)}) ||
+            !problem_check(call->problem, stop_check(&call->stop))) {
+            return false;
+        }
+        *agent = (MazedAgent){ends[0], ends[1]};
+    }
+    return check_ends_differ(call, &question->query);
+}
+
 static bool refuse_option(ApiCall *call, const char *name) {
     problem_set(call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
                 "A fleet cannot have `%s`: each agent fills one square cell, and each of its "
@@ -135,6 +150,10 @@ static void summarise(const MazedFleetResult *result, ApiReply *reply) {
 static void write_plan(ApiCall *call, const MazedPlan *plan, unsigned outputs) {
     Buffer *out = &call->reply.body;
     buffer_printf(out, "{\"length\":%d", plan->length);
+    for (size_t end = 0; end < COUNT_OF(END_NAMES) && call->subject.snaps; end++) {
+        buffer_printf(out, ",\"%s\":", END_NAMES[end]);
+        write_cell(out, &call->subject.coordinates, plan->cells[end ? plan->length : 0]);
+    }
     if (outputs & WANTS_MOVES) {
         buffer_append_text(out, ",\"moves\":\"");
         buffer_append(out, plan->moves, (size_t)plan->length);
@@ -191,7 +210,7 @@ static bool answer_fleet(ApiCall *call, const MazedContext *context) {
     PictureFormat format = PICTURE_PNG;
     bool is_json = !accepts_picture(call->request.accept, &format) || format == PICTURE_PNG;
     const MazedMap *map = subject_map(call);
-    if (!map ||
+    if (!map || (call->subject.snaps && !snap_agents(call, map, question)) ||
         (!is_json && format == PICTURE_SVG && !reply_with_picture(call, &(Scene){0}, format))) {
         return false;
     }

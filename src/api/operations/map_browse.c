@@ -1,6 +1,7 @@
 /* GET /v1/maps and /v1/live, with or without a map's id or name, and DELETE /v1/maps/{id} */
 #include "api/live_subject.h"
 #include "api/operations/map_facts.h"
+#include "api/robot.h"
 #include "api/subject.h"
 #include "api/world_write.h"
 #include "base/memory.h"
@@ -131,6 +132,7 @@ static MazedStatus write_rules_and_marks(Buffer *out, const Subject *subject,
     write_exact_number(out, map->rules.diagonal_cost);
     buffer_printf(out, ",\"agent_size\":%d", map->rules.agent_size);
     write_world_shape(out, map->maze.grid);
+    write_robot_fields(out, subject);
     if (map->maze.has_source) {
         buffer_append_text(out, ",\"source\":");
         write_cell(out, &subject->coordinates, map->maze.source);
@@ -158,10 +160,11 @@ static bool write_details(ApiCall *call, const MazedContext *context) {
     return problem_check(call->problem, status);
 }
 
+static bool read_stored_get(ApiCall *call) {
+    return read_get(call) && subject_acquire(call, call->request.map_id);
+}
+
 static bool answer_get(ApiCall *call, const MazedContext *context) {
-    if (!subject_acquire(call, call->request.map_id)) {
-        return false;
-    }
     call_end_phase(call, &call->reply.solve_ns);
     const StoredMap *map = call->subject.stored;
     MapFacts facts = {.id = map->id,
@@ -173,7 +176,7 @@ static bool answer_get(ApiCall *call, const MazedContext *context) {
     return write_details(call, context);
 }
 
-const Operation GET_MAP_OPERATION = {sizeof(GetQuestion), read_get, answer_get, NULL};
+const Operation GET_MAP_OPERATION = {sizeof(GetQuestion), read_stored_get, answer_get, NULL};
 
 static bool read_live_get(ApiCall *call) {
     LiveName name;

@@ -95,7 +95,10 @@ static bool read_options(ApiCall *call, RoutePlan *plan) {
         read_choices(&fields[FIELD_OUTPUT], OUTPUT_NAMES, OUTPUT_COUNT, &plan->outputs,
                      call->problem);
     options->has_max_cost = fields[FIELD_MAX_COST].node;
-    options->want_path = plan->outputs & ~(1U << OUTPUT_MAZE) || call->subject.maze->grid->links;
+    options->want_path =
+        plan->outputs & ~(1U << OUTPUT_MAZE | 1U << OUTPUT_LEGS) || call->subject.maze->grid->links;
+    options->want_legs = plan->outputs >> OUTPUT_LEGS & 1;
+    options->snap = call->subject.snap;
     options->want_smooth = plan->outputs >> OUTPUT_SMOOTH & 1;
     return ok && check_options(call, options);
 }

@@ -5,8 +5,8 @@
 #include "grid/route.h"
 #include "grid/world.h"
 
-const char *const OUTPUT_NAMES[OUTPUT_COUNT] = {"path",   "moves",  "corners",
-                                                "smooth", "matrix", "maze"};
+const char *const OUTPUT_NAMES[OUTPUT_COUNT] = {"path", "moves",  "corners", "smooth",
+                                                "legs", "matrix", "maze"};
 
 const char *outcome_name(MazedOutcome outcome) {
     static const char *const NAMES[] = {[MAZED_SOURCE_BLOCKED] = "source_blocked",
@@ -78,6 +78,20 @@ static MazedStatus write_smooth(Buffer *out, const RouteAnswer *answer) {
     return status;
 }
 
+static MazedStatus write_legs(Buffer *out, const RouteAnswer *answer) {
+    const MazedResult *result = answer->result;
+    buffer_append_char(out, '[');
+    for (size_t i = 0; i < result->leg_count; i++) {
+        buffer_append_text(out, "{\"length\":");
+        buffer_append_int(out, result->legs[i].length);
+        buffer_append_text(out, ",\"cost\":");
+        write_length(out, answer->coordinates, result->legs[i].cost);
+        buffer_append_text(out, "},");
+    }
+    write_list_end(out, ']');
+    return MAZED_OK;
+}
+
 /* Every row is `[0,0,0],`, so a cell's digit has a fixed place. */
 static MazedStatus write_matrix(Buffer *out, const RouteAnswer *answer) {
     size_t rows = (size_t)answer->coordinates->grid->rows;
@@ -121,7 +135,7 @@ static void write_links_taken(Buffer *out, const MazedJumpList *jumps) {
 
 static MazedStatus write_route_outputs(Buffer *out, const RouteAnswer *answer) {
     static MazedStatus (*const WRITERS[OUTPUT_MAZE])(Buffer *, const RouteAnswer *) = {
-        write_path, write_moves, write_corners, write_smooth, write_matrix};
+        write_path, write_moves, write_corners, write_smooth, write_legs, write_matrix};
     if (answer->coordinates->grid->links) {
         write_links_taken(out, &answer->result->route.jumps);
     }
@@ -151,6 +165,10 @@ static void write_ends(Buffer *out, const RouteAnswer *answer, const MazedCell *
     if (destination) {
         buffer_append_text(out, ",\"destination\":");
         write_cell(out, answer->coordinates, *destination);
+    }
+    if (answer->snaps && answer->query->via.count > 0) {
+        buffer_append_text(out, ",\"via\":");
+        write_cells(out, answer->coordinates, answer->query->via, NULL);
     }
 }
 

@@ -12,6 +12,7 @@ typedef enum {
     OUTPUT_MOVES,
     OUTPUT_CORNERS,
     OUTPUT_SMOOTH,
+    OUTPUT_LEGS,
     OUTPUT_MATRIX,
     OUTPUT_MAZE,
     OUTPUT_COUNT,
@@ -24,6 +25,7 @@ typedef struct {
     const MazedQuery *query;
     const MazedResult *result;
     unsigned outputs; /* a bit for each Output */
+    bool snaps;
     const MazedStop *stop;
 } RouteAnswer;
 

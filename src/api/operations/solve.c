@@ -18,7 +18,7 @@ static void summarise(const RouteAnswer *answer, ApiReply *reply) {
     const MazedResult *result = answer->result;
     reply->reachable = result->outcome == MAZED_REACHED;
     reply->length = reply->reachable ? result->route.length : -1;
-    reply->cost = reply->reachable ? result->route.cost : 0;
+    reply->cost = reply->reachable ? result->route.cost * answer->coordinates->unit : 0;
     reply->reason = reply->reachable ? NULL : outcome_name(result->outcome);
 }
 
@@ -55,8 +55,10 @@ static bool answer_solve(ApiCall *call, const MazedContext *context) {
                           .query = &query,
                           .result = result,
                           .outputs = question->plan.outputs,
+                          .snaps = call->subject.snaps,
                           .stop = context->stop};
     MissingEnds missing = route_missing_ends(&question->plan, &question->plan.common, &query);
+    query = mazed_snapped_query(&query, result);
     hint_at_no_route(&call->subject, missing, &query, result, &call->reply.hint);
     summarise(&answer, &call->reply);
     return wants_picture

@@ -4,6 +4,7 @@
 #include "api/json/cells.h"
 #include "api/json/write.h"
 #include "api/operations/algorithm.h"
+#include "api/robot.h"
 #include "api/subject.h"
 
 typedef struct {
@@ -54,7 +55,8 @@ static bool answer_table(ApiCall *call, const MazedContext *context) {
     const MazedTableQuery *query = &question->query;
     MazedTable *table = &question->table;
     const MazedMap *map = subject_map(call);
-    if (!map) {
+    if (!map || !snap_list(call, map, &question->sources) ||
+        !snap_list(call, map, &question->destinations)) {
         return false;
     }
     MazedStatus status = mazed_table(map, query, context, table);
@@ -66,6 +68,9 @@ static bool answer_table(ApiCall *call, const MazedContext *context) {
     buffer_printf(out, "{\"algorithm\":\"%s\",\"costs\":", mazed_algorithm_name(table->algorithm));
     status = write_cost_matrix(out, &call->subject.coordinates, table->costs, query->sources.count,
                                query->destinations.count, context->stop);
+    status = status == MAZED_OK ? write_snapped(out, call, "sources", query->sources) : status;
+    status =
+        status == MAZED_OK ? write_snapped(out, call, "destinations", query->destinations) : status;
     buffer_append_char(out, '}');
     return problem_check(call->problem, status);
 }

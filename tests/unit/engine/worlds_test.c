@@ -210,7 +210,7 @@ START_TEST(a_query_passes_its_own_occupied_cells) {
         MazedCell closed[16];
         MazedCell movers[6];
         MazedChanges changes = {trial.grid, trial.reference.blocked,
-                                trial_cells(&trial, movers, 6)};
+                                trial_cells(&trial, movers, 6), NULL};
         MazedMap *whole = trial.map;
         trial.map =
             mazed_map_changed(trial.base ? trial.base : whole, trial.reference.rules, changes);

@@ -1,0 +1,145 @@
+#include "api/robot.h"
+
+#include <float.h>
+
+#include "api/json/cells.h"
+#include "api/json/write.h"
+#include "base/array.h"
+#include "grid/grid.h"
+
+#define FRAME_FORM "{\"resolution\": 0.05, \"origin\": [x, y]}"
+#define CLEARANCE_FORM "{\"distance\": 0.5, \"cost\": 4}"
+
+static bool require(const Value *member, const char *form, Problem *problem) {
+    return member->node ||
+           value_fail(member, problem, PROBLEM_MISSING_FIELD, "`%s` needs `%s`: %s.",
+                      member->parent->name, member->name, form);
+}
+
+static bool read_origin(const Value *origin, Frame *frame, Problem *problem) {
+    if (!cJSON_IsArray(origin->node) || cJSON_GetArraySize(origin->node) != 2) {
+        return value_refuse(origin, "[x, y], of the map's bottom left corner", problem);
+    }
+    double farthest = FRAME_MAX_ORIGIN_CELLS * frame->resolution;
+    Value x = value_first(origin);
+    Value y = x;
+    value_next(&y);
+    return read_number(&x, -farthest, farthest, &frame->x, problem) &&
+           read_number(&y, -farthest, farthest, &frame->y, problem);
+}
+
+static bool read_frame(const Value *field, Frame *frame, Problem *problem) {
+    static const char *const NAMES[] = {"resolution", "origin"};
+    Value resolution = value_member(field, "resolution");
+    Value origin = value_member(field, "origin");
+    *frame = (Frame){0};
+    if (!cJSON_IsObject(field->node)) {
+        return value_refuse(field, FRAME_FORM, problem);
+    }
+    return check_members(field, NAMES, COUNT_OF(NAMES), problem) &&
+           require(&resolution, FRAME_FORM, problem) &&
+           read_number(&resolution, FRAME_MIN_RESOLUTION, FRAME_MAX_RESOLUTION, &frame->resolution,
+                       problem) &&
+           (!origin.node || read_origin(&origin, frame, problem));
+}
+
+bool read_coordinates(ApiCall *call) {
+    static const char *const NAMES[NOTATION_COUNT] = {"row_col", "xy", "world"};
+    const Value *fields = call->fields;
+    Subject *subject = &call->subject;
+    Frame frame = subject->maze->frame;
+    size_t notation = NOTATION_ROW_COL;
+    if ((fields[FIELD_FRAME].node && !read_frame(&fields[FIELD_FRAME], &frame, call->problem)) ||
+        !read_choice(&fields[FIELD_COORDINATES], NAMES, NOTATION_COUNT, &notation, call->problem)) {
+        return false;
+    }
+    if (notation == NOTATION_WORLD && frame.resolution == 0) {
+        return value_fail(&fields[FIELD_FRAME], call->problem, PROBLEM_MISSING_FIELD,
+                          "World coordinates need a map with a `frame`: " FRAME_FORM ".");
+    }
+    subject->coordinates = coordinates_of(subject->maze->grid, (Notation)notation, frame);
+    if (frame.resolution > 0 && !fields[FIELD_COORDINATES].node) {
+        subject->coordinates.doubt = &call->reply.hint;
+    }
+    subject->snaps = fields[FIELD_SNAP].node != NULL;
+    return read_length(&fields[FIELD_SNAP], &subject->coordinates, 0, DBL_MAX, &subject->snap,
+                       call->problem);
+}
+
+/* Less than a cell changes nothing, so it was surely meant in the frame's units. */
+static bool read_distance(ApiCall *call, const Value *value, double *cells) {
+    const Coordinates *coordinates = &call->subject.coordinates;
+    bool ok = read_length(value, coordinates, 0, MAZED_MAX_COST, cells, call->problem);
+    if (ok && value->node && *cells > 0 && *cells < 1) {
+        coordinates_doubt(coordinates);
+    }
+    return ok;
+}
+
+bool read_clearance(ApiCall *call, MazedGrid *grid) {
+    static const char *const NAMES[] = {"distance", "cost"};
+    const Value *field = &call->fields[FIELD_CLEARANCE];
+    Value distance = value_member(field, "distance");
+    Value cost = value_member(field, "cost");
+    Problem *problem = call->problem;
+    if (field->node &&
+        !((cJSON_IsObject(field->node) || value_refuse(field, CLEARANCE_FORM, problem)) &&
+          check_members(field, NAMES, COUNT_OF(NAMES), problem) &&
+          require(&distance, CLEARANCE_FORM, problem) && require(&cost, CLEARANCE_FORM, problem))) {
+        return false;
+    }
+    MazedClearance clearance = grid->clearance;
+    return read_distance(call, &call->fields[FIELD_RADIUS], &clearance.radius) &&
+           read_distance(call, &distance, &clearance.distance) &&
+           read_number(&cost, 0, MAZED_MAX_COST, &clearance.cost, problem) &&
+           problem_check(problem, mazed_grid_set_clearance(grid, clearance));
+}
+
+/* In cells it keeps every digit, so that a map sent again keeps its id. */
+static void write_distance(Buffer *out, const Coordinates *coordinates, double cells) {
+    if (coordinates->notation == NOTATION_WORLD) {
+        write_length(out, coordinates, cells);
+    } else {
+        write_exact_number(out, cells);
+    }
+}
+
+static void write_signed(Buffer *out, const char *before, double number) {
+    buffer_printf(out, "%s%s", before, number < 0 ? "-" : "");
+    write_exact_number(out, fabs(number));
+}
+
+void write_robot_fields(Buffer *out, const Subject *subject) {
+    Frame frame = subject->coordinates.frame;
+    MazedClearance clearance = subject->maze->grid->clearance;
+    if (frame.resolution > 0) {
+        write_signed(out, ",\"frame\":{\"resolution\":", frame.resolution);
+        write_signed(out, ",\"origin\":[", frame.x);
+        write_signed(out, ",", frame.y);
+        buffer_append_text(out, "]}");
+    }
+    if (clearance.radius > 0) {
+        buffer_append_text(out, ",\"radius\":");
+        write_distance(out, &subject->coordinates, clearance.radius);
+    }
+    if (clearance.distance > 0) {
+        buffer_append_text(out, ",\"clearance\":{\"distance\":");
+        write_distance(out, &subject->coordinates, clearance.distance);
+        write_signed(out, ",\"cost\":", clearance.cost);
+        buffer_append_char(out, '}');
+    }
+}
+
+bool snap_list(ApiCall *call, const MazedMap *map, MazedCellList *list) {
+    return !call->subject.snaps ||
+           problem_check(call->problem, mazed_snap(map, call->subject.snap, list->cells,
+                                                   list->count, &call->stop));
+}
+
+MazedStatus write_snapped(Buffer *out, const ApiCall *call, const char *name, MazedCells cells) {
+    if (!call->subject.snaps) {
+        return MAZED_OK;
+    }
+    buffer_printf(out, ",\"%s\":", name);
+    return write_cells(out, &call->subject.coordinates, cells, &call->stop);
+}

@@ -1,0 +1,24 @@
+/* The fields for robots: where a map lies, how points are written, and how far the mover keeps from
+ * walls. */
+#ifndef MAZED_API_ROBOT_H
+#define MAZED_API_ROBOT_H
+
+#include "api/call.h"
+
+/* Sets the subject's coordinates from `frame` and `coordinates`, and reads `snap`. It comes before
+ * any point is read. */
+bool read_coordinates(ApiCall *call);
+
+/* `radius` and `clearance`. What the request leaves out stays as the grid has it. */
+bool read_clearance(ApiCall *call, MazedGrid *grid);
+
+/* Members for the subject's frame, radius and clearance, each after a comma, if it has them. */
+void write_robot_fields(Buffer *out, const Subject *subject);
+
+/* Moves the cells as `snap` allows. */
+bool snap_list(ApiCall *call, const MazedMap *map, MazedCellList *list);
+
+/* With `snap`, a member that says where they now are, after a comma. */
+MazedStatus write_snapped(Buffer *out, const ApiCall *call, const char *name, MazedCells cells);
+
+#endif
