@@ -103,7 +103,7 @@ static size_t drawing_columns(const Buffer *drawing) {
     bool in_sequence = false;
     for (size_t i = 0; i < drawing->size && drawing->data[i] != '\n'; i++) {
         in_sequence |= drawing->data[i] == '\033';
-        columns += !in_sequence;
+        columns += !in_sequence && (drawing->data[i] & 0xc0) != 0x80; /* a character's first byte */
         in_sequence &= drawing->data[i] != 'm';
     }
     return columns;

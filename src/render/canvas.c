@@ -73,7 +73,7 @@ static void put_point(Pen *base, Point point, bool joins_last) {
 
 static MazedStatus draw_layer(Canvas *canvas, const Figure *figure, double size, Ink ink) {
     bool fills_cell = figure->shape == SHAPE_CELL;
-    PixelPen pen = {.pen = {put_point, &canvas->meter},
+    PixelPen pen = {.pen = {put_point, .meter = &canvas->meter},
                     .canvas = canvas,
                     .shape = fills_cell ? SHAPE_SQUARE : figure->shape,
                     .size = (fills_cell ? 1 : size) * canvas->scale,

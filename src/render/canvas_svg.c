@@ -145,7 +145,7 @@ static void put_point(Pen *base, Point point, bool joins_last) {
 
 /* Ends the element that the caller has opened. */
 static MazedStatus write_path_data(Canvas *canvas, const Figure *figure, Buffer *out) {
-    PathPen pen = {.pen = {put_point, &canvas->meter}, .figure = figure, .out = out};
+    PathPen pen = {.pen = {put_point, .meter = &canvas->meter}, .figure = figure, .out = out};
     buffer_append_text(out, " d=\"");
     figure->trace(figure, &pen.pen);
     buffer_append_text(out, "\"/>");

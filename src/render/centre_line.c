@@ -113,8 +113,8 @@ Point centre_line_anchor(const Scene *scene, MazedCell cell) {
 }
 
 bool centre_line_suits(const Scene *scene) {
-    return scene->backdrop && grid_is_plain(scene->grid) && scene->blocked.count == 0 &&
-           scene->stops.count <= MOST_STOPS;
+    return scene->backdrop && grid_is_plain(scene->grid) &&
+           scene->blocked.count + scene->occupied.count == 0 && scene->stops.count <= MOST_STOPS;
 }
 
 static void add_knot(Band *band, Point point, bool is_pinned) {

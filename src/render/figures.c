@@ -92,6 +92,12 @@ static void add_marks(Figures *figures, const char *name, Shape shape, MazedCell
                                   size / 12, .cells = cells});
 }
 
+static void add_crosses(Figures *figures, const char *name, MazedCells cells) {
+    figures_add(figures, (Figure){name, SHAPE_CROSS, trace_marks,
+                                  cells.count <= MOST_MARKS ? cells.count : 0, 0.6, INK_WALL,
+                                  .cells = cells});
+}
+
 /* A line that covers its neighbours keeps a dark thread, which shows the very cells close up. */
 static Figure as_band(Figure line) {
     line.rim = (line.size - 1) / 2;
@@ -151,9 +157,9 @@ MazedStatus figures_of(const Scene *scene, const MazedStop *stop, Figures *figur
     *figures = (Figures){.scene = scene, .scale = scale_of(scene->grid)};
     bool is_detailed = figures->scale >= SMALLEST_DETAILED_SCALE;
     figures_add_world(figures);
-    if (is_detailed && scene->blocked.count <= MOST_MARKS) {
-        figures_add(figures, (Figure){"blocked", SHAPE_CROSS, trace_marks, scene->blocked.count,
-                                      0.6, INK_WALL, .cells = scene->blocked});
+    if (is_detailed) {
+        add_crosses(figures, "blocked", scene->blocked);
+        add_crosses(figures, "occupied", scene->occupied);
     }
     double width = route_width(figures);
     double rim = is_detailed && !scene->backdrop ? width / 6 : 0;

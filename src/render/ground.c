@@ -85,6 +85,13 @@ static void paint_row(const Canvas *canvas, const Scene *scene, int32_t row, Ink
     }
 }
 
+static void paint_blocked(Canvas *canvas, MazedCells cells) {
+    for (size_t i = 0; i < cells.count; i++) {
+        MazedCell cell = cells.cells[i];
+        canvas->inks[(size_t)cell.row * (size_t)canvas->width + (size_t)cell.col] = INK_BLOCKED;
+    }
+}
+
 MazedStatus canvas_paint_ground(Canvas *canvas, const Scene *scene, Ink wall,
                                 const MazedStop *stop) {
     enum { MOST_CORRIDORS_FOR_DARK_WALLS = 150 }; /* across the picture */
@@ -103,9 +110,9 @@ MazedStatus canvas_paint_ground(Canvas *canvas, const Scene *scene, Ink wall,
         paint_row(canvas, scene, row, wall);
         status = stop_meter_add(&canvas->meter, (uint64_t)grid->cols);
     }
-    for (size_t i = 0; status == MAZED_OK && i < scene->blocked.count; i++) {
-        MazedCell cell = scene->blocked.cells[i];
-        canvas->inks[(size_t)cell.row * (size_t)grid->cols + (size_t)cell.col] = INK_BLOCKED;
+    if (status == MAZED_OK) {
+        paint_blocked(canvas, scene->blocked);
+        paint_blocked(canvas, scene->occupied);
     }
     return status;
 }

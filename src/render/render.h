@@ -14,6 +14,7 @@ typedef enum { PICTURE_TEXT, PICTURE_COLOUR_TEXT, PICTURE_SVG, PICTURE_PNG } Pic
 typedef struct {
     const MazedGrid *grid;
     MazedCells blocked;
+    MazedCells occupied; /* shown as blocked */
     MazedCells sources;
     MazedCells destinations;
     MazedCells stops;

@@ -15,6 +15,7 @@ import fleets
 import fences
 import maps
 import nearby
+import pictures
 import questions
 import scaling
 import searches
@@ -29,7 +30,7 @@ SECTIONS = {section.__name__.replace("_", "-"): section for section in [
     changes.changes, changes.changes_weighted, aisles.one_way_aisles,
     questions.questions, serving.matrix, serving.serpentine, serving.small, serving.latency,
     dynamic.live, nearby.nearby, nearby.nearby_weighted,
-    fleets.fleet, fleets.large_fleet,
+    fleets.fleet, fleets.large_fleet, pictures.pictures,
     fences.fences, scaling.growth, scaling.query_growth, scaling.workers,
 ]}
 

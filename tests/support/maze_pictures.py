@@ -105,7 +105,10 @@ class Maze:
 
     def rooms_between(self, first, last):
         def ancestors(room):
-            return [room] + ancestors(self.parent[room]) if room is not None else []
+            line = [room]
+            while self.parent[line[-1]] is not None:
+                line.append(self.parent[line[-1]])
+            return line
 
         up, down = ancestors(first), ancestors(last)
         shared = len(set(up) & set(down))
@@ -127,7 +130,9 @@ class Drawing:
             along = (ends[1] - ends[0]) / abs(ends[1] - ends[0]) * (wall * fine - 1) / 2
             corners = [ends[0] - along * (1 + 1j), ends[0] - along * (1 - 1j),
                        ends[1] + along * (1 + 1j), ends[1] + along * (1 - 1j)]
-            draw.polygon([(round(z.real - 0.5), round(z.imag - 0.5)) for z in corners], ink, ink)
+            corners = [(round(z.real - 0.5), round(z.imag - 0.5)) for z in corners]
+            draw.polygon(corners, ink)
+            draw.line(corners, ink)  # a polygon one pixel wide has holes
         self.image = image.reduce(fine)
         openings = sorted(maze.openings, key=lambda opening: opening[1][::-1])
         self.ends = [self.pixel(place) for _, place in openings]

@@ -80,6 +80,7 @@ bool reply_with_picture(ApiCall *call, Scene *scene, PictureFormat format) {
     }
     scene->grid = call->subject.maze->grid;
     scene->lines = call->subject.maze->lines;
+    scene->occupied = cell_list_view(&call->subject.occupied);
     scene->blocked = cell_list_view(&call->subject.blocked);
     call->reply.content_type = format == PICTURE_SVG   ? "image/svg+xml"
                                : format == PICTURE_PNG ? "image/png"

@@ -224,7 +224,6 @@ static bool read_as_seen(PictureReader *reader) {
     if (!put_pixels(reader, &seen->floor)) {
         return false;
     }
-    reading->maze->has_zeros = false; /* which is the floor has been settled */
     keep_outline(reader);
     hint_at_guesses(reader);
     /* Without a margin, the ends are those of the other reading. */
@@ -248,21 +247,25 @@ static bool read_image(PictureReader *reader) {
         bitmap_invert(&reader->walls);
     }
     bool has_walls = is_wall(options->legend, 0) != is_wall(options->legend, 1);
-    if (is_robot_map(image)) {
-        if (!reader->rules.threshold_is_given && image->format != IMAGE_PGM) {
-            hint_add(options->hint,
-                     "This looks like a robot's map, whose grey (%d) is space that it has not "
-                     "seen. That counts as open here. To make it a wall, set `threshold=%d`.",
-                     ROBOT_UNKNOWN, ROBOT_THRESHOLD);
-        }
-    } else if (options->mode != READ_CELLS && has_walls) {
+    bool is_robots = is_robot_map(image);
+    if (is_robots && !reader->rules.threshold_is_given && image->format != IMAGE_PGM) {
+        hint_add(options->hint,
+                 "This looks like a robot's map, whose grey (%d) is space that it has not seen. "
+                 "That counts as open here. To make it a wall, set `threshold=%d`.",
+                 ROBOT_UNKNOWN, ROBOT_THRESHOLD);
+    }
+    if (!is_robots && options->mode != READ_CELLS && has_walls) {
         recognise_maze(analysis, image, &reader->walls, reader->rules, &reader->seen);
     }
     if (!problem_check(reader->reading->problem, analysis->status)) {
         return false;
     }
-    return options->mode == READ_MAZE && reader->seen.floor.words ? read_as_seen(reader)
-                                                                  : read_as_cells(reader);
+    bool is_seen = options->mode == READ_MAZE && reader->seen.floor.words;
+    bool ok = is_seen ? read_as_seen(reader) : read_as_cells(reader);
+    if (is_seen || is_robots) {
+        reader->reading->maze->has_zeros = false; /* so that no hint doubts which is the floor */
+    }
+    return ok;
 }
 
 bool picture_read(Reading *reading, Span file) {

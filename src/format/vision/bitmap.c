@@ -248,10 +248,24 @@ void bitmap_bridge(Analysis *analysis, Bitmap *bitmap) {
 /* Adds the pixels of `from`, moved down and to the right. */
 static void add_moved(Analysis *analysis, Bitmap *bitmap, const Bitmap *from, int32_t down,
                       int32_t right) {
-    for (int32_t row = 0; row < bitmap->rows && analysis_go_on(analysis, bitmap->stride); row++) {
-        uint64_t *word = bitmap_row(bitmap, row);
-        for (int32_t col = 0; col < bitmap->cols; col += 64) {
-            *word++ |= bits_at(from, row - down, col - right);
+    int shift = right & 63;
+    ptrdiff_t skipped = right >> 6;
+    ptrdiff_t first = larger(0, (int32_t)-skipped - 1);
+    ptrdiff_t end = smaller((int32_t)from->stride, (int32_t)((ptrdiff_t)bitmap->stride - skipped));
+    int32_t end_row = smaller(bitmap->rows, from->rows + down);
+    for (int32_t row = larger(down, 0); row < end_row && analysis_go_on(analysis, bitmap->stride);
+         row++) {
+        const uint64_t *source = bitmap_row(from, row - down);
+        uint64_t *words = bitmap_row(bitmap, row);
+        uint64_t carried = 0;
+        for (ptrdiff_t i = first; i < end; i++) {
+            if (i + skipped >= 0) {
+                words[i + skipped] |= source[i] << shift | carried;
+            }
+            carried = source[i] >> 1 >> (63 - shift);
+        }
+        if (end + skipped >= 0 && end + skipped < (ptrdiff_t)bitmap->stride) {
+            words[end + skipped] |= carried;
         }
     }
     clear_spare_bits(bitmap);

@@ -115,6 +115,18 @@ static bool add_patches(Analysis *analysis, Bitmap *pixels, Hue hue, Marks *mark
     return is_patchy && count <= MOST_OF_A_HUE;
 }
 
+static bool are_alike(Rgba a, Rgba b) {
+    return abs(a.red - b.red) + abs(a.green - b.green) + abs(a.blue - b.blue) < 2 * STRONG_CHROMA;
+}
+
+/* Where the hue of walls lies between two, bits of them fall to the other. */
+static bool is_bit_of(const Image *image, const Mark *mark, const Bitmap *spread) {
+    MazedCell beside;
+    return bitmap_nearest(spread, box_grown(mark->box, 1), mark->cell, &beside) &&
+           are_alike(image_pixel(image, image_index(image, mark->cell)),
+                     image_pixel(image, image_index(image, beside)));
+}
+
 void marks_find(Analysis *analysis, const Image *image, Marks *marks) {
     Bitmap by_hue[HUE_NONE] = {0};
     *marks = (Marks){0};
@@ -123,11 +135,18 @@ void marks_find(Analysis *analysis, const Image *image, Marks *marks) {
     }
     for (Hue hue = 0; hue < HUE_NONE; hue++) {
         Marks more = *marks;
-        if (by_hue[hue].words && (is_mostly_faint(image, &by_hue[hue], hue) ||
-                                  !add_patches(analysis, &by_hue[hue], hue, &more))) {
-            marks->has_spread_colour = true;
-        } else {
+        if (by_hue[hue].words && !is_mostly_faint(image, &by_hue[hue], hue) &&
+            add_patches(analysis, &by_hue[hue], hue, &more)) {
             *marks = more;
+            bitmap_free(&by_hue[hue]);
+        }
+    }
+    for (Hue hue = 0; hue < HUE_NONE; hue++) {
+        marks->has_spread_colour |= by_hue[hue].words != NULL;
+        for (size_t i = marks->count; i-- > 0;) {
+            if (is_bit_of(image, &marks->each[i], &by_hue[hue])) {
+                marks->each[i] = marks->each[--marks->count];
+            }
         }
         bitmap_free(&by_hue[hue]);
     }
@@ -139,36 +158,58 @@ static int brightest_channel(Rgba pixel) {
 }
 
 /* JPEG smears colour over the walls that a mark touches, but leaves them their brightness. So a
- * tinted pixel is the mark's only if it is hardly more like a wall than the mark's middle is. Under
- * ERASE_SPARINGLY it must also be what a blend of that with white would give. */
-static bool is_of_mark(const Image *image, const Mark *mark, MazedCell cell, Erasure erasure) {
+ * tinted pixel may be the mark's only if it is hardly more like a wall than the mark's middle is.
+ */
+static bool may_be_of_mark(const Image *image, const Mark *mark, MazedCell cell, int flips) {
     size_t index = image_index(image, cell);
-    size_t middle_index = image_index(image, mark->cell);
-    int flips = erasure == ERASE_FROM_DARK_FLOOR ? 255 : 0;
     int level = image->levels[index] ^ flips;
-    int middle = image->levels[middle_index] ^ flips;
-    Rgba pixel = image->colours[index];
-    bool is_like = hue_of(pixel) != HUE_NONE
-                       ? 10 * level >= 6 * middle
-                       : hue_above(pixel, FAINT_CHROMA) == mark->hue && 10 * level >= 9 * middle;
-    int channel = brightest_channel(image->colours[middle_index]);
-    int blend = channel + (255 - channel) * larger(level - middle, 0) / (256 - middle);
-    return is_like && (erasure != ERASE_SPARINGLY || 8 * brightest_channel(pixel) >= 7 * blend);
+    int middle = image->levels[image_index(image, mark->cell)] ^ flips;
+    return hue_of(image->colours[index]) != HUE_NONE
+               ? 10 * level >= 6 * middle
+               : hue_above(image->colours[index], FAINT_CHROMA) == mark->hue &&
+                     10 * level >= 9 * middle;
 }
 
-void marks_erase(Analysis *analysis, const Marks *marks, const Image *image, Erasure erasure,
-                 Bitmap *walls) {
+/* A thin, smoothed wall is no darker than a mark. But it is greyer than a blend of the mark with
+ * white, and it leads on to pixels that are `surely_walls`. */
+static bool is_surely_of_mark(const Image *image, const Mark *mark, MazedCell cell,
+                              const Bitmap *surely_walls) {
+    size_t index = image_index(image, cell);
+    size_t middle = image_index(image, mark->cell);
+    int channel = brightest_channel(image->colours[middle]);
+    int whiter = larger(image->levels[index] - image->levels[middle], 0);
+    int blend = channel + (255 - channel) * whiter / (256 - image->levels[middle]);
+    return 8 * brightest_channel(image->colours[index]) >= 7 * blend ||
+           !bitmap_has_any(surely_walls,
+                           box_about(cell, smaller(box_extent(mark->box) * 2 / 5, 16)));
+}
+
+static void erase(Analysis *analysis, const Marks *marks, const Image *image, int flips,
+                  const Bitmap *surely_walls, Bitmap *walls) {
     for (const Mark *mark = marks->each; mark < marks->each + marks->count; mark++) {
         Box box = box_intersection(box_grown(mark->box, FRINGE), bitmap_box(walls));
         for (MazedCell cell = box.low;
              cell.row <= box.high.row && analysis_go_on(analysis, box_width(box)); cell.row++) {
             for (cell.col = box.low.col; cell.col <= box.high.col; cell.col++) {
-                if (bitmap_get(walls, cell) && is_of_mark(image, mark, cell, erasure)) {
+                if (bitmap_get(walls, cell) && may_be_of_mark(image, mark, cell, flips) &&
+                    (!surely_walls || is_surely_of_mark(image, mark, cell, surely_walls))) {
                     bitmap_put(walls, cell, false);
                 }
             }
         }
     }
+}
+
+void marks_erase(Analysis *analysis, const Marks *marks, const Image *image, Erasure erasure,
+                 Bitmap *walls) {
+    if (erasure != ERASE_SPARINGLY) {
+        erase(analysis, marks, image, erasure == ERASE_FROM_DARK_FLOOR ? 255 : 0, NULL, walls);
+        return;
+    }
+    Bitmap surely_walls = bitmap_copy(analysis, walls);
+    erase(analysis, marks, image, 0, NULL, &surely_walls);
+    erase(analysis, marks, image, 0, &surely_walls, walls);
+    bitmap_free(&surely_walls);
 }
 
 static int by_falling_area(const void *a, const void *b) {

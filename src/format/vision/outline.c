@@ -66,11 +66,15 @@ static const Region *most_intricate(const Regions *regions) {
     return best;
 }
 
-/* A line with few branches, unlike a word or a drawing. */
-static bool is_stretch_of_wall(const Region *piece, const Outline *outline) {
-    int64_t length = box_height(piece->box) + box_width(piece->box);
-    return box_extent(piece->box) >= 2 * outline->pitch &&
-           piece->area <= 2 * length * (outline->pitch - outline->corridor + 1);
+/* A line with few branches that runs along the core, unlike a word or an arrow. */
+static bool is_stretch_of_wall(const Region *piece, Box core, const Outline *outline) {
+    Box box = piece->box;
+    Box near = box_grown(core, 2 * outline->pitch);
+    int64_t length = box_height(box) + box_width(box);
+    return box_extent(box) >= 2 * outline->pitch &&
+           piece->area <= 2 * length * (outline->pitch - outline->corridor + 1) &&
+           box_extent(box_intersection(box, near)) == box_extent(box) &&
+           boxes_meet(box, box_grown(core, outline->pitch));
 }
 
 /* Openings and loops cut a maze's walls into pieces. The main ones span a box. */
@@ -79,8 +83,8 @@ static Box core_box(const Regions *pieces, const Region *main, const Outline *ou
     for (int round = 0; round < 2; round++) {
         for (const Region *piece = pieces->each; piece < pieces->each + pieces->count; piece++) {
             bool is_long = box_extent(piece->box) > box_extent(core) / 4;
-            if (piece->runs > main->runs / 3 ||
-                ((is_long || is_stretch_of_wall(piece, outline)) && boxes_meet(piece->box, core))) {
+            if (piece->runs > main->runs / 3 || (is_long && boxes_meet(piece->box, core)) ||
+                (round == 1 && is_stretch_of_wall(piece, core, outline))) {
                 core = box_union(core, piece->box);
             }
         }
@@ -100,9 +104,11 @@ static void drop_captions(Analysis *analysis, const Regions *pieces, Box core, i
 }
 
 /* The pixel of the contact that is farthest from any wall. */
-static Opening middle_of(const Bitmap *contact, Box box, const Bitmap *walls) {
+static Opening middle_of(Analysis *analysis, const Bitmap *contact, Box box, const Bitmap *walls) {
     Opening best = {.clearance = -1};
-    for (MazedCell cell = {box.low.row, 0}; bitmap_next(contact, &cell); cell.col++) {
+    for (MazedCell cell = {box.low.row, 0};
+         analysis_go_on(analysis, (size_t)best.clearance + 1) && bitmap_next(contact, &cell);
+         cell.col++) {
         while (best.clearance < box_extent(box) &&
                !bitmap_has_any(walls, box_about(cell, best.clearance + 1))) {
             best = (Opening){cell, best.clearance + 1};
@@ -126,23 +132,23 @@ static void add_opening(Outline *outline, Opening opening) {
     outline->openings[outline->opening_count++] = opening;
 }
 
-/* Adds those of one region of the floor. Returns their length in pixels. */
+/* Adds those of one region of the floor, unless it has far too many. Returns their length. */
 static size_t add_openings(Analysis *analysis, const Bitmap *rim, const Bitmap *floor,
                            Outline *outline) {
     Bitmap contacts = bitmap_copy(analysis, rim);
     bitmap_intersect(&contacts, floor);
     size_t length = bitmap_count(&contacts);
-    int tries = 4 * MOST_OPENINGS;
-    for (MazedCell seed = {0}; outline->opening_count < MOST_OPENINGS &&
-                               analysis->status == MAZED_OK && bitmap_next(&contacts, &seed);) {
+    MazedCell seed = {0};
+    for (int seen = 1; outline->opening_count < MOST_OPENINGS && analysis->status == MAZED_OK &&
+                       bitmap_next(&contacts, &seed);
+         seen++) {
         Bitmap contact = bitmap_new(analysis, rim->rows, rim->cols);
         Region region = bitmap_take_region(analysis, &contacts, seed, JOIN_CORNERS, &contact);
-        add_opening(outline, middle_of(&contact, region.box, &outline->walls));
+        add_opening(outline, middle_of(analysis, &contact, region.box, &outline->walls));
         bitmap_free(&contact);
-        if (--tries == 0) {
-            return SIZE_MAX / 16;
-        }
+        outline->opening_count = seen < 4 * MOST_OPENINGS ? outline->opening_count : MOST_OPENINGS;
     }
+    bitmap_free(&contacts);
     return length;
 }
 

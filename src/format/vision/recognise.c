@@ -12,6 +12,9 @@ enum {
     SMALLEST_SIDE = 7,
     NARROWEST_DRAWN_CORRIDOR = 3, /* below it, a picture without a margin is a pixel per cell */
     MOST_FRAMES = 2,
+    /* These bound the time spent on a large picture of something else. */
+    ASSURED_READINGS = 6,
+    PIXELS_FOR_MORE_READINGS = 1 << 26,
 };
 
 typedef struct {
@@ -21,6 +24,7 @@ typedef struct {
     Marks marks;
     Erasure erasure; /* of the marks, in the reading at hand */
     SeenMaze *best;
+    size_t readings;
     bool saw_lines_on_margin;
 } Recogniser;
 
@@ -148,34 +152,40 @@ static void join_ends(Analysis *analysis, const Outline *outline, SeenMaze *seen
     bitmap_free(&reached);
 }
 
-/* Maps of caves and rooms have outlines too, and a wall all round the picture. In a negative, the
- * walls of any maze make corridors. So both need more to count as a maze. */
-static bool is_convincing(const Outline *outline, BorderWall border, bool is_negative) {
+/* Maps of caves and rooms have outlines too, and a wall all round the picture. So without two
+ * openings, more is needed to count as a maze. */
+static bool is_convincing(const Outline *outline, BorderWall border) {
     bool is_walled = border.least >= 0.5;
-    size_t openings = outline->opening_count;
-    if (border.least > 0 && outline->corridor < NARROWEST_DRAWN_CORRIDOR) {
-        return false;
-    }
-    if (is_walled && openings == 0 && outline->winding < 4) {
+    if (outline->kind == OUTLINE_NONE ||
+        (border.least > 0 && outline->corridor < NARROWEST_DRAWN_CORRIDOR)) {
         return false;
     }
     if (outline->kind == OUTLINE_BROKEN) {
-        return border.most == 0 && outline->is_regular && !is_negative;
+        return border.most == 0 && outline->is_regular;
     }
-    return outline->kind == OUTLINE_CLOSED &&
-           (!is_negative || (outline->is_whole && 5 * outline->corridor >= 2 * outline->pitch &&
-                             openings <= 2 && (openings == 2 || !is_walled))) &&
-           (openings == 2 || outline->is_regular || border.most == 0);
+    return outline->opening_count == 2 ||
+           ((outline->is_regular || border.most == 0) &&
+            2 * outline->pitch <= (is_walled ? 5 : 10) * outline->corridor + 2 &&
+            (!is_walled || outline->opening_count > 0 || outline->winding >= 4));
+}
+
+/* In a negative, the walls of any maze make corridors, but narrow ones, or with no way out. */
+static bool is_convincing_negative(const Outline *outline, BorderWall border) {
+    return outline->kind == OUTLINE_CLOSED && outline->is_whole &&
+           5 * outline->corridor >= 2 * outline->pitch &&
+           (outline->opening_count == 2 || (outline->opening_count < 2 && border.least < 0.5));
 }
 
 static SeenMaze look(Recogniser *recogniser, const Bitmap *dark, bool is_negative) {
     Analysis *analysis = recogniser->analysis;
     Outline outline = {0};
     outline_find(analysis, dark, &outline);
+    recogniser->readings++;
     BorderWall border = border_wall(dark);
     SeenMaze seen = {0};
     recogniser->saw_lines_on_margin |= !is_negative && border.most == 0 && outline.winding >= 1.5;
-    if (analysis->status == MAZED_OK && is_convincing(&outline, border, is_negative)) {
+    if (analysis->status == MAZED_OK && is_convincing(&outline, border) &&
+        (!is_negative || is_convincing_negative(&outline, border))) {
         Marks marks = place_marks(recogniser, &outline, border.least < 0.5);
         seen = (SeenMaze){.outline = outline.kind,
                           .corridor = outline.corridor,
@@ -249,7 +259,9 @@ static void try_walls(Recogniser *recogniser, Bitmap *dark, bool is_negative) {
 }
 
 static bool is_settled(const Recogniser *recogniser) {
-    return recogniser->analysis->status != MAZED_OK || rank_of(recogniser->best) == SOLVABLE;
+    return recogniser->analysis->status != MAZED_OK || rank_of(recogniser->best) == SOLVABLE ||
+           recogniser->readings >=
+               ASSURED_READINGS + PIXELS_FOR_MORE_READINGS / image_pixel_count(recogniser->image);
 }
 
 /* Closes the hairline gaps that smoothing and scanning leave where two lines meet. */
@@ -261,40 +273,60 @@ static void seal_cracks(Analysis *analysis, Bitmap *dark) {
     }
 }
 
-static void try_tone(Recogniser *recogniser, Tone tone) {
+/* Tries the pixels at or below a threshold as walls, unless they are `last`, which they become. */
+static void try_threshold(Recogniser *recogniser, const uint8_t *levels, int threshold, bool seals,
+                          Bitmap *last) {
     Analysis *analysis = recogniser->analysis;
     const Image *image = recogniser->image;
-    const uint8_t *levels = tone_levels(analysis, image, tone);
-    Contrast contrast;
-    if (levels && tone_contrast(image, levels, &contrast)) {
-        int span = contrast.floor - contrast.wall;
-        const int thresholds[] = {(contrast.faint_wall + 2 * contrast.floor) / 3,
-                                  contrast.wall + span * 9 / 20, contrast.wall + span / 4};
-        Bitmap last = {0};
-        for (size_t i = 0; i < COUNT_OF(thresholds) && !is_settled(recogniser); i++) {
-            Bitmap dark = bitmap_of_dark(analysis, levels, image->rows, image->cols, thresholds[i]);
-            recogniser->erasure = tone == TONE_NEGATIVE ? ERASE_FROM_DARK_FLOOR
-                                  : i > 0               ? ERASE_FROM_BRIGHT_FLOOR
-                                                        : ERASE_SPARINGLY;
-            marks_erase(analysis, &recogniser->marks, image, recogniser->erasure, &dark);
-            if (i + 1 < COUNT_OF(thresholds)) {
-                seal_cracks(analysis, &dark);
-            }
-            if (!bitmap_equal(&dark, &last) || (i == 1 && recogniser->marks.count > 0)) {
-                bitmap_free(&last);
-                last = bitmap_copy(analysis, &dark);
-                try_walls(recogniser, &dark,
-                          tone == TONE_NEGATIVE && !recogniser->rules.floor_is_given);
-            }
-            bitmap_free(&dark);
-        }
-        bitmap_free(&last);
+    if (is_settled(recogniser)) {
+        return;
     }
-    tone_free(image, levels);
+    Bitmap dark = bitmap_of_dark(analysis, levels, image->rows, image->cols, threshold);
+    marks_erase(analysis, &recogniser->marks, image, recogniser->erasure, &dark);
+    bool may_be_oversealed =
+        !seals && (rank_of(recogniser->best) > NO_MAZE || border_wall(&dark).most == 0);
+    if (!bitmap_equal(&dark, last) || may_be_oversealed) {
+        bitmap_free(last);
+        *last = bitmap_copy(analysis, &dark);
+        if (seals) {
+            seal_cracks(analysis, &dark);
+        }
+        try_walls(recogniser, &dark,
+                  recogniser->erasure == ERASE_FROM_DARK_FLOOR &&
+                      !recogniser->rules.floor_is_given);
+    }
+    bitmap_free(&dark);
+}
+
+static void try_tone(Recogniser *recogniser, Tone tone) {
+    const uint8_t *levels = tone_levels(recogniser->analysis, recogniser->image, tone);
+    Contrast contrast;
+    Bitmap last = {0};
+    if (levels && tone_contrast(recogniser->image, levels, &contrast)) {
+        int strictest = (contrast.faint_wall + 2 * contrast.floor) / 3;
+        int span = contrast.floor - contrast.wall;
+        if (recogniser->marks.count > 0 && tone != TONE_NEGATIVE) {
+            recogniser->erasure = ERASE_SPARINGLY;
+            try_threshold(recogniser, levels, strictest, true, &last);
+            bitmap_free(&last);
+        }
+        recogniser->erasure =
+            tone == TONE_NEGATIVE ? ERASE_FROM_DARK_FLOOR : ERASE_FROM_BRIGHT_FLOOR;
+        try_threshold(recogniser, levels, strictest, true, &last);
+        try_threshold(recogniser, levels, contrast.wall + span * 9 / 20, true, &last);
+        try_threshold(recogniser, levels, contrast.wall + span / 4, false, &last);
+        if (rank_of(recogniser->best) <= NO_OUTLINE) { /* pale walls, beside black captions */
+            try_threshold(recogniser, levels, contrast.floor - span / 10, true, &last);
+        }
+    }
+    bitmap_free(&last);
+    tone_free(recogniser->image, levels);
 }
 
 static void try_tones(Recogniser *recogniser, const Bitmap *walls, const Contrast *contrast) {
-    bool is_negative = border_wall(walls).least == 1;
+    BorderWall border = border_wall(walls);
+    bool is_mostly_dark = bitmap_count(walls) > image_pixel_count(recogniser->image) * 2 / 5;
+    bool is_negative = border.least == 1;
     bool has_colour = recogniser->marks.has_spread_colour;
     const struct {
         Tone tone;
@@ -304,7 +336,7 @@ static void try_tones(Recogniser *recogniser, const Bitmap *walls, const Contras
         {TONE_PAPER, has_colour},
         {TONE_NEGATIVE, is_negative},
         {TONE_BRIGHTNESS, true},
-        {TONE_NEGATIVE, !is_negative && border_wall(walls).most > 0},
+        {TONE_NEGATIVE, !is_negative && border.most > 0 && is_mostly_dark},
         {TONE_COLOURLESS, has_colour},
         {TONE_EVEN_LIGHT, contrast->is_uneven && is_negative},
     };

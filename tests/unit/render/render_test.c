@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "grid/route.h"
 #include "render/ink.h"
+#include "render/layout.h"
 #include "support/faults.h"
 #include "support/grids.h"
 #include "support/suite.h"
@@ -76,8 +77,8 @@ static Pixels pixels_of(const Scene *scene) {
     pixels.image.format = PNG_FORMAT_RGB;
     pixels.rgb = memory_alloc((size_t)pixels.image.width * pixels.image.height, 3);
     ck_assert(png_image_finish_read(&pixels.image, NULL, pixels.rgb, 0, NULL));
-    pixels.scale = pixels.image.width / (size_t)scene->grid->cols;
-    ck_assert_uint_eq(pixels.image.height, pixels.scale * (size_t)scene->grid->rows);
+    pixels.scale = (size_t)(pixels.image.width / layout_size(scene->grid).x);
+    ck_assert_uint_eq(pixels.image.height, ceil(layout_size(scene->grid).y * (double)pixels.scale));
     buffer_free(&file);
     return pixels;
 }
@@ -119,6 +120,82 @@ START_TEST(png_shows_every_wall_at_any_size) {
                             grid_cell_is_open(grid, cell),
                         "size %zu differs at %d, %d", i, cell.row, cell.col);
             }
+        }
+        memory_free(pixels.rgb);
+        mazed_grid_free(grid);
+    }
+}
+END_TEST
+
+/* The route takes the link, crosses the wrapped edge, and goes down a ledge. */
+static MazedGrid *small_world(MazedRoute *route) {
+    MazedGrid *grid = grid_drawn("..../....");
+    mazed_grid_fence(grid, (MazedArea){{0, 1}, {0, 1}}, MAZED_RIGHT, MAZED_BLOCKS_BOTH);
+    mazed_grid_fence(grid, (MazedArea){{0, 0}, {0, 0}}, MAZED_DOWN, MAZED_BLOCKS_IN);
+    mazed_grid_one_way(grid, (MazedArea){{1, 2}, {1, 3}}, MAZED_LEFT);
+    mazed_grid_link(grid, &(MazedLink){{1, 1}, {0, 3}, .one_way = true}, 1);
+    mazed_grid_set_wrap(grid, MAZED_WRAP_HORIZONTAL);
+    route_start(route, grid, (MazedCell){1, 1});
+    route_add_move(route, WAY_LINK, (MazedCell){0, 3});
+    route_add_move(route, RIGHT, (MazedCell){0, 0});
+    route_add_move(route, DOWN, (MazedCell){1, 0});
+    return grid;
+}
+
+START_TEST(a_world_shows_in_each_format) {
+    MazedRoute route = {0};
+    MazedGrid *grid = small_world(&route);
+    Scene scene = {.grid = grid, .route = &route};
+    assert_text(&scene, "+   +   +   +   +\n"
+                        "* *     |     a *\n"
+                        "+-v-+   +   +   +\n"
+                        "  *   a   <   <  \n"
+                        "+   +   +   +   +\n");
+    Pixels pixels = pixels_of(&scene);
+    ck_assert(shows(&pixels, 0.2, 2, INK_WALL) && shows(&pixels, 1.8, 2, INK_OPEN));
+    ck_assert(shows(&pixels, 1.5, 3.33, INK_ARROW) && shows(&pixels, 1.5, 3.7, INK_ONE_WAY));
+    ck_assert(shows(&pixels, 1.85, 1.5, INK_LINK) && shows(&pixels, 0.5, 1.5, INK_OPEN));
+    ck_assert(shows(&pixels, 0.5, 3.99, INK_ROUTE) && shows(&pixels, 0.5, 0, INK_ROUTE));
+    memory_free(pixels.rgb);
+    Buffer svg = rendered(&scene, PICTURE_SVG);
+    static const char *const PARTS[] = {"\"fence\"", "\"one-way\"", "\"link\"",
+                                        "\"jump\"",  "\"wrap\"",    "h0.5M-0.5 0h0.5v1\""};
+    for (size_t i = 0; i < COUNT_OF(PARTS); i++) {
+        ck_assert_msg(strstr(svg.data, PARTS[i]), "no %s", PARTS[i]);
+    }
+    buffer_free(&svg);
+    route_free(&route);
+    mazed_grid_free(grid);
+}
+END_TEST
+
+START_TEST(a_line_drawing_keeps_its_style) {
+    MazedGrid *grid = grid_drawn("..");
+    mazed_grid_fence(grid, (MazedArea){{0, 0}, {0, 1}}, MAZED_UP | MAZED_LEFT, MAZED_BLOCKS_BOTH);
+    Scene scene = {.grid = grid, .sources = {corners, 1}, .lines = {LINES_DASHES, 2, 'o'}};
+    assert_text(&scene, "o--o--o\n|S |   \no  o  o\n");
+    scene.lines = (LineStyle){LINES_BOX, .room_width = 1};
+    assert_text(&scene, "┌─┬─╴\n│S│  \n╵ ╵ ·\n");
+    mazed_grid_free(grid);
+}
+END_TEST
+
+START_TEST(hexagons_are_staggered_and_touch_their_neighbours) {
+    static const char *const TEXTS[] = {NULL, ". # \n # .\n", " . #\n# . \n",
+                                        ".  \n  #\n#  \n  .\n", "  #\n.  \n  .\n#  \n"};
+    for (MazedHex hex = MAZED_HEX_ODD_R; hex <= MAZED_HEX_EVEN_Q; hex++) {
+        MazedGrid *grid = grid_drawn(".#/#.");
+        mazed_grid_set_hex(grid, hex);
+        assert_text(&(Scene){.grid = grid}, TEXTS[hex]);
+        Pixels pixels = pixels_of(&(Scene){.grid = grid});
+        MazedCell wall = {0, 1};
+        for (Direction way = 0; way <= DOWN_LEFT; way++) {
+            Point from = layout_centre(grid, wall);
+            Point step = point_way(from, layout_centre(grid, hex_step(hex, wall, way)));
+            Point inside = point_along(from, step, 0.45);
+            ck_assert(!hex_has_direction(hex, way) ||
+                      (fabs(point_length(step) - 1) < 1e-9 &&
+                       shows(&pixels, inside.y, inside.x, INK_WALL)));
         }
         memory_free(pixels.rgb);
         mazed_grid_free(grid);
@@ -211,19 +288,32 @@ static void assert_survives_faults(const Scene *scene, PictureFormat format) {
 START_TEST(any_allocation_may_fail) {
     MazedGrid *small = grid_drawn(DRAWING);
     MazedGrid *large = grid_generated(&(Random){5}, LAYOUT_ROOMS, 14, 1200, true);
+    MazedRoute route = {0};
+    MazedGrid *world = small_world(&route);
+    Scene seen = route_scene(small);
+    seen.backdrop = &(Image){.rows = 3, .cols = 5, .levels = (uint8_t[15]){0}};
+    seen.corridor = 3;
+    seen.blocked.count = 0;
     for (PictureFormat format = PICTURE_TEXT; format <= PICTURE_PNG; format++) {
-        Scene scenes[] = {route_scene(small), route_scene(large), {.grid = small, .field = FIELD}};
+        Scene scenes[] = {route_scene(small),
+                          route_scene(large),
+                          seen,
+                          {.grid = small, .field = FIELD},
+                          {.grid = world, .route = &route, .lines.kind = LINES_BOX}};
         for (size_t i = 0; i < COUNT_OF(scenes); i++) {
             assert_survives_faults(&scenes[i], format);
         }
     }
     mazed_grid_free(small);
     mazed_grid_free(large);
+    mazed_grid_free(world);
+    route_free(&route);
 }
 END_TEST
 
 SUITE("pictures", text_has_a_character_for_each_thing,
       coloured_text_keeps_its_characters_and_resets_each_line, png_tells_things_apart_by_shape_too,
-      png_shows_every_wall_at_any_size, scales_can_be_read_in_grey,
-      svg_of_a_small_maze_is_all_strokes, large_pictures_stay_small_and_heed_the_deadline,
-      any_allocation_may_fail)
+      png_shows_every_wall_at_any_size, a_world_shows_in_each_format,
+      a_line_drawing_keeps_its_style, hexagons_are_staggered_and_touch_their_neighbours,
+      scales_can_be_read_in_grey, svg_of_a_small_maze_is_all_strokes,
+      large_pictures_stay_small_and_heed_the_deadline, any_allocation_may_fail)

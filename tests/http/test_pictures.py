@@ -1,0 +1,255 @@
+"""Pictures of mazes: each format, the maze that a person sees, hints, and the solved picture."""
+
+import io
+import math
+import random
+import struct
+import urllib.parse
+
+import pytest
+from PIL import Image, ImageDraw, ImageOps
+
+from maze_pictures import OUTLINES, TILINGS, Drawing, Maze, saved
+
+ORANGE = (0xd5, 0x5e, 0)
+
+
+def solve(server, picture, **query):
+    return server.post("/v1/solve", picture, query={"output": "path"} | query)
+
+
+def assert_solved(server, drawing, format="PNG", **options):
+    answer = solve(server, drawing.saved(format, **options)).ok()
+    assert drawing.fault(answer) is None
+    assert "hint" not in answer
+    return answer
+
+
+def point(x, y):
+    return f"{int(y)},{int(x)}"
+
+
+def cells_of(server, picture):
+    """As text, with the ends painted over."""
+    text = server.post("/v1/solve?read=cells&source=0,0&destination=0,0", picture,
+                       headers={"Accept": "text/plain"}).text
+    return text.replace("S", "?", 1).split()
+
+
+def blocks():
+    """Black and white, with no symmetry, in JPEG's blocks."""
+    chance = random.Random(1)
+    image = Image.new("L", (5, 3))
+    image.putdata([chance.choice([0, 255]) for _ in range(15)])
+    return image.resize((40, 24), Image.NEAREST)
+
+
+def text_of(image):
+    text = "".join("#."[level > 127] for level in image.convert("L").getdata())
+    text = "?" + text[1:]
+    return [text[i:i + image.width] for i in range(0, len(text), image.width)]
+
+
+@pytest.mark.parametrize("format, mode, options", [
+    ("JPEG", "L", {}), ("JPEG", "RGB", {}), ("JPEG", "CMYK", {}),
+    ("JPEG", "RGB", {"progressive": True}),
+    ("GIF", "P", {"interlace": False}), ("GIF", "P", {"interlace": True}),
+    ("BMP", "1", {}), ("BMP", "P", {}), ("BMP", "RGB", {}), ("BMP", "RGBA", {}),
+    ("WEBP", "RGB", {}), ("WEBP", "RGB", {"lossless": True}),
+])
+def test_each_format_gives_the_same_cells(server, format, mode, options):
+    picture = saved(blocks().convert(mode), format, **options)
+    assert cells_of(server, picture) == text_of(blocks())
+    solve(server, picture[:len(picture) * 3 // 4]).problem(400, "unreadable_file")
+
+
+@pytest.mark.parametrize("format", ["PNG", "GIF", "WEBP", "BMP"])
+def test_transparency_lies_on_white(server, format):
+    shape = ImageOps.expand(blocks(), (0, 2000), 255)  # more than one band of a BMP is clear
+    image = Image.new("RGBA", shape.size)
+    image.putalpha(ImageOps.invert(shape))
+    assert cells_of(server, saved(image, format)) == text_of(shape)
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_photograph_is_turned_upright(server, orientation):
+    exif = Image.Exif()
+    exif[0x112] = orientation
+    picture = saved(blocks(), "JPEG", exif=exif)
+    upright = ImageOps.exif_transpose(Image.open(io.BytesIO(picture)))
+    assert cells_of(server, picture) == text_of(upright)
+
+
+@pytest.mark.parametrize("format", ["JPEG", "GIF", "BMP", "WEBP"])
+def test_the_size_is_checked_first(start_server, format):
+    picture = saved(Image.effect_noise((100, 100), 50), format)
+    refusal = solve(start_server("--max-cells", "9999"), picture[:1200]).problem(413, "too_large")
+    assert "--max-cells" in refusal["detail"]
+
+
+def test_what_cannot_be_decoded_is_named(server):
+    compressed = bytearray(saved(blocks(), "BMP"))
+    struct.pack_into("<I", compressed, 30, 1)
+    moving = saved(blocks(), "WEBP", save_all=True, append_images=[ImageOps.flip(blocks())])
+    for picture, word in [(bytes(compressed), "compressed"), (moving, "animation")]:
+        assert word in solve(server, picture).problem(400, "unreadable_file")["detail"]
+
+
+@pytest.mark.parametrize("tiling, outline", [(tiling, "box") for tiling in TILINGS] + [
+    (tiling, outline) for tiling in ("squares", "hexagons") for outline in list(OUTLINES)[1:]])
+def test_an_outline_may_have_any_shape(server, tiling, outline):
+    for seed in range(2):
+        assert_solved(server, Drawing(Maze(seed, tiling, outline), pitch=20, smooth=seed))
+
+
+@pytest.mark.parametrize("pitch, wall, margin", [
+    (2, 1, 1), (2, 1, 9), (4, 2, 3), (5, 1, 0), (11.3, 0.75, 5), (12, 8, 20), (60, 2, 200)])
+def test_walls_and_margins_may_have_any_width(server, pitch, wall, margin):
+    assert_solved(server, Drawing(Maze(3), pitch, wall, margin, smooth=wall < 1))
+
+
+@pytest.mark.parametrize("format, quality", [("PNG", 0), ("JPEG", 30), ("WEBP", 50)])
+@pytest.mark.parametrize("effect", ["caption", "watermark", "frame", "blur", "shade", "negative"])
+def test_what_is_no_wall_does_no_harm(server, effect, format, quality):
+    drawing = Drawing(Maze(4), pitch=17.4, smooth=True)
+    assert_solved(server, getattr(drawing, effect)(), format, quality=quality)
+
+
+@pytest.mark.parametrize("ink, paper", [
+    ("navy", "white"), ("skyblue", "white"), ("#ccc", "white"), ("red", "black"),
+    ("darkgreen", "khaki")])
+def test_walls_may_have_any_colour(server, ink, paper):
+    assert_solved(server, Drawing(Maze(5), ink=ink, paper=paper), "JPEG")
+
+
+def test_a_pale_watermark_opens_no_wall(server):
+    assert_solved(server, Drawing(Maze(6), wall=3).watermark("white"))
+
+
+@pytest.mark.parametrize("colours", [("red", "lime"), ("red", "blue"), ("green", "blue")])
+@pytest.mark.parametrize("openings, radius, format", [
+    (0, 0.25, "PNG"), (2, 0.44, "PNG"), (0, 0.44, "JPEG"), (3, 0.25, "JPEG")])
+def test_two_marks_are_the_ends_in_order(server, colours, openings, radius, format):
+    drawing = Drawing(Maze(7, openings=openings), pitch=20).mark(colours, radius)
+    answer = assert_solved(server, drawing, format)
+    assert math.dist(answer["source"][::-1], drawing.ends[0]) < 3
+
+
+def test_marks_may_be_outlined_or_stand_outside(server):
+    assert_solved(server, Drawing(Maze(8, openings=0), pitch=24).mark(outline="black"))
+    drawing = Drawing(Maze(8))
+    for (x, y), colour in zip(drawing.ends, ["green", "red"]):
+        x, y = (14 if axis < 32 else axis + 17 if axis > 220 else axis for axis in (x, y))
+        ImageDraw.Draw(drawing.image).ellipse([x - 6, y - 6, x + 6, y + 6], colour)
+    assert math.dist(assert_solved(server, drawing)["source"][::-1], drawing.ends[1]) < 3
+
+
+def test_one_opening_leads_to_the_centre(server):
+    drawing = Drawing(Maze(9, "rings", openings=1), pitch=20, smooth=True)
+    answer = solve(server, drawing.saved()).ok()
+    drawing.ends[1:] = [drawing.pixel((6, 6))]
+    drawing.way = drawing.maze.rooms_between(drawing.way[0], 0)
+    assert drawing.fault(answer) is None
+    assert "centre" in answer["hint"]
+
+
+def test_a_maze_without_a_solution_has_none(server):
+    drawing = Drawing(Maze(10), smooth=True)
+    rooms = [drawing.maze.rooms[room] for room in drawing.way]
+    ImageDraw.Draw(drawing.image).polygon(list(map(drawing.pixel, rooms[len(rooms) // 2])), "black")
+    assert solve(server, drawing.saved("JPEG")).ok()["reason"] == "no_path"
+
+
+@pytest.mark.parametrize("openings, found", [(0, "no opening"), (3, "3 openings")])
+def test_ends_that_cannot_be_told_are_asked_for(server, openings, found):
+    drawing = Drawing(Maze(11, openings=openings))
+    picture = drawing.saved()
+    refusal = solve(server, picture).problem(422, "missing_field")
+    assert found in refusal["detail"]
+    drawing.mark()
+    ends = {"source": point(*drawing.ends[0]), "destination": point(*drawing.ends[1])}
+    assert drawing.fault(solve(server, picture, **ends, **refusal["hint_options"]).ok()) is None
+    assert_solved(server, drawing)
+
+
+def test_given_ends_keep_cells_and_their_hints_lead_inside(server):
+    drawing = Drawing(Maze(12))
+    picture = drawing.saved()
+    outside = [[axis - 12 if axis < 32 else axis + 12 if axis > 220 else axis for axis in end]
+               for end in drawing.ends]
+    query = {"source": point(*outside[0]), "destination": point(*outside[1])}
+    as_cells = solve(server, picture, read="cells", **query).ok()
+    answer = solve(server, picture, **query).ok()
+    assert answer["path"] == as_cells["path"] and "hint" not in as_cells
+    assert answer["hint_options"] == {"read": "maze"}
+    while "hint_options" in answer:
+        query |= answer["hint_options"]
+        answer = solve(server, picture, **query).ok()
+    assert drawing.fault(answer) is None and "hint" not in answer
+
+
+def test_a_map_is_stored_as_cells_unless_asked(server):
+    drawing = Drawing(Maze(13))
+    assert server.post("/v1/maps", drawing.saved()).json["hint_options"] == {"read": "maze"}
+    stored = server.post("/v1/maps?read=maze", drawing.saved()).json
+    assert drawing.fault(server.solve(map=stored["id"], output=["path"])) is None
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_what_is_no_maze_reads_as_cells(server, seed):
+    chance = random.Random(seed)
+    image = Image.new("L", (120, 90), 255)
+    draw = ImageDraw.Draw(image)
+    for _ in range(chance.choice([2, 12, 40])):
+        x, y = chance.randrange(3, 100), chance.randrange(3, 70)
+        box = [x, y, x + chance.randrange(1, 17), y + chance.randrange(1, 17)]
+        chance.choice([draw.rectangle, draw.ellipse])(box, 0)
+    if seed % 3 == 0:
+        image = Drawing(Maze(seed), pitch=2 + seed, wall=1 + seed // 6, margin=0).image
+    picture = saved(image)
+    assert solve(server, picture).ok() == solve(server, picture, read="cells").ok()
+
+
+def test_a_robots_map_gets_its_threshold(server):
+    image = Image.new("L", (9, 9), 254)
+    ImageDraw.Draw(image).line([4, 0, 4, 7], 205)
+    query = {"source": "0,0", "destination": "0,8"}
+    options = solve(server, saved(image), **query).ok()["hint_options"]
+    answer = solve(server, saved(image), **query, **options).ok()
+    assert answer["length"] == 24 and "hint" not in answer
+
+
+@pytest.mark.parametrize("query", ["", "source=0,0&destination=2,0", "read=cells"])
+@pytest.mark.parametrize("end_colour", ["white", "blue"])
+def test_a_red_start_pixel_is_opened_by_its_hint(server, query, end_colour):
+    image = Image.new("RGB", (5, 3), "white")
+    ImageDraw.Draw(image).line([0, 1, 3, 1], "black")
+    image.putpixel((0, 0), (255, 0, 0))
+    image.paste(end_colour, (0, 2, 1, 3))
+    query = dict(urllib.parse.parse_qsl(query))
+    answer = solve(server, saved(image), **query).ok()
+    if query or end_colour == "white":
+        assert "open" not in answer["hint_options"]
+        answer = solve(server, saved(image), **query | answer["hint_options"]).ok()
+    assert answer["length"] == (10 if answer["destination"] == [2, 0] else 6)
+
+
+def test_walls_too_pale_for_cells_get_a_threshold(server):
+    image = Image.new("L", (20, 20), 250)
+    ImageDraw.Draw(image).rectangle([5, 0, 8, 19], 180)
+    options = solve(server, saved(image)).ok()["hint_options"]
+    assert solve(server, saved(image), **options).ok()["reason"] == "no_path"
+
+
+@pytest.mark.parametrize("tiling", ["squares", "rings"])
+def test_the_route_is_drawn_on_the_picture_clear_of_its_walls(server, tiling):
+    drawing = Drawing(Maze(14, tiling), pitch=24, paper="wheat").caption()
+    answer = server.post("/v1/solve", drawing.saved(), headers={"Accept": "image/png"})
+    solved = Image.open(io.BytesIO(answer.body)).resize(drawing.size, Image.NEAREST)
+    pairs = list(zip(drawing.image.getdata(), solved.getdata()))
+    assert sum(old == new for old, new in pairs) > 0.8 * len(pairs)
+    assert not any(old == (0, 0, 0) and new == ORANGE for old, new in pairs)
+    line = [divmod(i, solved.width) for i, (_, new) in enumerate(pairs) if new == ORANGE]
+    assert set(drawing.way[1:-1]) <= drawing.rooms_near((x, y) for y, x in line)
+    svg = server.post("/v1/solve", drawing.saved(), headers={"Accept": "image/svg+xml"}).text
+    assert "<image" in svg and 'class="route"' in svg
