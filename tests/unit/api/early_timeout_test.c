@@ -9,6 +9,7 @@ static uint64_t timeout_around_maze(const char *before, const char *after) {
         buffer_append_text(&body, "1,");
     }
     buffer_append_text(&body, after);
+    api_init();
     ApiRequest request = {.body = buffer_text(&body), .body_size = body.size};
     uint64_t timeout_ms = early_timeout_ms(&request);
     buffer_free(&body);
@@ -41,6 +42,7 @@ START_TEST(only_the_requests_own_timeout_is_found) {
 
 START_TEST(the_query_string_is_read_too) {
     ApiOption options[] = {{"open", 4, "0", 1}, {"timeout_ms", 10, "40", 2}};
+    api_init();
     ApiRequest request = {.body = "", .options = options, .option_count = COUNT_OF(options)};
     ck_assert_uint_eq(early_timeout_ms(&request), 40);
 }
