@@ -154,7 +154,12 @@ MazedStatus distances_build(Distances *distances, const FleetGraph *graph, const
     TableJob job = {distances, graph, sources,
                     goals,     count, TILES_PER_PART / graph->tile_count + 1};
     size_t parts = (count + job.agents_per_part - 1) / job.agents_per_part;
-    return team_run(context, fill_tables, &job, parts);
+    MazedStatus status = team_run(context, fill_tables, &job, parts);
+    for (size_t agent = 0; status == MAZED_OK && agent < count; agent++) {
+        int32_t alone = distances->alone[agent];
+        distances->longest = alone > distances->longest ? alone : distances->longest;
+    }
+    return status;
 }
 
 void distances_free(Distances *distances) {

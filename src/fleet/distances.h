@@ -24,6 +24,7 @@ typedef struct {
     uint16_t *residues;   /* by agent and vertex */
     uint16_t *nearest;    /* by agent and tile: no cell of the tile is nearer to the goal */
     int32_t *alone;       /* by agent: from its source, or -1 */
+    int32_t longest;      /* of those */
 } Distances;
 
 /* All the memory is taken before any work is done. Free them, after a failure too. */

@@ -1,10 +1,11 @@
 /* One bad move, such as a drop from a ledge, can keep a depth-first search busy for ever. So LaCAM
  * is started afresh with more and more patience, which keeps it complete. Nor can it ever exhaust
  * the states of a large fleet, but if two of its agents cannot pass each other even when alone,
- * there is no solution. */
+ * there is no solution. Among one-way moves, where a pushed agent must go all the way round and
+ * pushes others in turn, rerouting gets as much time as LaCAM. */
 #include "fleet/first_solution.h"
 
-#include "fleet/lacam.h"
+#include "fleet/rerouting.h"
 
 static MazedStatus is_pair_stuck(const Instance *instance, Agent one, Agent other, LacamRun run,
                                  const MazedContext *context, bool *is_stuck) {
@@ -34,6 +35,10 @@ MazedStatus find_first_solution(const Instance *instance, const MazedContext *co
             status =
                 is_pair_stuck(instance, run.suspects[0], run.suspects[i], run, context, &is_over);
             is_over |= status != MAZED_OK;
+        }
+        if (!is_over && !instance->graph.is_symmetric) {
+            status = plan_by_rerouting(instance, run, solution);
+            is_over = status != MAZED_OK || solution->paths;
         }
         if (is_over) {
             return status;

@@ -229,12 +229,8 @@ static ConfigId explore(Lacam *lacam) {
 }
 
 LacamRun lacam_run_of(const Instance *instance, TimeLimit limit) {
-    int32_t longest = 0;
-    for (size_t agent = 0; agent < instance->count; agent++) {
-        int32_t alone = instance->distances.alone[agent];
-        longest = alone > longest ? alone : longest;
-    }
-    return (LacamRun){.most_steps = FEWEST_STEPS + STEPS_PER_MOVE * (uint64_t)longest,
+    return (LacamRun){.most_steps =
+                          FEWEST_STEPS + STEPS_PER_MOVE * (uint64_t)instance->distances.longest,
                       .limit = limit};
 }
 

@@ -95,14 +95,8 @@ static void include_met(Choosing *choosing, Agent agent, int32_t step) {
     Vertex vertex = path->vertices[step];
     while (step++ < path->length && vertex != choosing->instance->goals[agent] &&
            !is_full(choosing)) {
-        size_t count = edges_from(&choosing->instance->graph.forward, vertex, choosing->options);
-        size_t nearer = 0;
-        for (size_t i = 0; i < count; i++) {
-            Vertex next = choosing->options[i];
-            choosing->options[nearer] = next;
-            nearer += agent_rise(choosing->instance, agent, vertex, next) < 0;
-        }
-        Vertex next = choosing->options[rng_below(choosing->rng, nearer)];
+        Vertex next =
+            step_nearer(choosing->instance, agent, vertex, choosing->options, choosing->rng);
         if (next != path->vertices[step]) {
             include(choosing, reservations_agent_at(table, next, step));
         }

@@ -131,6 +131,44 @@ START_TEST(plans_on_any_world_pass_the_checker) {
     ck_assert_int_gt(improved, 20);
 }
 
+/* Shelves of 2 by 10 cells. With `one_way_kinds` at 1 the aisles along them are one-way, and at 2
+ * the crossings between them are too. */
+static void open_warehouse(FleetTrial *trial, int one_way_kinds, size_t agents) {
+    enum { ROWS = 19, COLS = 45 };
+    MazedGrid *grid = mazed_grid_new(ROWS, COLS);
+    for (int32_t i = 0; i < ROWS * COLS; i++) {
+        if (i / COLS % 3 == 0 || i % COLS % 11 == 0) {
+            mazed_grid_open(grid, (MazedCell){i / COLS, i % COLS}, 1);
+        }
+    }
+    fleet_trial_open(trial, &(Random){1}, grid, false, agents);
+    mazed_map_free(trial->map);
+    ReferenceWorld *world = &trial->world;
+    for (int32_t i = 0; i < (one_way_kinds == 2 ? 10 : 7 * one_way_kinds); i++) {
+        int32_t side = i < 7 ? 1 + 2 * (i % 2) : 2 * (i % 2);
+        MazedArea area = i < 7 ? (MazedArea){{3 * i, 0}, {3 * i, COLS - 1}}
+                               : (MazedArea){{0, 11 * (i - 6)}, {ROWS - 1, 11 * (i - 6)}};
+        world->one_way[world->one_way_count].area = area;
+        world->one_way[world->one_way_count++].direction = "DRUL"[side];
+        mazed_grid_one_way(grid, area, (MazedSide)(1 << side));
+    }
+    trial->map = mazed_map_new(grid, mazed_default_rules(), (MazedCells){0});
+}
+
+/* Each needs its own technique: swaps, entering deepest first, and rerouting. */
+START_TEST(one_wide_aisles_are_solved) {
+    static const size_t AGENTS[] = {96, 96, 50};
+    for (int kinds = 0; kinds < 3; kinds++) {
+        FleetTrial trial;
+        MazedFleetResult result = {0};
+        open_warehouse(&trial, kinds, AGENTS[kinds]);
+        ck_assert_int_eq(ask(&trial, 0, &ALONE, &result), MAZED_OK);
+        fleet_check(&trial, &result);
+        mazed_fleet_result_free(&result);
+        fleet_trial_close(&trial);
+    }
+}
+
 START_TEST(two_who_cannot_pass_are_found_in_a_crowd) {
     MazedAgent agents[14] = {{{0, 0}, {0, 7}}, {{0, 7}, {0, 0}}};
     for (int32_t i = 0; i < 12; i++) {
@@ -235,6 +273,7 @@ START_TEST(each_allocation_may_fail) {
 }
 
 SUITE("fleet", tiny_fleets_agree_with_brute_force, plans_on_any_world_pass_the_checker,
-      two_who_cannot_pass_are_found_in_a_crowd, the_agent_at_fault_is_named,
-      a_bad_argument_gets_a_status, the_deadline_brings_the_best_plan_so_far,
-      abandoning_ends_an_improvement, each_allocation_may_fail)
+      one_wide_aisles_are_solved, two_who_cannot_pass_are_found_in_a_crowd,
+      the_agent_at_fault_is_named, a_bad_argument_gets_a_status,
+      the_deadline_brings_the_best_plan_so_far, abandoning_ends_an_improvement,
+      each_allocation_may_fail)
