@@ -3,9 +3,9 @@
 #include "api/call.h"
 #include "api/early_timeout.h"
 #include "api/hints/write.h"
-#include "api/live_subject.h"
+#include "api/live_request.h"
 #include "api/maze/tiled_json.h"
-#include "api/subject.h"
+#include "api/request_map.h"
 #include "base/memory.h"
 
 /* JSON of this size decodes in about a tenth of a millisecond at worst. */
@@ -76,7 +76,7 @@ static void release_work(ApiCall *call) {
         operation->release(call->question);
     }
     call->question = NULL;
-    subject_release(call);
+    request_map_release(call);
     json_parser_clear(&call->parser);
 }
 

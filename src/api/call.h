@@ -26,7 +26,7 @@ typedef struct {
     Maze own_maze;   /* the request's, or an overlay of the stored one with the request's changes */
     Picture picture; /* of the maze, if it came as one */
     MazedMap *own_map;
-} Subject;
+} RequestMap;
 
 struct ApiCall {
     const ApiService *service;
@@ -41,7 +41,7 @@ struct ApiCall {
     JsonParser parser;
     JsonBody json;
     Value fields[FIELD_COUNT];
-    Subject subject;
+    RequestMap map;
     void *question; /* the operation's own, zeroed at first */
     uint64_t phase_began_ns;
 };

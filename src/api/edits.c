@@ -37,7 +37,7 @@ bool read_edits(ApiCall *call, EditList *edits) {
     edits->items = memory_zeroed(edits->count, sizeof *edits->items);
     bool ok = edits->items || problem_no_memory(call->problem);
     for (Value item = value_first(field); ok && item.node; value_next(&item)) {
-        ok = read_edit(&item, &call->subject.coordinates, &edits->items[item.index], call->problem);
+        ok = read_edit(&item, &call->map.coordinates, &edits->items[item.index], call->problem);
     }
     return ok;
 }

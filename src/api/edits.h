@@ -10,7 +10,7 @@ typedef struct {
     size_t count;
 } EditList;
 
-/* In the subject's coordinates. The list stays empty if the field is absent. */
+/* In the map's coordinates. The list stays empty if the field is absent. */
 bool read_edits(ApiCall *call, EditList *edits);
 
 #endif

@@ -89,7 +89,7 @@ static bool check_found(ApiCall *call, Field field, const NamedEnd *end, bool is
 
 /* A value that is both ends has marked only the source. */
 static bool check_named_ends(ApiCall *call, const Legend *legend, const Census *census) {
-    Maze *maze = &call->subject.own_maze;
+    Maze *maze = &call->map.own_maze;
     if (!check_found(call, FIELD_SOURCE, &legend->source, census->has_source)) {
         return false;
     }
@@ -121,8 +121,8 @@ static bool take_gaps_as_ends(Maze *maze, MissingEnds *missing, Problem *problem
 static bool read_with_legend(ApiCall *call, const Legend *legend, const LevelOptions *level,
                              bool ends_matter, MissingEnds *missing) {
     const Value *fields = call->fields;
-    Subject *subject = &call->subject;
-    Maze *maze = &subject->own_maze;
+    RequestMap *map = &call->map;
+    Maze *maze = &map->own_maze;
     int64_t threshold = -1;
     ReadOptions options = {.legend = legend,
                            .max_cells = call->service->limits.max_cells,
@@ -131,8 +131,8 @@ static bool read_with_legend(ApiCall *call, const Legend *legend, const LevelOpt
                                                 fields[FIELD_DESTINATIONS].node,
                            .level = *level,
                            .hint = &call->reply.hint,
-                           .picture = &subject->picture,
-                           .census = &subject->census,
+                           .picture = &map->picture,
+                           .census = &map->census,
                            .stop = &call->stop};
     if (!read_integer(&fields[FIELD_THRESHOLD], 0, 255, &threshold, call->problem) ||
         !read_mode(call, &options.mode)) {
@@ -146,12 +146,12 @@ static bool read_with_legend(ApiCall *call, const Legend *legend, const LevelOpt
     }
     options.masks = masks ? &sides : NULL;
     if (!read_cells_of_maze(call, &options, maze, call->problem)) {
-        if (call->problem->code == PROBLEM_BAD_CELL && subject->census.is_needed) {
+        if (call->problem->code == PROBLEM_BAD_CELL && map->census.is_needed) {
             advise_on_unknown_values(call, options);
         }
         return false;
     }
-    if (masks && !subject->census.has_masks) {
+    if (masks && !map->census.has_masks) {
         return value_fail(masks, call->problem, PROBLEM_INVALID_FIELD,
                           "`%s` is for a matrix or a text of numbers, and this is none.",
                           masks->name);
@@ -159,15 +159,14 @@ static bool read_with_legend(ApiCall *call, const Legend *legend, const LevelOpt
     if (!check_level_fields_apply(call)) {
         return false;
     }
-    hint_at_tiled_csv(call, &subject->census, legend, options.hint);
-    subject->has_default_walls = !legend->has_open && !legend->has_walls &&
-                                 !legend->values_are_costs &&
-                                 legend_meaning(legend, cell_value_of_number(0)).kind == CELL_WALL;
-    if (!check_named_ends(call, legend, &subject->census)) {
+    hint_at_tiled_csv(call, &map->census, legend, options.hint);
+    map->has_default_walls = !legend->has_open && !legend->has_walls && !legend->values_are_costs &&
+                             legend_meaning(legend, cell_value_of_number(0)).kind == CELL_WALL;
+    if (!check_named_ends(call, legend, &map->census)) {
         return false;
     }
     *missing = missing_ends(call, &options, maze);
-    return !(call->body_is_file || subject->census.is_of_level) ||
+    return !(call->body_is_file || map->census.is_of_level) ||
            take_gaps_as_ends(maze, missing, call->problem);
 }
 

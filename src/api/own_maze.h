@@ -4,7 +4,7 @@
 
 #include "api/hints/hints.h"
 
-/* Fills the subject's `own_maze`. An end that is given by its value becomes a mark of the maze, and
+/* Fills the map's `own_maze`. An end that is given by its value becomes a mark of the maze, and
  * leaves the call's fields. `missing` receives the ends that are still to be found. */
 bool own_maze_read(ApiCall *call, bool ends_matter, MissingEnds *missing);
 

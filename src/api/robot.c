@@ -46,8 +46,8 @@ static bool read_frame(const Value *field, Frame *frame, Problem *problem) {
 bool read_coordinates(ApiCall *call) {
     static const char *const NAMES[NOTATION_COUNT] = {"row_col", "xy", "world"};
     const Value *fields = call->fields;
-    Subject *subject = &call->subject;
-    Frame frame = subject->maze->frame;
+    RequestMap *map = &call->map;
+    Frame frame = map->maze->frame;
     size_t notation = NOTATION_ROW_COL;
     if ((fields[FIELD_FRAME].node && !read_frame(&fields[FIELD_FRAME], &frame, call->problem)) ||
         !read_choice(&fields[FIELD_COORDINATES], NAMES, NOTATION_COUNT, &notation, call->problem)) {
@@ -57,18 +57,18 @@ bool read_coordinates(ApiCall *call) {
         return value_fail(&fields[FIELD_FRAME], call->problem, PROBLEM_MISSING_FIELD,
                           "World coordinates need a map with a `frame`: " FRAME_FORM ".");
     }
-    subject->coordinates = coordinates_of(subject->maze->grid, (Notation)notation, frame);
+    map->coordinates = coordinates_of(map->maze->grid, (Notation)notation, frame);
     if (frame.resolution > 0 && !fields[FIELD_COORDINATES].node) {
-        subject->coordinates.doubt = &call->reply.hint;
+        map->coordinates.doubt = &call->reply.hint;
     }
-    subject->snaps = fields[FIELD_SNAP].node != NULL;
-    return read_length(&fields[FIELD_SNAP], &subject->coordinates, 0, DBL_MAX, &subject->snap,
+    map->snaps = fields[FIELD_SNAP].node != NULL;
+    return read_length(&fields[FIELD_SNAP], &map->coordinates, 0, DBL_MAX, &map->snap,
                        call->problem);
 }
 
 /* Less than a cell changes nothing, so it was surely meant in the frame's units. */
 static bool read_distance(ApiCall *call, const Value *value, double *cells) {
-    const Coordinates *coordinates = &call->subject.coordinates;
+    const Coordinates *coordinates = &call->map.coordinates;
     bool ok = read_length(value, coordinates, 0, MAZED_MAX_COST, cells, call->problem);
     if (ok && value->node && *cells > 0 && *cells < 1) {
         coordinates_doubt(coordinates);
@@ -109,9 +109,9 @@ static void write_signed(Buffer *out, const char *before, double number) {
     write_exact_number(out, fabs(number));
 }
 
-void write_robot_fields(Buffer *out, const Subject *subject) {
-    Frame frame = subject->coordinates.frame;
-    MazedClearance clearance = subject->maze->grid->clearance;
+void write_robot_fields(Buffer *out, const RequestMap *map) {
+    Frame frame = map->coordinates.frame;
+    MazedClearance clearance = map->maze->grid->clearance;
     if (frame.resolution > 0) {
         write_signed(out, ",\"frame\":{\"resolution\":", frame.resolution);
         write_signed(out, ",\"origin\":[", frame.x);
@@ -120,26 +120,26 @@ void write_robot_fields(Buffer *out, const Subject *subject) {
     }
     if (clearance.radius > 0) {
         buffer_append_text(out, ",\"radius\":");
-        write_distance(out, &subject->coordinates, clearance.radius);
+        write_distance(out, &map->coordinates, clearance.radius);
     }
     if (clearance.distance > 0) {
         buffer_append_text(out, ",\"clearance\":{\"distance\":");
-        write_distance(out, &subject->coordinates, clearance.distance);
+        write_distance(out, &map->coordinates, clearance.distance);
         write_signed(out, ",\"cost\":", clearance.cost);
         buffer_append_char(out, '}');
     }
 }
 
 bool snap_list(ApiCall *call, const MazedMap *map, MazedCellList *list) {
-    return !call->subject.snaps ||
-           problem_check(call->problem, mazed_snap(map, call->subject.snap, list->cells,
-                                                   list->count, &call->stop));
+    return !call->map.snaps ||
+           problem_check(call->problem,
+                         mazed_snap(map, call->map.snap, list->cells, list->count, &call->stop));
 }
 
 MazedStatus write_snapped(Buffer *out, const ApiCall *call, const char *name, MazedCells cells) {
-    if (!call->subject.snaps) {
+    if (!call->map.snaps) {
         return MAZED_OK;
     }
     buffer_printf(out, ",\"%s\":", name);
-    return write_cells(out, &call->subject.coordinates, cells, &call->stop);
+    return write_cells(out, &call->map.coordinates, cells, &call->stop);
 }

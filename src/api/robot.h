@@ -5,15 +5,15 @@
 
 #include "api/call.h"
 
-/* Sets the subject's coordinates from `frame` and `coordinates`, and reads `snap`. It comes before
+/* Sets the map's coordinates from `frame` and `coordinates`, and reads `snap`. It comes before
  * any point is read. */
 bool read_coordinates(ApiCall *call);
 
 /* `radius` and `clearance`. What the request leaves out stays as the grid has it. */
 bool read_clearance(ApiCall *call, MazedGrid *grid);
 
-/* Members for the subject's frame, radius and clearance, each after a comma, if it has them. */
-void write_robot_fields(Buffer *out, const Subject *subject);
+/* Members for the map's frame, radius and clearance, each after a comma, if it has them. */
+void write_robot_fields(Buffer *out, const RequestMap *map);
 
 /* Moves the cells as `snap` allows. */
 bool snap_list(ApiCall *call, const MazedMap *map, MazedCellList *list);

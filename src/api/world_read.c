@@ -58,7 +58,7 @@ static bool read_fence(WorldReader *reader, const Value *item) {
     Box area = {0};
     unsigned sides = 0;
     size_t blocks = MAZED_BLOCKS_BOTH;
-    return read_area(item, &reader->call->subject.coordinates, &area, problem) &&
+    return read_area(item, &reader->call->map.coordinates, &area, problem) &&
            read_sides(&sides_value, SIZE_MAX, "some of the letters U, D, L and R, such as \"UR\"",
                       &sides, problem) &&
            read_choice(&blocks_value, BLOCKS, COUNT_OF(BLOCKS), &blocks, problem) &&
@@ -71,13 +71,13 @@ static bool read_one_way(WorldReader *reader, const Value *item) {
     Value direction = value_member(item, "direction");
     Box area = {0};
     unsigned side = 0;
-    return read_area(item, &reader->call->subject.coordinates, &area, problem) &&
+    return read_area(item, &reader->call->map.coordinates, &area, problem) &&
            read_sides(&direction, 1, "one of the letters U, D, L and R", &side, problem) &&
            check_marked(reader, area, mazed_grid_one_way(reader->grid, area, (MazedSide)side));
 }
 
 static bool read_link(WorldReader *reader, const Value *item) {
-    const Coordinates *coordinates = &reader->call->subject.coordinates;
+    const Coordinates *coordinates = &reader->call->map.coordinates;
     Problem *problem = reader->call->problem;
     MazedLink *link = &reader->links[item->index];
     Value from = value_member(item, "from");

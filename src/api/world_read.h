@@ -4,7 +4,7 @@
 
 #include "api/call.h"
 
-/* Adds them to `grid`, whose cells are those of the subject's coordinates. */
+/* Adds them to `grid`, whose cells are those of the map's coordinates. */
 bool read_world(ApiCall *call, MazedGrid *grid);
 
 /* unsupported_combination, pointing at the first of two fields. It is false. */

@@ -1,33 +1,31 @@
 /* Mazes whose floor is a value that is a wall by default. */
 #include "api/hints/outline.h"
 
-static void hint_at_wall_of_ones(const Subject *subject, MissingEnds missing, Hint *hint) {
+static void hint_at_wall_of_ones(const RequestMap *map, MissingEnds missing, Hint *hint) {
     Gaps gaps;
-    if (!(has_looks(subject->maze->grid) || subject->census.has_source) ||
-        !has_outer_wall(subject->maze->grid, true, &gaps)) {
+    if (!(has_looks(map->maze->grid) || map->census.has_source) ||
+        !has_outer_wall(map->maze->grid, true, &gaps)) {
         return;
     }
-    Hint ends = advice_on_ends(subject, &gaps, missing);
+    Hint ends = advice_on_ends(map, &gaps, missing);
     hint_add(hint,
              "The border of 1s looks like an outer wall, but 1 is the floor unless `open` says "
              "otherwise. If 0 is the floor, set `open=0`%s%s.",
              ends.text[0] ? ", and " : "", ends.text);
 }
 
-void hint_at_floor(const Subject *subject, MissingEnds missing, Hint *hint) {
-    const Census *census = &subject->census;
-    if (!census->is_of_text || !subject->has_default_walls) {
+void hint_at_floor(const RequestMap *map, MissingEnds missing, Hint *hint) {
+    const Census *census = &map->census;
+    if (!census->is_of_text || !map->has_default_walls) {
         return;
     }
     if (census->has_floor) {
-        if (subject->maze->has_zeros) {
-            hint_at_wall_of_ones(subject, missing, hint);
+        if (map->maze->has_zeros) {
+            hint_at_wall_of_ones(map, missing, hint);
         }
         return;
     }
-    char floor = (char)(census->floor_like         ? census->floor_like
-                        : subject->maze->has_zeros ? '0'
-                                                   : 0);
+    char floor = (char)(census->floor_like ? census->floor_like : map->maze->has_zeros ? '0' : 0);
     if (floor) {
         hint_add(
             hint,

@@ -12,13 +12,13 @@ typedef struct {
 } MissingEnds;
 
 /* From the look of the request's own maze, whatever is asked of it. */
-void hint_at_floor(const Subject *subject, MissingEnds missing, Hint *hint);
+void hint_at_floor(const RequestMap *map, MissingEnds missing, Hint *hint);
 
-void hint_at_no_route(const Subject *subject, MissingEnds missing, const MazedQuery *query,
+void hint_at_no_route(const RequestMap *map, MissingEnds missing, const MazedQuery *query,
                       const MazedResult *result, Hint *hint);
 
 /* For an end that a picture's colour, or a maze's outline, has closed. Returns whether it is so. */
-bool hint_at_blocked_pixel(const Subject *subject, MazedCell source, MazedCell destination,
+bool hint_at_blocked_pixel(const RequestMap *map, MazedCell source, MazedCell destination,
                            Hint *hint);
 
 /* For a bad_cell error. `maze` is what was read with the census taken. */

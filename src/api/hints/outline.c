@@ -40,17 +40,17 @@ bool has_outer_wall(const MazedGrid *grid, bool inverted, Gaps *gaps) {
 }
 
 /* As a query string spells it. */
-static CellText option_text(const Subject *subject, MazedCell cell) {
+static CellText option_text(const RequestMap *map, MazedCell cell) {
     CellText text;
-    *put_pair(text.text, &subject->coordinates, cell) = '\0';
+    *put_pair(text.text, &map->coordinates, cell) = '\0';
     return text;
 }
 
-Hint advice_on_ends(const Subject *subject, const Gaps *gaps, MissingEnds missing) {
+Hint advice_on_ends(const RequestMap *map, const Gaps *gaps, MissingEnds missing) {
     Hint advice = {""};
     if (missing.source && missing.destination && gaps->count == 2) {
         hint_add(&advice, "go between the two gaps in the border: `source=%s` and `destination=%s`",
-                 option_text(subject, gaps->two[0]).text, option_text(subject, gaps->two[1]).text);
+                 option_text(map, gaps->two[0]).text, option_text(map, gaps->two[1]).text);
     } else if (missing.source || missing.destination) {
         hint_add(&advice, "give %s%s%s", missing.source ? "`source`" : "",
                  missing.source && missing.destination ? " and " : "",

@@ -17,6 +17,6 @@ static inline bool has_looks(const MazedGrid *grid) {
 bool has_outer_wall(const MazedGrid *grid, bool inverted, Gaps *gaps);
 
 /* What to do about ends that would fall in the outer wall, as the rest of a sentence. */
-Hint advice_on_ends(const Subject *subject, const Gaps *gaps, MissingEnds missing);
+Hint advice_on_ends(const RequestMap *map, const Gaps *gaps, MissingEnds missing);
 
 #endif

@@ -20,7 +20,7 @@ static bool refuse_algorithm(ApiCall *call, MazedAlgorithm algorithm, const char
     char fault[80];
     if (strcmp(option, "diagonal") == 0) {
         snprintf(fault, sizeof fault, "honour `diagonal` when it is \"%s\"",
-                 diagonal_name(call->subject.rules.diagonal));
+                 diagonal_name(call->map.rules.diagonal));
     } else if (strcmp(option, "costs") == 0) {
         snprintf(fault, sizeof fault, "honour `costs` that differ from cell to cell");
     } else {

@@ -7,7 +7,7 @@
 #include "api/json/write.h"
 #include "api/operations/algorithm.h"
 #include "api/operations/route_read.h"
-#include "api/subject.h"
+#include "api/request_map.h"
 #include "base/memory.h"
 #include "base/team.h"
 #include "grid/grid.h"
@@ -39,7 +39,7 @@ typedef struct {
 
 static bool check_outputs(ApiCall *call, const BatchQuestion *question) {
     const Value *output = &call->fields[FIELD_OUTPUT];
-    const MazedGrid *grid = call->subject.maze->grid;
+    const MazedGrid *grid = call->map.maze->grid;
     if (question->plan.outputs >> OUTPUT_MAZE & 1) {
         return value_fail(output, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
                           "A batch would repeat `maze` in every result. Ask /v1/solve for it.");
@@ -70,7 +70,7 @@ static bool read_batch(ApiCall *call) {
     for (Value query = value_first(queries); query.node && !ends_matter; value_next(&query)) {
         ends_matter = !value_member(&query, "source").node;
     }
-    if (!subject_read(call, ends_matter) || !read_route_plan(call, &question->plan) ||
+    if (!request_map_read(call, ends_matter) || !read_route_plan(call, &question->plan) ||
         !check_outputs(call, question)) {
         return false;
     }
@@ -84,9 +84,9 @@ static bool read_batch(ApiCall *call) {
 
 static MazedStatus answer_query(BatchJob *job, size_t index, const MazedContext *context,
                                 MazedResult *result, Buffer *out) {
-    const Subject *subject = &job->call->subject;
+    const RequestMap *map = &job->call->map;
     const RoutePlan *plan = &job->question->plan;
-    MazedQuery query = route_query(plan, subject, &job->question->itineraries[index]);
+    MazedQuery query = route_query(plan, map, &job->question->itineraries[index]);
     MazedStatus status = mazed_solve(job->map, &query, context, result);
     if (status == MAZED_UNSUPPORTED) {
         atomic_store(&job->unsupported, result->unsupported);
@@ -96,16 +96,16 @@ static MazedStatus answer_query(BatchJob *job, size_t index, const MazedContext 
     }
     MissingEnds missing = route_missing_ends(plan, &job->question->itineraries[index], &query);
     query = mazed_snapped_query(&query, result);
-    RouteAnswer answer = {.coordinates = &subject->coordinates,
+    RouteAnswer answer = {.coordinates = &map->coordinates,
                           .query = &query,
                           .result = result,
                           .outputs = plan->outputs,
-                          .snaps = subject->snaps,
+                          .snaps = map->snaps,
                           .stop = context->stop};
     status = write_route_answer(out, &answer);
     Hint hint;
     hint.text[0] = '\0';
-    hint_at_no_route(subject, missing, &query, result, &hint);
+    hint_at_no_route(map, missing, &query, result, &hint);
     add_hint_to_object(out, &hint);
     buffer_append_char(out, ',');
     return out->failed ? MAZED_NO_MEMORY : status;
@@ -207,7 +207,7 @@ static bool answer_batch(ApiCall *call, const MazedContext *context) {
     per_part = per_part < MOST_QUERIES_PER_PART ? per_part : MOST_QUERIES_PER_PART;
     BatchJob job = {.call = call,
                     .question = question,
-                    .map = subject_map(call),
+                    .map = request_map_to_ask(call),
                     .queries_per_part = per_part,
                     .part_count = (question->count + per_part - 1) / per_part};
     if (!job.map) {

@@ -6,8 +6,8 @@
 #include "api/json/write.h"
 #include "api/operations/algorithm.h"
 #include "api/operations/picture.h"
+#include "api/request_map.h"
 #include "api/robot.h"
-#include "api/subject.h"
 #include "base/memory.h"
 #include "grid/grid.h"
 
@@ -40,7 +40,7 @@ static bool read_origins(ApiCall *call, FieldQuestion *question) {
     }
     query->toward_origins = destinations->node != NULL;
     bool ok =
-        read_some_cells(query->toward_origins ? destinations : sources, &call->subject.coordinates,
+        read_some_cells(query->toward_origins ? destinations : sources, &call->map.coordinates,
                         call_list_limit(call), &question->origins, call->problem);
     query->origins = cell_list_view(&question->origins);
     return ok;
@@ -52,9 +52,9 @@ static bool read_field(ApiCall *call) {
     const Value *output = &call->fields[FIELD_OUTPUT];
     const Value *max_cost = &call->fields[FIELD_MAX_COST];
     question->outputs = 1U << SHOW_COSTS;
-    if (!subject_read(call, false) || !read_origins(call, question) ||
+    if (!request_map_read(call, false) || !read_origins(call, question) ||
         !read_algorithm(call, &query->algorithm) ||
-        !read_length(max_cost, &call->subject.coordinates, 0, DBL_MAX, &query->max_cost,
+        !read_length(max_cost, &call->map.coordinates, 0, DBL_MAX, &query->max_cost,
                      call->problem) ||
         !read_choices(output, SHOW_NAMES, SHOW_COUNT, &question->outputs, call->problem)) {
         return false;
@@ -111,7 +111,7 @@ static void write_flow(Buffer *out, const MazedGrid *grid, const char *flow) {
 
 static MazedStatus write_field(Buffer *out, const ApiCall *call, const MazedStop *stop) {
     const FieldQuestion *question = call->question;
-    const Coordinates *coordinates = &call->subject.coordinates;
+    const Coordinates *coordinates = &call->map.coordinates;
     const MazedGrid *grid = coordinates->grid;
     const MazedField *field = &question->field;
     buffer_printf(out, "{\"algorithm\":\"%s\"", mazed_algorithm_name(field->algorithm));
@@ -134,7 +134,7 @@ static MazedStatus write_field(Buffer *out, const ApiCall *call, const MazedStop
 }
 
 static size_t cell_count(const ApiCall *call) {
-    return (size_t)call->subject.maze->grid->rows * (size_t)call->subject.maze->grid->cols;
+    return (size_t)call->map.maze->grid->rows * (size_t)call->map.maze->grid->cols;
 }
 
 /* Text that may not fit is measured first, so that no cached map is evicted for it in vain. */
@@ -167,7 +167,7 @@ static bool answer_field(ApiCall *call, const MazedContext *context) {
     bool wants_picture = accepts_picture(call->request.accept, &format);
     bool shows_costs = !wants_picture && question->outputs >> SHOW_COSTS & 1;
     query->as_list = query->has_max_cost && !wants_picture && !shows_costs;
-    const MazedMap *map = subject_map(call);
+    const MazedMap *map = request_map_to_ask(call);
     if (!map || !snap_list(call, map, &question->origins) ||
         !check_room(call, sizeof(double) + (shows_costs ? LEAST_TEXT_PER_CELL : 0))) {
         return false;

@@ -8,8 +8,8 @@
 #include "api/json/write.h"
 #include "api/operations/picture.h"
 #include "api/operations/route_write.h"
+#include "api/request_map.h"
 #include "api/robot.h"
-#include "api/subject.h"
 #include "base/array.h"
 #include "base/memory.h"
 #include "base/stop.h"
@@ -33,7 +33,7 @@ static bool read_end(ApiCall *call, const Value *item, const char *name, MazedCe
         return value_fail(&end, call->problem, PROBLEM_MISSING_FIELD, "Agent %zu needs a `%s`.",
                           item->index, name);
     }
-    return read_cell(&end, &call->subject.coordinates, cell, call->problem);
+    return read_cell(&end, &call->map.coordinates, cell, call->problem);
 }
 
 static bool read_agent(ApiCall *call, const Value *item, MazedAgent *agent) {
@@ -60,7 +60,7 @@ static bool check_ends_differ(ApiCall *call, const MazedFleetQuery *query) {
     return value_fail(&end, call->problem, PROBLEM_INVALID_FIELD,
                       "Agents %zu and %zu both have the %s %s, and no two may share a cell.",
                       shared.earlier, shared.later, end.name,
-                      cell_text(&call->subject.coordinates, cell).text);
+                      cell_text(&call->map.coordinates, cell).text);
 }
 
 static bool read_options(ApiCall *call, FleetQuestion *question) {
@@ -91,7 +91,7 @@ static bool read_fleet(ApiCall *call) {
     }
     ListLimit limit = {call->service->limits.max_agents, "--max-agents"};
     if (!read_list_size(agents, "an array of agents", limit, &query->agent_count, call->problem) ||
-        !read_options(call, question) || !subject_read(call, false)) {
+        !read_options(call, question) || !request_map_read(call, false)) {
         return false;
     }
     query->agents = question->agents = memory_alloc(query->agent_count, sizeof(MazedAgent));
@@ -150,9 +150,9 @@ static void summarise(const MazedFleetResult *result, ApiReply *reply) {
 static void write_plan(ApiCall *call, const MazedPlan *plan, unsigned outputs) {
     Buffer *out = &call->reply.body;
     buffer_printf(out, "{\"length\":%d", plan->length);
-    for (size_t end = 0; end < COUNT_OF(END_NAMES) && call->subject.snaps; end++) {
+    for (size_t end = 0; end < COUNT_OF(END_NAMES) && call->map.snaps; end++) {
         buffer_printf(out, ",\"%s\":", END_NAMES[end]);
-        write_cell(out, &call->subject.coordinates, plan->cells[end ? plan->length : 0]);
+        write_cell(out, &call->map.coordinates, plan->cells[end ? plan->length : 0]);
     }
     if (outputs & WANTS_MOVES) {
         buffer_append_text(out, ",\"moves\":\"");
@@ -161,7 +161,7 @@ static void write_plan(ApiCall *call, const MazedPlan *plan, unsigned outputs) {
     }
     if (outputs & WANTS_PATH) {
         buffer_append_text(out, ",\"path\":");
-        write_cells(out, &call->subject.coordinates,
+        write_cells(out, &call->map.coordinates,
                     (MazedCells){plan->cells, (size_t)plan->length + 1}, NULL);
     }
     for (size_t i = 0; i < plan->link_count; i++) {
@@ -209,8 +209,8 @@ static bool answer_fleet(ApiCall *call, const MazedContext *context) {
     MazedFleetResult *result = &question->result;
     PictureFormat format = PICTURE_PNG;
     bool is_json = !accepts_picture(call->request.accept, &format) || format == PICTURE_PNG;
-    const MazedMap *map = subject_map(call);
-    if (!map || (call->subject.snaps && !snap_agents(call, map, question)) ||
+    const MazedMap *map = request_map_to_ask(call);
+    if (!map || (call->map.snaps && !snap_agents(call, map, question)) ||
         (!is_json && format == PICTURE_SVG && !reply_with_picture(call, &(Scene){0}, format))) {
         return false;
     }
@@ -224,7 +224,7 @@ static bool answer_fleet(ApiCall *call, const MazedContext *context) {
     if (is_json) {
         write_json(call, question);
     } else if (format == PICTURE_SVG) {
-        animate_fleet(call->subject.maze->grid, &question->query, result, &call->reply.body);
+        animate_fleet(call->map.maze->grid, &question->query, result, &call->reply.body);
     } else {
         write_text(&call->reply, question);
     }

@@ -1,7 +1,7 @@
 /* PATCH and DELETE /v1/live/{name} */
 #include "api/edits.h"
-#include "api/live_subject.h"
-#include "api/subject.h"
+#include "api/live_request.h"
+#include "api/request_map.h"
 #include "base/memory.h"
 
 typedef struct {
@@ -18,8 +18,8 @@ static bool read_patch(ApiCall *call) {
                           "\"cost\": 0}]}. To replace the whole map, use PUT.");
     }
     return read_live_name(call, &question->name) &&
-           subject_adopt(call, live_acquire_shape(live_maps_of(call), &question->name, &call->stop,
-                                                  call->problem)) &&
+           request_map_adopt(call, live_acquire_shape(live_maps_of(call), &question->name,
+                                                      &call->stop, call->problem)) &&
            read_edits(call, &question->edits);
 }
 

@@ -1,8 +1,8 @@
 /* GET /v1/maps and /v1/live, with or without a map's id or name, and DELETE /v1/maps/{id} */
-#include "api/live_subject.h"
+#include "api/live_request.h"
 #include "api/operations/map_facts.h"
+#include "api/request_map.h"
 #include "api/robot.h"
-#include "api/subject.h"
 #include "api/world_write.h"
 #include "base/memory.h"
 #include "grid/moves.h"
@@ -124,49 +124,48 @@ static bool read_get(ApiCall *call) {
                         call->problem);
 }
 
-static MazedStatus write_rules_and_marks(Buffer *out, const Subject *subject,
+static MazedStatus write_rules_and_marks(Buffer *out, const RequestMap *map,
                                          const MazedStop *stop) {
-    const StoredMap *map = subject->stored;
+    const StoredMap *stored = map->stored;
     buffer_printf(out,
-                  ",\"diagonal\":\"%s\",\"diagonal_cost\":", diagonal_name(map->rules.diagonal));
-    write_exact_number(out, map->rules.diagonal_cost);
-    buffer_printf(out, ",\"agent_size\":%d", map->rules.agent_size);
-    write_world_shape(out, map->maze.grid);
-    write_robot_fields(out, subject);
-    if (map->maze.has_source) {
+                  ",\"diagonal\":\"%s\",\"diagonal_cost\":", diagonal_name(stored->rules.diagonal));
+    write_exact_number(out, stored->rules.diagonal_cost);
+    buffer_printf(out, ",\"agent_size\":%d", stored->rules.agent_size);
+    write_world_shape(out, stored->maze.grid);
+    write_robot_fields(out, map);
+    if (stored->maze.has_source) {
         buffer_append_text(out, ",\"source\":");
-        write_cell(out, &subject->coordinates, map->maze.source);
+        write_cell(out, &map->coordinates, stored->maze.source);
     }
-    if (map->maze.destinations.count == 0) {
+    if (stored->maze.destinations.count == 0) {
         return MAZED_OK;
     }
     buffer_append_text(out, ",\"destinations\":");
-    return write_cells(out, &subject->coordinates, cell_list_view(&map->maze.destinations), stop);
+    return write_cells(out, &map->coordinates, cell_list_view(&stored->maze.destinations), stop);
 }
 
 /* Ends the object that the map's facts have opened. */
 static bool write_details(ApiCall *call, const MazedContext *context) {
     const GetQuestion *question = call->question;
     Buffer *out = &call->reply.body;
-    MazedStatus status = write_rules_and_marks(out, &call->subject, context->stop);
+    MazedStatus status = write_rules_and_marks(out, &call->map, context->stop);
     if (status == MAZED_OK && question->includes_maze) {
         buffer_append_text(out, ",\"maze\":");
-        status = write_grid(out, call->subject.maze->grid, context->stop);
-        status = status == MAZED_OK
-                     ? write_world_lists(out, &call->subject.coordinates, context->stop)
-                     : status;
+        status = write_grid(out, call->map.maze->grid, context->stop);
+        status = status == MAZED_OK ? write_world_lists(out, &call->map.coordinates, context->stop)
+                                    : status;
     }
     buffer_append_char(out, '}');
     return problem_check(call->problem, status);
 }
 
 static bool read_stored_get(ApiCall *call) {
-    return read_get(call) && subject_acquire(call, call->request.map_id);
+    return read_get(call) && request_map_acquire(call, call->request.map_id);
 }
 
 static bool answer_get(ApiCall *call, const MazedContext *context) {
     call_end_phase(call, &call->reply.solve_ns);
-    const StoredMap *map = call->subject.stored;
+    const StoredMap *map = call->map.stored;
     MapFacts facts = {.id = map->id,
                       .rows = map->maze.grid->rows,
                       .cols = map->maze.grid->cols,
@@ -180,18 +179,18 @@ const Operation GET_MAP_OPERATION = {sizeof(GetQuestion), read_stored_get, answe
 
 static bool read_live_get(ApiCall *call) {
     LiveName name;
-    return read_get(call) && read_live_name(call, &name) && subject_acquire_live(call, &name);
+    return read_get(call) && read_live_name(call, &name) && request_map_acquire_live(call, &name);
 }
 
 static bool answer_live_get(ApiCall *call, const MazedContext *context) {
-    reply_with_live_facts(call, &call->subject.live);
+    reply_with_live_facts(call, &call->map.live);
     return write_details(call, context);
 }
 
 const Operation GET_LIVE_OPERATION = {sizeof(GetQuestion), read_live_get, answer_live_get, NULL};
 
 static bool read_delete(ApiCall *call) {
-    return subject_parse_id(call, call->request.map_id, call->question);
+    return request_map_parse_id(call, call->request.map_id, call->question);
 }
 
 static bool answer_delete(ApiCall *call, const MazedContext *context) {

@@ -1,9 +1,9 @@
 /* POST /v1/maps and PUT /v1/live/{name} */
 #include <stdio.h>
 
-#include "api/live_subject.h"
+#include "api/live_request.h"
 #include "api/operations/map_facts.h"
-#include "api/subject.h"
+#include "api/request_map.h"
 #include "grid/edit.h"
 
 typedef struct {
@@ -21,18 +21,18 @@ static bool read_create(ApiCall *call) {
         }
         memcpy(question->name, text, strlen(text));
     }
-    return subject_read(call, true);
+    return request_map_read(call, true);
 }
 
 /* The maze to store: the request's own, or a copy of the stored one with its changes. */
 static bool take_maze(ApiCall *call, Maze *maze) {
-    Subject *subject = &call->subject;
-    if (!subject->stored) {
-        *maze = subject->own_maze;
-        subject->own_maze = (Maze){0};
+    RequestMap *map = &call->map;
+    if (!map->stored) {
+        *maze = map->own_maze;
+        map->own_maze = (Maze){0};
         return true;
     }
-    MazedStatus status = maze_edit(subject->maze, NULL, 0, &call->stop, maze);
+    MazedStatus status = maze_edit(map->maze, NULL, 0, &call->stop, maze);
     if (status != MAZED_OK) {
         maze_free(maze);
     }
@@ -45,7 +45,7 @@ static bool answer_create(ApiCall *call, const MazedContext *context) {
     Maze maze;
     MapFacts facts;
     bool created = false;
-    if (!take_maze(call, &maze) || !catalog_put(call->service->catalog, &maze, call->subject.rules,
+    if (!take_maze(call, &maze) || !catalog_put(call->service->catalog, &maze, call->map.rules,
                                                 question->name[0] ? question->name : NULL,
                                                 context->stop, &facts, &created, call->problem)) {
         return false;
@@ -79,7 +79,7 @@ static bool answer_put(ApiCall *call, const MazedContext *context) {
     Maze maze;
     bool created = false;
     if (!take_maze(call, &maze) ||
-        !live_put(live_maps_of(call), &write, &maze, call->subject.rules, &created)) {
+        !live_put(live_maps_of(call), &write, &maze, call->map.rules, &created)) {
         return false;
     }
     reply->status = created ? 201 : 200;

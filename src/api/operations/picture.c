@@ -72,16 +72,16 @@ bool accepts_picture(const char *accept, PictureFormat *format) {
 }
 
 bool reply_with_picture(ApiCall *call, Scene *scene, PictureFormat format) {
-    const Picture *picture = &call->subject.picture;
+    const Picture *picture = &call->map.picture;
     if (picture->corridor >= NARROWEST_CORRIDOR_FOR_BACKDROP && !scene->field &&
-        !call->subject.maze->grid->hex) {
+        !call->map.maze->grid->hex) {
         scene->backdrop = &picture->image;
         scene->corridor = picture->corridor;
     }
-    scene->grid = call->subject.maze->grid;
-    scene->lines = call->subject.maze->lines;
-    scene->occupied = cell_list_view(&call->subject.occupied);
-    scene->blocked = cell_list_view(&call->subject.blocked);
+    scene->grid = call->map.maze->grid;
+    scene->lines = call->map.maze->lines;
+    scene->occupied = cell_list_view(&call->map.occupied);
+    scene->blocked = cell_list_view(&call->map.blocked);
     call->reply.content_type = format == PICTURE_SVG   ? "image/svg+xml"
                                : format == PICTURE_PNG ? "image/png"
                                                        : "text/plain; charset=utf-8";

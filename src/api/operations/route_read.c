@@ -16,7 +16,7 @@ typedef struct {
 } ItineraryFields;
 
 static bool read_destinations(ApiCall *call, const ItineraryFields *fields, MazedCellList *cells) {
-    const Coordinates *coordinates = &call->subject.coordinates;
+    const Coordinates *coordinates = &call->map.coordinates;
     if (fields->destination.node && fields->destinations.node) {
         return value_fail(&fields->destinations, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
                           "There is both a `destination` and `destinations`. Keep one.");
@@ -33,7 +33,7 @@ static bool read_destinations(ApiCall *call, const ItineraryFields *fields, Maze
 /* Changes only the parts that the fields give. */
 static bool read_itinerary(ApiCall *call, const ItineraryFields *fields, MazedCellList *cells,
                            Itinerary *itinerary) {
-    const Coordinates *coordinates = &call->subject.coordinates;
+    const Coordinates *coordinates = &call->map.coordinates;
     size_t first = cells->count;
     itinerary->has_source |= fields->source.node != NULL;
     if (!read_cell(&fields->source, coordinates, &itinerary->source, call->problem) ||
@@ -56,7 +56,7 @@ static bool read_itinerary(ApiCall *call, const ItineraryFields *fields, MazedCe
 static bool read_turns(ApiCall *call, MazedQuery *options) {
     static const char *const LETTERS[] = {"U", "D", "L", "R", "Q", "E", "Z", "C"};
     size_t letter = COUNT_OF(LETTERS);
-    bool ok = read_added_cost(&call->fields[FIELD_TURN_COST], &call->subject.coordinates,
+    bool ok = read_added_cost(&call->fields[FIELD_TURN_COST], &call->map.coordinates,
                               &options->turn_cost, call->problem) &&
               read_choice(&call->fields[FIELD_HEADING], LETTERS, COUNT_OF(LETTERS), &letter,
                           call->problem);
@@ -67,7 +67,7 @@ static bool read_turns(ApiCall *call, MazedQuery *options) {
 }
 
 static bool check_options(ApiCall *call, const MazedQuery *options) {
-    bool is_hex = call->subject.maze->grid->hex;
+    bool is_hex = call->map.maze->grid->hex;
     if (is_hex && options->want_smooth) {
         return value_fail(&call->fields[FIELD_OUTPUT], call->problem,
                           PROBLEM_UNSUPPORTED_COMBINATION,
@@ -90,15 +90,15 @@ static bool read_options(ApiCall *call, RoutePlan *plan) {
         read_boolean(&fields[FIELD_CLOSEST], &options->closest, call->problem) &&
         read_boolean(&fields[FIELD_FEWEST_TURNS], &options->fewest_turns, call->problem) &&
         read_turns(call, options) &&
-        read_length(&fields[FIELD_MAX_COST], &call->subject.coordinates, 0, DBL_MAX,
-                    &options->max_cost, call->problem) &&
+        read_length(&fields[FIELD_MAX_COST], &call->map.coordinates, 0, DBL_MAX, &options->max_cost,
+                    call->problem) &&
         read_choices(&fields[FIELD_OUTPUT], OUTPUT_NAMES, OUTPUT_COUNT, &plan->outputs,
                      call->problem);
     options->has_max_cost = fields[FIELD_MAX_COST].node;
     options->want_path =
-        plan->outputs & ~(1U << OUTPUT_MAZE | 1U << OUTPUT_LEGS) || call->subject.maze->grid->links;
+        plan->outputs & ~(1U << OUTPUT_MAZE | 1U << OUTPUT_LEGS) || call->map.maze->grid->links;
     options->want_legs = plan->outputs >> OUTPUT_LEGS & 1;
-    options->snap = call->subject.snap;
+    options->snap = call->map.snap;
     options->want_smooth = plan->outputs >> OUTPUT_SMOOTH & 1;
     return ok && check_options(call, options);
 }
@@ -109,9 +109,9 @@ static int32_t last_place(int32_t cells, int32_t agent_size) {
 }
 
 bool read_route_plan(ApiCall *call, RoutePlan *plan) {
-    const Maze *maze = call->subject.maze;
+    const Maze *maze = call->map.maze;
     const Value *all = call->fields;
-    int32_t agent_size = call->subject.rules.agent_size;
+    int32_t agent_size = call->map.rules.agent_size;
     plan->far_corner = (MazedCell){last_place(maze->grid->rows, agent_size),
                                    last_place(maze->grid->cols, agent_size)};
     plan->common.has_source = maze->has_source;
@@ -139,13 +139,13 @@ static MazedCells cells_of(const RoutePlan *plan, CellSpan span) {
     return (MazedCells){span.count ? plan->cells.cells + span.first : NULL, span.count};
 }
 
-MazedQuery route_query(const RoutePlan *plan, const Subject *subject, const Itinerary *itinerary) {
+MazedQuery route_query(const RoutePlan *plan, const RequestMap *map, const Itinerary *itinerary) {
     MazedQuery query = plan->options;
     query.source = itinerary->source;
     query.via = cells_of(plan, itinerary->via);
     query.destinations = cells_of(plan, itinerary->destinations);
     if (query.destinations.count == 0) {
-        query.destinations = cell_list_view(&subject->maze->destinations);
+        query.destinations = cell_list_view(&map->maze->destinations);
     }
     if (query.destinations.count == 0 && query.via.count == 0) {
         query.destinations = (MazedCells){&plan->far_corner, 1};

@@ -31,8 +31,8 @@ bool read_route_plan(ApiCall *call, RoutePlan *plan);
 /* Reads a query of a batch. What it leaves out comes from the plan. */
 bool read_batch_query(ApiCall *call, const Value *query, RoutePlan *plan, Itinerary *itinerary);
 
-/* The query borrows from the plan and the subject. */
-MazedQuery route_query(const RoutePlan *plan, const Subject *subject, const Itinerary *itinerary);
+/* The query borrows from the plan and the request's map. */
+MazedQuery route_query(const RoutePlan *plan, const RequestMap *map, const Itinerary *itinerary);
 
 MissingEnds route_missing_ends(const RoutePlan *plan, const Itinerary *itinerary,
                                const MazedQuery *query);

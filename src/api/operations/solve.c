@@ -2,7 +2,7 @@
 #include "api/operations/algorithm.h"
 #include "api/operations/picture.h"
 #include "api/operations/route_read.h"
-#include "api/subject.h"
+#include "api/request_map.h"
 
 typedef struct {
     RoutePlan plan;
@@ -11,7 +11,7 @@ typedef struct {
 
 static bool read_solve(ApiCall *call) {
     SolveQuestion *question = call->question;
-    return subject_read(call, true) && read_route_plan(call, &question->plan);
+    return request_map_read(call, true) && read_route_plan(call, &question->plan);
 }
 
 static void summarise(const RouteAnswer *answer, ApiReply *reply) {
@@ -38,28 +38,28 @@ static bool draw(ApiCall *call, const RouteAnswer *answer, PictureFormat format)
 static bool answer_solve(ApiCall *call, const MazedContext *context) {
     SolveQuestion *question = call->question;
     MazedResult *result = &question->result;
-    const MazedMap *map = subject_map(call);
+    const MazedMap *map = request_map_to_ask(call);
     if (!map) {
         return false;
     }
     PictureFormat format;
     bool wants_picture = accepts_picture(call->request.accept, &format);
-    MazedQuery query = route_query(&question->plan, &call->subject, &question->plan.common);
+    MazedQuery query = route_query(&question->plan, &call->map, &question->plan.common);
     query.want_path |= wants_picture;
     MazedStatus status = mazed_solve(map, &query, context, result);
     call_end_phase(call, &call->reply.solve_ns);
     if (!check_engine(call, status, query.algorithm, result->unsupported)) {
         return false;
     }
-    RouteAnswer answer = {.coordinates = &call->subject.coordinates,
+    RouteAnswer answer = {.coordinates = &call->map.coordinates,
                           .query = &query,
                           .result = result,
                           .outputs = question->plan.outputs,
-                          .snaps = call->subject.snaps,
+                          .snaps = call->map.snaps,
                           .stop = context->stop};
     MissingEnds missing = route_missing_ends(&question->plan, &question->plan.common, &query);
     query = mazed_snapped_query(&query, result);
-    hint_at_no_route(&call->subject, missing, &query, result, &call->reply.hint);
+    hint_at_no_route(&call->map, missing, &query, result, &call->reply.hint);
     summarise(&answer, &call->reply);
     return wants_picture
                ? draw(call, &answer, format)

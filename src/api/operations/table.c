@@ -4,8 +4,8 @@
 #include "api/json/cells.h"
 #include "api/json/write.h"
 #include "api/operations/algorithm.h"
+#include "api/request_map.h"
 #include "api/robot.h"
-#include "api/subject.h"
 
 typedef struct {
     MazedCellList sources;
@@ -33,10 +33,10 @@ static bool read_table(ApiCall *call) {
         return value_fail(sources, call->problem, PROBLEM_MISSING_FIELD,
                           "A table needs `sources`, such as [[0,0], [2,3]].");
     }
-    if (!subject_read(call, false)) {
+    if (!request_map_read(call, false)) {
         return false;
     }
-    const Coordinates *coordinates = &call->subject.coordinates;
+    const Coordinates *coordinates = &call->map.coordinates;
     ListLimit limit = call_list_limit(call);
     if (!read_some_cells(sources, coordinates, limit, &question->sources, call->problem) ||
         !read_some_cells(destinations, coordinates, limit, &question->destinations,
@@ -54,7 +54,7 @@ static bool answer_table(ApiCall *call, const MazedContext *context) {
     TableQuestion *question = call->question;
     const MazedTableQuery *query = &question->query;
     MazedTable *table = &question->table;
-    const MazedMap *map = subject_map(call);
+    const MazedMap *map = request_map_to_ask(call);
     if (!map || !snap_list(call, map, &question->sources) ||
         !snap_list(call, map, &question->destinations)) {
         return false;
@@ -66,7 +66,7 @@ static bool answer_table(ApiCall *call, const MazedContext *context) {
     }
     Buffer *out = &call->reply.body;
     buffer_printf(out, "{\"algorithm\":\"%s\",\"costs\":", mazed_algorithm_name(table->algorithm));
-    status = write_cost_matrix(out, &call->subject.coordinates, table->costs, query->sources.count,
+    status = write_cost_matrix(out, &call->map.coordinates, table->costs, query->sources.count,
                                query->destinations.count, context->stop);
     status = status == MAZED_OK ? write_snapped(out, call, "sources", query->sources) : status;
     status =

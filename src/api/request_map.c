@@ -1,8 +1,8 @@
-#include "api/subject.h"
+#include "api/request_map.h"
 
 #include "api/edits.h"
 #include "api/json/cells.h"
-#include "api/live_subject.h"
+#include "api/live_request.h"
 #include "api/own_maze.h"
 #include "api/robot.h"
 #include "api/world_read.h"
@@ -12,7 +12,7 @@
 #include "grid/edit.h"
 #include "grid/world.h"
 
-bool subject_parse_id(ApiCall *call, const char *id_text, MapId *id) {
+bool request_map_parse_id(ApiCall *call, const char *id_text, MapId *id) {
     if (!call->service->catalog) {
         return problem_fail(call->problem, PROBLEM_MAP_NOT_FOUND,
                             "Stored maps live in a server. Give the maze itself.");
@@ -26,22 +26,22 @@ bool subject_parse_id(ApiCall *call, const char *id_text, MapId *id) {
     return true;
 }
 
-bool subject_adopt(ApiCall *call, const StoredMap *map) {
-    Subject *subject = &call->subject;
-    if (!map) {
+bool request_map_adopt(ApiCall *call, const StoredMap *stored) {
+    RequestMap *map = &call->map;
+    if (!stored) {
         return false;
     }
-    subject->stored = map;
-    subject->maze = &subject->stored->maze;
-    subject->rules = subject->stored->rules;
+    map->stored = stored;
+    map->maze = &stored->maze;
+    map->rules = stored->rules;
     return read_coordinates(call);
 }
 
-bool subject_acquire(ApiCall *call, const char *id_text) {
+bool request_map_acquire(ApiCall *call, const char *id_text) {
     MapId id;
-    return subject_parse_id(call, id_text, &id) &&
-           subject_adopt(call,
-                         catalog_acquire(call->service->catalog, &id, &call->stop, call->problem));
+    return request_map_parse_id(call, id_text, &id) &&
+           request_map_adopt(
+               call, catalog_acquire(call->service->catalog, &id, &call->stop, call->problem));
 }
 
 static bool read_stored_map(ApiCall *call) {
@@ -66,8 +66,8 @@ static bool read_stored_map(ApiCall *call) {
     }
     LiveName name;
     bool ok = call->service->catalog && live_name_parse(map->node->valuestring, &name)
-                  ? subject_acquire_live(call, &name)
-                  : subject_acquire(call, map->node->valuestring);
+                  ? request_map_acquire_live(call, &name)
+                  : request_map_acquire(call, map->node->valuestring);
     if (!ok && call->problem->code == PROBLEM_MAP_NOT_FOUND) {
         value_point_at(map, call->problem);
     }
@@ -75,14 +75,14 @@ static bool read_stored_map(ApiCall *call) {
 }
 
 static bool read_own_maze(ApiCall *call, bool ends_matter) {
-    Subject *subject = &call->subject;
+    RequestMap *map = &call->map;
     MissingEnds missing;
     bool ok = own_maze_read(call, ends_matter, &missing);
-    subject->maze = &subject->own_maze;
+    map->maze = &map->own_maze;
     ok = ok && read_coordinates(call);
-    subject->rules = mazed_default_rules();
+    map->rules = mazed_default_rules();
     if (ok) {
-        hint_at_floor(subject, missing, &call->reply.hint);
+        hint_at_floor(map, missing, &call->reply.hint);
     }
     return ok;
 }
@@ -111,16 +111,16 @@ static bool changes_grid(const ApiCall *call) {
 }
 
 static bool read_changes(ApiCall *call) {
-    Subject *subject = &call->subject;
-    Maze *maze = &subject->own_maze;
-    if (subject->stored) {
-        if (!problem_check(call->problem, maze_overlay(subject->maze, NULL, 0, NULL, maze))) {
+    RequestMap *map = &call->map;
+    Maze *maze = &map->own_maze;
+    if (map->stored) {
+        if (!problem_check(call->problem, maze_overlay(map->maze, NULL, 0, NULL, maze))) {
             return false;
         }
-        subject->maze = maze;
-        subject->coordinates.grid = maze->grid;
+        map->maze = maze;
+        map->coordinates.grid = maze->grid;
     }
-    maze->frame = subject->coordinates.frame;
+    maze->frame = map->coordinates.frame;
     EditList edits = {0};
     bool ok =
         read_edits(call, &edits) &&
@@ -131,9 +131,9 @@ static bool read_changes(ApiCall *call) {
 }
 
 static bool check_combination(ApiCall *call) {
-    const MazedGrid *grid = call->subject.maze->grid;
+    const MazedGrid *grid = call->map.maze->grid;
     Conflict conflict =
-        grid_is_plain(grid) ? (Conflict){0} : world_conflict(grid, &call->subject.rules);
+        grid_is_plain(grid) ? (Conflict){0} : world_conflict(grid, &call->map.rules);
     if (conflict.field) {
         return refuse_together(call, conflict.field, conflict.other);
     }
@@ -144,48 +144,48 @@ static bool check_combination(ApiCall *call) {
                       "`turn_cost` is for routes. Ask /v1/batch for the cost of each.");
 }
 
-bool subject_read(ApiCall *call, bool ends_matter) {
-    Subject *subject = &call->subject;
+bool request_map_read(ApiCall *call, bool ends_matter) {
+    RequestMap *map = &call->map;
     bool ok =
         call->fields[FIELD_MAP].node ? read_stored_map(call) : read_own_maze(call, ends_matter);
-    if (ok && call->fields[FIELD_MIN_VERSION].node && !subject->live.version) {
+    if (ok && call->fields[FIELD_MIN_VERSION].node && !map->live.version) {
         return value_fail(&call->fields[FIELD_MIN_VERSION], call->problem,
                           PROBLEM_UNSUPPORTED_COMBINATION,
                           "`min_version` is for a live map, named in `map`. Others never change.");
     }
-    return ok && read_rules(call->fields, &subject->rules, call->problem) &&
+    return ok && read_rules(call->fields, &map->rules, call->problem) &&
            (!changes_grid(call) || read_changes(call)) && check_combination(call) &&
-           read_cells(&call->fields[FIELD_BLOCKED], &subject->coordinates, call_list_limit(call),
-                      &subject->blocked, call->problem) &&
-           read_cells(&call->fields[FIELD_OCCUPIED], &subject->coordinates, call_list_limit(call),
-                      &subject->occupied, call->problem);
+           read_cells(&call->fields[FIELD_BLOCKED], &map->coordinates, call_list_limit(call),
+                      &map->blocked, call->problem) &&
+           read_cells(&call->fields[FIELD_OCCUPIED], &map->coordinates, call_list_limit(call),
+                      &map->occupied, call->problem);
 }
 
-const MazedMap *subject_map(ApiCall *call) {
-    Subject *subject = &call->subject;
-    const StoredMap *stored = subject->stored;
-    MazedChanges changes = {subject->own_maze.grid, cell_list_view(&subject->blocked),
-                            cell_list_view(&subject->occupied), &call->stop};
+const MazedMap *request_map_to_ask(ApiCall *call) {
+    RequestMap *map = &call->map;
+    const StoredMap *stored = map->stored;
+    MazedChanges changes = {map->own_maze.grid, cell_list_view(&map->blocked),
+                            cell_list_view(&map->occupied), &call->stop};
     if (stored && !changes.grid && changes.blocked.count == 0 && changes.occupied.count == 0 &&
-        rules_equal(&subject->rules, &stored->rules)) {
+        rules_equal(&map->rules, &stored->rules)) {
         return stored->map;
     }
-    subject->own_map = mazed_map_changed(stored ? stored->map : NULL, subject->rules, changes);
-    if (!subject->own_map) {
+    map->own_map = mazed_map_changed(stored ? stored->map : NULL, map->rules, changes);
+    if (!map->own_map) {
         problem_set_status(call->problem, why_no_map(&call->stop));
     }
-    return subject->own_map;
+    return map->own_map;
 }
 
-void subject_release(ApiCall *call) {
-    Subject *subject = &call->subject;
-    mazed_map_free(subject->own_map);
-    maze_free(&subject->own_maze);
-    image_free(&subject->picture.image);
-    if (subject->stored) {
-        catalog_release(call->service->catalog, subject->stored);
+void request_map_release(ApiCall *call) {
+    RequestMap *map = &call->map;
+    mazed_map_free(map->own_map);
+    maze_free(&map->own_maze);
+    image_free(&map->picture.image);
+    if (map->stored) {
+        catalog_release(call->service->catalog, map->stored);
     }
-    cell_list_free(&subject->blocked);
-    cell_list_free(&subject->occupied);
-    *subject = (Subject){0};
+    cell_list_free(&map->blocked);
+    cell_list_free(&map->occupied);
+    *map = (RequestMap){0};
 }

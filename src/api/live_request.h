@@ -1,6 +1,6 @@
 /* What requests about live maps share. */
-#ifndef MAZED_API_LIVE_SUBJECT_H
-#define MAZED_API_LIVE_SUBJECT_H
+#ifndef MAZED_API_LIVE_REQUEST_H
+#define MAZED_API_LIVE_REQUEST_H
 
 #include "api/call.h"
 
@@ -11,8 +11,8 @@ static inline LiveMaps *live_maps_of(const ApiCall *call) {
 /* Fails with map_not_found unless the request's path holds a name. */
 bool read_live_name(ApiCall *call, LiveName *name);
 
-/* Makes a version of this map the subject, heeding `min_version`. */
-bool subject_acquire_live(ApiCall *call, const LiveName *name);
+/* Makes a version of this map the request's map, heeding `min_version`. */
+bool request_map_acquire_live(ApiCall *call, const LiveName *name);
 
 /* With the request's If-Match and If-None-Match. */
 LiveWrite live_write_of(ApiCall *call, const LiveName *name, const MazedStop *stop);

@@ -1,9 +1,9 @@
-#include "api/live_subject.h"
+#include "api/live_request.h"
 
 #include <inttypes.h>
 
 #include "api/precondition.h"
-#include "api/subject.h"
+#include "api/request_map.h"
 
 bool read_live_name(ApiCall *call, LiveName *name) {
     const char *text = call->request.map_id;
@@ -13,18 +13,18 @@ bool read_live_name(ApiCall *call, LiveName *name) {
                         excerpt_of(text, strlen(text)).text);
 }
 
-bool subject_acquire_live(ApiCall *call, const LiveName *name) {
+bool request_map_acquire_live(ApiCall *call, const LiveName *name) {
     const Value *field = &call->fields[FIELD_MIN_VERSION];
     int64_t min_version = 0;
     if (!read_integer(field, 0, INT64_C(1) << 53, &min_version, call->problem)) {
         return false;
     }
     const StoredMap *map = live_acquire(live_maps_of(call), name, min_version, &call->stop,
-                                        &call->subject.live, call->problem);
+                                        &call->map.live, call->problem);
     if (!map && call->problem->code == PROBLEM_VERSION_AHEAD) {
         value_point_at(field, call->problem);
     }
-    return subject_adopt(call, map);
+    return request_map_adopt(call, map);
 }
 
 LiveWrite live_write_of(ApiCall *call, const LiveName *name, const MazedStop *stop) {
@@ -47,10 +47,10 @@ void reply_with_live_facts(ApiCall *call, const LiveFacts *facts) {
 /* Questions take `blocked`; uploads do not. */
 void reply_add_version(ApiCall *call, bool is_json) {
     ApiReply *reply = &call->reply;
-    if (!call->subject.live.version || !field_applies(FIELD_BLOCKED, call->request.operation)) {
+    if (!call->map.live.version || !field_applies(FIELD_BLOCKED, call->request.operation)) {
         return;
     }
-    reply->map_version = call->subject.live.version;
+    reply->map_version = call->map.live.version;
     if (is_json && !reply->body.failed) {
         reply->body.size--;
         buffer_append_text(&reply->body, ",\"version\":");
