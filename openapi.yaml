@@ -1,3 +1,6 @@
+# Answers that come only to a request whose Accept asks for them are under `x-on-accept`, beside
+# `content`, so that a generated client's answers have one type. An example's `x-after` names the
+# examples to send before it.
 openapi: 3.1.0
 info:
   title: mazed
@@ -20,6 +23,9 @@ info:
 
     The same request, solved by the same `algorithm`, gives the same bytes. Timings are in the
     `Server-Timing` header. Later releases may add fields to answers.
+
+    If the server was started with `--api-key-file`, send a **key** with each request to `/v1/`, as a
+    header. With curl, add `-H 'Authorization: Bearer KEY'`.
 servers:
   - url: /
     description: The server that gave you this document.
@@ -75,7 +81,7 @@ paths:
               wall_bits:
                 summary: Walls between cells, as bits
                 value: {maze: [[13, 3], [13, 6]], wall_bits: URDL, destination: [1, 0],
-                        algorithm: astar, output: [moves]}
+                        output: [moves]}
               passage_bits:
                 summary: Ways out, as bits
                 value: {maze: ["2C", "29"], passage_bits: URDL, destination: [1, 0],
@@ -180,6 +186,17 @@ paths:
                   snap: 0.5
                   source: [-0.75, 0.75]
                   output: [corners, legs]
+              stored:
+                summary: On a stored map
+                x-after: [store]
+                value:
+                  map: fe3e235e786d358149a35280d7f8b08f1a45cc05519c83e31b69eb02e818595b
+                  algorithm: bfs
+                  output: [moves]
+              live:
+                summary: On a live map, with its door closed
+                x-after: [create, door]
+                value: {map: hall, algorithm: bfs, output: [moves]}
               ragged:
                 summary: An error
                 value: {maze: [[1, 1, 1], [1, 1]]}
@@ -201,7 +218,7 @@ paths:
                           source: [0, 0], destination: [2, 2],
                           path: [[0, 0], [0, 1], [1, 1], [2, 1], [2, 2]]}
                 wall_bits:
-                  value: {reachable: true, length: 3, cost: 3, optimal: true, algorithm: astar,
+                  value: {reachable: true, length: 3, cost: 3, optimal: true, algorithm: bitboard,
                           source: [0, 0], destination: [1, 0], moves: RDL}
                 passage_bits:
                   value: {reachable: true, length: 3, cost: 3, optimal: true, algorithm: astar,
@@ -262,7 +279,7 @@ paths:
                           source: [0, 0], destination: [2, 4], smooth: [[0, 0], [2, 4]],
                           smooth_length: 4.472135955}
                 fences:
-                  value: {reachable: true, length: 3, cost: 3, optimal: true, algorithm: astar,
+                  value: {reachable: true, length: 3, cost: 3, optimal: true, algorithm: bitboard,
                           source: [0, 0], destination: [0, 1], moves: DRU}
                 one_way:
                   value: {reachable: true, length: 4, cost: 4, optimal: true, algorithm: astar,
@@ -293,6 +310,13 @@ paths:
                           source: [-0.75, 1.25], destination: [0.75, 0.25],
                           corners: [[-0.75, 1.25], [0.75, 1.25], [0.75, 0.25]],
                           legs: [{length: 5, cost: 2.5}]}
+                stored:
+                  value: {reachable: true, length: 4, cost: 4, optimal: true, algorithm: bfs,
+                          source: [0, 0], destination: [2, 2], moves: RDDR}
+                live:
+                  value: {reachable: true, length: 4, cost: 4, optimal: true, algorithm: bfs,
+                          source: [0, 0], destination: [0, 2], moves: DRRU, version: 2}
+          x-on-accept:
             image/svg+xml: {schema: {type: string}}
             image/png: {schema: {type: string, format: binary}}
             text/plain: {schema: {type: string}}
@@ -443,6 +467,7 @@ paths:
                   value: {algorithm: bfs, cells: [[0, 0, 0], [0, 1, 1], [0, 2, 2]]}
                 flow:
                   value: {algorithm: bfs, flow: [RRD, "##*"]}
+          x-on-accept:
             image/svg+xml: {schema: {type: string}}
             image/png: {schema: {type: string, format: binary}}
             text/plain: {schema: {type: string}}
@@ -496,6 +521,7 @@ paths:
                     lower_bound: 6
                     optimal: true
                     plans: [{length: 5, moves: RDURR}, {length: 3, moves: LLL}]
+          x-on-accept:
             image/svg+xml: {schema: {type: string}}
             text/plain: {schema: {type: string}}
         "400": {$ref: "#/components/responses/Unreadable"}
@@ -542,6 +568,7 @@ paths:
                 value: {maze: ["S.#", "#.#", "#.E"], name: yard}
               derive:
                 summary: Derive a map from a stored one
+                x-after: [store]
                 value:
                   map: fe3e235e786d358149a35280d7f8b08f1a45cc05519c83e31b69eb02e818595b
                   edits: [{cell: [1, 1], cost: 0}, {rect: [0, 2, 1, 2], cost: 3}]
@@ -683,6 +710,7 @@ paths:
         in: path
         required: true
         description: The live map's name.
+        example: hall
         schema: {type: string, pattern: "^[A-Za-z0-9._-]{1,63}$"}
     put:
       operationId: putLiveMap
@@ -704,6 +732,10 @@ paths:
         content:
           application/json:
             schema: {$ref: "#/components/schemas/MapRequest"}
+            examples:
+              create:
+                summary: Create a live map
+                value: {maze: ["S.E", "..."]}
           application/octet-stream:
             schema: {$ref: "#/components/schemas/File"}
           multipart/form-data:
@@ -725,6 +757,9 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/LiveSummary"}
+              examples:
+                create:
+                  value: {name: hall, version: 1, rows: 2, cols: 3, prepared: false}
         "400": {$ref: "#/components/responses/Unreadable"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
@@ -751,6 +786,11 @@ paths:
         content:
           application/json:
             schema: {$ref: "#/components/schemas/Patch"}
+            examples:
+              door:
+                summary: Close a door
+                x-after: [create]
+                value: {edits: [{cell: [0, 1], cost: 0}]}
       responses:
         "200":
           description: The patch is durable.
@@ -759,6 +799,9 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/LiveSummary"}
+              examples:
+                door:
+                  value: {name: hall, version: 2, rows: 2, cols: 3, prepared: false}
         "400": {$ref: "#/components/responses/Unreadable"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
@@ -1098,7 +1141,7 @@ components:
     Cell:
       description: "`[row, col]`, counted from 0, with row 0 on top; or as `coordinates` says."
       type: array
-      items: {type: number}
+      prefixItems: [{type: number}, {type: number}]
       minItems: 2
       maxItems: 2
     CellInput:
@@ -1225,7 +1268,7 @@ components:
         origin:
           description: "`[x, y]` of the bottom left corner. By default `[0, 0]`."
           type: array
-          items: {type: number}
+          prefixItems: [{type: number}, {type: number}]
           minItems: 2
           maxItems: 2
     Coordinates:
@@ -1274,7 +1317,7 @@ components:
     Rect:
       description: "`[top, left, bottom, right]`, inclusive; or two corners as `coordinates` says."
       type: array
-      items: {type: number}
+      prefixItems: [{type: number}, {type: number}, {type: number}, {type: number}]
       minItems: 4
       maxItems: 4
     Fences:
@@ -1832,7 +1875,7 @@ components:
           type: array
           items:
             type: array
-            items: {type: number}
+            prefixItems: [{type: number}, {type: number}, {type: number}]
             minItems: 3
             maxItems: 3
         flow:

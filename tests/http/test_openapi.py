@@ -7,17 +7,23 @@ from contract import DOCUMENT, check_value
 SCHEMAS = DOCUMENT["components"]["schemas"]
 
 
-def examples_of(path):
-    """(name, request, its schema, status, answer), pairing the examples by name."""
-    operation = DOCUMENT["paths"][path]["post"]
+def examples_of(path, method):
+    """By name: (method, path, the request's schema, its example, status, answer)."""
+    item = DOCUMENT["paths"][path]
     answers = {name: (int(status), example["value"])
-               for status, response in operation["responses"].items()
+               for status, response in item[method]["responses"].items()
                for media in response.get("content", {}).values()
                for name, example in media.get("examples", {}).items()}
-    body = operation["requestBody"]["content"]["application/json"]
+    body = item[method]["requestBody"]["content"]["application/json"]
     assert answers.keys() == body["examples"].keys()
-    return [(name, example["value"], body["schema"], *answers[name])
-            for name, example in body["examples"].items()]
+    path = path.format(**{one["name"]: one["example"] for one in item.get("parameters", [])})
+    return {name: (method.upper(), path, body["schema"], example, *answers[name])
+            for name, example in body["examples"].items()}
+
+
+EXAMPLES = {name: example for path, item in DOCUMENT["paths"].items()
+            for method in item if "requestBody" in item[method]
+            for name, example in examples_of(path, method).items()}
 
 
 def settled(answer):
@@ -25,23 +31,15 @@ def settled(answer):
     return {name: value for name, value in answer.items() if name != "prepared"}
 
 
-def check_example(server, path, request, schema, status, answer):
-    check_value(request, schema)
-    assert settled(server.post(path, request).ok(status)) == settled(answer)
-
-
-@pytest.mark.parametrize("path, example", [
-    pytest.param(path, example, id=name)
-    for path in ("/v1/solve", "/v1/batch", "/v1/table", "/v1/field", "/v1/fleet")
-    for name, *example in examples_of(path)])
-def test_a_question_gets_the_answer_of_its_example(server, path, example):
-    check_example(server, path, *example)
-
-
-def test_the_stored_map_examples_work_in_order(start_server):
-    server = start_server()
-    for _, *example in examples_of("/v1/maps"):
-        check_example(server, "/v1/maps", *example)
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_an_example_gets_its_answer(server, start_server, name):
+    *_, example, status, _ = EXAMPLES[name]
+    if "x-after" in example or status == 201:
+        server = start_server()
+    for step in [*example.get("x-after", []), name]:
+        method, path, schema, example, status, answer = EXAMPLES[step]
+        check_value(example["value"], schema)
+        assert settled(server.request(method, path, example["value"]).ok(status)) == settled(answer)
 
 
 @pytest.mark.parametrize("path", [

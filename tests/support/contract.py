@@ -62,7 +62,8 @@ def check_answer(method, path, status, headers, body):
         assert not body, f"{where} with a body"
         return
     media_type = headers.get_content_type()
-    assert media_type in response["content"], f"{where} as {media_type}, not in openapi.yaml"
+    documented = response["content"] | response.get("x-on-accept", {})
+    assert media_type in documented, f"{where} as {media_type}, not in openapi.yaml"
     if media_type.endswith("json") and method != "HEAD":
         value = json.loads(body.decode())
         check_value(value, response["content"][media_type]["schema"])

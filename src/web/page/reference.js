@@ -1,6 +1,6 @@
 // Renders the server's OpenAPI document as the API reference.
 
-import { call } from "./api.js";
+import { call, urlOf } from "./api.js";
 import { byId, element } from "./dom.js";
 import { fieldRow, fieldRows, nameOf, prose, row, typeOf } from "./schemas.js";
 import { formatJson } from "./text.js";
@@ -9,10 +9,10 @@ import { formatJson } from "./text.js";
 /** @import { Schema, Schemas } from "./schemas.js" */
 
 /**
- * @typedef {{ summary?: string, value: unknown }} Example
+ * @typedef {{ summary?: string, value: unknown, "x-after"?: string[] }} Example
  * @typedef {Record<string, { schema: Schema, examples?: Record<string, Example> }>} Content
- * @typedef {{ $ref?: string, description?: string, content?: Content }} Body
- * @typedef {{ $ref?: string, name: string, required?: boolean, description?: string, schema: Schema }} Parameter
+ * @typedef {{ $ref?: string, description?: string, content?: Content, "x-on-accept"?: Content }} Body
+ * @typedef {{ $ref?: string, name: string, example?: string, required?: boolean, description?: string, schema: Schema }} Parameter
  *
  * @typedef {object} Operation
  * @property {string} operationId
@@ -67,27 +67,52 @@ function part(title, tag, items) {
   return items.length > 0 ? [element("h4", {}, title), element(tag, {}, ...items)] : [];
 }
 
-/** @param {string} caption @param {unknown} value @returns {HTMLElement} */
-function listing(caption, value) {
-  return element("figure", {}, element("figcaption", {}, caption), element("pre", { tabIndex: 0 }, formatJson(value)));
+/** @param {string} caption @param {string} text @returns {HTMLElement} */
+function listing(caption, text) {
+  return element("figure", {}, element("figcaption", {}, caption), element("pre", { tabIndex: 0 }, text));
+}
+
+/** @param {string} text @returns {string} */
+function quoted(text) {
+  return `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+/** @param {Route} route @returns {Record<string, Example>} */
+function examplesOf(route) {
+  return route.requestBody?.content?.["application/json"].examples ?? {};
 }
 
 /**
- * Each request example beside the response example of the same name.
+ * A command that sends the named example to this server.
+ * @param {string} name
+ * @param {OpenApi} api
+ * @returns {string}
+ */
+function curlLine(name, api) {
+  const [route] = routesOf(api).filter((one) => name in examplesOf(one));
+  const target = route.path.replace(/\{(\w+)\}/, (_, key) => route.parameters?.find((one) => one.name === key)?.example ?? key);
+  const verb = route.method === "post" ? "" : `-X ${route.method.toUpperCase()} `;
+  return `curl -s ${verb}${quoted(urlOf(target.slice(1)))} -d ${quoted(JSON.stringify(examplesOf(route)[name].value))}`;
+}
+
+/**
+ * Each request example, beside the answer example of the same name.
  * @param {Route} route
+ * @param {OpenApi} api
  * @returns {HTMLElement[]}
  */
-function examples({ requestBody, responses }) {
-  const requests = Object.entries(requestBody?.content?.["application/json"].examples ?? {});
-  return requests.map(([name, { summary, value }], i) => {
-    const answers = Object.entries(responses).flatMap(([status, { content = {} }]) =>
+function examples(route, api) {
+  return Object.entries(examplesOf(route)).map(([name, { summary, value, "x-after": earlier = [] }], i) => {
+    const answers = Object.entries(route.responses).flatMap(([status, { content = {} }]) =>
       Object.values(content).flatMap((media) => {
         const answer = media.examples?.[name];
-        return answer ? listing(`Answer ${status}`, answer.value) : [];
+        return answer ? listing(`Answer ${status}`, formatJson(answer.value)) : [];
       }),
     );
-    const pair = element("div", { className: "example" }, listing("Request", value), ...answers);
-    return element("details", { open: i === 0 }, element("summary", {}, summary ?? name), pair);
+    const command = listing("From a shell", [...earlier, name].map((step) => curlLine(step, api)).join("\n"));
+    command.className = "command";
+    const parts = element("div", { className: "example" }, listing("Request", formatJson(value)), ...answers, command);
+    return element("details", { open: i === 0 }, element("summary", {}, summary ?? name), parts);
   });
 }
 
@@ -101,15 +126,16 @@ function mediaTypes(content = {}) {
 }
 
 /** @param {Route} route @param {OpenApi} api @returns {HTMLElement} */
-function routeSection(route, { components }) {
+function routeSection(route, api) {
+  const { components } = api;
   const { "application/json": json, ...files } = route.requestBody?.content ?? {};
   const parameters = (route.parameters ?? []).map((given) => {
     const { name, schema, required, description } = resolve(given, components.parameters);
     return fieldRow(name, schema, required, description);
   });
   const answers = Object.entries(route.responses).map(([status, given]) => {
-    const { description, content } = resolve(given, components.responses);
-    const shapes = Number(status) < 400 ? mediaTypes(content) : [];
+    const { description, content, "x-on-accept": others } = resolve(given, components.responses);
+    const shapes = Number(status) < 400 ? mediaTypes({ ...content, ...others }) : [];
     return row([element("code", {}, status)], [...prose(description), ...shapes]);
   });
   return element(
@@ -118,7 +144,7 @@ function routeSection(route, { components }) {
     element("h3", {}, route.summary),
     element("div", {}, ...signature(route)),
     ...prose(route.description),
-    ...part("Examples", "div", examples(route)),
+    ...part("Examples", "div", examples(route, api)),
     ...part("Body", "dl", json ? fieldRows(json.schema, components.schemas) : []),
     ...part("Or as the body", "div", mediaTypes(files)),
     ...part("In the URL", "dl", parameters),

@@ -13,6 +13,7 @@ import { element } from "./dom.js";
  * @property {number} [minimum]
  * @property {number} [maximum]
  * @property {Schema} [items]
+ * @property {Schema[]} [prefixItems]
  * @property {Record<string, Schema>} [properties]
  * @property {Schema | boolean} [additionalProperties]
  * @property {string[]} [required]
@@ -49,6 +50,7 @@ function typeParts(schema) {
   if (schema.$ref) return [element("a", { href: `#${nameOf(schema.$ref)}` }, nameOf(schema.$ref))];
   if (choices) return choices.flatMap((choice) => [" | ", ...typeParts(choice)]).slice(1);
   if (values) return [values.map((value) => JSON.stringify(value)).join(" | ")];
+  if (schema.prefixItems) return ["[", ...schema.prefixItems.flatMap((item) => [", ", ...typeParts(item)]).slice(1), "]"];
   if (schema.items) return ["[", ...typeParts(schema.items), ", …]"];
   if (schema.properties) return [`{${Object.keys(schema.properties).join(", ")}}`];
   const entry = schema.additionalProperties;
