@@ -3,14 +3,16 @@
 NODE_MODULES := tests/browser/node_modules
 NODE_TOOLS   := $(NODE_MODULES)/.bin
 REDOCLY      := REDOCLY_TELEMETRY=off REDOCLY_SUPPRESS_UPDATE_NOTICE=true $(NODE_TOOLS)/redocly
-CHROMIUM     ?= $(shell command -v chromium || command -v chromium-browser)
+BROWSERS     ?= chromium firefox-esr
 
 .PHONY: browser-test lint-web browser-packages
 
-browser-test: $(MAZED) $(NODE_MODULES)/.installed browser-packages ## test the playground in Chromium, and a generated TypeScript client
-	MAZED_BINARY=$(abspath $(MAZED)) CHROMIUM="$(or $(CHROMIUM),chromium)" \
-	OUTPUT=$(abspath $(BUILD))/browser \
-		node --test $(ARGS) $(wildcard tests/browser/$(ONLY)*.test.js)
+browser-test: $(MAZED) $(NODE_MODULES)/.installed browser-packages ## test the playground in Chromium and Firefox, and a generated TypeScript client
+	for browser in $(BROWSERS); do echo "In $$browser:"; \
+		BROWSER_PATH=$$(command -v $$browser) MAZED_BINARY=$(abspath $(MAZED)) \
+		OUTPUT=$(abspath $(BUILD))/browser \
+		node --test --test-reporter=spec $(ARGS) $(wildcard tests/browser/$(ONLY)*.test.js) || exit; \
+	done
 
 lint: lint-web
 
@@ -20,7 +22,9 @@ lint-web: $(NODE_MODULES)/.installed
 	$(REDOCLY) lint --config tests/browser/redocly.yaml openapi.yaml
 
 browser-packages:
-	@[ -n "$(CHROMIUM)" ] || .make/need chromium fonts-dejavu-core
+	@for browser in $(BROWSERS); do \
+		command -v $$browser >/dev/null || .make/need $$browser fonts-dejavu-core || exit; \
+	done
 
 $(NODE_MODULES)/.installed: tests/browser/package-lock.json
 	@command -v npm >/dev/null || .make/need nodejs npm

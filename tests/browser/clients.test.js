@@ -22,7 +22,7 @@ test("a page on another origin calls the API", async (t) => {
   const browser = await startBrowser();
   t.after(() => browser.close());
 
-  await withPage(browser, { refusals: [422] }, async (page) => {
+  await withPage(browser, {}, async (page) => {
     await page.goto(`http://localhost:${site.address().port}/`);
     const seen = await page.evaluate(async (url) => {
       // These headers make the browser send a preflight.

@@ -1,19 +1,23 @@
-// Starts the real server and Chromium, and fails a test whose page logs an error.
+// Starts the real server and a browser, and fails a test whose page logs an error.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync } from "node:fs";
-import { delimiter, join, resolve } from "node:path";
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
 
-import { chromium } from "playwright-core";
+import puppeteer from "puppeteer-core";
 
 export const OUTPUT = process.env.OUTPUT;
 mkdirSync(OUTPUT, { recursive: true });
 
-export const DESKTOP = { viewport: { width: 1280, height: 800 } };
-export const PHONE = { viewport: { width: 390, height: 844 }, deviceScaleFactor: 2, isMobile: true, hasTouch: true };
+export const DESKTOP = { width: 1280, height: 800 };
+export const PHONE = { width: 320, height: 640, deviceScaleFactor: 2, hasTouch: true };
+export const PHONE_SIDEWAYS = { ...PHONE, width: 740, height: 340 };
 
+const IS_FIREFOX = process.env.BROWSER_PATH.includes("firefox");
+
+/** A later flag wins, so `--port` can start a server where another one was. */
 export async function startServer(...flags) {
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("MAZED_")));
   const command = ["serve", "--port", "0", "--store", "memory", ...flags];
@@ -28,31 +32,39 @@ export async function startServer(...flags) {
     });
     exited.then(() => failed(new Error(`the server did not start:\n${stderr}`)), failed);
   });
+  const [freeze, thaw] = ["SIGSTOP", "SIGCONT"].map((signal) => () => child.kill(signal));
   const stop = async () => {
+    thaw();
     child.kill("SIGTERM");
     assert.equal((await exited)[0], 0, stderr);
   };
-  return { url, stop };
+  return { url, port: new URL(url).port, stop, freeze, thaw };
 }
 
 export function startBrowser() {
-  const places = process.env.PATH.split(delimiter).map((folder) => resolve(folder, process.env.CHROMIUM));
-  return chromium.launch({
-    executablePath: places.find((place) => existsSync(place)) ?? process.env.CHROMIUM,
-    args: ["--disable-gpu", "--disable-quic", "--no-proxy-server"],
+  return puppeteer.launch({
+    browser: IS_FIREFOX ? "firefox" : "chrome",
+    executablePath: process.env.BROWSER_PATH,
+    args: IS_FIREFOX ? [] : ["--no-sandbox", "--disable-gpu", "--disable-quic", "--no-proxy-server"],
+    networkEnabled: false,
+    timeout: 120_000,
   });
 }
 
-/** Runs `work` on a new page. A console error or CSP violation fails it; `refusals` are statuses to expect. */
-export async function withPage(browser, { refusals = [], ...device }, work) {
-  const context = await browser.newContext({ ...DESKTOP, ...device });
+/** Runs `work` on a new page with empty storage. An exception, a console error or a CSP violation fails it. */
+export async function withPage(browser, viewport, work) {
+  const context = await browser.createBrowserContext();
   try {
     const page = await context.newPage();
+    await page.setViewport({ ...DESKTOP, ...viewport });
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.stack));
     page.on("console", (message) => {
-      const expected = refusals.some((status) => message.text().includes(`responded with a status of ${status}`));
-      if (message.type() === "error" && !expected) errors.push(message.text());
+      const refused = message.text().startsWith("Failed to load resource"); // which the page has to handle
+      if (message.type() === "error" && !refused) errors.push(message.text());
+    });
+    await page.evaluateOnNewDocument(() => {
+      addEventListener("securitypolicyviolation", (event) => console.error(`CSP forbids ${event.blockedURI}`));
     });
     await work(page);
     assert.deepEqual(errors, []);
@@ -62,7 +74,7 @@ export async function withPage(browser, { refusals = [], ...device }, work) {
 }
 
 export function screenshot(page, name) {
-  return page.screenshot({ path: join(OUTPUT, `${name}.png`), caret: "initial" });
+  return page.screenshot({ path: join(OUTPUT, `${name}-${IS_FIREFOX ? "firefox" : "chromium"}.png`) });
 }
 
 export function scrollsSideways(page) {

@@ -12,18 +12,47 @@ export class Playground {
 
   /** Waits until the answer has come and has been drawn. */
   async settle() {
-    await this.page.locator('#status[aria-busy="false"]').waitFor();
-    await this.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+    await this.page.evaluate(async () => {
+      const idle = () => document.getElementById("status").getAttribute("aria-busy") === "false";
+      const giveUp = performance.now() + 60_000;
+      for (let idleFrames = 0; idleFrames < 2; idleFrames = idle() ? idleFrames + 1 : 0) {
+        if (performance.now() > giveUp) throw new Error("the page stays busy");
+        await new Promise(requestAnimationFrame);
+      }
+    });
+  }
+
+  /** The texts of the visible elements that match. */
+  texts(selector) {
+    return this.page.evaluate(
+      (wanted) => [...document.querySelectorAll(wanted)].filter((found) => found.checkVisibility()).map((found) => found.textContent),
+      selector,
+    );
+  }
+
+  /** Waits for a visible element whose label or text starts with `name`. */
+  find(selector, name) {
+    const search = (wanted, start) =>
+      [...document.querySelectorAll(wanted)].find(
+        (found) => found.checkVisibility() && (found.getAttribute("aria-label") ?? found.textContent).trim().startsWith(start),
+      );
+    return this.page.waitForFunction(search, {}, selector, name).catch((cause) => {
+      throw new Error(`no ${selector} says "${name}"`, { cause });
+    });
+  }
+
+  async field(label) {
+    return (await this.find("label", label)).evaluateHandle((found) => found.control);
   }
 
   async outcome() {
     await this.settle();
-    return this.page.locator("#outcome").textContent();
+    return (await this.texts("#outcome"))[0];
   }
 
   async figures() {
     const outcome = await this.outcome();
-    const [length, cost, algorithm] = await this.page.locator("#outcome dd").allTextContents();
+    const [length, cost, algorithm] = await this.texts("#outcome dd");
     if (!length) throw new Error(`no route: ${outcome}`);
     const number = (text) => Number(text.replaceAll(",", ""));
     return { length: number(length), cost: number(cost), algorithm };
@@ -36,30 +65,61 @@ export class Playground {
   /** The request as "Request" shows it. */
   async request() {
     await this.settle();
-    return JSON.parse(/^\{.*^\}/ms.exec(await this.page.locator("#snippet").textContent())[0]);
+    return JSON.parse(/^\{.*^\}/ms.exec((await this.texts("#snippet"))[0])[0]);
   }
 
-  async openFile(content) {
-    const chooser = this.page.waitForEvent("filechooser");
-    await this.press("Open a file…");
-    await (await chooser).setFiles({ name: "maze", mimeType: "application/octet-stream", buffer: Buffer.from(content) });
+  /** Drops files, given as { name: content }, on the page. */
+  async drop(files) {
+    const encoded = Object.entries(files).map(([name, content]) => [name, Buffer.from(content).toString("base64")]);
+    await this.page.evaluate((sent) => {
+      const dataTransfer = new DataTransfer();
+      for (const [name, base64] of sent) {
+        const text = atob(base64);
+        dataTransfer.items.add(new File([new Uint8Array(text.length).map((_, i) => text.charCodeAt(i))], name));
+      }
+      document.getElementById("board").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    }, encoded);
     await this.settle();
   }
 
   openRows(...rows) {
-    return this.openFile(rows.join("\n"));
+    return this.drop({ "maze.txt": rows.join("\n") });
   }
 
-  press(name) {
-    return this.page.getByRole("button", { name, exact: true }).click();
+  /** A button, a link, a tool, a checkbox or a fold. */
+  async press(name) {
+    await (await this.find("button, a, summary, label:has([type=radio], [type=checkbox])", name)).click();
   }
 
-  pickTool(name) {
-    return this.page.getByRole("radio", { name }).check();
+  async choose(label, option) {
+    const select = await this.field(label);
+    await select.select(await select.evaluate(({ options }, text) => [...options].find((one) => one.text === text).value, option));
   }
 
-  choose(label, option) {
-    return this.page.getByRole("combobox", { name: label }).selectOption({ label: option });
+  async fill(label, text) {
+    const input = await this.field(label);
+    await input.evaluate((found) => (found.focus(), found.select()));
+    await this.page.keyboard.press("Backspace");
+    await this.page.keyboard.type(`${text}\n`);
+  }
+
+  /** Such as "ArrowUp" or "Control+z". */
+  async type(...chords) {
+    for (const keys of chords.map((chord) => chord.split("+"))) {
+      for (const key of keys) await this.page.keyboard.down(key);
+      for (const key of keys.reverse()) await this.page.keyboard.up(key);
+    }
+  }
+
+  /** Presses a button that copies, and pastes the result. */
+  async copied(button) {
+    await this.press(button);
+    await this.find("button", "Copied");
+    const box = await this.page.evaluateHandle(() => document.body.appendChild(document.createElement("textarea")));
+    await box.focus();
+    await this.type("Control+v");
+    await this.page.waitForFunction((found) => found.value, {}, box);
+    return box.evaluate((found) => (found.remove(), scrollTo(0, 0), found.value));
   }
 
   /** Where a cell's centre is on the page. Fractions of a cell are allowed. */
