@@ -20,7 +20,7 @@ spec:
       enableServiceLinks: false
       containers:
         - name: mazed
-          image: mazed:1.0.0
+          image: mazed:1.1.0
           ports:
             - {name: http, containerPort: 8080}
           env:

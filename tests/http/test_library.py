@@ -7,11 +7,12 @@ import subprocess
 import pytest
 
 from contract import ROOT
+from manual import page
 
 pytestmark = pytest.mark.skipif(bool(os.environ.get("SANITIZE")), reason="it needs no second build")
 
 STRICT = "-Wall -Wextra -Wpedantic -Werror"
-MANUAL = (ROOT / "docs/library.md").read_text()
+MANUAL = page("docs/recipes.md", "The library from C")
 EXAMPLE = re.search(r"```c\n(.*?)```", MANUAL, re.S)[1]
 COMMAND, PRINTED = re.search(r"^\$ (cc .*)\n(.*\n)", MANUAL, re.M).groups()
 

@@ -5,13 +5,11 @@ import json
 import os
 import pty
 import re
-import shlex
 import subprocess
 import termios
 
 import pytest
 
-from contract import ROOT
 from launcher import PATIENCE, environment, mazed_binary
 from mazes import EXAMPLE_LENGTH, EXAMPLE_MAZE
 from saved_files import FORMS, png_size
@@ -169,11 +167,3 @@ def test_help_fits_a_terminal_and_shows_examples():
     text = solve("--help").stdout.decode()
     assert "mazed solve maze.png -o solved.png" in text
     assert max(map(len, text.splitlines())) <= 80
-
-
-def test_the_manual_s_examples_print_what_they_show():
-    examples = re.findall(r"^\$ (.*)\n((?:[^$`].*\n)*)", (ROOT / "docs/cli.md").read_text(), re.M)
-    assert examples
-    for command, shown in examples:
-        command = command.replace("mazed", shlex.quote(mazed_binary()))
-        assert subprocess.check_output(command, shell=True, env=environment(), text=True) == shown

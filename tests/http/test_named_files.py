@@ -1,10 +1,9 @@
-"""The examples of docs/levels.md, where each `$ cat` makes the file that it shows."""
+"""`mazed solve` and the files that a map names."""
 
 import pathlib
 import re
 import subprocess
 
-from contract import ROOT
 from launcher import PATIENCE, environment, mazed_binary
 from levels import as_tmx, as_tsx, layer, level, png_with_alpha, ros_yaml, tileset
 
@@ -13,18 +12,6 @@ def run(command, folder):
     command = re.sub("^mazed", f"'{pathlib.Path(mazed_binary()).resolve()}'", command)
     return subprocess.run(command, shell=True, cwd=folder, env=environment(None), text=True,
                           capture_output=True, timeout=PATIENCE)
-
-
-def test_each_example_prints_what_it_shows(server, tmp_path):
-    blocks = re.findall(r"```console\n(.*?)```", (ROOT / "docs/levels.md").read_text(), re.S)
-    examples = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks), re.M)
-    assert len(examples) > 5
-    for command, shown in examples:
-        if command.startswith("cat "):
-            (tmp_path / command[4:]).parent.mkdir(exist_ok=True)
-            (tmp_path / command[4:]).write_text(shown)
-        command = command.replace("localhost:8080", f"{server.host}:{server.port}")
-        assert run(command.replace("curl ", "curl --noproxy '*' "), tmp_path).stdout == shown
 
 
 def test_the_command_looks_beside_a_map_that_was_moved(tmp_path):
