@@ -6,6 +6,7 @@
 #include "api/live_request.h"
 #include "api/maze/tiled_json.h"
 #include "api/request_map.h"
+#include "api/robot.h"
 #include "base/memory.h"
 
 /* JSON of this size decodes in about a tenth of a millisecond at worst. */
@@ -140,6 +141,7 @@ static bool parse(ApiCall *call) {
 static bool read_question(ApiCall *call) {
     call->is_read = true;
     bool ok = OPERATIONS[call->request.operation]->read(call);
+    hint_at_units(call);
     json_parser_clear(&call->parser);
     for (size_t field = 0; field < FIELD_COUNT; field++) {
         call->fields[field].node = NULL;

@@ -14,6 +14,7 @@
 typedef struct {
     const Maze *maze;
     Coordinates coordinates;
+    UnitClues unit_clues;
     bool snaps;
     double snap; /* in cells */
     MazedRules rules;

@@ -1,7 +1,5 @@
 #include "api/robot.h"
 
-#include <float.h>
-
 #include "api/json/cells.h"
 #include "api/json/write.h"
 #include "base/array.h"
@@ -43,6 +41,16 @@ static bool read_frame(const Value *field, Frame *frame, Problem *problem) {
            (!origin.node || read_origin(&origin, frame, problem));
 }
 
+/* Less than a cell changes nothing, so it was surely meant in the frame's units. */
+static bool read_distance(ApiCall *call, const Value *value, double *cells) {
+    const Coordinates *coordinates = &call->map.coordinates;
+    bool ok = read_length(value, coordinates, 0, MAZED_MAX_COST, cells, call->problem);
+    if (ok && value->node && coordinates->clues) {
+        coordinates->clues->has_short_distance |= *cells > 0 && *cells < 1;
+    }
+    return ok;
+}
+
 bool read_coordinates(ApiCall *call) {
     static const char *const NAMES[NOTATION_COUNT] = {"row_col", "xy", "world"};
     const Value *fields = call->fields;
@@ -59,21 +67,22 @@ bool read_coordinates(ApiCall *call) {
     }
     map->coordinates = coordinates_of(map->maze->grid, (Notation)notation, frame);
     if (frame.resolution > 0 && !fields[FIELD_COORDINATES].node) {
-        map->coordinates.doubt = &call->reply.hint;
+        map->coordinates.clues = &map->unit_clues;
     }
     map->snaps = fields[FIELD_SNAP].node != NULL;
-    return read_length(&fields[FIELD_SNAP], &map->coordinates, 0, DBL_MAX, &map->snap,
-                       call->problem);
+    return read_distance(call, &fields[FIELD_SNAP], &map->snap);
 }
 
-/* Less than a cell changes nothing, so it was surely meant in the frame's units. */
-static bool read_distance(ApiCall *call, const Value *value, double *cells) {
-    const Coordinates *coordinates = &call->map.coordinates;
-    bool ok = read_length(value, coordinates, 0, MAZED_MAX_COST, cells, call->problem);
-    if (ok && value->node && *cells > 0 && *cells < 1) {
-        coordinates_doubt(coordinates);
+void hint_at_units(ApiCall *call) {
+    UnitClues clues = call->map.unit_clues;
+    Hint *hint = &call->reply.hint;
+    if (clues.has_short_distance || (clues.has_point_inside && !clues.has_point_outside)) {
+        hint_add(hint,
+                 "Points and distances were taken to count cells. For the units of the map's "
+                 "frame, set %s.",
+                 text_proposes_options(hint->text) ? "`coordinates` to \"world\""
+                                                   : "`coordinates=world`");
     }
-    return ok;
 }
 
 bool read_clearance(ApiCall *call, MazedGrid *grid) {

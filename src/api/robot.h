@@ -9,6 +9,9 @@
  * any point is read. */
 bool read_coordinates(ApiCall *call);
 
+/* Once all is read: a hint if points or distances look meant in the frame's units. */
+void hint_at_units(ApiCall *call);
+
 /* `radius` and `clearance`. What the request leaves out stays as the grid has it. */
 bool read_clearance(ApiCall *call, MazedGrid *grid);
 

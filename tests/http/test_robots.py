@@ -91,11 +91,30 @@ def test_a_point_on_a_line_belongs_to_the_cell_above_and_right(server):
     assert "below 0.4" in problem["detail"]
 
 
-@pytest.mark.parametrize("fields", [{"source": {"x": 1, "y": 0}}, {"radius": 0.5}])
+def test_a_line_is_found_far_from_the_origin_too(server):
+    frame = {"resolution": 0.05, "origin": [512345.65, 4649776.2]}
+    lines = [[round(start + i * 0.05, 2) for start in frame["origin"]] for i in range(40)]
+    answer = server.post("/v1/table", {"maze": ["." * 40] * 40, "frame": frame, "snap": 0,
+                                       "coordinates": "world", "sources": lines}).ok()
+    assert answer["sources"] == [[round(at + 0.025, 3) for at in line] for line in lines]
+
+
+FOUR_BY_TWO_METRES = {"maze": ["." * 8] * 4, "frame": {"resolution": 0.5}}
+
+
+@pytest.mark.parametrize("fields", [
+    {"source": {"x": 3, "y": 1}}, {"source": [3, 1]}, {"radius": 0.5}, {"snap": 0.5}], ids=str)
 def test_what_looks_meant_in_metres_gets_a_hint(server, fields):
-    ask = {"maze": [".."] * 9, "frame": {"resolution": 1}} | fields
-    assert server.solve(**ask)["hint_options"] == {"coordinates": "world"}
+    ask = FOUR_BY_TWO_METRES | fields
+    assert "hint" not in server.solve(**ask, **server.solve(**ask)["hint_options"])
     assert "hint" not in server.solve(**ask, coordinates="xy")
+
+
+@pytest.mark.parametrize("fields", [
+    {"source": [0, 0], "destination": [3, 7]}, {"source": {"x": 1, "y": 3}},
+    {"source": {"row": 1, "col": 1}}], ids=str)
+def test_what_cannot_be_metres_gets_no_hint(server, fields):
+    assert "hint" not in server.solve(**FOUR_BY_TWO_METRES, **fields)
 
 
 def test_the_fields_have_short_spellings(server):

@@ -68,6 +68,13 @@ static bool is_coordinate(const Coordinates *coordinates, const cJSON *node) {
             coordinates->notation == NOTATION_WORLD);
 }
 
+static void note_clue(const Coordinates *coordinates, const double pair[2], bool is_y_first) {
+    Coordinates world = coordinates_of(coordinates->grid, NOTATION_WORLD, coordinates->frame);
+    bool fits = is_inside(&world, (double[]){pair[is_y_first], pair[!is_y_first]}, &(MazedCell){0});
+    coordinates->clues->has_point_inside |= fits;
+    coordinates->clues->has_point_outside |= !fits;
+}
+
 /* A refusal names `value`. */
 static bool read_pair(const Value *value, const cJSON *first, const cJSON *second,
                       const Coordinates *coordinates, MazedCell *cell, Problem *problem) {
@@ -80,6 +87,9 @@ static bool read_pair(const Value *value, const cJSON *first, const cJSON *secon
                           describe_node(odd).text, frame_advice(coordinates));
     }
     double pair[2] = {first->valuedouble, second->valuedouble};
+    if (coordinates->clues) {
+        note_clue(coordinates, pair, cJSON_IsObject(value->node));
+    }
     return is_inside(coordinates, pair, cell) || refuse_outside(value, coordinates, pair, problem);
 }
 
@@ -104,7 +114,6 @@ static bool read_named_cell(const Value *value, const Coordinates *coordinates, 
         return read_pair(value, row, col, &by_rows, cell, problem);
     }
     if (y && x && !row && !col) {
-        coordinates_doubt(coordinates);
         return coordinates->notation == NOTATION_ROW_COL
                    ? read_pair(value, y, x, coordinates, cell, problem)
                    : read_pair(value, x, y, coordinates, cell, problem);

@@ -1,5 +1,7 @@
 #include "api/json/coordinates.h"
 
+#include <float.h>
+
 #include "grid/grid.h"
 
 /* In cells. Without it 0.15 / 0.05, which is 2.9999999999999996, would fall in the third cell. */
@@ -16,16 +18,10 @@ Coordinates coordinates_of(const MazedGrid *grid, Notation notation, Frame frame
     return coordinates;
 }
 
-void coordinates_doubt(const Coordinates *coordinates) {
-    static const char DOUBT[] = "Points and distances were taken to count cells. For the units of "
-                                "the map's frame, set `coordinates=world`.";
-    if (coordinates->doubt && !strstr(coordinates->doubt->text, DOUBT)) {
-        hint_add(coordinates->doubt, DOUBT);
-    }
-}
-
+/* A far origin, such as UTM's, leaves the difference fewer digits than the tolerance has. */
 static double cells_from(double origin, double number, double resolution) {
-    return floor((number - origin) / resolution + EDGE_TOLERANCE);
+    double lost = (fabs(origin) + fabs(number)) * DBL_EPSILON;
+    return floor((number - origin + lost) / resolution + EDGE_TOLERANCE);
 }
 
 void coordinates_locate(const Coordinates *coordinates, const double pair[2], double *row,

@@ -5,26 +5,29 @@
 #define MAZED_API_JSON_COORDINATES_H
 
 #include "base/decimal.h"
-#include "base/hint.h"
 #include "grid/frame.h"
 #include "mazed/query.h"
 
 typedef enum { NOTATION_ROW_COL, NOTATION_XY, NOTATION_WORLD, NOTATION_COUNT } Notation;
 
+/* Signs that a request which counts cells by default was meant in the units of the map's frame. */
+typedef struct {
+    bool has_short_distance;
+    bool has_point_inside; /* the map, had it been a world point */
+    bool has_point_outside;
+} UnitClues;
+
 typedef struct {
     const MazedGrid *grid;
     Notation notation;
-    Frame frame;     /* the map's, whatever the notation */
-    double unit;     /* the length of a cell's side */
-    double rounding; /* world points are written as multiples of its inverse */
-    Hint *doubt;     /* the answer's, if the map has a frame and the request chose no notation */
+    Frame frame;      /* the map's, whatever the notation */
+    double unit;      /* the length of a cell's side */
+    double rounding;  /* world points are written as multiples of its inverse */
+    UnitClues *clues; /* NULL unless the map has a frame and the request chose no notation */
 } Coordinates;
 
 /* NOTATION_WORLD needs a frame. */
 Coordinates coordinates_of(const MazedGrid *grid, Notation notation, Frame frame);
-
-/* For what was taken to count cells, but looks meant in the frame's units. */
-void coordinates_doubt(const Coordinates *coordinates);
 
 /* The cell under a pair of numbers, in whole numbers that may lie far outside the grid. */
 void coordinates_locate(const Coordinates *coordinates, const double pair[2], double *row,
