@@ -2,16 +2,19 @@
 
 #include <strings.h>
 
+#include "api/fields.h"
 #include "base/stop.h"
-#include "format/lines.h"
+#include "format/level/ros.h"
+#include "format/picture/image.h"
 
 /* The library moves all of its buffer for each header and each part, so that is small. */
 enum { LIBRARY_BYTES = 4096, SLICE_BYTES = 16 * 1024, MOST_PARTS = 4096 };
 
 typedef struct {
-    size_t name; /* these two are places in Form.names */
+    size_t name; /* these three are places in Form.names */
     size_t file_name;
-    Span content; /* with a NUL after it */
+    size_t unescaped_name; /* some clients percent-encode a file name, and some do not */
+    Span content;          /* with a NUL after it */
 } Part;
 
 typedef struct {
@@ -48,8 +51,13 @@ static bool begin_part(Splitting *splitting, const char *name, const char *file_
     splitting->end += part_count(form) > 0;
     Part part = {.name = keep_name(form, name), .content = {splitting->end, splitting->end}};
     part.file_name = keep_name(form, file_name ? file_name : strchr(name, '.') ? name : "");
+    part.unescaped_name = keep_name(form, file_name ? file_name : "");
     buffer_append(&form->parts, &part, sizeof part);
-    return !(form->parts.failed || form->names.failed) || problem_no_memory(splitting->problem);
+    if (form->parts.failed || form->names.failed) {
+        return problem_no_memory(splitting->problem);
+    }
+    MHD_http_unescape(form->names.data + part.unescaped_name);
+    return true;
 }
 
 /* The library may open a part with no bytes, and then give its first ones at offset 0 again. */
@@ -114,7 +122,7 @@ static bool split(Splitting *splitting, struct MHD_Connection *connection, Span 
 
 /* 0 unless the file names are the same; then the more of their folders agree, the higher. */
 static size_t likeness(const char *path, const char *file_name) {
-    if (strcmp(path_file_name(path), path_file_name(file_name)) != 0) {
+    if (!*file_name || strcmp(path_file_name(path), path_file_name(file_name)) != 0) {
         return 0;
     }
     size_t left = strlen(path);
@@ -136,8 +144,11 @@ static bool find_file(void *source, const char *path, const char **file, const c
     size_t best = 0;
     bool is_tied = false;
     for (const Part *part = parts_of(form); part < parts_of(form) + part_count(form); part++) {
-        const char *file_name = form->names.data + part->file_name;
-        size_t score = *file_name && !is_map(form, part) ? likeness(path, file_name) : 0;
+        if (is_map(form, part)) {
+            continue;
+        }
+        size_t score = likeness(path, form->names.data + part->file_name);
+        score = score ? score : likeness(path, form->names.data + part->unescaped_name);
         if (score > best) {
             *file = part->content.at;
             *end = part->content.end;
@@ -153,34 +164,69 @@ static bool find_file(void *source, const char *path, const char **file, const c
                                     excerpt_of(path, strlen(path)).text);
 }
 
-static bool sort_parts(Form *form, ApiRequest *request, Problem *problem) {
+static const Part *find_map(const Form *form, Problem *problem) {
     const Part *map = NULL;
-    buffer_append(&form->options, request->options, request->option_count * sizeof(ApiOption));
     for (const Part *part = parts_of(form); part < parts_of(form) + part_count(form); part++) {
-        const char *name = form->names.data + part->name;
         if (is_map(form, part) && map) {
-            return problem_fail(problem, PROBLEM_INVALID_FIELD,
-                                "The form has two parts named \"map\". Name the files that the map "
-                                "refers to anything else.");
+            problem_set(problem, PROBLEM_INVALID_FIELD,
+                        "The form has two parts named \"map\". Name the files that the map refers "
+                        "to anything else.");
+            return NULL;
         }
-        if (is_map(form, part)) {
-            map = part;
-        } else if (!form->names.data[part->file_name]) {
-            ApiOption option = {name, strlen(name), part->content.at, span_size(part->content)};
-            buffer_append(&form->options, &option, sizeof option);
-        }
+        map = is_map(form, part) ? part : map;
     }
     if (!map) {
         problem_set(problem, PROBLEM_MISSING_FIELD,
                     "The form needs a part named \"map\", as curl -F map=@FILE sends.");
         problem_point_at(problem, "/map");
+    }
+    return map;
+}
+
+/* A field may come as a file: from `curl -F edits=@edits.json`, or from a client that makes the
+ * part's name its file name. But the part "walls" may as well be a tileset that the map names. */
+static bool is_option(const Form *form, const Part *part, Span map) {
+    const char *name = form->names.data + part->name;
+    const char *file_name = path_file_name(form->names.data + part->file_name);
+    bool is_field = false;
+    for (size_t i = 0; i < FIELD_COUNT; i++) {
+        is_field |= strcmp(name, FIELDS[i].name) == 0;
+    }
+    return !*file_name || (is_field && !(strchr(file_name, '.') && span_has_text(map, file_name)));
+}
+
+static bool sort_part(Form *form, const Part *part, Span map, Problem *problem) {
+    const char *name = form->names.data + part->name;
+    if (image_is_picture(map) && ros_is_map(part->content)) {
+        return problem_fail(problem, PROBLEM_INVALID_FIELD,
+                            "The part \"map\" of a ROS map is its YAML, not its image: curl -F "
+                            "map=@map.yaml -F image=@map.pgm.");
+    }
+    if (is_option(form, part, map)) {
+        ApiOption option = {name, strlen(name), part->content.at, span_size(part->content)};
+        buffer_append(&form->options, &option, sizeof option);
+    }
+    return true;
+}
+
+static bool sort_parts(Form *form, ApiRequest *request, const MazedStop *stop, Problem *problem) {
+    const Part *map = find_map(form, problem);
+    if (!map) {
         return false;
+    }
+    buffer_append(&form->options, request->options, request->option_count * sizeof(ApiOption));
+    for (const Part *part = parts_of(form); part < parts_of(form) + part_count(form); part++) {
+        if (part != map && !(sort_part(form, part, map->content, problem) &&
+                             problem_check(problem, stop_check(stop)))) {
+            return false;
+        }
     }
     request->body = map->content.at;
     request->body_size = span_size(map->content);
     request->options = (const ApiOption *)form->options.data;
     request->option_count = form->options.size / sizeof(ApiOption);
-    request->finder = (FileFinder){.find = find_file, .source = form};
+    request->finder = (FileFinder){
+        find_file, form, "Send it under that file name: curl -F 'file=@FILE;filename=NAME'."};
     return !form->options.failed || problem_no_memory(problem);
 }
 
@@ -193,7 +239,7 @@ bool form_read(Form *form, struct MHD_Connection *connection, char *body, ApiReq
                const MazedStop *stop, Problem *problem) {
     Splitting splitting = {form, body, problem};
     return split(&splitting, connection, (Span){body, body + request->body_size}, stop) &&
-           (part_count(form) == 0 || sort_parts(form, request, problem));
+           (part_count(form) == 0 || sort_parts(form, request, stop, problem));
 }
 
 void form_free(Form *form) {

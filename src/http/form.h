@@ -1,5 +1,5 @@
-/* A body of multipart/form-data. The part `map` is the body proper, parts with a file name are the
- * files that it may name, and the rest are options, as in a query string. Start it as {0}. */
+/* A body of multipart/form-data. The part `map` is the body proper. The others are the files that
+ * it names, and options as in a query string. Start it as {0}. */
 #ifndef MAZED_HTTP_FORM_H
 #define MAZED_HTTP_FORM_H
 

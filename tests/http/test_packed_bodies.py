@@ -47,6 +47,20 @@ def test_parts_without_a_file_name_are_options(server):
     assert result["length"] == 2 and "path" not in result
 
 
+@pytest.mark.parametrize("file_name", ["blocked", "blob", "cells.json"])
+def test_a_field_that_comes_as_a_file_is_not_dropped(server, file_name):
+    body, headers = form(("blocked", file_name, "[[1, 1]]\n"), map=MAZE)
+    assert server.post("/v1/solve", body, headers=headers).ok()["reason"] == "no_path"
+
+
+@pytest.mark.parametrize("image, name, file_name", [
+    ("walls.pgm", "walls", "walls.pgm"), ("a b.pgm", "image", "a%20b.pgm"),
+    ("a%20b.pgm", "image", "a%20b.pgm"), ("a.pgm", "image", "maps%2Fa.pgm")])
+def test_a_named_file_is_found(server, image, name, file_name):
+    body, headers = form((name, file_name, pgm([[254, 254]])), map=ros_yaml(image=image))
+    assert server.post("/v1/solve", body, headers=headers).ok()["length"] == 1
+
+
 @pytest.mark.parametrize("content_type", [
     'multipart/form-data; boundary="cut"', "multipart/form-data; boundary=cut; charset=UTF-8",
     "Multipart/Form-Data;charset=UTF-8;boundary=cut"])
@@ -75,6 +89,8 @@ def test_parts_keep_every_byte_wherever_they_fall(server):
 @pytest.mark.parametrize("body, status, words", [
     (form(file=MAZE)[0], 422, '"map"'),
     (form(("map", "a", MAZE), map=MAZE)[0], 422, "two parts"),
+    (form(map=pgm([[205]]), yaml=ros_yaml())[0], 422, "its YAML"),
+    (form(map=ros_yaml(), image=pgm([[205]]))[0], 422, "that file name"),
     (form(map=MAZE)[0][:-9], 400, "last boundary"),
     (form(map=MAZE)[0].replace(b'name="map";', b""), 400, "no name"),
     (form(("colour", None, "red"), map=MAZE)[0], 422, "colour"),
