@@ -167,12 +167,22 @@ static Value *claim(Gathering *gathering, const char *name) {
     return &gathering->fields[field];
 }
 
+/* A program may add its question to the map that it has loaded: {...level, source: [0, 1]}. */
+static bool is_field_in_level(const Gathering *gathering, const char *name) {
+    size_t field = name_index(name, gathering->names, FIELD_COUNT);
+    return field != FIELD_COUNT && field != FIELD_LAYERS && field != FIELD_NAME;
+}
+
 static bool gather_body(Gathering *gathering, const cJSON *body) {
-    if (!cJSON_IsObject(body) || tiled_json_is_file(body)) {
+    bool is_level = tiled_json_is_file(body);
+    if (is_level || !cJSON_IsObject(body)) {
         gathering->fields[FIELD_MAZE].node = body;
-        return true;
     }
-    for (const cJSON *member = body->child; member; member = member->next) {
+    for (const cJSON *member = cJSON_IsObject(body) ? body->child : NULL; member;
+         member = member->next) {
+        if (is_level && !is_field_in_level(gathering, member->string)) {
+            continue;
+        }
         Value *field = claim(gathering, member->string);
         if (!field) {
             return false;

@@ -6,6 +6,7 @@
 
 static bool put_number(MazeBuilder *builder, MazedCell cell, double number) {
     const char *word = isnan(number) ? "nan" : number < 0 ? "-inf" : "inf";
+    builder->census->has_nan |= isnan(number) != 0;
     return builder_put(builder, cell,
                        isfinite(number) ? cell_value_of_number(number)
                                         : cell_value_of_text(word, strlen(word)));

@@ -18,16 +18,19 @@ typedef struct {
 /* Start it as {0}. */
 typedef struct {
     bool is_of_text;  /* the values were written out, in text or JSON, with their usual meanings */
+    bool is_of_array; /* they were the items of an .npy file */
     bool is_of_level; /* they were the tiles of a whole Tiled map */
     bool has_minus_one;
+    bool has_nan;
     bool has_flipped_tile; /* a number that is a small one with some of its top four bits set */
     bool has_floor;        /* an open value that is no mark */
     bool has_masks;
     bool has_source;
     bool has_destination;
     char floor_like; /* a wall character that others draw their floors with, or 0 */
-    bool is_needed;  /* the reading failed on a value without a meaning */
-    bool is_taken;   /* set it, and such values are counted, and read as open cells */
+    const char *advice_without_route; /* a static hint for such an answer, or NULL */
+    bool is_needed;                   /* the reading failed on a value without a meaning */
+    bool is_taken; /* set it, and such values are counted, and read as open cells */
     CountedValue values[CENSUS_MAX_VALUES];
     size_t count;
     bool has_more; /* than there is room for, which ends the reading */

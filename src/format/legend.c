@@ -118,6 +118,29 @@ void legend_free(Legend *legend) {
     buffer_free(&legend->entries);
 }
 
+static void round_to_float(double *number, int digits, int least_exponent) {
+    int exponent = 0;
+    frexp(*number, &exponent);
+    int last_place = (exponent > least_exponent ? exponent : least_exponent) - digits;
+    *number = ldexp(rint(ldexp(*number, -last_place)), last_place);
+}
+
+/* Rounding keeps the entries in order. */
+bool legend_round(const Legend *legend, int digits, int least_exponent, Legend *rounded) {
+    *rounded = *legend;
+    rounded->entries = (Buffer){0};
+    buffer_append(&rounded->entries, legend->entries.data, legend->entries.size);
+    for (size_t i = 0; i < rounded->entries.size / sizeof(Entry); i++) {
+        round_to_float(&((Entry *)rounded->entries.data)[i].value.number, digits, least_exponent);
+    }
+    double *others[] = {&rounded->min, &rounded->max, &rounded->source.value.number,
+                        &rounded->destination.value.number};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        round_to_float(others[i], digits, least_exponent);
+    }
+    return !rounded->entries.failed;
+}
+
 bool legend_is_default(const Legend *legend) {
     return !legend->has_open && !legend->has_walls && !legend->values_are_costs &&
            legend->entries.size == 0;

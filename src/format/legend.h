@@ -70,6 +70,10 @@ typedef enum { LEGEND_READY, LEGEND_NO_MEMORY, LEGEND_TWO_COSTS } LegendStatus;
 LegendStatus legend_finish(Legend *legend, CellValue *clash);
 void legend_free(Legend *legend);
 
+/* A copy of a finished legend, whose values are as a binary float with so many digits and this
+ * least exponent holds them. Returns false for lack of memory. Free it in any case. */
+bool legend_round(const Legend *legend, int digits, int least_exponent, Legend *rounded);
+
 /* Whether the request gave none of `open`, `walls` and `costs`. */
 bool legend_is_default(const Legend *legend);
 

@@ -44,9 +44,33 @@ def test_an_array_means_what_its_json_does(server, query):
     assert answers[0] == answers[1]
 
 
-def test_a_float32_equals_the_decimal_that_it_was(server):
-    body = saved(numpy.array([[0.1, 0.3, 0.31, 17.1]], "f4"))
-    assert costs_of(server, body, open="0.1..0.3", costs="17.1:2") == [[1, 1, 0, 2]]
+@pytest.mark.parametrize("dtype", ["f2", "f4"])
+def test_a_short_float_equals_the_decimal_that_it_was(server, dtype):
+    body = saved(numpy.array([[1e-7, 0.3, 0.31, 17.1]], dtype))
+    assert costs_of(server, body, open="1e-7..0.3", costs="17.1:2") == [[1, 1, 0, 2]]
+    assert costs_of(server, body, open="0.3..0.3", costs="values") == [
+        [0, float(numpy.array(0.3, dtype)), 0, 0]]
+    assert server.post("/v1/solve?walls=0&source=0.31", body).ok()["source"] == [0, 2]
+
+
+def test_the_value_for_no_data_can_be_a_wall(server):
+    body = saved(numpy.array([[2, numpy.finfo("f4").max]], "f4"))
+    assert costs_of(server, body, costs="values", walls="3.4028235e38") == [[2, 0]]
+
+
+def test_nan_is_not_opened_without_a_word(server):
+    body = saved([[1, numpy.nan, 2]])
+    assert "NaN" in server.post("/v1/solve?walls=5..9", body).ok()["hint"]
+    for query in "walls=nan", "open=0..5":
+        answer = server.post(f"/v1/solve?{query}", body).ok()
+        assert answer["reason"] == "no_path" and "hint" not in answer
+
+
+def test_an_array_whose_ones_look_like_walls_gets_the_hint_of_its_json(server):
+    array = numpy.pad(numpy.zeros((7, 7), "u1"), 1, constant_values=1)
+    array[1, 0] = array[7, 8] = 0
+    options = server.post("/v1/solve", saved(array)).ok()["hint_options"]
+    assert server.post("/v1/solve", saved(array), query=options).ok()["length"] == 14
 
 
 @pytest.mark.parametrize("dtype", ["f2", "f4", "f8"])

@@ -105,6 +105,41 @@ def test_without_a_word_on_walls_the_error_lists_what_could_be_one(ask):
     assert ask(saved, wall_property="solid").ok()["maze"] == [[1, 0, 1], [1, 1, 0]]
 
 
+def test_the_error_lists_all_layers_of_a_large_level(ask):
+    saved = level((1, 1), *(layer(f"Tile Layer {i}", [[1]]) for i in range(25)))
+    assert '"Tile Layer 24".' in ask(saved).problem(422, "missing_field")["detail"]
+
+
+@pytest.mark.parametrize("other, costs", [({}, [1, 0, 1]), ({"blocked": "true"}, [1, 1, 0])])
+def test_a_blank_property_marks_a_wall_if_no_tile_gives_it_a_value(ask, other, costs):
+    saved = level((1, 3), layer("a", [[1, 2, 3]]),
+                  tilesets=[tileset({1: {"blocked": ""}, 2: other})])
+    assert ask(saved, wall_property="blocked").ok()["maze"] == [costs]
+
+
+def test_a_class_is_neither_true_nor_false(server):
+    saved = level((1, 1), layer("a", [[1]]), tilesets=[tileset({0: {"collides": {"on": True}}})])
+    xml = as_tmx(saved).replace("""value='{"on": true}'""", 'type="class"')
+    for body in (saved, xml):
+        assert "{...}" in server.post("/v1/solve", body).problem(422, "bad_cell")["detail"]
+
+
+def test_costs_by_direction_are_not_dropped_without_a_word(ask):
+    saved = yard(tilesets=[tileset({1: {"ge_collide": True, "ge_cost_up": 3}})])
+    assert "by direction" in ask(saved, destination="1,1").ok()["hint"]
+
+
+def test_a_level_drawn_on_nothing_says_how_to_cross_it(ask):
+    saved = level((2, 3), layer("rocks", [[0, 2, 0], [0, 0, 0]]), tilesets=[TERRAIN])
+    assert ask(saved, **ask(saved).ok()["hint_options"]).ok()["maze"] == [[1, 0, 1], [1, 1, 1]]
+    assert "`costs`" in ask(saved, walls="2").ok()["hint"]
+
+
+def test_a_question_may_be_added_to_the_map_itself(server):
+    answer = server.post("/v1/solve", yard() | {"source": [1, 1], "destination": [1, 0]}).ok()
+    assert answer["cost"] == 4.5
+
+
 def test_a_ledge_can_be_left_but_not_entered(ask):
     saved = level((3, 2), layer("all", [[1, 1], [2, 1], [1, 1]]),
                   tilesets=[tileset({1: {"ge_collide_down": True}})])

@@ -16,7 +16,7 @@ static void hint_at_wall_of_ones(const RequestMap *map, MissingEnds missing, Hin
 
 void hint_at_floor(const RequestMap *map, MissingEnds missing, Hint *hint) {
     const Census *census = &map->census;
-    if (!census->is_of_text || !map->has_default_walls) {
+    if (!(census->is_of_text || census->is_of_array) || !map->has_default_walls) {
         return;
     }
     if (census->has_floor) {

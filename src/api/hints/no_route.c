@@ -103,4 +103,7 @@ void hint_at_no_route(const RequestMap *map, MissingEnds missing, const MazedQue
     } else if (is_walled) {
         hint_at_end_in_outer_wall(map, query->source, destination, hint);
     }
+    if (map->census.advice_without_route) {
+        hint_add(hint, "%s", map->census.advice_without_route);
+    }
 }

@@ -90,7 +90,9 @@ static bool add_property(Level *level, size_t tileset, int32_t tile, const char 
                          const cJSON *value) {
     char number[DECIMAL_ROOM];
     const char *text = cJSON_IsBool(value) ? (cJSON_IsTrue(value) ? "true" : "false")
-                                           : cJSON_GetStringValue(value);
+                       : cJSON_IsObject(value) || cJSON_IsArray(value)
+                           ? COMPOUND_VALUE
+                           : cJSON_GetStringValue(value);
     if (cJSON_IsNumber(value)) {
         snprintf(number, sizeof number, "%.17g", value->valuedouble);
         text = number;

@@ -2,9 +2,14 @@
 
 #include <stdio.h>
 
-/* Distinct names in quotes, as many as there is room for. Three fit in a problem's detail. */
+/* What a problem's detail has room for beside its words, and how much of it a short list may take.
+ */
+enum { LISTS_ROOM = 540, SHORT_LIST_ROOM = 170 };
+
+/* Distinct names in quotes, as many as there is room for. */
 typedef struct {
-    char text[112];
+    size_t room;
+    char text[LISTS_ROOM];
     size_t size;
     bool is_cut;
 } Listing;
@@ -16,7 +21,7 @@ static void list_name(Listing *listing, const char *name) {
     }
     snprintf(quoted, sizeof quoted, "\"%s\"", excerpt_of(name, strlen(name)).text);
     if (!strstr(listing->text, quoted)) {
-        size_t room = sizeof listing->text - listing->size;
+        size_t room = listing->room - listing->size;
         listing->is_cut = strlen(quoted) + sizeof ", , ..." > room;
         listing->size +=
             (size_t)snprintf(listing->text + listing->size, room, "%s%s", listing->size ? ", " : "",
@@ -28,8 +33,8 @@ static const char *listed(const Listing *listing) {
     return listing->size ? listing->text : "none";
 }
 
-static Listing list_layers(const Level *level) {
-    Listing listing = {0};
+static Listing list_layers(const Level *level, size_t room) {
+    Listing listing = {.room = room};
     for (size_t i = 0; i < LEVEL_COUNT(level, layers, Layer); i++) {
         const Layer *layer = &LEVEL_ITEMS(level, layers, Layer)[i];
         if (layer->kind != LAYER_OTHER) {
@@ -51,7 +56,7 @@ static bool assign_by_name(Level *level, const LevelNames *list, const char *nam
         }
     }
     if (!is_found) {
-        Listing layers = list_layers(level);
+        Listing layers = list_layers(level, LISTS_ROOM);
         problem_set(level->problem, PROBLEM_INVALID_FIELD,
                     "`%s` names \"%s\", which %s. The tile layers and groups are: %s.", list->field,
                     excerpt_of(name, strlen(name)).text,
@@ -93,9 +98,8 @@ bool layers_assign_roles(Level *level, uint8_t roles[LEVEL_MOST_LAYERS]) {
 }
 
 bool layers_refuse_unexplained(Level *level) {
-    Listing layers = list_layers(level);
-    Listing properties = {0};
-    Listing missing = {0};
+    Listing properties = {.room = SHORT_LIST_ROOM};
+    Listing missing = {.room = SHORT_LIST_ROOM};
     for (size_t i = 0; i < LEVEL_COUNT(level, properties, TileProperty); i++) {
         list_name(&properties,
                   level_text(level, LEVEL_ITEMS(level, properties, TileProperty)[i].name));
@@ -106,6 +110,7 @@ bool layers_refuse_unexplained(Level *level) {
             list_name(&missing, path_file_name(level_text(level, tileset->source)));
         }
     }
+    Listing layers = list_layers(level, LISTS_ROOM - properties.size - missing.size);
     problem_set(level->problem, PROBLEM_MISSING_FIELD,
                 "Nothing says which tiles are walls: give `wall_layers`, `wall_property`, `walls` "
                 "or `open`. Layers: %s. Tile properties: %s.%s%s%s%s",

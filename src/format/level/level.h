@@ -11,6 +11,9 @@
 
 #define NO_GROUP SIZE_MAX
 
+/* Stands for the value of a property that is a class or a list. */
+#define COMPOUND_VALUE "{...}"
+
 enum { LEVEL_MOST_LAYERS = 4096, LEVEL_MOST_TILESETS = 4096, LEVEL_MOST_DEPTH = 64 };
 
 /* A place in Level.text, where a string with a NUL after it begins. */

@@ -182,9 +182,18 @@ static MazedHex hex_of(const Stack *stack) {
     return shifts_even ? MAZED_HEX_EVEN_R : MAZED_HEX_ODD_R;
 }
 
+/* For a level that is drawn on nothing, as a platform game's is. */
+static const char *advice_on_bare_cells(const Legend *legend) {
+    return legend_is_default(legend)
+               ? "Cells with no tile are walls. If they can be crossed, set `costs=0:1`."
+               : "Cells with no tile are walls. If they can be crossed, give 0 a cost in `costs`.";
+}
+
 static bool put_cells(Stack *stack, Maze *maze) {
     double bare_cost = cost_without_tile(stack);
     size_t index = 0;
+    size_t bare_walls = 0;
+    size_t open_cells = 0;
     for (MazedCell cell = {0}; cell.row < maze->grid->rows; cell.row++) {
         for (cell.col = 0; cell.col < maze->grid->cols; cell.col++, index++) {
             uint8_t flags = stack->flags[index];
@@ -193,12 +202,18 @@ static bool put_cells(Stack *stack, Maze *maze) {
                             : flags & TILE_DESTINATION       ? CELL_DESTINATION
                             : flags & TILE_WALL || cost == 0 ? CELL_WALL
                                                              : CELL_OPEN;
+            bare_walls += !flags && kind == CELL_WALL;
+            open_cells += kind != CELL_WALL;
             if (!builder_put_meaning(&stack->builder, cell, (CellMeaning){kind, cost}) ||
                 (flags & TILE_FENCES &&
                  !put_fences(stack, maze->grid, cell, flags & TILE_FENCES))) {
                 return false;
             }
         }
+    }
+    if (bare_walls > open_cells) {
+        stack->builder.census->advice_without_route =
+            advice_on_bare_cells(stack->level->options->legend);
     }
     return true;
 }
@@ -224,6 +239,10 @@ static void add_hints(const Stack *stack) {
         hint_add(hint, "The tileset \"%s\" is missing, so its tiles have no properties. %s",
                  excerpt_of(name, strlen(name)).text,
                  file_finder_advice(&level->options->level.finder));
+    }
+    if (stack->meanings.has_cost_by_direction) {
+        hint_add(hint, "Costs by direction, such as ge_cost_left, are not read: a tile costs the "
+                       "same from every side.");
     }
     hint_if_absent(level, WALL_PROPERTIES, stack->meanings.has_wall_property);
     hint_if_absent(level, COST_PROPERTIES, stack->meanings.has_cost_property);

@@ -1,8 +1,11 @@
 #include "format/level/npy.h"
 
+#include <float.h>
 #include <math.h>
 
 enum { LONGEST_HEADER = 10000 /* NumPy's own limit */, CELLS_AT_ONCE = 512 };
+
+enum { HALF_MANT_DIG = 11, HALF_MIN_EXP = -13 };
 
 typedef struct {
     char kind; /* b, i, u or f */
@@ -155,28 +158,12 @@ static void load_numbers(Array array, size_t row, size_t col, size_t count, doub
     }
 }
 
-/* A float32 that was 0.1 must equal the 0.1 of `open` or `costs`, as it does in NumPy. */
-static void restore_decimals(double *numbers, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        double decimal = rint(numbers[i] * 1e6) / 1e6;
-        double shorter = rint(numbers[i] * 1e3) / 1e3;
-        decimal = (float)shorter == numbers[i] ? shorter : decimal;
-        numbers[i] = (float)decimal == numbers[i] ? decimal : numbers[i];
-    }
-}
-
 static bool put_cells(Reading *reading, const Array *array) {
-    bool compares_floats = array->kind == 'f' && array->item_size == 4 &&
-                           !reading->options->legend->values_are_costs &&
-                           !legend_is_default(reading->options->legend);
     double numbers[CELLS_AT_ONCE];
     for (size_t row = 0; row < array->rows; row++) {
         for (size_t col = 0; col < array->cols; col += CELLS_AT_ONCE) {
             size_t count = array->cols - col < CELLS_AT_ONCE ? array->cols - col : CELLS_AT_ONCE;
             load_numbers(*array, row, col, count, numbers);
-            if (compares_floats) {
-                restore_decimals(numbers, count);
-            }
             if (!builder_put_numbers(&reading->builder, (MazedCell){(int32_t)row, (int32_t)col},
                                      numbers, count)) {
                 return false;
@@ -184,6 +171,31 @@ static bool put_cells(Reading *reading, const Array *array) {
         }
     }
     return true;
+}
+
+/* A float32 that was 0.1 must equal the 0.1 of `open` or `costs`, as it does in NumPy. */
+static bool put_short_floats(Reading *reading, const Array *array) {
+    bool is_half = array->item_size == 2;
+    Legend legend;
+    ReadOptions options = *reading->options;
+    options.legend = &legend;
+    reading->builder.options = &options;
+    bool ok = legend_round(reading->options->legend, is_half ? HALF_MANT_DIG : FLT_MANT_DIG,
+                           is_half ? HALF_MIN_EXP : FLT_MIN_EXP, &legend)
+                  ? put_cells(reading, array)
+                  : problem_no_memory(reading->problem);
+    reading->builder.options = reading->options;
+    legend_free(&legend);
+    return ok;
+}
+
+static void hint_at_nan(const Reading *reading) {
+    const Legend *legend = reading->options->legend;
+    if (reading->builder.census->has_nan && legend->has_walls &&
+        !legend_names(legend, cell_value_of_text("nan", 3))) {
+        hint_add(reading->options->hint, "Cells that are NaN can be entered, as `walls` does not "
+                                         "name nan. With `open` in its place they are walls.");
+    }
 }
 
 bool npy_read(Reading *reading, Span file) {
@@ -205,5 +217,9 @@ bool npy_read(Reading *reading, Span file) {
                                 ? "It was cut short, or sent as text: use curl --data-binary."
                                 : "Save one array in a file.");
     }
-    return put_cells(reading, &array);
+    reading->builder.census->is_of_array = true;
+    bool ok = array.kind == 'f' && array.item_size < 8 ? put_short_floats(reading, &array)
+                                                       : put_cells(reading, &array);
+    hint_at_nan(reading);
+    return ok;
 }

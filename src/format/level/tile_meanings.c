@@ -12,6 +12,7 @@
 typedef struct {
     uint32_t id;
     uint8_t flags;
+    bool is_blank_wall;
     const TileProperty *cost;
 } TileFact;
 
@@ -79,6 +80,8 @@ static bool add_fact(TileMeanings *meanings, const TileProperty *property) {
     if (is_listed(name, &lists[COST_PROPERTIES], "cost", "ge_cost")) {
         fact.cost = property;
     }
+    meanings->has_cost_by_direction |=
+        !lists[COST_PROPERTIES].is_given && strncmp(name, "ge_cost_", strlen("ge_cost_")) == 0;
     /* A tileset that has grown since the map was saved has tiles whose ids are the next one's. */
     if ((!fact.flags && !fact.cost) || tileset_of(level, fact.id) != tileset) {
         return true;
@@ -89,7 +92,9 @@ static bool add_fact(TileMeanings *meanings, const TileProperty *property) {
     }
     meanings->has_wall_property |=
         fact.flags == TILE_WALL || (fact.flags && !lists[WALL_PROPERTIES].is_given);
+    meanings->has_wall_value |= fact.flags == TILE_WALL && !value.text;
     meanings->has_cost_property |= fact.cost != NULL;
+    fact.is_blank_wall = fact.flags == TILE_WALL && value.text;
     fact.flags = !value.text && value.number != 0 ? fact.flags : 0;
     buffer_append(&meanings->facts, &fact, sizeof fact);
     return !meanings->facts.failed || problem_no_memory(level->problem);
@@ -135,7 +140,8 @@ static bool apply_facts(TileMeanings *meanings, bool wants_cost, TileMeaning *me
         fact--;
     }
     for (; fact && fact < facts + count && fact->id == meaning->id; fact++) {
-        meaning->flags |= fact->flags;
+        meaning->flags |=
+            fact->is_blank_wall && !meanings->has_wall_value ? TILE_WALL : fact->flags;
         if (fact->cost && wants_cost) {
             CellValue cost = value_of(meanings->level, fact->cost);
             bool is_cost =

@@ -24,7 +24,9 @@ typedef struct {
     Level *level;
     Buffer facts;           /* from the properties, by id */
     bool has_wall_property; /* on some tile, placed or not */
+    bool has_wall_value;    /* else such properties are blank, and mark walls by being there */
     bool has_cost_property;
+    bool has_cost_by_direction; /* which is not read */
     bool met_unnamed;           /* a tile that the legend does not name */
     const Tileset *met_missing; /* a tileset of a placed tile that was not found */
     TileMeaning cache[TILE_CACHE_SIZE];

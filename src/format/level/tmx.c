@@ -147,8 +147,11 @@ static bool open_tile(TmxReader *reader) {
 }
 
 static bool open_property(TmxReader *reader) {
+    const char *type = attribute(reader, "type");
+    bool is_compound = strcmp(type, "class") == 0 || strcmp(type, "list") == 0;
     return level_add_property(reader->level, reader->tileset, (uint32_t)reader->tile,
-                              attribute(reader, "name"), attribute(reader, "value"));
+                              attribute(reader, "name"),
+                              is_compound ? COMPOUND_VALUE : attribute(reader, "value"));
 }
 
 static const struct {
