@@ -44,9 +44,18 @@ static MazedStatus compare_with_base(MazedMap *map, const MazedMap *base) {
     return status;
 }
 
+static bool has_open_cell(const MazedGrid *grid, MazedCells cells) {
+    bool found = false;
+    for (size_t i = 0; i < cells.count && !found; i++) {
+        found = grid_cell_is_open(grid, cells.cells[i]);
+    }
+    return found;
+}
+
 static MazedStatus set_up(MazedMap *map, const MazedMap *base, MazedRules rules,
                           MazedChanges changes) {
     const MazedGrid *standable;
+    changes.blocked.count = has_open_cell(map->grid, changes.blocked) ? changes.blocked.count : 0;
     if (changes.occupied.count > 0) {
         map->vacant = overlay_without(map->grid, changes.blocked);
         map->crowded = overlay_without(map->vacant, changes.occupied);

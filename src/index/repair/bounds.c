@@ -24,6 +24,30 @@ static bool forget_vertex_bounds(Bounds *bounds) {
     return bounds->of_vertex != NULL;
 }
 
+/* The least of `least` and the costs by one segment to a target. */
+static double bound_by_sight(const Bounds *bounds, MazedCell cell, double least) {
+    const Graph *graph = &bounds->hub_index->hierarchy.graph;
+    for (size_t i = 0; i < bounds->target_count; i++) {
+        Target target = bounds->targets[i];
+        double cost = graph_segment_cost(graph, cell, target.cell) + target.cost;
+        if (cost < least && visibility_is_clear(&graph->visibility, cell, target.cell)) {
+            least = cost;
+        }
+    }
+    return least;
+}
+
+/* Subgoal graphs are symmetric, so the hubs that lead to a cell also lead from it to the goal. */
+static double bound_by_hubs(const Bounds *bounds, const UpwardSearch *search) {
+    double least = INFINITY;
+    for (const Vertex *hub = search->hubs; hub < search->hubs + search->hub_count; hub++) {
+        double cost = upward_cost(search, *hub) + key_cost(bounds->keys[*hub]);
+        least = cost < least ? cost : least;
+    }
+    return bound_by_sight(bounds, search->cell, least);
+}
+
+/* Among subgoals its cost may be NAN, for that of its way to the targets so far. */
 static bool add_target(Bounds *bounds, Target target) {
     UpwardSearch search;
     if (!upward_init(&search, bounds->hub_index, side_opposite(bounds->side), bounds->workspace)) {
@@ -31,8 +55,9 @@ static bool add_target(Bounds *bounds, Target target) {
     }
     search.takes_whole_labels = true;
     upward_find_hubs(&search, target.cell);
+    target.cost = isnan(target.cost) ? bound_by_hubs(bounds, &search) : target.cost;
     double rest = target.cost + end_cost(bounds, target.cell);
-    for (size_t i = 0; i < search.hub_count; i++) {
+    for (size_t i = 0; i < search.hub_count && rest < INFINITY; i++) {
         Vertex hub = search.hubs[i];
         CostKey key = key_of(upward_cost(&search, hub) + rest);
         bounds->hubs[bounds->hub_count] = hub;
@@ -117,14 +142,7 @@ static double bound_by_targets(Bounds *bounds, MazedCell cell) {
         double cost = graph_segment_cost(graph, cell, subgoal) + bound_at_vertex(bounds, subgoal);
         least = cost < least ? cost : least;
     }
-    for (size_t i = 0; i < bounds->target_count; i++) {
-        Target target = bounds->targets[i];
-        double cost = graph_segment_cost(graph, cell, target.cell) + target.cost;
-        if (cost < least && visibility_is_clear(&graph->visibility, cell, target.cell)) {
-            least = cost;
-        }
-    }
-    return least;
+    return bound_by_sight(bounds, cell, least);
 }
 
 double bound_at(Bounds *bounds, MazedCell cell) {
@@ -202,14 +220,8 @@ MazedStatus bounds_init(Bounds *bounds, Changes *changes, MazedCell goal, Side s
 }
 
 bool bounds_add_turns(Bounds *bounds, const CellSet *turns) {
-    double costs[MOST_LISTED];
-    for (size_t i = 0; i < turns->count; i++) {
-        costs[i] = changes_was_open(bounds->changes, turns->cells[i])
-                       ? bound_by_targets(bounds, turns->cells[i])
-                       : INFINITY;
-    }
-    for (size_t i = 0; i < turns->count; i++) {
-        if (costs[i] < INFINITY && !add_target(bounds, (Target){turns->cells[i], costs[i]})) {
+    for (const MazedCell *cell = turns->cells; cell < turns->cells + turns->count; cell++) {
+        if (changes_was_open(bounds->changes, *cell) && !add_target(bounds, (Target){*cell, NAN})) {
             return false;
         }
     }

@@ -124,12 +124,15 @@ MazedStatus changes_find_portal_costs(Changes *changes, const MazedContext *cont
     return status;
 }
 
-void changes_find_subgoals(Changes *changes) {
+const CellSet *changes_subgoals(Changes *changes) {
     const Difference *difference = changes->repair.difference;
     const MazedGrid *grid = changes->repair.board->grid;
     CellSet *subgoals = &changes->subgoals;
+    if (!subgoals_serve(changes->old) || !changes_keep_one_cost(changes)) {
+        return NULL;
+    }
     if (changes->knows_subgoals) {
-        return;
+        return subgoals;
     }
     changes->knows_subgoals = true;
     *subgoals = changes->portals;
@@ -142,6 +145,7 @@ void changes_find_subgoals(Changes *changes) {
             }
         }
     }
+    return subgoals;
 }
 
 static inline bool spans_meet(int32_t one, int32_t other, int32_t low, int32_t high) {

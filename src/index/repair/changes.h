@@ -45,11 +45,19 @@ Changes *changes_of(const Repair *repair, MazedWorkspace *workspace);
 /* Needs an index with tables. */
 MazedStatus changes_find_portal_costs(Changes *changes, const MazedContext *context);
 
-/* Needs a board that subgoals serve. */
-void changes_find_subgoals(Changes *changes);
+/* NULL unless subgoals serve both boards. */
+const CellSet *changes_subgoals(Changes *changes);
 
 static inline bool changes_was_open(const Changes *changes, MazedCell cell) {
     return grid_cell_is_open(changes->old->grid, cell);
+}
+
+/* Whether both boards are plain, and all their open cells cost the same. */
+static inline bool changes_keep_one_cost(const Changes *changes) {
+    const Board *board = changes->repair.board;
+    return board_is(board, BOARD_PLAIN | BOARD_ONE_COST) &&
+           board_is(changes->old, BOARD_PLAIN | BOARD_ONE_COST) &&
+           board->grid->min_cost == changes->old->grid->min_cost;
 }
 
 /* Whether a straight run of the old board is still there, and no dearer. The board is plain. */

@@ -12,7 +12,10 @@ static const ScratchKey RECORDS = {"detour records"};
 static const ScratchKey HEAP = {"detour heap"};
 static const ScratchKey SEEN = {"detour subgoals in sight"};
 
-enum { BRIEF_RECORDS = 96, RECORDS_BETWEEN_TRIES = 32, TARGET_WORK = 8 };
+enum { BRIEF_RECORDS = 96, TARGET_WORK = 8 };
+
+/* Between tries of the old route. Until keys rise, the change most likely still lies ahead. */
+enum { RECORDS_BEFORE_RISE = 256, RECORDS_AFTER_RISE = 24 };
 
 /* Of equal keys, this takes the one nearest the goal first. It is far below an answer's error. */
 static const double TIE_BREAK = 1 + 0x1p-38;
@@ -132,29 +135,20 @@ static unsigned needless_turns(const Detour *detour, Record record) {
             needless |= (moves >> direction_between(before, after) & 1) << way;
         }
     }
-    return needless;
-}
-
-static size_t drop_needless(const Detour *detour, Record from, MazedCell *cells, size_t count) {
-    unsigned needless = from.parent ? needless_turns(detour, from) : 0;
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        MazedCell bend = segment_bend(detour->board->rules.diagonal, from.cell, cells[i]);
-        Direction way = direction_between(from.cell, cell_equal(bend, from.cell) ? cells[i] : bend);
-        cells[kept] = cells[i];
-        kept += !(needless >> way & 1);
+    if (board->rules.diagonal == MAZED_DIAGONAL_NEVER) { /* segments go up or down first */
+        needless |= needless >> DOWN & 1 ? 1U << DOWN_RIGHT | 1U << DOWN_LEFT : 0;
+        needless |= needless >> UP & 1 ? 1U << UP_RIGHT | 1U << UP_LEFT : 0;
     }
-    return kept;
+    return needless;
 }
 
 static void follow_segments(Detour *detour, uint32_t number) {
     const CellSet *beside_changes = &detour->changes->subgoals;
     const Visibility *visibility = &detour->graph->visibility;
     Record from = detour->records[number];
-    size_t count = from.is_old_subgoal
-                       ? visibility_around_subgoal(visibility, from.cell, detour->seen)
-                       : visibility_from_cell(visibility, from.cell, detour->seen);
-    count = drop_needless(detour, from, detour->seen, count);
+    unsigned ways = from.parent ? ~needless_turns(detour, from) : ~0U;
+    ways &= from.is_old_subgoal ? visibility_grazing_ways(visibility, from.cell) : ~0U;
+    size_t count = visibility_toward(visibility, from.cell, ways, detour->seen);
     bounds_expect(detour->bounds, detour->seen, count);
     for (size_t i = 0; i < count; i++) {
         follow_segment(detour, number, detour->seen[i], true);
@@ -193,8 +187,9 @@ static bool try_old_route(Detour *detour, Record record) {
 /* Returns the record at which the search ends, or 0. */
 static uint32_t search(Detour *detour, Effort *effort) {
     StopMeter meter = {.stop = detour->context->stop};
-    double nearest = detour->records[1].bound;
-    double last_key = nearest + effort->most_rise;
+    double first_key = detour->records[1].bound;
+    double nearest = first_key;
+    double last_key = first_key + effort->most_rise;
     size_t tried_at = 0;
     while (detour->status == MAZED_OK && detour->heap.count > 0) {
         uint32_t number = heap_pop(&detour->heap).id;
@@ -212,7 +207,8 @@ static uint32_t search(Detour *detour, Effort *effort) {
             effort->answered = false;
             return 0;
         }
-        if (record.bound < nearest && count >= tried_at + RECORDS_BETWEEN_TRIES) {
+        size_t pause = key > first_key * TIE_BREAK ? RECORDS_AFTER_RISE : RECORDS_BEFORE_RISE;
+        if (record.bound < nearest && count >= tried_at + pause) {
             tried_at = count;
             if (try_old_route(detour, record)) {
                 return number;
@@ -279,23 +275,14 @@ MazedStatus detour_solve(Changes *changes, Bounds *bounds, const Leg *leg,
     const Board *board = changes->repair.board;
     const MazedGrid *grid = board->grid;
     const Graph *graph = &bounds->hub_index->hierarchy.graph;
-    bool by_subgoals = graph->has_subgoals && subgoals_serve(board) &&
-                       grid->min_cost == changes->old->grid->min_cost;
-    if (by_subgoals) {
-        changes_find_subgoals(changes);
-    }
-    effort->answered = !by_subgoals || (!changes->subgoals.overflows &&
-                                        changes->subgoals.count <= effort->most_turns);
+    const CellSet *turns = changes_subgoals(changes);
     route_clear(route);
-    if (!effort->answered) {
-        return MAZED_OK;
-    }
     Detour detour = {
         .changes = changes,
         .board = board,
         .bounds = bounds,
         .context = context,
-        .graph = by_subgoals ? graph : NULL,
+        .graph = turns ? graph : NULL,
         .backward = bounds->side == INWARD,
         .goal = bounds->side == INWARD ? leg->source : leg->destination,
         .numbers = scratch_zeroed(context->workspace, &NUMBERS, (size_t)grid->node_count,
@@ -305,7 +292,7 @@ MazedStatus detour_solve(Changes *changes, Bounds *bounds, const Leg *leg,
             scratch_get(context->workspace, &SEEN, visibility_capacity(grid), sizeof(MazedCell)),
     };
     if (!detour.numbers || !detour.seen || !make_room(&detour) ||
-        (by_subgoals && !bounds_add_turns(bounds, &changes->subgoals))) {
+        (turns && !bounds_add_turns(bounds, turns))) {
         return MAZED_NO_MEMORY;
     }
     reach(&detour, detour.backward ? leg->destination : leg->source, 0, 0);

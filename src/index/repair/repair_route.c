@@ -1,6 +1,8 @@
 /* The old route stands if no new move can beat it and no change lies on it. */
 #include "index/repair/repair_route.h"
 
+#include "index/repair/reorder.h"
+
 /* A route that costs this many moves more than the old one is a long way round, or there is none,
  * and the bounds no longer save what they cost. */
 enum { LONG_DETOUR_MOVES = 24 };
@@ -78,14 +80,20 @@ static MazedStatus repair_by_labels(Changes *changes, const Leg *leg, bool has_o
     bool is_late = false;
     bool stands = has_old_ends && (isinf(old_cost) || old_cost > effort->limit ||
                                    changes_spare_route(changes, route, &is_late));
-    if (stands && old_cost <= bound_by_portals(changes, leg)) {
-        return MAZED_OK;
-    }
     if (has_old_ends && !stands && has_only_one_route(changes)) {
         route_clear(route);
         return MAZED_OK;
     }
-    if (subgoals_serve(changes->repair.board) && changes->portals.count > effort->most_turns) {
+    if (has_old_ends && !stands) {
+        status = reorder_route(changes, context->workspace, route, &stands);
+        is_late &= !stands;
+    }
+    if (status != MAZED_OK || (stands && old_cost <= bound_by_portals(changes, leg))) {
+        return status;
+    }
+    const CellSet *turns = changes_subgoals(changes);
+    bool can_search = !turns || (!turns->overflows && turns->count <= effort->most_turns);
+    if (!can_search && (!stands || changes->portals.count > effort->most_turns)) {
         effort->answered = false;
         return MAZED_OK;
     }
@@ -95,7 +103,8 @@ static MazedStatus repair_by_labels(Changes *changes, const Leg *leg, bool has_o
                          is_late ? INWARD : OUTWARD, context);
     effort->work -= (int64_t)changes->portals.count;
     if (status == MAZED_OK && !(stands && old_cost <= bound_at(&bounds, leg->source) * ROUNDING)) {
-        status = detour_solve(changes, &bounds, leg, context, effort, route);
+        effort->answered = can_search;
+        status = can_search ? detour_solve(changes, &bounds, leg, context, effort, route) : status;
     }
     bounds_clear(&bounds);
     return status;

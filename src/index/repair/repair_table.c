@@ -1,6 +1,8 @@
 /* A table starts as the old one. An entry is in doubt if one of its cheapest routes passes a cell
  * that lost a move, or if the way by the portals could be cheaper. Those are repaired one by one,
  * until a line has cost as much as the search that would fill it. */
+#include <string.h>
+
 #include "base/team.h"
 #include "index/repair/repair_route.h"
 #include "solver/workspace.h"
@@ -20,11 +22,14 @@ enum { LANDMARK_ROUTES_PER_SEARCH = 32 };
 
 static const double ROUNDING = 1 + 0x1p-36;
 
+typedef enum { WHOLE_TABLE, ABOVE_DIAGONAL, BELOW_DIAGONAL } TablePart;
+
 typedef struct {
     const Repair *repair;
     MazedCells sources;
     MazedCells destinations;
     double *costs;
+    TablePart part; /* that is being repaired */
 } Table;
 
 /* Old costs from each source to some cells, and from those to each destination. */
@@ -194,9 +199,14 @@ static MazedStatus repair_line(void *job, size_t line, const MazedContext *conte
     size_t first = is_column ? line : line * columns;
     size_t stride = is_column ? columns : 1;
     size_t length = is_column ? table->sources.count : columns;
+    size_t begin = table->part == ABOVE_DIAGONAL ? line : 0;
     int64_t left = 0;
-    for (size_t i = 0; i < length; i++) {
-        left += isnan(table->costs[first + i * stride]) != 0;
+    for (size_t i = begin; i < length; i++) {
+        bool is_in_doubt = isnan(table->costs[first + i * stride]);
+        if (is_in_doubt && table->part == BELOW_DIAGONAL && i > line) {
+            return MAZED_OK; /* it has given up already */
+        }
+        left += is_in_doubt;
     }
     Changes *changes = changes_of(table->repair, context->workspace);
     MazedStatus status = changes ? MAZED_OK : MAZED_NO_MEMORY;
@@ -207,7 +217,7 @@ static MazedStatus repair_line(void *job, size_t line, const MazedContext *conte
                      .answered = index_has_tables(index) || left <= LANDMARK_ROUTES_PER_SEARCH};
     MazedRoute route = {0};
     int64_t done = 0;
-    for (size_t i = 0; i < length && effort.answered && status == MAZED_OK; i++) {
+    for (size_t i = begin; i < length && effort.answered && status == MAZED_OK; i++) {
         size_t at = first + i * stride;
         if (!isnan(table->costs[at])) {
             continue;
@@ -224,10 +234,48 @@ static MazedStatus repair_line(void *job, size_t line, const MazedContext *conte
     return status;
 }
 
+/* Where each route costs what its reverse does, half of a square table gives the rest. */
+static MazedStatus repair_lines(Table *table, const MazedContext *context) {
+    size_t rows = table->sources.count;
+    size_t columns = table->destinations.count;
+    if (rows != columns || !board_is(table->repair->board, BOARD_SYMMETRIC) ||
+        memcmp(table->sources.cells, table->destinations.cells, rows * sizeof(MazedCell)) != 0) {
+        return team_run(context, repair_line, table, rows < columns ? rows : columns);
+    }
+    table->part = ABOVE_DIAGONAL;
+    MazedStatus status = team_run(context, repair_line, table, rows);
+    for (size_t row = 0; row < rows; row++) {
+        for (size_t column = 0; column < row; column++) {
+            double *cost = &table->costs[row * columns + column];
+            *cost = isnan(*cost) ? table->costs[column * columns + row] : *cost;
+        }
+    }
+    table->part = BELOW_DIAGONAL;
+    return status == MAZED_OK ? team_run(context, repair_line, table, rows) : status;
+}
+
+/* False if each closed cell stands alone, and the open ones around it still join up. */
+static bool may_disconnect(const Repair *repair) {
+    const Difference *difference = repair->difference;
+    const MazedGrid *grid = repair->board->grid;
+    bool may =
+        difference->closes && (difference->has_many || !board_is(repair->board, BOARD_PLAIN));
+    for (size_t i = 0; i < difference->count && !may; i++) {
+        Node node = difference->nodes[i];
+        unsigned around = moves_from(grid, MAZED_DIAGONAL_NO_CORNER_CUTTING, node);
+        int sides = __builtin_popcount(around & ((1U << STRAIGHT_DIRECTIONS) - 1));
+        may = !grid_is_open(grid, node) &&
+              (sides - __builtin_popcount(around >> STRAIGHT_DIRECTIONS) > 1 ||
+               around !=
+                   moves_from(repair->index->board->grid, MAZED_DIAGONAL_NO_CORNER_CUTTING, node));
+    }
+    return may;
+}
+
 MazedStatus repair_table(const Repair *repair, MazedCells sources, MazedCells destinations,
                          const MazedContext *context, double *costs) {
     const Difference *difference = repair->difference;
-    Table table = {repair, sources, destinations, costs};
+    Table table = {repair, sources, destinations, costs, WHOLE_TABLE};
     size_t count = sources.count * destinations.count;
     const Changes *changes = changes_of(repair, context->workspace);
     MazedStatus status = changes ? MAZED_OK : MAZED_NO_MEMORY;
@@ -242,12 +290,11 @@ MazedStatus repair_table(const Repair *repair, MazedCells sources, MazedCells de
         }
     }
     size_t doubts = status == MAZED_OK ? settle_plain_cases(&table, NULL) : 0;
-    if (doubts >= LEAST_DOUBTS_FOR_COMPONENTS && difference->closes) {
+    if (doubts >= LEAST_DOUBTS_FOR_COMPONENTS && may_disconnect(repair)) {
         Components components;
         status = components_build(&components, repair->board->grid, context->stop);
         doubts = status == MAZED_OK ? settle_plain_cases(&table, &components) : 0;
         components_free(&components);
     }
-    size_t lines = sources.count < destinations.count ? sources.count : destinations.count;
-    return doubts > 0 ? team_run(context, repair_line, &table, lines) : status;
+    return doubts > 0 ? repair_lines(&table, context) : status;
 }

@@ -39,6 +39,9 @@ LOOK_STEP void note_stop(Look *look, MazedCell stop) {
 }
 
 LOOK_STEP void look_straight(Look *look, Direction way, bool wanted) {
+    if (!wanted && look->visibility->skips.all) { /* only sweeps need the clearances */
+        return;
+    }
     const StopMap *map = &look->visibility->maps.toward[way];
     int64_t place = stop_map_place(map, look->from);
     int32_t falling = stop_map_clearance(map, STOPS_FALLING, place, INT32_MAX);
@@ -48,13 +51,6 @@ LOOK_STEP void look_straight(Look *look, Direction way, bool wanted) {
     if (wanted) {
         note_stop(look, cell_ahead(look->from, way, 1 + (falling < rising ? falling : rising)));
     }
-}
-
-LOOK_STEP void look_straight_all_ways(Look *look) {
-    look_straight(look, DOWN, true);
-    look_straight(look, RIGHT, true);
-    look_straight(look, UP, true);
-    look_straight(look, LEFT, true);
 }
 
 /* Looks `along` from each of the next `steps` cells in the direction `advance`. A stop narrows the
@@ -117,10 +113,10 @@ LOOK_STEP void skip_quadrant(Look *look, Direction quadrant) {
     skip_through(look, skips, quadrant, quadrant, SKIP_ALONG_COLUMNS);
 }
 
-LOOK_STEP void look_into(Look *look, Direction quadrant) {
-    if (look->visibility->skips.all) {
+LOOK_STEP void look_into(Look *look, Direction quadrant, bool wanted) {
+    if (wanted && look->visibility->skips.all) {
         skip_quadrant(look, quadrant);
-    } else {
+    } else if (wanted) {
         sweep_quadrant(look, quadrant);
     }
 }
@@ -139,14 +135,22 @@ void visibility_expect(const Visibility *visibility, MazedCell cell) {
     }
 }
 
-size_t visibility_from_cell(const Visibility *visibility, MazedCell cell, MazedCell *found) {
+size_t visibility_toward(const Visibility *visibility, MazedCell cell, unsigned ways,
+                         MazedCell *found) {
     Look look = {.visibility = visibility, .from = cell, .found = found};
-    look_straight_all_ways(&look);
-    look_into(&look, DOWN_RIGHT);
-    look_into(&look, UP_RIGHT);
-    look_into(&look, UP_LEFT);
-    look_into(&look, DOWN_LEFT);
+    look_straight(&look, DOWN, ways >> DOWN & 1);
+    look_straight(&look, RIGHT, ways >> RIGHT & 1);
+    look_straight(&look, UP, ways >> UP & 1);
+    look_straight(&look, LEFT, ways >> LEFT & 1);
+    look_into(&look, DOWN_RIGHT, ways >> DOWN_RIGHT & 1);
+    look_into(&look, UP_RIGHT, ways >> UP_RIGHT & 1);
+    look_into(&look, UP_LEFT, ways >> UP_LEFT & 1);
+    look_into(&look, DOWN_LEFT, ways >> DOWN_LEFT & 1);
     return look.count;
+}
+
+size_t visibility_from_cell(const Visibility *visibility, MazedCell cell, MazedCell *found) {
+    return visibility_toward(visibility, cell, ~0U, found);
 }
 
 static bool is_grazed(const Visibility *visibility, MazedCell subgoal, Stops slant) {
@@ -154,33 +158,17 @@ static bool is_grazed(const Visibility *visibility, MazedCell subgoal, Stops sla
     return stop_map_bit(map, slant, stop_map_place(map, subgoal));
 }
 
-size_t visibility_from_subgoal(const Visibility *visibility, MazedCell subgoal, MazedCell *found) {
-    Look look = {.visibility = visibility, .from = subgoal, .found = found};
-    look_straight(&look, DOWN, true);
-    look_straight(&look, RIGHT, true);
-    look_straight(&look, LEFT, false);
-    if (is_grazed(visibility, subgoal, STOPS_FALLING)) {
-        look_into(&look, DOWN_RIGHT);
-    }
-    if (is_grazed(visibility, subgoal, STOPS_RISING)) {
-        look_into(&look, DOWN_LEFT);
-    }
-    return look.count;
+unsigned visibility_grazing_ways(const Visibility *visibility, MazedCell subgoal) {
+    unsigned falling = is_grazed(visibility, subgoal, STOPS_FALLING);
+    unsigned rising = is_grazed(visibility, subgoal, STOPS_RISING);
+    return ((1U << STRAIGHT_DIRECTIONS) - 1) | falling << DOWN_RIGHT | falling << UP_LEFT |
+           rising << DOWN_LEFT | rising << UP_RIGHT;
 }
 
-size_t visibility_around_subgoal(const Visibility *visibility, MazedCell subgoal,
-                                 MazedCell *found) {
-    Look look = {.visibility = visibility, .from = subgoal, .found = found};
-    look_straight_all_ways(&look);
-    if (is_grazed(visibility, subgoal, STOPS_FALLING)) {
-        look_into(&look, DOWN_RIGHT);
-        look_into(&look, UP_LEFT);
-    }
-    if (is_grazed(visibility, subgoal, STOPS_RISING)) {
-        look_into(&look, DOWN_LEFT);
-        look_into(&look, UP_RIGHT);
-    }
-    return look.count;
+size_t visibility_from_subgoal(const Visibility *visibility, MazedCell subgoal, MazedCell *found) {
+    unsigned later = 1U << DOWN | 1U << RIGHT | 1U << DOWN_RIGHT | 1U << DOWN_LEFT;
+    return visibility_toward(visibility, subgoal,
+                             later & visibility_grazing_ways(visibility, subgoal), found);
 }
 
 int visibility_heading(const Visibility *visibility, MazedCell subgoal, Direction move) {

@@ -45,8 +45,15 @@ void visibility_expect(const Visibility *visibility, MazedCell cell);
 /* Lists the subgoals that one segment joins to an open cell, and returns their number. */
 size_t visibility_from_cell(const Visibility *visibility, MazedCell cell, MazedCell *found);
 
-/* The same for the segments that graze a subgoal: all of them, or those to later nodes. */
-size_t visibility_around_subgoal(const Visibility *visibility, MazedCell subgoal, MazedCell *found);
+/* The same for the segments whose first move is one of `ways`, which has a bit for each Direction.
+ * A diagonal's bit stands for its quadrant, also under `never`. */
+size_t visibility_toward(const Visibility *visibility, MazedCell cell, unsigned ways,
+                         MazedCell *found);
+
+/* The ways of the segments that graze a subgoal. */
+unsigned visibility_grazing_ways(const Visibility *visibility, MazedCell subgoal);
+
+/* The segments that graze a subgoal and lead to later nodes. */
 size_t visibility_from_subgoal(const Visibility *visibility, MazedCell subgoal, MazedCell *found);
 
 /* -1 if a move from a subgoal lies in the upper of the two quadrants that graze it, edges included,

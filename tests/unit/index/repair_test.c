@@ -1,8 +1,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "index/kinds.h"
-#include "index/repair/repair.h"
+#include "index/repair/reorder.h"
 #include "support/faults.h"
 #include "support/grids.h"
 #include "support/suite.h"
@@ -10,11 +11,12 @@
 
 enum { ENDS = 6 };
 
-typedef enum { CLOSING, CLOSING_AND_OPENING, ANY_COSTS } Edits;
+typedef enum { CLOSING, CLOSING_AND_OPENING, ANY_COSTS, CLOSING_AND_WORLD } Edits;
 
 /* An indexed board, and the latest of its changed ones. It points into itself. */
 typedef struct {
     Random random;
+    ReferenceWorld old_world;
     ReferenceWorld world;
     MazedGrid *old_grid;
     Board old;
@@ -55,10 +57,14 @@ static void close_case(Case *it) {
     mazed_workspace_free(it->context.workspace);
 }
 
-static void apply(Case *it, const MazedEdit *edits, size_t count) {
+static void apply(Case *it, const MazedEdit *edits, size_t count, bool extends_world) {
     drop_changes(it);
     it->grid = mazed_grid_overlay(it->old_grid);
     REQUIRE(mazed_grid_edit(it->grid, edits, count) == MAZED_OK, "edit");
+    it->world = it->old_world;
+    if (extends_world) {
+        world_extend(&it->random, it->grid, &it->old.rules, &it->world);
+    }
     board_init(&it->board, it->grid, it->old.rules);
     REQUIRE(difference_find(it->old_grid, it->grid, &it->difference) == MAZED_OK, "difference");
     it->repair = (Repair){it->index, &it->board, &it->difference};
@@ -96,10 +102,12 @@ static void change_randomly(Case *it, Edits kind) {
         edits[i].area = random_chance(&it->random, 75) ? (MazedArea){cell, cell}
                                                        : random_area(&it->random, it->old_grid);
         double cost = kind == ANY_COSTS ? random_between(&it->random, 1, 6) / 2.0 : 1;
-        edits[i].cost = kind == CLOSING || random_chance(&it->random, 40) ? 0 : cost;
+        edits[i].cost =
+            kind == CLOSING || kind == CLOSING_AND_WORLD || random_chance(&it->random, 40) ? 0
+                                                                                           : cost;
     }
     it->ends[0] = random_chance(&it->random, 30) ? edits[0].area.low : it->ends[0];
-    apply(it, edits, count);
+    apply(it, edits, count, kind == CLOSING_AND_WORLD);
 }
 
 static void check_leg(Case *it, Leg leg, double expected) {
@@ -168,12 +176,17 @@ static void check_family(Family family, uint64_t seeds) {
             rules.diagonal = seed % 5 ? MAZED_DIAGONAL_NO_CORNER_CUTTING : MAZED_DIAGONAL_NEVER;
         }
         if (family.with_worlds) {
-            world_random(&it.random, grid, &rules, &it.world);
+            world_random(&it.random, grid, &rules, &it.old_world);
         }
         open_case(&it, grid, rules, family.kind);
-        for (int round = 0; round < 5; round++) {
-            change_randomly(&it, (Edits)(round / 2));
-            check_ends(&it);
+        static const Edits ROUNDS[] = {
+            CLOSING,   CLOSING,          CLOSING_AND_OPENING, CLOSING_AND_OPENING,
+            ANY_COSTS, CLOSING_AND_WORLD};
+        for (size_t round = 0; round < COUNT_OF(ROUNDS); round++) {
+            change_randomly(&it, ROUNDS[round]);
+            if (!it.difference.adds_moves) { /* the engine repairs no map with new links */
+                check_ends(&it);
+            }
         }
         asked += it.asked;
         answered += it.answered;
@@ -199,13 +212,51 @@ START_TEST(repairs_with_landmarks_match_the_reference) {
 }
 END_TEST
 
+/* Stretches here span several words of bits, in every direction and under every rule. */
+START_TEST(moves_are_reordered_around_scattered_walls) {
+    size_t broken = 0;
+    size_t mended = 0;
+    for (uint64_t seed = 0; seed < 16; seed++) {
+        Case it = {.random = {seed}};
+        MazedGrid *grid = grid_generated(&it.random, LAYOUT_OPEN, 12, 150, false);
+        open_case(&it, grid, (MazedRules){(MazedDiagonal)(seed % 4), M_SQRT2, 1}, INDEX_HUB_LABELS);
+        MazedEdit walls[80];
+        for (size_t i = 0; i < COUNT_OF(walls); i++) {
+            MazedCell cell = random_cell(&it.random, grid);
+            walls[i] = (MazedEdit){{cell, cell}, 0};
+        }
+        apply(&it, walls, COUNT_OF(walls), false);
+        const Changes *changes = changes_of(&it.repair, it.context.workspace);
+        MazedRoute route = {0};
+        for (int i = 0; i < 40; i++) {
+            Leg leg = {random_open_cell(&it.random, it.grid), random_open_cell(&it.random, it.grid),
+                       true};
+            REQUIRE(index_solve(it.index, &leg, &it.context, &route) == MAZED_OK, "solve");
+            bool stands = changes_spare_route(changes, &route, &(bool){false});
+            broken += !stands;
+            REQUIRE(reorder_route(changes, it.context.workspace, &route, &stands) == MAZED_OK,
+                    "reorder");
+            if (stands) {
+                reference_check_route(&it.reference, &route, leg.source, leg.destination,
+                                      (MazedCells){0});
+            }
+            mended += stands;
+        }
+        route_free(&route);
+        close_case(&it);
+    }
+    ck_assert_uint_gt(broken, 400);
+    ck_assert_uint_gt(mended, 400);
+}
+END_TEST
+
 /* One door of the wall closes and another opens. After each failure, the workspace must still give
  * the right answers. */
 START_TEST(any_allocation_may_fail) {
     Case it = {.ends = {{0, 0}, {4, 0}, {0, 6}, {4, 6}, {1, 3}, {3, 2}}};
     open_case(&it, grid_drawn("......./......./#.#####/......./......."),
               (MazedRules){MAZED_DIAGONAL_NO_CORNER_CUTTING, M_SQRT2, 1}, INDEX_HUB_LABELS);
-    apply(&it, (MazedEdit[]){{{{2, 1}, {2, 1}}, 0}, {{{2, 5}, {2, 5}}, 1}}, 2);
+    apply(&it, (MazedEdit[]){{{{2, 1}, {2, 1}}, 0}, {{{2, 5}, {2, 5}}, 1}}, 2, false);
     long failures = 0;
     for (bool failed = true; failed; failures++) {
         double table[ENDS * ENDS];
@@ -224,4 +275,5 @@ START_TEST(any_allocation_may_fail) {
 END_TEST
 
 SUITE("index/repair", repairs_on_subgoals_match_the_reference, repairs_on_cells_match_the_reference,
-      repairs_with_landmarks_match_the_reference, any_allocation_may_fail)
+      repairs_with_landmarks_match_the_reference, moves_are_reordered_around_scattered_walls,
+      any_allocation_may_fail)
