@@ -151,8 +151,12 @@ MazedStatus distances_build(Distances *distances, const FleetGraph *graph, const
     if (!(distances->planes || distances->residues) || !distances->nearest || !distances->alone) {
         return MAZED_NO_MEMORY;
     }
-    TableJob job = {distances, graph, sources,
-                    goals,     count, TILES_PER_PART / graph->tile_count + 1};
+    TableJob job = {.distances = distances,
+                    .graph = graph,
+                    .sources = sources,
+                    .goals = goals,
+                    .count = count,
+                    .agents_per_part = TILES_PER_PART / graph->tile_count + 1};
     size_t parts = (count + job.agents_per_part - 1) / job.agents_per_part;
     MazedStatus status = team_run(context, fill_tables, &job, parts);
     for (size_t agent = 0; status == MAZED_OK && agent < count; agent++) {

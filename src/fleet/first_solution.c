@@ -1,8 +1,7 @@
 /* One bad move, such as a drop from a ledge, can keep a depth-first search busy for ever. So LaCAM
  * is started afresh with more and more patience, which keeps it complete. Nor can it ever exhaust
  * the states of a large fleet, but if two of its agents cannot pass each other even when alone,
- * there is no solution. Among one-way moves, where a pushed agent must go all the way round and
- * pushes others in turn, rerouting gets as much time as LaCAM. */
+ * there is no solution. Among one-way moves, LaCAM takes turns with rerouting. */
 #include "fleet/first_solution.h"
 
 #include "fleet/rerouting.h"

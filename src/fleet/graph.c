@@ -106,8 +106,12 @@ static void add_moves(EdgeBuilder *builder, Vertex vertex) {
     }
 }
 
-static MazedStatus build_edges(EdgeBuilder builder, const MazedStop *stop) {
-    FleetGraph *graph = builder.graph;
+static MazedStatus build_edges(FleetGraph *graph, const Board *board, bool backward,
+                               const MazedStop *stop) {
+    EdgeBuilder builder = {.graph = graph,
+                           .board = board,
+                           .backward = backward,
+                           .edges = backward ? &graph->backward : &graph->forward};
     builder.edges->tiles = memory_zeroed(graph->tile_count, sizeof(FleetTile));
     MazedStatus status = builder.edges->tiles ? MAZED_OK : MAZED_NO_MEMORY;
     StopMeter meter = {.stop = stop};
@@ -137,12 +141,11 @@ MazedStatus fleet_graph_build(FleetGraph *graph, const Board *board, const Mazed
     if (!number_tiles(graph, board->grid)) {
         return MAZED_NO_MEMORY;
     }
-    MazedStatus status =
-        build_edges((EdgeBuilder){graph, board, false, .edges = &graph->forward}, stop);
+    MazedStatus status = build_edges(graph, board, false, stop);
     if (graph->is_symmetric) {
         graph->backward = graph->forward;
     } else if (status == MAZED_OK) {
-        status = build_edges((EdgeBuilder){graph, board, true, .edges = &graph->backward}, stop);
+        status = build_edges(graph, board, true, stop);
     }
     return status;
 }

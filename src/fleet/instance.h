@@ -4,7 +4,6 @@
 
 #include "base/stop.h"
 #include "fleet/distances.h"
-#include "fleet/random.h"
 
 typedef uint16_t Agent;
 
@@ -21,18 +20,6 @@ typedef struct {
 
 static inline int32_t agent_rise(const Instance *instance, Agent agent, Vertex from, Vertex to) {
     return distances_rise(&instance->distances, agent, from, to);
-}
-
-/* A random move along a shortest path, from a vertex other than the goal. `options` is scratch. */
-static inline Vertex step_nearer(const Instance *instance, Agent agent, Vertex from,
-                                 Vertex *options, Rng *rng) {
-    size_t count = edges_from(&instance->graph.forward, from, options);
-    size_t nearer = 0;
-    for (size_t i = 0; i < count; i++) {
-        options[nearer] = options[i];
-        nearer += agent_rise(instance, agent, from, options[i]) < 0;
-    }
-    return options[rng_below(rng, nearer)];
 }
 
 /* A StopMeter that also runs out at a time of its own, which is then MAZED_TIMED_OUT. */

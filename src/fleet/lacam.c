@@ -13,7 +13,11 @@
 
 #define EXHAUSTED UINT32_MAX
 
-enum { FEWEST_STEPS = 2048, STEPS_PER_MOVE = 16 };
+enum {
+    FEWEST_STEPS = 2048,
+    STEPS_PER_MOVE = 16,
+    ONE_WAY_HASTE = 6, /* among one-way moves, a search that is not over soon seldom ends well */
+};
 
 /* What follows a configuration's vertices. */
 typedef struct {
@@ -229,8 +233,8 @@ static ConfigId explore(Lacam *lacam) {
 }
 
 LacamRun lacam_run_of(const Instance *instance, TimeLimit limit) {
-    return (LacamRun){.most_steps =
-                          FEWEST_STEPS + STEPS_PER_MOVE * (uint64_t)instance->distances.longest,
+    uint64_t steps = FEWEST_STEPS + STEPS_PER_MOVE * (uint64_t)instance->distances.longest;
+    return (LacamRun){.most_steps = instance->graph.is_symmetric ? steps : steps / ONE_WAY_HASTE,
                       .limit = limit};
 }
 

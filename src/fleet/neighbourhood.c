@@ -88,6 +88,18 @@ static void include_goal_crossers(Choosing *choosing, Agent agent) {
     }
 }
 
+/* A random move along a shortest path, from a vertex other than the goal. */
+static Vertex step_nearer(Choosing *choosing, Agent agent, Vertex from) {
+    Vertex *options = choosing->options;
+    size_t count = edges_from(&choosing->instance->graph.forward, from, options);
+    size_t nearer = 0;
+    for (size_t i = 0; i < count; i++) {
+        options[nearer] = options[i];
+        nearer += agent_rise(choosing->instance, agent, from, options[i]) < 0;
+    }
+    return options[rng_below(choosing->rng, nearer)];
+}
+
 /* Walks straight home from a step of the agent's path, and includes those that it meets. */
 static void include_met(Choosing *choosing, Agent agent, int32_t step) {
     const Reservations *table = choosing->table;
@@ -95,8 +107,7 @@ static void include_met(Choosing *choosing, Agent agent, int32_t step) {
     Vertex vertex = path->vertices[step];
     while (step++ < path->length && vertex != choosing->instance->goals[agent] &&
            !is_full(choosing)) {
-        Vertex next =
-            step_nearer(choosing->instance, agent, vertex, choosing->options, choosing->rng);
+        Vertex next = step_nearer(choosing, agent, vertex);
         if (next != path->vertices[step]) {
             include(choosing, reservations_agent_at(table, next, step));
         }

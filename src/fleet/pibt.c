@@ -15,7 +15,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "fleet/aisles.h"
 #include "fleet/random.h"
 
 typedef struct {
@@ -41,7 +40,6 @@ struct Pibt {
     const Instance *instance;
     const Edges *edges;
     Rng rng;
-    Aisles aisles;
     Occupants *occupants; /* by vertex; nobody between steps */
     Choice *stack;
     Candidate *candidates; /* of all on the stack */
@@ -183,7 +181,6 @@ static void start_choice(Pibt *pibt, Choice *choice, Agent agent, Candidate *roo
         Vertex to = pibt->options[i];
         int32_t rise = agent_rise(pibt->instance, agent, here, to);
         if (rise != CUT_OFF) {
-            rise = to == pibt->aisles.held_at[agent] && to != here ? RESIDUE_MASK : rise;
             insert_sorted(choice, (uint64_t)(rise + 1) << RISE_SHIFT |
                                       hindrance(pibt, here, to, neighbour_count)
                                           << HINDRANCE_SHIFT |
@@ -250,23 +247,6 @@ static bool move_agent(Pibt *pibt, Agent agent) {
     return false;
 }
 
-/* Those who are held back choose last, so that the ones they wait for can push past them. */
-static bool move_agents(Pibt *pibt, const Agent *order, bool held_too) {
-    for (size_t i = 0; i < pibt->instance->count; i++) {
-        Agent agent = order[i];
-        Vertex here = pibt->from[agent];
-        if (pibt->to[agent] != NO_VERTEX || (!held_too && pibt->aisles.held_at[agent])) {
-            continue;
-        }
-        if (here == pibt->instance->goals[agent] && pibt->occupants[here].next == NO_AGENT) {
-            reserve(pibt, agent, here);
-        } else if (!move_agent(pibt, agent)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 bool pibt_step(Pibt *pibt, const Vertex *from, const Agent *order, size_t fixed, Vertex *to,
                uint64_t *work) {
     size_t count = pibt->instance->count;
@@ -282,9 +262,19 @@ bool pibt_step(Pibt *pibt, const Vertex *from, const Agent *order, size_t fixed,
             to[agent] = NO_VERTEX;
         }
     }
-    aisles_hold_back(&pibt->aisles, pibt->instance, from);
-    bool ok = move_agents(pibt, order, false) &&
-              (pibt->aisles.goal_count == 0 || move_agents(pibt, order, true));
+    bool ok = true;
+    for (size_t i = fixed; ok && i < count; i++) {
+        Agent agent = order[i];
+        Vertex here = from[agent];
+        if (to[agent] != NO_VERTEX) {
+            continue;
+        }
+        if (here == pibt->instance->goals[agent] && pibt->occupants[here].next == NO_AGENT) {
+            reserve(pibt, agent, here);
+        } else {
+            ok = move_agent(pibt, agent);
+        }
+    }
     for (size_t agent = 0; agent < count; agent++) {
         pibt->occupants[from[agent]].now = NO_AGENT;
         pibt->occupants[to[agent]].next = NO_AGENT;
@@ -312,7 +302,7 @@ Pibt *pibt_new(const Instance *instance, uint64_t seed) {
                    .onward = memory_alloc(2 * options, sizeof(Vertex)),
                    .neighbours = memory_alloc(options, sizeof(Agent))};
     if (!pibt->occupants || !pibt->stack || !pibt->candidates || !pibt->options || !pibt->onward ||
-        !pibt->neighbours || !aisles_find(&pibt->aisles, instance, pibt->options)) {
+        !pibt->neighbours) {
         pibt_free(pibt);
         return NULL;
     }
@@ -322,7 +312,6 @@ Pibt *pibt_new(const Instance *instance, uint64_t seed) {
 
 void pibt_free(Pibt *pibt) {
     if (pibt) {
-        aisles_free(&pibt->aisles);
         memory_free(pibt->occupants);
         memory_free(pibt->stack);
         memory_free(pibt->candidates);

@@ -76,15 +76,6 @@ MazedStatus solution_offer(Solution *solution, const Instance *instance, const C
     return ok ? MAZED_OK : MAZED_NO_MEMORY;
 }
 
-bool solution_copy(Solution *copy, const Solution *original) {
-    bool ok = solution_start(copy, original->count);
-    for (size_t agent = 0; ok && agent < original->count; agent++) {
-        ok = path_copy(&copy->paths[agent], &original->paths[agent]);
-    }
-    copy->cost = original->cost;
-    return ok;
-}
-
 int32_t solution_makespan(const Solution *solution) {
     int32_t makespan = 0;
     for (size_t agent = 0; agent < solution->count; agent++) {

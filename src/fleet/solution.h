@@ -34,8 +34,6 @@ bool solution_start(Solution *solution, size_t count);
 MazedStatus solution_offer(Solution *solution, const Instance *instance, const ConfigSet *configs,
                            ConfigId last);
 
-/* `copy` starts as {0}. Free it, after a failure too. */
-bool solution_copy(Solution *copy, const Solution *original);
 int32_t solution_makespan(const Solution *solution);
 void solution_free(Solution *solution);
 

@@ -118,6 +118,7 @@ static MazedStatus search_layers(SpaceTime *search, Attempt *attempt, TimeLimit 
     for (int32_t step = 1; attempt->arrival < 0 && status == MAZED_OK; step++) {
         size_t size = search->layer_starts[step] - search->layer_starts[step - 1];
         if (size == 0 || step > attempt->latest) {
+            search->was_trapped = size == 0 && step < attempt->earliest;
             attempt->was_cut |= size > 0;
             break;
         }
@@ -135,8 +136,8 @@ static MazedStatus search_layers(SpaceTime *search, Attempt *attempt, TimeLimit 
     return status;
 }
 
-/* Where the agent was before it came to `vertex` at `step`. It keeps off the goals of others,
- * where it would hold them up, and does not wander. Among equals the lowest from `first` wins. */
+/* Where the agent was before it came to `vertex` at `step`. Unless it roams, it does not wander,
+ * and keeps off the goals of others, where it would hold them up. `first` breaks ties. */
 static Vertex step_back(SpaceTime *search, Agent agent, Vertex vertex, int32_t step,
                         bool waits_late, uint32_t first) {
     const Instance *instance = search->table->instance;
@@ -158,7 +159,8 @@ static Vertex step_back(SpaceTime *search, Agent agent, Vertex vertex, int32_t s
                           : agent_rise(instance, agent, before, vertex) < 0 ? 1
                                                                             : 3;
         bool is_goal = search->goals[vertex_tile(before)] & vertex_bit(before);
-        uint32_t key = (uint32_t)is_goal << 8 | manner << 4 | ((i ^ first) & 7);
+        uint32_t rank = search->roams_until ? before == vertex : (uint32_t)is_goal << 2 | manner;
+        uint32_t key = rank << 3 | ((i ^ first) & 7);
         if (key < best_key && !reservations_swap(search->table, before, vertex, step)) {
             best = before;
             best_key = key;
@@ -181,20 +183,24 @@ static void trace_back(SpaceTime *search, Agent agent, Rng *rng, Path *path) {
             step_back(search, agent, path->vertices[step], step, waits_late, first);
     }
     search->work += 8 * (uint64_t)path->length;
+    while (path->length > 0 && path->vertices[path->length - 1] == path->vertices[path->length]) {
+        path->length--;
+    }
 }
 
 MazedStatus space_time_search(SpaceTime *search, Agent agent, int32_t longest, Rng *rng,
                               TimeLimit *limit, Path *path) {
     const Reservations *table = search->table;
     const Instance *instance = table->instance;
+    int32_t soonest = search->roams_until ? search->roams_until : instance->distances.alone[agent];
     Attempt attempt = {.agent = agent,
-                       .earliest = reservations_free_from(table, instance->goals[agent],
-                                                          instance->distances.alone[agent]),
+                       .earliest = reservations_free_from(table, instance->goals[agent], soonest),
                        .latest = -1,
                        .arrival = -1,
                        .was_cut = true};
     longest = longest < table->horizon ? longest : table->horizon;
     path->length = -1;
+    search->was_trapped = false;
     for (int64_t slack = FIRST_SLACK; attempt.arrival < 0; slack *= SLACK_GROWTH) {
         if (attempt.earliest > longest || attempt.latest == longest || !attempt.was_cut) {
             return MAZED_OK;

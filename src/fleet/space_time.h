@@ -15,7 +15,9 @@ typedef struct {
     size_t *layer_starts; /* by step */
     uint64_t *goals;      /* by tile: those of all agents */
     Vertex *options;
-    uint64_t work; /* grows by one for each tile at each step */
+    int32_t roams_until; /* if set, an agent moves whenever it can, and aims to be home only then */
+    bool was_trapped;    /* the last search ran out of places to be, rather than of time */
+    uint64_t work;       /* grows by one for each tile at each step */
 } SpaceTime;
 
 /* Free it, after a failure too. */

@@ -81,7 +81,7 @@ static void *take_parts(void *data) {
 static MazedStatus run_on_three_threads(const MazedTeam *team, MazedTask *task, void *job,
                                         size_t count, const MazedContext *caller) {
     (void)team;
-    Shared shared = {task, job, count, .context.stop = caller->stop};
+    Shared shared = {.task = task, .job = job, .count = count, .context.stop = caller->stop};
     pthread_t helpers[2];
     for (size_t i = 0; i < COUNT_OF(helpers); i++) {
         pthread_create(&helpers[i], NULL, take_parts, &shared);
@@ -133,7 +133,7 @@ START_TEST(plans_on_any_world_pass_the_checker) {
 
 /* Shelves of 2 by 10 cells. With `one_way_kinds` at 1 the aisles along them are one-way, and at 2
  * the crossings between them are too. */
-static void open_warehouse(FleetTrial *trial, int one_way_kinds, size_t agents) {
+static void open_warehouse(FleetTrial *trial, uint64_t seed, int one_way_kinds, size_t agents) {
     enum { ROWS = 19, COLS = 45 };
     MazedGrid *grid = mazed_grid_new(ROWS, COLS);
     for (int32_t i = 0; i < ROWS * COLS; i++) {
@@ -141,7 +141,7 @@ static void open_warehouse(FleetTrial *trial, int one_way_kinds, size_t agents) 
             mazed_grid_open(grid, (MazedCell){i / COLS, i % COLS}, 1);
         }
     }
-    fleet_trial_open(trial, &(Random){1}, grid, false, agents);
+    fleet_trial_open(trial, &(Random){seed}, grid, false, agents);
     mazed_map_free(trial->map);
     ReferenceWorld *world = &trial->world;
     for (int32_t i = 0; i < (one_way_kinds == 2 ? 10 : 7 * one_way_kinds); i++) {
@@ -155,14 +155,17 @@ static void open_warehouse(FleetTrial *trial, int one_way_kinds, size_t agents) 
     trial->map = mazed_map_new(grid, mazed_default_rules(), (MazedCells){0});
 }
 
-/* Each needs its own technique: swaps, entering deepest first, and rerouting. */
+/* A quarter of the cells are taken, or a fifth. Two-way aisles need swaps, and the rest rerouting.
+ */
 START_TEST(one_wide_aisles_are_solved) {
-    static const size_t AGENTS[] = {96, 96, 50};
-    for (int kinds = 0; kinds < 3; kinds++) {
+    for (uint64_t seed = 0; seed < 12; seed++) {
+        int kinds = (int)(seed % 3);
         FleetTrial trial;
         MazedFleetResult result = {0};
-        open_warehouse(&trial, kinds, AGENTS[kinds]);
-        ck_assert_int_eq(ask(&trial, 0, &ALONE, &result), MAZED_OK);
+        MazedStop stop = {.deadline_ns = clock_now_ns() + 60 * NS_PER_SECOND};
+        open_warehouse(&trial, seed, kinds, kinds < 2 ? 96 : 75);
+        REQUIRE(ask(&trial, 0, &(MazedContext){.stop = &stop}, &result) == MAZED_OK, "seed %lu",
+                seed);
         fleet_check(&trial, &result);
         mazed_fleet_result_free(&result);
         fleet_trial_close(&trial);
