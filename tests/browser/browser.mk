@@ -7,12 +7,13 @@ BROWSERS     ?= chromium firefox-esr
 
 .PHONY: browser-test lint-web browser-packages
 
-browser-test: $(MAZED) $(NODE_MODULES)/.installed browser-packages ## test the playground in Chromium and Firefox, and a generated TypeScript client
+browser-test: test-packages $(MAZED) $(NODE_MODULES)/.installed browser-packages ## test the playground in Chromium and Firefox, and a generated TypeScript client
 	for browser in $(BROWSERS); do echo "In $$browser:"; \
 		BROWSER_PATH=$$(command -v $$browser) MAZED_BINARY=$(abspath $(MAZED)) \
 		OUTPUT=$(abspath $(BUILD))/browser \
 		node --test --test-reporter=spec $(ARGS) $(wildcard tests/browser/$(ONLY)*.test.js) || exit; \
 	done
+	$(if $(ONLY),,$(PYTEST) tests/browser)
 
 lint: lint-web
 

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
+import { execSync } from "node:child_process";
 import { test } from "node:test";
 
 import { screenshot, scrollsSideways, startBrowser, startServer, withPage } from "./harness.js";
 
-test("the reference has every operation and example", async (t) => {
+test("the reference has every operation, and examples whose curl lines run", async (t) => {
   const server = await startServer();
   t.after(server.stop);
   const browser = await startBrowser();
@@ -18,15 +19,21 @@ test("the reference has every operation and example", async (t) => {
     for (const { operationId, summary, requestBody } of operations) {
       const examples = Object.keys(requestBody?.content["application/json"].examples ?? {});
       assert.deepEqual(await texts(`#${operationId} h3`), [summary]);
-      assert.equal((await texts(`#${operationId} figure`)).length, 2 * examples.length);
+      assert.equal((await texts(`#${operationId} figure`)).length, 3 * examples.length);
     }
     assert.match((await texts("#solve"))[0], /agent_size.*mover fills/s);
+    assert.match((await texts("main section"))[0], /-H 'Authorization: Bearer KEY'/);
+    const commands = await texts("#solve .command pre");
+    const printed = execSync(commands.join("\n"), { encoding: "utf8", env: { ...process.env, no_proxy: "*" } });
+    const routes = printed.split("\n").filter((line) => line.includes('"reachable"'));
+    assert.equal(routes.length, commands.length - 1); // one example is an error
+    assert.ok(commands.some((command) => /v1\/maps.*\n.*"map":/.test(command)));
     const dead = await page.evaluate(() =>
       [...document.links].filter(({ hash }) => hash && !document.querySelector(hash)).map(({ hash }) => hash),
     );
     assert.deepEqual(dead, []);
     await screenshot(page, "reference");
-    await page.setViewport({ width: 390, height: 844 });
+    await page.setViewport({ width: 320, height: 640 });
     assert.equal(await scrollsSideways(page), false);
   });
 });
