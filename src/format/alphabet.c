@@ -5,7 +5,7 @@
 #if CPU_CAN_BUILD_AVX2
 #include <immintrin.h>
 
-CPU_AVX2 static uint64_t members_of(const uint8_t set[16], const char text[32]) {
+CPU_AVX2 SPECIALISED uint64_t members_of(const uint8_t set[16], const char text[32]) {
     __m256i bit_by_sixteen = _mm256_broadcastsi128_si256(
         _mm_setr_epi8(1, 2, 4, 8, 16, 32, 64, -128, 0, 0, 0, 0, 0, 0, 0, 0));
     __m256i characters = _mm256_loadu_si256((const __m256i *)text);
@@ -16,13 +16,25 @@ CPU_AVX2 static uint64_t members_of(const uint8_t set[16], const char text[32]) 
     return ~(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(found, _mm256_setzero_si256()));
 }
 
-CPU_AVX2 static size_t sort_avx2(const Alphabet *alphabet, const char text[64], uint64_t *open) {
-    uint64_t known = members_of(alphabet->known, text) | members_of(alphabet->known, text + 32)
-                                                             << 32;
-    uint64_t opens = members_of(alphabet->open, text) | members_of(alphabet->open, text + 32) << 32;
-    size_t count = _tzcnt_u64(~known);
-    *open = _bzhi_u64(opens, (unsigned)count);
-    return count;
+CPU_AVX2 SPECIALISED uint64_t word_of_members(const uint8_t set[16], const char text[64]) {
+    return members_of(set, text) | members_of(set, text + 32) << 32;
+}
+
+/* There are at least 64. The last word is read from where the text ends. */
+CPU_AVX2 static size_t sort_avx2(const Alphabet *given, const char *text, size_t size,
+                                 uint64_t *open) {
+    Alphabet alphabet = *given;
+    for (size_t count = 0;; count += 64) {
+        size_t overlap = size - count < 64 ? 64 - (size - count) : 0;
+        uint64_t known = word_of_members(alphabet.known, text + count - overlap) >> overlap;
+        uint64_t opens = word_of_members(alphabet.open, text + count - overlap) >> overlap;
+        open[count / 64] = opens;
+        if (~known || count + 64 == size) {
+            size_t last = _tzcnt_u64(~known);
+            open[count / 64] = _bzhi_u64(opens, (unsigned)last);
+            return count + last;
+        }
+    }
 }
 #endif
 
@@ -33,15 +45,15 @@ static uint64_t is_member(const uint8_t set[16], uint8_t character) {
 size_t alphabet_sort(const Alphabet *alphabet, const char *text, size_t size, uint64_t *open) {
 #if CPU_CAN_BUILD_AVX2
     if (size >= 64 && cpu_uses_avx2()) {
-        return sort_avx2(alphabet, text, open);
+        return sort_avx2(alphabet, text, size, open);
     }
 #endif
-    uint64_t opens = 0;
+    uint64_t opens = *open = 0;
     size_t count = 0;
-    for (; count < size && count < 64 && is_member(alphabet->known, (uint8_t)text[count]);
-         count++) {
-        opens |= is_member(alphabet->open, (uint8_t)text[count]) << count;
+    for (; count < size && is_member(alphabet->known, (uint8_t)text[count]); count++) {
+        opens = count % 64 ? opens : 0;
+        opens |= is_member(alphabet->open, (uint8_t)text[count]) << count % 64;
+        open[count / 64] = opens;
     }
-    *open = opens;
     return count;
 }

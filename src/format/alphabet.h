@@ -18,8 +18,8 @@ static inline void alphabet_add(Alphabet *alphabet, char character, bool is_open
     alphabet->open[character % 16] |= (uint8_t)(is_open << character / 16);
 }
 
-/* Returns how many of the first 64 characters, at most, come before an unknown one, and sets a bit
- * for each open one among them. */
+/* Returns how many characters come before an unknown one, and sets a bit for each open one among
+ * them. `open` has a word for each 64 characters or fewer, and at least one. */
 size_t alphabet_sort(const Alphabet *alphabet, const char *text, size_t size, uint64_t *open);
 
 #endif

@@ -164,15 +164,16 @@ bool builder_put(MazeBuilder *builder, MazedCell cell, CellValue value) {
     return builder_put_meaning(builder, cell, meaning);
 }
 
-/* Puts up to 64 characters that have been put before, whose costs the grid therefore has room for.
- * Returns how many. */
+/* Puts characters that have been put before, whose costs the grid therefore has room for. Returns
+ * how many. */
 static size_t put_known_characters(MazeBuilder *builder, MazedCell first, const char *text,
                                    size_t size) {
     MazedGrid *grid = builder->maze->grid;
     Node node = grid_node(grid, first);
-    uint64_t open;
-    size_t count = alphabet_sort(&builder->alphabet, text, size, &open);
-    grid_set_bits(grid, node, open);
+    uint64_t open[64];
+    size_t most = 64 * COUNT_OF(open);
+    size_t count = alphabet_sort(&builder->alphabet, text, size < most ? size : most, open);
+    grid_set_words(grid, node, open, (count + 63) / 64, 0);
     for (size_t i = 0; grid->costs && i < count; i++) {
         grid->costs[(size_t)node + i] = builder->by_character[(size_t)text[i]].cost;
     }

@@ -20,7 +20,7 @@ static const Alphabet ALPHABETS[MASK_BITS] = {WITH_BIT(0), WITH_BIT(1), WITH_BIT
 MaskRun masks_of_digits(const char *text, size_t size) {
     MaskRun run;
     for (int k = 0; k < MASK_BITS; k++) {
-        run.count = alphabet_sort(&ALPHABETS[k], text, size, &run.planes[k]);
+        run.count = alphabet_sort(&ALPHABETS[k], text, size < 64 ? size : 64, &run.planes[k]);
     }
     return run;
 }

@@ -5,11 +5,40 @@
 #include <string.h>
 #include <unistr.h>
 
+#include "base/cpu.h"
+
+#if CPU_CAN_BUILD_AVX2
+#include <immintrin.h>
+#endif
+
 static bool is_plain(char byte) {
     return (uint8_t)byte >= ' ' && (uint8_t)byte < 0x80 && byte != '"' && byte != '\\';
 }
 
+#if CPU_CAN_BUILD_AVX2
+/* Stops at the first byte that is not plain, or within 32 of the end. */
+CPU_AVX2 static const char *skip_plain_avx2(const char *text, const char *end) {
+    for (; end - text >= 32; text += 32) {
+        __m256i bytes = _mm256_loadu_si256((const __m256i *)text);
+        __m256i special = _mm256_or_si256(_mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('"')),
+                                          _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('\\')));
+        /* The comparison is signed, so it catches what is not ASCII too. */
+        uint32_t found = (uint32_t)_mm256_movemask_epi8(
+            _mm256_or_si256(special, _mm256_cmpgt_epi8(_mm256_set1_epi8(' '), bytes)));
+        if (found) {
+            return text + _tzcnt_u32(found);
+        }
+    }
+    return text;
+}
+#endif
+
 const char *json_skip_plain_text(const char *text, const char *end) {
+#if CPU_CAN_BUILD_AVX2
+    if (cpu_uses_avx2() && end - (text = skip_plain_avx2(text, end)) >= 32) {
+        return text;
+    }
+#endif
     const uint64_t ones = UINT64_MAX / 255;
     for (uint64_t bytes; end - text >= 8; text += 8) {
         memcpy(&bytes, text, 8);
@@ -64,19 +93,22 @@ static void screen_string(Screening *screening, const char *end, StopMeter *mete
     screening->end = at < end ? at + 1 : end;
 }
 
-static bool is_in_word(char byte) {
-    return isalnum((uint8_t)byte) || byte == '.' || byte == '+' || byte == '-';
+static inline bool is_in_word(char byte) {
+    return (uint8_t)(byte - '0') < 10 || (uint8_t)((byte | 0x20) - 'a') < 26 || byte == '.' ||
+           byte == '+' || byte == '-';
 }
 
 /* A number or a literal. cJSON would spend a second on one that fills the body. */
-static void screen_word(Screening *screening, const char *end) {
-    const char *start = screening->end;
-    while (screening->end < end && is_in_word(*screening->end)) {
-        if (++screening->end - start > JSON_LONGEST_NUMBER) {
-            screening->end = start;
-            screening->fault = "a number or a word of more than 4096 characters";
-            return;
-        }
+static inline void screen_word(Screening *screening, const char *end) {
+    const char *at = screening->end;
+    end = end - at > JSON_LONGEST_NUMBER ? at + JSON_LONGEST_NUMBER + 1 : end;
+    while (at < end && is_in_word(*at)) {
+        at++;
+    }
+    if (at - screening->end > JSON_LONGEST_NUMBER) {
+        screening->fault = "a number or a word of more than 4096 characters";
+    } else {
+        screening->end = at;
     }
 }
 
@@ -104,9 +136,9 @@ Screening json_screen_value(const char *text, const char *end, int depth, const 
     }
     StopMeter meter = {.stop = stop};
     int outer_depth = depth;
+    const char *counted = text;
     do {
         char byte = *screening.end;
-        const char *start = screening.end;
         if (byte == '"') {
             screen_string(&screening, end, &meter);
         } else if (is_in_word(byte)) {
@@ -114,8 +146,9 @@ Screening json_screen_value(const char *text, const char *end, int depth, const 
         } else {
             screen_punctuation(&screening, &depth);
         }
-        if (!screening.fault) {
-            count_work(&screening, &meter, (size_t)(screening.end - start));
+        if (screening.end - counted >= STOP_METER_WORK && !screening.fault) {
+            count_work(&screening, &meter, STOP_METER_WORK);
+            counted = screening.end;
         }
     } while (depth > outer_depth && screening.end < end && !screening.fault);
     return screening;

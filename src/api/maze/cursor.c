@@ -151,6 +151,7 @@ bool cursor_take_item(CellCursor *cursor, CursorItem *item) {
         cursor->meter.work += (size_t)(after - cursor->at) / 16;
         cursor->at = after;
         item->other = NULL;
+        item->is_ascii = true;
         return true;
     }
     json_parser_clear(&cursor->parser);

@@ -55,6 +55,7 @@ typedef struct {
 typedef struct {
     CellValue value;    /* strings stay text, even "1"; valid until the next item */
     const cJSON *other; /* if it is no number, boolean or string */
+    bool is_ascii;      /* known to be, so that a string has a character for each byte */
 } CursorItem;
 
 /* The value of a null. A string that says "null" has another `text`. */

@@ -92,11 +92,7 @@ static bool put_items(MazeReader *reader, int32_t row, size_t *count) {
     return !reader->cursor.failed;
 }
 
-static size_t character_count(CellValue row) {
-    return span_character_count((Span){row.text, row.text + row.size});
-}
-
-static bool take_row_string(MazeReader *reader, int32_t row, CellValue *text) {
+static bool take_row_string(MazeReader *reader, int32_t row, CellValue *text, size_t *width) {
     CursorItem item;
     if (!cursor_take_item(&reader->cursor, &item)) {
         return false;
@@ -110,6 +106,8 @@ static bool take_row_string(MazeReader *reader, int32_t row, CellValue *text) {
         return false;
     }
     *text = item.value;
+    *width = item.is_ascii ? text->size
+                           : span_character_count((Span){text->text, text->text + text->size});
     return true;
 }
 
@@ -125,10 +123,9 @@ static bool put_row(MazeReader *reader, int32_t row, size_t *width) {
         return !reader->cursor.failed;
     }
     CellValue text;
-    if (!take_row_string(reader, row, &text)) {
+    if (!take_row_string(reader, row, &text, width)) {
         return false;
     }
-    *width = character_count(text);
     if (*width != cols ||
         builder_put_characters(&reader->builder, (MazedCell){row, 0}, text.text, text.size)) {
         return true;
@@ -153,9 +150,7 @@ static bool measure_first_row(MazeReader *reader, size_t *cols) {
     } else if (cursor_at_array(&reader->cursor)) {
         cursor_enter(&reader->cursor);
         *cols = cursor_skip_rest(&reader->cursor);
-    } else if (take_row_string(reader, 0, &text)) {
-        *cols = character_count(text);
-    } else {
+    } else if (!take_row_string(reader, 0, &text, cols)) {
         return false;
     }
     return !reader->cursor.failed;
