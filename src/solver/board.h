@@ -30,6 +30,7 @@ typedef struct {
     double cheapest_move;
     double dearest_move;
     _Atomic(BuiltView *) views;
+    atomic_bool is_reused; /* a leg has been searched, or many will be, so a view should pay */
     /* What engine/choose.c has found out; -1 until it looks. */
     atomic_int fits_diagonal;
     atomic_int mean_maze_run;
@@ -53,6 +54,13 @@ void board_destroy(Board *board);
 /* The block lasts as long as the board. A build that is stopped begins again at the next call. */
 MazedStatus board_view(const Board *board, const BoardView *view, const MazedContext *context,
                        const void **block);
+
+/* Returns whether it had been said before. It changes how fast legs are found, never which. */
+static inline bool board_expect_more_legs(const Board *board) {
+    atomic_bool *is_reused = (atomic_bool *)&board->is_reused;
+    return atomic_load_explicit(is_reused, memory_order_relaxed) ||
+           atomic_exchange(is_reused, true);
+}
 
 /* The memory that its views hold. */
 size_t board_bytes(const Board *board);

@@ -10,7 +10,7 @@
 #include "api/request_map.h"
 #include "base/memory.h"
 #include "base/team.h"
-#include "grid/grid.h"
+#include "engine/map.h"
 
 /* A lent worker is free again after one part, so parts are small. */
 enum { FEWEST_PARTS = 16, MOST_QUERIES_PER_PART = 16 };
@@ -212,6 +212,9 @@ static bool answer_batch(ApiCall *call, const MazedContext *context) {
                     .part_count = (question->count + per_part - 1) / per_part};
     if (!job.map) {
         return false;
+    }
+    if (question->count > 1 && job.map->is_valid) {
+        board_expect_more_legs(job.map->board);
     }
     job.texts = memory_zeroed(job.part_count, sizeof *job.texts);
     if (!job.texts) {
