@@ -107,9 +107,9 @@ bool refuse_unknown_map(const MapId *id, Problem *problem) {
 
 bool explain_failed_delete(Problem *problem) {
     return problem->code == PROBLEM_STORE_FULL &&
-           problem_fail(
-               problem, PROBLEM_STORE_FULL,
-               "The disk of the map store is too full even for a delete. Make room on it.");
+           problem_fail(problem, PROBLEM_STORE_FULL,
+                        "The disk of the map store is too full even for a delete. Free 200 kB on "
+                        "it by other means.");
 }
 
 static void read_summary(void *reader, const Value *columns) {

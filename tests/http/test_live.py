@@ -82,7 +82,22 @@ def test_a_map_is_created_changed_replaced_and_deleted(start_server, store):
     for gone in [server.get("/v1/live/hall"), server.delete("/v1/live/hall"),
                  server.post("/v1/solve", {"map": "hall"})]:
         gone.problem(404, "map_not_found")
+    assert server.get("/v1/live").ok()["maps"] == []
+    patch(server, "hall", door(0)).problem(404, "map_not_found")
     assert put(server, "hall", ROOMS).ok(201)["version"] == 4
+    assert put(server, "other", ROOMS).ok(201)["version"] == 1
+
+
+def test_versions_still_grow_once_a_deleted_name_is_forgotten(start_server, store, sql):
+    server = start_server("--store", store)
+    put(server, "hall", ROOMS).ok(201)
+    patch(server, "hall", door(0)).ok()
+    sql("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1024) "
+        "INSERT INTO mazed_live SELECT 'gone-' || i, 9, 0, 0, 0, 0, 0, 0, '' FROM n")
+    assert server.delete("/v1/live/hall").status == 204
+    assert sql("SELECT count(*) FROM mazed_live") == "1024"
+    assert put(server, "hall", ROOMS).ok(201)["version"] == 3
+    assert put(server, "gone-1", ROOMS).ok(201)["version"] == 10
 
 
 def test_maps_are_listed_in_pages(start_server, store):

@@ -6,7 +6,10 @@
  *     older    up to older_version    rewritten when `recent` overflows into it
  *     recent   up to version          rewritten by every patch; it is in the map's main row
  *
- * So most patches change one small row in place. Every writer locks that row first. */
+ * So most patches change one small row in place. Every writer locks that row first.
+ *
+ * A deleted map's main row stays as a tombstone, with `bytes` 0, so that the name's versions go on
+ * growing. mazed_store has the highest version of the tombstones that have been dropped. */
 #ifndef MAZED_STORE_LIVE_ROWS_H
 #define MAZED_STORE_LIVE_ROWS_H
 

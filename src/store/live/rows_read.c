@@ -85,7 +85,7 @@ static bool select_into(Transaction *transaction, const LiveName *name, Statemen
 
 bool live_select_head(Transaction *transaction, const LiveName *name, LiveHead *head,
                       EditLog *edits) {
-    Statement select = {"SELECT " HEAD_COLUMNS " FROM mazed_live WHERE name = $1",
+    Statement select = {"SELECT " HEAD_COLUMNS " FROM mazed_live WHERE name = $1 AND bytes > 0",
                         .read_row = read_map};
     *head = (LiveHead){0};
     return transaction->state.revision < SCHEMA_WITH_LIVE_MAPS ||
@@ -108,9 +108,9 @@ static bool select_rest(Transaction *transaction, const LiveName *name, bool wit
     Statement select = {
         with_record ? "SELECT " HEAD_COLUMNS ", older, hash, record FROM mazed_live LEFT JOIN "
                       "mazed_live_edits USING (name) LEFT JOIN mazed_live_records USING (name) "
-                      "WHERE name = $1"
+                      "WHERE name = $1 AND bytes > 0"
                     : "SELECT " HEAD_COLUMNS ", older FROM mazed_live LEFT JOIN "
-                      "mazed_live_edits USING (name) WHERE name = $1",
+                      "mazed_live_edits USING (name) WHERE name = $1 AND bytes > 0",
         .read_row = read_map};
     Reading reading = {&rows->head, &rows->edits, .whole = with_record ? rows : NULL};
     size_t bytes = (size_t)rows->head.bytes;
@@ -194,8 +194,8 @@ static void read_stamp(void *reader, const Value *columns) {
 
 bool live_rows_read_stamps(Store *store, StampReader *read, void *owner, const MazedStop *stop,
                            Problem *problem) {
-    Statement select = {"SELECT name, stamp FROM mazed_live", .read_row = read_stamp,
-                        .reader = &(StampReading){read, owner}};
+    Statement select = {"SELECT name, stamp FROM mazed_live WHERE bytes > 0",
+                        .read_row = read_stamp, .reader = &(StampReading){read, owner}};
     return select_all(store, &select, stop, problem);
 }
 
@@ -211,7 +211,7 @@ bool live_rows_list(Store *store, const LiveName *after, size_t limit, const Maz
                     LiveFacts *page, size_t *count, Problem *problem) {
     LiveFacts *next = page;
     Statement select = {"SELECT name, version, height, width FROM mazed_live WHERE name > $1 "
-                        "ORDER BY name LIMIT $2",
+                        "AND bytes > 0 ORDER BY name LIMIT $2",
                         {text_value(after->text), integer_value((int64_t)limit)},
                         read_facts,
                         &next};

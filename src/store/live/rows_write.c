@@ -9,6 +9,7 @@ enum {
     FEWEST_EDITS_TO_FOLD = 512,
     RECORD_BYTES_PER_OLDER_EDIT = 1024,
     CELLS_WORTH_AN_EDIT = 4096, /* in the time that it takes to load a map */
+    TOMBSTONES_KEPT = 1024,
 };
 
 static int64_t bytes_of(const EditLog *log) {
@@ -107,27 +108,24 @@ bool live_rows_encode(Maze *maze, MazedRules rules, const MazedStop *stop, LiveR
            problem_check(problem, record_id(&rows->record, stop, &rows->hash));
 }
 
-/* It goes round again if another replica creates the map first. A new map counts on from the
- * highest version ever deleted, so that a name's versions grow through a delete too. */
+/* A name that has no map gets a tombstone to lock. `head` then has only the version to count on
+ * from. */
 static bool lock_or_create(Transaction *transaction, const LiveName *name, LiveHead *head,
                            bool *created) {
-    Statement retired = {"SELECT retired_version FROM mazed_store", .read_row = read_first_integer,
-                         .reader = &head->version};
-    for (*created = false; !*created; *created = transaction->session.row_count > 0) {
-        if (!lock_head(transaction, name, head, NULL)) {
-            return false;
-        }
-        if (head->version > 0) {
-            return true;
-        }
-        if (!run_on_name(transaction,
-                         "INSERT INTO mazed_live VALUES ($1, 0, 0, 0, 0, 0, 0, 0, '') "
-                         "ON CONFLICT DO NOTHING",
-                         name)) {
-            return false;
-        }
+    Statement last = {"SELECT version FROM mazed_live WHERE name = $1 UNION ALL "
+                      "SELECT retired_version FROM mazed_store ORDER BY 1 DESC LIMIT 1",
+                      {text_value(name->text)},
+                      read_first_integer,
+                      &head->version};
+    if (!run_on_name(transaction,
+                     "INSERT INTO mazed_live VALUES ($1, 0, 0, 0, 0, 0, 0, 0, '') "
+                     "ON CONFLICT (name) DO UPDATE SET stamp = mazed_live.stamp",
+                     name) ||
+        !live_select_head(transaction, name, head, NULL)) {
+        return false;
     }
-    return session_run(&transaction->session, &retired);
+    *created = head->version == 0;
+    return !*created || session_run(&transaction->session, &last);
 }
 
 static bool put(Transaction *transaction, const LiveWrite *write, LiveRows *rows, bool *created) {
@@ -220,14 +218,34 @@ bool live_rows_patch(Store *store, const LiveWrite *write, const MazedEdit *edit
     return live_transaction_end(&transaction, ok);
 }
 
-static bool erase(Transaction *transaction, const LiveName *name, const LiveHead *head) {
+/* Drops tombstones past the number kept, lowest versions first. Only two go at a time, so that a
+ * delete needs little of a full disk. */
+static bool retire_tombstones(Transaction *transaction) {
+    Session *session = &transaction->session;
+    int64_t version = 0;
+    Statement select = {"SELECT version FROM mazed_live WHERE bytes = 0 "
+                        "ORDER BY version DESC LIMIT 1 OFFSET $1",
+                        {integer_value(TOMBSTONES_KEPT)},
+                        read_first_integer,
+                        &version};
+    if (!session_run(session, &select)) {
+        return false;
+    }
+    Statement drop = {"DELETE FROM mazed_live WHERE bytes = 0 AND version <= $1 AND name IN "
+                      "(SELECT name FROM mazed_live WHERE bytes = 0 AND version <= $1 LIMIT 2)",
+                      .parameters = {integer_value(version)}};
     Statement retire = {"UPDATE mazed_store SET retired_version = $1 WHERE retired_version < $1",
-                        .parameters = {integer_value(head->version)}};
+                        .parameters = {integer_value(version)}};
+    return version == 0 || (session_run(session, &drop) && session_run(session, &retire));
+}
+
+static bool erase(Transaction *transaction, const LiveName *name, const LiveHead *head) {
     return run_on_name(transaction, "DELETE FROM mazed_live_records WHERE name = $1", name) &&
            run_on_name(transaction, "DELETE FROM mazed_live_edits WHERE name = $1", name) &&
-           run_on_name(transaction, "DELETE FROM mazed_live WHERE name = $1", name) &&
-           transaction_charge(transaction, -head->bytes) &&
-           session_run(&transaction->session, &retire) && transaction_commit(transaction);
+           run_on_name(transaction, "UPDATE mazed_live SET bytes = 0, recent = '' WHERE name = $1",
+                       name) &&
+           retire_tombstones(transaction) && transaction_charge(transaction, -head->bytes) &&
+           transaction_commit(transaction);
 }
 
 bool live_rows_delete(Store *store, const LiveWrite *write) {
