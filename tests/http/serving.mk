@@ -3,7 +3,7 @@
 REQUESTS ?= 1000000
 THREADED_UNIT_TESTS := pool http store fleet
 THREADED_HTTP_TESTS := $(addprefix tests/http/test_,drain.py overload.py slow_clients.py telemetry.py durability.py \
-                       live.py::test_racing_patches_all_take_effect_and_none_is_seen_in_part)
+                       store_waits.py live.py::test_racing_patches_all_take_effect_and_none_is_seen_in_part)
 
 .PHONY: tsan-test threaded-test metrics-test soak
 
