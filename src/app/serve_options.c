@@ -91,7 +91,7 @@ static uint64_t at_most(uint64_t most, uint64_t value) {
 /* Under a memory limit, the budget takes three quarters and connections at most a sixth. Even two
  * CPUs get two I/O threads: a lone one stalls every connection whenever it is preempted. */
 ServeOptions serve_default_options(Machine machine) {
-    uint64_t connections = machine.memory_limit / 6 / HTTP_CONNECTION_BYTES;
+    uint64_t connections = machine.memory_limit / 6 / http_connection_bytes();
     return (ServeOptions){
         .http =
             {

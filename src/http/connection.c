@@ -12,8 +12,8 @@
 #include "http/respond.h"
 
 enum {
-    /* For headers and for reading. The library clears it for each request, so more is slower. */
-    LIBRARY_BYTES = 32 * 1024,
+    HEADER_BYTES = 32 * 1024,
+    OWN_BYTES = 4 * 1024, /* a Connection, and the library's counterpart */
     /* A refused body is discarded up to this far past the limit, so the client sees the answer. */
     MOST_DISCARDED = 1 << 30,
     /* The idle timeout while other clients wait to connect. */
@@ -31,7 +31,17 @@ typedef struct Connection {
     Request request;
 } Connection;
 
-_Static_assert(LIBRARY_BYTES + sizeof(Connection) < HTTP_CONNECTION_BYTES, "see server.h");
+_Static_assert(sizeof(Connection) < OWN_BYTES, "it counts in http_connection_bytes()");
+
+/* For headers and for reading. The library clears it for each request, so more is slower. From
+ * version 1.0 it makes a copy of every cookie there. */
+static size_t library_bytes(void) {
+    return MHD_get_version()[0] == '0' ? HEADER_BYTES : 2 * HEADER_BYTES;
+}
+
+size_t http_connection_bytes(void) {
+    return library_bytes() + OWN_BYTES;
+}
 
 static void describe_client(struct MHD_Connection *handle, char *out, socklen_t room) {
     const struct sockaddr *address =
@@ -73,8 +83,8 @@ static void on_connection(void *context, struct MHD_Connection *handle, void **s
     }
 }
 
-/* The library would copy the first Cookie line to split it, which halves the room for it. Nothing
- * here reads cookies, so an empty line goes ahead of the client's. Version 1.0 copies them all. */
+/* Before 1.0, the library copies only the first Cookie line, to split it. Nothing here reads
+ * cookies, so an empty line goes ahead of the client's. */
 static void *on_request_line(void *context, const char *target, struct MHD_Connection *handle) {
     (void)context, (void)target;
     MHD_set_connection_value(handle, MHD_HEADER_KIND, MHD_HTTP_HEADER_COOKIE, "");
@@ -206,7 +216,7 @@ struct MHD_Daemon *connections_start_daemon(Connections *all) {
         MHD_OPTION_NOTIFY_CONNECTION, on_connection, all,
         MHD_OPTION_URI_LOG_CALLBACK, on_request_line, NULL,
         MHD_OPTION_NOTIFY_COMPLETED, on_request_end, all,
-        MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)LIBRARY_BYTES,
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, library_bytes(),
         MHD_OPTION_CONNECTION_LIMIT, (unsigned)INT_MAX,
         MHD_OPTION_END);
     /* clang-format on */

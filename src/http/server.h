@@ -12,7 +12,7 @@
 #include "http/watchdog.h"
 
 /* What an open connection takes, outside the memory budget. */
-enum { HTTP_CONNECTION_BYTES = 36 * 1024 };
+size_t http_connection_bytes(void);
 
 /* Each is set by the flag of its name. The texts must outlive the server. */
 typedef struct {

@@ -1,7 +1,5 @@
 """Forms of a request that HTTP allows and few clients use."""
 
-import ctypes
-
 import pytest
 
 from mazes import EXAMPLE_LENGTH
@@ -35,10 +33,7 @@ def test_every_encoding_line_counts(server):
 
 
 def test_cookies_get_the_room_that_the_manual_gives_them(server):
-    library = ctypes.CDLL("libmicrohttpd.so.12")
-    library.MHD_get_version.restype = ctypes.c_char_p
-    size = 30_000 if library.MHD_get_version().startswith(b"0.") else 15_000
-    assert send(server, extra=f"Cookie: a={'b' * size}\r\n").ok()["length"] == EXAMPLE_LENGTH
+    assert send(server, extra=f"Cookie: a={'b' * 30_000}\r\n").ok()["length"] == EXAMPLE_LENGTH
 
 
 def test_each_kind_of_error_has_a_type_of_its_own(server):

@@ -76,7 +76,7 @@ START_TEST(defaults_follow_the_machine) {
     ck_assert(roomy.http.workers == 8 && roomy.http.io_threads == 5 && roomy.memory == GIB);
     ServeOptions tight = serve_default_options((Machine){.cpus = 1, .memory_limit = GIB / 2});
     ck_assert(tight.http.workers == 1 && tight.http.io_threads == 1 && tight.memory == GIB / 8 * 3);
-    ck_assert_uint_lt(tight.memory + tight.http.max_connections * HTTP_CONNECTION_BYTES, GIB / 2);
+    ck_assert_uint_lt(tight.memory + tight.http.max_connections * http_connection_bytes(), GIB / 2);
 }
 
 typedef struct {
