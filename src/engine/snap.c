@@ -14,9 +14,9 @@ MazedStatus mazed_snap(const MazedMap *map, double distance, MazedCell *cells, s
 }
 
 MazedQuery mazed_snapped_query(const MazedQuery *query, const MazedResult *result) {
-    MazedQuery snapped = *query;
-    if (query->snap > 0 &&
-        result->snapped.count == 1 + query->via.count + query->destinations.count) {
+    MazedQuery snapped = query ? *query : (MazedQuery){0};
+    if (snapped.snap > 0 && result &&
+        result->snapped.count == 1 + snapped.via.count + snapped.destinations.count) {
         snapped.source = result->snapped.cells[0];
         snapped.via.cells = result->snapped.cells + 1;
         snapped.destinations.cells = snapped.via.cells + snapped.via.count;
