@@ -5,6 +5,9 @@
 #include "base/clock.h"
 #include "mazed/context.h"
 
+/* Nothing signals a MazedStop, so whoever waits looks at it this often. */
+enum { STOP_POLL_MS = 10 };
+
 static inline MazedStatus stop_check(const MazedStop *stop) {
     if (!stop) {
         return MAZED_OK;

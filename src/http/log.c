@@ -97,10 +97,6 @@ void log_close(void) {
     }
 }
 
-bool log_wants(LogLevel level) {
-    return level >= sink.level;
-}
-
 uint64_t log_dropped_lines(void) {
     return sink.dropped;
 }
@@ -118,7 +114,7 @@ static char *write_time(char *out) {
 }
 
 bool log_begin(LogLine *line, LogLevel level, const char *event) {
-    if (!log_wants(level)) {
+    if (level < sink.level) {
         return false;
     }
     line->size =

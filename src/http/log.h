@@ -20,7 +20,6 @@ typedef enum { LOG_DEBUG, LOG_INFO, LOG_WARN, LOG_ERROR, LOG_OFF } LogLevel;
 bool log_open(int fd, LogLevel level);
 void log_close(void);
 
-bool log_wants(LogLevel level);
 uint64_t log_dropped_lines(void);
 
 /* What does not fit is cut short or left out; the line stays valid. */

@@ -2,8 +2,6 @@
 #include "base/stop.h"
 #include "pool/workers.h"
 
-enum { STOP_POLL_NS = 10 * 1000 * 1000 };
-
 void handover_begin(BlockingHandler *handler) {
     Worker *worker = (Worker *)handler;
     Pool *pool = worker->pool;
@@ -37,7 +35,7 @@ void handover_end(BlockingHandler *handler) {
     }
     pthread_mutex_lock(&pool->lock);
     while (pool->busy >= 2 * pool->workers && stop_check(worker->job->stop) == MAZED_OK) {
-        pool_wait(pool, &pool->worker_freed, clock_now_ns() + STOP_POLL_NS);
+        pool_wait(pool, &pool->worker_freed, clock_now_ns() + STOP_POLL_MS * NS_PER_MS);
     }
     pool->blocked--;
     pool_begin_turn(worker, false);

@@ -355,12 +355,6 @@ Cached cache_peek(Cache *cache, const MapId *id) {
     return cached;
 }
 
-void cache_mark_prepared(Cache *cache, MapFacts *facts, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        facts[i].prepared = cache_peek(cache, &facts[i].id) == CACHED_PREPARED;
-    }
-}
-
 CatalogStats cache_stats(Cache *cache) {
     monitor_lock(&cache->monitor);
     CatalogStats stats = cache->stats;

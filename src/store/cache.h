@@ -37,9 +37,8 @@ void cache_forget(Cache *cache, const MapId *id, int64_t number);
 
 typedef enum { CACHED_NOT, CACHED_UNPREPARED, CACHED_PREPARED } Cached;
 
-/* Neither of these counts as use. The second sets `prepared` in each. */
+/* It does not count as use. */
 Cached cache_peek(Cache *cache, const MapId *id);
-void cache_mark_prepared(Cache *cache, MapFacts *facts, size_t count);
 
 /* Fills in all but `store_up`. */
 CatalogStats cache_stats(Cache *cache);

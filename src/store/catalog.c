@@ -126,7 +126,7 @@ bool catalog_put(Catalog *catalog, Maze *maze, MazedRules rules, const char *nam
                   put_item(catalog, &item, stop, created, problem);
     buffer_free(&item.record);
     *facts = item.facts;
-    cache_mark_prepared(catalog->cache, facts, stored);
+    facts->prepared = stored && cache_peek(catalog->cache, &facts->id) == CACHED_PREPARED;
     return stored;
 }
 
@@ -168,7 +168,9 @@ bool catalog_list(Catalog *catalog, const MapId *after, size_t limit, const Maze
     if (!store_list(catalog->store, after, limit, stop, page, count, problem)) {
         return false;
     }
-    cache_mark_prepared(catalog->cache, page, *count);
+    for (size_t i = 0; i < *count; i++) {
+ page[i].prepared = cache_peek(catalog->cache, &page[i].id) == CACHED_PREPARED;
+}
     return true;
 }
 

@@ -70,6 +70,9 @@ bool catalog_list(Catalog *catalog, const MapId *after, size_t limit, const Maze
 
 bool catalog_delete(Catalog *catalog, const MapId *id, const MazedStop *stop, Problem *problem);
 
+/* For the calls of live/live.h. */
+struct LiveMaps *catalog_live_maps(Catalog *catalog);
+
 typedef struct {
     size_t cached_maps;
     size_t cached_bytes;

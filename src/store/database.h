@@ -17,32 +17,32 @@ enum {
     DATABASE_CAUSE_BYTES = 400,
 };
 
-typedef enum { VALUE_NONE, VALUE_INTEGER, VALUE_TEXT, VALUE_BYTES } ValueKind;
+typedef enum { VALUE_NONE, VALUE_INTEGER, VALUE_TEXT, VALUE_BYTES } SqlType;
 
 typedef struct {
-    ValueKind kind;
+    SqlType kind;
     int64_t integer;
     const char *bytes; /* borrowed */
     size_t size;
-} Value;
+} SqlValue;
 
-static inline Value integer_value(int64_t integer) {
-    return (Value){VALUE_INTEGER, .integer = integer};
+static inline SqlValue integer_value(int64_t integer) {
+    return (SqlValue){VALUE_INTEGER, .integer = integer};
 }
 
-static inline Value text_value(const char *text) {
-    return (Value){VALUE_TEXT, .bytes = text, .size = strlen(text)};
+static inline SqlValue text_value(const char *text) {
+    return (SqlValue){VALUE_TEXT, .bytes = text, .size = strlen(text)};
 }
 
-static inline Value bytes_value(const Buffer *buffer) {
-    return (Value){VALUE_BYTES, .bytes = buffer->data, .size = buffer->size};
+static inline SqlValue bytes_value(const Buffer *buffer) {
+    return (SqlValue){VALUE_BYTES, .bytes = buffer->data, .size = buffer->size};
 }
 
 typedef struct {
     const char *sql;
-    Value parameters[DATABASE_MAX_VALUES]; /* $1 and on, which first appear in that order */
+    SqlValue parameters[DATABASE_MAX_VALUES]; /* $1 and on, which first appear in that order */
     /* Hears of each row, unless NULL. The values last until it returns. */
-    void (*read_row)(void *reader, const Value *columns);
+    void (*read_row)(void *reader, const SqlValue *columns);
     void *reader;
 } Statement;
 

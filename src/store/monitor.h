@@ -6,9 +6,6 @@
 
 #include "base/stop.h"
 
-/* Nothing signals a MazedStop, so whoever waits looks at it this often. */
-enum { STOP_POLL_MS = 10 };
-
 typedef struct {
     pthread_mutex_t mutex;
     pthread_cond_t changed;

@@ -65,7 +65,7 @@ static bool send_statement(Session *session, const Statement *statement) {
     int formats[DATABASE_MAX_VALUES];
     int i = 0;
     for (; i < DATABASE_MAX_VALUES && statement->parameters[i].kind != VALUE_NONE; i++) {
-        const Value *value = &statement->parameters[i];
+        const SqlValue *value = &statement->parameters[i];
         bool is_integer = value->kind == VALUE_INTEGER;
         types[i] = is_integer ? INT8_TYPE : value->kind == VALUE_TEXT ? TEXT_TYPE : BYTEA_TYPE;
         big_endian[i] = htobe64((uint64_t)value->integer);
@@ -103,15 +103,15 @@ static bool await_result(Session *session, uint64_t deadline_ns) {
     return true;
 }
 
-static Value value_at(const PGresult *result, int row, int column) {
-    Value value = {VALUE_BYTES, .bytes = PQgetvalue(result, row, column),
+static SqlValue value_at(const PGresult *result, int row, int column) {
+    SqlValue value = {VALUE_BYTES, .bytes = PQgetvalue(result, row, column),
                    .size = (size_t)PQgetlength(result, row, column)};
     uint64_t big_endian;
     if (PQftype(result, column) != INT8_TYPE || value.size != sizeof big_endian) {
         return value;
     }
     memcpy(&big_endian, value.bytes, sizeof big_endian);
-    return (Value){VALUE_INTEGER, .integer = (int64_t)be64toh(big_endian)};
+    return (SqlValue){VALUE_INTEGER, .integer = (int64_t)be64toh(big_endian)};
 }
 
 static bool read_result(Session *session, const Statement *statement, PGresult *result) {
@@ -120,7 +120,7 @@ static bool read_result(Session *session, const Statement *statement, PGresult *
     }
     session->row_count = strtoull(PQcmdTuples(result), NULL, 10);
     for (int row = 0; statement->read_row && row < PQntuples(result); row++) {
-        Value columns[DATABASE_MAX_VALUES] = {{0}};
+        SqlValue columns[DATABASE_MAX_VALUES] = {{0}};
         for (int i = 0; i < DATABASE_MAX_VALUES && i < PQnfields(result); i++) {
             columns[i] = value_at(result, row, i);
         }

@@ -5,12 +5,12 @@
 
 #include "base/array.h"
 
-static void read_state(void *row, const Value *columns) {
+static void read_state(void *row, const SqlValue *columns) {
     memcpy(row, columns, 4 * sizeof *columns); /* only integers are used, and those last */
 }
 
 bool schema_read(Session *session, SchemaState *state) {
-    Value row[4] = {{0}};
+    SqlValue row[4] = {{0}};
     *state = (SchemaState){0};
     /* A later schema promises only that the version comes first, so no column is named. */
     Statement select = {"SELECT * FROM mazed_store", .read_row = read_state, .reader = row};

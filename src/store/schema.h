@@ -2,7 +2,15 @@
  *
  * Its `version` is the oldest schema whose release can still share the database, and a release
  * refuses one that is newer than its own. Its `revision` is the schema that the tables have. So a
- * migration that only adds raises the revision alone, and older replicas work on beside it. */
+ * migration that only adds raises the revision alone, and older replicas work on beside it.
+ *
+ *     schema 1   mazed_store       one row
+ *                mazed_maps        a row per map; `bytes` is its share of the quota
+ *                mazed_deletions   the latest deletes (store.h)
+ *     schema 2   adds mazed_live, mazed_live_edits and mazed_live_records (live/rows.h), and to
+ *                mazed_store `revision`, `retired_version` and, in PostgreSQL, a primary key
+ *
+ * tests/unit/store/fixtures holds databases and records that every release must read. */
 #ifndef MAZED_STORE_SCHEMA_H
 #define MAZED_STORE_SCHEMA_H
 

@@ -125,7 +125,7 @@ static bool connect_file(Session *session) {
     return result == SQLITE_OK;
 }
 
-static int bind_value(sqlite3_stmt *prepared, int position, const Value *value) {
+static int bind_value(sqlite3_stmt *prepared, int position, const SqlValue *value) {
     switch (value->kind) {
     case VALUE_INTEGER:
         return sqlite3_bind_int64(prepared, position, value->integer);
@@ -139,13 +139,13 @@ static int bind_value(sqlite3_stmt *prepared, int position, const Value *value) 
 }
 
 static int read_row(sqlite3_stmt *prepared, const Statement *statement) {
-    Value columns[DATABASE_MAX_VALUES] = {{0}};
+    SqlValue columns[DATABASE_MAX_VALUES] = {{0}};
     for (int i = 0; i < DATABASE_MAX_VALUES && i < sqlite3_column_count(prepared); i++) {
         if (sqlite3_column_type(prepared, i) == SQLITE_INTEGER) {
-            columns[i] = (Value){VALUE_INTEGER, .integer = sqlite3_column_int64(prepared, i)};
+            columns[i] = (SqlValue){VALUE_INTEGER, .integer = sqlite3_column_int64(prepared, i)};
             continue;
         }
-        columns[i] = (Value){VALUE_BYTES, .bytes = sqlite3_column_blob(prepared, i)};
+        columns[i] = (SqlValue){VALUE_BYTES, .bytes = sqlite3_column_blob(prepared, i)};
         if (sqlite3_errcode(sqlite3_db_handle(prepared)) == SQLITE_NOMEM) {
             return SQLITE_NOMEM;
         }

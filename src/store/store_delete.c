@@ -54,7 +54,7 @@ bool store_delete(Store *store, const MapId *id, const MazedStop *stop, Problem 
     return deleted || explain_failed_delete(problem);
 }
 
-static void read_deletion(void *reader, const Value *columns) {
+static void read_deletion(void *reader, const SqlValue *columns) {
     DeletionFeed *feed = reader;
     int64_t number = columns[0].integer;
     if (number > feed->seen + 1) { /* the log was trimmed past our place */

@@ -1,6 +1,6 @@
 #include "store/transaction.h"
 
-static void read_record(void *record, const Value *columns) {
+static void read_record(void *record, const SqlValue *columns) {
     buffer_append(record, columns[0].bytes, columns[0].size);
 }
 
@@ -31,7 +31,7 @@ typedef struct {
     bool has_bad_id;
 } PageReader;
 
-static void read_facts(void *reader, const Value *columns) {
+static void read_facts(void *reader, const SqlValue *columns) {
     PageReader *page = reader;
     MapFacts *facts = page->next++;
     *facts = (MapFacts){.rows = (int32_t)columns[2].integer, .cols = (int32_t)columns[3].integer};

@@ -81,7 +81,7 @@ bool transaction_end(Transaction *transaction, bool succeeded) {
     return succeeded;
 }
 
-void value_copy_text(char *out, size_t room, const Value *value) {
+void value_copy_text(char *out, size_t room, const SqlValue *value) {
     snprintf(out, room, "%.*s", (int)value->size, value->size ? value->bytes : "");
     const uint8_t *invalid = u8_check((const uint8_t *)out, strlen(out));
     if (invalid) {
@@ -89,13 +89,13 @@ void value_copy_text(char *out, size_t room, const Value *value) {
     }
 }
 
-bool value_copy_id(MapId *id, const Value *value) {
+bool value_copy_id(MapId *id, const SqlValue *value) {
     char text[sizeof id->text + 1];
     value_copy_text(text, sizeof text, value);
     return map_id_parse(text, id);
 }
 
-void read_first_integer(void *integer, const Value *columns) {
+void read_first_integer(void *integer, const SqlValue *columns) {
     *(int64_t *)integer = columns[0].integer;
 }
 
@@ -112,7 +112,7 @@ bool explain_failed_delete(Problem *problem) {
                         "it by other means.");
 }
 
-static void read_summary(void *reader, const Value *columns) {
+static void read_summary(void *reader, const SqlValue *columns) {
     Summary *summary = reader;
     summary->exists = true;
     value_copy_text(summary->name, sizeof summary->name, &columns[0]);

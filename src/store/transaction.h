@@ -63,11 +63,11 @@ bool transaction_commit(Transaction *transaction);
 bool transaction_end(Transaction *transaction, bool succeeded);
 
 /* Keeps what fits, and is valid UTF-8. */
-void value_copy_text(char *out, size_t room, const Value *value);
-bool value_copy_id(MapId *id, const Value *value);
+void value_copy_text(char *out, size_t room, const SqlValue *value);
+bool value_copy_id(MapId *id, const SqlValue *value);
 
 /* A Statement's read_row, for one int64_t. */
-void read_first_integer(void *integer, const Value *columns);
+void read_first_integer(void *integer, const SqlValue *columns);
 
 bool refuse_unknown_map(const MapId *id, Problem *problem);
 

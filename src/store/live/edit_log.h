@@ -54,7 +54,8 @@ void edit_log_find_effects(EditLog *log, const MazedGrid *grid);
 /* Whether any of the first `count` entries has at least this effect. */
 bool edit_log_has_effect(const EditLog *log, size_t count, Effect effect);
 
-/* The stored form, as in docs/stored-maps.md. */
+/* The stored form, little-endian: for each edit its two corners as four u32, its cost as an f64
+ * and its version as a u64; then the SipHash-2-4 of all that, under a key of zeros. */
 void edit_log_write(const EditLog *log, Buffer *out);
 
 /* Appends to `log`. `size` is that of the map. Sets `*damaged`, or else fails only for memory. */

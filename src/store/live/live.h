@@ -35,8 +35,6 @@ typedef struct {
 
 typedef struct LiveMaps LiveMaps;
 
-LiveMaps *catalog_live_maps(Catalog *catalog);
-
 /* One whole version, at least `min_version`, for catalog_release(). NULL on failure. */
 const StoredMap *live_acquire(LiveMaps *maps, const LiveName *name, int64_t min_version,
                               const MazedStop *stop, LiveFacts *facts, Problem *problem);

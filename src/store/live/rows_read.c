@@ -44,7 +44,7 @@ typedef struct {
     bool damaged;
 } Reading;
 
-static void read_edits(void *reader, const Value *column) {
+static void read_edits(void *reader, const SqlValue *column) {
     Reading *reading = reader;
     reading->failed =
         reading->failed ||
@@ -53,7 +53,7 @@ static void read_edits(void *reader, const Value *column) {
 }
 
 /* A statement selects as many of the columns as it needs. */
-static void read_map(void *reader, const Value *columns) {
+static void read_map(void *reader, const SqlValue *columns) {
     Reading *reading = reader;
     *reading->head = (LiveHead){.version = columns[0].integer,
                                 .stamp = columns[1].integer,
@@ -66,7 +66,7 @@ static void read_map(void *reader, const Value *columns) {
     }
     read_edits(reading, &columns[RECENT_COLUMN]);
     if (reading->whole) {
-        const Value *record = &columns[RECORD_COLUMN];
+        const SqlValue *record = &columns[RECORD_COLUMN];
         value_copy_id(&reading->whole->hash, &columns[HASH_COLUMN]);
         buffer_append(&reading->whole->record, record->bytes, record->size);
         reading->failed |= reading->whole->record.failed;
@@ -185,7 +185,7 @@ typedef struct {
     void *owner;
 } StampReading;
 
-static void read_stamp(void *reader, const Value *columns) {
+static void read_stamp(void *reader, const SqlValue *columns) {
     const StampReading *reading = reader;
     LiveName name = {{0}};
     value_copy_text(name.text, sizeof name.text, &columns[0]);
@@ -199,7 +199,7 @@ bool live_rows_read_stamps(Store *store, StampReader *read, void *owner, const M
     return select_all(store, &select, stop, problem);
 }
 
-static void read_facts(void *reader, const Value *columns) {
+static void read_facts(void *reader, const SqlValue *columns) {
     LiveFacts *facts = (*(LiveFacts **)reader)++;
     *facts = (LiveFacts){.version = columns[1].integer,
                          .rows = (int32_t)columns[2].integer,

@@ -67,6 +67,8 @@ START_TEST(a_question_is_checked_before_it_is_asked) {
     }
     require_invalid(mazed_solve(trial.map, NULL, &trial.context, &(MazedResult){0}));
     require_invalid(mazed_solve(trial.map, &(MazedQuery){0}, &trial.context, NULL));
+    ck_assert(mazed_snapped_query(NULL, NULL).snap == 0 &&
+              mazed_snapped_query(&(MazedQuery){.snap = 2}, NULL).snap == 2);
     trial_close(&trial);
 }
 END_TEST
