@@ -1,6 +1,6 @@
 # The benchmark and the check against published costs. docs/performance.md has the method.
 
-BENCH_PACKAGES := python3 python3-pil wrk libtcod-dev
+BENCH_PACKAGES := python3 python3-numpy python3-pil wrk libtcod-dev
 BENCH_BUILD    := $(BUILD)/tests/bench
 BENCH_PROGRAMS := $(BENCH_BUILD)/baseline_search $(BENCH_BUILD)/baseline_server
 BENCH_MODULES  := tests/bench/node_modules/.package-lock.json

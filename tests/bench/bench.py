@@ -13,6 +13,7 @@ import changes
 import dynamic
 import fleets
 import fences
+import level_files
 import maps
 import nearby
 import pictures
@@ -31,6 +32,7 @@ SECTIONS = {section.__name__.replace("_", "-"): section for section in [
     questions.questions, serving.matrix, serving.serpentine, serving.small, serving.latency,
     dynamic.live, nearby.nearby, nearby.nearby_weighted,
     fleets.fleet, fleets.large_fleet, pictures.pictures,
+    level_files.levels, level_files.robots,
     fences.fences, scaling.growth, scaling.query_growth, scaling.workers,
 ]}
 

@@ -72,6 +72,11 @@ def test_a_fault_in_the_yaml_is_named(server, keys, words):
     assert words in ask(server, ros_yaml(**keys)).problem(400, "unreadable_file")["detail"]
 
 
+@pytest.mark.parametrize("other", ["x" * 20000, "[" * 300 + "]" * 300], ids=["long", "deep"])
+def test_a_yaml_that_is_no_few_lines_is_too_large(server, other):
+    ask(server, ros_yaml(other=other)).problem(413, "too_large")
+
+
 def test_the_server_opens_no_path_that_the_yaml_names(server, tmp_path):
     (tmp_path / "map.pgm").write_bytes(pgm(SHADES))
     answer = server.post("/v1/solve", ros_yaml(image=tmp_path / "map.pgm"))

@@ -10,6 +10,9 @@
 /* The library allocates by itself, and at most about this much for a byte of text. */
 enum { LONGEST_YAML = 16 * 1024, LIBRARY_BYTES_PER_BYTE = 256, LIBRARY_BYTES = 80 * 1024 };
 
+/* It cannot be stopped, and its time grows with the square of how deep brackets lie. */
+enum { MOST_BRACKETS = 256 };
+
 typedef enum { IMAGE, RESOLUTION, ORIGIN, NEGATE, OCCUPIED, FREE, MODE, KEY_COUNT } Key;
 
 static const struct {
@@ -160,6 +163,15 @@ bool ros_yaml_read(Span text, RosKeys *keys, Problem *problem) {
         return problem_fail(problem, PROBLEM_TOO_LARGE,
                             "The YAML of a ROS map is a few lines, and may have %d bytes.",
                             LONGEST_YAML);
+    }
+    size_t brackets = 0;
+    for (const char *at = text.at; at < text.end; at++) {
+        brackets += *at == '[' || *at == '{';
+    }
+    if (brackets > MOST_BRACKETS) {
+        return problem_fail(problem, PROBLEM_TOO_LARGE,
+                            "The YAML of a ROS map is a few lines, and may open %d brackets.",
+                            MOST_BRACKETS);
     }
     size_t reserved = LIBRARY_BYTES + LIBRARY_BYTES_PER_BYTE * span_size(text);
     if (!memory_reserve(reserved)) {
