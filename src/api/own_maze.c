@@ -102,7 +102,8 @@ static bool check_named_ends(ApiCall *call, const Legend *legend, const Census *
 }
 
 /* In place of corners that are walls. */
-static bool take_gaps_as_ends(Maze *maze, MissingEnds *missing, Problem *problem) {
+static bool take_gaps_as_ends(ApiCall *call, MissingEnds *missing) {
+    Maze *maze = &call->map.own_maze;
     const MazedGrid *grid = maze->grid;
     if (!missing->source || !missing->destination || grid_cell_is_open(grid, (MazedCell){0, 0}) ||
         grid_cell_is_open(grid, (MazedCell){grid->rows - 1, grid->cols - 1})) {
@@ -112,10 +113,11 @@ static bool take_gaps_as_ends(Maze *maze, MissingEnds *missing, Problem *problem
     if (gaps.count != 2) {
         return true;
     }
+    hint_at_gaps(&call->map, &gaps, &call->reply.hint);
     *missing = (MissingEnds){0};
     maze->has_source = true;
     maze->source = gaps.two[0];
-    return problem_check(problem, cell_list_push(&maze->destinations, gaps.two[1]));
+    return problem_check(call->problem, cell_list_push(&maze->destinations, gaps.two[1]));
 }
 
 static bool read_with_legend(ApiCall *call, const Legend *legend, const LevelOptions *level,
@@ -167,7 +169,7 @@ static bool read_with_legend(ApiCall *call, const Legend *legend, const LevelOpt
     }
     *missing = missing_ends(call, &options, maze);
     return !(call->body_is_file || map->census.is_of_level) ||
-           take_gaps_as_ends(maze, missing, call->problem);
+           take_gaps_as_ends(call, missing);
 }
 
 bool own_maze_read(ApiCall *call, bool ends_matter, MissingEnds *missing) {

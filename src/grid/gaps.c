@@ -34,7 +34,7 @@ Gaps gaps_find(const MazedGrid *grid, int most, bool inverted) {
         }
         in_gap = is_open;
     }
-    if (reads_before(gaps.two[1], gaps.two[0])) {
+    if (gaps.count == 2 && reads_before(gaps.two[1], gaps.two[0])) {
         gaps = (Gaps){gaps.count, gaps.cells, {gaps.two[1], gaps.two[0]}};
     }
     return gaps;

@@ -7,7 +7,7 @@
 typedef struct {
     int count;
     int32_t cells;    /* in all of them */
-    MazedCell two[2]; /* if there are two: the first cell of each, all in reading order */
+    MazedCell two[2]; /* if there are up to two: the first cell of each, all in reading order */
 } Gaps;
 
 /* It stops once there are more than `most`. With `inverted`, walls are open and open cells are

@@ -111,7 +111,7 @@ static double route_width(const Figures *figures) {
     const Scene *scene = figures->scene;
     double length = scene->route ? (double)scene->route->length : 0;
     if (scene->backdrop) {
-        return fmin(fmax(0.36 * scene->corridor, longer_side(scene->grid) / 300.0),
+        return fmin(fmax(0.36 * scene->corridor, longer_side(scene->grid) / 160.0),
                     0.8 * scene->corridor);
     }
     bool is_detailed = figures->scale >= SMALLEST_DETAILED_SCALE;

@@ -94,7 +94,7 @@ static void paint_blocked(Canvas *canvas, MazedCells cells) {
 
 MazedStatus canvas_paint_ground(Canvas *canvas, const Scene *scene, Ink wall,
                                 const MazedStop *stop) {
-    enum { MOST_CORRIDORS_FOR_DARK_WALLS = 150 }; /* across the picture */
+    enum { MOST_CORRIDORS_FOR_DARK_WALLS = 70 }; /* across the picture */
     const MazedGrid *grid = scene->grid;
     *canvas = (Canvas){.width = grid->cols,
                        .height = grid->rows,

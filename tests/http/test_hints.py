@@ -33,6 +33,8 @@ def follow(server, body, **query):
     (drawn(WALLED, "#.", "XO"), "open"),
     (drawn(MARKED, "#.", "+-"), "open"),
     (drawn(MARKED, ".", "0"), "open"),
+    (drawn(MARKED, between=" "), "open"),
+    (drawn(WALLED, "#.", "XO", " "), "open"),
     (drawn(MARKED, "SE", "AB"), "source destination"),
     (drawn(MARKED, "#.SE", "1023", ","), "open source destination"),
     (drawn(MARKED, "#.SE", "0129", " "), "source destination"),
@@ -54,6 +56,40 @@ def test_following_the_advice_leads_through_the_maze(server, body, proposed):
 def test_a_maze_of_zeros_without_an_outer_wall(server):
     assert follow(server, {"maze": [[0, 0], [1, 0]]})[1]["length"] == 2
     assert follow(server, "00000\n0S010\n00010\n01110\n0000E")[1]["length"] == 8
+
+
+@pytest.mark.parametrize("maze, length", [
+    ("0,0,0\n1,1,0\n0,1,0", 4), ("01000\n01010\n01010\n00010\n01110", 14),
+    ("S0001\n11101\n00001\n01111\n0000E", 14), ("0 0 0\n100 100 0\n0 0 0", 4),
+], ids=["two walls as gaps", "and no way between", "marks beside walls", "occupancy"])
+def test_a_floor_of_zeros_among_few_walls(server, maze, length):
+    options, answer = follow(server, maze)
+    assert (options, answer["length"]) == ({"open": "0"}, length)
+
+
+def test_a_wall_of_zeros_gets_no_hint(server):
+    blocked = MARKED[:2] + ["#####"] + MARKED[3:]
+    for rows, length in (WALLED, 8), (blocked, -1):
+        answer = server.post("/v1/solve", drawn(rows, "#.", "01", ",")).ok()
+        assert answer["length"] == length and "hint" not in answer
+
+
+@pytest.mark.parametrize("rows, end", [
+    (["#####", "#S..#", "###.#", "#...#", "#.###"], "destination"),
+    (["#.###", "#...#", "###.#", "#E..#", "#####"], "source")])
+def test_one_mark_and_one_gap(server, rows, end):
+    options, answer = follow(server, drawn(rows))
+    assert (list(options), answer["length"]) == ([end], 7)
+
+
+@pytest.mark.parametrize("wall", "#█")
+def test_spaces_between_cells_open_no_wall(server, wall):
+    text = drawn(MARKED, "#.", wall + " ", " ")
+    assert server.post("/v1/solve", text).ok()["length"] == 8
+    assert server.post("/v1/solve?read=cells", text).ok()["length"] == 6
+    query = {"source": "0,1", "destination": "4,1"}
+    query |= server.post("/v1/solve", text, query=query).ok()["hint_options"]
+    assert server.post("/v1/solve", text, query=query).ok()["length"] == 8
 
 
 def test_several_numbers_are_costs(server):

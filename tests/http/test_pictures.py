@@ -7,7 +7,7 @@ import struct
 import urllib.parse
 
 import pytest
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageColor, ImageDraw, ImageOps
 
 from maze_pictures import OUTLINES, TILINGS, Drawing, Maze, saved
 
@@ -109,7 +109,8 @@ def test_walls_and_margins_may_have_any_width(server, pitch, wall, margin):
 
 
 @pytest.mark.parametrize("format, quality", [("PNG", 0), ("JPEG", 30), ("WEBP", 50)])
-@pytest.mark.parametrize("effect", ["caption", "watermark", "frame", "blur", "shade", "negative"])
+@pytest.mark.parametrize("effect", [
+    "caption", "watermark", "frame", "illustrate", "blur", "grain", "shade", "negative"])
 def test_what_is_no_wall_does_no_harm(server, effect, format, quality):
     drawing = Drawing(Maze(4), pitch=17.4, smooth=True)
     assert_solved(server, getattr(drawing, effect)(), format, quality=quality)
@@ -144,6 +145,47 @@ def test_marks_may_be_outlined_or_stand_outside(server):
     assert math.dist(assert_solved(server, drawing)["source"][::-1], drawing.ends[1]) < 3
 
 
+@pytest.mark.parametrize("ink", ["#6b4f43", "#264d00"])
+def test_a_mark_may_have_the_hue_of_the_walls(server, ink):
+    assert_solved(server, Drawing(Maze(8, openings=0), pitch=24, wall=4, ink=ink).mark())
+
+
+def enlarged(rows, colours, scale):
+    image = Image.new("RGB", (len(rows[0]), len(rows)))
+    image.putdata([ImageColor.getrgb(colours[cell]) for row in rows for cell in row])
+    return saved(image.resize((image.width * scale, image.height * scale), Image.NEAREST))
+
+
+def test_marks_in_the_corners_of_a_maze_without_an_outer_wall(server):
+    rows = ["E#.......#", ".#.####.##", "...#..#..#", "##.#..##.#", ".#.#..#..#",
+            "...#..#..#", "########.#", "...#.....#", ".#...###.#", "S####.####"]
+    colours = {"#": "black", ".": "white", "S": "red", "E": "lime"}
+    answer = solve(server, enlarged(rows, colours, 10)).ok()
+    assert (answer["source"], answer["destination"]) == ([94, 4], [4, 4])
+    assert answer["length"] > 200
+
+
+def test_a_negative_with_a_pixel_per_cell_gets_its_hint(server):
+    drawing = Drawing(Maze(8), pitch=2, wall=1, margin=0)
+    expected = solve(server, drawing.saved()).ok()
+    picture = drawing.negative().saved()
+    answer = solve(server, picture, **solve(server, picture).ok()["hint_options"]).ok()
+    assert answer == expected
+
+
+def test_thin_walls_are_not_proposed_as_the_floor(server):
+    image = Image.new("L", (60, 60), 255)
+    ImageDraw.Draw(image).line([0, 0, 59, 59], 0)
+    assert "hint_options" not in solve(server, saved(image)).ok()
+
+
+def test_shelves_in_a_room_are_no_row_of_mazes(server):
+    image = ImageOps.expand(Image.new("L", (300, 220), 255), 4, 0)
+    for y in range(60, 170, 20):
+        ImageDraw.Draw(image).rectangle([90, y, 220, y + 6], 0)
+    assert solve(server, saved(image)).ok() == solve(server, saved(image), read="cells").ok()
+
+
 def test_one_opening_leads_to_the_centre(server):
     drawing = Drawing(Maze(9, "rings", openings=1), pitch=20, smooth=True)
     answer = solve(server, drawing.saved()).ok()
@@ -157,7 +199,8 @@ def test_a_maze_without_a_solution_has_none(server):
     drawing = Drawing(Maze(10), smooth=True)
     rooms = [drawing.maze.rooms[room] for room in drawing.way]
     ImageDraw.Draw(drawing.image).polygon(list(map(drawing.pixel, rooms[len(rooms) // 2])), "black")
-    assert solve(server, drawing.saved("JPEG")).ok()["reason"] == "no_path"
+    answer = solve(server, drawing.saved("JPEG")).ok()
+    assert answer["reason"] == "no_path" and "two openings" in answer["hint"]
 
 
 @pytest.mark.parametrize("openings, found", [(0, "no opening"), (3, "3 openings")])

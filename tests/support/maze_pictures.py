@@ -175,6 +175,24 @@ class Drawing:
                                              outline="black", width=2)
         return self
 
+    def illustrate(self):
+        """Adds a heap of pebbles below the maze, with more lines than that has."""
+        width, height = self.size
+        self.image = ImageOps.expand(self.image, (0, 0, 0, width // 2), "white")
+        self.size = self.image.size
+        for _ in range(40):
+            x, y, side = (self.maze.random.uniform(*span) * width
+                          for span in [(0.1, 0.7), (0, 0.3), (0.05, 0.18)])
+            ImageDraw.Draw(self.image).ellipse([x, height + y, x + side, height + y + side],
+                                               "white", "black", 2)
+        return self
+
+    def grain(self):
+        noise = self.maze.random.randbytes(self.size[0] * self.size[1])
+        noise = Image.frombytes("L", self.size, noise).convert("RGB")
+        self.image = Image.blend(self.image, noise, 0.35)
+        return self
+
     def blur(self):
         self.image = self.image.filter(ImageFilter.GaussianBlur(self.pitch / 20))
         return self

@@ -14,9 +14,24 @@ static void hint_at_wall_of_ones(const RequestMap *map, MissingEnds missing, Hin
              ends.text[0] ? ", and " : "", ends.text);
 }
 
+static bool has_default_values(const RequestMap *map) {
+    return (map->census.is_of_text || map->census.is_of_array) && map->has_default_walls;
+}
+
+/* Where 0 is the floor, any two walls that touch the border pass for gaps. */
+void hint_at_gaps(const RequestMap *map, const Gaps *gaps, Hint *hint) {
+    const MazedGrid *grid = map->own_maze.grid;
+    if (has_default_values(map) && map->own_maze.has_zeros &&
+        !(gaps->cells == 2 && has_outer_wall(grid, false, &(Gaps){0})) &&
+        walls_join(grid, (MazedCell){0, 0}, (MazedCell){grid->rows - 1, grid->cols - 1})) {
+        hint_add(hint, "The corners are 0, which is a wall unless `open` says otherwise, so the ends "
+                       "are the border's two gaps. If 0 is the floor, set `open=0`.");
+    }
+}
+
 void hint_at_floor(const RequestMap *map, MissingEnds missing, Hint *hint) {
     const Census *census = &map->census;
-    if (!(census->is_of_text || census->is_of_array) || !map->has_default_walls) {
+    if (!has_default_values(map)) {
         return;
     }
     if (census->has_floor) {

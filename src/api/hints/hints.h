@@ -4,6 +4,7 @@
 #define MAZED_API_HINTS_HINTS_H
 
 #include "api/call.h"
+#include "grid/gaps.h"
 
 /* Which ends are in neither the request nor the maze, and so fall to the corners. */
 typedef struct {
@@ -13,6 +14,9 @@ typedef struct {
 
 /* From the look of the request's own maze, whatever is asked of it. */
 void hint_at_floor(const RequestMap *map, MissingEnds missing, Hint *hint);
+
+/* For a maze whose two gaps became its ends, as its corners are walls. */
+void hint_at_gaps(const RequestMap *map, const Gaps *gaps, Hint *hint);
 
 void hint_at_no_route(const RequestMap *map, MissingEnds missing, const MazedQuery *query,
                       const MazedResult *result, Hint *hint);

@@ -13,11 +13,13 @@ static bool looks_inverted(const Maze *maze, const MazedQuery *query, MazedCell 
     int marks =
         (maze->has_source && cell_equal(query->source, maze->source)) +
         (query->destinations.count && query->destinations.cells == maze->destinations.cells);
+    Gaps gaps;
     if (walls == 0) {
         return marks == 2 && has_looks(grid) &&
-               (is_shut_in(grid, query->source) || is_shut_in(grid, destination));
+               (is_shut_in(grid, query->source) || is_shut_in(grid, destination) ||
+                (!has_outer_wall(grid, false, &gaps) &&
+                 walls_join(grid, query->source, destination)));
     }
-    Gaps gaps;
     return walls + marks >= 2 || (has_looks(grid) && has_outer_wall(grid, true, &gaps));
 }
 
@@ -102,6 +104,11 @@ void hint_at_no_route(const RequestMap *map, MissingEnds missing, const MazedQue
         hint_at_corners(map, &gaps, blocked, missing, hint);
     } else if (is_walled) {
         hint_at_end_in_outer_wall(map, query->source, destination, hint);
+    } else if (map->picture.ends && result->outcome == MAZED_NO_PATH) {
+        hint_add(hint,
+                 "The ends were taken to be the picture's %s. An arrow, a word or a line that is "
+                 "drawn across the way counts as a wall.",
+                 map->picture.ends);
     }
     if (map->census.advice_without_route) {
         hint_add(hint, "%s", map->census.advice_without_route);

@@ -39,6 +39,28 @@ bool has_outer_wall(const MazedGrid *grid, bool inverted, Gaps *gaps) {
     return gaps->count <= most && gaps->cells <= length / 4;
 }
 
+bool walls_join(const MazedGrid *grid, MazedCell from, MazedCell to) {
+    enum { SIDE = 64 };
+    if (grid->rows > SIDE || grid->cols > SIDE) {
+        return false;
+    }
+    uint64_t reached[SIDE + 2] = {0}; /* from the row above the grid */
+    reached[from.row + 1] = UINT64_C(1) << from.col;
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        for (int32_t row = 0; row < grid->rows; row++) {
+            uint64_t walls = ~grid_bits(grid, grid_node(grid, (MazedCell){row, 0})) |
+                             (uint64_t)(row == to.row) << to.col;
+            uint64_t *bits = &reached[row + 1];
+            uint64_t near = *bits << 1 | *bits >> 1 | bits[-1] | bits[1];
+            uint64_t more = near & walls & bits_up_to(1, grid->cols) & ~*bits;
+            has_grown |= more != 0;
+            *bits |= more;
+        }
+    }
+    return reached[to.row + 1] >> to.col & 1;
+}
+
 /* As a query string spells it. */
 static CellText option_text(const RequestMap *map, MazedCell cell) {
     CellText text;
@@ -46,11 +68,21 @@ static CellText option_text(const RequestMap *map, MazedCell cell) {
     return text;
 }
 
+static bool is_marked_elsewhere(const Maze *maze, MazedCell cell) {
+    return maze->has_source
+               ? !cell_equal(maze->source, cell)
+               : maze->destinations.count > 0 && !cell_equal(maze->destinations.cells[0], cell);
+}
+
 Hint advice_on_ends(const RequestMap *map, const Gaps *gaps, MissingEnds missing) {
     Hint advice = {""};
     if (missing.source && missing.destination && gaps->count == 2) {
         hint_add(&advice, "go between the two gaps in the border: `source=%s` and `destination=%s`",
                  option_text(map, gaps->two[0]).text, option_text(map, gaps->two[1]).text);
+    } else if (missing.source != missing.destination && gaps->count == 1 &&
+               gaps->cells == 1 && is_marked_elsewhere(map->maze, gaps->two[0])) {
+        hint_add(&advice, "go by the gap in the border: `%s=%s`",
+                 missing.source ? "source" : "destination", option_text(map, gaps->two[0]).text);
     } else if (missing.source || missing.destination) {
         hint_add(&advice, "give %s%s%s", missing.source ? "`source`" : "",
                  missing.source && missing.destination ? " and " : "",

@@ -71,6 +71,14 @@ static Hint advice_on_marks(const Sorted *sorted, MissingEnds missing) {
     return advice;
 }
 
+/* As in an occupancy grid, where 0 is free and 100 or -1 is not. In a picture's values, 255 is. */
+static bool is_obstacle(const CountedValue *value, const MazedGrid *grid) {
+    return value->is_number && strcmp(value->text, "255") != 0 &&
+           !grid_cell_is_open(grid, (MazedCell){0, 0}) &&
+           !grid_cell_is_open(grid, (MazedCell){grid->rows - 1, grid->cols - 1}) &&
+           !has_outer_wall(grid, false, &(Gaps){0});
+}
+
 /* What to make of all but the marks. Returns false if that is not clear. */
 static bool advise_on_ground(const Census *census, const Sorted *sorted, const Maze *maze,
                              Hint *advice) {
@@ -108,6 +116,8 @@ static bool advise_on_ground(const Census *census, const Sorted *sorted, const M
                                        : is_border && is_pair;
     if (is_wall) {
         hint_add(advice, "\"%s\" is the wall, set `walls=%s`", value->text, value->text);
+    } else if (maze->has_zeros && !census->has_floor && is_obstacle(value, maze->grid)) {
+        hint_add(advice, "0 is the floor, set `open=0`");
     } else if (has_other_walls && !census->has_floor) {
         hint_add(advice, "\"%s\" is the floor, set `open=%s`", value->text, value->text);
     }
@@ -131,7 +141,8 @@ void hint_at_unknown_values(const Census *census, const Maze *maze, MissingEnds 
                (census->has_more || (sorted.often_count > 0 && sorted.once_count == 0) ||
                 census->count > 2)) {
         hint_add(hint, "If each number is the cost of its cell, and 0 a wall, set `costs=values`. "
-                       "If not, list the floor's values in `open` or the walls' in `walls`.");
+                       "If not, list the floor's values in `open` or the walls' in `walls`. Masks of "
+                       "each cell's walls need `wall_bits`.");
     } else {
         hint_add(hint,
                  "List the floor's values in `open` or the walls' in `walls`, or give this one a "

@@ -13,6 +13,7 @@ typedef struct Picture {
     bool floor_is_dark;
     size_t opening_count; /* up to two */
     MazedCell openings[2];
+    const char *ends; /* what they are, in words, if both were found in it; else NULL */
 } Picture;
 
 #endif

@@ -209,6 +209,11 @@ static void hint_at_guesses(const PictureReader *reader) {
         hint_add(options->hint, "The maze has one opening, so the destination is its one coloured "
                                 "mark, in place of its centre.");
     }
+    if (!options->source_given && !options->destination_given) {
+        reader->picture->ends = seen->ends_kind == ENDS_AT_MARKS      ? "two coloured marks"
+                                : seen->ends_kind == ENDS_AT_OPENINGS ? "two openings"
+                                                                      : NULL;
+    }
     if (!ends_are_given(reader->reading) && seen->has_sibling) {
         hint_add(options->hint, "The picture seems to show more than one maze, and this is the "
                                 "largest. Crop it to solve another.");
@@ -260,9 +265,14 @@ static bool read_image(PictureReader *reader) {
     if (!problem_check(reader->reading->problem, analysis->status)) {
         return false;
     }
+    if (reader->seen.may_be_negative) {
+        hint_add(options->hint, "The bright border looks like an outer wall, but bright is the floor "
+                                "unless `open` says otherwise. If dark is the floor, set `open=0` and `read=maze`.");
+    }
+    bool is_mostly_floor = bitmap_count(&reader->walls) < image_pixel_count(image) / 4;
     bool is_seen = options->mode == READ_MAZE && reader->seen.floor.words;
     bool ok = is_seen ? read_as_seen(reader) : read_as_cells(reader);
-    if (is_seen || is_robots) {
+    if (is_seen || is_robots || is_mostly_floor) {
         reader->reading->maze->has_zeros = false; /* so that no hint doubts which is the floor */
     }
     return ok;

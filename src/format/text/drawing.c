@@ -1,5 +1,7 @@
 /* A character per cell. A space is an open cell, but editors also add spaces at the ends of lines
  * and take them away, so the drawing is as wide as its visible part, and no row may be shorter. */
+#include <unistr.h>
+
 #include "format/text/shapes.h"
 
 typedef struct {
@@ -108,17 +110,40 @@ static bool count_rows(Drawing *drawing, size_t *count) {
                         gap_line, drawing->width);
 }
 
+static size_t first_character_size(Span text) {
+    ucs4_t character;
+    return (size_t)u8_mbtouc(&character, (const uint8_t *)text.at, span_size(text));
+}
+
 static bool alternates_with(Span row, char character) {
-    for (size_t i = character == '|' && *row.at == '|' ? 0 : 1; i < span_size(row); i += 2) {
-        if (row.at[i] != character) {
+    bool is_due = character == '|' && *row.at == '|';
+    for (Span rest = row; !span_is_empty(rest); rest.at += first_character_size(rest)) {
+        if (is_due && *rest.at != character) {
+            return false;
+        }
+        is_due = !is_due;
+    }
+    return span_character_count(row) >= 3;
+}
+
+static bool all_rows_alternate_with(const Drawing *drawing, char character) {
+    for (Lines lines = drawing->rows; lines_next(&lines);) {
+        Span row;
+        if (cells_on(drawing, lines.line, &row) && !alternates_with(row, character)) {
             return false;
         }
     }
-    return span_size(row) >= 3;
+    return true;
 }
 
-static bool has_floor_of_dashes(Span text) {
-    return span_has(text, '-') && span_find(text, "+|") == text.end;
+/* What stands for an open cell, if that is not the space. */
+static char floor_of(const Drawing *drawing) {
+    Span text = drawing->rows.rest;
+    if (drawing->has_dots_or_digits) {
+        return span_has(text, '.') ? '.' : '1';
+    }
+    bool has_dashes = span_has(text, '-') && span_find(text, "+|") == text.end;
+    return (char)(span_has(text, 'O') ? 'O' : has_dashes ? '-' : 0);
 }
 
 /* In "S . #", "X O X" or ".|#|." the writer most likely meant three cells. Read as five, the spaces
@@ -126,25 +151,57 @@ static bool has_floor_of_dashes(Span text) {
 static bool check_for_separators(const Drawing *drawing, size_t rows) {
     const Legend *legend = drawing->reading->options->legend;
     char separator = drawing->has_inner_space ? ' ' : '|';
-    if (rows < 2 ||
-        !(drawing->has_dots_or_digits || span_has(drawing->rows.rest, 'O') ||
-          has_floor_of_dashes(drawing->rows.rest)) ||
-        legend_names(legend, cell_value_of_text(&separator, 1))) {
+    if (rows < 2 || legend_names(legend, cell_value_of_text(&separator, 1)) ||
+        !all_rows_alternate_with(drawing, separator) || !floor_of(drawing)) {
         return true;
     }
-    for (Lines lines = drawing->rows; lines_next(&lines);) {
-        Span row;
-        if (cells_on(drawing, lines.line, &row) && !alternates_with(row, separator)) {
-            return true;
-        }
+    Hint advice = {""};
+    if (separator == '|') {
+        hint_add(&advice, "Put commas between the cells, or nothing; or send the maze as JSON.");
+    } else if (legend->has_walls) {
+        hint_add(&advice, "Give `open` in place of `walls`: spaces then separate.");
+    } else {
+        hint_add(&advice, "If \"%c\" is the floor, set `open=%c`: spaces then separate.",
+                 floor_of(drawing), floor_of(drawing));
     }
-    return reading_fail(
-        drawing->reading,
-        "On line %zu and on all the others, each second character is \"%c\", which "
-        "could separate the cells or be one. %s",
-        drawing->widest_line, separator,
-        separator == ' ' ? "Give `open`: spaces then separate, unless it lists the space."
-                         : "Put commas between the cells, or nothing; or send the maze as JSON.");
+    return reading_fail(drawing->reading,
+                        "On line %zu and on all the others, each second character is \"%c\", which "
+                        "could separate the cells or be one. %s",
+                        drawing->widest_line, separator, advice.text);
+}
+
+/* A walled maze with a space after each cell, though its floor may be spaces too. As cells, it
+ * would have a way through every wall. */
+static bool is_spaced_out(const Drawing *drawing, size_t rows) {
+    enum { SMALLEST_SIDE = 4, MOST_GAPS = 2 };
+    const ReadOptions *options = drawing->reading->options;
+    size_t cols = (drawing->width + 1) / 2;
+    Span top = {drawing->ink.at, span_find(drawing->ink, "\r\n")};
+    if (options->mode == READ_CELLS || rows < SMALLEST_SIDE || cols < SMALLEST_SIDE ||
+        !all_rows_alternate_with(drawing, ' ') || span_word_count(top) + MOST_GAPS < cols ||
+        floor_of(drawing)) {
+        return false;
+    }
+    hint_add(options->hint,
+             options->mode == READ_MAZE
+                 ? "Each second character is a space, and was taken to separate the cells, so the "
+                   "maze has %zu columns."
+                 : "Each second character is a space, and was read as an open cell. To read the %zu "
+                   "columns between them, set `read=maze`.",
+             cols);
+    return options->mode == READ_MAZE;
+}
+
+static bool put_spaced_row(MazeBuilder *builder, MazedCell cell, Span row) {
+    for (; row.at < row.end; cell.col++) {
+        size_t size = first_character_size(row);
+        if (!builder_put_characters(builder, cell, row.at, size)) {
+            return false;
+        }
+        row.at += size;
+        span_take(&row, " ");
+    }
+    return true;
 }
 
 bool drawing_read(Reading *reading, const Text *text) {
@@ -154,17 +211,23 @@ bool drawing_read(Reading *reading, const Text *text) {
                                legend_names(legend, cell_value_of_text(";", 1));
     size_t rows = 0;
     if (!survey(&drawing) || (drawing.width > 0 && !count_rows(&drawing, &rows)) ||
-        !check_for_separators(&drawing, rows) ||
-        !heading_start_maze(reading, text, rows, drawing.width)) {
+        !check_for_separators(&drawing, rows)) {
+        return false;
+    }
+    bool is_spaced = is_spaced_out(&drawing, rows);
+    if (!heading_start_maze(reading, text, rows, is_spaced ? (drawing.width + 1) / 2 : drawing.width)) {
         return false;
     }
     int32_t row = 0;
     for (Lines lines = drawing.rows; lines_next(&lines);) {
         Span cells;
         reading->builder.line = lines.number;
-        if (cells_on(&drawing, lines.line, &cells) &&
-            !builder_put_characters(&reading->builder, (MazedCell){row++, 0}, cells.at,
-                                    span_size(cells))) {
+        if (!cells_on(&drawing, lines.line, &cells)) {
+            continue;
+        }
+        MazedCell first = {row++, 0};
+        if (is_spaced ? !put_spaced_row(&reading->builder, first, cells)
+                      : !builder_put_characters(&reading->builder, first, cells.at, span_size(cells))) {
             return false;
         }
     }

@@ -43,6 +43,10 @@ static inline Box box_union(Box a, Box b) {
                  {larger(a.high.row, b.high.row), larger(a.high.col, b.high.col)}};
 }
 
+static inline Box box_between(MazedCell a, MazedCell b) {
+    return box_union((Box){a, a}, (Box){b, b});
+}
+
 /* Its height or width is 0 or less if they do not meet. */
 static inline Box box_intersection(Box a, Box b) {
     return (Box){{larger(a.low.row, b.low.row), larger(a.low.col, b.low.col)},

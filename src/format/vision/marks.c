@@ -8,14 +8,25 @@ enum {
     STRONG_CHROMA = 64, /* the largest channel less the smallest */
     FAINT_CHROMA = 20,
     FRINGE = 2, /* pixels around a mark that smoothing or JPEG blends with it */
+    SAMPLES = 4096,
     MOST_OF_A_HUE = 5,
     SPECK_RATIO = 8, /* of areas */
 };
 
+static inline int brightest_channel(Rgba pixel) {
+    pixel = rgba_on_white(pixel);
+    return larger(pixel.red, larger(pixel.green, pixel.blue));
+}
+
+static inline int chroma_of(Rgba pixel) {
+    pixel = rgba_on_white(pixel);
+    return brightest_channel(pixel) - smaller(pixel.red, smaller(pixel.green, pixel.blue));
+}
+
 static inline Hue hue_above(Rgba pixel, int least_chroma) {
     pixel = rgba_on_white(pixel);
-    int high = larger(pixel.red, larger(pixel.green, pixel.blue));
-    int chroma = high - smaller(pixel.red, smaller(pixel.green, pixel.blue));
+    int high = brightest_channel(pixel);
+    int chroma = chroma_of(pixel);
     if (chroma < least_chroma) {
         return HUE_NONE;
     }
@@ -52,7 +63,6 @@ static void sort_by_hue(Analysis *analysis, const Image *image, Bitmap by_hue[HU
 
 /* Thin coloured walls are strong in a few places only, and faint in all the others. */
 static bool is_mostly_faint(const Image *image, const Bitmap *strong, Hue hue) {
-    enum { SAMPLES = 4096 };
     size_t faint = 0;
     for (uint32_t i = 0; i < SAMPLES; i++) {
         size_t index = image_index(image, box_sample(image_box(image), i));
@@ -127,6 +137,39 @@ static bool is_bit_of(const Image *image, const Mark *mark, const Bitmap *spread
                      image_pixel(image, image_index(image, beside)));
 }
 
+/* The chroma that few pixels of the hue exceed. */
+static int usual_chroma(const Image *image, Hue hue) {
+    uint32_t counts[256] = {0};
+    uint32_t total = 0;
+    for (uint32_t i = 0; i < SAMPLES; i++) {
+        Rgba pixel = image->colours[image_index(image, box_sample(image_box(image), i))];
+        bool is_of_hue = hue_above(pixel, FAINT_CHROMA) == hue;
+        counts[chroma_of(pixel)] += is_of_hue;
+        total += is_of_hue;
+    }
+    int chroma = 255;
+    for (uint32_t seen = counts[chroma]; chroma > 0 && seen <= total / 6;) {
+        seen += counts[--chroma];
+    }
+    return chroma;
+}
+
+/* Where a hue is that of the walls or the floor, as red is of brown, a second mark of that hue has
+ * to be much stronger than they are. */
+static void add_stronger_patches(Analysis *analysis, const Image *image, Bitmap *pixels, Hue hue,
+                                 Marks *marks) {
+    int least = usual_chroma(image, hue) + STRONG_CHROMA;
+    for (MazedCell cell = {0}; analysis_go_on(analysis, 1) && bitmap_next(pixels, &cell);
+         cell.col++) {
+        bitmap_put(pixels, cell, chroma_of(image->colours[image_index(image, cell)]) >= least);
+    }
+    Marks more = *marks;
+    if (add_patches(analysis, pixels, hue, &more) && more.count == 2 &&
+        more.each[1].area >= more.each[0].area / SPECK_RATIO) {
+        *marks = more;
+    }
+}
+
 void marks_find(Analysis *analysis, const Image *image, Marks *marks) {
     Bitmap by_hue[HUE_NONE] = {0};
     *marks = (Marks){0};
@@ -148,13 +191,13 @@ void marks_find(Analysis *analysis, const Image *image, Marks *marks) {
                 marks->each[i] = marks->each[--marks->count];
             }
         }
+    }
+    for (Hue hue = 0; hue < HUE_NONE; hue++) {
+        if (marks->count == 1 && hue <= HUE_BLUE && by_hue[hue].words) {
+            add_stronger_patches(analysis, image, &by_hue[hue], hue, marks);
+        }
         bitmap_free(&by_hue[hue]);
     }
-}
-
-static int brightest_channel(Rgba pixel) {
-    pixel = rgba_on_white(pixel);
-    return larger(pixel.red, larger(pixel.green, pixel.blue));
 }
 
 /* JPEG smears colour over the walls that a mark touches, but leaves them their brightness. So a

@@ -58,10 +58,18 @@ int32_t outline_corridor_width(const Bitmap *walls, Box box) {
     return measure_widths(walls, box, false).lower;
 }
 
-static const Region *most_intricate(const Regions *regions) {
-    const Region *best = regions->each;
-    for (size_t i = 1; i < regions->count; i++) {
-        best = regions->each[i].runs > best->runs ? &regions->each[i] : best;
+static bool is_centred_in(const Region *piece, Box box) {
+    return boxes_meet(box_about(box_centre(piece->box), 0), box);
+}
+
+/* Of the pieces that are not centred in `except`, which may be NULL. */
+static const Region *most_intricate(const Regions *pieces, const Box *except) {
+    const Region *best = NULL;
+    for (size_t i = 0; i < pieces->count; i++) {
+        const Region *piece = &pieces->each[i];
+        if ((!best || piece->runs > best->runs) && !(except && is_centred_in(piece, *except))) {
+            best = piece;
+        }
     }
     return best;
 }
@@ -77,14 +85,18 @@ static bool is_stretch_of_wall(const Region *piece, Box core, const Outline *out
            boxes_meet(box, box_grown(core, outline->pitch));
 }
 
-/* Openings and loops cut a maze's walls into pieces. The main ones span a box. */
-static Box core_box(const Regions *pieces, const Region *main, const Outline *outline) {
+/* Openings and loops cut a maze's walls into pieces. The main ones span a box. With `is_strict`,
+ * none counts that stands apart from the others. */
+static Box core_box(const Regions *pieces, const Region *main, const Outline *outline,
+                    bool is_strict) {
     Box core = main->box;
     for (int round = 0; round < 2; round++) {
         for (const Region *piece = pieces->each; piece < pieces->each + pieces->count; piece++) {
             bool is_long = box_extent(piece->box) > box_extent(core) / 4;
-            if (piece->runs > main->runs / 3 || (is_long && boxes_meet(piece->box, core)) ||
-                (round == 1 && is_stretch_of_wall(piece, core, outline))) {
+            bool is_like_wall = piece->runs > main->runs / 3 ||
+                                (round == 1 && is_stretch_of_wall(piece, core, outline));
+            if (boxes_meet(piece->box, core) ? is_long || is_like_wall
+                                             : is_like_wall && !is_strict) {
                 core = box_union(core, piece->box);
             }
         }
@@ -92,12 +104,22 @@ static Box core_box(const Regions *pieces, const Region *main, const Outline *ou
     return core;
 }
 
-/* Keeps the pieces that are centred in the core, and of `min_extent` at least. */
+/* A few rooms long, and much thicker than a wall: an arrow or a dot. */
+static bool is_blot(const Region *piece, const Outline *outline) {
+    Box box = piece->box;
+    int32_t wall = outline->pitch - outline->corridor;
+    return box_extent(box) < 4 * outline->pitch && 2 * wall < outline->corridor &&
+           piece->area > (int64_t)(box_height(box) + box_width(box)) * (wall + 1) &&
+           measure_widths(&outline->walls, box_grown(box, 1), true).upper > 2 * wall + 2;
+}
+
+/* Keeps the pieces of wall that are centred in the core, and of `min_extent` at least. */
 static void drop_captions(Analysis *analysis, const Regions *pieces, Box core, int32_t min_extent,
-                          Bitmap *walls) {
-    for (const Region *piece = pieces->each; piece < pieces->each + pieces->count; piece++) {
-        if (box_extent(piece->box) < min_extent ||
-            !boxes_meet(box_about(box_centre(piece->box), 0), core)) {
+                          const Outline *outline, Bitmap *walls) {
+    for (const Region *piece = pieces->each;
+         piece < pieces->each + pieces->count && analysis_go_on(analysis, SAMPLES); piece++) {
+        if (box_extent(piece->box) < min_extent || !is_centred_in(piece, core) ||
+            is_blot(piece, outline)) {
             bitmap_take_region(analysis, walls, piece->seed, JOIN_CORNERS, NULL);
         }
     }
@@ -240,6 +262,12 @@ static bool measure(const Region *main, Outline *outline) {
     return outline->corridor > 0 && box_extent(main->box) >= 2 * outline->pitch;
 }
 
+/* Frees the outline that is not kept. */
+static void keep_better(bool is_better, Outline *kept, Outline other) {
+    outline_free(is_better ? kept : &other);
+    *kept = is_better ? other : *kept;
+}
+
 /* Traces `walls`, which it spends, and takes the result if that is better. */
 static void trace_again(Analysis *analysis, Bitmap walls, int32_t radius, Outline *outline) {
     Outline other = {.corridor = outline->corridor,
@@ -247,20 +275,16 @@ static void trace_again(Analysis *analysis, Bitmap walls, int32_t radius, Outlin
                      .is_regular = outline->is_regular,
                      .walls = walls};
     trace(analysis, radius, &other);
-    if (other.kind > outline->kind || (other.kind == OUTLINE_CLOSED && other.opening_count > 0 &&
-                                       other.opening_count < outline->opening_count)) {
-        Outline worse = *outline;
-        *outline = other;
-        other = worse;
-    }
-    outline_free(&other);
+    bool has_fewer_openings = other.kind == OUTLINE_CLOSED && other.opening_count > 0 &&
+                              other.opening_count < outline->opening_count;
+    keep_better(other.kind > outline->kind || has_fewer_openings, outline, other);
 }
 
 /* Words and arrows in the corners of a round maze's box can pass for pieces of it. */
 static void trace_long_pieces(Analysis *analysis, const Regions *pieces, Box core, int32_t radius,
                               Outline *outline) {
     Bitmap walls = bitmap_copy(analysis, &outline->walls);
-    drop_captions(analysis, pieces, core, box_extent(core) / 4, &walls);
+    drop_captions(analysis, pieces, core, box_extent(core) / 4, outline, &walls);
     size_t before = bitmap_count(&outline->walls);
     size_t dropped = before - bitmap_count(&walls);
     if (dropped > 0 && dropped < before / 8) {
@@ -281,7 +305,8 @@ static void reject_clutter(const Bitmap *dark, Box core, Outline *outline) {
     double span = area_of(outline->box) / area_of(core);
     double raggedness =
         (double)bitmap_perimeter(&outline->inside) / (2.0 * (box_height(core) + box_width(core)));
-    bool is_maze = outline->has_sibling ? span >= 0.08 && outline->winding >= 3
+    bool has_rooms = smaller(box_height(outline->box), box_width(outline->box)) >= 3 * outline->pitch;
+    bool is_maze = outline->has_sibling ? span >= 0.08 && outline->winding >= 3 && has_rooms
                                         : span >= 0.66 && (outline->is_in_two || raggedness < 1.06);
     if (!is_maze || 8 * bitmap_perimeter(&outline->corridors) < bitmap_perimeter(dark)) {
         outline->kind = OUTLINE_NONE;
@@ -289,23 +314,75 @@ static void reject_clutter(const Bitmap *dark, Box core, Outline *outline) {
     }
 }
 
-void outline_find(Analysis *analysis, const Bitmap *dark, Outline *outline) {
-    outline->walls = bitmap_copy(analysis, dark);
-    Regions pieces = bitmap_keep_regions(analysis, &outline->walls, JOIN_CORNERS, SMALLEST_WALL);
-    const Region *main = most_intricate(&pieces);
-    if (pieces.count > 0 && measure(main, outline)) {
-        Box core = core_box(&pieces, main, outline);
-        int32_t radius = outline->corridor + outline->corridor / 8 + 1;
-        drop_captions(analysis, &pieces, core, outline->pitch * 3 / 2, &outline->walls);
-        trace(analysis, radius, outline);
-        if (!is_plausible(outline) && outline->opening_count < MOST_OPENINGS) {
-            trace_again(analysis, bitmap_copy(analysis, &outline->walls), radius * 5 / 2, outline);
-        }
-        if (outline->kind == OUTLINE_CLOSED && outline->opening_count > 2) {
-            trace_long_pieces(analysis, &pieces, core, radius, outline);
-        }
-        reject_clutter(dark, core, outline);
+/* A wide arrow parts its opening into two, with a way round its head. */
+static void merge_parted_opening(Analysis *analysis, Outline *outline) {
+    MazedCell first = outline->openings[0].cell;
+    MazedCell second = outline->openings[1].cell;
+    if (outline->opening_count != 2 || outline->winding < 4 || pixel_distance(first, second) > 2 * outline->pitch) {
+        return;
     }
+    Bitmap near = bitmap_new(analysis, outline->walls.rows, outline->walls.cols);
+    bitmap_fill(&near, box_grown(box_between(first, second), outline->corridor));
+    bitmap_intersect(&near, &outline->corridors);
+    bitmap_take_region(analysis, &near, first, JOIN_SIDES, NULL);
+    outline->opening_count -= !bitmap_get(&near, second);
+    bitmap_free(&near);
+}
+
+/* Takes an outline that has been measured, and has all the pieces as its walls. */
+static void trace_core(Analysis *analysis, const Bitmap *dark, const Regions *pieces, Box core,
+                       Outline *outline) {
+    int32_t radius = outline->corridor + outline->corridor / 8 + 1;
+    drop_captions(analysis, pieces, core, outline->pitch * 3 / 2, outline, &outline->walls);
+    trace(analysis, radius, outline);
+    if (!is_plausible(outline) && outline->opening_count < MOST_OPENINGS) {
+        trace_again(analysis, bitmap_copy(analysis, &outline->walls), radius * 5 / 2, outline);
+    }
+    if (outline->kind == OUTLINE_CLOSED && outline->opening_count > 2) {
+        trace_long_pieces(analysis, pieces, core, radius, outline);
+    }
+    reject_clutter(dark, core, outline);
+    merge_parted_opening(analysis, outline);
+}
+
+/* Two openings with no wall between them are the ends of the gap beside a caption. */
+static bool is_a_puzzle(const Outline *outline) {
+    const Opening *openings = outline->openings;
+    return outline->kind == OUTLINE_CLOSED && outline->opening_count <= 2 &&
+           (outline->opening_count < 2 ||
+            bitmap_has_any(&outline->walls, box_between(openings[0].cell, openings[1].cell)));
+}
+
+/* An illustration may be as intricate as the maze beside it, so each of the two main clusters of
+ * pieces is traced alone. That is a second chance for any clutter, so it has to be more winding. */
+static void trace_clusters(Analysis *analysis, const Bitmap *dark, const Bitmap *walls,
+                           const Regions *pieces, Box tried, Outline *outline) {
+    const Region *first = most_intricate(pieces, NULL);
+    const Region *main = first;
+    for (int i = 0; i < 2 && main && main->runs > first->runs / 8 && !is_a_puzzle(outline); i++) {
+        Outline alone = {.walls = bitmap_copy(analysis, walls)};
+        bool is_measured = measure(main, &alone);
+        Box core = is_measured ? core_box(pieces, main, &alone, true) : main->box;
+        if (is_measured && alone.is_regular && memcmp(&core, &tried, sizeof core) != 0) {
+            trace_core(analysis, dark, pieces, core, &alone);
+        }
+        keep_better(is_a_puzzle(&alone) && alone.is_whole && alone.winding >= 3, outline, alone);
+        main = most_intricate(pieces, &core);
+    }
+}
+
+void outline_find(Analysis *analysis, const Bitmap *dark, Outline *outline) {
+    Bitmap walls = bitmap_copy(analysis, dark);
+    Regions pieces = bitmap_keep_regions(analysis, &walls, JOIN_CORNERS, SMALLEST_WALL);
+    const Region *main = most_intricate(&pieces, NULL);
+    Box core = {0};
+    outline->walls = bitmap_copy(analysis, &walls);
+    if (main && measure(main, outline)) {
+        core = core_box(&pieces, main, outline, false);
+        trace_core(analysis, dark, &pieces, core, outline);
+    }
+    trace_clusters(analysis, dark, &walls, &pieces, core, outline);
+    bitmap_free(&walls);
     buffer_free(&pieces.memory);
 }
 

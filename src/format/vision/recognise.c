@@ -26,6 +26,7 @@ typedef struct {
     SeenMaze *best;
     size_t readings;
     bool saw_lines_on_margin;
+    bool saw_negative_cells;
 } Recogniser;
 
 /* The share of wall along the most open side of the picture, and along the least open. */
@@ -130,6 +131,11 @@ static void clear_around(const Outline *outline, Box box, Bitmap *floor) {
 static void lay_floor(Analysis *analysis, const Bitmap *dark, const Outline *outline,
                       const Marks *marks, Bitmap *floor) {
     *floor = bitmap_copy(analysis, &outline->inside);
+    for (size_t i = 0; i < marks->count && i < 2; i++) {
+        if (!bitmap_get(floor, marks->each[i].cell)) { /* at the edge, where there is no margin */
+            bitmap_fill(floor, bitmap_box(floor));
+        }
+    }
     bitmap_subtract(floor, dark);
     for (size_t i = 0; i < outline->opening_count && outline->kind == OUTLINE_CLOSED; i++) {
         bitmap_fill(floor, box_about(outline->openings[i].cell, outline->openings[i].clearance));
@@ -184,12 +190,16 @@ static SeenMaze look(Recogniser *recogniser, const Bitmap *dark, bool is_negativ
     BorderWall border = border_wall(dark);
     SeenMaze seen = {0};
     recogniser->saw_lines_on_margin |= !is_negative && border.most == 0 && outline.winding >= 1.5;
+    recogniser->saw_negative_cells |= is_negative && border.least > 0.9 && outline.corridor == 1 &&
+                                      is_convincing_negative(&outline, border);
     if (analysis->status == MAZED_OK && is_convincing(&outline, border) &&
         (!is_negative || is_convincing_negative(&outline, border))) {
-        Marks marks = place_marks(recogniser, &outline, border.least < 0.5);
+        bool has_margin = border.least < 0.125 || border.most < 0.5;
+        Marks marks = place_marks(recogniser, &outline, has_margin);
         seen = (SeenMaze){.outline = outline.kind,
                           .corridor = outline.corridor,
-                          .has_margin = border.least < 0.5,
+                          .edge = bitmap_perimeter(&outline.corridors),
+.has_margin = has_margin,
                           .has_sibling = outline.has_sibling,
                           .is_whole = outline.is_whole,
                           .is_negative = is_negative,
@@ -237,7 +247,8 @@ static void keep_if(bool is_better, SeenMaze *kept, SeenMaze other) {
     *kept = is_better ? other : *kept;
 }
 
-/* An outline without openings may be a frame, with the maze inside it. Spends `dark`. */
+/* An outline without openings may be a frame, with the maze inside it; but little is left of a
+ * closed maze without its outer wall. Spends `dark`. */
 static void try_walls(Recogniser *recogniser, Bitmap *dark, bool is_negative) {
     SeenMaze seen = look(recogniser, dark, is_negative);
     bool is_shut = seen.opening_count == 0 &&
@@ -247,7 +258,7 @@ static void try_walls(Recogniser *recogniser, Bitmap *dark, bool is_negative) {
         SeenMaze inner = look(recogniser, dark, is_negative);
         is_shut = inner.outline == OUTLINE_CLOSED && inner.opening_count == 0;
         keep_if(inner.opening_count > 0 && inner.opening_count <= 2 && rank_of(&inner) >= ONE_END &&
-                    (inner.mark_count == 2 || seen.mark_count != 2),
+                    inner.edge > seen.edge / 4 && (inner.mark_count == 2 || seen.mark_count != 2),
                 &seen, inner);
     }
     SeenMaze *best = recogniser->best;
@@ -255,7 +266,11 @@ static void try_walls(Recogniser *recogniser, Bitmap *dark, bool is_negative) {
                         pixel_distance(best->ends[0], seen.ends[0]) < seen.corridor &&
                         pixel_distance(best->ends[1], seen.ends[1]) < seen.corridor;
     best->is_whole |= adds_nothing;
-    keep_if(rank_of(&seen) > rank_of(best), best, seen);
+    /* What is missing of a maze whose floor was in one piece is walls, and their gaps are no way. */
+    bool loses_walls = best->outline == OUTLINE_CLOSED && best->is_whole && !is_negative &&
+                       (seen.edge < best->edge * 4 / 5 || (seen.ends_kind == ENDS_AT_OPENINGS &&
+                        !bitmap_has_any(dark, box_between(seen.ends[0], seen.ends[1]))));
+    keep_if(rank_of(&seen) > rank_of(best) && !loses_walls, best, seen);
 }
 
 static bool is_settled(const Recogniser *recogniser) {
@@ -302,7 +317,8 @@ static void try_tone(Recogniser *recogniser, Tone tone) {
     const uint8_t *levels = tone_levels(recogniser->analysis, recogniser->image, tone);
     Contrast contrast;
     Bitmap last = {0};
-    if (levels && tone_contrast(recogniser->image, levels, &contrast)) {
+    if (levels && tone_contrast(recogniser->image, levels, &contrast) &&
+        !(tone == TONE_SMOOTH && contrast.is_grainy)) {
         int strictest = (contrast.faint_wall + 2 * contrast.floor) / 3;
         int span = contrast.floor - contrast.wall;
         if (recogniser->marks.count > 0 && tone != TONE_NEGATIVE) {
@@ -332,6 +348,7 @@ static void try_tones(Recogniser *recogniser, const Bitmap *walls, const Contras
         Tone tone;
         bool may_suit;
     } tones[] = {
+        {TONE_SMOOTH, contrast->is_grainy},
         {TONE_EVEN_LIGHT, contrast->is_uneven && !is_negative},
         {TONE_PAPER, has_colour},
         {TONE_NEGATIVE, is_negative},
@@ -412,5 +429,6 @@ void recognise_maze(Analysis *analysis, const Image *image, const Bitmap *walls,
     if (has_contrast && contrast.wall > rules.threshold && !rules.threshold_is_given) {
         seen->better_threshold = (contrast.wall + contrast.floor) / 2;
     }
+    seen->may_be_negative = recogniser.saw_negative_cells && seen->outline != OUTLINE_CLOSED;
     seen->may_be_maze = recogniser.saw_lines_on_margin;
 }

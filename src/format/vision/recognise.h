@@ -18,6 +18,7 @@ typedef struct {
     Bitmap floor;
     OutlineKind outline;
     int32_t corridor; /* its width in pixels, where there is an outline */
+    size_t edge;      /* the length of the corridors' sides, in pixels */
     bool has_margin;
     bool has_sibling;
     bool is_whole;
@@ -30,6 +31,7 @@ typedef struct {
     bool ends_are_joined;
     /* For a picture without a floor: */
     bool may_be_maze;     /* it has a margin, and many lines within that */
+    bool may_be_negative; /* of a maze with a pixel per cell */
     int better_threshold; /* if its darkest parts are above the usual one; else 0 */
 } SeenMaze;
 

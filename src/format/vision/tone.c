@@ -104,6 +104,23 @@ static void even_out_light(Analysis *analysis, const Image *image, uint8_t *leve
     }
 }
 
+static void smooth(Analysis *analysis, const Image *image, uint8_t *levels) {
+    size_t cols = (size_t)image->cols;
+    memcpy(levels, image->levels, image_pixel_count(image));
+    for (size_t row = 1; row + 1 < (size_t)image->rows && analysis_go_on(analysis, cols); row++) {
+        const uint8_t *above = image->levels + (row - 1) * cols;
+        int sums[2] = {0}; /* of the last two columns */
+        for (size_t col = 0; col < cols; col++) {
+            int sum = above[col] + above[col + cols] + above[col + 2 * cols];
+            if (col >= 2) {
+                levels[row * cols + col - 1] = (uint8_t)((sums[0] + sums[1] + sum) / 9);
+            }
+            sums[0] = sums[1];
+            sums[1] = sum;
+        }
+    }
+}
+
 const uint8_t *tone_levels(Analysis *analysis, const Image *image, Tone tone) {
     if (tone == TONE_BRIGHTNESS) {
         return image->levels;
@@ -111,6 +128,8 @@ const uint8_t *tone_levels(Analysis *analysis, const Image *image, Tone tone) {
     uint8_t *levels = analysis_alloc(analysis, image_pixel_count(image), 1);
     if (levels && tone == TONE_EVEN_LIGHT) {
         even_out_light(analysis, image, levels);
+    } else if (levels && tone == TONE_SMOOTH) {
+        smooth(analysis, image, levels);
     } else if (levels) {
         Rgba paper = tone_margin_colour(image);
         for (int32_t row = 0; row < image->rows && analysis_go_on(analysis, image->cols); row++) {
@@ -177,7 +196,11 @@ bool tone_contrast(const Image *image, const uint8_t *levels, Contrast *contrast
         count_extremes(sampled_line(image, levels, index), larger(range / 4, SMALLEST_CONTRAST),
                        &lows, &highs);
     }
-    *contrast = (Contrast){percentile(&lows, 50), percentile(&lows, 75), percentile(&highs, 50),
-                           8 * percentile(&highs, 15) < 7 * percentile(&highs, 85)};
+    *contrast = (Contrast){.wall = percentile(&lows, 50),
+                           .faint_wall = percentile(&lows, 75),
+                           .floor = percentile(&highs, 50),
+                           .is_uneven = 8 * percentile(&highs, 15) < 7 * percentile(&highs, 85),
+                           .is_grainy = lows.total > all.total / 24 &&
+                                        percentile(&lows, 50) > percentile(&all, 0.1) + range / 4};
     return lows.total > 0 && highs.total > 0 && contrast->wall < contrast->floor;
 }

@@ -11,6 +11,7 @@ typedef enum {
     TONE_PAPER,      /* likeness to the colour of the margin, for walls of any other colours */
     TONE_COLOURLESS, /* strong colours are bright, for a maze that has been drawn upon */
     TONE_EVEN_LIGHT, /* brightness relative to the paper nearby, for photographs */
+    TONE_SMOOTH,     /* the mean of 3 by 3 pixels, for grain and dithering */
 } Tone;
 
 /* A level for each pixel. Free it with tone_free(). */
@@ -24,6 +25,7 @@ typedef struct {
     int faint_wall; /* a quarter are fainter still */
     int floor;
     bool is_uneven; /* the floor is much dimmer in some places than in others */
+    bool is_grainy; /* most of the lows are close together, and far paler than the darkest */
 } Contrast;
 
 /* False if the picture is blank. */
