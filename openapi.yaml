@@ -1709,11 +1709,16 @@ components:
       description: Where the map has links, the indices of those taken, in order.
       type: array
       items: {type: integer, minimum: 0}
+    AllDestinations:
+      description: With `maze`, all the destinations, if there are several.
+      type: array
+      items: {$ref: "#/components/schemas/Cell"}
     World:
       description: With `maze`, what the map has besides its cells, if anything.
       type: object
       additionalProperties: false
       properties:
+        frame: {$ref: "#/components/schemas/Frame"}
         fences: {$ref: "#/components/schemas/Fences"}
         one_way: {$ref: "#/components/schemas/OneWayAreas"}
         links: {$ref: "#/components/schemas/Links"}
@@ -1786,6 +1791,7 @@ components:
         links: {$ref: "#/components/schemas/LinksTaken"}
         matrix: {$ref: "#/components/schemas/SolutionMatrix"}
         maze: {$ref: "#/components/schemas/CellCosts"}
+        destinations: {$ref: "#/components/schemas/AllDestinations"}
         world: {$ref: "#/components/schemas/World"}
         version: {$ref: "#/components/schemas/Version"}
         hint: {$ref: "#/components/schemas/Hint"}
@@ -1809,6 +1815,7 @@ components:
         via: {$ref: "#/components/schemas/Snapped"}
         closest: {$ref: "#/components/schemas/ClosestRoute"}
         maze: {$ref: "#/components/schemas/CellCosts"}
+        destinations: {$ref: "#/components/schemas/AllDestinations"}
         world: {$ref: "#/components/schemas/World"}
         version: {$ref: "#/components/schemas/Version"}
         hint: {$ref: "#/components/schemas/Hint"}

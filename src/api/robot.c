@@ -118,15 +118,18 @@ static void write_signed(Buffer *out, const char *before, double number) {
     write_exact_number(out, fabs(number));
 }
 
-void write_robot_fields(Buffer *out, const RequestMap *map) {
-    Frame frame = map->coordinates.frame;
-    MazedClearance clearance = map->maze->grid->clearance;
+void write_frame(Buffer *out, Frame frame) {
     if (frame.resolution > 0) {
         write_signed(out, ",\"frame\":{\"resolution\":", frame.resolution);
         write_signed(out, ",\"origin\":[", frame.x);
         write_signed(out, ",", frame.y);
         buffer_append_text(out, "]}");
     }
+}
+
+void write_robot_fields(Buffer *out, const RequestMap *map) {
+    MazedClearance clearance = map->maze->grid->clearance;
+    write_frame(out, map->coordinates.frame);
     if (clearance.radius > 0) {
         buffer_append_text(out, ",\"radius\":");
         write_distance(out, &map->coordinates, clearance.radius);

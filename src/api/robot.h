@@ -15,6 +15,9 @@ void hint_at_units(ApiCall *call);
 /* `radius` and `clearance`. What the request leaves out stays as the grid has it. */
 bool read_clearance(ApiCall *call, MazedGrid *grid);
 
+/* A member, after a comma, if there is a frame. */
+void write_frame(Buffer *out, Frame frame);
+
 /* Members for the map's frame, radius and clearance, each after a comma, if it has them. */
 void write_robot_fields(Buffer *out, const RequestMap *map);
 

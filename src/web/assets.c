@@ -17,32 +17,57 @@
     X(playground, "/", HTML, FOLDER "index.html")                                                  \
     X(reference, "/reference", HTML, FOLDER "reference.html")                                      \
     X(icon, "/assets/icon.svg", "image/svg+xml", FOLDER "icon.svg")                                \
+    STYLE(X, panel)                                                                                \
+    STYLE(X, phone)                                                                                \
     STYLE(X, playground)                                                                           \
     STYLE(X, reference)                                                                            \
     STYLE(X, theme)                                                                                \
     SCRIPT(X, api)                                                                                 \
+    SCRIPT(X, clipboard)                                                                           \
     SCRIPT(X, compare)                                                                             \
+    SCRIPT(X, connection)                                                                          \
     SCRIPT(X, cursor)                                                                              \
     SCRIPT(X, dom)                                                                                 \
-    SCRIPT(X, draw_cells)                                                                          \
     SCRIPT(X, draw)                                                                                \
+    SCRIPT(X, draw_cells)                                                                          \
+    SCRIPT(X, draw_fleet)                                                                          \
+    SCRIPT(X, draw_world)                                                                          \
+    SCRIPT(X, exclusions)                                                                          \
+    SCRIPT(X, file_read)                                                                           \
+    SCRIPT(X, file_set)                                                                            \
     SCRIPT(X, files)                                                                               \
+    SCRIPT(X, fleet)                                                                               \
     SCRIPT(X, generators)                                                                          \
+    SCRIPT(X, geometry)                                                                            \
+    SCRIPT(X, keep)                                                                                \
     SCRIPT(X, key)                                                                                 \
     SCRIPT(X, keyboard)                                                                            \
     SCRIPT(X, live)                                                                                \
+    SCRIPT(X, markers)                                                                             \
+    SCRIPT(X, merge)                                                                               \
+    SCRIPT(X, pen)                                                                                 \
+    SCRIPT(X, placement)                                                                           \
     SCRIPT(X, playground)                                                                          \
     SCRIPT(X, pointer)                                                                             \
+    SCRIPT(X, points)                                                                              \
     SCRIPT(X, reference)                                                                           \
     SCRIPT(X, request)                                                                             \
+    SCRIPT(X, rules)                                                                               \
     SCRIPT(X, scene)                                                                               \
+    SCRIPT(X, scene_read)                                                                          \
     SCRIPT(X, schemas)                                                                             \
+    SCRIPT(X, sides)                                                                               \
     SCRIPT(X, snippets)                                                                            \
     SCRIPT(X, state)                                                                               \
     SCRIPT(X, status)                                                                              \
+    SCRIPT(X, storage)                                                                             \
+    SCRIPT(X, stroke)                                                                              \
     SCRIPT(X, text)                                                                                \
+    SCRIPT(X, toolbar)                                                                             \
     SCRIPT(X, tools)                                                                               \
-    SCRIPT(X, viewport)
+    SCRIPT(X, trace)                                                                               \
+    SCRIPT(X, viewport)                                                                            \
+    SCRIPT(X, wording)
 
 /* The assembler copies each file in, and only it knows the size, so it lays out the WebAsset.
  * The symbol is global because link-time optimisation may move its users to another object. */

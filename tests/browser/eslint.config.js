@@ -19,5 +19,5 @@ export default [
   },
   { files: ["tests/**/*.{js,mjs,cjs}"], languageOptions: { globals: globals.node } },
   // These also hold functions that run in the page.
-  { files: ["tests/browser/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["tests/browser/**/*.js"], languageOptions: { globals: globals.browser } },
 ];

@@ -51,25 +51,32 @@ export function startBrowser() {
   });
 }
 
-/** Runs `work` on a new page with empty storage. An exception, a console error or a CSP violation fails it. */
+/** A page with storage of its own. `errors` gathers its exceptions, console errors and CSP violations. */
+export async function openPage(browser, viewport = {}) {
+  const context = await browser.createBrowserContext({ downloadBehavior: { policy: "allow", downloadPath: OUTPUT } });
+  const page = await context.newPage();
+  page.setDefaultTimeout(60_000);
+  await page.setViewport({ ...DESKTOP, ...viewport });
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error.stack));
+  page.on("console", (message) => {
+    const refused = message.text().startsWith("Failed to load resource"); // which the page has to handle
+    if (message.type() === "error" && !refused) errors.push(message.text());
+  });
+  await page.evaluateOnNewDocument(() => {
+    addEventListener("securitypolicyviolation", (event) => console.error(`CSP forbids ${event.blockedURI}`));
+  });
+  return { page, errors, close: () => context.close() };
+}
+
+/** Runs `work` on a new page, and fails if that has errors. */
 export async function withPage(browser, viewport, work) {
-  const context = await browser.createBrowserContext();
+  const { page, errors, close } = await openPage(browser, viewport);
   try {
-    const page = await context.newPage();
-    await page.setViewport({ ...DESKTOP, ...viewport });
-    const errors = [];
-    page.on("pageerror", (error) => errors.push(error.stack));
-    page.on("console", (message) => {
-      const refused = message.text().startsWith("Failed to load resource"); // which the page has to handle
-      if (message.type() === "error" && !refused) errors.push(message.text());
-    });
-    await page.evaluateOnNewDocument(() => {
-      addEventListener("securitypolicyviolation", (event) => console.error(`CSP forbids ${event.blockedURI}`));
-    });
     await work(page);
     assert.deepEqual(errors, []);
   } finally {
-    await context.close();
+    await close();
   }
 }
 

@@ -73,6 +73,13 @@ def test_the_world_that_comes_back_is_the_same_world(server, seed):
     assert {name: stored.get(name) for name in answer["world"]} == answer["world"]
 
 
+def test_the_frame_and_several_destinations_come_back_with_the_maze(server):
+    frame = {"resolution": 0.5, "origin": [-1, 2]}
+    answer = server.solve(maze=["S#EE"], frame=frame, output=["maze"])
+    assert (answer["world"], answer["destinations"]) == ({"frame": frame}, [[0, 2], [0, 3]])
+    assert not {"world", "destinations"} & server.solve(maze=["S#E"], output=["maze"]).keys()
+
+
 def test_a_world_may_come_in_the_query_string(server):
     query = {"fences": json.dumps([{"cell": [0, 0], "sides": "R"}]), "turn_cost": "1",
              "heading": "R", "read": "cells"}

@@ -1,5 +1,6 @@
 #include "api/operations/route_write.h"
 
+#include "api/robot.h"
 #include "api/world_write.h"
 #include "base/stop.h"
 #include "grid/route.h"
@@ -218,13 +219,18 @@ static MazedStatus write_maze(Buffer *out, const RouteAnswer *answer) {
     const MazedGrid *grid = answer->coordinates->grid;
     buffer_append_text(out, ",\"maze\":");
     MazedStatus status = write_grid(out, grid, answer->stop);
-    if (status != MAZED_OK || grid_is_plain(grid)) {
+    if (status == MAZED_OK && answer->query->destinations.count > 1) {
+        buffer_append_text(out, ",\"destinations\":");
+        status = write_cells(out, answer->coordinates, answer->query->destinations, answer->stop);
+    }
+    if (status != MAZED_OK) {
         return status;
     }
     Buffer members = {0};
+    write_frame(&members, answer->coordinates->frame);
     write_world_shape(&members, grid);
     status = write_world_lists(&members, answer->coordinates, answer->stop);
-    if (!members.failed) {
+    if (!members.failed && members.size > 0) {
         buffer_append_text(out, ",\"world\":{");
         buffer_append(out, members.data + 1, members.size - 1);
         buffer_append_char(out, '}');

@@ -1,13 +1,17 @@
 // The server's algorithms: the list to choose from, and the table that runs them side by side.
 
-import { Latest, Problem, call } from "./api.js";
-import { byId, element, onClick } from "./dom.js";
-import { solveRequest } from "./request.js";
-import { announce, on } from "./state.js";
-import { showError } from "./status.js";
+import { Latest, Problem } from "./api.js";
+import { ask } from "./connection.js";
+import { byId, element, onClick, setText } from "./dom.js";
+import { requestOf } from "./request.js";
+import { showRules } from "./rules.js";
+import { ALL_BUT_RULES, agree, withRules } from "./scene.js";
+import { commit, on, state } from "./state.js";
 import { formatNumber, formatTime } from "./text.js";
+import { describeError } from "./wording.js";
 
 /** @import { Answer, Solution } from "./api.js" */
+/** @import { Scene } from "./scene.js" */
 
 const TIMEOUT_MS = 1000;
 const MOST_RUNS = 5;
@@ -16,41 +20,54 @@ const REPEAT_WITHIN_MS = 150;
 const choice = byId("algorithm", HTMLSelectElement);
 const table = byId("comparison", HTMLTableElement);
 const rows = byId("comparison-rows", HTMLTableSectionElement);
-const note = byId("comparison-note", HTMLElement);
 
-const listing = new Latest(showError);
-const comparing = new Latest(showError);
+/** The scene that the table is about. @type {Scene | null} */
+let compared = null;
+let running = false;
 
-/** The question that the table answers. */
-let compared = "";
+/** @param {string} note */
+function finish(note) {
+  running = false;
+  setText("comparison-note", note);
+}
 
-/** @returns {string} */
+const [listing, comparing] = [0, 1].map(() => new Latest((error) => finish(describeError(error).text)));
+
+/** @returns {Scene} */
 function question() {
-  return JSON.stringify(solveRequest("auto"));
+  return withRules(state.shown, { algorithm: "", field: false, smooth: false });
 }
 
 /** @param {AbortSignal} signal */
 async function listAlgorithms(signal) {
   /** @type {Answer<{ algorithms: string[] }>} */
-  const { body } = await call("v1/info", undefined, signal);
+  const { body } = await ask("v1/info", undefined, signal);
   const names = body.algorithms.filter((name) => name !== "auto" && name !== "index");
-  choice.append(...names.map((name) => new Option(name)));
+  choice.replaceChildren(choice.options[0], ...names.map((name) => new Option(name)));
+  showRules();
 }
 
-/** @param {string} algorithm @returns {HTMLTableRowElement} */
-function rowFor(algorithm) {
-  const onclick = () => {
-    choice.value = algorithm;
-    announce("question");
-  };
-  const button = element("button", { type: "button", title: "Show its route", onclick }, algorithm);
-  return element("tr", {}, element("th", { scope: "row" }, button));
+function markPicked() {
+  for (const button of rows.querySelectorAll("button")) {
+    button.setAttribute("aria-pressed", String(button.value === (state.scene.rules.algorithm ?? "")));
+  }
+}
+
+/**
+ * A second click takes the pick back.
+ * @param {HTMLOptionElement} option
+ * @returns {HTMLElement}
+ */
+function pickButton({ value, text }) {
+  const onclick = () => commit(withRules(state.scene, { algorithm: state.scene.rules.algorithm === value ? "" : value }));
+  return element("button", { type: "button", title: "Show its route", value, onclick }, text);
 }
 
 /** @param {Problem} problem @returns {HTMLElement} */
-function excuse({ code, title, message }) {
-  const summary = code === "deadline_exceeded" ? "Out of time" : title;
-  return element("td", { colSpan: 3 }, element("details", {}, element("summary", {}, summary), message));
+function excuse(problem) {
+  const { title = "", text } = describeError(problem);
+  const summary = problem.code === "unsupported_combination" ? "Not for this maze" : title;
+  return element("td", { colSpan: 3 }, element("details", {}, element("summary", {}, summary), text));
 }
 
 /**
@@ -64,31 +81,36 @@ function drawBars(times) {
 
 /**
  * A quick run is repeated, since one alone mostly times cold caches.
- * @param {string} algorithm
+ * @param {Scene} scene
  * @param {AbortSignal} signal
  * @returns {Promise<Answer<Solution>>}
  */
-async function bestRun(algorithm, signal) {
-  const request = { ...solveRequest(algorithm), timeout_ms: TIMEOUT_MS };
+async function bestRun(scene, signal) {
+  const { path, body } = requestOf(scene);
   const until = performance.now() + REPEAT_WITHIN_MS;
   /** @type {Answer<Solution>[]} */
   const runs = [];
-  do runs.push(await call("v1/solve", request, signal));
+  do runs.push(await ask(path, { ...body, output: [], timeout_ms: TIMEOUT_MS }, signal));
   while (runs.length < MOST_RUNS && performance.now() < until);
   return runs.sort((a, b) => a.solveMs - b.solveMs)[0];
 }
 
 /**
  * One at a time, so that none is slowed by another.
+ * @param {Scene} scene
  * @param {AbortSignal} signal
  */
-async function compare(signal) {
+async function compare(scene, signal) {
+  if (choice.length === 1) await listAlgorithms(signal);
   /** @type {Map<HTMLElement, number>} */
   const times = new Map();
-  for (const { value: algorithm } of choice.options) {
-    const row = rowFor(algorithm);
+  for (const option of [...choice.options]) {
+    const name = element("th", { scope: "row" }, option.text);
+    const row = element("tr", {}, name);
     try {
-      const { body, solveMs } = await bestRun(algorithm, signal);
+      const { body, solveMs } = await bestRun(withRules(scene, { algorithm: option.value }), signal);
+      name.replaceChildren(pickButton(option));
+      if (body.reachable && !body.optimal) name.append(element("small", { title: "It may not be the cheapest" }, "inexact"));
       const figures = body.reachable ? [body.length, body.cost].map(formatNumber) : ["no path", "–"];
       const time = element("td", { className: "time" }, formatTime(solveMs));
       row.append(...figures.map((figure) => element("td", {}, figure)), time);
@@ -98,27 +120,35 @@ async function compare(signal) {
       row.append(excuse(error));
     }
     rows.append(row);
+    markPicked();
   }
-  note.textContent = `Times are the server's, best of up to ${MOST_RUNS} runs.`;
-  note.scrollIntoView({ block: "nearest" });
+  finish(`Times are the server's, best of up to ${MOST_RUNS} runs.`);
+  byId("comparison-note", HTMLElement).scrollIntoView({ block: "nearest" });
+}
+
+function showProgress() {
+  const waitingFor = state.outage.endsWith("key") ? "the API key" : "the server";
+  if (running) setText("comparison-note", state.outage ? `Waiting for ${waitingFor}.` : "Running…");
 }
 
 export function startComparison() {
+  listing.run(listAlgorithms);
   onClick("compare", () => {
-    compared = question();
-    table.hidden = false;
+    const scene = question();
+    [compared, running, table.hidden] = [scene, true, false];
     table.classList.remove("stale");
     rows.replaceChildren();
-    note.textContent = "Running…";
-    comparing.run(compare);
+    showProgress();
+    comparing.run((signal) => compare(scene, signal));
   });
-  on("question", () => {
-    // Asked until it is known, since the server may want a key first.
-    if (choice.length === 1) listing.run(listAlgorithms);
-    if (!compared || compared === question()) return;
-    compared = "";
+  on("status", showProgress);
+  on("scene", () => {
+    byId("compare", HTMLButtonElement).disabled = state.scene.agents.length > 0;
+    markPicked();
+    if (!compared || agree(compared, question(), ["rules", ...ALL_BUT_RULES])) return;
+    compared = null;
     comparing.abort();
     table.classList.add("stale");
-    note.textContent = "The question has changed. Compare again.";
+    finish("The question has changed. Compare again.");
   });
 }

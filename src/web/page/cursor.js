@@ -1,32 +1,52 @@
 // The cursor's frame and caption. They are not on the canvas, so that hovering redraws no maze.
 
-import { byId } from "./dom.js";
-import { WALL, costAt } from "./scene.js";
-import { on, state } from "./state.js";
-import { formatNumber } from "./text.js";
+import { byId, setText } from "./dom.js";
+import { writeCell } from "./points.js";
+import { WALL, costAt, sameCell } from "./scene.js";
+import { SIDES, hasFence, laneAt } from "./sides.js";
+import { on, state, update } from "./state.js";
+import { formatList, formatNumber } from "./text.js";
 import { centreOf, view } from "./viewport.js";
 
 /** @import { Cell } from "./scene.js" */
 
+const SIDE_NAMES = ["right", "down", "left", "up"];
+
 const frame = byId("cursor", HTMLElement);
-const caption = byId("position", HTMLElement);
+
+/**
+ * The loose end of a sketch follows.
+ * @param {Cell | null} cursor
+ */
+export function moveCursor(cursor) {
+  const { sketch } = state;
+  update({ cursor }, "cursor");
+  if (sketch && cursor && !sameCell(sketch.to, cursor)) update({ sketch: { ...sketch, to: cursor } }, "picture");
+}
 
 /** @param {Cell} cell @returns {string} */
-function describe([row, col]) {
-  const cost = costAt(state.scene, [row, col]);
-  const facts = [`row ${row}, col ${col}`, cost === WALL ? "wall" : `cost ${formatNumber(cost)}`];
-  const distance = state.field?.costs[row][col] ?? null;
-  if (distance !== null) facts.push(`${formatNumber(distance)} from the start`);
-  return facts.join(" · ");
+function describe(cell) {
+  const [{ shown, field }, [row, col]] = [state, cell];
+  const [cost, lane, distance] = [costAt(shown, cell), laneAt(shown, cell), field?.costs[row]?.[col]];
+  const [x, y] = writeCell(shown, cell).map(formatNumber);
+  const fenced = SIDES.filter((side) => hasFence(shown, cell, side)).map((side) => SIDE_NAMES[side]);
+  const facts = [
+    shown.rules.coordinates ? `x ${x}, y ${y}` : `row ${row}, col ${col}`,
+    cost === WALL ? "wall" : `cost ${formatNumber(cost)}`,
+    fenced.length > 0 && `fenced ${formatList(fenced)}`,
+    lane !== undefined && `one-way ${SIDE_NAMES[lane]}`,
+    typeof distance === "number" && `${formatNumber(distance)} from the start`,
+  ];
+  return facts.filter(Boolean).join(" · ");
 }
 
 function showCursor() {
   const { cursor } = state;
-  const text = cursor ? describe(cursor) : "";
-  if (caption.textContent !== text) caption.textContent = text; // or a screen reader repeats it
+  setText("position", cursor ? describe(cursor) : "");
   frame.hidden = !cursor;
   if (!cursor) return;
   const [left, top] = centreOf(cursor);
+  frame.classList.toggle("round", Boolean(state.shown.rules.hex));
   Object.assign(frame.style, { left: `${left}px`, top: `${top}px`, width: `${view.scale}px` });
 }
 

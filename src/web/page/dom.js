@@ -46,3 +46,23 @@ export function oncePerFrame(action) {
     });
   };
 }
+
+/** @param {number} milliseconds @returns {Promise<void>} */
+export function sleep(milliseconds) {
+  return new Promise((wake) => setTimeout(wake, milliseconds));
+}
+
+/** @param {HTMLElement} parent @returns {(HTMLInputElement | HTMLSelectElement)[]} */
+export function controlsIn(parent) {
+  return [.../** @type {NodeListOf<HTMLInputElement>} */ (parent.querySelectorAll("input[name], select[name]"))];
+}
+
+/**
+ * Leaves text that is already right alone, since a screen reader would repeat it.
+ * @param {string} id
+ * @param {string} text
+ */
+export function setText(id, text) {
+  const found = byId(id, HTMLElement);
+  if (found.textContent !== text) found.textContent = text;
+}

@@ -1,114 +1,92 @@
-// Draws the board: the cells, then the route and the markers.
+// Draws the board: the cells and their world, then the route and the markers.
 
 import { oncePerFrame } from "./dom.js";
 import { drawCells } from "./draw_cells.js";
-import { rules } from "./request.js";
-import { on, state } from "./state.js";
+import { drawLinks, drawSides } from "./draw_world.js";
+import { markersOf } from "./markers.js";
+import { bows, circle, colour, fill, freshPen, lineOf, square, stroke, write } from "./pen.js";
+import { sameCell } from "./scene.js";
+import { on, state, update } from "./state.js";
 import { canvas, centreOf, markerRadius, view } from "./viewport.js";
 
-/** @import { Cell } from "./scene.js" */
+/** @import { Point } from "./geometry.js" */
+/** @import { Marker } from "./markers.js" */
+/** @import { Pen } from "./pen.js" */
 
-const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-const styles = getComputedStyle(canvas);
-
-/** @param {string} name @returns {string} */
-function colour(name) {
-  return styles.getPropertyValue(`--${name}`).trim();
+/**
+ * A route that only gets close is dashed.
+ * @param {Pen} pen
+ */
+function drawRoute(pen) {
+  const { onGrid, anyAngle, body } = state.outcome?.route ?? {};
+  if (!onGrid) return;
+  const width = Math.max(2.5, view.scale * 0.27);
+  const line = lineOf(anyAngle ?? onGrid);
+  if (anyAngle) stroke(pen, lineOf(onGrid), colour("muted"), 1.5, [1, 4]);
+  if (view.scale > 3) stroke(pen, line, colour("floor"), width * 1.5);
+  stroke(pen, line, colour("route"), width, body?.reachable ? [] : [width, 2 * width]);
+  stroke(pen, bows(onGrid.jumps.filter(({ over }) => !over)), colour("route"), Math.max(2.5, width / 2));
 }
 
 /**
- * @param {Path2D} path
- * @param {string} colourName
- * @param {number} width
- * @param {number[]} dashes
+ * The room that a large agent or a robot takes.
+ * @param {Pen} pen @param {Marker} marker
  */
-function stroke(path, colourName, width, dashes = []) {
-  Object.assign(pen, { strokeStyle: colour(colourName), lineWidth: width, lineCap: "round", lineJoin: "round" });
-  pen.setLineDash(dashes);
-  pen.stroke(path);
-}
-
-/** @param {Cell[]} cells @returns {Path2D} */
-function lineThrough(cells) {
-  const path = new Path2D();
-  for (const cell of cells) path.lineTo(...centreOf(cell));
-  return path;
-}
-
-/**
- * The square of `size` cells whose top left is `cell`.
- * @param {Cell} cell
- * @param {number} size
- * @returns {Path2D}
- */
-function squareAt([row, col], size) {
-  const path = new Path2D();
-  path.roundRect(...centreOf([row - 0.5, col - 0.5]), size * view.scale, size * view.scale, view.scale / 6);
-  return path;
-}
-
-/** A route that only gets close is dashed. */
-function drawRoute() {
-  const { solution } = state;
-  const route = solution?.reachable ? solution : solution?.closest;
-  if (!route) return;
-  const width = Math.max(2, view.scale * 0.27);
-  const line = lineThrough(route.smooth ?? route.corners);
-  if (route.smooth) stroke(lineThrough(route.corners), "muted", 1.5, [1, 4]);
-  if (view.scale > 3) stroke(line, "floor", width * 1.5);
-  stroke(line, "route", width, solution?.reachable ? [] : [width, 2 * width]);
+function drawFootprint(pen, { kind, cell }) {
+  const { rules, frame } = state.shown;
+  const size = Number(rules.agent_size ?? 1);
+  const radius = Number(rules.radius ?? 0) / (rules.coordinates && frame ? frame.resolution : 1);
+  const middle = centreOf([cell[0] + (size - 1) / 2, cell[1] + (size - 1) / 2]);
+  if (size > 1) stroke(pen, square(middle, (size * view.scale) / 2), colour(kind), 2, [4, 4]);
+  if (radius > 0) stroke(pen, circle(centreOf(cell), radius * view.scale), colour(kind), 2, [4, 4]);
 }
 
 /**
  * Each kind has a shape of its own, as on its button.
- * @param {Cell} cell
- * @param {"source" | "destination" | "stop"} kind
- * @param {string} label
+ * @param {Pen} pen @param {Marker["kind"]} kind @param {string} label @param {Point} centre @param {number} radius
  */
-function drawMarker(cell, kind, label) {
-  const agentSize = rules().agent_size ?? 1;
-  if (agentSize > 1) stroke(squareAt(cell, agentSize), kind, 2, [4, 4]);
-
-  const radius = markerRadius();
-  const half = radius * { source: 1, destination: 0.94, stop: 0.88 }[kind];
-  const shape = new Path2D();
-  shape.roundRect(-half, -half, 2 * half, 2 * half, kind === "source" ? half : half * 0.35);
+function drawMarker(pen, kind, label, centre, radius) {
+  const shape = kind === "source" ? circle([0, 0], radius) : square([0, 0], radius * (kind === "stop" ? 0.88 : 0.94));
   pen.save();
-  pen.translate(...centreOf(cell));
-  const turn = kind === "stop" ? Math.PI / 4 : 0;
-  pen.rotate(turn);
-  Object.assign(pen, { strokeStyle: "#fff", lineWidth: 3.5, fillStyle: colour(kind) });
-  pen.setLineDash([]);
-  pen.stroke(shape);
-  pen.fill(shape);
-  pen.rotate(-turn);
-  const font = `700 ${radius * (label.length > 1 ? 0.9 : 1.15)}px ${styles.fontFamily}`;
-  Object.assign(pen, { fillStyle: "#fff", font, textAlign: "center", textBaseline: "middle" });
-  pen.fillText(label, 0, radius * 0.07);
+  pen.translate(...centre);
+  if (kind === "stop") pen.rotate(Math.PI / 4);
+  stroke(pen, shape, "#fff", 3.5);
+  fill(pen, shape, colour(kind));
   pen.restore();
+  write(pen, label, centre, radius * (label.length > 1 ? 0.9 : 1.15), "#fff");
 }
 
-/** Stops are numbered in the order they are passed. */
-function drawMarkers() {
-  const { scene, solution } = state;
-  const order = solution?.reachable && solution.order?.length === scene.stops.length ? solution.order : null;
-  scene.stops.forEach((stop, i) => drawMarker(stop, "stop", String((order?.indexOf(i) ?? i) + 1)));
-  drawMarker(scene.destination, "destination", "E");
-  drawMarker(scene.source, "source", "S");
+/**
+ * Stops are numbered in the order they are passed. Markers that share a cell fan out.
+ * @param {Pen} pen
+ */
+function drawMarkers(pen) {
+  const answer = state.outcome?.route?.body;
+  const order = answer?.reachable && answer.order?.length === state.shown.stops.length ? answer.order : null;
+  const markers = markersOf(state.shown).reverse();
+  for (const marker of markers) {
+    const { kind, index, cell } = marker;
+    const pile = markers.filter((other) => sameCell(other.cell, cell));
+    const [radius, [x, y]] = [markerRadius(), centreOf(cell)];
+    const shift = pile.length > 1 ? radius * (pile.indexOf(marker) / (pile.length - 1) - 0.5) * 1.1 : 0;
+    const label = { source: "S", destination: "E", stop: String((order?.indexOf(index) ?? index) + 1) }[kind];
+    drawFootprint(pen, marker);
+    drawMarker(pen, kind, label, [x + shift, y - shift], pile.length > 1 ? radius * 0.75 : radius);
+  }
 }
 
+/** While a file is on its way, the maze on show is not the one that was asked for, and has no route. */
 function draw() {
-  // Setting the size also clears the canvas and resets the pen.
-  canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);
-  canvas.height = Math.round(canvas.clientHeight * devicePixelRatio);
-  pen.scale(devicePixelRatio, devicePixelRatio);
-  drawCells(pen, colour);
-  drawRoute();
-  drawMarkers();
+  const pen = freshPen(canvas);
+  canvas.parentElement?.classList.toggle("waiting", Boolean(state.opening));
+  drawCells(pen);
+  drawSides(pen);
+  if (!state.opening) drawRoute(pen);
+  drawLinks(pen);
+  if (state.shown.agents.length === 0) drawMarkers(pen);
 }
 
 export function startDrawing() {
-  const redraw = oncePerFrame(draw);
-  on("picture", redraw);
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
+  on("picture", oncePerFrame(draw));
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => update({}, "picture"));
 }

@@ -1,20 +1,26 @@
 // Draws the cells. A bitmap with a pixel per cell makes any size of maze quick to draw; when cells
 // are large, the few in view get rounded walls, and textures that tell terrain apart without colour.
 
-import { FLOOR, MUD, WALL, WATER, contains, costAt, nearestInside, terrainOf } from "./scene.js";
+import { cellUnder, extentOf, hexagonCorners, middleOf } from "./geometry.js";
+import { colour, write } from "./pen.js";
+import { FLOOR, MUD, WALL, WATER, contains, costAt, indexOf, nearestInside, terrainOf } from "./scene.js";
 import { state } from "./state.js";
-import { canvas, cellAt, view } from "./viewport.js";
+import { formatNumber } from "./text.js";
+import { canvas, centreOf, inMaze, view } from "./viewport.js";
 
+/** @import { Point } from "./geometry.js" */
 /** @import { Cell } from "./scene.js" */
 /** @import { Field } from "./state.js" */
-/** @typedef {(name: string) => string} Palette  gives the colour of a CSS variable */
 
+/** Sizes of a cell, in pixels. */
 const DETAILED_FROM = 9;
+const NUMBERED_FROM = 34;
 const SHADES = 256;
 
 const bitmap = document.createElement("canvas");
 /** @type {unknown[]} */
 let bitmapMadeFrom = [];
+let bitmapPixels = new Uint32Array();
 
 /** @param {string} hex @returns {number[]} */
 function channelsOf(hex) {
@@ -28,10 +34,9 @@ function pixelOf(channels) {
 
 /**
  * The pixels from near to far.
- * @param {Palette} colour
  * @returns {Uint32Array}
  */
-function fieldShades(colour) {
+function fieldShades() {
   const stops = ["near", "midway", "far"].map((name) => channelsOf(colour(name)));
   return Uint32Array.from({ length: SHADES }, (_, shade) => {
     const along = (shade / SHADES) * (stops.length - 1);
@@ -40,9 +45,9 @@ function fieldShades(colour) {
   });
 }
 
-/** @param {Uint32Array} pixels @param {Palette} colour */
-function paintTerrain(pixels, colour) {
-  const { costs } = state.scene;
+/** @param {Uint32Array} pixels */
+function paintTerrain(pixels) {
+  const { costs } = state.shown;
   const ofCost = (/** @type {number} */ cost) => pixelOf(channelsOf(colour(terrainOf(cost))));
   const [floor, wall, mud, water] = [FLOOR, WALL, MUD, WATER].map(ofCost);
   for (let i = 0; i < costs.length; i++) {
@@ -53,10 +58,10 @@ function paintTerrain(pixels, colour) {
   }
 }
 
-/** @param {Uint32Array} pixels @param {Field} field @param {Palette} colour */
-function paintField(pixels, field, colour) {
-  const { costs } = state.scene;
-  const shades = fieldShades(colour);
+/** @param {Uint32Array} pixels @param {Field} field */
+function paintField(pixels, field) {
+  const { costs } = state.shown;
+  const shades = fieldShades();
   const shadesPerCost = (SHADES - 1) / (field.most || 1);
   let i = 0;
   for (const row of field.costs) {
@@ -72,7 +77,7 @@ function paintField(pixels, field, colour) {
  * @param {Uint32Array} pixels
  */
 function underlayWalls(pixels) {
-  const { costs, cols } = state.scene;
+  const { costs, cols } = state.shown;
   for (let i = 0; i < costs.length; i++) {
     if (costs[i] !== WALL) continue;
     const col = i % cols;
@@ -81,26 +86,28 @@ function underlayWalls(pixels) {
   }
 }
 
-/** @param {Palette} colour @param {boolean} detailed */
-function refreshBitmap(colour, detailed) {
-  const { scene, field, revision } = state;
-  const inputs = [revision, field, detailed, colour("floor")];
+/** @param {boolean} rounded */
+function refreshBitmap(rounded) {
+  const { shown: scene, field } = state;
+  const inputs = [scene.costs, field, rounded, colour("floor")];
   if (inputs.every((input, i) => input === bitmapMadeFrom[i])) return;
   bitmapMadeFrom = inputs;
 
   const image = new ImageData(scene.cols, scene.rows);
   const pixels = new Uint32Array(image.data.buffer);
-  paintTerrain(pixels, colour);
-  if (field) paintField(pixels, field, colour);
-  if (detailed) underlayWalls(pixels);
+  paintTerrain(pixels);
+  if (field) paintField(pixels, field);
+  if (rounded) underlayWalls(pixels);
+  bitmapPixels = pixels;
   Object.assign(bitmap, { width: scene.cols, height: scene.rows });
   bitmap.getContext("2d")?.putImageData(image, 0, 0);
 }
 
 /** @returns {Generator<Cell>} */
-function* cellsInView() {
-  const [top, left] = nearestInside(state.scene, cellAt([0, 0]));
-  const [bottom, right] = nearestInside(state.scene, cellAt([canvas.clientWidth, canvas.clientHeight]));
+export function* cellsInView() {
+  const cellAt = (/** @type {Point} */ point) => nearestInside(state.shown, cellUnder(state.shown, inMaze(point)));
+  const [top, left] = cellAt([-view.scale, -view.scale]);
+  const [bottom, right] = cellAt([canvas.clientWidth + view.scale, canvas.clientHeight + view.scale]);
   for (let row = top; row <= bottom; row++) {
     for (let col = left; col <= right; col++) yield [row, col];
   }
@@ -112,58 +119,101 @@ function* cellsInView() {
  * @param {Cell} cell
  */
 function addWall(path, [row, col]) {
-  const isWall = (/** @type {Cell} */ cell) => !contains(state.scene, cell) || costAt(state.scene, cell) === WALL;
+  const isWall = (/** @type {Cell} */ cell) => !contains(state.shown, cell) || costAt(state.shown, cell) === WALL;
   const sides = [isWall([row, col - 1]), isWall([row - 1, col]), isWall([row, col + 1]), isWall([row + 1, col])];
   path.roundRect(col, row, 1, 1, sides.map((side, i) => (side || sides[(i + 1) % 4] ? 0 : 0.3)));
 }
 
-/** @param {Path2D} path @param {Cell} cell */
-function addSpecks(path, [row, col]) {
-  for (const [x, y] of [[0.28, 0.3], [0.68, 0.42], [0.4, 0.72]]) {
-    path.moveTo(col + x, row + y);
-    path.lineTo(col + x + 0.04, row + y);
+/** @param {Path2D} path @param {Point} middle */
+function addSpecks(path, [x, y]) {
+  for (const [across, down] of [[-0.22, -0.2], [0.18, -0.08], [-0.1, 0.22]]) {
+    path.moveTo(x + across, y + down);
+    path.lineTo(x + across + 0.04, y + down);
   }
 }
 
-/** @param {Path2D} path @param {Cell} cell */
-function addWave(path, [row, col]) {
-  path.moveTo(col + 0.22, row + 0.5);
-  path.bezierCurveTo(col + 0.45, row + 0.2, col + 0.55, row + 0.8, col + 0.78, row + 0.5);
+/** @param {Path2D} path @param {Point} middle */
+function addWave(path, [x, y]) {
+  path.moveTo(x - 0.28, y);
+  path.bezierCurveTo(x - 0.05, y - 0.3, x + 0.05, y + 0.3, x + 0.28, y);
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {Palette} colour */
-function drawDetail(pen, colour) {
-  const [grid, textures, walls] = [new Path2D(), new Path2D(), new Path2D()];
+/** @param {CanvasRenderingContext2D} pen */
+function drawTextures(pen) {
+  const textures = new Path2D();
   for (const cell of cellsInView()) {
-    const terrain = terrainOf(costAt(state.scene, cell));
-    if (terrain === "wall") addWall(walls, cell);
-    else grid.rect(cell[1], cell[0], 1, 1);
-    if (terrain === "mud") addSpecks(textures, cell);
-    if (terrain === "water") addWave(textures, cell);
+    const terrain = terrainOf(costAt(state.shown, cell));
+    if (terrain === "mud") addSpecks(textures, middleOf(state.shown, cell));
+    if (terrain === "water") addWave(textures, middleOf(state.shown, cell));
   }
-  Object.assign(pen, { strokeStyle: colour("ink"), globalAlpha: 0.04, lineWidth: 1 / view.scale });
-  pen.stroke(grid);
-  Object.assign(pen, { globalAlpha: 0.32, lineWidth: 0.07, lineCap: "round" });
+  Object.assign(pen, { strokeStyle: colour("ink"), globalAlpha: 0.32, lineWidth: 0.07, lineCap: "round" });
   pen.stroke(textures);
-  Object.assign(pen, { fillStyle: colour("wall"), globalAlpha: 1 });
-  pen.fill(walls);
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {Palette} colour */
-export function drawCells(pen, colour) {
-  const { rows, cols } = state.scene;
-  const detailed = view.scale >= DETAILED_FROM;
-  refreshBitmap(colour, detailed);
-
-  pen.save();
-  pen.transform(view.scale, 0, 0, view.scale, view.left, view.top);
+/** @param {CanvasRenderingContext2D} pen @param {boolean} detailed */
+function drawSquares(pen, detailed) {
+  const [width, height] = extentOf(state.shown);
   const outline = new Path2D();
-  outline.roundRect(0, 0, cols, rows, detailed ? 0.3 : 0);
+  outline.roundRect(0, 0, width, height, detailed ? 0.3 : 0);
   Object.assign(pen, { strokeStyle: colour("line"), lineWidth: 2 / view.scale });
   pen.stroke(outline);
   pen.clip(outline);
   Object.assign(pen, { imageSmoothingEnabled: view.scale * devicePixelRatio < 2, imageSmoothingQuality: "medium" });
-  pen.drawImage(bitmap, 0, 0);
-  if (detailed) drawDetail(pen, colour);
+  pen.drawImage(bitmap, 0, 0, width, height);
+  if (!detailed) return;
+
+  const [grid, walls] = [new Path2D(), new Path2D()];
+  for (const cell of cellsInView()) {
+    if (costAt(state.shown, cell) === WALL) addWall(walls, cell);
+    else grid.rect(cell[1], cell[0], 1, 1);
+  }
+  Object.assign(pen, { strokeStyle: colour("ink"), globalAlpha: 0.04, lineWidth: 1 / view.scale });
+  pen.stroke(grid);
+  Object.assign(pen, { fillStyle: colour("wall"), globalAlpha: 1 });
+  pen.fill(walls);
+}
+
+/**
+ * They take their colours from the bitmap, and stand a little apart.
+ * @param {CanvasRenderingContext2D} pen
+ */
+function drawHexagons(pen) {
+  const corners = hexagonCorners(state.shown);
+  /** @type {Map<number, Path2D>} */
+  const paths = new Map();
+  for (const cell of cellsInView()) {
+    const pixel = bitmapPixels[indexOf(state.shown, cell)];
+    const path = paths.get(pixel) ?? new Path2D();
+    paths.set(pixel, path);
+    const [x, y] = middleOf(state.shown, cell);
+    path.moveTo(x + corners[5][0], y + corners[5][1]);
+    for (const [across, down] of corners) path.lineTo(x + across, y + down);
+  }
+  Object.assign(pen, { strokeStyle: colour("line"), lineWidth: Math.min(0.04, 1 / view.scale) });
+  paths.forEach((path, pixel) => {
+    pen.fillStyle = `rgb(${new Uint8Array(Uint32Array.of(pixel).buffer).slice(0, 3)})`;
+    pen.fill(path);
+    pen.stroke(path);
+  });
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {Field} field */
+function drawDistances(pen, field) {
+  for (const cell of cellsInView()) {
+    const distance = field.costs[cell[0]][cell[1]];
+    if (distance !== null) write(pen, formatNumber(distance), centreOf(cell), view.scale * 0.28, colour("ink"), 400);
+  }
+}
+
+/** @param {CanvasRenderingContext2D} pen */
+export function drawCells(pen) {
+  const [detailed, hex] = [view.scale >= DETAILED_FROM, Boolean(state.shown.rules.hex)];
+  refreshBitmap(detailed && !hex);
+  pen.save();
+  pen.transform(view.scale, 0, 0, view.scale, view.left, view.top);
+  if (detailed && hex) drawHexagons(pen);
+  else drawSquares(pen, detailed);
+  if (detailed) drawTextures(pen);
   pen.restore();
+  if (state.field && view.scale >= NUMBERED_FROM) drawDistances(pen, state.field);
 }

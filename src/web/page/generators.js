@@ -1,13 +1,14 @@
 // Mazes to start from. Rows and columns are odd, and the start can always reach the end.
 
 import { FLOOR, MUD, WALL, WATER, contains, costAt, filledScene, setCost } from "./scene.js";
+import { DOWN, LEFT, RIGHT, SIDES, UP, addFence, addLane, step } from "./sides.js";
 
 /** @import { Cell, Scene } from "./scene.js" */
 /** @typedef {() => number} Random  from 0 up to 1 */
 /** @typedef {(scene: Scene, random: Random) => void} Carver  is given a scene of solid wall */
 
-/** @type {Cell[]} */
-const SIDES = [[0, 1], [1, 0], [0, -1], [-1, 0]];
+/** Any more rooms on a side, and their fences would pass the server's limit on a list. */
+const MOST_ROOMS = 150;
 
 /**
  * Park and Miller's generator, for a maze that is the same every time.
@@ -21,11 +22,6 @@ export function seededRandom(seed) {
 /** @template T @param {T[]} items @param {Random} random @returns {T} */
 function pick(items, random) {
   return items[Math.floor(random() * items.length)];
-}
-
-/** @param {Cell} cell @param {Cell} side @param {number} count @returns {Cell} */
-function step([row, col], [down, across], count) {
-  return [row + down * count, col + across * count];
 }
 
 /**
@@ -44,7 +40,7 @@ function fillInside(scene, costOf) {
  * @type {Carver}
  */
 function clearWay(scene, random) {
-  const [lastRow, lastCol] = scene.destination;
+  const [lastRow, lastCol] = scene.destinations[0];
   for (let [row, col] = scene.source; row <= lastRow && col <= lastCol; ) {
     if (costAt(scene, [row, col]) === WALL) setCost(scene, [row, col], FLOOR);
     if (random() * (lastRow - row + lastCol - col) < lastRow - row) row++;
@@ -145,6 +141,74 @@ function landscape(scene, random) {
   clearWay(scene, random);
 }
 
+/**
+ * A braided maze whose cells are rooms, and whose walls are fences.
+ * @type {Carver}
+ */
+function thinWalls(scene, random) {
+  const shrink = Math.min(1, MOST_ROOMS / Math.min(scene.rows, scene.cols));
+  const [rows, cols] = [scene.rows, scene.cols].map((size) => Math.floor(size * shrink));
+  const plan = generate("Braided maze", 2 * rows + 1, 2 * cols + 1, random);
+  Object.assign(scene, filledScene(rows, cols, FLOOR));
+  for (let row = 0; row < rows; row++) {
+    for (let col = 0; col < cols; col++) {
+      const walled = SIDES.filter((side) => costAt(plan, step([2 * row + 1, 2 * col + 1], side)) === WALL);
+      for (const side of walled) addFence(scene, [row, col], side);
+    }
+  }
+}
+
+/**
+ * Rows of shelves, with aisles that run one way and the other by turns, and open ground all round.
+ * @type {Carver}
+ */
+function warehouse(scene) {
+  const bays = Math.min(8, Math.ceil(scene.cols / 12));
+  const pitch = Math.floor((scene.cols - 5) / bays);
+  const inBay = (/** @type {number} */ col) => col >= 3 && col < 3 + bays * pitch && (col - 2) % pitch !== 0;
+  fillInside(scene, ([row, col]) => {
+    if (!inBay(col) || row < 2 || row > scene.rows - 3) return FLOOR;
+    if (row % 2 === 0) return WALL;
+    addLane(scene, [row, col], row % 4 === 1 ? RIGHT : LEFT);
+    return FLOOR;
+  });
+}
+
+/**
+ * Two mazes side by side, joined only by stairs.
+ * @type {Carver}
+ */
+function twoFloors(scene, random) {
+  const width = Math.floor(scene.cols / 2) | 1;
+  const floors = [0, scene.cols - width].map((left) => ({ left, plan: generate("Braided maze", scene.rows, width, random) }));
+  for (const { left, plan } of floors) {
+    for (let row = 0; row < scene.rows; row++) {
+      scene.costs.set(plan.costs.subarray(row * width, (row + 1) * width), row * scene.cols + left);
+    }
+  }
+  /** @type {Cell[]} */
+  const stairs = [[1, width - 2], [scene.rows - 2, 1]];
+  scene.links = stairs.map((from) => ({ from, to: step(from, RIGHT, floors[1].left) }));
+}
+
+/**
+ * Opens facing cells of the border, where the floor reaches both.
+ * @param {Scene} scene
+ * @param {string} wrap
+ */
+export function openWrappedEdges(scene, wrap) {
+  const sides = { horizontal: [RIGHT], vertical: [DOWN], both: [RIGHT, DOWN] }[wrap] ?? [];
+  for (const side of sides) {
+    const [along, across] = side === RIGHT ? [scene.rows, scene.cols] : [scene.cols, scene.rows];
+    for (let at = 3; at < along - 1; at += 2 * Math.ceil(along / 8)) {
+      const near = step([0, 0], side === RIGHT ? DOWN : RIGHT, at);
+      const far = step(near, side, across - 1);
+      const inner = [step(near, side), step(far, side === RIGHT ? LEFT : UP)];
+      if (inner.every((cell) => costAt(scene, cell) !== WALL)) [near, far].forEach((cell) => setCost(scene, cell, FLOOR));
+    }
+  }
+}
+
 /** @type {Record<string, Carver>} */
 const CARVERS = {
   "Braided maze": braided,
@@ -156,6 +220,9 @@ const CARVERS = {
     fillInside(scene, () => (random() < 0.28 ? WALL : FLOOR));
     clearWay(scene, random);
   },
+  "Thin walls": thinWalls,
+  Warehouse: warehouse,
+  "Two floors": twoFloors,
   Empty(scene) {
     scene.costs.fill(FLOOR);
   },
@@ -172,7 +239,7 @@ export const GENERATORS = Object.keys(CARVERS);
  */
 export function generate(kind, rows, cols, random) {
   /** @type {Scene} */
-  const scene = { ...filledScene(rows, cols, WALL), source: [1, 1], destination: [rows - 2, cols - 2] };
+  const scene = { ...filledScene(rows, cols, WALL), source: [1, 1], destinations: [[rows - 2, cols - 2]] };
   CARVERS[kind](scene, random);
   return scene;
 }

@@ -2,7 +2,7 @@
 
 import { setApiKey } from "./api.js";
 import { byId, onClick } from "./dom.js";
-import { announce } from "./state.js";
+import { on, state, update } from "./state.js";
 
 const STORED_AS = "mazed-api-key";
 const form = byId("key-form", HTMLFormElement);
@@ -20,10 +20,11 @@ function storage() {
   }
 }
 
-export function askForKey() {
-  if (!form.hidden) return;
+/** What is there is selected, so that typing replaces it. */
+function askForKey() {
   form.hidden = false;
   input.focus();
+  input.select();
 }
 
 export function startKeyForm() {
@@ -36,6 +37,12 @@ export function startKeyForm() {
     storage()?.setItem(STORED_AS, key);
     setApiKey(key);
     form.hidden = true;
-    announce("question");
+    update({ outage: "" }, "status", "key");
+  });
+  let wanted = false;
+  on("status", () => {
+    const before = wanted;
+    wanted = state.outage === "key" || state.outage === "wrong_key";
+    if (wanted && !before) askForKey();
   });
 }

@@ -1,15 +1,20 @@
 // The keyboard on the board.
 
-import { markersOf, nearestInside, sameCell } from "./scene.js";
-import { moveCursor, state, undo } from "./state.js";
-import { beginStroke, toolButtons } from "./tools.js";
+import { moveCursor } from "./cursor.js";
+import { nearestInside } from "./scene.js";
+import { redo, state, undo } from "./state.js";
+import { abandonStroke, tap } from "./stroke.js";
+import { pickTool, toolButtons } from "./toolbar.js";
 import { ZOOM_STEP, bringIntoView, canvas, fit, zoomBy } from "./viewport.js";
 
 /** @import { Cell } from "./scene.js" */
 
+/** In the order of the tools. */
+const TOOL_KEYS = "12345678fola";
+
 /** @returns {Cell} */
 function cursor() {
-  return state.cursor ?? [...state.scene.source];
+  return state.cursor ?? state.scene.source;
 }
 
 /** @param {number} down @param {number} across */
@@ -19,30 +24,27 @@ function stepCursor(down, across) {
   bringIntoView(cursor());
 }
 
-function useTool() {
-  const marker = markersOf(state.scene).find((cell) => sameCell(cell, cursor()));
-  beginStroke(cursor(), marker)?.finish?.();
-}
-
 /** @type {Record<string, (stride: number) => void>} */
 const ACTIONS = {
   ArrowUp: (stride) => stepCursor(-stride, 0),
   ArrowDown: (stride) => stepCursor(stride, 0),
   ArrowLeft: (stride) => stepCursor(0, -stride),
   ArrowRight: (stride) => stepCursor(0, stride),
-  " ": useTool,
-  Enter: useTool,
+  " ": () => tap({ cell: cursor() }),
+  Enter: () => tap({ cell: cursor() }),
+  Escape: abandonStroke,
   "+": () => zoomBy(ZOOM_STEP),
   "=": () => zoomBy(ZOOM_STEP),
   "-": () => zoomBy(1 / ZOOM_STEP),
   0: fit,
-  ...Object.fromEntries(toolButtons.map((button, i) => [i + 1, () => (button.checked = true)])),
+  ...Object.fromEntries(toolButtons.map((button, i) => [TOOL_KEYS[i], () => pickTool(button)])),
 };
 
-/** @param {KeyboardEvent} event @returns {boolean} */
-function isUndo({ key, ctrlKey, metaKey, target }) {
-  const typing = target instanceof HTMLInputElement && !["radio", "checkbox"].includes(target.type);
-  return key === "z" && (ctrlKey || metaKey) && !typing;
+/** @param {KeyboardEvent} event @returns {(() => void) | undefined} */
+function historyAction({ key, ctrlKey, metaKey, shiftKey, target }) {
+  const typing = target instanceof HTMLInputElement && !["radio", "checkbox", "range"].includes(target.type);
+  if (typing || !(ctrlKey || metaKey)) return undefined;
+  return { z: shiftKey ? redo : undo, y: redo }[key.toLowerCase()];
 }
 
 export function startKeyboard() {
@@ -54,8 +56,8 @@ export function startKeyboard() {
     ACTIONS[event.key](event.shiftKey ? 10 : 1);
   });
   document.addEventListener("keydown", (event) => {
-    if (!isUndo(event)) return;
-    event.preventDefault();
-    undo();
+    const action = historyAction(event);
+    if (action) event.preventDefault();
+    action?.();
   });
 }

@@ -1,80 +1,139 @@
-// Keeps the route and the distance field in step with the question.
+// Keeps the route, or the fleet's plans, and the distance field in step with the scene.
 
-import { Latest, call } from "./api.js";
-import { byId, oncePerFrame } from "./dom.js";
-import { mazeFields, option, rules, solveRequest } from "./request.js";
-import { announce, on, state } from "./state.js";
-import { showBusy, showError, showSolution } from "./status.js";
-import { formatNumber } from "./text.js";
+import { Latest, Problem } from "./api.js";
+import { ask } from "./connection.js";
+import { oncePerFrame } from "./dom.js";
+import { readCell } from "./points.js";
+import { fieldRequestOf, requestOf } from "./request.js";
+import { agree, withRules } from "./scene.js";
+import { BLANK, amend, commit, on, state, update } from "./state.js";
+import { traceMoves, traceWaypoints } from "./trace.js";
+import { describeError, inPageWords, nameInPage, sentencesOf } from "./wording.js";
 
-/** @import { Answer, Solution } from "./api.js" */
-/** @import { Field } from "./state.js" */
+/** @import { Answer, Fleet, Solution } from "./api.js" */
+/** @import { Scene } from "./scene.js" */
+/** @import { Field, Message, Outcome } from "./state.js" */
 
-/** What the field on show, or on its way, was asked with. Moving the end or a stop leaves it be. */
-let fieldQuestion = "";
+/** An answer outlives its question by this long, so that the picture does not flicker during an edit. */
+const GRACE_MS = 300;
+/** After this long, auto takes over from an algorithm that the user picked. */
+const PICKED_TIMEOUT_MS = 3000;
 
-/** @param {Solution | null} solution */
-function setSolution(solution) {
-  state.solution = solution;
-  announce("picture");
+/**
+ * Returns what to call when the question has changed.
+ * @template T
+ * @param {(scene: Scene, signal: AbortSignal) => Promise<T>} get
+ * @param {(answer: T | null) => void} show  is given null when the answer on show has gone stale
+ * @param {(error: unknown) => T} recover
+ * @returns {(stale: boolean) => void} `stale` takes the answer down at once
+ */
+function feed(get, show, recover) {
+  let timer = 0;
+  const deliver = (/** @type {T | null} */ answer) => {
+    clearTimeout(timer);
+    timer = 0;
+    show(answer);
+  };
+  const task = new Latest((error) => deliver(recover(error)));
+  const refresh = oncePerFrame(() =>
+    task.run(async (signal) => {
+      const answer = await get(state.shown, signal);
+      if (!signal.aborted) deliver(answer);
+    }),
+  );
+  return (stale) => {
+    task.abort();
+    if (stale) deliver(null);
+    timer ||= setTimeout(() => deliver(null), GRACE_MS);
+    refresh();
+  };
 }
 
-/** @param {Field | null} field */
-function setField(field) {
-  state.field = field;
-  byId("field-scale", HTMLElement).hidden = !field;
-  byId("field-most", HTMLElement).textContent = formatNumber(field?.most ?? 0);
-  announce("picture");
+/** @param {Scene} scene @param {Answer<Solution>} answer @returns {Outcome["route"]} */
+function traced(scene, answer) {
+  const route = answer.body.reachable ? answer.body : answer.body.closest;
+  if (!route) return answer;
+  const cell = (/** @type {number[]} */ point) => readCell(scene, point, String(scene.rules.coordinates));
+  const onGrid = traceMoves(scene, cell(answer.body.source), route);
+  return { ...answer, onGrid, anyAngle: route.smooth && traceWaypoints(route.smooth.map(cell), onGrid.jumps) };
 }
 
-const routeTask = new Latest((error) => {
-  setSolution(null);
-  showError(error);
-});
-
-const fieldTask = new Latest((error) => {
-  fieldQuestion = "";
-  setField(null);
-  showError(error);
-});
-
-/** @param {AbortSignal} signal */
-async function fetchRoute(signal) {
-  /** @type {Answer<Solution>} */
-  const answer = await call("v1/solve", solveRequest(), signal);
-  setSolution(answer.body);
-  showSolution(answer);
+/** @param {Problem} problem  of the picked algorithm */
+function fallBackToAuto(problem) {
+  const why =
+    problem.field === "algorithm"
+      ? sentencesOf(inPageWords(problem.message)).filter((sentence) => !sentence.startsWith("Use ")).join(" ")
+      : `The algorithm "${state.scene.rules.algorithm}" takes too long here.`;
+  const next = withRules(state.scene, { algorithm: "" });
+  const holds = (/** @type {Scene} */ scene) => agree(scene, next, ["rules", "cols", "upload"]);
+  update({ notice: { text: `${why} Back to auto.`, holds } });
+  amend(next);
 }
 
-/** @param {object} question @param {AbortSignal} signal */
-async function fetchField(question, signal) {
+/** @param {Scene} scene @param {AbortSignal} signal @returns {Promise<Outcome>} */
+async function solve(scene, signal) {
+  const { path, body } = requestOf(scene);
+  if (scene.agents.length > 0) return { scene, fleet: /** @type {Answer<Fleet>} */ (await ask(path, body, signal)) };
+  const picked = Boolean(scene.rules.algorithm);
+  try {
+    return { scene, route: traced(scene, await ask(picked ? `${path}?timeout_ms=${PICKED_TIMEOUT_MS}` : path, body, signal)) };
+  } catch (error) {
+    const itsFault = error instanceof Problem && (error.field === "algorithm" || error.code === "deadline_exceeded");
+    if (picked && itsFault) fallBackToAuto(error);
+    throw error;
+  }
+}
+
+/**
+ * With a button for each rule that the error is about.
+ * @param {unknown} error
+ * @returns {Message}
+ */
+function failureOf(error) {
+  const blames = (/** @type {string} */ name) =>
+    error instanceof Problem && (name.startsWith(error.field ?? " ") || error.message.includes(`\`${name}\``));
+  const actions = Object.keys(state.scene.rules)
+    .filter(blames)
+    .map((name) => ({ label: `Reset ${nameInPage(name)}`, run: () => commit(withRules(state.scene, { [name]: "" })) }));
+  return { ...describeError(error), actions };
+}
+
+/** @param {Scene} scene @param {AbortSignal} signal @returns {Promise<Field | null>} */
+async function measureField(scene, signal) {
+  if (!scene.rules.field) return null;
   /** @type {Answer<Pick<Field, "costs">>} */
-  const { body } = await call("v1/field", { ...question, ...mazeFields() }, signal);
+  const { body } = await ask("v1/field", fieldRequestOf(scene), signal);
   let most = 0;
   for (const row of body.costs) for (const cost of row) most = Math.max(most, cost ?? 0);
-  setField({ costs: body.costs, most });
-}
-
-function refreshField() {
-  const question = option("field") ? { sources: [state.scene.source], ...rules() } : null;
-  const asked = JSON.stringify([state.revision, question]);
-  if (asked === fieldQuestion) return;
-  fieldQuestion = asked;
-  fieldTask.run(async (signal) => (question ? fetchField(question, signal) : setField(null)));
+  return { costs: body.costs, most };
 }
 
 export function startLiveAnswers() {
-  const refresh = oncePerFrame(() => {
-    routeTask.run(fetchRoute);
-    refreshField();
-  });
-  let shown = state.scene;
-  on("question", () => {
-    // A late answer to an edit is still worth drawing, but not one about another maze.
-    if (shown !== state.scene) fieldTask.abort();
-    shown = state.scene;
-    routeTask.abort();
-    showBusy();
-    refresh();
+  const askOutcome = feed(
+    solve,
+    (outcome) => update({ outcome, solving: !outcome }, "status", "picture"),
+    (error) => ({ scene: state.shown, failure: failureOf(error) }),
+  );
+  const askField = feed(
+    measureField,
+    (field) => update({ field }, "status", "picture"),
+    (error) => {
+      // A fault that the route shares is told once, as the route's.
+      const asked = state.scene;
+      const holds = (/** @type {Scene} */ scene) => scene === asked && !state.outcome?.failure;
+      update({ notice: { title: "No distance field", text: describeError(error).text, holds } });
+      return null;
+    },
+  );
+  let before = BLANK;
+  on("scene", () => {
+    const now = state.shown;
+    const otherMaze = !agree(before, now, ["rows", "cols", "upload"]) || before.rules.hex !== now.rules.hex;
+    state.solving = true;
+    askOutcome(otherMaze || before.agents.length !== now.agents.length);
+    if (otherMaze || !agree(before, now, ["rules", "source", "links", "costs", "sides"])) {
+      askField(otherMaze || !now.rules.field);
+    }
+    before = now;
   });
 }

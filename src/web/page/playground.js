@@ -1,19 +1,24 @@
-// Starts the playground, and wires the controls that need no module of their own.
+// Starts the playground, and wires the controls that make a new maze.
 
 import { startComparison } from "./compare.js";
 import { startCursor } from "./cursor.js";
-import { byId, onClick } from "./dom.js";
+import { byId, onClick, setText } from "./dom.js";
 import { startDrawing } from "./draw.js";
 import { closeFile, startFiles } from "./files.js";
-import { GENERATORS, generate, seededRandom } from "./generators.js";
+import { startFleet } from "./fleet.js";
+import { GENERATORS, generate, openWrappedEdges, seededRandom } from "./generators.js";
+import { startKeeping } from "./keep.js";
 import { startKeyForm } from "./key.js";
 import { startKeyboard } from "./keyboard.js";
 import { startLiveAnswers } from "./live.js";
+import { withMoreAgents } from "./placement.js";
 import { startPointer } from "./pointer.js";
-import { optionsForm } from "./request.js";
+import { rulesForNextMaze, startRules } from "./rules.js";
 import { startSnippets } from "./snippets.js";
-import { announce, canUndo, checkpoint, on, showScene, state, undo } from "./state.js";
-import { ZOOM_STEP, canvas, fit, startViewport, zoomBy } from "./viewport.js";
+import { commit, on, state } from "./state.js";
+import { startStatus } from "./status.js";
+import { startToolbar } from "./toolbar.js";
+import { canvas, startViewport } from "./viewport.js";
 
 /** @import { Scene } from "./scene.js" */
 
@@ -34,38 +39,36 @@ function generateChosen(random) {
   return generate(generator.value, rows, cols, random);
 }
 
+/** The rules stay, and so does the size of a fleet. */
 function generateAnother() {
+  const { scene } = state;
+  const next = { ...generateChosen(Math.random), rules: rulesForNextMaze(scene) };
+  openWrappedEdges(next, String(next.rules.wrap));
   closeFile();
-  checkpoint();
-  showScene(generateChosen(Math.random));
+  commit(scene.agents.length > 0 ? withMoreAgents(next, scene.agents.length) : next);
 }
 
-function startControls() {
+function startGenerators() {
   generator.append(...GENERATORS.map((kind) => new Option(kind)));
   generator.addEventListener("change", generateAnother);
   size.addEventListener("change", generateAnother);
   onClick("generate", generateAnother);
-  onClick("undo", undo);
-  onClick("zoom-in", () => zoomBy(ZOOM_STEP));
-  onClick("zoom-out", () => zoomBy(1 / ZOOM_STEP));
-  onClick("zoom-fit", fit);
-  optionsForm.addEventListener("input", () => announce("question"));
-
-  on("question", () => {
-    byId("undo", HTMLButtonElement).disabled = !canUndo();
-    byId("dimensions", HTMLElement).textContent = `${state.scene.rows} × ${state.scene.cols}`;
-  });
+  on("scene", () => setText("dimensions", `${state.scene.rows} × ${state.scene.cols}`));
 }
 
 startKeyForm();
-startControls();
+startGenerators();
+startToolbar();
+startRules();
 startViewport();
 startDrawing();
+startFleet();
 startCursor();
-startPointer();
-startKeyboard();
-startFiles();
+startStatus();
 startLiveAnswers();
 startComparison();
 startSnippets();
-showScene(generateChosen(seededRandom(OPENING_SEED)));
+await startKeeping(() => generateChosen(seededRandom(OPENING_SEED)));
+startPointer();
+startKeyboard();
+startFiles();

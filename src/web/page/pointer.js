@@ -1,21 +1,29 @@
 // The mouse and fingers on the board. One uses the tool; two fingers, or another button, move the view.
 
-import { contains, markersOf } from "./scene.js";
-import { moveCursor, state, undo } from "./state.js";
-import { beginStroke, currentTool } from "./tools.js";
-import { canvas, cellAt, centreOf, markerRadius, panBy, zoomBy } from "./viewport.js";
+import { moveCursor } from "./cursor.js";
+import { between, cellUnder, distance } from "./geometry.js";
+import { markersOf } from "./markers.js";
+import { contains, sameCell } from "./scene.js";
+import { state } from "./state.js";
+import { holdStatusHeight } from "./status.js";
+import { abandonStroke, beginDrag, markerToCarry, tap } from "./stroke.js";
+import { currentTool } from "./toolbar.js";
+import { canvas, centreOf, inMaze, markerRadius, panBy, zoomBy } from "./viewport.js";
 
-/** @import { Cell } from "./scene.js" */
-/** @import { Stroke } from "./tools.js" */
-/** @import { Point } from "./viewport.js" */
+/** @import { Point } from "./geometry.js" */
+/** @import { Marker } from "./markers.js" */
+/** @import { Stroke } from "./stroke.js" */
+/** @import { Spot } from "./tools.js" */
 
-const FINGER_RADIUS = 18;
+/** In pixels: how far a press may stray and still be a tap, and how near a finger grabs a marker. */
+const MOUSE_SLOP = 4;
+const FINGER_SLOP = 8;
+const FINGER_REACH = 13;
 
-/**
- * Where each pointer that is down was last seen.
- * @type {Map<number, Point>}
- */
+/** Where each pointer that is down was last seen. @type {Map<number, Point>} */
 const pressed = new Map();
+/** A press that may yet be a tap or a drag. @type {{ at: Point, spot: Required<Spot>, marker?: Marker } | null} */
+let undecided = null;
 /** @type {Stroke | null} */
 let stroke = null;
 
@@ -25,58 +33,73 @@ function pointOf(event) {
   return [event.clientX - left, event.clientY - top];
 }
 
-/** @param {Point} a @param {Point} b @returns {number} */
-function distance(a, b) {
-  return Math.hypot(a[0] - b[0], a[1] - b[1]);
+/** @param {MouseEvent} event @returns {Required<Spot>} */
+function spotOf(event) {
+  const point = inMaze(pointOf(event));
+  return { point, cell: cellUnder(state.shown, point) };
 }
 
-/** @param {PointerEvent} event @returns {Cell | undefined} */
+/** @param {PointerEvent} event @returns {Marker | undefined} */
 function markerUnder(event) {
-  const reach = Math.max(markerRadius(), event.pointerType === "touch" ? FINGER_RADIUS : 0);
-  const away = (/** @type {Cell} */ marker) => distance(centreOf(marker), pointOf(event));
-  return markersOf(state.scene).filter((marker) => away(marker) <= reach).sort((a, b) => away(a) - away(b))[0];
+  const at = pointOf(event);
+  const reach = Math.max(markerRadius(), event.pointerType === "touch" ? FINGER_REACH : 0);
+  const away = (/** @type {Marker} */ { cell }) => distance(centreOf(cell), at);
+  const near = markersOf(state.scene).filter((marker) => away(marker) <= reach).sort((a, b) => away(a) - away(b));
+  return markerToCarry(near.filter(({ cell }) => sameCell(cell, near[0].cell)));
+}
+
+/** @param {PointerEvent} event */
+function point(event) {
+  const { cell } = spotOf(event);
+  moveCursor(contains(state.scene, cell) ? cell : null);
+  canvas.classList.toggle("grabbable", currentTool() === "pan" || markerUnder(event) !== undefined);
 }
 
 /** @param {PointerEvent} event */
 function press(event) {
   canvas.setPointerCapture(event.pointerId);
   pressed.set(event.pointerId, pointOf(event));
-  if (stroke) undo(); // it was only the first finger of a pinch
-  stroke = pressed.size === 1 && event.button === 0 ? beginStroke(cellAt(pointOf(event)), markerUnder(event)) : null;
-}
-
-/** @param {PointerEvent} event */
-function hover(event) {
-  const cell = cellAt(pointOf(event));
-  moveCursor(contains(state.scene, cell) ? cell : null);
-  canvas.classList.toggle("grabbable", currentTool() === "pan" || markerUnder(event) !== undefined);
+  holdStatusHeight(true);
+  if (stroke) abandonStroke(); // it was only the first finger of a pinch
+  stroke = null;
+  const usesTool = pressed.size === 1 && event.button === 0;
+  undecided = usesTool ? { at: pointOf(event), spot: spotOf(event), marker: markerUnder(event) } : null;
 }
 
 /** @param {PointerEvent} event */
 function move(event) {
-  if (event.pointerType !== "touch") hover(event);
+  const byFinger = event.pointerType === "touch";
+  if (!byFinger) point(event);
   const [from, to] = [pressed.get(event.pointerId), pointOf(event)];
   if (!from) return;
+  if (undecided) {
+    if (distance(undecided.at, to) <= (byFinger ? FINGER_SLOP : MOUSE_SLOP)) return;
+    stroke = beginDrag(undecided.spot, undecided.marker);
+    undecided = null;
+  }
   pressed.set(event.pointerId, to);
-  const other = [...pressed.values()].find((point) => point !== to);
-  if (stroke) stroke.moveTo(cellAt(to));
+  const other = [...pressed.values()].find((seen) => seen !== to);
+  if (stroke) stroke.moveTo(spotOf(event));
   else if (other) pinch(other, from, to);
   else panBy(to[0] - from[0], to[1] - from[1]);
 }
 
 /** @param {Point} still @param {Point} from @param {Point} to */
 function pinch(still, from, to) {
-  /** @type {Point} */
-  const between = [(still[0] + from[0]) / 2, (still[1] + from[1]) / 2];
-  zoomBy(distance(still, to) / Math.max(1, distance(still, from)), between);
+  zoomBy(distance(still, to) / Math.max(1, distance(still, from)), between(still, from, 0.5));
   panBy((to[0] - from[0]) / 2, (to[1] - from[1]) / 2);
 }
 
 /** @param {PointerEvent} event */
 function release(event) {
   pressed.delete(event.pointerId);
-  stroke?.finish?.();
-  stroke = null;
+  if (undecided && event.type === "pointerup") {
+    point(event); // a finger cannot hover, so its tap reads the cell
+    tap(undecided.spot);
+  }
+  stroke?.finish();
+  [stroke, undecided] = [null, null];
+  holdStatusHeight(false);
 }
 
 /** @param {WheelEvent} event */
@@ -91,7 +114,7 @@ export function startPointer() {
   canvas.addEventListener("pointermove", move);
   canvas.addEventListener("pointerup", release);
   canvas.addEventListener("pointercancel", release);
-  canvas.addEventListener("pointerleave", () => moveCursor(null));
+  canvas.addEventListener("pointerleave", ({ pointerType }) => pointerType === "touch" || moveCursor(null));
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   canvas.addEventListener("wheel", turnWheel, { passive: false });
 }

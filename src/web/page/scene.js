@@ -1,16 +1,27 @@
-// A maze and the markers on it.
+// A maze with its markers and rules. A scene is never changed: an edit makes another, which shares
+// the parts that stay. So undo is a list of scenes, and what is derived from a part is cached under it.
 
 /** @typedef {[row: number, col: number]} Cell */
+/** @typedef {{ from: Cell, to: Cell, cost?: number, one_way?: boolean }} Link */
+/** @typedef {{ source: Cell, destination: Cell }} Agent */
+/** @typedef {{ resolution: number, origin?: [x: number, y: number] }} Frame */
+/** @typedef {Record<string, string | number | boolean>} Rules  by their controls' names; none is at its default */
+/** @typedef {{ files: File[], options: Record<string, string> }} Upload  the first file is the map */
 
 /**
  * @typedef {object} Scene
  * @property {number} rows
  * @property {number} cols
  * @property {Float64Array} costs  of entering each cell, row by row
+ * @property {Uint16Array} sides  each cell's fences and one-way lanes; see sides.js
+ * @property {Link[]} links
  * @property {Cell} source
- * @property {Cell} destination
+ * @property {Cell[]} destinations
  * @property {Cell[]} stops
- * @property {string} [hint]  the server's advice, if the file that this came from looked misread
+ * @property {Agent[]} agents  if there are any, the question is about them and not about the ends
+ * @property {Rules} rules
+ * @property {Frame} [frame]
+ * @property {Upload} [upload]  what it was read from
  */
 
 export const WALL = 0;
@@ -20,8 +31,55 @@ export const WATER = 9;
 
 /** @param {number} rows @param {number} cols @param {number} cost @returns {Scene} */
 export function filledScene(rows, cols, cost) {
-  const costs = new Float64Array(rows * cols).fill(cost);
-  return { rows, cols, costs, source: [0, 0], destination: [rows - 1, cols - 1], stops: [] };
+  const [costs, sides] = [new Float64Array(rows * cols).fill(cost), new Uint16Array(rows * cols)];
+  const ends = { source: /** @type {Cell} */ ([0, 0]), destinations: [/** @type {Cell} */ ([rows - 1, cols - 1])] };
+  return { rows, cols, costs, sides, ...ends, links: [], stops: [], agents: [], rules: {} };
+}
+
+/**
+ * Whether two scenes agree in the parts that are named.
+ * @param {Scene} a
+ * @param {Scene} b
+ * @param {(keyof Scene)[]} parts
+ * @returns {boolean}
+ */
+export function agree(a, b, parts) {
+  return parts.every((part) => {
+    const [x, y] = [a[part], b[part]];
+    if (x === y || part === "upload") return x === y;
+    if (ArrayBuffer.isView(x) && ArrayBuffer.isView(y)) return x.length === y.length && x.every((item, i) => item === y[i]);
+    return JSON.stringify(x) === JSON.stringify(y);
+  });
+}
+
+/** @type {(keyof Scene)[]} */
+export const ALL_BUT_RULES = ["cols", "source", "destinations", "stops", "agents", "links", "upload", "costs", "sides"];
+
+/**
+ * Caches a function of one object for as long as that object lives.
+ * @template {object} Part
+ * @template Result
+ * @param {(part: Part, scene: Scene) => Result} derive  may use of the scene only its size
+ * @returns {(part: Part, scene: Scene) => Result}
+ */
+export function cached(derive) {
+  /** @type {WeakMap<Part, Result>} */
+  const results = new WeakMap();
+  return (part, scene) => {
+    if (!results.has(part)) results.set(part, derive(part, scene));
+    return /** @type {Result} */ (results.get(part));
+  };
+}
+
+/**
+ * An empty value takes a rule back to its default.
+ * @param {Scene} scene
+ * @param {Rules} changes
+ * @returns {Scene}
+ */
+export function withRules(scene, changes) {
+  const rules = Object.entries({ ...scene.rules, ...changes }).filter(([, value]) => value !== "" && value !== false);
+  return { ...scene, rules: Object.fromEntries(rules.sort()) };
 }
 
 /**
@@ -46,13 +104,34 @@ export function nearestInside(scene, [row, col]) {
 }
 
 /** @param {Scene} scene @param {Cell} cell @returns {number} */
-export function costAt(scene, [row, col]) {
-  return scene.costs[row * scene.cols + col];
+export function indexOf(scene, [row, col]) {
+  return row * scene.cols + col;
 }
 
-/** @param {Scene} scene @param {Cell} cell @param {number} cost */
-export function setCost(scene, [row, col], cost) {
-  scene.costs[row * scene.cols + col] = cost;
+/** @param {Scene} scene @param {number} index @returns {Cell} */
+export function cellOf(scene, index) {
+  return [Math.floor(index / scene.cols), index % scene.cols];
+}
+
+/** @param {Scene} scene @param {Cell} cell @returns {number} */
+export function costAt(scene, cell) {
+  return scene.costs[indexOf(scene, cell)];
+}
+
+/**
+ * Only for a scene that is still being built.
+ * @param {Scene} scene @param {Cell} cell @param {number} cost
+ */
+export function setCost(scene, cell, cost) {
+  scene.costs[indexOf(scene, cell)] = cost;
+}
+
+/** @param {Scene} scene @param {Cell[]} cells @param {number} cost @returns {Scene} */
+export function withCost(scene, cells, cost) {
+  if (cells.every((cell) => costAt(scene, cell) === cost)) return scene;
+  const next = { ...scene, costs: scene.costs.slice() };
+  for (const cell of cells) setCost(next, cell, cost);
+  return next;
 }
 
 /** @param {Cell} a @param {Cell} b @returns {boolean} */
@@ -61,28 +140,19 @@ export function sameCell(a, b) {
 }
 
 /**
- * The scene's own cells, so changing one moves its marker.
- * @param {Scene} scene
- * @returns {Cell[]}
- */
-export function markersOf(scene) {
-  return [scene.source, scene.destination, ...scene.stops];
-}
-
-/**
  * The cells of a line, each sharing a side with the one before, so that a drawn wall has no leak.
  * @param {Cell} from
  * @param {Cell} to
- * @returns {Generator<Cell>}
+ * @returns {Cell[]}
  */
-export function* cellsBetween(from, to) {
+export function cellsBetween(from, to) {
   const [height, width] = [to[0] - from[0], to[1] - from[1]];
-  let [down, across] = [0, 0];
-  yield from;
-  while (down !== height || across !== width) {
+  const cells = [from];
+  for (let [down, across] = [0, 0]; down !== height || across !== width; ) {
     const rowIsBehind = (Math.abs(down) + 0.5) / Math.abs(height) < (Math.abs(across) + 0.5) / Math.abs(width);
     if (rowIsBehind) down += Math.sign(height);
     else across += Math.sign(width);
-    yield [from[0] + down, from[1] + across];
+    cells.push([from[0] + down, from[1] + across]);
   }
+  return cells;
 }

@@ -1,85 +1,144 @@
 // What the page shows, its undo history, and the events by which modules hear of a change.
 
-import { FLOOR, contains, filledScene } from "./scene.js";
+import { inEffect } from "./exclusions.js";
+import { ALL_BUT_RULES, FLOOR, agree, contains, filledScene } from "./scene.js";
 
+/** @import { Answer, Fleet, Solution } from "./api.js" */
 /** @import { Cell, Scene } from "./scene.js" */
-/** @import { Solution } from "./api.js" */
+/** @import { Trace } from "./trace.js" */
 
 /** @typedef {{ costs: (number | null)[][], most: number }} Field */
+/** @typedef {{ label: string, run: () => void }} Action */
+/** @typedef {{ title?: string, text: string, actions?: Action[] }} Message */
 
 /**
- * "question": the scene, an option or the key has changed, so the answers are out of date.
- * "picture": the board needs drawing. "cursor": only the cursor has moved.
- * @typedef {"question" | "picture" | "cursor"} Change
+ * The answer about `scene`, with its route ready to draw; or why there is none.
+ * @typedef {object} Outcome
+ * @property {Scene} scene
+ * @property {Answer<Solution> & { onGrid?: Trace, anyAngle?: Trace }} [route]
+ * @property {Answer<Fleet>} [fleet]
+ * @property {Message} [failure]
+ */
+
+/**
+ * "scene": another is on show. "history": an edit is complete, or was undone or redone.
+ * "status": what there is to say has changed. "picture": the board needs drawing.
+ * "cursor": only the cursor has moved. "key": an API key was entered.
+ * @typedef {"scene" | "history" | "status" | "picture" | "cursor" | "key"} Change
  */
 
 const HISTORY_BYTES = 128e6;
 const HISTORY_STEPS = 100;
 
+/** On show until the first scene comes. */
+export const BLANK = filledScene(1, 1, FLOOR);
+
 export const state = {
-  scene: filledScene(1, 1, FLOOR),
-  /** Goes up whenever a cost changes; what is derived from the costs is cached under it. */
-  revision: 0,
-  /** @type {Solution | null} */
-  solution: null,
-  /** @type {Field | null} */
-  field: null,
-  /**
-   * The cell under the mouse, or where the arrow keys have got to.
-   * @type {Cell | null}
-   */
-  cursor: null,
+  scene: BLANK,
+  /** The scene without what its rules set aside: this is drawn, and asked about. */
+  shown: BLANK,
+  outcome: /** @type {Outcome | null} */ (null),
+  /** Whether the outcome is missing or about an earlier scene. */
+  solving: true,
+  field: /** @type {Field | null} */ (null),
+  /** Why requests have to wait, if they do. */
+  outage: /** @type {"" | "key" | "wrong_key" | "gone" | "busy"} */ (""),
+  /** A file that is being read, or was refused. */
+  opening: /** @type {{ name: string, refusal?: Message } | null} */ (null),
+  /** Advice, which is shown for as long as it holds. */
+  notice: /** @type {Message & { holds: (scene: Scene) => boolean } | null} */ (null),
+  /** The cell under the mouse, or that was last touched, or where the arrow keys have got to. */
+  cursor: /** @type {Cell | null} */ (null),
+  /** A link or an agent that is being drawn. */
+  sketch: /** @type {{ from: Cell, to: Cell } | null} */ (null),
 };
 
-/** @type {Scene[]} */
-const history = [];
 const events = new EventTarget();
 
-/** @param {Change} change @param {() => void} listener */
-export function on(change, listener) {
-  events.addEventListener(change, () => listener());
+/** @param {Change} change @param {() => void} listener @param {AddEventListenerOptions} [options] */
+export function on(change, listener, options) {
+  events.addEventListener(change, () => listener(), options);
 }
 
-/** @param {Change} change */
-export function announce(change) {
-  events.dispatchEvent(new Event(change));
-  if (change === "question") announce("picture");
+/** @param {Partial<typeof state>} changes @param {...Change} news */
+export function update(changes, ...news) {
+  Object.assign(state, changes);
+  for (const change of news) events.dispatchEvent(new Event(change));
 }
 
-/** @param {Cell | null} cell */
-export function moveCursor(cell) {
-  state.cursor = cell;
-  announce("cursor");
+/** The scene as of the last complete edit. */
+let committed = BLANK;
+/** @type {Scene[]} */
+const past = [];
+/** @type {Scene[]} */
+const future = [];
+
+/** @param {Scene} a @param {Scene} b @returns {boolean} */
+function sameScene(a, b) {
+  return agree(a, b, ["rules", ...ALL_BUT_RULES]);
 }
 
-export function costsChanged() {
-  state.revision += 1;
-  announce("question");
+/** @returns {number} */
+function historyBytes() {
+  const arrays = new Set(past.flatMap(({ costs, sides }) => [costs, sides]));
+  return [...arrays].reduce((sum, array) => sum + array.byteLength, 0);
+}
+
+/**
+ * Shows a scene in the middle of an edit, which commit() completes.
+ * @param {Scene} scene
+ */
+export function preview(scene) {
+  if (sameScene(scene, state.scene) && state.scene !== BLANK) return;
+  const cursor = state.cursor && contains(scene, state.cursor) ? state.cursor : null;
+  update({ scene, shown: inEffect(scene), cursor }, "scene", "status", "picture");
+}
+
+/** Takes back what was only previewed. */
+export function cancel() {
+  preview(committed);
 }
 
 /** @param {Scene} scene */
-export function showScene(scene) {
-  Object.assign(state, { scene, solution: null, field: null });
-  if (state.cursor && !contains(scene, state.cursor)) state.cursor = null;
-  costsChanged();
+function settleOn(scene) {
+  preview(scene);
+  committed = state.scene;
+  update({}, "history");
 }
 
-/** Call it before a change that undo() should take back. */
-export function checkpoint() {
-  const { costs, ...rest } = state.scene;
-  history.push({ ...structuredClone(rest), costs: costs.slice() });
-  const bytes = () => history.reduce((sum, scene) => sum + scene.costs.byteLength, 0);
-  while (history.length > HISTORY_STEPS || (history.length > 1 && bytes() > HISTORY_BYTES)) {
-    history.shift();
+/**
+ * Makes one step of the history, unless nothing has changed.
+ * @param {Scene} scene
+ */
+export function commit(scene = state.scene) {
+  if (committed !== BLANK) {
+    if (sameScene(scene, committed)) return cancel();
+    past.push(committed);
   }
+  while (past.length > HISTORY_STEPS || (past.length > 1 && historyBytes() > HISTORY_BYTES)) past.shift();
+  future.length = 0;
+  settleOn(scene);
 }
 
-/** @returns {boolean} */
-export function canUndo() {
-  return history.length > 0;
+/**
+ * Corrects the latest edit, without a step of its own.
+ * @param {Scene} scene
+ */
+export function amend(scene) {
+  if (!sameScene(state.scene, committed)) return preview(scene);
+  if (past.length > 0 && sameScene(past[past.length - 1], scene)) past.pop();
+  settleOn(scene);
 }
 
-export function undo() {
-  const scene = history.pop();
-  if (scene) showScene(scene);
+/** @param {Scene[]} from @param {Scene[]} to */
+function travel(from, to) {
+  const scene = from.pop();
+  if (!scene) return;
+  to.push(committed);
+  settleOn(scene);
 }
+
+export const undo = () => travel(past, future);
+export const redo = () => travel(future, past);
+export const canUndo = () => past.length > 0;
+export const canRedo = () => future.length > 0;

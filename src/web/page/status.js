@@ -1,64 +1,133 @@
-// The line under the board: the route's figures, why there is none, or an error.
+// The line under the board: the answer's figures or why there is none, and any advice.
 
-import { Problem } from "./api.js";
-import { byId, element } from "./dom.js";
-import { askForKey } from "./key.js";
-import { state } from "./state.js";
-import { formatNumber, formatTime } from "./text.js";
+import { byId, element, setText } from "./dom.js";
+import { withRules } from "./scene.js";
+import { commit, on, state } from "./state.js";
+import { formatCount, formatNumber, formatTime } from "./text.js";
 
-/** @import { Answer, Found, NotFound, Solution } from "./api.js" */
+/** @import { Found, NoPlans, NotFound, Plans } from "./api.js" */
+/** @import { Action, Message, Outcome } from "./state.js" */
+/** @typedef {{ figures: Record<string, string>, actions?: Action[] }} Figures */
 
 const bar = byId("status", HTMLElement);
-const outcome = byId("outcome", HTMLElement);
 
-/** @param {boolean} trouble @param {...(Node | string)} content */
-function show(trouble, ...content) {
-  bar.classList.toggle("trouble", trouble);
-  bar.setAttribute("aria-busy", "false");
-  outcome.replaceChildren(...content);
+/** @type {Record<string, Message>} */
+const OUTAGES = {
+  key: { title: "This server needs an API key", text: "Enter it above." },
+  wrong_key: { title: "That API key was not accepted", text: "Enter another above." },
+  gone: { title: "The server is gone", text: "Your work is safe, and the page will carry on when the server is back." },
+  busy: { title: "The server is busy", text: "The page keeps trying." },
+};
+
+/** @param {string} label @param {string} rule @param {string | number} value @returns {Action} */
+function setting(label, rule, value) {
+  return { label, run: () => commit(withRules(state.scene, { [rule]: value })) };
 }
 
-/** @param {Found} route @param {number} solveMs @returns {HTMLElement} */
-function figuresOf(route, solveMs) {
+/** @param {Found} route @param {number} solveMs @returns {Figures} */
+function routeFigures({ length, smooth_length, cost, optimal, algorithm }, solveMs) {
+  const { algorithm: picked, coordinates } = state.shown.rules;
+  const costName = `${smooth_length === undefined ? "Cost" : "Grid cost"}${coordinates ? ", map units" : ""}`;
   const figures = {
-    Length: formatNumber(route.length),
-    [route.optimal ? "Cost" : "Cost, maybe not least"]: formatNumber(route.cost),
-    Algorithm: route.algorithm,
+    [coordinates && smooth_length === undefined ? "Moves" : "Length"]: formatNumber(smooth_length ?? length),
+    [optimal ? costName : `${costName}, inexact`]: formatNumber(cost),
+    Algorithm: algorithm,
     "Solved in": formatTime(solveMs),
   };
-  const pairs = Object.entries(figures).map(([name, value]) =>
-    element("div", {}, element("dt", {}, name), element("dd", {}, value)),
-  );
-  return element("dl", {}, ...pairs);
+  return { figures, actions: picked ? [setting("Back to auto", "algorithm", "")] : [] };
 }
 
-/** @param {NotFound} answer @returns {string} */
-function explain({ reason, via_index = 0, closest }) {
+/** @param {Plans} fleet @param {number} solveMs @returns {Figures} */
+function fleetFigures({ plans, makespan, sum_of_costs, lower_bound }, solveMs) {
+  const counts = { Agents: plans.length, Steps: makespan, "In all": sum_of_costs, "If alone": lower_bound };
+  const figures = Object.fromEntries(Object.entries(counts).map(([name, count]) => [name, formatNumber(count)]));
+  return { figures: { ...figures, "Solved in": formatTime(solveMs) } };
+}
+
+/** @param {NotFound} answer @returns {Message} */
+function whyNoRoute({ reason, via_index = 0, closest }) {
   const why = {
     source_blocked: "The start is blocked.",
     destination_blocked: "The end is blocked.",
     via_blocked: `Stop ${via_index + 1} is blocked.`,
     via_unreachable: `Stop ${via_index + 1} is cut off.`,
+    too_far: "No route costs as little as “Cost limit”.",
   }[reason];
-  const moves = closest?.length === 1 ? "move" : "moves";
-  const nearest = closest && `The closest cell is ${formatNumber(closest.length)} ${moves} away.`;
-  const hint = !reason.startsWith("via_") && state.scene.hint;
-  return [why ?? "The end is cut off from the start.", nearest, hint].filter(Boolean).join(" ");
+  const nearest = closest ? ` The closest cell is ${formatCount(closest.length, "move")} away.` : "";
+  const { rows, cols, rules, frame } = state.shown;
+  const anywhere = Math.ceil((rows + cols) * (rules.coordinates && frame ? frame.resolution : 1));
+  const canSnap = reason.endsWith("_blocked") && rules.radius && rules.snap !== anywhere;
+  const actions = canSnap ? [setting("Snap to where it fits", "snap", anywhere)] : [];
+  return { title: "No path", text: (why ?? "The end is cut off from the start.") + nearest, actions };
 }
 
-export function showBusy() {
-  bar.setAttribute("aria-busy", "true");
+/** @param {NoPlans} answer @returns {Message} */
+function whyNoPlans({ reason, agent_index = 0 }) {
+  const why = {
+    source_blocked: `Agent ${agent_index + 1} starts on a wall.`,
+    destination_blocked: `The goal of agent ${agent_index + 1} is a wall.`,
+    no_path: `Agent ${agent_index + 1} is cut off from its goal.`,
+  }[reason];
+  return { title: "No plan", text: why ?? "The agents cannot get past each other." };
 }
 
-/** @param {Answer<Solution>} answer */
-export function showSolution({ body, solveMs }) {
-  if (body.reachable) show(false, figuresOf(body, solveMs));
-  else show(true, element("strong", {}, "No path. "), explain(body));
+/** @param {Outcome} outcome @returns {Figures | Message | undefined} */
+function summaryOf({ route, fleet, failure }) {
+  if (route) return route.body.reachable ? routeFigures(route.body, route.solveMs) : whyNoRoute(route.body);
+  if (fleet) return fleet.body.solved ? fleetFigures(fleet.body, fleet.solveMs) : whyNoPlans(fleet.body);
+  return failure;
 }
 
-/** @param {unknown} error */
-export function showError(error) {
-  const title = error instanceof Problem ? error.title : "The request failed";
-  show(true, element("strong", {}, `${title}. `), error instanceof Error ? error.message : String(error));
-  if (error instanceof Problem && error.code === "unauthorized") askForKey();
+/**
+ * What most needs saying, unless an answer is on its way.
+ * @returns {Figures | Message | undefined}
+ */
+function headline() {
+  const { outage, opening, outcome } = state;
+  if (outage && opening && !opening.refusal) {
+    return { ...OUTAGES[outage], text: `${OUTAGES[outage].text} ${opening.name} will be opened then.` };
+  }
+  if (outage) return OUTAGES[outage];
+  return opening ? opening.refusal : (outcome ? summaryOf(outcome) : undefined);
+}
+
+/** @param {Figures | Message} said @returns {HTMLElement} */
+function render(said) {
+  const buttons = (said.actions ?? []).map(({ label, run }) => element("button", { type: "button", onclick: run }, label));
+  if ("figures" in said) {
+    const pairs = Object.entries(said.figures).map(([name, value]) =>
+      element("div", {}, element("dt", {}, name), element("dd", {}, value)),
+    );
+    return element("div", {}, element("dl", {}, ...pairs), ...buttons);
+  }
+  const title = said.title ? [element("strong", {}, `${said.title}. `)] : [];
+  return element("div", {}, element("p", {}, ...title, said.text), ...buttons);
+}
+
+/** What the outcome says. It is rebuilt only on a change, or a button could vanish under a click. */
+let spoken = "";
+
+function showStatus() {
+  const { outage, opening, notice, field } = state;
+  const main = headline();
+  const advice = !outage && !opening && notice?.holds(state.scene) ? [notice] : [];
+  const lines = [main ?? { text: opening ? `Reading ${opening.name}…` : "Waiting for the server…" }, ...advice];
+  bar.classList.toggle("trouble", Boolean(main && "text" in main));
+  bar.setAttribute("aria-busy", String(!outage && (opening ? !opening.refusal : state.solving)));
+  if (spoken !== JSON.stringify(lines)) byId("outcome", HTMLElement).replaceChildren(...lines.map(render));
+  spoken = JSON.stringify(lines);
+  byId("field-scale", HTMLElement).hidden = !field;
+  setText("field-most", formatNumber(field?.most ?? 0));
+}
+
+/**
+ * During a stroke its height is held, so that the board does not move under the pointer.
+ * @param {boolean} held
+ */
+export function holdStatusHeight(held) {
+  bar.style.height = held ? `${bar.getBoundingClientRect().height}px` : "";
+}
+
+export function startStatus() {
+  on("status", showStatus);
 }

@@ -2,9 +2,25 @@
 
 const WIDTH = 64;
 
-/** @param {number} value @returns {string} */
+/**
+ * Two decimals, or three digits of a number that is small or vast.
+ * @param {number} value
+ * @returns {string}
+ */
 export function formatNumber(value) {
+  const size = Math.abs(value);
+  if (size < 1 || size >= 1e15) return String(Number(value.toPrecision(3)));
   return value.toLocaleString("en", { maximumFractionDigits: 2 });
+}
+
+/** @param {number} count @param {string} noun @returns {string} */
+export function formatCount(count, noun) {
+  return `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {string[]} items @returns {string} */
+export function formatList(items) {
+  return new Intl.ListFormat("en-GB").format(items);
 }
 
 /** @param {number} milliseconds @returns {string} */

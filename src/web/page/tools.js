@@ -1,124 +1,178 @@
-// What each tool does to the scene, whether a mouse, a finger or the keyboard holds it.
+// What each tool makes of a scene, whether a mouse, a finger or the keyboard holds it.
 
-import { byId } from "./dom.js";
+import { markersOf } from "./markers.js";
+import { FLOOR, MUD, WALL, WATER, cellsBetween, contains, costAt, sameCell, withCost } from "./scene.js";
 import {
-  FLOOR, MUD, WALL, WATER, cellsBetween, contains, costAt, markersOf, nearestInside, sameCell, setCost,
-} from "./scene.js";
-import { announce, checkpoint, costsChanged, state } from "./state.js";
+  DOWN, LEFT, RIGHT, SIDES, UP, addFence, addLane, hasFence, laneAt, removeFence, removeLanes, sideTowards, withSides,
+} from "./sides.js";
 
-/** @import { Cell } from "./scene.js" */
+/** @import { Point } from "./geometry.js" */
+/** @import { Marker } from "./markers.js" */
+/** @import { Cell, Scene } from "./scene.js" */
+
+/** @typedef {{ cell: Cell, point?: Point }} Spot  The keyboard gives no point. */
+/** @typedef {(scene: Scene, to: Required<Spot>) => Scene} Drag */
 
 /**
- * One use of a tool, from press to release; undo() takes it back whole.
- * @typedef {{ moveTo: (cell: Cell) => void, finish?: () => void }} Stroke
+ * @typedef {object} Tool
+ * @property {(scene: Scene, spot: Spot) => Scene} tap
+ * @property {(start: Required<Spot>) => Drag} [drag]
+ * @property {(scene: Scene, from: Cell, to: Cell) => Scene} [join]  for a tool that draws between two cells
+ * @property {Marker["kind"]} [places]
+ * @property {boolean} [ignoresMarkers]  other tools carry a marker that they are dragged from
  */
 
-/** @type {Record<string, number>} */
-const BRUSHES = { wall: WALL, mud: MUD, water: WATER, erase: FLOOR };
-
-export const toolButtons = [...byId("tools", HTMLElement).querySelectorAll("input")];
-
-/** @returns {string} */
-export function currentTool() {
-  return toolButtons.find((button) => button.checked)?.value ?? "wall";
+/** @param {(scene: Scene, cells: Cell[]) => Scene} apply  is given each stretch of the way @returns {Tool["drag"]} */
+function alongCells(apply) {
+  return ({ cell: last }) =>
+    (scene, { cell }) => {
+      const cells = cellsBetween(last, cell).filter((passed) => contains(scene, passed));
+      last = cell;
+      return apply(scene, cells);
+    };
 }
 
 /**
- * A brush that starts on its own terrain erases.
- * @param {number} brush
- * @param {Cell} start
- * @returns {Stroke}
+ * A drag always paints. A tap on its own terrain takes it away.
+ * @param {number} cost
+ * @returns {Tool}
  */
-function paint(brush, start) {
-  const { scene } = state;
-  const cost = costAt(scene, start) === brush ? FLOOR : brush;
-  let last = start;
+function brush(cost) {
+  /** @param {Scene} scene @param {Cell[]} cells */
+  const paint = (scene, cells) => {
+    const spared = cost === WALL ? markersOf(scene) : [];
+    return withCost(scene, cells.filter((cell) => !spared.some((marker) => sameCell(marker.cell, cell))), cost);
+  };
   return {
-    moveTo(end) {
-      const before = last;
-      last = end;
-      const changing = [...cellsBetween(before, end)].filter((cell) => {
-        if (!contains(scene, cell) || costAt(scene, cell) === cost) return false;
-        return cost !== WALL || !markersOf(scene).some((marker) => sameCell(marker, cell));
-      });
-      changing.forEach((cell) => setCost(scene, cell, cost));
-      if (changing.length > 0) costsChanged();
-    },
+    tap: (scene, { cell }) => (costAt(scene, cell) === cost ? withCost(scene, [cell], FLOOR) : paint(scene, [cell])),
+    drag: alongCells(paint),
   };
 }
 
+/** @param {Cell[]} cells @returns {(...ends: Cell[]) => boolean} */
+function avoiding(cells) {
+  return (...ends) => !ends.some((end) => cells.some((cell) => sameCell(cell, end)));
+}
+
+/** @param {Scene} scene @param {Cell[]} cells @returns {Scene} */
+function withoutLinks(scene, cells) {
+  const links = scene.links.filter(({ from, to }) => avoiding(cells)(from, to));
+  return links.length < scene.links.length ? { ...scene, links } : scene;
+}
+
+/** @param {Scene} scene @param {Cell} cell @returns {Scene} */
+function withoutStopsOrAgents(scene, cell) {
+  const part = scene.agents.length > 0 ? "agents" : "stops";
+  const elsewhere = avoiding([cell]);
+  const left = scene[part].filter((item) => ("source" in item ? elsewhere(item.source, item.destination) : elsewhere(item)));
+  return left.length < scene[part].length ? { ...scene, [part]: left } : scene;
+}
+
+/** @param {Scene} scene @param {Cell[]} cells @returns {Scene} the same scene if there was nothing to erase */
+function erase(scene, cells) {
+  const plain = withoutLinks(withCost(scene, cells, FLOOR), cells);
+  const marked = cells.filter((cell) => laneAt(scene, cell) !== undefined || SIDES.some((side) => hasFence(scene, cell, side)));
+  if (marked.length === 0 || (scene.rules.hex && scene.agents.length === 0)) return plain;
+  return withSides(plain, (copy) => {
+    for (const cell of marked) {
+      removeLanes(copy, cell);
+      for (const side of SIDES) removeFence(copy, cell, side);
+    }
+  });
+}
+
+/** @param {Scene} scene @param {Cell[]} cells @returns {Scene} */
+function withoutWalls(scene, cells) {
+  return withCost(scene, cells.filter((cell) => costAt(scene, cell) === WALL), FLOOR);
+}
+
 /**
- * A marker stays off walls, so that the route does not flicker.
- * @param {Cell} marker
- * @returns {Stroke}
+ * The nearest side. The keyboard goes round the ways to fence the right and the lower side.
+ * @type {Tool["tap"]}
  */
-function carry(marker) {
-  return {
-    moveTo(target) {
-      const cell = nearestInside(state.scene, target);
-      if (sameCell(cell, marker) || costAt(state.scene, cell) === WALL) return;
-      [marker[0], marker[1]] = cell;
-      announce("question");
-    },
+function toggleFence(scene, { cell, point }) {
+  const [across, down] = point ? [point[0] - cell[1] - 0.5, point[1] - cell[0] - 0.5] : [0, 0];
+  const nearest = Math.abs(across) >= Math.abs(down) ? (across >= 0 ? RIGHT : LEFT) : (down > 0 ? DOWN : UP);
+  const sides = !point && hasFence(scene, cell, RIGHT) ? [RIGHT, DOWN] : [nearest];
+  return withSides(scene, (copy) => sides.forEach((side) => (hasFence(scene, cell, side) ? removeFence : addFence)(copy, cell, side)));
+}
+
+/**
+ * Goes from corner to corner. It lags a little, so that an unsteady hand draws a straight fence.
+ * @type {Tool["drag"]}
+ */
+function drawFence({ point: [x, y] }) {
+  /** @type {Cell} */
+  let corner = [Math.round(y), Math.round(x)];
+  /** @param {number} at @param {number} wanted */
+  const follow = (at, wanted) => (Math.abs(wanted - at) > 0.7 ? Math.round(wanted) : at);
+  return (scene, { point }) => {
+    const corners = cellsBetween(corner, [follow(corner[0], point[1]), follow(corner[1], point[0])]);
+    corner = corners[corners.length - 1];
+    if (corners.length === 1) return scene;
+    return withSides(scene, (copy) =>
+      corners.slice(1).forEach(([row, col], i) => {
+        const [top, left] = [Math.min(row, corners[i][0]), Math.min(col, corners[i][1])];
+        /** @type {[Cell, number][]} */
+        const flanks = row === corners[i][0] ? [[[top, left], UP], [[top - 1, left], DOWN]] : [[[top, left], LEFT], [[top, left - 1], RIGHT]];
+        for (const [cell, side] of flanks) if (contains(scene, cell)) addFence(copy, cell, side);
+      }),
+    );
   };
 }
 
-/**
- * Puts a marker exactly where it was asked for, through a wall if need be.
- * @param {Cell} marker
- * @param {Cell} cell
- * @returns {Stroke}
- */
-function place(marker, cell) {
-  [marker[0], marker[1]] = cell;
-  if (costAt(state.scene, cell) === WALL) {
-    setCost(state.scene, cell, FLOOR);
-    costsChanged();
-  }
-  announce("question");
-  return carry(marker);
+/** @param {Scene} copy @param {Cell} cell @param {number | undefined} side */
+function setLane(copy, cell, side) {
+  removeLanes(copy, cell);
+  if (side !== undefined && costAt(copy, cell) !== WALL) addLane(copy, cell, side);
 }
 
-/**
- * Carries a marker. A stop that is only tapped is removed, if the tool is one that removes.
- * @param {Cell} marker
- * @param {Cell} start
- * @returns {Stroke}
- */
-function grab(marker, start) {
-  const { scene } = state;
-  const carried = carry(marker);
-  let moved = false;
-  return {
-    moveTo(cell) {
-      moved ||= !sameCell(cell, start);
-      if (moved) carried.moveTo(cell);
-    },
-    finish() {
-      if (moved || !["stop", "erase"].includes(currentTool())) return;
-      scene.stops = scene.stops.filter((stop) => stop !== marker);
-      announce("question");
-    },
-  };
+/** @param {Scene} scene @param {Cell[]} cells @returns {Scene} */
+function drawLane(scene, cells) {
+  if (cells.length < 2) return scene;
+  const sideAt = (/** @type {number} */ i) => (i + 1 < cells.length ? sideTowards(cells[i], cells[i + 1]) : sideTowards(cells[i - 1], cells[i]));
+  return withSides(scene, (copy) => cells.forEach((cell, i) => setLane(copy, cell, sideAt(i))));
 }
 
-/**
- * @param {Cell} cell
- * @param {Cell | undefined} marker  the one that was pressed, which any tool can carry
- * @returns {Stroke | null} null if the press changes nothing
- */
-export function beginStroke(cell, marker) {
-  const { scene } = state;
-  const tool = currentTool();
-  if (!marker && (tool === "pan" || !contains(scene, cell))) return null;
-  checkpoint();
-  if (marker) return grab(marker, cell);
-  if (tool === "source" || tool === "destination") return place(scene[tool], cell);
-  if (tool === "stop") {
-    scene.stops.push([...cell]);
-    return place(scene.stops[scene.stops.length - 1], cell);
-  }
-  const stroke = paint(BRUSHES[tool], cell);
-  stroke.moveTo(cell);
-  return stroke;
+/** @type {Tool["join"]} */
+function addAgent(scene, source, destination) {
+  const others = scene.agents.filter((agent) => !sameCell(agent.source, source) && !sameCell(agent.destination, destination));
+  return { ...withoutWalls(scene, [source, destination]), agents: [...others, { source, destination }] };
 }
+
+/** @type {Record<string, Tool>} */
+export const TOOLS = {
+  wall: brush(WALL),
+  mud: brush(MUD),
+  water: brush(WATER),
+  erase: {
+    ignoresMarkers: true,
+    tap(scene, { cell }) {
+      const erased = erase(scene, [cell]);
+      return erased === scene ? withoutStopsOrAgents(scene, cell) : erased;
+    },
+    drag: alongCells(erase),
+  },
+  source: { places: "source", tap: (scene, { cell }) => ({ ...withoutWalls(scene, [cell]), source: cell }) },
+  destination: { places: "destination", tap: (scene, { cell }) => ({ ...withoutWalls(scene, [cell]), destinations: [cell] }) },
+  stop: {
+    places: "stop",
+    tap(scene, { cell }) {
+      const removed = withoutStopsOrAgents(scene, cell);
+      return removed === scene ? { ...withoutWalls(scene, [cell]), stops: [...scene.stops, cell] } : removed;
+    },
+  },
+  pan: { tap: (scene) => scene },
+  fence: { ignoresMarkers: true, tap: toggleFence, drag: drawFence },
+  lane: {
+    ignoresMarkers: true,
+    tap: (scene, { cell }) => withSides(scene, (copy) => setLane(copy, cell, SIDES[(laneAt(scene, cell) ?? -1) + 1])),
+    drag: alongCells(drawLane),
+  },
+  link: {
+    ignoresMarkers: true,
+    tap: (scene, { cell }) => withoutLinks(scene, [cell]),
+    join: (scene, from, to) => ({ ...withoutWalls(scene, [from, to]), links: [...scene.links, { from, to }] }),
+  },
+  agent: { tap: (scene, { cell }) => (scene.agents.length > 0 ? withoutStopsOrAgents(scene, cell) : scene), join: addAgent },
+};

@@ -1,10 +1,11 @@
 // Which part of the maze the canvas shows. Points are in CSS pixels from its top left.
 
 import { byId } from "./dom.js";
-import { announce, on, state } from "./state.js";
+import { extentOf, middleOf } from "./geometry.js";
+import { on, state, update } from "./state.js";
 
+/** @import { Point } from "./geometry.js" */
 /** @import { Cell } from "./scene.js" */
-/** @typedef {[x: number, y: number]} Point */
 
 const MARGIN = 12;
 const LARGEST_CELL = 72;
@@ -14,6 +15,9 @@ export const canvas = byId("board", HTMLCanvasElement);
 
 /** The side of a cell, and where the maze's top left corner is. */
 export const view = { scale: 1, left: 0, top: 0 };
+
+/** Whether the whole maze is in view, and is to stay so when the canvas changes size. */
+let fitted = true;
 
 /** @returns {Point} */
 function middle() {
@@ -25,9 +29,9 @@ function middle() {
  * @returns {number}
  */
 function fittingScale() {
-  const { rows, cols } = state.scene;
+  const [width, height] = extentOf(state.shown);
   const [across, down] = middle().map((half) => Math.max(1, 2 * (half - MARGIN)));
-  const pixels = Math.min(across / cols, down / rows, LARGEST_CELL) * devicePixelRatio;
+  const pixels = Math.min(across / width, down / height, LARGEST_CELL) * devicePixelRatio;
   return (pixels >= 8 ? Math.floor(pixels) : pixels) / devicePixelRatio;
 }
 
@@ -43,9 +47,10 @@ function confine(offset, extent, room) {
 
 /** @param {number} x @param {number} y */
 export function panBy(x, y) {
-  view.left = confine(view.left + x, state.scene.cols * view.scale, canvas.clientWidth);
-  view.top = confine(view.top + y, state.scene.rows * view.scale, canvas.clientHeight);
-  announce("picture");
+  const [width, height] = extentOf(state.shown);
+  view.left = confine(view.left + x, width * view.scale, canvas.clientWidth);
+  view.top = confine(view.top + y, height * view.scale, canvas.clientHeight);
+  update({}, "picture");
 }
 
 /** @param {number} factor @param {Point} around  stays where it is */
@@ -53,6 +58,7 @@ export function zoomBy(factor, [x, y] = middle()) {
   const scale = Math.max(fittingScale(), Math.min(LARGEST_CELL, view.scale * factor));
   const shrink = 1 - scale / view.scale;
   view.scale = scale;
+  fitted = scale === fittingScale();
   panBy((x - view.left) * shrink, (y - view.top) * shrink);
 }
 
@@ -60,18 +66,19 @@ export function fit() {
   zoomBy(0);
 }
 
-/**
- * It may lie outside the maze.
- * @param {Point} point
- * @returns {Cell}
- */
-export function cellAt([x, y]) {
-  return [Math.floor((y - view.top) / view.scale), Math.floor((x - view.left) / view.scale)];
+/** @param {Point} point  on the canvas @returns {Point} */
+export function inMaze([x, y]) {
+  return [(x - view.left) / view.scale, (y - view.top) / view.scale];
+}
+
+/** @param {Point} point  in the maze @returns {Point} */
+export function onCanvas([x, y]) {
+  return [view.left + x * view.scale, view.top + y * view.scale];
 }
 
 /** @param {Cell} cell @returns {Point} */
-export function centreOf([row, col]) {
-  return [view.left + (col + 0.5) * view.scale, view.top + (row + 0.5) * view.scale];
+export function centreOf(cell) {
+  return onCanvas(middleOf(state.shown, cell));
 }
 
 /**
@@ -92,11 +99,18 @@ export function bringIntoView(cell) {
 }
 
 export function startViewport() {
-  new ResizeObserver(fit).observe(canvas);
+  let lastMiddle = middle();
+  new ResizeObserver(() => {
+    const [x, y] = middle();
+    if (fitted || view.scale < fittingScale()) fit();
+    else panBy(x - lastMiddle[0], y - lastMiddle[1]);
+    lastMiddle = [x, y];
+  }).observe(canvas);
+
   let shape = "";
-  on("question", () => {
+  on("scene", () => {
     const before = shape;
-    shape = `${state.scene.rows} ${state.scene.cols}`;
+    shape = String(extentOf(state.shown));
     if (shape !== before) fit();
   });
 }

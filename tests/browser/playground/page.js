@@ -1,5 +1,12 @@
 // The playground as a person uses it.
 
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+import { OUTPUT } from "../harness.js";
+
+export const YARD = ["S...E", ".....", "....."];
+
 export class Playground {
   constructor(page) {
     this.page = page;
@@ -8,6 +15,26 @@ export class Playground {
   async visit(url) {
     await this.page.goto(url);
     await this.settle();
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.settle();
+  }
+
+  /** Does something that changes the maze, and waits until the address has it. */
+  async keeping(change) {
+    await this.page.evaluate(async () => {
+      for (let seen; seen !== location.href; await new Promise((wake) => setTimeout(wake, 300))) seen = location.href;
+    });
+    const before = await this.address();
+    await change();
+    await this.page.waitForFunction((old) => location.href !== old, {}, before);
+    return this.address();
+  }
+
+  address() {
+    return this.page.evaluate(() => location.href);
   }
 
   /** Waits until the answer has come and has been drawn. */
@@ -50,6 +77,14 @@ export class Playground {
     return (await this.texts("#outcome"))[0];
   }
 
+  /** Waits until the outcome matches. */
+  async says(pattern) {
+    const matches = (source) => new RegExp(source).test(document.getElementById("outcome").textContent);
+    await this.page.waitForFunction(matches, {}, pattern.source).catch(async (cause) => {
+      throw new Error(`"${await this.texts("#outcome")}" does not match ${pattern}`, { cause });
+    });
+  }
+
   async figures() {
     const outcome = await this.outcome();
     const [length, cost, algorithm] = await this.texts("#outcome dd");
@@ -82,6 +117,14 @@ export class Playground {
     await this.settle();
   }
 
+  /** The same, through the file chooser. */
+  async pick(files) {
+    for (const [name, content] of Object.entries(files)) writeFileSync(join(OUTPUT, name), content);
+    await (await this.page.$("#file")).uploadFile(...Object.keys(files).map((name) => join(OUTPUT, name)));
+    await this.find("#file-name", Object.keys(files)[0]);
+    await this.settle();
+  }
+
   openRows(...rows) {
     return this.drop({ "maze.txt": rows.join("\n") });
   }
@@ -94,6 +137,14 @@ export class Playground {
   async choose(label, option) {
     const select = await this.field(label);
     await select.select(await select.evaluate(({ options }, text) => [...options].find((one) => one.text === text).value, option));
+  }
+
+  async valueOf(label) {
+    return (await this.field(label)).evaluate((found) => (found.type === "checkbox" ? found.checked : found.value));
+  }
+
+  isEnabled(selector) {
+    return this.page.$eval(selector, (found) => !found.disabled);
   }
 
   async fill(label, text) {
@@ -126,6 +177,7 @@ export class Playground {
   pointOf(cell) {
     return this.page.evaluate(async (at) => {
       const { canvas, centreOf } = await import("/assets/viewport.js");
+      await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))); // for any resize
       const [[x, y], box] = [centreOf(at), canvas.getBoundingClientRect()];
       return [box.left + x, box.top + y];
     }, cell);
@@ -139,10 +191,14 @@ export class Playground {
     await this.page.mouse.click(...(await this.pointOf(cell)));
   }
 
-  async drag(from, to) {
+  async tap(cell) {
+    await this.page.touchscreen.tap(...(await this.pointOf(cell)));
+  }
+
+  async drag(from, ...onward) {
     await this.page.mouse.move(...(await this.pointOf(from)));
     await this.page.mouse.down();
-    await this.page.mouse.move(...(await this.pointOf(to)));
+    for (const cell of onward) await this.page.mouse.move(...(await this.pointOf(cell)));
     await this.page.mouse.up();
   }
 
@@ -158,7 +214,22 @@ export class Playground {
         const channels = getComputedStyle(canvas).getPropertyValue(`--${name}`).match(/\w\w/g);
         return Math.hypot(...channels.map((hex, i) => parseInt(hex, 16) - pixel[i]));
       };
-      return ["floor", "wall", "mud", "water", "route", "near", "midway", "far"].sort((a, b) => away(a) - away(b))[0];
+      return ["floor", "wall", "mud", "water", "route", "near", "midway", "far", "destination", "stop", "link"].sort((a, b) => away(a) - away(b))[0];
     }, await this.pointOf(cell));
+  }
+
+  /** The cells, of those given, on which an agent is drawn. */
+  async agentsOn(cells) {
+    const found = [];
+    for (const cell of cells) {
+      const opaqueAndDark = ([x, y]) => {
+        const canvas = document.getElementById("agents");
+        const box = canvas.getBoundingClientRect();
+        const [red, green, blue, alpha] = canvas.getContext("2d").getImageData(x - box.left, y - box.top, 1, 1).data;
+        return alpha === 255 && red + green + blue < 600;
+      };
+      if (await this.page.evaluate(opaqueAndDark, await this.pointOf([cell[0], cell[1] + 0.29]))) found.push(cell);
+    }
+    return found;
   }
 }

@@ -1,0 +1,80 @@
+// Requests that outlast an outage: they wait for the server to come back, or for a key, and say so.
+
+import { Problem, call, hasApiKey, urlOf } from "./api.js";
+import { sleep } from "./dom.js";
+import { on, state, update } from "./state.js";
+
+/** @import { Answer } from "./api.js" */
+
+const RETRY_MS = 500;
+const CHECK_AFTER_MS = 1500;
+const CHECK_TIMEOUT_MS = 3000;
+/** Twice the server's default deadline. It doubles whenever it runs out. */
+const PATIENCE_MS = 20_000;
+const MOST_BREAKS = 3;
+
+/** @param {typeof state.outage} outage */
+function report(outage) {
+  if (outage !== state.outage) update({ outage }, "status");
+}
+
+/** @returns {Promise<boolean>} */
+function serverIsUp() {
+  const signal = AbortSignal.timeout(CHECK_TIMEOUT_MS);
+  return fetch(urlOf("healthz"), { signal, cache: "no-store" }).then(({ status }) => status < 500, () => false);
+}
+
+/**
+ * Tells a slow answer from a server that hangs.
+ * @param {AbortSignal} ended
+ */
+async function watch(ended) {
+  for (await sleep(CHECK_AFTER_MS); !ended.aborted; await sleep(CHECK_AFTER_MS)) {
+    const up = await serverIsUp();
+    if (!ended.aborted) report(up ? "" : "gone");
+  }
+}
+
+/**
+ * Like call(), but it throws only what a retry would not cure.
+ * @template T
+ * @param {string} path
+ * @param {object | undefined} body
+ * @param {AbortSignal} signal
+ * @returns {Promise<Answer<T>>}
+ */
+export async function ask(path, body, signal) {
+  for (let [patience, breaks] = [PATIENCE_MS, 0]; ; ) {
+    const attempt = new AbortController();
+    const ended = AbortSignal.any([signal, attempt.signal, AbortSignal.timeout(patience)]);
+    watch(ended);
+    try {
+      /** @type {Answer<T>} */
+      const answer = await call(path, body, ended).finally(() => attempt.abort());
+      report("");
+      return answer;
+    } catch (error) {
+      signal.throwIfAborted();
+      const problem = error instanceof Problem ? error : null;
+      if (problem?.code === "unauthorized") {
+        report(hasApiKey() ? "wrong_key" : "key");
+        await new Promise((entered) => on("key", () => entered(null), { once: true, signal }));
+      } else if (problem && (problem.code ? problem.status !== 503 : problem.status < 502)) {
+        report("");
+        throw problem;
+      } else if (problem) {
+        report(problem.code === "overloaded" ? "busy" : "gone");
+        await sleep(2 * RETRY_MS);
+      } else if (ended.reason?.name === "TimeoutError") {
+        patience *= 2;
+      } else if (!(await serverIsUp())) {
+        report("gone");
+        do await sleep(RETRY_MS);
+        while (!signal.aborted && !(await serverIsUp()));
+      } else if (++breaks === MOST_BREAKS) {
+        report("");
+        throw new Error("The server hung up before it answered. It may find this too large.", { cause: error });
+      }
+    }
+  }
+}

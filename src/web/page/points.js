@@ -1,0 +1,42 @@
+// Cells as requests spell them: by row and column, by x and y, or in the units of a map's frame.
+
+import { contains } from "./scene.js";
+
+/** @import { Cell, Scene } from "./scene.js" */
+/** @typedef {number[] | { row: number, col: number } | { x: number, y: number }} Spelling */
+
+/** As on the server, a point on the line between two cells is in the later one despite rounding. */
+const EDGE_TOLERANCE = 1e-9;
+
+/**
+ * @param {Scene} scene
+ * @param {Spelling} point
+ * @param {string | undefined} notation  the request's `coordinates`
+ * @returns {Cell}
+ */
+function locate({ rows, frame }, point, notation) {
+  if ("row" in point) return [point.row, point.col];
+  if (!("x" in point) && notation !== "xy" && notation !== "world") return [point[0], point[1]];
+  const pair = "x" in point ? [point.x, point.y] : point;
+  if (notation !== "world" || !frame) return [pair[1], pair[0]];
+  const [col, up] = pair.map((at, i) => Math.floor((at - (frame.origin?.[i] ?? 0)) / frame.resolution + EDGE_TOLERANCE));
+  return [rows - 1 - up, col];
+}
+
+/**
+ * Throws unless it is a cell of the scene.
+ * @type {typeof locate}
+ */
+export function readCell(scene, point, notation) {
+  const cell = locate(scene, Object(point), notation);
+  if (cell.every(Number.isInteger) && contains(scene, cell)) return cell;
+  throw new RangeError(`${JSON.stringify(point)} is not a cell of the maze, which is ${scene.rows} × ${scene.cols}.`);
+}
+
+/** @param {Scene} scene @param {Cell} cell @returns {number[]} */
+export function writeCell({ rows, frame, rules }, cell) {
+  if (!frame || rules.coordinates !== "world") return cell;
+  const inUnits = (/** @type {number} */ cells, /** @type {number} */ axis) =>
+    Number(((frame.origin?.[axis] ?? 0) + (cells + 0.5) * frame.resolution).toPrecision(14));
+  return [cell[1], rows - 1 - cell[0]].map(inUnits);
+}
