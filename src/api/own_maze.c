@@ -168,8 +168,7 @@ static bool read_with_legend(ApiCall *call, const Legend *legend, const LevelOpt
         return false;
     }
     *missing = missing_ends(call, &options, maze);
-    return !(call->body_is_file || map->census.is_of_level) ||
-           take_gaps_as_ends(call, missing);
+    return !(call->body_is_file || map->census.is_of_level) || take_gaps_as_ends(call, missing);
 }
 
 bool own_maze_read(ApiCall *call, bool ends_matter, MissingEnds *missing) {

@@ -169,8 +169,8 @@ bool catalog_list(Catalog *catalog, const MapId *after, size_t limit, const Maze
         return false;
     }
     for (size_t i = 0; i < *count; i++) {
- page[i].prepared = cache_peek(catalog->cache, &page[i].id) == CACHED_PREPARED;
-}
+        page[i].prepared = cache_peek(catalog->cache, &page[i].id) == CACHED_PREPARED;
+    }
     return true;
 }
 

@@ -105,7 +105,7 @@ static bool await_result(Session *session, uint64_t deadline_ns) {
 
 static SqlValue value_at(const PGresult *result, int row, int column) {
     SqlValue value = {VALUE_BYTES, .bytes = PQgetvalue(result, row, column),
-                   .size = (size_t)PQgetlength(result, row, column)};
+                      .size = (size_t)PQgetlength(result, row, column)};
     uint64_t big_endian;
     if (PQftype(result, column) != INT8_TYPE || value.size != sizeof big_endian) {
         return value;

@@ -24,8 +24,9 @@ void hint_at_gaps(const RequestMap *map, const Gaps *gaps, Hint *hint) {
     if (has_default_values(map) && map->own_maze.has_zeros &&
         !(gaps->cells == 2 && has_outer_wall(grid, false, &(Gaps){0})) &&
         walls_join(grid, (MazedCell){0, 0}, (MazedCell){grid->rows - 1, grid->cols - 1})) {
-        hint_add(hint, "The corners are 0, which is a wall unless `open` says otherwise, so the ends "
-                       "are the border's two gaps. If 0 is the floor, set `open=0`.");
+        hint_add(hint,
+                 "The corners are 0, which is a wall unless `open` says otherwise, so the ends "
+                 "are the border's two gaps. If 0 is the floor, set `open=0`.");
     }
 }
 

@@ -79,8 +79,8 @@ Hint advice_on_ends(const RequestMap *map, const Gaps *gaps, MissingEnds missing
     if (missing.source && missing.destination && gaps->count == 2) {
         hint_add(&advice, "go between the two gaps in the border: `source=%s` and `destination=%s`",
                  option_text(map, gaps->two[0]).text, option_text(map, gaps->two[1]).text);
-    } else if (missing.source != missing.destination && gaps->count == 1 &&
-               gaps->cells == 1 && is_marked_elsewhere(map->maze, gaps->two[0])) {
+    } else if (missing.source != missing.destination && gaps->count == 1 && gaps->cells == 1 &&
+               is_marked_elsewhere(map->maze, gaps->two[0])) {
         hint_add(&advice, "go by the gap in the border: `%s=%s`",
                  missing.source ? "source" : "destination", option_text(map, gaps->two[0]).text);
     } else if (missing.source || missing.destination) {

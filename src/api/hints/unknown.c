@@ -140,9 +140,10 @@ void hint_at_unknown_values(const Census *census, const Maze *maze, MissingEnds 
     } else if (census->count > 0 && sorted.are_numbers &&
                (census->has_more || (sorted.often_count > 0 && sorted.once_count == 0) ||
                 census->count > 2)) {
-        hint_add(hint, "If each number is the cost of its cell, and 0 a wall, set `costs=values`. "
-                       "If not, list the floor's values in `open` or the walls' in `walls`. Masks of "
-                       "each cell's walls need `wall_bits`.");
+        hint_add(hint,
+                 "If each number is the cost of its cell, and 0 a wall, set `costs=values`. "
+                 "If not, list the floor's values in `open` or the walls' in `walls`. Masks of "
+                 "each cell's walls need `wall_bits`.");
     } else {
         hint_add(hint,
                  "List the floor's values in `open` or the walls' in `walls`, or give this one a "

@@ -266,8 +266,10 @@ static bool read_image(PictureReader *reader) {
         return false;
     }
     if (reader->seen.may_be_negative) {
-        hint_add(options->hint, "The bright border looks like an outer wall, but bright is the floor "
-                                "unless `open` says otherwise. If dark is the floor, set `open=0` and `read=maze`.");
+        hint_add(
+            options->hint,
+            "The bright border looks like an outer wall, but bright is the floor "
+            "unless `open` says otherwise. If dark is the floor, set `open=0` and `read=maze`.");
     }
     bool is_mostly_floor = bitmap_count(&reader->walls) < image_pixel_count(image) / 4;
     bool is_seen = options->mode == READ_MAZE && reader->seen.floor.words;

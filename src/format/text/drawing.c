@@ -182,13 +182,14 @@ static bool is_spaced_out(const Drawing *drawing, size_t rows) {
         floor_of(drawing)) {
         return false;
     }
-    hint_add(options->hint,
-             options->mode == READ_MAZE
-                 ? "Each second character is a space, and was taken to separate the cells, so the "
-                   "maze has %zu columns."
-                 : "Each second character is a space, and was read as an open cell. To read the %zu "
-                   "columns between them, set `read=maze`.",
-             cols);
+    hint_add(
+        options->hint,
+        options->mode == READ_MAZE
+            ? "Each second character is a space, and was taken to separate the cells, so the "
+              "maze has %zu columns."
+            : "Each second character is a space, and was read as an open cell. To read the %zu "
+              "columns between them, set `read=maze`.",
+        cols);
     return options->mode == READ_MAZE;
 }
 
@@ -215,7 +216,8 @@ bool drawing_read(Reading *reading, const Text *text) {
         return false;
     }
     bool is_spaced = is_spaced_out(&drawing, rows);
-    if (!heading_start_maze(reading, text, rows, is_spaced ? (drawing.width + 1) / 2 : drawing.width)) {
+    if (!heading_start_maze(reading, text, rows,
+                            is_spaced ? (drawing.width + 1) / 2 : drawing.width)) {
         return false;
     }
     int32_t row = 0;
@@ -226,8 +228,9 @@ bool drawing_read(Reading *reading, const Text *text) {
             continue;
         }
         MazedCell first = {row++, 0};
-        if (is_spaced ? !put_spaced_row(&reading->builder, first, cells)
-                      : !builder_put_characters(&reading->builder, first, cells.at, span_size(cells))) {
+        if (is_spaced
+                ? !put_spaced_row(&reading->builder, first, cells)
+                : !builder_put_characters(&reading->builder, first, cells.at, span_size(cells))) {
             return false;
         }
     }

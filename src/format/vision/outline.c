@@ -305,7 +305,8 @@ static void reject_clutter(const Bitmap *dark, Box core, Outline *outline) {
     double span = area_of(outline->box) / area_of(core);
     double raggedness =
         (double)bitmap_perimeter(&outline->inside) / (2.0 * (box_height(core) + box_width(core)));
-    bool has_rooms = smaller(box_height(outline->box), box_width(outline->box)) >= 3 * outline->pitch;
+    bool has_rooms =
+        smaller(box_height(outline->box), box_width(outline->box)) >= 3 * outline->pitch;
     bool is_maze = outline->has_sibling ? span >= 0.08 && outline->winding >= 3 && has_rooms
                                         : span >= 0.66 && (outline->is_in_two || raggedness < 1.06);
     if (!is_maze || 8 * bitmap_perimeter(&outline->corridors) < bitmap_perimeter(dark)) {
@@ -318,7 +319,8 @@ static void reject_clutter(const Bitmap *dark, Box core, Outline *outline) {
 static void merge_parted_opening(Analysis *analysis, Outline *outline) {
     MazedCell first = outline->openings[0].cell;
     MazedCell second = outline->openings[1].cell;
-    if (outline->opening_count != 2 || outline->winding < 4 || pixel_distance(first, second) > 2 * outline->pitch) {
+    if (outline->opening_count != 2 || outline->winding < 4 ||
+        pixel_distance(first, second) > 2 * outline->pitch) {
         return;
     }
     Bitmap near = bitmap_new(analysis, outline->walls.rows, outline->walls.cols);

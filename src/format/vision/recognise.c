@@ -199,7 +199,7 @@ static SeenMaze look(Recogniser *recogniser, const Bitmap *dark, bool is_negativ
         seen = (SeenMaze){.outline = outline.kind,
                           .corridor = outline.corridor,
                           .edge = bitmap_perimeter(&outline.corridors),
-.has_margin = has_margin,
+                          .has_margin = has_margin,
                           .has_sibling = outline.has_sibling,
                           .is_whole = outline.is_whole,
                           .is_negative = is_negative,
@@ -266,10 +266,12 @@ static void try_walls(Recogniser *recogniser, Bitmap *dark, bool is_negative) {
                         pixel_distance(best->ends[0], seen.ends[0]) < seen.corridor &&
                         pixel_distance(best->ends[1], seen.ends[1]) < seen.corridor;
     best->is_whole |= adds_nothing;
-    /* What is missing of a maze whose floor was in one piece is walls, and their gaps are no way. */
+    /* What is missing of a maze whose floor was in one piece is walls, and their gaps are no way.
+     */
     bool loses_walls = best->outline == OUTLINE_CLOSED && best->is_whole && !is_negative &&
-                       (seen.edge < best->edge * 4 / 5 || (seen.ends_kind == ENDS_AT_OPENINGS &&
-                        !bitmap_has_any(dark, box_between(seen.ends[0], seen.ends[1]))));
+                       (seen.edge < best->edge * 4 / 5 ||
+                        (seen.ends_kind == ENDS_AT_OPENINGS &&
+                         !bitmap_has_any(dark, box_between(seen.ends[0], seen.ends[1]))));
     keep_if(rank_of(&seen) > rank_of(best) && !loses_walls, best, seen);
 }
 

@@ -209,8 +209,8 @@ START_TEST(a_query_passes_its_own_occupied_cells) {
         trial_open_world(&trial, (uint64_t)seed, ORACLE_SIDE);
         MazedCell closed[16];
         MazedCell movers[6];
-        MazedChanges changes = {trial.grid, trial.reference.blocked,
-                                trial_cells(&trial, movers, 6), NULL};
+        MazedChanges changes = {trial.grid, trial.reference.blocked, trial_cells(&trial, movers, 6),
+                                NULL};
         MazedMap *whole = trial.map;
         trial.map =
             mazed_map_changed(trial.base ? trial.base : whole, trial.reference.rules, changes);
