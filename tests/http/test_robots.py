@@ -72,7 +72,7 @@ QUESTIONS = [
 @pytest.mark.parametrize("notation", ["xy", "world"])
 @pytest.mark.parametrize("route, fields", QUESTIONS)
 def test_every_point_and_length_follows_the_notation(server, route, fields, notation):
-    plain = server.post(f"/v1/{route}", {"maze": ROOM} | fields).ok()
+    plain = server.post(f"/v1/{route}", {"maze": ROOM, "frame": FRAME} | fields).ok()
     asked = converted(fields, notation) | {"coordinates": notation}
     expected = rounded(converted(plain, notation))
     inline = server.post(f"/v1/{route}", {"maze": ROOM, "frame": FRAME} | asked).ok()

@@ -425,12 +425,14 @@ void recognise_maze(Analysis *analysis, const Image *image, const Bitmap *walls,
     } else {
         try_tones(&recogniser, walls, &contrast);
     }
+    bool may_be_negative = recogniser.saw_negative_cells && rank_of(seen) <= NO_ENDS;
+    keep_if(may_be_negative, seen, (SeenMaze){0});
     if (rank_of(seen) <= NO_OUTLINE) {
         see_marks_alone(&recogniser, walls);
     }
     if (has_contrast && contrast.wall > rules.threshold && !rules.threshold_is_given) {
         seen->better_threshold = (contrast.wall + contrast.floor) / 2;
     }
-    seen->may_be_negative = recogniser.saw_negative_cells && seen->outline != OUTLINE_CLOSED;
+    seen->may_be_negative = may_be_negative;
     seen->may_be_maze = recogniser.saw_lines_on_margin;
 }

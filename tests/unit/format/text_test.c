@@ -155,7 +155,7 @@ START_TEST(what_is_ambiguous_is_refused_with_its_line) {
     refuses("Level 1 map\n1 1 0\n0 1 1\n", zero_is_open, PROBLEM_UNREADABLE_FILE, "Line 1");
     refuses("r0,1,0\nr1,0,0\n", zero_is_open, PROBLEM_UNREADABLE_FILE, "first column");
     refuses("S . .\n# # .\nE . .\n", PLAIN, PROBLEM_UNREADABLE_FILE, "line 1");
-    refuses("X O X\nO O X\n", PLAIN, PROBLEM_UNREADABLE_FILE, "`open`");
+    refuses("X O X\nO O X\n", PLAIN, PROBLEM_UNREADABLE_FILE, "`open=O`");
     refuses(".|.|#\n#|.|.\n", PLAIN, PROBLEM_UNREADABLE_FILE, "\"|\"");
     refuses("|.|.|#|\n|#|.|.|\n", PLAIN, PROBLEM_UNREADABLE_FILE, "\"|\"");
     refuses("S.#\n\n..S\n", PLAIN, PROBLEM_BAD_CELL, "(line 3)");

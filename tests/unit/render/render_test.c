@@ -152,7 +152,7 @@ START_TEST(a_world_shows_in_each_format) {
                         "  *   a   <   <  \n"
                         "+   +   +   +   +\n");
     Pixels pixels = pixels_of(&scene);
-    ck_assert(shows(&pixels, 0.2, 2, INK_WALL) && shows(&pixels, 1.8, 2, INK_OPEN));
+    ck_assert(shows(&pixels, 0.2, 2, INK_WALL) && shows(&pixels, 1.8, 2, INK_ONE_WAY));
     ck_assert(shows(&pixels, 1.5, 3.33, INK_ARROW) && shows(&pixels, 1.5, 3.7, INK_ONE_WAY));
     ck_assert(shows(&pixels, 1.85, 1.5, INK_LINK) && shows(&pixels, 0.5, 1.5, INK_OPEN));
     ck_assert(shows(&pixels, 0.5, 3.99, INK_ROUTE) && shows(&pixels, 0.5, 0, INK_ROUTE));
