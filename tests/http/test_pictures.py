@@ -108,6 +108,13 @@ def test_walls_and_margins_may_have_any_width(server, pitch, wall, margin):
     assert_solved(server, Drawing(Maze(3), pitch, wall, margin, smooth=wall < 1))
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_a_tiny_maze_is_never_passed_round_in_silence(server, seed):
+    drawing = Drawing(Maze(seed, size=3 + seed % 2), pitch=16, wall=(1, 4, 8)[seed % 3])
+    answer = solve(server, drawing.saved()).json
+    assert "hint" in answer or "code" in answer or drawing.fault(answer) is None
+
+
 @pytest.mark.parametrize("format, quality", [("PNG", 0), ("JPEG", 30), ("WEBP", 50)])
 @pytest.mark.parametrize("effect", [
     "caption", "watermark", "frame", "illustrate", "blur", "grain", "shade", "negative"])

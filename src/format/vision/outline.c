@@ -302,7 +302,9 @@ static double area_of(Box box) {
  * maze's floor spans its walls, and is in one or two pieces unless lines are drawn across it; and
  * then its outline is still smooth. */
 static void reject_clutter(const Bitmap *dark, Box core, Outline *outline) {
-    double span = area_of(outline->box) / area_of(core);
+    Box walled =
+        box_intersection(box_grown(outline->box, outline->pitch - outline->corridor), core);
+    double span = area_of(walled) / area_of(core);
     double raggedness =
         (double)bitmap_perimeter(&outline->inside) / (2.0 * (box_height(core) + box_width(core)));
     bool has_rooms =
@@ -373,17 +375,30 @@ static void trace_clusters(Analysis *analysis, const Bitmap *dark, const Bitmap 
     }
 }
 
+/* Unlike scattered obstacles, one hollow piece has a good part of all the edges. */
+static bool is_drawing_of_lines(const Regions *pieces, const Region *main) {
+    size_t runs = 0;
+    for (size_t i = 0; i < pieces->count; i++) {
+        runs += pieces->each[i].runs;
+    }
+    return 4 * main->runs >= runs && 2 * main->runs >= 3 * (size_t)box_height(main->box) &&
+           (double)main->area < 0.4 * area_of(main->box);
+}
+
 void outline_find(Analysis *analysis, const Bitmap *dark, Outline *outline) {
     Bitmap walls = bitmap_copy(analysis, dark);
     Regions pieces = bitmap_keep_regions(analysis, &walls, JOIN_CORNERS, SMALLEST_WALL);
     const Region *main = most_intricate(&pieces, NULL);
     Box core = {0};
     outline->walls = bitmap_copy(analysis, &walls);
+    bool is_line_art = false;
     if (main && measure(main, outline)) {
+        is_line_art = is_drawing_of_lines(&pieces, main);
         core = core_box(&pieces, main, outline, false);
         trace_core(analysis, dark, &pieces, core, outline);
     }
     trace_clusters(analysis, dark, &walls, &pieces, core, outline);
+    outline->is_line_art = is_line_art;
     bitmap_free(&walls);
     buffer_free(&pieces.memory);
 }

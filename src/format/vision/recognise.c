@@ -189,7 +189,8 @@ static SeenMaze look(Recogniser *recogniser, const Bitmap *dark, bool is_negativ
     recogniser->readings++;
     BorderWall border = border_wall(dark);
     SeenMaze seen = {0};
-    recogniser->saw_lines_on_margin |= !is_negative && border.most == 0 && outline.winding >= 1.5;
+    recogniser->saw_lines_on_margin |=
+        !is_negative && border.most == 0 && (outline.winding >= 1.5 || outline.is_line_art);
     recogniser->saw_negative_cells |= is_negative && border.least > 0.9 && outline.corridor == 1 &&
                                       is_convincing_negative(&outline, border);
     if (analysis->status == MAZED_OK && is_convincing(&outline, border) &&

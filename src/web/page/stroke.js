@@ -67,7 +67,8 @@ function carry(marker) {
  */
 export function markerToCarry(markers) {
   const tool = TOOLS[currentTool()];
-  return tool.ignoresMarkers ? undefined : (markers.find(({ kind }) => kind === tool.places) ?? markers[0]);
+  const startsFleet = tool.join && state.scene.agents.length === 0;
+  return tool.ignoresMarkers || startsFleet ? undefined : (markers.find(({ kind }) => kind === tool.places) ?? markers[0]);
 }
 
 /**
