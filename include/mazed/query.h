@@ -39,13 +39,13 @@ typedef struct {
     bool fewest_turns;
     bool want_path; /* without it only the length and the cost are sure to be set */
     bool want_smooth;
+    bool want_legs;
     char heading;      /* the move letter that the mover faces at the start, or 0 */
     bool has_max_cost; /* a dearer route is not looked for */
     double max_cost;
     /* Added for each 90 degrees turned between two steps, in proportion. The first move is free
      * unless there is a heading, and so is the one after a link. */
     double turn_cost;
-    bool want_legs;
     double snap; /* an end or a stop on which the mover cannot stand may move this far */
 } MazedQuery;
 

@@ -43,7 +43,7 @@ def matrix(bench):
                 rows)
     bench.targets.at_least("a 1024×1024 matrix, against the plain service",
                            times[PLAIN] / times[OURS], 25)
-    bench.targets.at_most("the same, in times the floor's", times[OURS] / times[FLOOR], 2.5)
+    bench.targets.at_most("the same, in times the floor's", times[OURS] / times[FLOOR], 2)
 
 
 def serpentine(bench):
@@ -80,7 +80,7 @@ def small(bench):
     print_table("10×10 requests on 32 connections", ["server", "requests/s", "÷ floor"],
                 [[name, 1 / seconds, times[FLOOR] / seconds] for name, seconds in times.items()])
     bench.targets.at_least("10×10 requests per second, as a share of the floor's",
-                           times[FLOOR] / times[OURS], 0.4, "")
+                           times[FLOOR] / times[OURS], 0.65, "")
 
 
 @contextlib.contextmanager

@@ -381,7 +381,8 @@ static bool is_drawing_of_lines(const Regions *pieces, const Region *main) {
     for (size_t i = 0; i < pieces->count; i++) {
         runs += pieces->each[i].runs;
     }
-    return 4 * main->runs >= runs && 2 * main->runs >= 3 * (size_t)box_height(main->box) &&
+    return 4 * (size_t)main->runs >= runs &&
+           2 * (size_t)main->runs >= 3 * (size_t)box_height(main->box) &&
            (double)main->area < 0.4 * area_of(main->box);
 }
 

@@ -99,7 +99,8 @@ function toggleFence(scene, { cell, point }) {
 
 /**
  * Goes from corner to corner. It lags a little, so that an unsteady hand draws a straight fence.
- * @type {Tool["drag"]}
+ * @param {Required<Spot>} start
+ * @returns {Drag}
  */
 function drawFence({ point: [x, y] }) {
   /** @type {Cell} */
@@ -134,7 +135,7 @@ function drawLane(scene, cells) {
   return withSides(scene, (copy) => cells.forEach((cell, i) => setLane(copy, cell, sideAt(i))));
 }
 
-/** @type {Tool["join"]} */
+/** @param {Scene} scene @param {Cell} source @param {Cell} destination @returns {Scene} */
 function addAgent(scene, source, destination) {
   const others = scene.agents.filter((agent) => !sameCell(agent.source, source) && !sameCell(agent.destination, destination));
   return { ...withoutWalls(scene, [source, destination]), agents: [...others, { source, destination }] };
