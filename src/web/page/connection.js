@@ -13,9 +13,9 @@ const CHECK_TIMEOUT_MS = 3000;
 const PATIENCE_MS = 20_000;
 const MOST_BREAKS = 3;
 
-/** @param {typeof state.outage} now */
-function report(now) {
-  if (now !== state.outage) update({ outage: now }, "status");
+/** @param {import("./state.js").Outage} outage */
+function report(outage) {
+  if (outage !== state.outage) update({ outage }, "status");
 }
 
 /** @returns {Promise<boolean>} */

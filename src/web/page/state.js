@@ -8,6 +8,7 @@ import { ALL_BUT_RULES, FLOOR, agree, contains, filledScene } from "./scene.js";
 /** @import { Trace } from "./trace.js" */
 
 /** @typedef {{ costs: (number | null)[][], most: number }} Field */
+/** @typedef {"" | "key" | "wrong_key" | "gone" | "busy"} Outage */
 /** @typedef {{ label: string, run: () => void }} Action */
 /** @typedef {{ title?: string, text: string, actions?: Action[] }} Message */
 
@@ -42,7 +43,7 @@ export const state = {
   solving: true,
   field: /** @type {Field | null} */ (null),
   /** Why requests have to wait, if they do. */
-  outage: /** @type {"" | "key" | "wrong_key" | "gone" | "busy"} */ (""),
+  outage: /** @type {Outage} */ (""),
   /** A file that is being read, or was refused. */
   opening: /** @type {{ name: string, refusal?: Message } | null} */ (null),
   /** Advice, which is shown for as long as it holds. */

@@ -104,8 +104,23 @@ function render(said) {
   return element("div", {}, element("p", {}, ...title, said.text), ...buttons);
 }
 
-/** What the outcome says. It is rebuilt only on a change, or a button could vanish under a click. */
-let spoken = "";
+/** The JSON of each line on show. @type {string[]} */
+let shown = [];
+
+/**
+ * A line that has not changed stays in place, or its button could vanish under a click.
+ * @param {(Figures | Message)[]} lines
+ */
+function showLines(lines) {
+  const outcome = byId("outcome", HTMLElement);
+  const wanted = lines.map((line) => JSON.stringify(line));
+  while (outcome.children.length > lines.length) outcome.lastElementChild?.remove();
+  lines.forEach((line, i) => {
+    if (i >= outcome.children.length) outcome.append(render(line));
+    else if (wanted[i] !== shown[i]) outcome.children[i].replaceWith(render(line));
+  });
+  shown = wanted;
+}
 
 function showStatus() {
   const { outage, opening, notice, field } = state;
@@ -114,8 +129,7 @@ function showStatus() {
   const lines = [main ?? { text: opening ? `Reading ${opening.name}…` : "Waiting for the server…" }, ...advice];
   bar.classList.toggle("trouble", Boolean(main && "text" in main));
   bar.setAttribute("aria-busy", String(!outage && (opening ? !opening.refusal : state.solving)));
-  if (spoken !== JSON.stringify(lines)) byId("outcome", HTMLElement).replaceChildren(...lines.map(render));
-  spoken = JSON.stringify(lines);
+  showLines(lines);
   byId("field-scale", HTMLElement).hidden = !field;
   setText("field-most", formatNumber(field?.most ?? 0));
 }

@@ -87,6 +87,7 @@ export default function define(check) {
     await playground.click([1, 0]);
     assert.doesNotMatch(await playground.outcome(), /Open values/);
     await playground.press("Undo");
+    await playground.settle();
     await playground.press("Set “Open values” to 0");
     assert.equal(await playground.length(), 4);
     assert.doesNotMatch(await playground.outcome(), /Open values/);
