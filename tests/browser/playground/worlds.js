@@ -93,7 +93,7 @@ export default function define(check) {
       await playground.type("ArrowRight");
     }
     await playground.press("Remove the fleet");
-    await playground.says(/^No path/);
+    await playground.says(/^Length/);
   });
 
   check("adds a fleet to any maze, and opens a fleet's request", async (playground, { page }) => {
