@@ -58,7 +58,10 @@ export async function openPage(browser, viewport = {}) {
   page.setDefaultTimeout(60_000);
   await page.setViewport({ ...DESKTOP, ...viewport });
   const errors = [];
-  page.on("pageerror", (error) => errors.push(error.stack));
+  page.on("pageerror", (error) => {
+    const handled = error.message.startsWith("Failed to read data from the ReadableStream"); // Firefox logs it anyway
+    if (!handled) errors.push(error.stack);
+  });
   page.on("console", (message) => {
     const refused = message.text().startsWith("Failed to load resource"); // which the page has to handle
     if (message.type() === "error" && !refused) errors.push(message.text());

@@ -37,7 +37,7 @@ describe("the playground", () => {
       const playground = new Playground(page);
       await page.setViewport(viewport);
       await playground.visit(`${own.url}/?first-visit`);
-      await work(playground, { t, page, errors, browser, server: own, solve });
+      await work(playground, { t, page, browser, server: own, solve });
       assert.deepEqual(errors.splice(0), []);
     });
   }

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 
-import { screenshot } from "../harness.js";
+import { openPage, screenshot } from "../harness.js";
 import { YARD } from "./page.js";
 
 export default function define(check) {
@@ -17,11 +17,14 @@ export default function define(check) {
     await screenshot(page, "desktop");
   });
 
-  check("is stopped from running an inline script, and the tests notice", async (_, { page, errors }) => {
+  check("is stopped from running an inline script, and the tests notice", async (_, { browser, server, t }) => {
+    const { page, errors, close } = await openPage(browser); // its own, since Firefox reports it once more, later
+    t.after(close);
+    await page.goto(server.url);
     const logged = new Promise((resolve) => page.on("console", (message) => /CSP forbids/.test(message.text()) && resolve()));
     await page.evaluate(() => void document.body.append(Object.assign(document.createElement("script"), { text: "0" })));
     await logged;
-    assert.ok(errors.splice(0).includes("CSP forbids inline"));
+    assert.ok(errors.includes("CSP forbids inline"));
   });
 
   check("follows the rules", async (playground) => {
