@@ -4,6 +4,7 @@ import dataclasses
 import random
 import re
 import statistics
+import subprocess
 
 import maps
 import peers
@@ -65,8 +66,11 @@ def lacam3(map_, lower_bound, *flags):
         return None, None
     map_path, scen_path = map_.write(BUILD)
     log = BUILD / "lacam3.txt"
-    peers.output_of([program, "-m", map_path, "-i", scen_path, "-N", str(len(map_.queries)),
-                     "-t", str(PEER_SECONDS), "-l", "-o", log, *flags])
+    command = [program, "-m", map_path, "-i", scen_path, "-N", str(len(map_.queries)),
+               "-t", str(PEER_SECONDS), "-l", "-o", log, *flags]
+    # With its threads on, it sometimes crashes.
+    if all(subprocess.run(command, check=False, capture_output=True).returncode for _ in range(3)):
+        return None, None
     facts = dict(re.findall(r"^(\w+)=(.*)", log.read_text(), re.M))
     if facts["solved"] != "1":
         return None, None
