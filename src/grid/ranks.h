@@ -21,10 +21,17 @@ static inline uint32_t ranks_store(RankWord *words, size_t at, uint64_t bits, ui
     return before + (uint32_t)__builtin_popcountll(bits);
 }
 
+/* Without -mpopcnt the builtin is a call, which a query would make for every subgoal it sees. */
+static inline uint32_t count_bits(uint32_t bits) {
+    bits -= bits >> 1 & 0x55555555;
+    bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
+    return ((bits + (bits >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
+}
+
 /* The number of the last set bit at or before `node`. */
 static inline uint32_t ranks_of(const RankWord *words, Node node) {
     RankWord word = words[node >> 5];
-    return word.before + (uint32_t)__builtin_popcount(word.bits << (31 - (node & 31))) - 1;
+    return word.before + count_bits(word.bits << (31 - (node & 31))) - 1;
 }
 
 #endif

@@ -45,6 +45,22 @@ static size_t stretch_of(size_t items_left) {
     return items_left < ITEMS_PER_STRETCH ? items_left : ITEMS_PER_STRETCH;
 }
 
+/* The notation is tested outside the loop, since any store of a byte might have changed it. */
+static char *put_cell_items(char *at, const Coordinates *coordinates, const MazedCell *cells,
+                            size_t count) {
+    static const Coordinates ROW_COL = {.notation = NOTATION_ROW_COL};
+    const MazedCell *end = cells + count;
+    if (coordinates->notation == NOTATION_ROW_COL) {
+        while (cells < end) {
+            at = put_cell_item(at, &ROW_COL, *cells++);
+        }
+    }
+    while (cells < end) {
+        at = put_cell_item(at, coordinates, *cells++);
+    }
+    return at;
+}
+
 MazedStatus write_cells(Buffer *out, const Coordinates *coordinates, MazedCells cells,
                         const MazedStop *stop) {
     StopMeter meter = {.stop = stop};
@@ -56,10 +72,8 @@ MazedStatus write_cells(Buffer *out, const Coordinates *coordinates, MazedCells 
         if (!at) {
             return MAZED_NO_MEMORY;
         }
-        for (size_t end = done + count; done < end; done++) {
-            at = put_cell_item(at, coordinates, cells.cells[done]);
-        }
-        write_up_to(out, at);
+        write_up_to(out, put_cell_items(at, coordinates, cells.cells + done, count));
+        done += count;
         status = stop_meter_add(&meter, count);
     }
     write_list_end(out, ']');

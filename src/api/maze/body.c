@@ -75,6 +75,9 @@ static const char *find_member(const char *object, const char *end, const char *
 static CellArray find_cells(const char *text, const char *end, const MazedStop *stop) {
     static const char *const NAMES[] = {"maze", "data"};
     CellArray cells = {.text = json_skip_space(text), .text_end = end};
+    if (*cells.text == '{' && !strstr(text, "\"maze\"")) {
+        return (CellArray){0}; /* which spares a batch on a stored map a second screening */
+    }
     for (; cells.text && *cells.text == '{' && cells.depth < 2; cells.depth++) {
         cells.text = find_member(cells.text, end, NAMES[cells.depth], stop);
     }
