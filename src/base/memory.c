@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/account.h"
@@ -218,6 +219,15 @@ void memory_free(void *block) {
         Header *header = (Header *)block - 1;
         release_part(header, header->size + sizeof(Header));
         free(header);
+    }
+}
+
+void memory_expect_filled(void *block) {
+    enum { HUGE_PAGE = 2 << 20, LEAST_BYTES = 8 * HUGE_PAGE };
+    size_t size = memory_size(block);
+    size_t skipped = -(uintptr_t)block % HUGE_PAGE;
+    if (size >= LEAST_BYTES) {
+        madvise((char *)block + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
     }
 }
 

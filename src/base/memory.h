@@ -16,6 +16,10 @@ void *memory_zeroed(size_t count, size_t item_size);
 void *memory_resize(void *block, size_t count, size_t item_size);
 void memory_free(void *block);
 
+/* Says that all of a block is about to be written. A very large one then gets huge pages, since its
+ * page faults would take longer than the writing. */
+void memory_expect_filled(void *block);
+
 /* The bytes that were asked for; 0 for NULL. */
 size_t memory_size(const void *block);
 

@@ -93,6 +93,7 @@ static MazedStatus spell_out_costs(MazedGrid *grid, const MazedStop *stop) {
     double cost = grid->min_cost;
     double *costs = grid->costs = memory_alloc(count, sizeof *costs);
     MazedStatus status = costs ? MAZED_OK : MAZED_NO_MEMORY;
+    memory_expect_filled(costs);
     for (size_t first = 0; first < count && status == MAZED_OK; first += STOP_METER_WORK) {
         size_t end = count - first < STOP_METER_WORK ? count : first + STOP_METER_WORK;
         for (size_t node = first; node < end; node++) {
@@ -142,15 +143,23 @@ MazedStatus grid_open_bits(MazedGrid *grid, Node first, uint64_t bits, double co
 
 MazedStatus grid_open_costs(MazedGrid *grid, Node first, const double *costs, size_t count,
                             const MazedStop *stop) {
+    /* Costs are in the order of their bit patterns, which compare sooner. Less 1, a 0 comes last. */
+    typedef union {
+        double cost;
+        uint64_t pattern;
+    } Pun;
     uint64_t bits = 0;
-    double least = MAZED_MAX_COST;
-    double most = 0;
-    for (size_t i = 0; i < count; i++) {
-        bits |= (uint64_t)(costs[i] > 0) << i;
-        least = costs[i] > 0 && costs[i] < least ? costs[i] : least;
-        most = costs[i] > most ? costs[i] : most;
+    uint64_t below_least = UINT64_MAX;
+    uint64_t highest = 0;
+    for (size_t i = count; i-- > 0;) {
+        uint64_t pattern = (Pun){costs[i]}.pattern;
+        bits = 2 * bits + (pattern != 0);
+        below_least = pattern - 1 < below_least ? pattern - 1 : below_least;
+        highest = pattern > highest ? pattern : highest;
     }
-    if (bits == 0 || least == most) {
+    double least = (Pun){.pattern = below_least + 1}.cost;
+    double most = (Pun){.pattern = highest}.cost;
+    if (least == most) {
         return grid_open_bits(grid, first, bits, most, stop);
     }
     MazedStatus status = grid_own(grid, GRID_COSTS);
@@ -158,6 +167,10 @@ MazedStatus grid_open_costs(MazedGrid *grid, Node first, const double *costs, si
     status = status == MAZED_OK ? admit_cost(grid, most, stop) : status;
     if (status == MAZED_OK) {
         grid_set_bits(grid, first, bits);
+        if (bits == UINT64_MAX) {
+            memcpy(grid->costs + first, costs, count * sizeof *costs);
+            return MAZED_OK;
+        }
         for (; bits; bits &= bits - 1) {
             grid->costs[first + __builtin_ctzll(bits)] = costs[__builtin_ctzll(bits)];
         }
