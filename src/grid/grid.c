@@ -143,7 +143,8 @@ MazedStatus grid_open_bits(MazedGrid *grid, Node first, uint64_t bits, double co
 
 MazedStatus grid_open_costs(MazedGrid *grid, Node first, const double *costs, size_t count,
                             const MazedStop *stop) {
-    /* Costs are in the order of their bit patterns, which compare sooner. Less 1, a 0 comes last. */
+    /* Costs are in the order of their bit patterns, which compare sooner. Less 1, a 0 comes last.
+     */
     typedef union {
         double cost;
         uint64_t pattern;

@@ -102,9 +102,25 @@ static void measure_uniform(MazedRoute *route, const MazedGrid *grid, const Maze
     route_set_moves(route, grid, rules, moves - diagonal, diagonal);
 }
 
+static void measure_terrain(MazedRoute *route, const MazedGrid *grid, const MazedRules *rules) {
+    const MazedCell *corners = route->corners.cells;
+    int64_t length = 0;
+    double cost = 0;
+    for (size_t i = 1; i < route->corners.count; i++) {
+        Direction way = direction_between(corners[i - 1], corners[i]);
+        Node step = direction_offset(grid, way);
+        Node end = grid_node(grid, corners[i]);
+        for (Node node = grid_node(grid, corners[i - 1]); node != end; length++) {
+            cost += move_cost(grid, rules, way, node += step);
+        }
+    }
+    route->length = length;
+    route->cost = cost;
+}
+
 void route_measure(MazedRoute *route, const MazedGrid *grid, const MazedRules *rules) {
-    if (grid_is_uniform(grid) && route->jumps.count == 0 && !route->hex) {
-        measure_uniform(route, grid, rules);
+    if (route->jumps.count == 0 && !route->hex) {
+        (grid_is_uniform(grid) ? measure_uniform : measure_terrain)(route, grid, rules);
         return;
     }
     route->length = 0;

@@ -110,9 +110,9 @@ MazedStatus index_solve(const Index *index, const Leg *leg, const MazedContext *
     if (!index_connects(index, index->board->rules.diagonal, leg->source, leg->destination)) {
         return MAZED_OK;
     }
-    return index->kind == INDEX_HUB_LABELS
-               ? hub_index_solve(&index->hub_index, leg, context, route)
-               : landmarks_solve(&index->landmarks, index->board, leg, context, route);
+    return index->kind == INDEX_HUB_LABELS ? hub_index_solve(&index->hub_index, leg, context, route)
+                                           : landmarks_solve(&index->landmarks, index->board, leg,
+                                                             context, route, &(size_t){0});
 }
 
 MazedStatus index_table(const Index *index, MazedCells sources, MazedCells destinations,

@@ -3,8 +3,8 @@
 #include <math.h>
 
 /* Each doubling of the labels takes about a third off a query. Past this size that is a microsecond
- * or two, which is less than its JSON takes. */
-enum { ENTRIES_PER_CELL = 4, LEAST_ENTRIES = 2 * 1000 * 1000 };
+ * or two, which is less than its JSON takes. A graph of every cell gets there later. */
+enum { ENTRIES_PER_CELL = 4, LEAST_ENTRIES = 2 * 1000 * 1000, CELL_GRAPH_FACTOR = 3 };
 
 typedef enum { PART_UPWARD, PART_SHARED, PART_DOWNWARD } Part;
 
@@ -149,6 +149,7 @@ static void label_downward(Labeller *labeller) {
     }
     size_t most_entries = ENTRIES_PER_CELL * grid_open_count(graph->board->grid);
     most_entries = most_entries > LEAST_ENTRIES ? most_entries : LEAST_ENTRIES;
+    most_entries *= graph->has_subgoals ? 1 : CELL_GRAPH_FACTOR;
     while (labels->lowest > 0 && labeller->entry_count < most_entries &&
            add_label(labeller, OUTWARD, labels->lowest - 1) &&
            (graph->is_symmetric || add_label(labeller, INWARD, labels->lowest - 1))) {

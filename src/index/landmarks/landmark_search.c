@@ -1,6 +1,6 @@
 /* A* from both ends at once. One end adds half of a node's potential to its key and the other takes
  * as much off, which keeps the two consistent (Ikeda and others, "A Fast Algorithm for Finding
- * Better Routes by AI LandmarkSearch Techniques", 1994).
+ * Better Routes by AI Search Techniques", 1994).
  *
  * Keys are only sorted into buckets, and rounding to ticks disturbs them a little, so a node is
  * queued again whenever it gains. The search ends when the two current buckets together leave no
@@ -374,7 +374,8 @@ static bool levels_fit(const Landmarks *landmarks, const Board *board) {
 }
 
 MazedStatus landmarks_solve(const Landmarks *landmarks, const Board *board, const Leg *leg,
-                            const MazedContext *context, MazedRoute *route) {
+                            const MazedContext *context, MazedRoute *route, size_t *queued) {
+    *queued = 0;
     if (!landmarks_see_detour(landmarks, board, leg) || !levels_fit(landmarks, board)) {
         return astar_solve(board, leg, context, route);
     }
@@ -388,6 +389,7 @@ MazedStatus landmarks_solve(const Landmarks *landmarks, const Board *board, cons
     }
     MazedStatus status = run(&search, leg, context->stop);
     potentials_clear(&search.potentials);
+    *queued = search.entry_count;
     route_clear(route);
     if (status == MAZED_OK && !is_over(&search)) {
         return astar_solve(board, leg, context, route);

@@ -14,8 +14,9 @@ static const ScratchKey SEEN = {"detour subgoals in sight"};
 
 enum { BRIEF_RECORDS = 96, TARGET_WORK = 8 };
 
-/* Between tries of the old route. Until keys rise, the change most likely still lies ahead. */
-enum { RECORDS_BEFORE_RISE = 256, RECORDS_AFTER_RISE = 24 };
+/* Between tries of the old route. Until keys rise, the change most likely still lies ahead. A long
+ * route takes longer to try, and earns a longer pause. */
+enum { RECORDS_BEFORE_RISE = 256, RECORDS_AFTER_RISE = 24, CORNERS_PER_RECORD = 2 };
 
 /* Of equal keys, this takes the one nearest the goal first. It is far below an answer's error. */
 static const double TIE_BREAK = 1 + 0x1p-38;
@@ -209,10 +210,10 @@ static uint32_t search(Detour *detour, Effort *effort) {
         }
         size_t pause = key > first_key * TIE_BREAK ? RECORDS_AFTER_RISE : RECORDS_BEFORE_RISE;
         if (record.bound < nearest && count >= tried_at + pause) {
-            tried_at = count;
             if (try_old_route(detour, record)) {
                 return number;
             }
+            tried_at = count + detour->rest.corners.count / CORNERS_PER_RECORD;
         }
         nearest = record.bound < nearest ? record.bound : nearest;
         expand_record(detour, number);

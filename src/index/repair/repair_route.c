@@ -52,7 +52,10 @@ static MazedStatus repair_by_landmarks(const Changes *changes, const Leg *leg,
     if (!effort->answered || least > effort->limit) {
         return MAZED_OK;
     }
-    MazedStatus status = landmarks_solve(landmarks, changes->repair.board, leg, context, route);
+    size_t queued;
+    MazedStatus status =
+        landmarks_solve(landmarks, changes->repair.board, leg, context, route, &queued);
+    effort->work -= work_of_cells(changes->repair.index, 2 * queued); /* each takes twice as long */
     effort->answered = !route_exists(route) || route->cost <= by_portals;
     return status;
 }

@@ -17,8 +17,9 @@ enum { MOST_CELLS_TO_CHECK = 4096, MOST_LEGS_AT_ONCE = 1 << 20 };
 /* With fewer entries in doubt, they are repaired sooner than components are found. */
 enum { LEAST_DOUBTS_FOR_COMPONENTS = 8 };
 
-/* One search of the whole board takes as long as this many with landmarks. */
-enum { LANDMARK_ROUTES_PER_SEARCH = 32 };
+/* How long a repair takes is judged after this many. With landmarks, one search of the whole board
+ * is worth up to so many routes. */
+enum { TRIALS = 4, MOST_LANDMARK_ROUTES = 32 };
 
 static const double ROUNDING = 1 + 0x1p-36;
 
@@ -29,7 +30,8 @@ typedef struct {
     MazedCells sources;
     MazedCells destinations;
     double *costs;
-    TablePart part; /* that is being repaired */
+    TablePart part;       /* that is being repaired */
+    int64_t most_repairs; /* a line with more doubts is left to a search */
 } Table;
 
 /* Old costs from each source to some cells, and from those to each destination. */
@@ -190,6 +192,48 @@ static size_t settle_plain_cases(const Table *table, const Components *component
     return doubts;
 }
 
+static Effort effort_for_line(const Index *index) {
+    return (Effort){.limit = INFINITY,
+                    .most_rise = INFINITY,
+                    .most_turns = MOST_LISTED,
+                    .work = work_of_search(index)};
+}
+
+static MazedStatus repair_entry(const Table *table, Changes *changes, size_t at,
+                                const MazedContext *context, Effort *effort, MazedRoute *route) {
+    size_t columns = table->destinations.count;
+    Leg leg = {table->sources.cells[at / columns], table->destinations.cells[at % columns], false};
+    MazedStatus status = repair_route(changes, &leg, context, effort, route);
+    table->costs[at] = !effort->answered ? NAN : route_exists(route) ? route->cost : INFINITY;
+    return status == MAZED_OK ? stop_check(context->stop) : status;
+}
+
+/* With landmarks every entry is a search, so a few of them tell all lines whether to begin. */
+static MazedStatus try_landmarks(Table *table, Changes *changes, const MazedContext *context) {
+    size_t rows = table->sources.count;
+    size_t columns = table->destinations.count;
+    table->most_repairs = MOST_LANDMARK_ROUTES;
+    if (rows < TRIALS || columns < TRIALS || rows > MOST_LANDMARK_ROUTES ||
+        columns > MOST_LANDMARK_ROUTES) {
+        return MAZED_OK;
+    }
+    Effort effort = effort_for_line(table->repair->index);
+    int64_t whole = effort.work;
+    MazedRoute route = {0};
+    MazedStatus status = MAZED_OK;
+    for (size_t trial = 0; trial < TRIALS && status == MAZED_OK; trial++) {
+        size_t row = rows * trial / TRIALS;
+        size_t at = row * columns + (row + 1 + trial) % columns;
+        if (isnan(table->costs[at])) {
+            status = repair_entry(table, changes, at, context, &effort, &route);
+        }
+    }
+    route_free(&route);
+    int64_t affordable = whole * TRIALS / (whole - effort.work + 1);
+    table->most_repairs = affordable < MOST_LANDMARK_ROUTES ? affordable : MOST_LANDMARK_ROUTES;
+    return status;
+}
+
 /* A line is a row, or a column if there are fewer of those. */
 static MazedStatus repair_line(void *job, size_t line, const MazedContext *context) {
     const Table *table = job;
@@ -210,11 +254,8 @@ static MazedStatus repair_line(void *job, size_t line, const MazedContext *conte
     }
     Changes *changes = changes_of(table->repair, context->workspace);
     MazedStatus status = changes ? MAZED_OK : MAZED_NO_MEMORY;
-    Effort effort = {.limit = INFINITY,
-                     .most_rise = INFINITY,
-                     .most_turns = MOST_LISTED,
-                     .work = work_of_search(index),
-                     .answered = index_has_tables(index) || left <= LANDMARK_ROUTES_PER_SEARCH};
+    Effort effort = effort_for_line(index);
+    effort.answered = left <= table->most_repairs;
     MazedRoute route = {0};
     int64_t done = 0;
     for (size_t i = begin; i < length && effort.answered && status == MAZED_OK; i++) {
@@ -222,13 +263,9 @@ static MazedStatus repair_line(void *job, size_t line, const MazedContext *conte
         if (!isnan(table->costs[at])) {
             continue;
         }
-        Leg leg = {table->sources.cells[is_column ? i : line],
-                   table->destinations.cells[is_column ? line : i], false};
-        status = repair_route(changes, &leg, context, &effort, &route);
-        status = status == MAZED_OK ? stop_check(context->stop) : status;
-        table->costs[at] = !effort.answered ? NAN : route_exists(&route) ? route.cost : INFINITY;
+        status = repair_entry(table, changes, at, context, &effort, &route);
         int64_t pace = (work_of_search(index) - effort.work) / ++done;
-        effort.answered &= done < 4 || pace * (left - done) <= work_of_search(index);
+        effort.answered &= done < TRIALS || pace * (left - done) <= work_of_search(index);
     }
     route_free(&route);
     return status;
@@ -275,9 +312,9 @@ static bool may_disconnect(const Repair *repair) {
 MazedStatus repair_table(const Repair *repair, MazedCells sources, MazedCells destinations,
                          const MazedContext *context, double *costs) {
     const Difference *difference = repair->difference;
-    Table table = {repair, sources, destinations, costs, WHOLE_TABLE};
+    Table table = {repair, sources, destinations, costs, WHOLE_TABLE, INT64_MAX};
     size_t count = sources.count * destinations.count;
-    const Changes *changes = changes_of(repair, context->workspace);
+    Changes *changes = changes_of(repair, context->workspace);
     MazedStatus status = changes ? MAZED_OK : MAZED_NO_MEMORY;
     if (changes && count > 0 && index_has_tables(repair->index) && !changes->portals.overflows &&
         !difference->bars_moves && !difference->has_many &&
@@ -296,5 +333,8 @@ MazedStatus repair_table(const Repair *repair, MazedCells sources, MazedCells de
         doubts = status == MAZED_OK ? settle_plain_cases(&table, &components) : 0;
         components_free(&components);
     }
-    return doubts > 0 ? repair_lines(&table, context) : status;
+    if (doubts > 0 && !index_has_tables(repair->index)) {
+        status = try_landmarks(&table, changes, context);
+    }
+    return doubts > 0 && status == MAZED_OK ? repair_lines(&table, context) : status;
 }
