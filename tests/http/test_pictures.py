@@ -115,6 +115,18 @@ def test_a_tiny_maze_is_never_passed_round_in_silence(server, seed):
     assert "hint" in answer or "code" in answer or drawing.fault(answer) is None
 
 
+@pytest.mark.parametrize("wall, lines", [
+    (8, ["0030", "3032", "1232", "0121", "0103", "0333"]),
+    (2, ["0040", "1013", "3033", "4043", "0104", "2124", "0444"])])
+def test_two_combs_are_never_passed_round_in_silence(server, wall, lines):
+    """Neither piece of the walls encloses any floor. A line is x, y, x, y."""
+    image = Image.new("L", (220, 220), "white")
+    for line in lines:
+        ImageDraw.Draw(image).line([30 + 40 * int(axis) for axis in line], "black", wall)
+    answer = solve(server, saved(image)).ok()
+    assert "hint" in answer or math.dist(answer["source"], (50, 30)) < 20
+
+
 @pytest.mark.parametrize("format, quality", [("PNG", 0), ("JPEG", 30), ("WEBP", 50)])
 @pytest.mark.parametrize("effect", [
     "caption", "watermark", "frame", "illustrate", "blur", "grain", "shade", "negative"])

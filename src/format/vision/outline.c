@@ -255,6 +255,9 @@ static bool is_plausible(const Outline *outline) {
 
 static bool measure(const Region *main, Outline *outline) {
     Widths widths = measure_widths(&outline->walls, main->box, false);
+    if (widths.lower == 0) { /* in a tiny maze, one piece may enclose nothing */
+        widths = measure_widths(&outline->walls, bitmap_box(&outline->walls), false);
+    }
     outline->corridor = widths.lower;
     outline->pitch =
         widths.lower + larger(measure_widths(&outline->walls, main->box, true).lower, 1);
@@ -381,8 +384,7 @@ static bool is_drawing_of_lines(const Regions *pieces, const Region *main) {
     for (size_t i = 0; i < pieces->count; i++) {
         runs += pieces->each[i].runs;
     }
-    return 4 * (size_t)main->runs >= runs &&
-           2 * (size_t)main->runs >= 3 * (size_t)box_height(main->box) &&
+    return 4 * (size_t)main->runs >= runs && 2 * runs >= 3 * (size_t)box_height(main->box) &&
            (double)main->area < 0.4 * area_of(main->box);
 }
 
@@ -392,14 +394,12 @@ void outline_find(Analysis *analysis, const Bitmap *dark, Outline *outline) {
     const Region *main = most_intricate(&pieces, NULL);
     Box core = {0};
     outline->walls = bitmap_copy(analysis, &walls);
-    bool is_line_art = false;
     if (main && measure(main, outline)) {
-        is_line_art = is_drawing_of_lines(&pieces, main);
         core = core_box(&pieces, main, outline, false);
         trace_core(analysis, dark, &pieces, core, outline);
     }
     trace_clusters(analysis, dark, &walls, &pieces, core, outline);
-    outline->is_line_art = is_line_art;
+    outline->is_line_art = main && outline->corridor > 0 && is_drawing_of_lines(&pieces, main);
     bitmap_free(&walls);
     buffer_free(&pieces.memory);
 }
