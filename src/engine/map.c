@@ -18,8 +18,9 @@ static MazedGrid *overlay_without(const MazedGrid *grid, MazedCells cells) {
 
 /* The grid of the map's board: `ground`, less `blocked` and where the mover does not fit. Blocked
  * cells are walls to keep clear of, like any others. */
-static const MazedGrid *find_standable(MazedMap *map, const MazedGrid *ground, MazedCells blocked,
-                                       int32_t agent_size, const MazedStop *stop) {
+static const MazedGrid *find_standable(MazedMap *map, const MazedMap *base, const MazedGrid *ground,
+                                       MazedCells blocked, int32_t agent_size,
+                                       const MazedStop *stop) {
     if (blocked.count == 0 && agent_size == 1 && !grid_has_clearance(ground)) {
         return ground;
     }
@@ -28,7 +29,13 @@ static const MazedGrid *find_standable(MazedMap *map, const MazedGrid *ground, M
         return map->standable;
     }
     MazedGrid *walls = overlay_without(ground, blocked);
-    MazedStatus status = walls ? clearance_apply(walls, map->standable, stop) : MAZED_NO_MEMORY;
+    MazedStatus status = MAZED_NO_MEMORY;
+    if (walls && base && base->has_only_clearance && agent_size == 1) {
+        status = clearance_update(base->grid, base->board->grid, walls, map->standable, stop);
+    } else if (walls) {
+        status = clearance_apply(walls, map->standable, stop);
+    }
+    map->has_only_clearance = ground == map->grid && blocked.count == 0 && agent_size == 1;
     mazed_grid_free(walls);
     return status == MAZED_OK ? map->standable : NULL;
 }
@@ -59,14 +66,15 @@ static MazedStatus set_up(MazedMap *map, const MazedMap *base, MazedRules rules,
     if (changes.occupied.count > 0) {
         map->vacant = overlay_without(map->grid, changes.blocked);
         map->crowded = overlay_without(map->vacant, changes.occupied);
-        standable = map->crowded ? find_standable(map, map->crowded, (MazedCells){0},
+        standable = map->crowded ? find_standable(map, base, map->crowded, (MazedCells){0},
                                                   rules.agent_size, changes.stop)
                                  : NULL;
     } else if (base && base->grid == map->grid && !base->vacant && changes.blocked.count == 0 &&
                rules.agent_size == base->board->rules.agent_size) {
         standable = base->board->grid;
     } else {
-        standable = find_standable(map, map->grid, changes.blocked, rules.agent_size, changes.stop);
+        standable =
+            find_standable(map, base, map->grid, changes.blocked, rules.agent_size, changes.stop);
     }
     if (!standable) {
         return MAZED_NO_MEMORY;

@@ -9,10 +9,11 @@
 #include "solver/difference.h"
 
 struct MazedMap {
-    const MazedGrid *grid; /* as it was given */
-    bool is_valid;         /* if not, nothing below is set */
-    MazedGrid *standable;  /* owned; NULL when the board's grid is borrowed */
-    const Board *board;    /* `own_board`, or that of a base from which nothing differs */
+    const MazedGrid *grid;   /* as it was given */
+    bool is_valid;           /* if not, nothing below is set */
+    bool has_only_clearance; /* nothing else tells the board's grid from `grid` */
+    MazedGrid *standable;    /* owned; NULL when the board's grid is borrowed */
+    const Board *board;      /* `own_board`, or that of a base from which nothing differs */
     Board own_board;
     /* Owned, and NULL unless cells are occupied: `grid` less the blocked ones, and less those too.
      */

@@ -98,6 +98,10 @@ static MazedStatus dilate_walls(const Applying *applying) {
     return status;
 }
 
+static double reach_of(MazedClearance clearance) {
+    return fmax(clearance.radius, clearance.distance) + 1;
+}
+
 MazedStatus clearance_apply(const MazedGrid *grid, MazedGrid *standable, const MazedStop *stop) {
     Applying applying = {grid, standable, stop};
     MazedClearance clearance = grid->clearance;
@@ -105,6 +109,87 @@ MazedStatus clearance_apply(const MazedGrid *grid, MazedGrid *standable, const M
         !grid->wrap) {
         return dilate_walls(&applying);
     }
-    return wall_distances(grid, fmax(clearance.radius, clearance.distance) + 1, apply_to_row,
+    return wall_distances(grid, (RowRange){0, grid->rows}, reach_of(clearance), apply_to_row,
                           &applying, stop);
+}
+
+static bool row_differs(const MazedGrid *old, const MazedGrid *grid, int32_t row) {
+    Node first = grid_node(grid, (MazedCell){row, 0});
+    Node last = first + grid->cols - 1;
+    bool differs = false;
+    for (Node node = first; node <= last; node += 64) {
+        differs |= ((grid_bits(old, node) ^ grid_bits(grid, node)) & bits_up_to(node, last)) != 0;
+    }
+    bool shares_costs =
+        old->costs == grid->costs && (old->costs || old->min_cost == grid->min_cost);
+    for (Node node = first; node <= last && !shares_costs; node++) {
+        differs |= grid_node_cost(old, node) != grid_node_cost(grid, node);
+    }
+    return differs;
+}
+
+/* The next run of rows that a change reaches, from `row` on. It is empty at the grid's end. */
+static RowRange find_stale_rows(const MazedGrid *old, const MazedGrid *grid, int32_t row) {
+    int32_t reach = (int32_t)reach_of(grid->clearance);
+    int32_t changed = row;
+    while (changed < grid->rows && !row_differs(old, grid, changed)) {
+        changed++;
+    }
+    if (changed == grid->rows) {
+        return (RowRange){changed, changed};
+    }
+    int32_t first = changed - reach > row ? changed - reach : row;
+    for (int32_t next = changed + 1; next < grid->rows && next <= changed + 3 * reach; next++) {
+        changed = row_differs(old, grid, next) ? next : changed;
+    }
+    return (RowRange){first, changed + reach < grid->rows ? changed + reach + 1 : grid->rows};
+}
+
+static void keep_rows(const MazedGrid *old_standable, RowRange rows, MazedGrid *standable) {
+    Node first = grid_node(standable, (MazedCell){rows.first, -1});
+    Node end = grid_node(standable, (MazedCell){rows.end, -1});
+    memcpy(standable->costs + first, old_standable->costs + first,
+           (size_t)(end - first) * sizeof *standable->costs);
+    for (Node node = first; node < end; node += 64) {
+        plane_clear_bits(standable->open, node,
+                         ~grid_bits(old_standable, node) & bits_up_to(node, end - 1));
+    }
+}
+
+static void reset_costs(const MazedGrid *grid, Node first, Node end, MazedGrid *standable) {
+    for (Node node = first; node < end; node++) {
+        standable->costs[node] = grid_node_cost(grid, node);
+    }
+}
+
+MazedStatus clearance_update(const MazedGrid *old, const MazedGrid *old_standable,
+                             const MazedGrid *grid, MazedGrid *standable, const MazedStop *stop) {
+    MazedClearance now = grid->clearance;
+    MazedClearance before = old->clearance;
+    if (now.radius != before.radius || now.distance != before.distance || now.cost != before.cost ||
+        now.distance <= now.radius || reach_of(now) >= grid->rows || grid->wrap || old->wrap ||
+        !old_standable->costs) {
+        return clearance_apply(grid, standable, stop);
+    }
+    double *costs = memory_alloc((size_t)grid->node_count, sizeof *costs);
+    if (!costs) {
+        return MAZED_NO_MEMORY;
+    }
+    memory_expect_filled(costs);
+    standable->costs = costs;
+    standable->borrowed &= ~(unsigned)GRID_COSTS;
+    standable->max_cost = fmax(standable->max_cost, old_standable->max_cost);
+    reset_costs(grid, 0, grid->pitch, standable);
+    reset_costs(grid, grid_node(grid, (MazedCell){grid->rows, -1}), grid->node_count, standable);
+    Applying applying = {grid, standable, stop};
+    MazedStatus status = MAZED_OK;
+    for (RowRange stale = {0}; stale.end < grid->rows && status == MAZED_OK;) {
+        int32_t done = stale.end;
+        stale = find_stale_rows(old, grid, done);
+        keep_rows(old_standable, (RowRange){done, stale.first}, standable);
+        reset_costs(grid, grid_node(grid, (MazedCell){stale.first, -1}),
+                    grid_node(grid, (MazedCell){stale.end, -1}), standable);
+        status = wall_distances(grid, stale, reach_of(now), apply_to_row, &applying, stop);
+    }
+    return status;
 }

@@ -13,6 +13,11 @@ static inline bool grid_has_clearance(const MazedGrid *grid) {
  * those a little farther dearer. */
 MazedStatus clearance_apply(const MazedGrid *grid, MazedGrid *standable, const MazedStop *stop);
 
+/* The same, given what it made of an `old` grid of that size: only the rows near a change are
+ * measured again. `standable` has the open cells of `grid`. */
+MazedStatus clearance_update(const MazedGrid *old, const MazedGrid *old_standable,
+                             const MazedGrid *grid, MazedGrid *standable, const MazedStop *stop);
+
 /* The greatest squared distance between two centres that is within `distance`. A square root that
  * was rounded down still takes in its square. */
 static inline int64_t square_within(double distance) {

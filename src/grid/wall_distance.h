@@ -15,7 +15,12 @@
 /* Receives the squared distances of one row. Beyond the reach, any may be NO_WALL_NEAR. */
 typedef MazedStatus TakeDistances(void *taker, int32_t row, const int64_t *squares);
 
-MazedStatus wall_distances(const MazedGrid *grid, double reach, TakeDistances *take, void *taker,
-                           const MazedStop *stop);
+typedef struct {
+    int32_t first;
+    int32_t end;
+} RowRange;
+
+MazedStatus wall_distances(const MazedGrid *grid, RowRange rows, double reach, TakeDistances *take,
+                           void *taker, const MazedStop *stop);
 
 #endif

@@ -85,6 +85,50 @@ START_TEST(a_clearance_is_as_its_definition_says) {
 }
 END_TEST
 
+static void change_some_cells(Random *random, MazedGrid *grid) {
+    for (int changes = random_between(random, 0, 4); changes > 0; changes--) {
+        MazedCell cell = random_cell(random, grid);
+        if (random_chance(random, 50)) {
+            plane_clear_bits(grid->open, grid_node(grid, cell), 1);
+        } else {
+            ck_assert(mazed_grid_open(grid, cell, random_between(random, 1, 4) / 2.0) == MAZED_OK);
+        }
+    }
+}
+
+START_TEST(an_update_gives_what_a_fresh_start_does) {
+    Random random = {3};
+    for (int trial = 0; trial < 1500; trial++) {
+        MazedGrid *old = grid_generated(&random, LAYOUT_BLOCKS, random_between(&random, 1, 70),
+                                        random_between(&random, 1, 70), trial % 2);
+        old->wrap = random_chance(&random, 5) ? MAZED_WRAP_VERTICAL : 0;
+        old->clearance = (MazedClearance){sqrt(random_between(&random, 0, 3)),
+                                          sqrt(random_between(&random, 2, 30)), 2};
+        MazedGrid *grid = mazed_grid_overlay(old);
+        change_some_cells(&random, grid);
+        grid->clearance.cost += random_chance(&random, 5);
+        MazedGrid *made[] = {mazed_grid_overlay(old), mazed_grid_overlay(grid),
+                             mazed_grid_overlay(grid)};
+        ck_assert(clearance_apply(old, made[0], NULL) == MAZED_OK &&
+                  clearance_apply(grid, made[1], NULL) == MAZED_OK &&
+                  clearance_update(old, made[0], grid, made[2], NULL) == MAZED_OK);
+        for (MazedCell cell = {0}; cell.row < grid->rows; cell.row++) {
+            for (cell.col = 0; cell.col < grid->cols; cell.col++) {
+                double cost = mazed_grid_cost(made[2], cell);
+                REQUIRE(cost == mazed_grid_cost(made[1], cell) &&
+                            (cost == 0 || (cost >= made[2]->min_cost && cost <= made[2]->max_cost)),
+                        "trial %d, cell %d,%d", trial, cell.row, cell.col);
+            }
+        }
+        for (size_t i = 0; i < 3; i++) {
+            mazed_grid_free(made[i]);
+        }
+        mazed_grid_free(grid);
+        mazed_grid_free(old);
+    }
+}
+END_TEST
+
 START_TEST(a_wall_snaps_to_the_nearest_open_cell) {
     Random random = {2};
     for (int trial = 0; trial < 3000; trial++) {
@@ -121,5 +165,5 @@ START_TEST(each_heeds_a_stop) {
 }
 END_TEST
 
-SUITE("clearance", a_clearance_is_as_its_definition_says, a_wall_snaps_to_the_nearest_open_cell,
-      each_heeds_a_stop)
+SUITE("clearance", a_clearance_is_as_its_definition_says, an_update_gives_what_a_fresh_start_does,
+      a_wall_snaps_to_the_nearest_open_cell, each_heeds_a_stop)
