@@ -5,7 +5,7 @@ import { ask } from "./connection.js";
 import { byId, element, onClick, setText } from "./dom.js";
 import { requestOf } from "./request.js";
 import { showRules } from "./rules.js";
-import { ALL_BUT_RULES, agree, withRules } from "./scene.js";
+import { sameScene, withRules } from "./scene.js";
 import { commit, on, state } from "./state.js";
 import { formatNumber, formatTime } from "./text.js";
 import { describeError } from "./wording.js";
@@ -145,7 +145,7 @@ export function startComparison() {
   on("scene", () => {
     byId("compare", HTMLButtonElement).disabled = state.scene.agents.length > 0;
     markPicked();
-    if (!compared || agree(compared, question(), ["rules", ...ALL_BUT_RULES])) return;
+    if (!compared || sameScene(compared, question())) return;
     compared = null;
     comparing.abort();
     table.classList.add("stale");

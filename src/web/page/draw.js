@@ -5,7 +5,7 @@ import { drawCells } from "./draw_cells.js";
 import { drawLinks, drawSides } from "./draw_world.js";
 import { markersOf } from "./markers.js";
 import { bows, circle, colour, fill, freshPen, lineOf, square, stroke, write } from "./pen.js";
-import { sameCell } from "./scene.js";
+import { cellLength, sameCell } from "./scene.js";
 import { on, state, update } from "./state.js";
 import { canvas, centreOf, markerRadius, view } from "./viewport.js";
 
@@ -33,9 +33,9 @@ function drawRoute(pen) {
  * @param {Pen} pen @param {Marker} marker
  */
 function drawFootprint(pen, { kind, cell }) {
-  const { rules, frame } = state.shown;
+  const { rules } = state.shown;
   const size = Number(rules.agent_size ?? 1);
-  const radius = Number(rules.radius ?? 0) / (rules.coordinates && frame ? frame.resolution : 1);
+  const radius = Number(rules.radius ?? 0) / cellLength(state.shown);
   const middle = centreOf([cell[0] + (size - 1) / 2, cell[1] + (size - 1) / 2]);
   if (size > 1) stroke(pen, square(middle, (size * view.scale) / 2), colour(kind), 2, [4, 4]);
   if (radius > 0) stroke(pen, circle(centreOf(cell), radius * view.scale), colour(kind), 2, [4, 4]);

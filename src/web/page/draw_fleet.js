@@ -24,7 +24,7 @@ const journeysOf = cached((/** @type {Plans} */ fleet, scene) =>
     /** @type {Step[]} */
     const steps = [{ cell: start }];
     walk(scene, start, plan, (cell, _, jump) => steps.push({ cell, jump }));
-    return { steps, trace: traceMoves(scene, start, plan) };
+    return { steps, trail: fleet.plans.length <= MOST_TRAILS ? traceMoves(scene, start, plan) : null };
   }),
 );
 
@@ -60,9 +60,10 @@ export function drawFleet(pen, time) {
   const number = (index, at, style) => radius >= NUMBERED_FROM && write(pen, String(index + 1), at, radius * 1.05, style);
 
   pen.globalAlpha = 0.35;
-  for (const [i, { trace }] of journeys.length <= MOST_TRAILS ? journeys.entries() : []) {
-    stroke(pen, lineOf(trace), colourOf(i), Math.max(1, radius * 0.22));
-    stroke(pen, bows(trace.jumps.filter(({ over }) => !over)), colourOf(i), 1.5);
+  for (const [i, { trail }] of journeys.entries()) {
+    if (!trail) continue;
+    stroke(pen, lineOf(trail), colourOf(i), Math.max(1, radius * 0.22));
+    stroke(pen, bows(trail.jumps.filter(({ over }) => !over)), colourOf(i), 1.5);
   }
   pen.globalAlpha = 1;
   shown.agents.forEach(({ source, destination }, i) => {

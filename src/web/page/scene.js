@@ -55,6 +55,16 @@ export function agree(a, b, parts) {
 /** @type {(keyof Scene)[]} */
 export const ALL_BUT_RULES = ["cols", "source", "destinations", "stops", "agents", "links", "upload", "costs", "sides"];
 
+/** @param {Scene} a @param {Scene} b @returns {boolean} */
+export function sameScene(a, b) {
+  return agree(a, b, ["rules", ...ALL_BUT_RULES]);
+}
+
+/** In the units that the scene's rules are given in. @param {Scene} scene @returns {number} */
+export function cellLength({ rules, frame }) {
+  return rules.coordinates && frame ? frame.resolution : 1;
+}
+
 /**
  * Caches a function of one object for as long as that object lives.
  * @template {object} Part

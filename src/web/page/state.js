@@ -1,7 +1,7 @@
 // What the page shows, its undo history, and the events by which modules hear of a change.
 
 import { inEffect } from "./exclusions.js";
-import { ALL_BUT_RULES, FLOOR, agree, contains, filledScene } from "./scene.js";
+import { FLOOR, contains, filledScene, sameScene } from "./scene.js";
 
 /** @import { Answer, Fleet, Solution } from "./api.js" */
 /** @import { Cell, Scene } from "./scene.js" */
@@ -73,11 +73,6 @@ let committed = BLANK;
 const past = [];
 /** @type {Scene[]} */
 const future = [];
-
-/** @param {Scene} a @param {Scene} b @returns {boolean} */
-function sameScene(a, b) {
-  return agree(a, b, ["rules", ...ALL_BUT_RULES]);
-}
 
 /** @returns {number} */
 function historyBytes() {

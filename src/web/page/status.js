@@ -1,7 +1,7 @@
 // The line under the board: the answer's figures or why there is none, and any advice.
 
 import { byId, element, setText } from "./dom.js";
-import { withRules } from "./scene.js";
+import { cellLength, withRules } from "./scene.js";
 import { commit, on, state } from "./state.js";
 import { formatCount, formatNumber, formatTime } from "./text.js";
 
@@ -54,8 +54,8 @@ function whyNoRoute({ reason, via_index = 0, closest }) {
     too_far: "No route costs as little as “Cost limit”.",
   }[reason];
   const nearest = closest ? ` The closest cell is ${formatCount(closest.length, "move")} away.` : "";
-  const { rows, cols, rules, frame } = state.shown;
-  const anywhere = Math.ceil((rows + cols) * (rules.coordinates && frame ? frame.resolution : 1));
+  const { rows, cols, rules } = state.shown;
+  const anywhere = Math.ceil((rows + cols) * cellLength(state.shown));
   const canSnap = reason.endsWith("_blocked") && rules.radius && rules.snap !== anywhere;
   const actions = canSnap ? [setting("Snap to where it fits", "snap", anywhere)] : [];
   return { title: "No path", text: (why ?? "The end is cut off from the start.") + nearest, actions };
