@@ -120,8 +120,7 @@ static bool row_differs(const MazedGrid *old, const MazedGrid *grid, int32_t row
     for (Node node = first; node <= last; node += 64) {
         differs |= ((grid_bits(old, node) ^ grid_bits(grid, node)) & bits_up_to(node, last)) != 0;
     }
-    bool shares_costs =
-        old->costs == grid->costs && (old->costs || old->min_cost == grid->min_cost);
+    bool shares_costs = grids_share_costs(old, grid);
     for (Node node = first; node <= last && !shares_costs; node++) {
         differs |= grid_node_cost(old, node) != grid_node_cost(grid, node);
     }
@@ -187,9 +186,11 @@ MazedStatus clearance_update(const MazedGrid *old, const MazedGrid *old_standabl
         int32_t done = stale.end;
         stale = find_stale_rows(old, grid, done);
         keep_rows(old_standable, (RowRange){done, stale.first}, standable);
-        reset_costs(grid, grid_node(grid, (MazedCell){stale.first, -1}),
-                    grid_node(grid, (MazedCell){stale.end, -1}), standable);
-        status = wall_distances(grid, stale, reach_of(now), apply_to_row, &applying, stop);
+        if (stale.first < stale.end) {
+            reset_costs(grid, grid_node(grid, (MazedCell){stale.first, -1}),
+                        grid_node(grid, (MazedCell){stale.end, -1}), standable);
+            status = wall_distances(grid, stale, reach_of(now), apply_to_row, &applying, stop);
+        }
     }
     return status;
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/double_bits.h"
 #include "base/memory.h"
 #include "base/stop.h"
 
@@ -143,23 +144,18 @@ MazedStatus grid_open_bits(MazedGrid *grid, Node first, uint64_t bits, double co
 
 MazedStatus grid_open_costs(MazedGrid *grid, Node first, const double *costs, size_t count,
                             const MazedStop *stop) {
-    /* Costs are in the order of their bit patterns, which compare sooner. Less 1, a 0 comes last.
-     */
-    typedef union {
-        double cost;
-        uint64_t pattern;
-    } Pun;
+    /* Bit patterns compare sooner than doubles. Less 1, that of a 0 comes last. */
     uint64_t bits = 0;
     uint64_t below_least = UINT64_MAX;
     uint64_t highest = 0;
     for (size_t i = count; i-- > 0;) {
-        uint64_t pattern = (Pun){costs[i]}.pattern;
+        uint64_t pattern = double_bits(costs[i]);
         bits = 2 * bits + (pattern != 0);
         below_least = pattern - 1 < below_least ? pattern - 1 : below_least;
         highest = pattern > highest ? pattern : highest;
     }
-    double least = (Pun){.pattern = below_least + 1}.cost;
-    double most = (Pun){.pattern = highest}.cost;
+    double least = double_of_bits(below_least + 1);
+    double most = double_of_bits(highest);
     if (least == most) {
         return grid_open_bits(grid, first, bits, most, stop);
     }

@@ -131,6 +131,11 @@ static inline bool grid_cell_is_open(const MazedGrid *grid, MazedCell cell) {
     return grid_is_open(grid, grid_node(grid, cell));
 }
 
+/* Whether they are sure to agree on the cost of every cell, without a look at any. */
+static inline bool grids_share_costs(const MazedGrid *a, const MazedGrid *b) {
+    return a->costs == b->costs && (a->costs || a->min_cost == b->min_cost);
+}
+
 static inline bool grid_is_uniform(const MazedGrid *grid) {
     return grid->costs == NULL;
 }

@@ -3,24 +3,18 @@
 #ifndef MAZED_INDEX_COST_KEY_H
 #define MAZED_INDEX_COST_KEY_H
 
-#include <stdint.h>
-#include <string.h>
+#include "base/double_bits.h"
 
 typedef int64_t CostKey;
 
 static const int64_t INFINITY_BITS = INT64_C(0x7ff0000000000000);
 
 static inline CostKey key_of(double cost) {
-    int64_t bits;
-    memcpy(&bits, &cost, sizeof bits);
-    return INFINITY_BITS - bits;
+    return INFINITY_BITS - (int64_t)double_bits(cost);
 }
 
 static inline double key_cost(CostKey key) {
-    int64_t bits = INFINITY_BITS - key;
-    double cost;
-    memcpy(&cost, &bits, sizeof cost);
-    return cost;
+    return double_of_bits((uint64_t)(INFINITY_BITS - key));
 }
 
 #endif

@@ -43,7 +43,7 @@ static bool are_alike(const MazedGrid *old, const MazedGrid *grid, size_t first,
         return false;
     }
     if (old->costs == grid->costs) {
-        return grid->costs || old->min_cost == grid->min_cost;
+        return grids_share_costs(old, grid);
     }
     size_t node = first * 64;
     size_t nodes = count * 64;
@@ -80,7 +80,7 @@ static MazedStatus list_nodes(Difference *difference, size_t word, uint64_t chan
 MazedStatus difference_find(const MazedGrid *old, const MazedGrid *grid, Difference *difference) {
     *difference = (Difference){0};
     compare_worlds(old, grid, difference);
-    bool same_costs = old->costs == grid->costs && (grid->costs || old->min_cost == grid->min_cost);
+    bool same_costs = grids_share_costs(old, grid);
     size_t words = old == grid ? 0 : grid_word_count(grid);
     MazedStatus status = MAZED_OK;
     for (size_t first = 0; first < words; first += WORDS_AT_ONCE) {

@@ -4,6 +4,7 @@
 #include <float.h>
 #include <sodium.h>
 
+#include "base/double_bits.h"
 #include "base/memory.h"
 #include "base/stop.h"
 #include "grid/world.h"
@@ -72,9 +73,7 @@ static int32_t take_between(Reader *reader, int32_t low, int32_t high) {
 }
 
 static double take_real(Reader *reader, double low, double high) {
-    uint64_t bits = take(reader, 8);
-    double value;
-    memcpy(&value, &bits, sizeof value);
+    double value = double_of_bits(take(reader, 8));
     expect(reader, value >= low && value <= high);
     return value;
 }

@@ -2,6 +2,7 @@
 
 #include <endian.h>
 
+#include "base/double_bits.h"
 #include "base/stop.h"
 #include "grid/links.h"
 #include "grid/world.h"
@@ -27,12 +28,6 @@ typedef struct {
 /* Takes up to 64 neighbours in a row, with `first` in bit 0 of `open`. */
 typedef void WordVisitor(Writer *writer, Node first, uint64_t open, int width);
 
-static uint64_t bits_of(double number) {
-    uint64_t bits;
-    memcpy(&bits, &number, sizeof bits);
-    return bits;
-}
-
 static inline void put(Buffer *out, uint64_t value, size_t bytes) {
     uint64_t little_endian = htole64(value);
     buffer_append(out, &little_endian, bytes);
@@ -45,7 +40,7 @@ static void put_cell(Buffer *out, MazedCell cell) {
 
 /* Adds the cost if it is new and there is room. */
 static uint8_t palette_place(Palette *palette, double cost) {
-    uint64_t bits = bits_of(cost);
+    uint64_t bits = double_bits(cost);
     size_t slot = bits * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SLOT_BITS);
     for (; palette->slots[slot]; slot = (slot + 1) % SLOTS) {
         if (palette->costs[palette->slots[slot] - 1] == bits) {
@@ -87,7 +82,7 @@ static void put_costs(Writer *writer, Node first, uint64_t open, int width) {
     for (; open; open &= open - 1) {
         double cost = grid_node_cost(writer->grid, first + __builtin_ctzll(open));
         if (writer->palette.overflowed) {
-            put(writer->out, bits_of(cost), 8);
+            put(writer->out, double_bits(cost), 8);
         } else {
             put(writer->out, palette_place(&writer->palette, cost), 1);
         }
@@ -129,7 +124,7 @@ static void put_planes(Buffer *out, const MazedGrid *grid, const uint64_t *block
 /* Adding 0 makes -0 into 0. */
 static void put_reals(Buffer *out, const double *reals, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        put(out, bits_of(reals[i] + 0.0), 8);
+        put(out, double_bits(reals[i] + 0.0), 8);
     }
 }
 
@@ -176,7 +171,7 @@ static void put_header(Writer *writer, const Maze *maze, MazedRules rules) {
     put_cell(out, (MazedCell){maze->grid->rows, maze->grid->cols});
     put(out, rules.diagonal, 4);
     put(out, (uint32_t)rules.agent_size, 4);
-    put(out, rules.diagonal == MAZED_DIAGONAL_NEVER ? 0 : bits_of(rules.diagonal_cost), 8);
+    put(out, rules.diagonal == MAZED_DIAGONAL_NEVER ? 0 : double_bits(rules.diagonal_cost), 8);
     put(out, maze->has_source, 4);
     if (maze->has_source) {
         put_cell(out, maze->source);

@@ -164,11 +164,7 @@ bool ros_yaml_read(Span text, RosKeys *keys, Problem *problem) {
                             "The YAML of a ROS map is a few lines, and may have %d bytes.",
                             LONGEST_YAML);
     }
-    size_t brackets = 0;
-    for (const char *at = text.at; at < text.end; at++) {
-        brackets += *at == '[' || *at == '{';
-    }
-    if (brackets > MOST_BRACKETS) {
+    if (span_count(text, "[{") > MOST_BRACKETS) {
         return problem_fail(problem, PROBLEM_TOO_LARGE,
                             "The YAML of a ROS map is a few lines, and may open %d brackets.",
                             MOST_BRACKETS);

@@ -271,10 +271,11 @@ static bool read_image(PictureReader *reader) {
             "The bright border looks like an outer wall, but bright is the floor "
             "unless `open` says otherwise. If dark is the floor, set `open=0` and `read=maze`.");
     }
-    bool is_mostly_floor = bitmap_count(&reader->walls) < image_pixel_count(image) / 4;
     bool is_seen = options->mode == READ_MAZE && reader->seen.floor.words;
+    bool floor_is_clear =
+        is_seen || is_robots || bitmap_count(&reader->walls) < image_pixel_count(image) / 4;
     bool ok = is_seen ? read_as_seen(reader) : read_as_cells(reader);
-    if (is_seen || is_robots || is_mostly_floor) {
+    if (floor_is_clear) {
         reader->reading->maze->has_zeros = false; /* so that no hint doubts which is the floor */
     }
     return ok;

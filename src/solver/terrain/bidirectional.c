@@ -12,6 +12,7 @@
  * (Meyer and Sanders, "Delta-stepping", 2003). */
 #include "solver/terrain/bidirectional.h"
 
+#include "base/double_bits.h"
 #include "base/stop.h"
 #include "solver/search/search.h"
 #include "solver/terrain/buckets.h"
@@ -81,18 +82,6 @@ typedef struct {
     Node taken[CHUNK_ITEMS];
     Bucket rings[2][RING_BUCKETS];
 } Bidirectional;
-
-static inline uint64_t label_bits(double label) {
-    uint64_t bits;
-    memcpy(&bits, &label, sizeof bits);
-    return bits;
-}
-
-static inline double label_of(uint64_t bits) {
-    double label;
-    memcpy(&label, &bits, sizeof label);
-    return label;
-}
 
 static void add_meeting(Bidirectional *search, Meeting meeting) {
     Meeting *meetings = scratch_grow(search->chunks.workspace, &MEETINGS, search->meeting_count + 1,
@@ -206,9 +195,9 @@ SPECIALISED size_t take_waiting(Bidirectional *search, Nodes queued, Side side, 
     size_t count = 0;
     for (const Node *each = queued.first; each < queued.end; each++) {
         Node node = *each;
-        uint64_t label = label_bits(arrays.costs[node]);
+        uint64_t label = double_bits(arrays.costs[node]);
         uint64_t waits = label & label * (LABEL_WAITING / (LABEL_FORWARD << side)) & LABEL_WAITING;
-        arrays.costs[node] = label_of(label ^ waits);
+        arrays.costs[node] = double_of_bits(label ^ waits);
         nodes[count] = node;
         count += waits / LABEL_WAITING;
         if (!search_is_ready_around(&arrays, node)) {
@@ -279,7 +268,7 @@ static const Meeting *best_meeting(const Bidirectional *search) {
     for (const Meeting *each = best; each < search->meetings + search->meeting_count; each++) {
         double forward = search->arrays.costs[each->nodes[FORWARD]];
         double backward = search->arrays.costs[each->nodes[BACKWARD]];
-        if (label_bits(forward) & ~label_bits(backward) & LABEL_FORWARD &&
+        if (double_bits(forward) & ~double_bits(backward) & LABEL_FORWARD &&
             forward + each->cost + backward < least) {
             least = forward + each->cost + backward;
             best = each;
@@ -296,12 +285,12 @@ static MazedStatus trace(const Bidirectional *search, const Meeting *meeting, Si
     MazedCell cell = grid_cell(search->grid, node);
     MazedStatus status = route_extend(route, cell);
     while (status == MAZED_OK && node != search->ends[side]) {
-        uint64_t neighbour = label_bits(labels[node]) & LABEL_NEIGHBOUR;
+        uint64_t neighbour = double_bits(labels[node]) & LABEL_NEIGHBOUR;
         do {
             node -= search->offsets[neighbour];
             cell = cell_step(cell, direction_opposite(NEIGHBOUR_WAYS[neighbour]));
         } while (node != search->ends[side] &&
-                 (label_bits(labels[node]) & LABEL_NEIGHBOUR) == neighbour);
+                 (double_bits(labels[node]) & LABEL_NEIGHBOUR) == neighbour);
         status = route_extend(route, cell);
     }
     return status;
@@ -357,7 +346,7 @@ static void queue_end(Bidirectional *search, Side side, MazedCell cell) {
     Node node = search->ends[side] = grid_node(search->grid, cell);
     search_reset_around(&search->arrays, node);
     search->arrays.costs[node] =
-        label_of(label_bits(FIRST_BUCKET) | LABEL_WAITING | (uint64_t)LABEL_FORWARD << side);
+        double_of_bits(double_bits(FIRST_BUCKET) | LABEL_WAITING | (uint64_t)LABEL_FORWARD << side);
     bucket_push(&search->chunks, &search->rings[side][FIRST_BUCKET], node);
     search->radii[side] = FIRST_BUCKET;
     search->queued[side] = 1;

@@ -1,0 +1,20 @@
+/* A double's bit pattern. Doubles of 0 or more are in the order of their patterns. */
+#ifndef MAZED_BASE_DOUBLE_BITS_H
+#define MAZED_BASE_DOUBLE_BITS_H
+
+#include <stdint.h>
+#include <string.h>
+
+static inline uint64_t double_bits(double number) {
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return bits;
+}
+
+static inline double double_of_bits(uint64_t bits) {
+    double number;
+    memcpy(&number, &bits, sizeof number);
+    return number;
+}
+
+#endif
