@@ -66,6 +66,16 @@ export default function define(check) {
     assert.equal(await scrollsSideways(page), false);
   }, { viewport: PHONE });
 
+  check("wraps a long note in the panel", async (playground, { page }) => {
+    await playground.choose("Diagonals", "Always");
+    await playground.fill("Agent size", "2");
+    await playground.press("More");
+    await playground.choose("Cells", "Hex");
+    const note = await playground.find("p", "Set aside on hexagons");
+    assert.equal(await note.evaluate((found) => found.scrollWidth - found.clientWidth), 0);
+    assert.equal(await scrollsSideways(page), false);
+  }, { viewport: PHONE });
+
   check("shows the maze, the tools and the result together when held sideways", async (playground, { page }) => {
     const offScreen = () =>
       page.$$eval("#board, #tools, #outcome dd", (all) =>
