@@ -10,6 +10,7 @@ import re
 
 import aisles
 import changes
+import deadlines
 import dynamic
 import fleets
 import fences
@@ -30,7 +31,7 @@ SECTIONS = {section.__name__.replace("_", "-"): section for section in [
     searches.stored_four_way, searches.stored_eight_way, searches.stored_weighted,
     changes.changes, changes.changes_weighted, aisles.one_way_aisles,
     questions.questions, serving.matrix, serving.serpentine, serving.small, serving.latency,
-    dynamic.live, nearby.nearby, nearby.nearby_weighted,
+    deadlines.deadlines, dynamic.live, nearby.nearby, nearby.nearby_weighted,
     fleets.fleet, fleets.large_fleet, pictures.pictures,
     level_files.levels, level_files.robots,
     fences.fences, scaling.growth, scaling.query_growth, scaling.workers,

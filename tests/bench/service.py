@@ -47,8 +47,9 @@ class Endpoint:
         self.pid = pid
         self.cpus = cpus
         self.stages = {}  # the seconds in the last answer's Server-Timing
+        self.waited = 0  # the seconds from the end of the last upload to the end of its answer
 
-    def exchange(self, method, target, body=b"", times=1):
+    def exchange(self, method, target, body=b"", times=1, statuses=range(200, 300)):
         """Sends a request `times` times on one connection. Returns the seconds from the first byte
         sent to the last received, and the answer's bytes, both of the last time."""
         request = (f"{method} {target} HTTP/1.1\r\nHost: localhost\r\n"
@@ -60,12 +61,14 @@ class Endpoint:
                 for _ in range(times):
                     began = time.perf_counter()
                     connection.sendall(request)
+                    sent = time.perf_counter()
                     head = b"\n".join(iter(lambda: stream.readline().rstrip(), b""))
                     size = int(length[1]) if (length := CONTENT_LENGTH.search(head)) else 0
                     answer = answer if len(answer) == size else bytearray(size)
                     stream.readinto(answer)
                     seconds = time.perf_counter() - began
-        assert head.startswith(b"HTTP/1.1 20"), f"{target}: {head[:12]} {answer[:500]}"
+        assert int(head.split()[1]) in statuses, f"{target}: {head[:12]} {answer[:500]}"
+        self.waited = began + seconds - sent
         self.stages = {name.decode(): float(ms) / 1e3 for name, ms in STAGE.findall(head)}
         return seconds, answer
 

@@ -351,15 +351,25 @@ START_TEST(too_many_rows_are_refused_before_they_are_measured) {
 }
 END_TEST
 
-START_TEST(blank_lines_heed_the_deadline_too) {
-    Buffer file = {0};
-    for (int n = 0; n < 100000; n++) {
-        buffer_append_text(&file, " \n");
-    }
-    buffer_append_text(&file, "1,1");
+/* How soon the reader stops is for the `deadlines` benchmark to measure. */
+START_TEST(a_long_run_of_anything_heeds_the_deadline) {
+    static const char *const FRAMES[][2] = {{"1,1", ""},        {"", "1,1"},
+                                            {"1,1\n", "\n1,1"}, {"m = [[1,", "1]]"},
+                                            {"[[1,", "1]]"},    {"+-+-+\n|", "|\n+-+-+"}};
+    static const char *const RUNS[] = {",", " ", "\n", " \n", "1", "█", "\"1\","};
     FileRequest late = {.stop = &(MazedStop){.deadline_ns = 1}};
-    assert_refused(file.data, file.size, late, PROBLEM_DEADLINE_EXCEEDED, "deadline");
-    buffer_free(&file);
+    for (size_t i = 0; i < COUNT_OF(FRAMES) * COUNT_OF(RUNS); i++) {
+        const char *const *frame = FRAMES[i / COUNT_OF(RUNS)];
+        const char *run = RUNS[i % COUNT_OF(RUNS)];
+        Buffer file = {0};
+        buffer_append_text(&file, frame[0]);
+        for (int n = 0; n < 100000; n++) {
+            buffer_append_text(&file, run);
+        }
+        buffer_append_text(&file, frame[1]);
+        assert_refused(file.data, file.size, late, PROBLEM_DEADLINE_EXCEEDED, "deadline");
+        buffer_free(&file);
+    }
 }
 END_TEST
 
@@ -370,4 +380,4 @@ SUITE("text files", sheets_as_people_save_them, thin_mazes, drawings_as_people_s
       open_makes_no_walls_of_what_was_not_understood, printed_matrices, damaged_json_is_no_matrix,
       utf16_is_text_too, any_mix_of_habits_gives_the_same_maze,
       large_text_needs_only_its_grid_and_heeds_the_deadline,
-      too_many_rows_are_refused_before_they_are_measured, blank_lines_heed_the_deadline_too)
+      too_many_rows_are_refused_before_they_are_measured, a_long_run_of_anything_heeds_the_deadline)
