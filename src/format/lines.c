@@ -54,6 +54,19 @@ Span span_trim(Span span) {
     return is_padded ? span_trim_end(span_trim_start(span, " \t"), " \t") : span;
 }
 
+bool span_has_pair(Span span, const char *pair) {
+    if (!span_has(span, pair[0])) {
+        return false;
+    }
+    uint8_t found = 0;
+    for (; !found && span_size(span) > BLOCK; span.at += BLOCK) {
+        for (int i = 0; i < BLOCK; i++) {
+            found |= (span.at[i] == pair[0]) & (span.at[i + 1] == pair[1]);
+        }
+    }
+    return found || memmem(span.at, span_size(span), pair, 2);
+}
+
 size_t span_count(Span span, const char *set) {
     size_t count = 0;
     for (; span_size(span) >= BLOCK; span.at += BLOCK) {

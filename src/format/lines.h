@@ -59,6 +59,7 @@ static inline bool span_has(Span span, char byte) {
     return memchr(span.at, byte, span_size(span)) != NULL;
 }
 
+/* For short spans: memmem() is slow where the text's first byte is common. */
 static inline bool span_has_text(Span span, const char *text) {
     return span_has(span, *text) && memmem(span.at, span_size(span), text, strlen(text));
 }
@@ -75,6 +76,9 @@ static inline Span span_tail(Span span, size_t size) {
 /* Drops the bytes of `set` from one end. */
 Span span_trim_start(Span span, const char *set);
 Span span_trim_end(Span span, const char *set);
+
+/* Whether the two bytes of `pair` stand side by side. */
+bool span_has_pair(Span span, const char *pair);
 
 /* How many of the bytes are in `set`. */
 size_t span_count(Span span, const char *set);
