@@ -18,7 +18,8 @@ test: test-packages ## run the unit, property and black-box tests
 
 unit-test: $(filter $(BUILD)/tests/unit/$(ONLY)%,$(UNIT_PROGRAMS)) ## run the check suites; ONLY=solver/search picks some
 	@[ -n "$^" ] || { echo "No suite is tests/unit/$(ONLY)*_test.c." >&2; exit 1; }
-	@failed=0; for program in $^; do $$program || failed=1; done; exit $$failed
+	@failed=; for program in $^; do $$program || failed="$$failed $$program"; done; \
+		[ -z "$$failed" ] || { echo "Failed:$$failed" >&2; exit 1; }
 
 http-test: $(MAZED) ## run the black-box tests; ARGS goes to pytest
 	$(PYTEST) tests/http $(ARGS)
