@@ -3,6 +3,7 @@
 #include <endian.h>
 #include <sodium.h>
 
+#include "base/double_bits.h"
 #include "base/memory.h"
 
 void edit_log_free(EditLog *log) {
@@ -190,11 +191,9 @@ void edit_log_write(const EditLog *log, Buffer *out) {
     }
     for (size_t i = 0; i < log->count; i++) {
         const MazedEdit *edit = &log->entries[i].edit;
-        uint64_t cost;
-        memcpy(&cost, &edit->cost, sizeof cost);
         StoredEntry stored = {{htole32(edit->area.low.row), htole32(edit->area.low.col),
                                htole32(edit->area.high.row), htole32(edit->area.high.col)},
-                              htole64(cost),
+                              htole64(double_bits(edit->cost)),
                               htole64(log->entries[i].version)};
         memcpy(start + i * sizeof stored, &stored, sizeof stored);
     }
@@ -207,9 +206,8 @@ static LogEntry read_entry(const char *bytes) {
     memcpy(&stored, bytes, sizeof stored);
     MazedEdit edit = {
         .area.low = {(int32_t)le32toh(stored.corners[0]), (int32_t)le32toh(stored.corners[1])},
-        .area.high = {(int32_t)le32toh(stored.corners[2]), (int32_t)le32toh(stored.corners[3])}};
-    uint64_t cost = le64toh(stored.cost);
-    memcpy(&edit.cost, &cost, sizeof cost);
+        .area.high = {(int32_t)le32toh(stored.corners[2]), (int32_t)le32toh(stored.corners[3])},
+        .cost = double_of_bits(le64toh(stored.cost))};
     return entry_of(edit, (int64_t)le64toh(stored.version));
 }
 
