@@ -54,17 +54,25 @@ Span span_trim(Span span) {
     return is_padded ? span_trim_end(span_trim_start(span, " \t"), " \t") : span;
 }
 
-bool span_has_pair(Span span, const char *pair) {
-    if (!span_has(span, pair[0])) {
-        return false;
-    }
+static bool may_start_in_block(const char *block, const char *text, size_t size) {
     uint8_t found = 0;
-    for (; !found && span_size(span) > BLOCK; span.at += BLOCK) {
-        for (int i = 0; i < BLOCK; i++) {
-            found |= (span.at[i] == pair[0]) & (span.at[i + 1] == pair[1]);
-        }
+    for (int i = 0; i < BLOCK; i++) {
+        found |= (block[i] == text[0]) & (block[i + size - 1] == text[size - 1]);
     }
-    return found || memmem(span.at, span_size(span), pair, 2);
+    return found;
+}
+
+/* memmem() alone is slow where the text's first byte is common. */
+const char *span_find_text(Span span, const char *text) {
+    size_t size = strlen(text);
+    span.at = memchr(span.at, *text, span_size(span));
+    if (!span.at) {
+        return NULL;
+    }
+    while (span_size(span) >= BLOCK + size && !may_start_in_block(span.at, text, size)) {
+        span.at += BLOCK;
+    }
+    return memmem(span.at, span_size(span), text, size);
 }
 
 size_t span_count(Span span, const char *set) {

@@ -59,9 +59,11 @@ static inline bool span_has(Span span, char byte) {
     return memchr(span.at, byte, span_size(span)) != NULL;
 }
 
-/* For short spans: memmem() is slow where the text's first byte is common. */
+/* Where `text`, which is not empty, first stands, or NULL. */
+const char *span_find_text(Span span, const char *text);
+
 static inline bool span_has_text(Span span, const char *text) {
-    return span_has(span, *text) && memmem(span.at, span_size(span), text, strlen(text));
+    return span_find_text(span, text) != NULL;
 }
 
 /* At most the first, or the last, `size` bytes. */
@@ -76,9 +78,6 @@ static inline Span span_tail(Span span, size_t size) {
 /* Drops the bytes of `set` from one end. */
 Span span_trim_start(Span span, const char *set);
 Span span_trim_end(Span span, const char *set);
-
-/* Whether the two bytes of `pair` stand side by side. */
-bool span_has_pair(Span span, const char *pair);
 
 /* How many of the bytes are in `set`. */
 size_t span_count(Span span, const char *set);

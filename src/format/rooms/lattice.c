@@ -220,8 +220,8 @@ static bool find_pitch(Lattice *lattice) {
 }
 
 LatticeFit lattice_find(Lattice *lattice, Span text) {
-    if ((!span_has(text, '|') && !span_has_pair(text, "\xe2\x94") &&
-         !span_has_pair(text, "\xe2\x95") && !span_has_pair(text, "¦")) ||
+    if ((!span_has(text, '|') && !span_has_text(text, "\xe2\x94") &&
+         !span_has_text(text, "\xe2\x95") && !span_has_text(text, "¦")) ||
         !find_top(lattice, lines_of(text, &lattice->reading->patience))) {
         return LATTICE_NONE;
     }

@@ -39,7 +39,7 @@ static const char WHITE_SPACE[] = " \t\r\n";
  * and MATLAB may also be cells, so the caller says which of them count. */
 static Span after_comment(Span text, const char *signs) {
     if (span_take(&text, "/*")) {
-        const char *closing = memmem(text.at, span_size(text), "*/", 2);
+        const char *closing = span_find_text(text, "*/");
         text.at = closing ? closing + 2 : text.end;
     } else if (span_take(&text, "//") || (!span_is_empty(text) && is_one_of(*text.at, signs))) {
         text.at = span_find(text, "\r\n");

@@ -40,7 +40,7 @@ bool row_check_characters(Reading *reading, Span row, size_t line) {
     if (!is_utf8(reading, row)) {
         return reading_fail(reading, "Line %zu is not UTF-8 text. Save the file as UTF-8.", line);
     }
-    return !span_has_pair(row, NO_BREAK_SPACE) ||
+    return !span_has_text(row, NO_BREAK_SPACE) ||
            legend_names(reading->options->legend, cell_value_of_text(NO_BREAK_SPACE, 2)) ||
            problem_fail(reading->problem, PROBLEM_BAD_CELL,
                         "Line %zu has a no-break space, as text from a web page may. Replace "
