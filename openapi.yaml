@@ -1006,10 +1006,8 @@ components:
       in: query
       description: |
         For a file. `cells`: a character or a pixel is a cell. `maze`: as a person sees it, be it a
-        line drawing or a picture with a margin. The default is `maze`, unless the request gives
-        coordinates, `open`, `costs` or `threshold`, or stores the map: then it is `cells` if the
-        file can be read so, and a `hint` says when `maze` would differ.
-      schema: {type: string, enum: [maze, cells]}
+        line drawing or a picture with a margin.
+      schema: {type: string, enum: [maze, cells], default: maze}
     wall_layers:
       name: wall_layers
       in: query

@@ -62,8 +62,7 @@ typedef enum {
 
 enum {
     SETTLED_WHEN_STORED = 1, /* it is refused beside `map` */
-    IMPLIES_CELLS = 2,       /* it leans on a file being read as cells, as coordinates do */
-    CHANGES_GRID = 4,        /* beside `map`, it needs an overlay of the stored grid */
+    CHANGES_GRID = 2,        /* beside `map`, it needs an overlay of the stored grid */
 };
 
 typedef struct {

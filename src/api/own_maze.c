@@ -32,17 +32,9 @@ static bool read_cells_of_maze(ApiCall *call, const ReadOptions *options, Maze *
     return read_json_maze(field, &call->json.cells, &call->parser, options, maze, problem);
 }
 
-static bool stores_the_map(const ApiCall *call) {
-    return !field_applies(FIELD_BLOCKED, call->request.operation);
-}
-
 static bool read_mode(ApiCall *call, ReadMode *mode) {
     static const char *const NAMES[] = {[READ_CELLS] = "cells", [READ_MAZE] = "maze"};
-    bool leans_on_cells = stores_the_map(call);
-    for (size_t i = 0; i < FIELD_COUNT; i++) {
-        leans_on_cells |= call->fields[i].node && FIELDS[i].traits & IMPLIES_CELLS;
-    }
-    size_t choice = leans_on_cells ? READ_CELLS_FIRST : READ_MAZE;
+    size_t choice = READ_MAZE;
     bool ok =
         read_choice(&call->fields[FIELD_READ], NAMES, COUNT_OF(NAMES), &choice, call->problem);
     *mode = call->body_is_file ? (ReadMode)choice : READ_CELLS;

@@ -15,9 +15,6 @@
 typedef enum {
     READ_CELLS, /* a character or a pixel is a cell, and nothing more is made of it */
     READ_MAZE,  /* as a person sees it */
-    /* As cells, with a hint that proposes `read=maze` if that would differ; but as a maze if the
-     * file cannot be read as cells. */
-    READ_CELLS_FIRST,
 } ReadMode;
 
 typedef struct {

@@ -18,26 +18,6 @@ static void start_again(Reading *reading) {
     }
 }
 
-/* A census is taken for the reading that failed, which was the last. */
-static bool read_line_drawing(Reading *reading, Lattice *lattice, Span all) {
-    const ReadOptions *options = reading->options;
-    if (options->mode == READ_MAZE || (options->census && options->census->is_taken)) {
-        return rooms_read(lattice);
-    }
-    if (text_read_cells(reading, all)) {
-        hint_add(options->hint,
-                 "This is a line drawing, but each character was read as a cell. To read its %zu "
-                 "by %zu rooms, which coordinates and lengths then count, set `read=maze`.",
-                 lattice->height / lattice->down, lattice->width / lattice->across);
-        return true;
-    }
-    if (!is_unreadable(reading)) {
-        return false;
-    }
-    start_again(reading);
-    return rooms_read(lattice);
-}
-
 /* Dashes and bars are walls as cells too. Other lines mean nothing then. */
 static bool read_uneven_lines(Reading *reading, const Lattice *lattice, Span all) {
     char fault[64] = "its bottom line is missing";
@@ -45,10 +25,8 @@ static bool read_uneven_lines(Reading *reading, const Lattice *lattice, Span all
         snprintf(fault, sizeof fault, "line %zu is out of step with the rest", lattice->odd_line);
     }
     if (text_read_cells(reading, all)) {
-        if (reading->options->mode == READ_MAZE) {
-            hint_add(reading->options->hint,
-                     "Each character was read as a cell. As a line drawing of rooms, %s.", fault);
-        }
+        hint_add(reading->options->hint,
+                 "Each character was read as a cell. As a line drawing of rooms, %s.", fault);
         return true;
     }
     if (lattice->style.kind == LINES_DASHES || !is_unreadable(reading) ||
@@ -71,7 +49,7 @@ bool text_read(Reading *reading, Span all) {
     LatticeFit fit =
         options->mode == READ_CELLS || options->masks ? LATTICE_NONE : lattice_find(&lattice, all);
     bool ok = reading_go_on(reading, span_size(all)) &&
-              (fit == LATTICE_FOUND    ? read_line_drawing(reading, &lattice, all)
+              (fit == LATTICE_FOUND    ? rooms_read(&lattice)
                : fit == LATTICE_UNEVEN ? read_uneven_lines(reading, &lattice, all)
                                        : text_read_cells(reading, all));
     lattice_free(&lattice);

@@ -88,7 +88,6 @@ def test_spaces_between_cells_open_no_wall(server, wall):
     assert server.post("/v1/solve", text).ok()["length"] == 8
     assert server.post("/v1/solve?read=cells", text).ok()["length"] == 6
     query = {"source": "0,1", "destination": "4,1"}
-    query |= server.post("/v1/solve", text, query=query).ok()["hint_options"]
     assert server.post("/v1/solve", text, query=query).ok()["length"] == 8
 
 

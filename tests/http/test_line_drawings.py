@@ -17,22 +17,19 @@ def test_a_line_drawing_counts_rooms(server, body):
     assert (answer["moves"], answer["destination"]) == ("RRDLL", [1, 0]) and "hint" not in answer
 
 
-def test_coordinates_keep_the_cells_and_the_hint_leads_to_the_rooms(server):
-    assert ask(server, DRAWING, source="1,1", destination="3,1").ok()["length"] == 14
-    answer = ask(server, DRAWING, source="0,2").ok()
-    assert answer["hint_options"] == {"read": "maze"}
-    assert ask(server, DRAWING, source="0,2", **answer["hint_options"]).ok()["moves"] == "DLL"
-    assert "hint" not in ask(server, DRAWING, read="cells").ok()
+@pytest.mark.parametrize("body", [DRAWING, BOX])
+def test_coordinates_count_rooms_too(server, body):
+    assert ask(server, body, source="0,0", destination="1,0").ok() == ask(server, body).ok()
+    assert ask(server, body, source="0,2").ok()["moves"] == "DLL"
 
 
-def test_what_cannot_be_cells_is_rooms_even_with_coordinates(server):
-    assert ask(server, BOX, source="0,2").ok()["moves"] == "DLL"
+def test_characters_are_cells_on_request(server):
+    answer = ask(server, DRAWING, read="cells", source="1,1", destination="3,1").ok()
+    assert answer["length"] == 14 and "hint" not in answer
 
 
 def test_a_stored_drawing(server):
-    as_cells = server.post("/v1/maps", DRAWING).json
-    assert (as_cells["rows"], as_cells["hint_options"]) == (5, {"read": "maze"})
-    rooms = server.post("/v1/maps", DRAWING, query=as_cells["hint_options"]).json
+    rooms = server.post("/v1/maps", DRAWING).json
     assert rooms["id"] == server.post("/v1/maps", BOX).json["id"]
     assert server.solve(map=rooms["id"], output=["moves"])["moves"] == "RRDLL"
 
@@ -48,7 +45,7 @@ def test_following_the_advice_on_what_is_written_in_rooms(server, body):
 def test_a_drawing_whose_ends_cannot_be_told_says_so(server):
     one_gap = "+  +--+\n|     |\n+--+--+\n"
     assert "only one gap" in ask(server, one_gap).ok()["hint"]
-    assert "hint" not in ask(server, one_gap, read="maze", source="0,1", destination="0,0").ok()
+    assert "hint" not in ask(server, one_gap, source="0,1", destination="0,0").ok()
 
 
 def test_a_mark_in_a_doorway_is_placed_with_a_hint(server):

@@ -230,30 +230,26 @@ def test_ends_that_cannot_be_told_are_asked_for(server, openings, found):
     assert found in refusal["detail"]
     drawing.mark()
     ends = {"source": point(*drawing.ends[0]), "destination": point(*drawing.ends[1])}
-    assert drawing.fault(solve(server, picture, **ends, **refusal["hint_options"]).ok()) is None
+    assert drawing.fault(solve(server, picture, **ends).ok()) is None
     assert_solved(server, drawing)
 
 
-def test_given_ends_keep_cells_and_their_hints_lead_inside(server):
+def test_ends_outside_the_openings_lead_inside(server):
     drawing = Drawing(Maze(12))
     picture = drawing.saved()
     outside = [[axis - 12 if axis < 32 else axis + 12 if axis > 220 else axis for axis in end]
                for end in drawing.ends]
     query = {"source": point(*outside[0]), "destination": point(*outside[1])}
-    as_cells = solve(server, picture, read="cells", **query).ok()
     answer = solve(server, picture, **query).ok()
-    assert answer["path"] == as_cells["path"] and "hint" not in as_cells
-    assert answer["hint_options"] == {"read": "maze"}
     while "hint_options" in answer:
         query |= answer["hint_options"]
         answer = solve(server, picture, **query).ok()
     assert drawing.fault(answer) is None and "hint" not in answer
 
 
-def test_a_map_is_stored_as_cells_unless_asked(server):
+def test_a_map_is_stored_as_a_maze(server):
     drawing = Drawing(Maze(13))
-    assert server.post("/v1/maps", drawing.saved()).json["hint_options"] == {"read": "maze"}
-    stored = server.post("/v1/maps?read=maze", drawing.saved()).json
+    stored = server.post("/v1/maps", drawing.saved()).json
     assert drawing.fault(server.solve(map=stored["id"], output=["path"])) is None
 
 
@@ -290,7 +286,7 @@ def test_a_red_start_pixel_is_opened_by_its_hint(server, query, end_colour):
     image.paste(end_colour, (0, 2, 1, 3))
     query = dict(urllib.parse.parse_qsl(query))
     answer = solve(server, saved(image), **query).ok()
-    if query or end_colour == "white":
+    if "read" in query or end_colour == "white":
         assert "open" not in answer["hint_options"]
         answer = solve(server, saved(image), **query | answer["hint_options"]).ok()
     assert answer["length"] == (10 if answer["destination"] == [2, 0] else 6)

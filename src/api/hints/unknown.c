@@ -104,8 +104,8 @@ static bool advise_on_ground(const Census *census, const Sorted *sorted, const M
     const CountedValue *value =
         sorted->often[is_pair && sorted->often[1]->on_border > sorted->often[0]->on_border];
     if (maze->lines.kind) {
-        hint_add(advice, "the rooms with \"%s\" are open, set `costs=%s:1` and `read=maze`",
-                 value->text, value->text);
+        hint_add(advice, "the rooms with \"%s\" are open, set `costs=%s:1`", value->text,
+                 value->text);
         return true;
     }
     /* So it is beside 0s alone. */

@@ -122,18 +122,6 @@ static void keep_outline(PictureReader *reader) {
     }
 }
 
-static void hint_at_maze(const PictureReader *reader) {
-    const SeenMaze *seen = &reader->seen;
-    const char *sight = !seen->outline      ? "two coloured marks, which may be its ends"
-                        : seen->is_negative ? "a maze with bright walls"
-                        : seen->has_margin  ? "a maze on a margin, and a route may run round it"
-                                            : "a maze";
-    hint_add(reader->reading->options->hint,
-             "Each pixel was read as a cell, but the picture shows %s. To read it as a person "
-             "would, set `read=maze`.",
-             sight);
-}
-
 static void hint_at_missed_maze(const PictureReader *reader) {
     Hint *hint = reader->reading->options->hint;
     if (reader->seen.may_be_maze && !ends_are_given(reader->reading)) {
@@ -150,23 +138,14 @@ static void hint_at_missed_maze(const PictureReader *reader) {
 
 static bool read_as_cells(PictureReader *reader) {
     Reading *reading = reader->reading;
-    const SeenMaze *seen = &reader->seen;
     Bitmap *floor = &reader->walls;
     bitmap_invert(floor);
-    bool floor_differs = seen->floor.words && !bitmap_equal(&seen->floor, floor);
     if (!put_pixels(reader, floor)) {
         return false;
     }
     Gaps gaps;
     bool has_gaps = find_two_gaps(reading, &gaps);
-    bool ends_differ = seen->ends_kind != ENDS_UNKNOWN && !ends_are_given(reading) &&
-                       !(has_gaps && seen->ends_kind == ENDS_AT_OPENINGS);
-    if (floor_differs || ends_differ) {
-        hint_at_maze(reader);
-    } else {
-        keep_outline(reader);
-    }
-    if (!seen->floor.words && reading->options->mode == READ_MAZE) {
+    if (reading->options->mode == READ_MAZE) {
         hint_at_missed_maze(reader);
     }
     return !has_gaps || mark_ends(reading, gaps.two);
@@ -192,7 +171,7 @@ static bool refuse_unknown_ends(const PictureReader *reader) {
     problem_set(reader->reading->problem, PROBLEM_MISSING_FIELD,
                 "The picture shows a maze %s, and %s, so its ends cannot be told. Mark the source "
                 "in red and the destination in green, or give `source` and `destination` as "
-                "pixels and set `read=maze`.",
+                "pixels.",
                 outline, marks);
     problem_point_at(reader->reading->problem,
                      reader->reading->options->source_given ? "/destination" : "/source");
@@ -266,12 +245,11 @@ static bool read_image(PictureReader *reader) {
         return false;
     }
     if (reader->seen.may_be_negative) {
-        hint_add(
-            options->hint,
-            "The bright border looks like an outer wall, but bright is the floor "
-            "unless `open` says otherwise. If dark is the floor, set `open=0` and `read=maze`.");
+        hint_add(options->hint,
+                 "The bright border looks like an outer wall, but bright is the floor "
+                 "unless `open` says otherwise. If dark is the floor, set `open=0`.");
     }
-    bool is_seen = options->mode == READ_MAZE && reader->seen.floor.words;
+    bool is_seen = reader->seen.floor.words != NULL;
     bool floor_is_clear =
         is_seen || is_robots || bitmap_count(&reader->walls) < image_pixel_count(image) / 4;
     bool ok = is_seen ? read_as_seen(reader) : read_as_cells(reader);

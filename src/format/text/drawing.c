@@ -182,15 +182,11 @@ static bool is_spaced_out(const Drawing *drawing, size_t rows) {
         floor_of(drawing)) {
         return false;
     }
-    hint_add(
-        options->hint,
-        options->mode == READ_MAZE
-            ? "Each second character is a space, and was taken to separate the cells, so the "
-              "maze has %zu columns."
-            : "Each second character is a space, and was read as an open cell. To read the %zu "
-              "columns between them, set `read=maze`.",
-        cols);
-    return options->mode == READ_MAZE;
+    hint_add(options->hint,
+             "Each second character is a space, and was taken to separate the cells, so the maze "
+             "has %zu columns.",
+             cols);
+    return true;
 }
 
 static bool put_spaced_row(MazeBuilder *builder, MazedCell cell, Span row) {

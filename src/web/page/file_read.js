@@ -93,7 +93,7 @@ async function readMap(upload, signal) {
   const cells = await askForCells(body, options, signal).catch((error) => {
     endsUnknown = error instanceof Problem && error.code === "missing_field" && /`source`/.test(error.message);
     if (!endsUnknown) throw error;
-    return askForCells(body, { source: "0,0", destination: "0,0", read: "maze", ...options }, signal);
+    return askForCells(body, { source: "0,0", destination: "0,0", ...options }, signal);
   });
   const { maze, source, destination, destinations, world, reason, hint = "", hint_options: proposal } = cells;
   const read = readScene({ ...world, maze, source, destination, destinations });
