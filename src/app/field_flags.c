@@ -32,7 +32,7 @@ static Flag flag_of(Field field, size_t offset) {
                   .default_text = spec->default_text};
 }
 
-size_t field_flags(ApiOperation operation, size_t offset, Flag flags[FIELD_COUNT]) {
+size_t field_flags(OperationKind operation, size_t offset, Flag flags[FIELD_COUNT]) {
     static const char *const HEADINGS[] = {
         "The question (a cell is ROW,COL, counted from 0 at the top left)", "The maze"};
     size_t count = 0;
@@ -40,7 +40,7 @@ size_t field_flags(ApiOperation operation, size_t offset, Flag flags[FIELD_COUNT
         const char *heading = HEADINGS[of_maze];
         for (Field field = 0; field < FIELD_COUNT; field++) {
             if (FIELDS[field].help && field_applies(field, operation) &&
-                field_applies(field, API_CREATE_MAP) == of_maze) {
+                field_applies(field, OP_CREATE_MAP) == of_maze) {
                 flags[count] = flag_of(field, offset);
                 flags[count++].heading = heading;
                 heading = NULL;
@@ -62,7 +62,7 @@ static FlagList values_of(const FieldValues *values, Field field) {
 }
 
 /* Appends the values, joined, and a NUL. */
-static ApiOption spell_option(const FieldSpec *spec, const FlagList *values, Buffer *text) {
+static TextOption spell_option(const FieldSpec *spec, const FlagList *values, Buffer *text) {
     size_t start = text->size;
     for (size_t i = 0; i < values->count; i++) {
         if (i > 0) {
@@ -70,7 +70,7 @@ static ApiOption spell_option(const FieldSpec *spec, const FlagList *values, Buf
         }
         buffer_append_text(text, values->items[i]);
     }
-    ApiOption option = {spec->name, strlen(spec->name), .value_size = text->size - start};
+    TextOption option = {spec->name, strlen(spec->name), .value_size = text->size - start};
     buffer_append_char(text, '\0');
     return option;
 }

@@ -3,8 +3,8 @@
 #ifndef MAZED_APP_FIELD_FLAGS_H
 #define MAZED_APP_FIELD_FLAGS_H
 
-#include "api/fields.h"
 #include "app/flags.h"
+#include "request/fields.h"
 
 /* What the flags were given, by field. Start it as {0}. */
 typedef struct {
@@ -17,11 +17,11 @@ typedef struct {
 
 /* Writes a flag for each field of the operation that has a `help`, and returns how many. `offset`
  * is that of the FieldValues in the subcommand's options. For the main thread only. */
-size_t field_flags(ApiOperation operation, size_t offset, Flag flags[FIELD_COUNT]);
+size_t field_flags(OperationKind operation, size_t offset, Flag flags[FIELD_COUNT]);
 
 /* The fields that were given. Start it as {0}, and free `text`. */
 typedef struct {
-    ApiOption each[FIELD_COUNT];
+    TextOption each[FIELD_COUNT];
     size_t count;
     Buffer text; /* the values */
 } FieldOptions;

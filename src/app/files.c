@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "api/problem_json.h"
 #include "app/field_flags.h"
+#include "request/problem_json.h"
 
 enum { READ_SIZE = 1 << 16 };
 
@@ -53,7 +53,7 @@ bool write_output(const FlagSet *command, const char *path, const Buffer *answer
 int report_problem(const FlagSet *command, const Problem *problem, bool as_json) {
     if (as_json) {
         char json[PROBLEM_JSON_ROOM];
-        fwrite(json, 1, api_problem_json(problem, json), stdout);
+        fwrite(json, 1, problem_json(problem, json), stdout);
     }
     return flags_complain(command, "%s", worded_as_flags(problem->detail).text);
 }

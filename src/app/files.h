@@ -2,8 +2,8 @@
 #ifndef MAZED_APP_FILES_H
 #define MAZED_APP_FILES_H
 
-#include "api/api.h"
 #include "app/flags.h"
+#include "request/request.h"
 
 /* "-" is the standard input. The bytes have a NUL after them, and an empty file fails. */
 bool read_input(const FlagSet *command, const char *path, uint64_t max_size, Buffer *body);

@@ -22,7 +22,7 @@ typedef struct {
     const char *out;
     bool json;
     uint64_t workers;
-    ApiLimits limits;
+    RequestLimits limits;
 } FleetOptions;
 
 #define OPTION(member) offsetof(FleetOptions, member)
@@ -80,7 +80,7 @@ static const FlagSet *fleet_flags(void) {
     if (!set.flags) {
         Flag *fields = mempcpy(flags, OWN_FLAGS, sizeof OWN_FLAGS);
         Flag *end = fields;
-        for (size_t i = 0, count = field_flags(API_FLEET, OPTION(fields), fields); i < count; i++) {
+        for (size_t i = 0, count = field_flags(OP_FLEET, OPTION(fields), fields); i < count; i++) {
             *end = fields[i];
             end->heading =
                 end == fields ? "The map (a cell is ROW,COL, from 0 at the top left)" : NULL;
@@ -157,20 +157,20 @@ static bool read_agents(const FleetOptions *options, const char *path, Buffer *j
 
 typedef struct {
     PoolJob job;
-    ApiCall *call;
+    Call *call;
     sem_t is_done;
 } CallJob;
 
 static void run_call(PoolJob *job, MazedWorkspace *workspace, const MazedTeam *team) {
-    api_call_run(((CallJob *)job)->call, workspace, team);
+    call_run(((CallJob *)job)->call, workspace, team);
 }
 
 static void end_call(PoolJob *job) {
     sem_post(&((CallJob *)job)->is_done);
 }
 
-static bool run_on_pool(ApiCall *call, size_t workers) {
-    CallJob job = {{.run = run_call, .done = end_call, .stop = api_call_stop(call)}, .call = call};
+static bool run_on_pool(Call *call, size_t workers) {
+    CallJob job = {{.run = run_call, .done = end_call, .stop = call_stop(call)}, .call = call};
     sem_init(&job.is_done, 0, 0);
     Pool *pool = pool_new(workers, 1);
     bool is_submitted = pool && pool_submit(pool, &job.job);
@@ -183,7 +183,7 @@ static bool run_on_pool(ApiCall *call, size_t workers) {
     return is_submitted;
 }
 
-static int report(const FleetOptions *options, const char *type, const ApiReply *reply) {
+static int report(const FleetOptions *options, const char *type, const Reply *reply) {
     bool prints_json = !options->out && type == JSON;
     if (reply->problem.code != PROBLEM_NONE) {
         return report_problem(fleet_flags(), &reply->problem, prints_json);
@@ -202,25 +202,26 @@ static int report(const FleetOptions *options, const char *type, const ApiReply 
 
 static int plan(const FleetOptions *options, const char *path, const Buffer *map,
                 const Buffer *agents, const char *type) {
-    api_init();
+    request_init();
     FieldOptions query = {0};
     bool has_query = field_options_build(&options->fields, &query);
-    query.each[query.count++] = (ApiOption){"agents", strlen("agents"), agents->data, agents->size};
-    ApiService service = {.limits = options->limits};
+    query.each[query.count++] =
+        (TextOption){"agents", strlen("agents"), agents->data, agents->size};
+    FrontEnd service = {.limits = options->limits};
     NearbyFiles nearby = {path, options->out, .bytes_left = options->limits.max_body - map->size};
-    ApiRequest request = {.operation = API_FLEET,
-                          .body = map->data,
-                          .body_size = map->size,
-                          .options = query.each,
-                          .option_count = query.count,
-                          .accept = type,
-                          .finder = nearby_files_finder(&nearby),
-                          .received_ns = clock_now_ns()};
-    ApiCall *call = has_query ? api_call_new(&service, &request) : NULL;
+    CallInput request = {.operation = OP_FLEET,
+                         .body = map->data,
+                         .body_size = map->size,
+                         .options = query.each,
+                         .option_count = query.count,
+                         .accept = type,
+                         .finder = nearby_files_finder(&nearby),
+                         .received_ns = clock_now_ns()};
+    Call *call = has_query ? call_new(&service, &request) : NULL;
     int status = call && run_on_pool(call, options->workers)
-                     ? report(options, type, api_call_reply(call))
+                     ? report(options, type, call_reply(call))
                      : flags_complain(fleet_flags(), "out of memory");
-    api_call_free(call);
+    call_free(call);
     nearby_files_free(&nearby);
     buffer_free(&query.text);
     return status;
@@ -232,7 +233,7 @@ static uint64_t default_timeout_ms(const char *improve_ms) {
 }
 
 int fleet_command(int argc, char **argv) {
-    FleetOptions options = {.workers = machine_measure().cpus, .limits = api_default_limits()};
+    FleetOptions options = {.workers = machine_measure().cpus, .limits = request_default_limits()};
     options.limits.timeout_ms = UINT64_MAX;
     FlagList files = {0};
     int status;

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/memory.h"
-#include "format/lines.h"
+#include "base/span.h"
 
 #define SHOWN(string) excerpt_of(string, strlen(string)).text
 

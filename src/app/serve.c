@@ -57,7 +57,7 @@ static void prepare_process(const ServeOptions *options) {
     memory_set_budget(options->memory);
     heap_configure(options->http.workers + options->http.io_threads);
     cpu_force_portable(options->portable_cpu);
-    api_init();
+    request_init();
 }
 
 static void announce(const ServeOptions *options, unsigned port) {

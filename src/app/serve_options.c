@@ -101,7 +101,7 @@ ServeOptions serve_default_options(Machine machine) {
                 .queue = 256,
                 .io_threads = machine.cpus / 2 + 1,
                 .max_connections = at_most(10000, connections + 1),
-                .limits = api_default_limits(),
+                .limits = request_default_limits(),
                 .clients = {.idle_timeout_ms = 75000, .client_timeout_ms = 10000, .min_rate = 4096},
                 .store = {.quota_bytes = 10 * GIB},
             },

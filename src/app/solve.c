@@ -122,7 +122,7 @@ static bool write_answer(const Target *target, const Buffer *answer) {
 }
 
 /* It stays out of a stream that another program will parse. */
-static void print_summary(const Target *target, const ApiReply *reply) {
+static void print_summary(const Target *target, const Reply *reply) {
     if (!target->path && target->format == FORMAT_JSON) {
         return;
     }
@@ -141,7 +141,7 @@ static void print_summary(const Target *target, const ApiReply *reply) {
     }
 }
 
-static int report(const Target *target, const ApiReply *reply) {
+static int report(const Target *target, const Reply *reply) {
     if (reply->problem.code != PROBLEM_NONE) {
         return report_problem(solve_flags(), &reply->problem,
                               !target->path && target->format == FORMAT_JSON);
@@ -155,27 +155,27 @@ static int report(const Target *target, const ApiReply *reply) {
 
 static int solve(const SolveOptions *options, const char *path, const Buffer *body,
                  const Target *target) {
-    api_init();
+    request_init();
     FieldOptions query = {0};
     bool has_query = field_options_build(&options->fields, &query);
-    ApiService service = {.limits = options->limits};
+    FrontEnd service = {.limits = options->limits};
     NearbyFiles nearby = {path, target->path, .bytes_left = options->limits.max_body - body->size};
-    ApiRequest request = {.operation = API_SOLVE,
-                          .body = body->data,
-                          .body_size = body->size,
-                          .options = query.each,
-                          .option_count = query.count,
-                          .accept = FORMATS[target->format].media_type,
-                          .colour = target->in_colour,
-                          .finder = nearby_files_finder(&nearby),
-                          .received_ns = clock_now_ns()};
+    CallInput request = {.operation = OP_SOLVE,
+                         .body = body->data,
+                         .body_size = body->size,
+                         .options = query.each,
+                         .option_count = query.count,
+                         .accept = FORMATS[target->format].media_type,
+                         .colour = target->in_colour,
+                         .finder = nearby_files_finder(&nearby),
+                         .received_ns = clock_now_ns()};
     MazedWorkspace *workspace = has_query ? mazed_workspace_new() : NULL;
-    ApiCall *call = workspace ? api_call_new(&service, &request) : NULL;
+    Call *call = workspace ? call_new(&service, &request) : NULL;
     int status;
     if (call) {
-        api_call_run(call, workspace, NULL);
-        status = report(target, api_call_reply(call));
-        api_call_free(call);
+        call_run(call, workspace, NULL);
+        status = report(target, call_reply(call));
+        call_free(call);
     } else {
         status = flags_complain(solve_flags(), "out of memory");
     }
@@ -186,7 +186,7 @@ static int solve(const SolveOptions *options, const char *path, const Buffer *bo
 }
 
 int solve_command(int argc, char **argv) {
-    SolveOptions options = {.limits = api_default_limits()};
+    SolveOptions options = {.limits = request_default_limits()};
     options.limits.timeout_ms = 0;
     FlagList files = {0};
     int status;

@@ -53,7 +53,7 @@ const FlagSet *solve_flags(void) {
     static FlagSet set;
     if (!set.flags) {
         Flag *end = mempcpy(flags, ANSWER_FLAGS, sizeof ANSWER_FLAGS);
-        end += field_flags(API_SOLVE, OPTION(fields), end);
+        end += field_flags(OP_SOLVE, OPTION(fields), end);
         end = mempcpy(end, LIMIT_FLAGS, sizeof LIMIT_FLAGS);
         set = COMMAND;
         set.flags = flags;

@@ -13,7 +13,7 @@ typedef struct {
     bool json;
     uint64_t format; /* a SolveFormat */
     uint64_t colour; /* a SolveColour */
-    ApiLimits limits;
+    RequestLimits limits;
 } SolveOptions;
 
 const FlagSet *solve_flags(void);

@@ -2,8 +2,8 @@
 #ifndef MAZED_FORMAT_READERS_H
 #define MAZED_FORMAT_READERS_H
 
+#include "base/span.h"
 #include "format/builder.h"
-#include "format/lines.h"
 
 /* What to read a file into. The reader starts `builder` once it knows the size. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "format/scenario.h"
 
-#include "format/lines.h"
+#include "base/span.h"
 
 enum { WIDTH = 2, HEIGHT, SOURCE_X, SOURCE_Y, DESTINATION_X, DESTINATION_Y, COST, COLUMNS };
 

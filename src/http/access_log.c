@@ -2,10 +2,10 @@
 
 #include <sodium.h>
 
-#include "api/problem_json.h"
 #include "http/header_text.h"
 #include "http/headers.h"
 #include "http/log.h"
+#include "request/problem_json.h"
 
 /* Random bytes cost a system call, so each thread fetches them for many ids at once. */
 static void make_id(char *out) {

@@ -33,9 +33,9 @@ static void run_on_worker(PoolJob *job, MazedWorkspace *workspace, const MazedTe
     request->queue_ns = clock_now_ns() - job->submitted_ns;
     request->account.stop = job->stop;
     memory_use_account(&request->account);
-    api_call_run(request->call, workspace, team);
+    call_run(request->call, workspace, team);
     upload_free(&request->upload);
-    ProblemCode code = api_call_reply(request->call)->problem.code;
+    ProblemCode code = call_reply(request->call)->problem.code;
     if (code == PROBLEM_OVERLOADED || code == PROBLEM_TOO_LARGE || request->account.displaced) {
         mazed_workspace_trim(workspace); /* what is left there would be in the way of others */
     }
@@ -57,19 +57,19 @@ static void hand_back(PoolJob *job) {
 static enum MHD_Result add_option(void *context, enum MHD_ValueKind kind, const char *name,
                                   size_t name_size, const char *value, size_t value_size) {
     (void)kind;
-    ApiOption **end = context;
+    TextOption **end = context;
     if (name_size > 0 || value_size > 0) {
-        *(*end)++ = (ApiOption){name, name_size, value ? value : "", value_size};
+        *(*end)++ = (TextOption){name, name_size, value ? value : "", value_size};
     }
     return MHD_YES;
 }
 
-static bool read_options(Request *request, ApiRequest *asked) {
+static bool read_options(Request *request, CallInput *asked) {
     int most = MHD_get_connection_values_n(request->connection, MHD_GET_ARGUMENT_KIND, NULL, NULL);
     if (most <= 0) {
         return true;
     }
-    ApiOption *end = request->options = memory_alloc((size_t)most, sizeof(ApiOption));
+    TextOption *end = request->options = memory_alloc((size_t)most, sizeof(TextOption));
     if (!end) {
         return false;
     }
@@ -81,7 +81,7 @@ static bool read_options(Request *request, ApiRequest *asked) {
 
 static bool make_call(Request *request, uint64_t now_ns) {
     upload_end(&request->upload);
-    ApiRequest asked = {
+    CallInput asked = {
         .operation = request->route->operation,
         .body = request->upload.data ? request->upload.data : "",
         .body_size = request->upload.size,
@@ -95,13 +95,13 @@ static bool make_call(Request *request, uint64_t now_ns) {
         asked.if_none_match = request_header_list(request, "If-None-Match");
     }
     if (!request->problem.code && read_options(request, &asked)) {
-        request->call = api_call_new(&request->site->service, &asked);
+        request->call = call_new(&request->site->service, &asked);
     }
     if (!request->call) {
         return problem_no_memory(&request->problem);
     }
-    if (api_call_is_quick_to_decode(request->call) && !api_call_decode(request->call)) {
-        request->problem = api_call_reply(request->call)->problem;
+    if (call_is_quick_to_decode(request->call) && !call_decode(request->call)) {
+        request->problem = call_reply(request->call)->problem;
         return false;
     }
     return true;
@@ -115,14 +115,14 @@ bool dispatch(Dispatcher *dispatcher, Request *request, uint64_t now_ns) {
     if (!has_call) {
         return false;
     }
-    request->deadline_ns = api_call_stop(request->call)->deadline_ns;
+    request->deadline_ns = call_stop(request->call)->deadline_ns;
     request->dispatcher = dispatcher;
-    ApiOperation operation = request->route->operation;
-    request->job = (PoolJob){.run = run_on_worker,
-                             .done = hand_back,
-                             .stop = api_call_stop(request->call),
-                             .bulk = operation == API_BATCH || operation == API_TABLE ||
-                                     operation == API_FLEET};
+    OperationKind operation = request->route->operation;
+    request->job =
+        (PoolJob){.run = run_on_worker,
+                  .done = hand_back,
+                  .stop = call_stop(request->call),
+                  .bulk = operation == OP_BATCH || operation == OP_TABLE || operation == OP_FLEET};
     request->stage = REQUEST_FRESH;
     TAILQ_INSERT_TAIL(&dispatcher->fresh, request, dispatched);
     return true;
@@ -156,7 +156,7 @@ static void adopt_problem(Request *request, const Problem *problem) {
 }
 
 static bool was_tiny(Request *request) {
-    const ApiReply *reply = api_call_reply(request->call);
+    const Reply *reply = call_reply(request->call);
     return reply->decode_ns + reply->solve_ns + reply->encode_ns < TINY_JOB_NS;
 }
 
@@ -169,7 +169,7 @@ static void take_back(Dispatcher *dispatcher, Request *request) {
     dispatcher->collected_count++;
     dispatcher->has_answers = true;
     dispatcher->tiny_run = was_tiny(request) ? dispatcher->tiny_run + 1 : 0;
-    const Problem *problem = &api_call_reply(request->call)->problem;
+    const Problem *problem = &call_reply(request->call)->problem;
     if (problem->code) {
         adopt_problem(request, problem);
     }
@@ -225,7 +225,7 @@ void dispatcher_flush(Dispatcher *dispatcher) {
     size_t submitted = 0;
     bool may_be_tiny = dispatcher->tiny_run >= TINY_RUN;
     for (Request *request; (request = TAILQ_FIRST(&dispatcher->fresh));) {
-        may_be_tiny &= !request->job.bulk && api_call_is_quick_to_decode(request->call);
+        may_be_tiny &= !request->job.bulk && call_is_quick_to_decode(request->call);
         submitted += submit(dispatcher, request);
     }
     if (submitted == 0) {
@@ -255,11 +255,11 @@ static void check_request(Request *request, uint64_t now_ns) {
                     request->site->stage == SITE_GIVING_UP;
     bool late = request->deadline_ns && now_ns >= request->deadline_ns;
     if (unwanted) {
-        api_call_stop(request->call)->abandoned = true;
+        call_stop(request->call)->abandoned = true;
     }
     if ((unwanted || late) && pool_withdraw(request->site->pool, &request->job)) {
         request->queue_ns = now_ns - request->job.submitted_ns;
-        problem_set_status(&api_call_reply(request->call)->problem,
+        problem_set_status(&call_reply(request->call)->problem,
                            late ? MAZED_TIMED_OUT : MAZED_ABANDONED);
         hand_back(&request->job);
     }
@@ -278,7 +278,7 @@ void dispatch_release(Request *request) {
         TAILQ_REMOVE(&request->dispatcher->fresh, request, dispatched);
         request->stage = REQUEST_AT_HAND;
     }
-    api_call_free(request->call);
+    call_free(request->call);
     memory_free(request->options);
     form_free(&request->form);
     request->call = NULL;

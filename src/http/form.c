@@ -2,10 +2,10 @@
 
 #include <strings.h>
 
-#include "api/fields.h"
 #include "base/stop.h"
 #include "format/level/ros.h"
 #include "format/picture/image.h"
+#include "request/fields.h"
 
 /* The library moves all of its buffer for each header and each part, so that is small. */
 enum { LIBRARY_BYTES = 4096, SLICE_BYTES = 16 * 1024, MOST_PARTS = 4096 };
@@ -203,18 +203,18 @@ static bool sort_part(Form *form, const Part *part, Span map, Problem *problem) 
                             "map=@map.yaml -F image=@map.pgm.");
     }
     if (is_option(form, part, map)) {
-        ApiOption option = {name, strlen(name), part->content.at, span_size(part->content)};
+        TextOption option = {name, strlen(name), part->content.at, span_size(part->content)};
         buffer_append(&form->options, &option, sizeof option);
     }
     return true;
 }
 
-static bool sort_parts(Form *form, ApiRequest *request, const MazedStop *stop, Problem *problem) {
+static bool sort_parts(Form *form, CallInput *request, const MazedStop *stop, Problem *problem) {
     const Part *map = find_map(form, problem);
     if (!map) {
         return false;
     }
-    buffer_append(&form->options, request->options, request->option_count * sizeof(ApiOption));
+    buffer_append(&form->options, request->options, request->option_count * sizeof(TextOption));
     for (const Part *part = parts_of(form); part < parts_of(form) + part_count(form); part++) {
         if (part != map && !(sort_part(form, part, map->content, problem) &&
                              problem_check(problem, stop_check(stop)))) {
@@ -223,8 +223,8 @@ static bool sort_parts(Form *form, ApiRequest *request, const MazedStop *stop, P
     }
     request->body = map->content.at;
     request->body_size = span_size(map->content);
-    request->options = (const ApiOption *)form->options.data;
-    request->option_count = form->options.size / sizeof(ApiOption);
+    request->options = (const TextOption *)form->options.data;
+    request->option_count = form->options.size / sizeof(TextOption);
     request->finder = (FileFinder){
         find_file, form, "Send it under that file name: curl -F 'file=@FILE;filename=NAME'."};
     return !form->options.failed || problem_no_memory(problem);
@@ -235,7 +235,7 @@ bool form_is_declared(const char *content_type) {
     return content_type && strncasecmp(content_type, TYPE, strlen(TYPE)) == 0;
 }
 
-bool form_read(Form *form, struct MHD_Connection *connection, char *body, ApiRequest *request,
+bool form_read(Form *form, struct MHD_Connection *connection, char *body, CallInput *request,
                const MazedStop *stop, Problem *problem) {
     Splitting splitting = {form, body, problem};
     return split(&splitting, connection, (Span){body, body + request->body_size}, stop) &&

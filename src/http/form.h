@@ -5,7 +5,7 @@
 
 #include <microhttpd.h>
 
-#include "api/api.h"
+#include "request/request.h"
 
 typedef struct {
     Buffer parts;
@@ -17,7 +17,7 @@ bool form_is_declared(const char *content_type);
 
 /* `body` is the request's, and is overwritten with the parts. The request is then pointed at them
  * and at the form. A body that is no form, whatever was declared, is left as it is. */
-bool form_read(Form *form, struct MHD_Connection *connection, char *body, ApiRequest *request,
+bool form_read(Form *form, struct MHD_Connection *connection, char *body, CallInput *request,
                const MazedStop *stop, Problem *problem);
 
 void form_free(Form *form);

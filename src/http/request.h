@@ -12,13 +12,13 @@
 
 #include <microhttpd.h>
 
-#include "api/problem_json.h"
 #include "base/account.h"
 #include "http/form.h"
 #include "http/metrics.h"
 #include "http/routes.h"
 #include "http/site.h"
 #include "http/upload.h"
+#include "request/problem_json.h"
 
 enum { REQUEST_ID_MAX = 128 };
 
@@ -46,8 +46,8 @@ typedef struct Request {
     uint64_t body_bytes; /* kept or discarded */
     Problem problem;     /* once its code is set, this is the answer */
 
-    ApiOption *options;
-    ApiCall *call;
+    TextOption *options;
+    Call *call;
     RequestStage stage;
     struct Dispatcher *dispatcher;
     TAILQ_ENTRY(Request) dispatched;

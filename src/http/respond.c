@@ -2,12 +2,12 @@
 
 #include <stdlib.h>
 
-#include "api/openapi.h"
-#include "api/problem_json.h"
 #include "http/header_text.h"
 #include "http/headers.h"
 #include "http/milliseconds.h"
 #include "http/unsent.h"
+#include "request/problem_json.h"
+#include "service/openapi.h"
 #include "web/assets.h"
 
 #define JSON_CONTENT_TYPE "application/json"
@@ -44,7 +44,7 @@ static Answer answer_of(unsigned status, const char *content_type, const char *b
 
 static Answer problem_answer(const Request *request) {
     char json[PROBLEM_JSON_ROOM];
-    size_t size = api_problem_json(&request->problem, json);
+    size_t size = problem_json(&request->problem, json);
     unsigned status = problem_http_status(request->problem.code);
     Answer answer = answer_of(status, PROBLEM_CONTENT_TYPE, json, size, NULL);
     if (status == MHD_HTTP_SERVICE_UNAVAILABLE) {
@@ -77,7 +77,7 @@ static void add_version(Answer *answer, const char *name, const char *quote, int
 }
 
 static Answer api_answer(Request *request) {
-    ApiReply *reply = api_call_reply(request->call);
+    Reply *reply = call_reply(request->call);
     Answer answer = take_buffer(request, reply->status, reply->content_type, &reply->body);
     if (reply->location[0]) {
         add_header(&answer, "Location", reply->location);
@@ -93,10 +93,10 @@ static Answer api_answer(Request *request) {
 static Answer self_description(Request *request) {
     Buffer body = {0};
     if (request->route->kind == ROUTE_INFO) {
-        api_info_json(&request->site->service, &body);
+        info_json(&request->site->service, &body);
     } else {
         const WebAsset *yaml = web_asset_find("/openapi.yaml");
-        api_openapi_json(yaml->bytes, yaml->size, &body);
+        openapi_json(yaml->bytes, yaml->size, &body);
     }
     if (body.failed) {
         buffer_free(&body);
@@ -170,7 +170,7 @@ static Answer route_answer(Request *request) {
 }
 
 static void add_timings(Answer *answer, const Request *request) {
-    const ApiReply *reply = api_call_reply(request->call);
+    const Reply *reply = call_reply(request->call);
     char text[4 * (DECIMAL_ROOM + sizeof ", encode;dur=.000")];
     char *end = milliseconds_write(stpcpy(text, "decode;dur="), reply->decode_ns);
     end = milliseconds_write(stpcpy(end, ", queue;dur="), request->queue_ns);

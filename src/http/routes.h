@@ -2,7 +2,7 @@
 #ifndef MAZED_HTTP_ROUTES_H
 #define MAZED_HTTP_ROUTES_H
 
-#include "api/api.h"
+#include "request/request.h"
 
 typedef enum {
     ROUTE_UNMATCHED,
@@ -21,7 +21,7 @@ typedef struct {
     const char
         *path; /* may end in {id} or {name}; one without a leading slash only labels metrics */
     RouteKind kind;
-    ApiOperation operation;
+    OperationKind operation;
 } HttpRoute;
 
 enum { ROUTE_COUNT = 22 };

@@ -30,8 +30,8 @@ static bool cannot_start(Problem *problem) {
  * the pool may add and remove its reclaimer only while none does. */
 static bool open_site(Site *site, Problem *problem) {
     const HttpOptions *options = &site->options;
-    site->service = (ApiService){
-        .limits = options->limits, .workers = options->workers, .queue = options->queue};
+    site->service =
+        (FrontEnd){.limits = options->limits, .workers = options->workers, .queue = options->queue};
     site->counters = memory_zeroed(options->io_threads, sizeof(Counters));
     site->pool = site->counters ? pool_new(options->workers, options->queue) : NULL;
     if (!site->pool) {

@@ -7,9 +7,9 @@
 #ifndef MAZED_HTTP_SERVER_H
 #define MAZED_HTTP_SERVER_H
 
-#include "api/api.h"
 #include "http/cors.h"
 #include "http/watchdog.h"
+#include "request/request.h"
 
 /* What an open connection takes, outside the memory budget. */
 size_t http_connection_bytes(void);
@@ -22,7 +22,7 @@ typedef struct {
     uint64_t queue;
     uint64_t io_threads;
     uint64_t max_connections;
-    ApiLimits limits;
+    RequestLimits limits;
     ClientLimits clients;
     CorsPolicy cors;
     const char *const *allowed_hosts;
@@ -33,7 +33,7 @@ typedef struct {
 
 typedef struct HttpServer HttpServer;
 
-/* Call api_init() first. No other thread may be allocating, here or in http_server_free(). */
+/* Call request_init() first. No other thread may be allocating, here or in http_server_free(). */
 HttpServer *http_server_start(const HttpOptions *options, Problem *problem);
 
 unsigned http_server_port(const HttpServer *server);

@@ -11,7 +11,7 @@ typedef enum { SITE_SERVING, SITE_LEAVING, SITE_CLOSED, SITE_GIVING_UP } SiteSta
 
 typedef struct {
     HttpOptions options;
-    ApiService service;
+    FrontEnd service;
     ApiKeys keys;
     HostPolicy hosts;
     Pool *pool;

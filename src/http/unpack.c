@@ -20,7 +20,7 @@ static bool inflate_body(Request *request, const MazedStop *stop, Problem *probl
     return ok;
 }
 
-static bool unpack(void *context, ApiRequest *asked, const MazedStop *stop, Problem *problem) {
+static bool unpack(void *context, CallInput *asked, const MazedStop *stop, Problem *problem) {
     Request *request = context;
     if (request->is_gzip && !inflate_body(request, stop, problem)) {
         return false;
@@ -32,9 +32,9 @@ static bool unpack(void *context, ApiRequest *asked, const MazedStop *stop, Prob
            form_read(&request->form, request->connection, body, asked, stop, problem);
 }
 
-ApiUnpacker unpacker_for(Request *request) {
+BodyUnpacker unpacker_for(Request *request) {
     bool is_packed =
         request->upload.size > 0 &&
         (request->is_gzip || form_is_declared(request_header(request, "Content-Type")));
-    return is_packed ? (ApiUnpacker){unpack, request} : (ApiUnpacker){0};
+    return is_packed ? (BodyUnpacker){unpack, request} : (BodyUnpacker){0};
 }

@@ -5,6 +5,6 @@
 #include "http/request.h"
 
 /* {0} for a body that is neither. */
-ApiUnpacker unpacker_for(Request *request);
+BodyUnpacker unpacker_for(Request *request);
 
 #endif

@@ -17,7 +17,7 @@ static inline bool find_any_file(void *source, const char *path, const char **fi
 }
 
 static inline void fuzz_level(const uint8_t *data, size_t size) {
-    static const ApiOption OPTIONS[] = {
+    static const TextOption OPTIONS[] = {
         {"output", 6, "maze", 4}, {"wall_layers", 11, "b", 1}, {"open", 4, "0..3", 4}};
     char *input = malloc(size + 1);
     require(input != NULL);
@@ -28,19 +28,19 @@ static inline void fuzz_level(const uint8_t *data, size_t size) {
         *cut = '\0';
         file = (Span){cut + 4, input + size};
     }
-    api_init();
-    ApiService service = {.limits = api_default_limits()};
+    request_init();
+    FrontEnd service = {.limits = request_default_limits()};
     service.limits.max_cells = 4096;
     service.limits.max_body = 1 << 16;
     service.limits.timeout_ms = 0;
     for (size_t i = 0; i < COUNT_OF(OPTIONS); i++) {
-        ApiRequest request = {.operation = API_SOLVE,
-                              .body = input,
-                              .body_size = cut ? (size_t)(cut - input) : size,
-                              .options = &OPTIONS[i],
-                              .option_count = 1,
-                              .finder = {.find = find_any_file, .source = &file}};
-        ApiReply reply = ask(&service, &request, LANE_FAST);
+        CallInput request = {.operation = OP_SOLVE,
+                             .body = input,
+                             .body_size = cut ? (size_t)(cut - input) : size,
+                             .options = &OPTIONS[i],
+                             .option_count = 1,
+                             .finder = {.find = find_any_file, .source = &file}};
+        Reply reply = ask(&service, &request, LANE_FAST);
         const char *text = reply.problem.code ? reply.problem.detail : buffer_text(&reply.body);
         require(text && text[0] && !u8_check((const uint8_t *)text, strlen(text)));
         buffer_free(&reply.body);

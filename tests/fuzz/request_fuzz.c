@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <unistr.h>
 
-#include "api/problem_json.h"
 #include "base/clock.h"
 #include "base/memory.h"
+#include "request/problem_json.h"
 #include "support/asking.h"
 
 enum { MAX_OPTIONS = 8 };
@@ -25,28 +25,28 @@ static void require_json(const char *text, size_t size) {
     cJSON_Delete(tree);
 }
 
-static void read_first_line(char *line, ApiRequest *request, ApiOption options[MAX_OPTIONS]) {
+static void read_first_line(char *line, CallInput *request, TextOption options[MAX_OPTIONS]) {
     const char *operation = strsep(&line, "&");
-    request->operation = *operation == 'b'   ? API_BATCH
-                         : *operation == 't' ? API_TABLE
-                         : *operation == 'f' ? API_FIELD
-                                             : API_SOLVE;
+    request->operation = *operation == 'b'   ? OP_BATCH
+                         : *operation == 't' ? OP_TABLE
+                         : *operation == 'f' ? OP_FIELD
+                                             : OP_SOLVE;
     request->options = options;
     while (line && request->option_count < MAX_OPTIONS) {
         char *rest = strsep(&line, "&");
         const char *name = strsep(&rest, "=");
         const char *value = rest ? rest : "";
-        options[request->option_count++] = (ApiOption){name, strlen(name), value, strlen(value)};
+        options[request->option_count++] = (TextOption){name, strlen(name), value, strlen(value)};
     }
 }
 
-static void check_reply(const ApiService *service, const ApiRequest *request) {
-    ApiReply reply = ask(service, request, LANE_FAST);
+static void check_reply(const FrontEnd *service, const CallInput *request) {
+    Reply reply = ask(service, request, LANE_FAST);
     if (reply.problem.code == PROBLEM_NONE) {
         require_json(reply.body.data, reply.body.size);
     } else {
         char document[PROBLEM_JSON_ROOM];
-        require_json(document, api_problem_json(&reply.problem, document));
+        require_json(document, problem_json(&reply.problem, document));
     }
     buffer_free(&reply.body);
 }
@@ -61,14 +61,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     size_t line_size = (size_t)(line_end - data);
     input[line_size] = '\0';
 
-    api_init();
-    ApiService service = {.limits = api_default_limits()};
+    request_init();
+    FrontEnd service = {.limits = request_default_limits()};
     service.limits.max_cells = 4096;
     service.limits.timeout_ms = 500; /* for backtracking */
-    ApiOption options[MAX_OPTIONS];
-    ApiRequest request = {.body = input + line_size + 1,
-                          .body_size = size - line_size - 1,
-                          .received_ns = clock_now_ns()};
+    TextOption options[MAX_OPTIONS];
+    CallInput request = {.body = input + line_size + 1,
+                         .body_size = size - line_size - 1,
+                         .received_ns = clock_now_ns()};
     read_first_line(input, &request, options);
     require(lanes_agree(&service, &request));
     check_reply(&service, &request);

@@ -1,17 +1,17 @@
 #include "support/asking.h"
 
-#include "api/call.h"
 #include "base/cpu.h"
+#include "request/call.h"
 
-ApiReply ask(const ApiService *service, const ApiRequest *request, Lane lane) {
-    ApiReply reply = {0};
+Reply ask(const FrontEnd *service, const CallInput *request, Lane lane) {
+    Reply reply = {0};
     MazedWorkspace *workspace = mazed_workspace_new();
-    ApiCall *call = workspace ? api_call_new(service, request) : NULL;
+    Call *call = workspace ? call_new(service, request) : NULL;
     cpu_force_portable(lane == LANE_PORTABLE);
     if (call) {
         call->fast_lane = lane != LANE_NONE;
-        if (!api_call_is_quick_to_decode(call) || api_call_decode(call)) {
-            api_call_run(call, workspace, NULL);
+        if (!call_is_quick_to_decode(call) || call_decode(call)) {
+            call_run(call, workspace, NULL);
         }
         reply = call->reply;
         call->reply.body = (Buffer){0};
@@ -19,12 +19,12 @@ ApiReply ask(const ApiService *service, const ApiRequest *request, Lane lane) {
         problem_no_memory(&reply.problem);
     }
     cpu_force_portable(false);
-    api_call_free(call);
+    call_free(call);
     mazed_workspace_free(workspace);
     return reply;
 }
 
-static bool replies_agree(const ApiReply *a, const ApiReply *b) {
+static bool replies_agree(const Reply *a, const Reply *b) {
     if (a->problem.code != b->problem.code) {
         return false;
     }
@@ -37,11 +37,11 @@ static bool replies_agree(const ApiReply *a, const ApiReply *b) {
             strcmp(a->problem.pointer, b->problem.pointer) == 0);
 }
 
-bool lanes_agree(const ApiService *service, const ApiRequest *request) {
-    ApiReply plain = ask(service, request, LANE_NONE);
+bool lanes_agree(const FrontEnd *service, const CallInput *request) {
+    Reply plain = ask(service, request, LANE_NONE);
     bool agree = true;
     for (Lane lane = LANE_FAST; lane < LANE_NONE; lane++) {
-        ApiReply reply = ask(service, request, lane);
+        Reply reply = ask(service, request, lane);
         bool timed_out = reply.problem.code == PROBLEM_DEADLINE_EXCEEDED ||
                          plain.problem.code == PROBLEM_DEADLINE_EXCEEDED;
         agree &= timed_out || replies_agree(&plain, &reply);

@@ -3,15 +3,15 @@
 #ifndef MAZED_TESTS_ASKING_H
 #define MAZED_TESTS_ASKING_H
 
-#include "api/api.h"
+#include "request/request.h"
 
 typedef enum { LANE_FAST, LANE_PORTABLE, LANE_NONE } Lane;
 
 /* The caller frees the reply's body. */
-ApiReply ask(const ApiService *service, const ApiRequest *request, Lane lane);
+Reply ask(const FrontEnd *service, const CallInput *request, Lane lane);
 
 /* Whether every lane gives the same reply. Of a JSON error only the code must agree, since a body
  * with two faults may have either one named. */
-bool lanes_agree(const ApiService *service, const ApiRequest *request);
+bool lanes_agree(const FrontEnd *service, const CallInput *request);
 
 #endif

@@ -2,8 +2,8 @@
 #ifndef MAZED_FORMAT_LEVEL_OPTIONS_H
 #define MAZED_FORMAT_LEVEL_OPTIONS_H
 
+#include "base/span.h"
 #include "format/file_finder.h"
-#include "format/lines.h"
 
 /* `file` is {0} if there is none. */
 static inline bool file_finder_find(const FileFinder *finder, const char *path, Span *file,

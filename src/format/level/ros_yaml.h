@@ -3,7 +3,7 @@
 #define MAZED_FORMAT_LEVEL_ROS_YAML_H
 
 #include "base/problem.h"
-#include "format/lines.h"
+#include "base/span.h"
 #include "grid/frame.h"
 
 typedef enum { ROS_TRINARY, ROS_SCALE, ROS_RAW } RosMode;

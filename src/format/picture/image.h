@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #include "base/problem.h"
-#include "format/lines.h"
+#include "base/span.h"
 #include "grid/box.h"
 
 typedef enum { IMAGE_PNG, IMAGE_JPEG, IMAGE_GIF, IMAGE_BMP, IMAGE_WEBP, IMAGE_PGM } ImageFormat;

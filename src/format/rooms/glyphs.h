@@ -3,7 +3,7 @@
 #define MAZED_FORMAT_ROOMS_GLYPHS_H
 
 #include "base/buffer.h"
-#include "format/lines.h"
+#include "base/span.h"
 #include "grid/maze.h"
 
 enum {

@@ -31,7 +31,7 @@ static HttpServer *try_to_start(Problem *problem) {
     options.io_threads = 2;
     options.limits.timeout_ms = 0;
     options.store.location = "memory";
-    api_init();
+    request_init();
     return http_server_start(&options, problem);
 }
 

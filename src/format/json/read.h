@@ -1,0 +1,13 @@
+/* The `maze` field: a matrix, rows as strings, or a flat layer. */
+#ifndef MAZED_FORMAT_JSON_READ_H
+#define MAZED_FORMAT_JSON_READ_H
+
+#include "format/builder.h"
+#include "format/json/cursor.h"
+#include "json/read.h"
+
+/* `lane` stands in for the field's array if it has a text. The caller frees `maze` in any case. */
+bool read_json_maze(const Value *field, const CellArray *lane, const JsonParser *parser,
+                    const ReadOptions *options, Maze *maze, Problem *problem);
+
+#endif

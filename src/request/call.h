@@ -1,0 +1,87 @@
+/* The inside of an Call, shared by the operations. */
+#ifndef MAZED_REQUEST_CALL_H
+#define MAZED_REQUEST_CALL_H
+
+#include "format/census.h"
+#include "format/picture/picture.h"
+#include "request/body.h"
+#include "request/coordinates.h"
+#include "request/fields.h"
+#include "request/request.h"
+#include "store/live/live.h"
+
+/* What a question is about: a maze from the request or a stored one, under the request's rules. */
+typedef struct {
+    const Maze *maze;
+    Coordinates coordinates;
+    UnitClues unit_clues;
+    bool snaps;
+    double snap; /* in cells */
+    MazedRules rules;
+    MazedCellList blocked;
+    MazedCellList occupied;
+    Census census;
+    bool has_default_walls; /* so that the maze may have been meant otherwise */
+    const StoredMap *stored;
+    LiveFacts live;  /* its version is 0 unless `stored` is a live map */
+    Maze own_maze;   /* the request's, or an overlay of the stored one with the request's changes */
+    Picture picture; /* of the maze, if it came as one */
+    MazedMap *own_map;
+} RequestMap;
+
+struct Call {
+    const FrontEnd *front_end;
+    CallInput request;
+    Reply reply;
+    Problem *problem; /* the reply's */
+    MazedStop stop;
+    bool fast_lane;
+    bool is_parsed;
+    bool is_read;
+    bool body_is_file;
+    JsonParser parser;
+    JsonBody json;
+    Value fields[FIELD_COUNT];
+    RequestMap map;
+    void *question; /* the operation's own, zeroed at first */
+    uint64_t phase_began_ns;
+};
+
+/* An operation is one file and one row in api.c. */
+typedef struct {
+    size_t question_size;
+    /* Checks the fields and fills the question. It waits on the store only if the request names a
+     * map. */
+    bool (*read)(Call *call);
+    /* On a worker: writes the reply, which starts as an empty 200 of JSON. */
+    bool (*answer)(Call *call, const MazedContext *context);
+    void (*release)(void *question); /* may be NULL */
+} Operation;
+
+extern const Operation SOLVE_OPERATION;
+extern const Operation BATCH_OPERATION;
+extern const Operation TABLE_OPERATION;
+extern const Operation FIELD_OPERATION;
+extern const Operation FLEET_OPERATION;
+extern const Operation CREATE_MAP_OPERATION;
+extern const Operation LIST_MAPS_OPERATION;
+extern const Operation GET_MAP_OPERATION;
+extern const Operation DELETE_MAP_OPERATION;
+extern const Operation PUT_LIVE_OPERATION;
+extern const Operation PATCH_LIVE_OPERATION;
+extern const Operation LIST_LIVE_OPERATION;
+extern const Operation GET_LIVE_OPERATION;
+extern const Operation DELETE_LIVE_OPERATION;
+
+/* Adds the time since the last phase to one of the reply's timings. */
+static inline void call_end_phase(Call *call, uint64_t *timing_ns) {
+    uint64_t now = clock_now_ns();
+    *timing_ns += now - call->phase_began_ns;
+    call->phase_began_ns = now;
+}
+
+static inline ListLimit call_list_limit(const Call *call) {
+    return (ListLimit){call->front_end->limits.max_list, "--max-list"};
+}
+
+#endif

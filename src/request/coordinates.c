@@ -1,0 +1,60 @@
+#include "request/coordinates.h"
+
+#include <float.h>
+
+#include "grid/grid.h"
+
+/* In cells. Without it 0.15 / 0.05, which is 2.9999999999999996, would fall in the third cell. */
+#define EDGE_TOLERANCE 1e-9
+
+Coordinates coordinates_of(const MazedGrid *grid, Notation notation, Frame frame) {
+    Coordinates coordinates = {.grid = grid, .notation = notation, .frame = frame, .unit = 1};
+    if (notation == NOTATION_WORLD) {
+        coordinates.unit = frame.resolution;
+        for (coordinates.rounding = 1; coordinates.rounding * frame.resolution < 1e8;) {
+            coordinates.rounding *= 10;
+        }
+    }
+    return coordinates;
+}
+
+/* A far origin, such as UTM's, leaves the difference fewer digits than the tolerance has. */
+static double cells_from(double origin, double number, double resolution) {
+    double lost = (fabs(origin) + fabs(number)) * DBL_EPSILON;
+    return floor((number - origin + lost) / resolution + EDGE_TOLERANCE);
+}
+
+void coordinates_locate(const Coordinates *coordinates, const double pair[2], double *row,
+                        double *col) {
+    const Frame *frame = &coordinates->frame;
+    if (coordinates->notation == NOTATION_WORLD) {
+        *row = coordinates->grid->rows - 1 - cells_from(frame->y, pair[1], frame->resolution);
+        *col = cells_from(frame->x, pair[0], frame->resolution);
+    } else {
+        *row = pair[coordinates->notation == NOTATION_XY];
+        *col = pair[coordinates->notation != NOTATION_XY];
+    }
+}
+
+/* The rounding removes what cancellation leaves of a number near zero. */
+char *put_world_number(char *at, const Coordinates *coordinates, double number) {
+    number = round(number * coordinates->rounding) / coordinates->rounding;
+    if (number < 0) {
+        *at++ = '-';
+    }
+    return decimal_write_cost(at, fabs(number));
+}
+
+char *put_world_pair(char *at, const Coordinates *coordinates, MazedCell cell) {
+    const Frame *frame = &coordinates->frame;
+    double up = coordinates->grid->rows - cell.row - 0.5;
+    at = put_world_number(at, coordinates, frame->x + (cell.col + 0.5) * frame->resolution);
+    *at++ = ',';
+    return put_world_number(at, coordinates, frame->y + up * frame->resolution);
+}
+
+CellText cell_text(const Coordinates *coordinates, MazedCell cell) {
+    CellText shown = {"["};
+    memcpy(put_pair(shown.text + 1, coordinates, cell), "]", 2);
+    return shown;
+}

@@ -1,0 +1,17 @@
+/* Reading the fields that say what the values of a maze mean. */
+#ifndef MAZED_REQUEST_LEGEND_READ_H
+#define MAZED_REQUEST_LEGEND_READ_H
+
+#include "format/masks.h"
+#include "request/fields.h"
+
+/* The legend borrows text from the nodes. The caller frees it, after a failure too. An end that is
+ * given by its value moves from `fields` into the legend. */
+bool read_legend(Value fields[FIELD_COUNT], ListLimit limit, Legend *legend, Problem *problem);
+
+/* The `wall_bits` or the `passage_bits` that was given, or NULL. */
+const Value *masks_field(const Value fields[FIELD_COUNT]);
+
+bool read_mask_sides(const Value fields[FIELD_COUNT], MaskSides *sides, Problem *problem);
+
+#endif

@@ -1,0 +1,195 @@
+/* POST /v1/field */
+#include <float.h>
+#include <math.h>
+
+#include "base/memory.h"
+#include "grid/grid.h"
+#include "request/map.h"
+#include "request/operations/algorithm.h"
+#include "request/operations/picture.h"
+#include "request/points.h"
+#include "request/robot.h"
+#include "request/write.h"
+
+enum { SHOW_COSTS, SHOW_CELLS, SHOW_FLOW, SHOW_COUNT };
+
+/* Bounds on what a cell takes in `costs`, and in all the outputs together. */
+enum { LEAST_TEXT_PER_CELL = 2, MOST_TEXT_PER_CELL = 48 };
+
+static const char *const SHOW_NAMES[SHOW_COUNT] = {"costs", "cells", "flow"};
+
+typedef struct {
+    MazedCellList origins;
+    unsigned outputs;
+    MazedFieldQuery query;
+    MazedField field;
+} FieldQuestion;
+
+static bool read_origins(Call *call, FieldQuestion *question) {
+    const Value *sources = &call->fields[FIELD_SOURCES];
+    const Value *destinations = &call->fields[FIELD_DESTINATIONS];
+    MazedFieldQuery *query = &question->query;
+    if (sources->node && destinations->node) {
+        return value_fail(destinations, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
+                          "A field is measured from `sources` or to `destinations`. Keep one.");
+    }
+    if (!sources->node && !destinations->node) {
+        return value_fail(sources, call->problem, PROBLEM_MISSING_FIELD,
+                          "A field needs `sources` (the cost from the nearest) or `destinations` "
+                          "(the cost to the nearest).");
+    }
+    query->toward_origins = destinations->node != NULL;
+    bool ok =
+        read_some_cells(query->toward_origins ? destinations : sources, &call->map.coordinates,
+                        call_list_limit(call), &question->origins, call->problem);
+    query->origins = cell_list_view(&question->origins);
+    return ok;
+}
+
+static bool read_field(Call *call) {
+    FieldQuestion *question = call->question;
+    MazedFieldQuery *query = &question->query;
+    const Value *output = &call->fields[FIELD_OUTPUT];
+    const Value *max_cost = &call->fields[FIELD_MAX_COST];
+    question->outputs = 1U << SHOW_COSTS;
+    if (!request_map_read(call, false) || !read_origins(call, question) ||
+        !read_algorithm(call, &query->algorithm) ||
+        !read_length(max_cost, &call->map.coordinates, 0, DBL_MAX, &query->max_cost,
+                     call->problem) ||
+        !read_choices(output, SHOW_NAMES, SHOW_COUNT, &question->outputs, call->problem)) {
+        return false;
+    }
+    query->has_max_cost = max_cost->node != NULL;
+    query->want_flow = question->outputs >> SHOW_FLOW & 1;
+    if (query->want_flow && !query->toward_origins) {
+        return value_fail(output, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
+                          "`flow` leads to `destinations`. Give those in place of `sources`.");
+    }
+    return true;
+}
+
+static MazedStatus write_reached_cell(Buffer *out, const Coordinates *coordinates,
+                                      MazedCellCost reached, StopMeter *meter) {
+    if (!isinf(reached.cost)) {
+        write_cell(out, coordinates, reached.cell);
+        out->size -= !out->failed; /* the cost goes inside the brackets */
+        buffer_append_char(out, ',');
+        write_length(out, coordinates, reached.cost);
+        buffer_append_text(out, "],");
+    }
+    return out->failed ? MAZED_NO_MEMORY : stop_meter_add(meter, 1);
+}
+
+static MazedStatus write_reached_cells(Buffer *out, const Coordinates *coordinates,
+                                       const MazedField *field, const MazedStop *stop) {
+    const MazedGrid *grid = coordinates->grid;
+    const double *cost = field->costs;
+    StopMeter meter = {.stop = stop};
+    MazedStatus status = MAZED_OK;
+    buffer_append_text(out, ",\"cells\":[");
+    for (size_t i = 0; i < field->reached_count && status == MAZED_OK; i++) {
+        status = write_reached_cell(out, coordinates, field->reached[i], &meter);
+    }
+    for (MazedCell cell = {0}; cost && cell.row < grid->rows && status == MAZED_OK; cell.row++) {
+        for (cell.col = 0; cell.col < grid->cols && status == MAZED_OK; cell.col++) {
+            status = write_reached_cell(out, coordinates, (MazedCellCost){cell, *cost++}, &meter);
+        }
+    }
+    write_list_end(out, ']');
+    return status;
+}
+
+static void write_flow(Buffer *out, const MazedGrid *grid, const char *flow) {
+    buffer_append_text(out, ",\"flow\":[");
+    for (int32_t row = 0; row < grid->rows; row++, flow += grid->cols) {
+        buffer_append_char(out, '"');
+        buffer_append(out, flow, (size_t)grid->cols);
+        buffer_append_text(out, "\",");
+    }
+    write_list_end(out, ']');
+}
+
+static MazedStatus write_field(Buffer *out, const Call *call, const MazedStop *stop) {
+    const FieldQuestion *question = call->question;
+    const Coordinates *coordinates = &call->map.coordinates;
+    const MazedGrid *grid = coordinates->grid;
+    const MazedField *field = &question->field;
+    buffer_printf(out, "{\"algorithm\":\"%s\"", mazed_algorithm_name(field->algorithm));
+    MazedStatus status =
+        write_snapped(out, call, question->query.toward_origins ? "destinations" : "sources",
+                      question->query.origins);
+    if (status == MAZED_OK && question->outputs >> SHOW_COSTS & 1) {
+        buffer_append_text(out, ",\"costs\":");
+        status = write_cost_matrix(out, coordinates, field->costs, (size_t)grid->rows,
+                                   (size_t)grid->cols, stop);
+    }
+    if (status == MAZED_OK && question->outputs >> SHOW_CELLS & 1) {
+        status = write_reached_cells(out, coordinates, field, stop);
+    }
+    if (status == MAZED_OK && question->outputs >> SHOW_FLOW & 1) {
+        write_flow(out, grid, field->flow);
+    }
+    buffer_append_char(out, '}');
+    return status;
+}
+
+static size_t cell_count(const Call *call) {
+    return (size_t)call->map.maze->grid->rows * (size_t)call->map.maze->grid->cols;
+}
+
+/* Text that may not fit is measured first, so that no cached map is evicted for it in vain. */
+static MazedStatus reserve_text(Call *call, const MazedStop *stop) {
+    size_t most = cell_count(call) * MOST_TEXT_PER_CELL;
+    if (most <= memory_unused() || most <= memory_job_room() / 2) {
+        return MAZED_OK;
+    }
+    Buffer text = {.only_measures = true};
+    MazedStatus status = write_field(&text, call, stop);
+    size_t bytes = text.dropped + text.size + text.capacity;
+    buffer_free(&text);
+    return status != MAZED_OK || buffer_reserve(&call->reply.body, bytes) ? status
+                                                                          : MAZED_NO_MEMORY;
+}
+
+static bool check_room(Call *call, size_t bytes_per_cell) {
+    return cell_count(call) * bytes_per_cell <= memory_job_room() ||
+           problem_fail(
+               call->problem, PROBLEM_TOO_LARGE,
+               "A field of %zu cells does not fit in the memory budget of %zu bytes. Raise "
+               "--memory.",
+               cell_count(call), memory_budget());
+}
+
+static bool answer_field(Call *call, const MazedContext *context) {
+    FieldQuestion *question = call->question;
+    MazedFieldQuery *query = &question->query;
+    PictureFormat format;
+    bool wants_picture = accepts_picture(call->request.accept, &format);
+    bool shows_costs = !wants_picture && question->outputs >> SHOW_COSTS & 1;
+    query->as_list = query->has_max_cost && !wants_picture && !shows_costs;
+    const MazedMap *map = request_map_to_ask(call);
+    if (!map || !snap_list(call, map, &question->origins) ||
+        !check_room(call, sizeof(double) + (shows_costs ? LEAST_TEXT_PER_CELL : 0))) {
+        return false;
+    }
+    MazedStatus status = mazed_field(map, query, context, &question->field);
+    call_end_phase(call, &call->reply.solve_ns);
+    if (!check_engine(call, status, query->algorithm, question->field.unsupported)) {
+        return false;
+    }
+    if (wants_picture) {
+        Scene scene = {.field = question->field.costs};
+        *(query->toward_origins ? &scene.destinations : &scene.sources) = query->origins;
+        return reply_with_picture(call, &scene, format);
+    }
+    return problem_check(call->problem, reserve_text(call, context->stop)) &&
+           problem_check(call->problem, write_field(&call->reply.body, call, context->stop));
+}
+
+static void release_field(void *data) {
+    FieldQuestion *question = data;
+    cell_list_free(&question->origins);
+    mazed_field_free(&question->field);
+}
+
+const Operation FIELD_OPERATION = {sizeof(FieldQuestion), read_field, answer_field, release_field};

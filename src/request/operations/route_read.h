@@ -1,0 +1,40 @@
+/* The fields that /v1/solve and /v1/batch share. */
+#ifndef MAZED_REQUEST_OPERATIONS_ROUTE_READ_H
+#define MAZED_REQUEST_OPERATIONS_ROUTE_READ_H
+
+#include "request/hints/hints.h"
+#include "request/operations/route_write.h"
+
+/* A stretch of RoutePlan.cells, which may move while it grows. */
+typedef struct {
+    size_t first;
+    size_t count;
+} CellSpan;
+
+typedef struct {
+    MazedCell source;
+    bool has_source;       /* from the request or a mark */
+    CellSpan destinations; /* none: the maze's marks, the last stop, or the far corner */
+    CellSpan via;
+} Itinerary;
+
+typedef struct {
+    MazedQuery options; /* without cells */
+    unsigned outputs;   /* a bit for each Output */
+    Itinerary common;   /* from the request's own fields */
+    MazedCell far_corner;
+    MazedCellList cells; /* owned */
+} RoutePlan;
+
+bool read_route_plan(Call *call, RoutePlan *plan);
+
+/* Reads a query of a batch. What it leaves out comes from the plan. */
+bool read_batch_query(Call *call, const Value *query, RoutePlan *plan, Itinerary *itinerary);
+
+/* The query borrows from the plan and the request's map. */
+MazedQuery route_query(const RoutePlan *plan, const RequestMap *map, const Itinerary *itinerary);
+
+MissingEnds route_missing_ends(const RoutePlan *plan, const Itinerary *itinerary,
+                               const MazedQuery *query);
+
+#endif

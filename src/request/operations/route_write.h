@@ -1,0 +1,37 @@
+/* The answer to one route question, as JSON. */
+#ifndef MAZED_REQUEST_OPERATIONS_ROUTE_WRITE_H
+#define MAZED_REQUEST_OPERATIONS_ROUTE_WRITE_H
+
+#include "base/buffer.h"
+#include "mazed/context.h"
+#include "mazed/result.h"
+#include "request/coordinates.h"
+
+typedef enum {
+    OUTPUT_PATH,
+    OUTPUT_MOVES,
+    OUTPUT_CORNERS,
+    OUTPUT_SMOOTH,
+    OUTPUT_LEGS,
+    OUTPUT_MATRIX,
+    OUTPUT_MAZE,
+    OUTPUT_COUNT,
+} Output;
+
+extern const char *const OUTPUT_NAMES[OUTPUT_COUNT];
+
+typedef struct {
+    const Coordinates *coordinates;
+    const MazedQuery *query;
+    const MazedResult *result;
+    unsigned outputs; /* a bit for each Output */
+    bool snaps;
+    const MazedStop *stop;
+} RouteAnswer;
+
+MazedStatus write_route_answer(Buffer *out, const RouteAnswer *answer);
+
+/* The `reason` of an answer that is not MAZED_REACHED. */
+const char *outcome_name(MazedOutcome outcome);
+
+#endif

@@ -1,0 +1,75 @@
+/* POST /v1/solve */
+#include "request/map.h"
+#include "request/operations/algorithm.h"
+#include "request/operations/picture.h"
+#include "request/operations/route_read.h"
+
+typedef struct {
+    RoutePlan plan;
+    MazedResult result;
+} SolveQuestion;
+
+static bool read_solve(Call *call) {
+    SolveQuestion *question = call->question;
+    return request_map_read(call, true) && read_route_plan(call, &question->plan);
+}
+
+static void summarise(const RouteAnswer *answer, Reply *reply) {
+    const MazedResult *result = answer->result;
+    reply->reachable = result->outcome == MAZED_REACHED;
+    reply->length = reply->reachable ? result->route.length : -1;
+    reply->cost = reply->reachable ? result->route.cost * answer->coordinates->unit : 0;
+    reply->reason = reply->reachable ? NULL : outcome_name(result->outcome);
+}
+
+static bool draw(Call *call, const RouteAnswer *answer, PictureFormat format) {
+    const MazedQuery *query = answer->query;
+    const MazedResult *result = answer->result;
+    Scene scene = {
+        .sources = {&query->source, 1}, .destinations = query->destinations, .stops = query->via};
+    if (result->outcome == MAZED_REACHED || result->has_closest) {
+        scene.route = &result->route;
+        scene.smooth = cell_list_view(&result->smooth);
+        scene.smooth_jumps = result->smooth_jumps;
+    }
+    return reply_with_picture(call, &scene, format);
+}
+
+static bool answer_solve(Call *call, const MazedContext *context) {
+    SolveQuestion *question = call->question;
+    MazedResult *result = &question->result;
+    const MazedMap *map = request_map_to_ask(call);
+    if (!map) {
+        return false;
+    }
+    PictureFormat format;
+    bool wants_picture = accepts_picture(call->request.accept, &format);
+    MazedQuery query = route_query(&question->plan, &call->map, &question->plan.common);
+    query.want_path |= wants_picture;
+    MazedStatus status = mazed_solve(map, &query, context, result);
+    call_end_phase(call, &call->reply.solve_ns);
+    if (!check_engine(call, status, query.algorithm, result->unsupported)) {
+        return false;
+    }
+    RouteAnswer answer = {.coordinates = &call->map.coordinates,
+                          .query = &query,
+                          .result = result,
+                          .outputs = question->plan.outputs,
+                          .snaps = call->map.snaps,
+                          .stop = context->stop};
+    MissingEnds missing = route_missing_ends(&question->plan, &question->plan.common, &query);
+    query = mazed_snapped_query(&query, result);
+    hint_at_no_route(&call->map, missing, &query, result, &call->reply.hint);
+    summarise(&answer, &call->reply);
+    return wants_picture
+               ? draw(call, &answer, format)
+               : problem_check(call->problem, write_route_answer(&call->reply.body, &answer));
+}
+
+static void release_solve(void *data) {
+    SolveQuestion *question = data;
+    cell_list_free(&question->plan.cells);
+    mazed_result_free(&question->result);
+}
+
+const Operation SOLVE_OPERATION = {sizeof(SolveQuestion), read_solve, answer_solve, release_solve};

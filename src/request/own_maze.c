@@ -1,0 +1,175 @@
+#include "request/own_maze.h"
+
+#include "base/array.h"
+#include "format/file.h"
+#include "format/json/read.h"
+#include "grid/gaps.h"
+#include "request/legend_read.h"
+#include "request/level_read.h"
+#include "request/stray_body.h"
+
+static bool read_cells_of_maze(Call *call, const ReadOptions *options, Maze *maze,
+                               Problem *problem) {
+    const Value *field = &call->fields[FIELD_MAZE];
+    if (call->body_is_file && field->node) {
+        return value_fail(field, problem, PROBLEM_INVALID_FIELD,
+                          "`maze` is given in both the body and the query string. Keep one.");
+    }
+    if (call->body_is_file) {
+        return check_body_is_content(&call->request, problem) &&
+               file_read_maze(call->request.body, call->request.body_size, options, maze, problem);
+    }
+    if (!field->node) {
+        return value_fail(field, problem, PROBLEM_MISSING_FIELD,
+                          "The request has no maze. Give `maze`, such as [[1,1],[0,1]], or the id "
+                          "of a stored `map`.");
+    }
+    if (options->threshold >= 0) {
+        return value_fail(&call->fields[FIELD_THRESHOLD], problem, PROBLEM_UNSUPPORTED_COMBINATION,
+                          "`threshold` is for pictures. For numbers, give `open` a range, such as "
+                          "{\"min\": 128}.");
+    }
+    return read_json_maze(field, &call->json.cells, &call->parser, options, maze, problem);
+}
+
+static bool read_mode(Call *call, ReadMode *mode) {
+    static const char *const NAMES[] = {[READ_CELLS] = "cells", [READ_MAZE] = "maze"};
+    size_t choice = READ_MAZE;
+    bool ok =
+        read_choice(&call->fields[FIELD_READ], NAMES, COUNT_OF(NAMES), &choice, call->problem);
+    *mode = call->body_is_file ? (ReadMode)choice : READ_CELLS;
+    return ok;
+}
+
+static MissingEnds missing_ends(const Call *call, const ReadOptions *options, const Maze *maze) {
+    bool is_route = field_applies(FIELD_SOURCE, call->request.operation);
+    return (MissingEnds){is_route && !options->source_given && !maze->has_source,
+                         is_route && !options->destination_given && maze->destinations.count == 0};
+}
+
+/* Reads the maze once more, to count what has no meaning, and adds advice to the problem. */
+static void advise_on_unknown_values(Call *call, ReadOptions options) {
+    Census census = {.is_taken = true};
+    Maze maze = {0};
+    Problem problem = {0};
+    options.census = &census;
+    options.hint = NULL;
+    options.picture = NULL;
+    if (!read_cells_of_maze(call, &options, &maze, &problem) && !census.has_more) {
+        census.count = 0;
+    }
+    Hint advice = {""};
+    hint_at_unknown_values(&census, &maze, missing_ends(call, &options, &maze), &advice);
+    hint_at_tiled_csv(call, &census, options.legend, &advice);
+    maze_free(&maze);
+    if (problem.code == PROBLEM_OVERLOADED || problem.code == PROBLEM_DEADLINE_EXCEEDED) {
+        *call->problem = problem;
+    } else {
+        problem_add(call->problem, advice.text);
+    }
+}
+
+static bool check_found(Call *call, Field field, const NamedEnd *end, bool is_found) {
+    if (!end->is_named || is_found) {
+        return true;
+    }
+    return value_fail(&call->fields[field], call->problem, PROBLEM_INVALID_FIELD,
+                      "No cell holds the value \"%s\" that `%s` names. Coordinates are two numbers "
+                      "with a comma between, as in 7,5.",
+                      cell_value_text(end->value).text, FIELDS[field].name);
+}
+
+/* A value that is both ends has marked only the source. */
+static bool check_named_ends(Call *call, const Legend *legend, const Census *census) {
+    Maze *maze = &call->map.own_maze;
+    if (!check_found(call, FIELD_SOURCE, &legend->source, census->has_source)) {
+        return false;
+    }
+    if (legend->destination.is_named &&
+        legend_end_of(legend, legend->destination.value) == CELL_SOURCE) {
+        maze->destinations.count = 0;
+        return problem_check(call->problem, cell_list_push(&maze->destinations, maze->source));
+    }
+    return check_found(call, FIELD_DESTINATION, &legend->destination, census->has_destination);
+}
+
+/* In place of corners that are walls. */
+static bool take_gaps_as_ends(Call *call, MissingEnds *missing) {
+    Maze *maze = &call->map.own_maze;
+    const MazedGrid *grid = maze->grid;
+    if (!missing->source || !missing->destination || grid_cell_is_open(grid, (MazedCell){0, 0}) ||
+        grid_cell_is_open(grid, (MazedCell){grid->rows - 1, grid->cols - 1})) {
+        return true;
+    }
+    Gaps gaps = gaps_find(grid, 2, false);
+    if (gaps.count != 2) {
+        return true;
+    }
+    hint_at_gaps(&call->map, &gaps, &call->reply.hint);
+    *missing = (MissingEnds){0};
+    maze->has_source = true;
+    maze->source = gaps.two[0];
+    return problem_check(call->problem, cell_list_push(&maze->destinations, gaps.two[1]));
+}
+
+static bool read_with_legend(Call *call, const Legend *legend, const LevelOptions *level,
+                             bool ends_matter, MissingEnds *missing) {
+    const Value *fields = call->fields;
+    RequestMap *map = &call->map;
+    Maze *maze = &map->own_maze;
+    int64_t threshold = -1;
+    ReadOptions options = {.legend = legend,
+                           .max_cells = call->front_end->limits.max_cells,
+                           .source_given = !ends_matter || fields[FIELD_SOURCE].node,
+                           .destination_given = !ends_matter || fields[FIELD_DESTINATION].node ||
+                                                fields[FIELD_DESTINATIONS].node,
+                           .level = *level,
+                           .hint = &call->reply.hint,
+                           .picture = &map->picture,
+                           .census = &map->census,
+                           .stop = &call->stop};
+    if (!read_integer(&fields[FIELD_THRESHOLD], 0, 255, &threshold, call->problem) ||
+        !read_mode(call, &options.mode)) {
+        return false;
+    }
+    options.threshold = (int)threshold;
+    const Value *masks = masks_field(fields);
+    MaskSides sides;
+    if (masks && !read_mask_sides(fields, &sides, call->problem)) {
+        return false;
+    }
+    options.masks = masks ? &sides : NULL;
+    if (!read_cells_of_maze(call, &options, maze, call->problem)) {
+        if (call->problem->code == PROBLEM_BAD_CELL && map->census.is_needed) {
+            advise_on_unknown_values(call, options);
+        }
+        return false;
+    }
+    if (masks && !map->census.has_masks) {
+        return value_fail(masks, call->problem, PROBLEM_INVALID_FIELD,
+                          "`%s` is for a matrix or a text of numbers, and this is none.",
+                          masks->name);
+    }
+    if (!check_level_fields_apply(call)) {
+        return false;
+    }
+    hint_at_tiled_csv(call, &map->census, legend, options.hint);
+    map->has_default_walls = !legend->has_open && !legend->has_walls && !legend->values_are_costs &&
+                             legend_meaning(legend, cell_value_of_number(0)).kind == CELL_WALL;
+    if (!check_named_ends(call, legend, &map->census)) {
+        return false;
+    }
+    *missing = missing_ends(call, &options, maze);
+    return !(call->body_is_file || map->census.is_of_level) || take_gaps_as_ends(call, missing);
+}
+
+bool own_maze_read(Call *call, bool ends_matter, MissingEnds *missing) {
+    Legend legend = {0};
+    LevelOptions level = {0};
+    bool ok = read_legend(call->fields, call_list_limit(call), &legend, call->problem) &&
+              read_level_options(call, &level) &&
+              read_with_legend(call, &legend, &level, ends_matter, missing);
+    level_options_free(&level);
+    legend_free(&legend);
+    return ok;
+}

@@ -1,0 +1,34 @@
+/* Points, areas and lengths in a request. A point lies inside the grid, and is a pair in the
+ * request's notation, {"x": x, "y": y}, or {"row": r, "col": c}, which always counts cells.
+ * Each reader leaves the result alone if the value is absent. */
+#ifndef MAZED_REQUEST_POINTS_H
+#define MAZED_REQUEST_POINTS_H
+
+#include "grid/box.h"
+#include "request/coordinates.h"
+#include "json/read.h"
+
+bool read_cell(const Value *value, const Coordinates *coordinates, MazedCell *cell,
+               Problem *problem);
+
+/* Appends to `list`. */
+bool read_cells(const Value *value, const Coordinates *coordinates, ListLimit limit,
+                MazedCellList *list, Problem *problem);
+
+/* The same for a list that may not be empty. */
+bool read_some_cells(const Value *value, const Coordinates *coordinates, ListLimit limit,
+                     MazedCellList *list, Problem *problem);
+
+/* The `cell` or the `rect` of an object, which must have one of the two. */
+bool read_area(const Value *object, const Coordinates *coordinates, Box *area, Problem *problem);
+
+/* A distance or the cost of a route, from `min` to `max` as it is written. The result is in cells.
+ * What a cell costs to enter is a rate, and is not read here. */
+bool read_length(const Value *value, const Coordinates *coordinates, double min, double max,
+                 double *cells, Problem *problem);
+
+/* The same for what a link or a turn adds to a route: 0, or a cost that a cell could have. */
+bool read_added_cost(const Value *value, const Coordinates *coordinates, double *cells,
+                     Problem *problem);
+
+#endif

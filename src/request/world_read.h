@@ -1,0 +1,13 @@
+/* Reading the fields that give a grid its world: fences, one_way, links, wrap and hex. */
+#ifndef MAZED_REQUEST_WORLD_READ_H
+#define MAZED_REQUEST_WORLD_READ_H
+
+#include "request/call.h"
+
+/* Adds them to `grid`, whose cells are those of the map's coordinates. */
+bool read_world(Call *call, MazedGrid *grid);
+
+/* unsupported_combination, pointing at the first of two fields. It is false. */
+bool refuse_together(Call *call, const char *field, const char *other);
+
+#endif

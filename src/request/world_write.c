@@ -1,0 +1,110 @@
+#include "request/world_write.h"
+
+#include "base/stop.h"
+#include "grid/links.h"
+#include "grid/world.h"
+
+/* What to write after the area of a cell that has something on this side. NULL if it has nothing.
+ */
+typedef const char *SideText(const MazedGrid *grid, MazedCell cell, Direction side);
+
+/* A fence between two cells is written once, for the upper or the left one. */
+static const char *fence_text(const MazedGrid *grid, MazedCell cell, Direction side) {
+    static const char *const TEXTS[] = {NULL, "\"blocks\":\"out\",\"sides\"",
+                                        "\"blocks\":\"in\",\"sides\"", "\"sides\""};
+    if (side >= UP && grid_contains(grid, cell_step(cell, side))) {
+        return NULL;
+    }
+    Node node = grid_node(grid, cell);
+    return TEXTS[grid_is_fenced(grid, node, side) +
+                 2 * grid_is_fenced(grid, node + direction_offset(grid, side),
+                                    direction_opposite(side))];
+}
+
+static const char *one_way_text(const MazedGrid *grid, MazedCell cell, Direction side) {
+    return grid_is_one_way(grid, grid_node(grid, cell), side) ? "\"direction\"" : NULL;
+}
+
+static void write_area(Buffer *out, const Coordinates *coordinates, MazedCell first,
+                       MazedCell last) {
+    bool is_rect = !cell_equal(first, last);
+    buffer_append_text(out, is_rect ? "{\"rect\":[" : "{\"cell\":[");
+    char *at = buffer_reserve(out, (size_t)2 * CELL_ROOM);
+    if (at) {
+        at = put_pair(at, coordinates, first);
+        *at = ',';
+        write_up_to(out, is_rect ? put_pair(at + 1, coordinates, last) : at);
+    }
+}
+
+/* Neighbours in a row that are alike become one rect. */
+static MazedStatus write_side(Buffer *out, const Coordinates *coordinates, SideText *text_of,
+                              Direction side, StopMeter *meter) {
+    const MazedGrid *grid = coordinates->grid;
+    MazedStatus status = MAZED_OK;
+    for (MazedCell cell = {0}; cell.row < grid->rows && status == MAZED_OK;) {
+        const char *text = text_of(grid, cell, side);
+        MazedCell last = cell;
+        while (last.col + 1 < grid->cols && text_of(grid, cell_step(last, RIGHT), side) == text) {
+            last.col++;
+        }
+        if (text) {
+            write_area(out, coordinates, cell, last);
+            buffer_printf(out, "],%s:\"%c\"},", text, direction_letter(side));
+        }
+        status = out->failed ? MAZED_NO_MEMORY
+                             : stop_meter_add(meter, (uint64_t)(last.col - cell.col) + 8);
+        cell = last.col + 1 < grid->cols ? cell_step(last, RIGHT) : (MazedCell){cell.row + 1, 0};
+    }
+    return status;
+}
+
+static MazedStatus write_sides(Buffer *out, const Coordinates *coordinates, const char *name,
+                               SideText *text_of, StopMeter *meter) {
+    MazedStatus status = MAZED_OK;
+    buffer_printf(out, ",\"%s\":[", name);
+    for (Direction side = DOWN; side <= LEFT && status == MAZED_OK; side++) {
+        status = write_side(out, coordinates, text_of, side, meter);
+    }
+    write_list_end(out, ']');
+    return status;
+}
+
+static void write_links(Buffer *out, const Coordinates *coordinates, const LinkTable *table) {
+    buffer_append_text(out, ",\"links\":[");
+    for (const MazedLink *link = table->links; link < table->links + table->count; link++) {
+        buffer_append_text(out, "{\"from\":");
+        write_cell(out, coordinates, link->from);
+        buffer_append_text(out, ",\"to\":");
+        write_cell(out, coordinates, link->to);
+        if (link->has_cost) {
+            buffer_append_text(out, ",\"cost\":");
+            write_exact_number(out, link->cost * coordinates->unit);
+        }
+        buffer_append_text(out, link->one_way ? ",\"one_way\":true}," : "},");
+    }
+    write_list_end(out, ']');
+}
+
+void write_world_shape(Buffer *out, const MazedGrid *grid) {
+    if (grid->wrap) {
+        buffer_printf(out, ",\"wrap\":\"%s\"", WRAP_NAMES[grid->wrap]);
+    }
+    if (grid->hex) {
+        buffer_printf(out, ",\"hex\":\"%s\"", HEX_NAMES[grid->hex]);
+    }
+}
+
+MazedStatus write_world_lists(Buffer *out, const Coordinates *coordinates, const MazedStop *stop) {
+    const MazedGrid *grid = coordinates->grid;
+    StopMeter meter = {.stop = stop};
+    MazedStatus status =
+        grid->has_fences ? write_sides(out, coordinates, "fences", fence_text, &meter) : MAZED_OK;
+    if (grid->one_way && status == MAZED_OK) {
+        status = write_sides(out, coordinates, "one_way", one_way_text, &meter);
+    }
+    if (grid->links) {
+        write_links(out, coordinates, grid->links);
+    }
+    return status;
+}

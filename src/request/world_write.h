@@ -1,0 +1,14 @@
+/* A grid's world as the fields that would give it. Each writes members of an open object, with a
+ * comma before each, and leaves out what the grid lacks. */
+#ifndef MAZED_REQUEST_WORLD_WRITE_H
+#define MAZED_REQUEST_WORLD_WRITE_H
+
+#include "request/write.h"
+
+/* `wrap` and `hex`. */
+void write_world_shape(Buffer *out, const MazedGrid *grid);
+
+/* `fences`, `one_way` and `links`. */
+MazedStatus write_world_lists(Buffer *out, const Coordinates *coordinates, const MazedStop *stop);
+
+#endif

@@ -1,0 +1,157 @@
+#include "request/write.h"
+
+#include <cJSON.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/stop.h"
+#include "grid/grid.h"
+
+/* Long lists reserve room, and look at the clock, once per this many items. */
+enum { ITEMS_PER_STRETCH = 256 };
+
+void write_string(Buffer *out, const char *text) {
+    size_t room = 6 * strlen(text) + 8;
+    char *at = buffer_reserve(out, room);
+    cJSON node = {.type = cJSON_String, .valuestring = (char *)text};
+    if (at && cJSON_PrintPreallocated(&node, at, (int)room, false)) {
+        out->size += strlen(at);
+    }
+}
+
+static inline char *put_cost(char *at, double cost) {
+    if (cost < DECIMAL_TABLE_SIZE && cost == (int)cost) {
+        return decimal_write_int(at, (int)cost);
+    }
+    return isinf(cost) ? mempcpy(at, "null", 4) : decimal_write_cost(at, cost);
+}
+
+void write_length(Buffer *out, const Coordinates *coordinates, double cells) {
+    char *at = buffer_reserve(out, DECIMAL_ROOM);
+    if (at) {
+        write_up_to(out, put_cost(at, cells * coordinates->unit));
+    }
+}
+
+void write_cell(Buffer *out, const Coordinates *coordinates, MazedCell cell) {
+    char *at = buffer_reserve(out, CELL_ROOM);
+    if (at) {
+        write_up_to(out, put_cell_item(at, coordinates, cell) - 1);
+    }
+}
+
+static size_t stretch_of(size_t items_left) {
+    return items_left < ITEMS_PER_STRETCH ? items_left : ITEMS_PER_STRETCH;
+}
+
+/* The notation is tested outside the loop, since any store of a byte might have changed it. */
+static char *put_cell_items(char *at, const Coordinates *coordinates, const MazedCell *cells,
+                            size_t count) {
+    static const Coordinates ROW_COL = {.notation = NOTATION_ROW_COL};
+    const MazedCell *end = cells + count;
+    if (coordinates->notation == NOTATION_ROW_COL) {
+        while (cells < end) {
+            at = put_cell_item(at, &ROW_COL, *cells++);
+        }
+    }
+    while (cells < end) {
+        at = put_cell_item(at, coordinates, *cells++);
+    }
+    return at;
+}
+
+MazedStatus write_cells(Buffer *out, const Coordinates *coordinates, MazedCells cells,
+                        const MazedStop *stop) {
+    StopMeter meter = {.stop = stop};
+    MazedStatus status = MAZED_OK;
+    buffer_append_char(out, '[');
+    for (size_t done = 0; done < cells.count && status == MAZED_OK;) {
+        size_t count = stretch_of(cells.count - done);
+        char *at = buffer_reserve(out, count * CELL_ROOM);
+        if (!at) {
+            return MAZED_NO_MEMORY;
+        }
+        write_up_to(out, put_cell_items(at, coordinates, cells.cells + done, count));
+        done += count;
+        status = stop_meter_add(&meter, count);
+    }
+    write_list_end(out, ']');
+    return status;
+}
+
+static MazedStatus write_cost_row(Buffer *out, double unit, const double *costs, size_t cols,
+                                  StopMeter *meter) {
+    MazedStatus status = MAZED_OK;
+    buffer_append_char(out, '[');
+    for (size_t done = 0; done < cols && status == MAZED_OK;) {
+        size_t count = stretch_of(cols - done);
+        char *at = buffer_reserve(out, count * (DECIMAL_ROOM + 1));
+        if (!at) {
+            return MAZED_NO_MEMORY;
+        }
+        for (size_t end = done + count; done < end; done++) {
+            at = put_cost(at, costs[done] * unit);
+            *at++ = ',';
+        }
+        write_up_to(out, at);
+        status = stop_meter_add(meter, count);
+    }
+    write_list_end(out, ']');
+    return status;
+}
+
+MazedStatus write_cost_matrix(Buffer *out, const Coordinates *coordinates, const double *costs,
+                              size_t rows, size_t cols, const MazedStop *stop) {
+    StopMeter meter = {.stop = stop};
+    MazedStatus status = MAZED_OK;
+    buffer_append_char(out, '[');
+    for (size_t row = 0; row < rows && status == MAZED_OK; row++) {
+        status = write_cost_row(out, coordinates->unit, costs + row * cols, cols, &meter);
+        buffer_append_char(out, ',');
+    }
+    write_list_end(out, ']');
+    return status;
+}
+
+/* The text of the latest cost, since neighbours mostly share one. */
+typedef struct {
+    double cost;
+    char text[DECIMAL_ROOM + 1];
+} ExactCost;
+
+/* Text that reads back as the same number, so that a map sent again keeps its id. */
+static const char *exact_cost_text(ExactCost *latest, double cost) {
+    if (cost != latest->cost) {
+        latest->cost = cost;
+        *decimal_write_cost(latest->text, cost) = '\0';
+        if (strtod(latest->text, NULL) != cost) {
+            snprintf(latest->text, sizeof latest->text, "%.17g", cost);
+        }
+    }
+    return latest->text;
+}
+
+void write_exact_number(Buffer *out, double number) {
+    buffer_append_text(out, exact_cost_text(&(ExactCost){.text = "0"}, number));
+}
+
+MazedStatus write_grid(Buffer *out, const MazedGrid *grid, const MazedStop *stop) {
+    StopMeter meter = {.stop = stop};
+    MazedStatus status = MAZED_OK;
+    ExactCost latest = {0};
+    buffer_append_char(out, '[');
+    for (MazedCell cell = {0}; cell.row < grid->rows && status == MAZED_OK; cell.row++) {
+        buffer_append_char(out, '[');
+        for (cell.col = 0; cell.col < grid->cols && status == MAZED_OK; cell.col++) {
+            double cost = mazed_grid_cost(grid, cell);
+            buffer_append_text(out, cost == 0 ? "0" : exact_cost_text(&latest, cost));
+            buffer_append_char(out, ',');
+            status = out->failed ? MAZED_NO_MEMORY : stop_meter_add(&meter, 1);
+        }
+        write_list_end(out, ']');
+        buffer_append_char(out, ',');
+    }
+    write_list_end(out, ']');
+    return status;
+}

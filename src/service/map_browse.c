@@ -1,0 +1,205 @@
+/* GET /v1/maps and /v1/live, with or without a map's id or name, and DELETE /v1/maps/{id} */
+#include "base/memory.h"
+#include "grid/moves.h"
+#include "request/map.h"
+#include "request/robot.h"
+#include "request/world_write.h"
+#include "service/live_request.h"
+#include "service/map_facts.h"
+
+enum { DEFAULT_PAGE = 100, LARGEST_PAGE = 1000 };
+
+typedef struct {
+    int64_t limit;
+    bool has_after;
+    MapId after;
+    LiveName after_name;
+} ListQuestion;
+
+static bool read_limit(Call *call, ListQuestion *question) {
+    question->limit = DEFAULT_PAGE;
+    return read_integer(&call->fields[FIELD_LIMIT], 1, LARGEST_PAGE, &question->limit,
+                        call->problem);
+}
+
+static bool read_list(Call *call) {
+    ListQuestion *question = call->question;
+    const Value *after = &call->fields[FIELD_AFTER];
+    question->has_after = after->node != NULL;
+    if (after->node && !map_id_parse(after->node->valuestring, &question->after)) {
+        return value_refuse(after, "a map's id: the `next` of the page before", call->problem);
+    }
+    return read_limit(call, question);
+}
+
+/* Writes one map of a page, and returns its id or name. */
+typedef const char *ItemWriter(Buffer *out, const void *page, size_t place);
+
+static void write_page(Buffer *out, ItemWriter *write_item, const void *page, size_t count,
+                       size_t limit) {
+    const char *last = NULL;
+    buffer_append_text(out, "{\"maps\":[");
+    for (size_t i = 0; i < count && i < limit; i++) {
+        last = write_item(out, page, i);
+        buffer_append_text(out, "},");
+    }
+    write_list_end(out, ']');
+    if (count > limit && last) {
+        buffer_printf(out, ",\"next\":\"%s\"}", last);
+    } else {
+        buffer_append_text(out, ",\"next\":null}");
+    }
+}
+
+static const char *write_stored_item(Buffer *out, const void *page, size_t place) {
+    const MapFacts *facts = (const MapFacts *)page + place;
+    write_map_facts(out, facts);
+    return facts->id.text;
+}
+
+/* One map more than the page holds tells whether there is a next page. */
+static bool answer_list(Call *call, const MazedContext *context) {
+    const ListQuestion *question = call->question;
+    size_t limit = (size_t)question->limit;
+    MapFacts *page = memory_alloc(limit + 1, sizeof *page);
+    if (!page) {
+        return problem_no_memory(call->problem);
+    }
+    size_t count = 0;
+    bool ok = catalog_list(call->front_end->catalog, question->has_after ? &question->after : NULL,
+                           limit + 1, context->stop, page, &count, call->problem);
+    call_end_phase(call, &call->reply.solve_ns);
+    if (ok) {
+        write_page(&call->reply.body, write_stored_item, page, count, limit);
+    }
+    memory_free(page);
+    return ok;
+}
+
+const Operation LIST_MAPS_OPERATION = {sizeof(ListQuestion), read_list, answer_list, NULL};
+
+static bool read_live_list(Call *call) {
+    ListQuestion *question = call->question;
+    const Value *after = &call->fields[FIELD_AFTER];
+    if (after->node && !live_name_parse(after->node->valuestring, &question->after_name)) {
+        return value_refuse(after, "a live map's name: the `next` of the page before",
+                            call->problem);
+    }
+    return read_limit(call, question);
+}
+
+static const char *write_live_item(Buffer *out, const void *page, size_t place) {
+    const LiveFacts *facts = (const LiveFacts *)page + place;
+    write_live_facts(out, facts);
+    return facts->name.text;
+}
+
+static bool answer_live_list(Call *call, const MazedContext *context) {
+    const ListQuestion *question = call->question;
+    size_t limit = (size_t)question->limit;
+    size_t count = 0;
+    LiveFacts *page = memory_alloc(limit + 1, sizeof *page);
+    bool ok = page ? live_list(live_maps_of(call), &question->after_name, limit + 1, context->stop,
+                               page, &count, call->problem)
+                   : problem_no_memory(call->problem);
+    call_end_phase(call, &call->reply.solve_ns);
+    if (ok) {
+        write_page(&call->reply.body, write_live_item, page, count, limit);
+    }
+    memory_free(page);
+    return ok;
+}
+
+const Operation LIST_LIVE_OPERATION = {sizeof(ListQuestion), read_live_list, answer_live_list,
+                                       NULL};
+
+typedef struct {
+    unsigned includes_maze;
+} GetQuestion;
+
+static bool read_get(Call *call) {
+    static const char *const PARTS[] = {"maze"};
+    GetQuestion *question = call->question;
+    return read_choices(&call->fields[FIELD_INCLUDE], PARTS, 1, &question->includes_maze,
+                        call->problem);
+}
+
+static MazedStatus write_rules_and_marks(Buffer *out, const RequestMap *map,
+                                         const MazedStop *stop) {
+    const StoredMap *stored = map->stored;
+    buffer_printf(out,
+                  ",\"diagonal\":\"%s\",\"diagonal_cost\":", diagonal_name(stored->rules.diagonal));
+    write_exact_number(out, stored->rules.diagonal_cost);
+    buffer_printf(out, ",\"agent_size\":%d", stored->rules.agent_size);
+    write_world_shape(out, stored->maze.grid);
+    write_robot_fields(out, map);
+    if (stored->maze.has_source) {
+        buffer_append_text(out, ",\"source\":");
+        write_cell(out, &map->coordinates, stored->maze.source);
+    }
+    if (stored->maze.destinations.count == 0) {
+        return MAZED_OK;
+    }
+    buffer_append_text(out, ",\"destinations\":");
+    return write_cells(out, &map->coordinates, cell_list_view(&stored->maze.destinations), stop);
+}
+
+/* Ends the object that the map's facts have opened. */
+static bool write_details(Call *call, const MazedContext *context) {
+    const GetQuestion *question = call->question;
+    Buffer *out = &call->reply.body;
+    MazedStatus status = write_rules_and_marks(out, &call->map, context->stop);
+    if (status == MAZED_OK && question->includes_maze) {
+        buffer_append_text(out, ",\"maze\":");
+        status = write_grid(out, call->map.maze->grid, context->stop);
+        status = status == MAZED_OK ? write_world_lists(out, &call->map.coordinates, context->stop)
+                                    : status;
+    }
+    buffer_append_char(out, '}');
+    return problem_check(call->problem, status);
+}
+
+static bool read_stored_get(Call *call) {
+    return read_get(call) && request_map_acquire(call, call->request.map_id);
+}
+
+static bool answer_get(Call *call, const MazedContext *context) {
+    call_end_phase(call, &call->reply.solve_ns);
+    const StoredMap *map = call->map.stored;
+    MapFacts facts = {.id = map->id,
+                      .rows = map->maze.grid->rows,
+                      .cols = map->maze.grid->cols,
+                      .prepared = mazed_map_is_prepared(map->map)};
+    memcpy(facts.name, map->name, sizeof facts.name);
+    write_map_facts(&call->reply.body, &facts);
+    return write_details(call, context);
+}
+
+const Operation GET_MAP_OPERATION = {sizeof(GetQuestion), read_stored_get, answer_get, NULL};
+
+static bool read_live_get(Call *call) {
+    LiveName name;
+    return read_get(call) && read_live_name(call, &name) && request_map_acquire_live(call, &name);
+}
+
+static bool answer_live_get(Call *call, const MazedContext *context) {
+    reply_with_live_facts(call, &call->map.live);
+    return write_details(call, context);
+}
+
+const Operation GET_LIVE_OPERATION = {sizeof(GetQuestion), read_live_get, answer_live_get, NULL};
+
+static bool read_delete(Call *call) {
+    return request_map_parse_id(call, call->request.map_id, call->question);
+}
+
+static bool answer_delete(Call *call, const MazedContext *context) {
+    call->reply.status = 204;
+    call->reply.content_type = NULL;
+    bool ok =
+        catalog_delete(call->front_end->catalog, call->question, context->stop, call->problem);
+    call_end_phase(call, &call->reply.solve_ns);
+    return ok;
+}
+
+const Operation DELETE_MAP_OPERATION = {sizeof(MapId), read_delete, answer_delete, NULL};

@@ -1,0 +1,64 @@
+/* Each allocation of a request fails in turn. The suite's fixture checks for leaks. */
+#include "base/array.h"
+#include "support/asking.h"
+#include "support/faults.h"
+#include "support/suite.h"
+
+#define MAZE "\"maze\":[[\"S\",1,1e0,2],[1,0,1,1],[1,1,1,\"E\"]],\"costs\":{\"2\":3}"
+
+static const struct {
+    OperationKind operation;
+    const char *accept;
+    const char *body;
+} REQUESTS[] = {
+    {OP_SOLVE, NULL, "[[1,1],[0,1]]"},
+    {OP_SOLVE, NULL,
+     "{" MAZE ",\"via\":[[2,0],[0,2]],\"optimize_order\":true,\"fewest_turns\":true,"
+     "\"output\":[\"path\",\"moves\",\"corners\",\"smooth\",\"matrix\",\"maze\"]}"},
+    {OP_SOLVE, NULL, "{" MAZE ",\"destination\":[1,1],\"closest\":true}"},
+    {OP_SOLVE, "image/png", "1,1\n0,1\n"},
+    {OP_BATCH, NULL, "{" MAZE ",\"queries\":[{},{\"source\":[0,1],\"via\":[[0,0]]},{}]}"},
+    {OP_TABLE, NULL, "{" MAZE ",\"sources\":[[0,0],[2,2]],\"destinations\":[[0,3]]}"},
+    {OP_FIELD, NULL, "{" MAZE ",\"destinations\":[[0,0]],\"output\":[\"flow\",\"cells\"]}"},
+    {OP_FIELD, "image/svg+xml", "{" MAZE ",\"sources\":[[0,0]]}"},
+};
+
+static void fail_each_allocation(const FrontEnd *service, const CallInput *request) {
+    Reply whole = ask(service, request, LANE_FAST);
+    ck_assert_msg(whole.problem.code == PROBLEM_NONE, "%s", whole.problem.detail);
+    long refusals = 0;
+    bool failed = true;
+    for (long successes = 0; failed; successes++) {
+        faults_fail_allocation(successes);
+        Reply reply = ask(service, request, LANE_FAST);
+        failed = faults_disarm();
+        if (reply.problem.code == PROBLEM_NONE) {
+            ck_assert_uint_eq(reply.body.size, whole.body.size);
+            ck_assert_mem_eq(reply.body.data, whole.body.data, whole.body.size);
+        } else {
+            ck_assert_msg(reply.problem.code == PROBLEM_OVERLOADED, "%s", reply.problem.detail);
+            refusals++;
+        }
+        buffer_free(&reply.body);
+    }
+    ck_assert_int_gt(refusals, 5);
+    buffer_free(&whole.body);
+}
+
+START_TEST(a_failed_allocation_is_an_answer) {
+    request_init();
+    FrontEnd service = {.limits = request_default_limits()};
+    service.limits.timeout_ms = 0;
+    TextOption option = {"blocked", 7, "1,0", 3};
+    for (size_t i = 0; i < COUNT_OF(REQUESTS); i++) {
+        fail_each_allocation(&service, &(CallInput){.operation = REQUESTS[i].operation,
+                                                    .body = REQUESTS[i].body,
+                                                    .body_size = strlen(REQUESTS[i].body),
+                                                    .options = &option,
+                                                    .option_count = 1,
+                                                    .accept = REQUESTS[i].accept});
+    }
+}
+END_TEST
+
+SUITE("api faults", a_failed_allocation_is_an_answer)
