@@ -2,8 +2,7 @@
 
 #include <malloc.h>
 
-#include "base/memory.h"
-#include "base/resident.h"
+#include "budget/budget.h"
 
 enum { LEAST_KEPT = 256 << 10, MOST_KEPT = 32 << 20, WORTH_TRIMMING = 16 << 20 };
 

@@ -15,6 +15,10 @@ void blocking_end(void) {
     }
 }
 
+bool blocking_yield(uint64_t until_ns) {
+    return depth > 0 || !thread_handler || thread_handler->yield(thread_handler, until_ns);
+}
+
 void blocking_set_handler(BlockingHandler *handler) {
     thread_handler = handler;
 }

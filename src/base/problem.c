@@ -5,7 +5,6 @@
 #include <string.h>
 #include <unistr.h>
 
-#include "base/account.h"
 #include "base/memory.h"
 
 /* Formats into `out`, and drops a character that the cut at `room` split. */
@@ -42,8 +41,7 @@ void problem_point_at(Problem *problem, const char *format, ...) {
 }
 
 void problem_set_status(Problem *problem, MazedStatus status) {
-    const MemoryAccount *account = memory_account();
-    if (status == MAZED_NO_MEMORY && account && account->too_large) {
+    if (status == MAZED_NO_MEMORY && memory_job_is_too_large()) {
         problem_set(problem, PROBLEM_TOO_LARGE,
                     "This request does not fit in the memory budget of %zu bytes. Ask for "
                     "less at once, or raise --memory.",

@@ -3,9 +3,9 @@
  * still fits. The team's parts are short, so that a worker is soon free for a waiting request. */
 #include "fleet/lns.h"
 
-#include <pthread.h>
-
+#include "base/blocking.h"
 #include "base/memory.h"
+#include "base/mutex.h"
 #include "base/team.h"
 #include "fleet/neighbourhood.h"
 #include "fleet/space_time.h"
@@ -31,7 +31,7 @@ typedef struct {
     const Instance *instance;
     uint64_t until_ns;
     int32_t horizon;
-    pthread_mutex_t lock; /* guards all below */
+    Mutex lock; /* guards all below */
     Solution *solution;
     _Atomic uint64_t version; /* counts the changes; also read without the lock */
     _Atomic int64_t delay;    /* the cost above the lower bound; likewise */
@@ -197,14 +197,14 @@ static MazedStatus try_one_change(Lns *lns, Replica *replica, TimeLimit *limit) 
     bool is_kept = false;
     MazedStatus status = draft_group(replica, &group, limit, &is_kept);
     if (is_kept) {
-        pthread_mutex_lock(&lns->lock);
+        mutex_lock(&lns->lock);
         if (replica->version != lns->version) {
             status = rebase_drafts(lns, replica, &group, limit, &is_kept);
         }
         gain = gain_of_drafts(replica, &group);
         is_kept &= status == MAZED_OK && gain >= 0;
         status = is_kept ? publish(lns, replica, &group, gain) : status;
-        pthread_mutex_unlock(&lns->lock);
+        mutex_unlock(&lns->lock);
     }
     way_record_add(&replica->record, group.way, is_kept ? gain : 0,
                    replica->search.work - work_before);
@@ -221,9 +221,9 @@ static MazedStatus work_for_a_while(Lns *lns, Replica *replica, const MazedStop 
             return MAZED_TIMED_OUT;
         }
         if (replica->version != lns->version) {
-            pthread_mutex_lock(&lns->lock);
+            mutex_lock(&lns->lock);
             status = catch_up(lns, replica, &limit);
-            pthread_mutex_unlock(&lns->lock);
+            mutex_unlock(&lns->lock);
         }
         status = status == MAZED_OK ? try_one_change(lns, replica, &limit) : status;
     }
@@ -231,7 +231,7 @@ static MazedStatus work_for_a_while(Lns *lns, Replica *replica, const MazedStop 
 }
 
 static Replica *take_replica(Lns *lns) {
-    pthread_mutex_lock(&lns->lock);
+    mutex_lock(&lns->lock);
     Replica *replica = lns->idle;
     if (replica) {
         lns->idle = replica->next_idle;
@@ -240,7 +240,7 @@ static Replica *take_replica(Lns *lns) {
         lns->replica_count += replica != NULL;
         lns->has_all_replicas = !replica || lns->replica_count == MOST_REPLICAS;
     }
-    pthread_mutex_unlock(&lns->lock);
+    mutex_unlock(&lns->lock);
     return replica;
 }
 
@@ -248,13 +248,16 @@ static Replica *take_replica(Lns *lns) {
 static MazedStatus run_part(void *job, size_t part, const MazedContext *context) {
     (void)part;
     Lns *lns = job;
+    if (!blocking_yield(lns->until_ns)) {
+        return MAZED_TIMED_OUT;
+    }
     Replica *replica = take_replica(lns);
     if (!replica) {
         nanosleep(&(struct timespec){.tv_nsec = PART_NS}, NULL);
         return lns->replica_count > 0 ? MAZED_OK : MAZED_NO_MEMORY;
     }
     MazedStatus status = work_for_a_while(lns, replica, context->stop);
-    pthread_mutex_lock(&lns->lock);
+    mutex_lock(&lns->lock);
     if (status == MAZED_OK) {
         replica->next_idle = lns->idle;
         lns->idle = replica;
@@ -262,7 +265,7 @@ static MazedStatus run_part(void *job, size_t part, const MazedContext *context)
         lns->replica_count--;
         lns->has_all_replicas = true;
     }
-    pthread_mutex_unlock(&lns->lock);
+    mutex_unlock(&lns->lock);
     replica_free(status == MAZED_OK ? NULL : replica);
     return status == MAZED_NO_MEMORY ? MAZED_OK : status;
 }
@@ -273,7 +276,7 @@ MazedStatus lns_improve(const Instance *instance, uint64_t until_ns, const Mazed
     Lns lns = {.instance = instance,
                .until_ns = until_ns,
                .horizon = makespan + makespan / 8 + PERIOD_STEPS,
-               .lock = PTHREAD_MUTEX_INITIALIZER,
+               .lock = MUTEX_INITIALIZER,
                .solution = solution,
                .version = 1,
                .delay = solution->cost - instance->lower_bound,
@@ -291,6 +294,5 @@ MazedStatus lns_improve(const Instance *instance, uint64_t until_ns, const Mazed
         replica_free(replica);
     }
     memory_free(lns.changed_at);
-    pthread_mutex_destroy(&lns.lock);
     return status;
 }

@@ -6,8 +6,8 @@
 #include "base/clock.h"
 #include "base/cpu.h"
 #include "base/memory.h"
-#include "base/resident.h"
 #include "base/version.h"
+#include "budget/budget.h"
 #include "http/log.h"
 #include "http/unsent.h"
 

@@ -12,7 +12,7 @@
 
 #include <microhttpd.h>
 
-#include "base/account.h"
+#include "budget/budget.h"
 #include "http/form.h"
 #include "http/metrics.h"
 #include "http/routes.h"

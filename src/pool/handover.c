@@ -41,3 +41,12 @@ void handover_end(BlockingHandler *handler) {
     pool_begin_turn(worker, false);
     pthread_mutex_unlock(&pool->lock);
 }
+
+bool handover_yield(BlockingHandler *handler, uint64_t until_ns) {
+    (void)until_ns;
+    Pool *pool = ((Worker *)handler)->pool;
+    pthread_mutex_lock(&pool->lock);
+    bool is_wanted = pool->waiting > 0 && TAILQ_FIRST(&pool->queue)->bulk;
+    pthread_mutex_unlock(&pool->lock);
+    return !is_wanted;
+}

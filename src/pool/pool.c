@@ -251,7 +251,8 @@ static Worker *worker_start(Pool *pool) {
     if (!worker) {
         return NULL;
     }
-    *worker = (Worker){{handover_begin, handover_end}, pool, .workspace = mazed_workspace_new()};
+    *worker = (Worker){
+        {handover_begin, handover_end, handover_yield}, pool, .workspace = mazed_workspace_new()};
     sem_init(&worker->alarm, 0, 0);
     if (!worker->workspace || pthread_create(&worker->thread, NULL, work, worker) != 0) {
         worker_free(worker);

@@ -8,7 +8,7 @@
 #include <semaphore.h>
 
 #include "base/blocking.h"
-#include "base/memory.h"
+#include "budget/budget.h"
 #include "pool/pool.h"
 
 typedef struct Worker {
@@ -74,6 +74,7 @@ void pool_limit_scratch(Worker *worker);
 /* A thread's BlockingHandler. */
 void handover_begin(BlockingHandler *handler);
 void handover_end(BlockingHandler *handler);
+bool handover_yield(BlockingHandler *handler, uint64_t until_ns);
 
 MazedStatus team_share_out(const MazedTeam *team, MazedTask *task, void *job, size_t count,
                            const MazedContext *caller);

@@ -6,7 +6,7 @@
 #include <sys/queue.h>
 
 #include "base/blocking.h"
-#include "base/memory.h"
+#include "budget/budget.h"
 #include "grid/grid.h"
 #include "store/index_limit.h"
 #include "store/monitor.h"

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/memory.h"
+#include "budget/budget.h"
 #include "support/faults.h"
 #include "support/grids.h"
 #include "support/stores.h"

@@ -1,4 +1,4 @@
-#include "base/account.h"
+#include "budget/account.h"
 
 #include <pthread.h>
 

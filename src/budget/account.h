@@ -2,8 +2,8 @@
  * gives way when the budget is short: an older job displaces younger ones and waits for their
  * memory, never the reverse (wound-wait: Rosenkrantz, Stearns and Lewis, TODS 1978). So the oldest
  * job finishes if it would alone. Every call is thread-safe. */
-#ifndef MAZED_BASE_ACCOUNT_H
-#define MAZED_BASE_ACCOUNT_H
+#ifndef MAZED_BUDGET_ACCOUNT_H
+#define MAZED_BUDGET_ACCOUNT_H
 
 #include <sys/queue.h>
 
@@ -31,7 +31,7 @@ void account_open(MemoryAccount *account);
  * again. */
 void account_close(MemoryAccount *account);
 
-/* The rest is for memory.c. */
+/* The rest is for budget.c. */
 void account_add(MemoryAccount *account, size_t bytes);
 void account_subtract(MemoryAccount *account, size_t bytes);
 
