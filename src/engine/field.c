@@ -3,16 +3,14 @@
 #include "engine/choose.h"
 #include "engine/map.h"
 #include "engine/result.h"
+#include "grid/tolerance.h"
 #include "solver/algorithms.h"
 #include "solver/search/search.h"
-
-/* Allows for rounding alone, since a follower of the flow adds up the slack of every move. */
-static const double SAME_COST = 1 + 0x1p-44;
 
 static bool leads_downhill(const Search *search, Node node, Node next, double cost) {
     double here = search->costs[node];
     double there = search_cost(search, next);
-    return there < here && there + cost <= here * SAME_COST;
+    return there < here && there + cost <= here * MOVE_ROUNDING;
 }
 
 /* The first move that starts a cheapest route. Each must lower the cost, or the flow could circle;

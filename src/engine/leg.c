@@ -1,6 +1,7 @@
 /* One leg of a trip: from the index where it can be trusted, and otherwise by search. */
 #include "engine/choose.h"
 #include "engine/trip.h"
+#include "grid/tolerance.h"
 #include "solver/algorithms.h"
 #include "solver/workspace.h"
 
@@ -13,9 +14,6 @@ enum { CELLS_PER_CELL_IN_RANGE = 16 };
 /* When changes have made this many of the nearest ends dearer, one search to them all is quicker.
  */
 enum { MOST_REPAIRED_ENDS = 8 };
-
-/* Tables and routes add costs in different orders. */
-static const double ROUNDING = 1 + 0x1p-36;
 
 typedef struct {
     Trip *trip;
@@ -98,7 +96,7 @@ static MazedStatus ask_index_for_cheapest(const LegTask *task, bool *holds) {
         }
         status = ask_index_for_route(task, holds);
         double cost = route_exists(task->route) ? task->route->cost : INFINITY;
-        if (cost <= *expected * ROUNDING) {
+        if (cost <= *expected * ROUTE_ROUNDING) {
             break;
         }
         *expected = cost;

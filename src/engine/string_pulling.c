@@ -14,6 +14,7 @@
 #include <math.h>
 
 #include "base/stop.h"
+#include "grid/tolerance.h"
 #include "grid/world.h"
 #include "solver/workspace.h"
 
@@ -101,7 +102,7 @@ static bool line_is_clear(const MazedGrid *grid, Node from, Node to, Ceiling dea
 
 /* What clearance adds to a cell, as a share of its own cost. */
 static double nearness(const Smoother *smoother, Node node) {
-    return smoother->grid->costs[node] / grid_node_cost(smoother->terrain, node) - 1;
+    return grid_node_cost(smoother->grid, node) / grid_node_cost(smoother->terrain, node) - 1;
 }
 
 /* The segment is sampled once in each row or column of its longer side, as a route with diagonals
@@ -127,7 +128,7 @@ static bool keeps_clear(const Smoother *smoother, size_t from, size_t to) {
         MazedCell cell = {(int32_t)(start.row + rows * i / steps + 0.5),
                           (int32_t)(start.col + cols * i / steps + 0.5)};
         double share = nearness(smoother, grid_node(grid, cell));
-        if (share > nearest + 1e-9) {
+        if (share > nearest + COST_TOLERANCE) {
             return false;
         }
         paid += share;

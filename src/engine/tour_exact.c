@@ -5,12 +5,10 @@
 #include "base/cpu.h"
 #include "base/stop.h"
 #include "engine/tour.h"
+#include "grid/tolerance.h"
 #include "solver/workspace.h"
 
 static const ScratchKey REST = {"tour rest"};
-
-/* Tight enough that every choice of an order together stays within the tolerance for costs. */
-static const double SAME_COST = 1 + 1e-11;
 
 /* The stops of one set are measured side by side, those within it too, for lack of a branch. */
 enum { LANES = TOUR_MOST_EXACT_STOPS + 1 };
@@ -77,7 +75,7 @@ MazedStatus tour_measure_rest(const Tour *tour, const MazedContext *context, Tou
 }
 
 unsigned tour_cheapest_next(const TourRest *rest, size_t from, unsigned left) {
-    double enough = cheapest_rest(rest, from, left) * SAME_COST;
+    double enough = cheapest_rest(rest, from, left) * ORDER_ROUNDING;
     unsigned cheapest = 0;
     for (unsigned untried = left; untried; untried &= untried - 1) {
         unsigned next = (unsigned)__builtin_ctz(untried);

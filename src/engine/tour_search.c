@@ -8,6 +8,7 @@
 #include "base/cpu.h"
 #include "base/stop.h"
 #include "engine/tour.h"
+#include "grid/tolerance.h"
 #include "solver/workspace.h"
 
 static const ScratchKey PLACES = {"tour places"};
@@ -20,9 +21,6 @@ enum {
     ROUNDS_PER_STOP = 10,
     MOST_ROUNDS = 5000,
 };
-
-/* A smaller gain than this part of the whole may be rounding. */
-static const double LEAST_GAIN = 1e-10;
 
 /* The route has the start in slot 0, the stops in slots 1 to `stops`, and the end after them. */
 typedef struct {
@@ -121,7 +119,7 @@ static void apply(LocalSearch *search, Relocation move) {
 SPECIALISED bool try_move(LocalSearch *search, Relocation move) {
     bool fits = move.first >= 1 && move.first <= move.last && move.last <= search->stops &&
                 (move.after < move.first || move.after > move.last);
-    if (!fits || gain_of(search, move) <= LEAST_GAIN * total(search)) {
+    if (!fits || gain_of(search, move) <= LEAST_TOUR_GAIN * total(search)) {
         return false;
     }
     apply(search, move);

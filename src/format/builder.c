@@ -164,6 +164,21 @@ bool builder_put(MazeBuilder *builder, MazedCell cell, CellValue value) {
     return builder_put_meaning(builder, cell, meaning);
 }
 
+static void put_classes(const MazeBuilder *builder, Node first, const char *text, size_t count) {
+    const MazedGrid *grid = builder->maze->grid;
+    uint8_t *classes = grid->classes + first;
+    int16_t by_character[COUNT_OF(builder->by_character)];
+    memset(by_character, NO_CLASS, sizeof by_character);
+    for (size_t i = 0; i < count; i++) {
+        int16_t *class = &by_character[(size_t)text[i]];
+        if (*class == NO_CLASS) {
+            double cost = builder->by_character[(size_t)text[i]].cost;
+            *class = (int16_t)(cost > 0 ? palette_find(grid->palette, cost) : 0);
+        }
+        classes[i] = (uint8_t) * class;
+    }
+}
+
 /* Puts characters that have been put before, whose costs the grid therefore has room for. Returns
  * how many. */
 static size_t put_known_characters(MazeBuilder *builder, MazedCell first, const char *text,
@@ -174,8 +189,11 @@ static size_t put_known_characters(MazeBuilder *builder, MazedCell first, const 
     size_t most = 64 * COUNT_OF(open);
     size_t count = alphabet_sort(&builder->alphabet, text, size < most ? size : most, open);
     grid_set_words(grid, node, open, (count + 63) / 64, 0);
-    for (size_t i = 0; grid->costs && i < count; i++) {
-        grid->costs[(size_t)node + i] = builder->by_character[(size_t)text[i]].cost;
+    if (grid->classes && count > 0) {
+        put_classes(builder, node, text, count);
+    }
+    for (size_t i = 0; grid->numbers && i < count; i++) {
+        grid->numbers[(size_t)node + i] = builder->by_character[(size_t)text[i]].cost;
     }
     return count;
 }

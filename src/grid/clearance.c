@@ -147,18 +147,26 @@ static RowRange find_stale_rows(const MazedGrid *old, const MazedGrid *grid, int
 static void keep_rows(const MazedGrid *old_standable, RowRange rows, MazedGrid *standable) {
     Node first = grid_node(standable, (MazedCell){rows.first, -1});
     Node end = grid_node(standable, (MazedCell){rows.end, -1});
-    memcpy(standable->costs + first, old_standable->costs + first,
-           (size_t)(end - first) * sizeof *standable->costs);
     for (Node node = first; node < end; node += 64) {
         plane_clear_bits(standable->open, node,
                          ~grid_bits(old_standable, node) & bits_up_to(node, end - 1));
     }
 }
 
-static void reset_costs(const MazedGrid *grid, Node first, Node end, MazedGrid *standable) {
-    for (Node node = first; node < end; node++) {
-        standable->costs[node] = grid_node_cost(grid, node);
+static MazedStatus reset_costs(const Applying *applying, RowRange rows) {
+    const MazedGrid *grid = applying->grid;
+    Node end = grid_node(grid, (MazedCell){rows.end, -1});
+    MazedStatus status = MAZED_OK;
+    for (Node first = grid_node(grid, (MazedCell){rows.first, -1});
+         first < end && status == MAZED_OK; first += 64) {
+        double costs[64];
+        int count = end - first < 64 ? end - first : 64;
+        for (int i = 0; i < count; i++) {
+            costs[i] = grid_is_open(grid, first + i) ? grid_node_cost(grid, first + i) : 0;
+        }
+        status = grid_open_costs(applying->standable, first, costs, (size_t)count, applying->stop);
     }
+    return status;
 }
 
 MazedStatus clearance_update(const MazedGrid *old, const MazedGrid *old_standable,
@@ -167,28 +175,18 @@ MazedStatus clearance_update(const MazedGrid *old, const MazedGrid *old_standabl
     MazedClearance before = old->clearance;
     if (now.radius != before.radius || now.distance != before.distance || now.cost != before.cost ||
         now.distance <= now.radius || reach_of(now) >= grid->rows || grid->wrap || old->wrap ||
-        !old_standable->costs) {
+        grid_is_uniform(old_standable)) {
         return clearance_apply(grid, standable, stop);
     }
-    double *costs = memory_alloc((size_t)grid->node_count, sizeof *costs);
-    if (!costs) {
-        return MAZED_NO_MEMORY;
-    }
-    memory_expect_filled(costs);
-    standable->costs = costs;
-    standable->borrowed &= ~(unsigned)GRID_COSTS;
-    standable->max_cost = fmax(standable->max_cost, old_standable->max_cost);
-    reset_costs(grid, 0, grid->pitch, standable);
-    reset_costs(grid, grid_node(grid, (MazedCell){grid->rows, -1}), grid->node_count, standable);
+    grid_borrow_costs(standable, old_standable);
     Applying applying = {grid, standable, stop};
-    MazedStatus status = MAZED_OK;
+    MazedStatus status = grid_own(standable, GRID_COSTS);
     for (RowRange stale = {0}; stale.end < grid->rows && status == MAZED_OK;) {
         int32_t done = stale.end;
         stale = find_stale_rows(old, grid, done);
         keep_rows(old_standable, (RowRange){done, stale.first}, standable);
-        if (stale.first < stale.end) {
-            reset_costs(grid, grid_node(grid, (MazedCell){stale.first, -1}),
-                        grid_node(grid, (MazedCell){stale.end, -1}), standable);
+        status = reset_costs(&applying, stale);
+        if (status == MAZED_OK && stale.first < stale.end) {
             status = wall_distances(grid, stale, reach_of(now), apply_to_row, &applying, stop);
         }
     }

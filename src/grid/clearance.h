@@ -4,6 +4,7 @@
 #define MAZED_GRID_CLEARANCE_H
 
 #include "grid/grid.h"
+#include "grid/tolerance.h"
 
 static inline bool grid_has_clearance(const MazedGrid *grid) {
     return grid->clearance.radius >= 1 || grid->clearance.distance > 1;
@@ -21,7 +22,7 @@ MazedStatus clearance_update(const MazedGrid *old, const MazedGrid *old_standabl
 /* The greatest squared distance between two centres that is within `distance`. A square root that
  * was rounded down still takes in its square. */
 static inline int64_t square_within(double distance) {
-    return distance < 1e9 ? (int64_t)(distance * distance * (1 + 1e-12)) : INT64_MAX - 1;
+    return distance < 1e9 ? (int64_t)(distance * distance * SQUARE_ROUNDING) : INT64_MAX - 1;
 }
 
 #endif

@@ -16,8 +16,8 @@ typedef struct {
 
 static bool cost_already(const MazedGrid *grid, Node first, uint64_t cells, double cost) {
     bool same = cost >= grid->min_cost && cost <= grid->max_cost;
-    for (; same && grid->costs && cells; cells &= cells - 1) {
-        same = grid->costs[first + __builtin_ctzll(cells)] == cost;
+    for (; same && !grid_is_uniform(grid) && cells; cells &= cells - 1) {
+        same = grid_node_cost(grid, first + __builtin_ctzll(cells)) == cost;
     }
     return same;
 }
@@ -55,7 +55,7 @@ static MazedStatus apply(Editing *editing, const MazedEdit *edit) {
 /* Makes the bounds on the costs exact, and drops the costs if only one is left. It looks no further
  * once it has seen both bounds, and a new one is likely to be `latest`, a cell that was edited. */
 static MazedStatus tighten_costs(MazedGrid *grid, MazedCell latest, const MazedStop *stop) {
-    if (!grid->costs || grid->borrowed & GRID_COSTS) {
+    if (grid_is_uniform(grid) || grid->borrowed & GRID_COSTS) {
         return MAZED_OK;
     }
     double most = mazed_grid_cost(grid, latest);
@@ -66,7 +66,7 @@ static MazedStatus tighten_costs(MazedGrid *grid, MazedCell latest, const MazedS
                          (least > grid->min_cost || most < grid->max_cost);
          first += 64) {
         for (uint64_t open = grid->open[first >> 6]; open; open &= open - 1) {
-            double cost = grid->costs[first + __builtin_ctzll(open)];
+            double cost = grid_node_cost(grid, first + __builtin_ctzll(open));
             least = cost < least ? cost : least;
             most = cost > most ? cost : most;
         }
@@ -78,10 +78,37 @@ static MazedStatus tighten_costs(MazedGrid *grid, MazedCell latest, const MazedS
     grid->min_cost = fmin(least, most);
     grid->max_cost = most;
     if (grid->min_cost == most) {
-        memory_free(grid->costs);
-        grid->costs = NULL;
+        grid_make_uniform(grid, most);
     }
     return MAZED_OK;
+}
+
+/* Drops the classes that no open cell has, or a map that is edited for long would run out. */
+static MazedStatus compact_palette(MazedGrid *grid) {
+    Palette *old = grid->palette;
+    Palette *palette = memory_zeroed(1, sizeof *palette);
+    if (!palette) {
+        return MAZED_NO_MEMORY;
+    }
+    bool is_used[PALETTE_SIZE] = {0};
+    for (Node node = 0; node < grid->node_count; node++) {
+        is_used[grid->classes[node]] |= grid_is_open(grid, node);
+    }
+    uint8_t renamed[PALETTE_SIZE] = {0};
+    for (int class = 0; class < old->count; class ++) {
+        renamed[class] = is_used[class] ? (uint8_t)palette_add(palette, old->costs[class]) : 0;
+    }
+    for (Node node = 0; node < grid->node_count; node++) {
+        grid->classes[node] = renamed[grid->classes[node]];
+    }
+    grid->palette = palette;
+    memory_free(old);
+    return MAZED_OK;
+}
+
+/* How many times 64 classes have been handed out. */
+static int palette_quarters(const MazedGrid *grid) {
+    return grid->palette ? grid->palette->count / (PALETTE_SIZE / 4) : 0;
 }
 
 MazedStatus grid_edit(MazedGrid *grid, const MazedEdit *edits, size_t count,
@@ -89,13 +116,20 @@ MazedStatus grid_edit(MazedGrid *grid, const MazedEdit *edits, size_t count,
     Editing editing = {.grid = grid,
                        .claimed = count > 1 ? mazed_grid_new(grid->rows, grid->cols) : NULL,
                        .meter = {.stop = stop}};
+    int quarters = palette_quarters(grid);
     MazedStatus status = count > 1 && !editing.claimed ? MAZED_NO_MEMORY : MAZED_OK;
     for (size_t i = count; i > 0 && status == MAZED_OK; i--) {
         status = apply(&editing, &edits[i - 1]);
     }
     mazed_grid_free(editing.claimed);
     MazedCell latest = count > 0 ? edits[count - 1].area.low : (MazedCell){0, 0};
-    return status == MAZED_OK ? tighten_costs(grid, latest, stop) : status;
+    if (status == MAZED_OK) {
+        status = tighten_costs(grid, latest, stop);
+    }
+    if (status == MAZED_OK && palette_quarters(grid) > quarters) {
+        status = compact_palette(grid);
+    }
+    return status;
 }
 
 MazedStatus mazed_grid_edit(MazedGrid *grid, const MazedEdit *edits, size_t count) {

@@ -37,7 +37,8 @@ MazedGrid *mazed_grid_overlay(const MazedGrid *grid) {
 
 /* NULL if the grid lacks the part, or borrows it. */
 static void *owned(const MazedGrid *grid, GridPart part) {
-    void *blocks[] = {grid->costs, grid->barred, grid->one_way, grid->links};
+    void *blocks[] = {grid->classes, grid->palette, grid->numbers,
+                      grid->barred,  grid->one_way, grid->links};
     return grid->borrowed & part ? NULL : blocks[__builtin_ctz(part)];
 }
 
@@ -54,7 +55,9 @@ static void *own(MazedGrid *grid, unsigned part, void *block, MazedStatus *statu
 
 MazedStatus grid_own(MazedGrid *grid, unsigned parts) {
     MazedStatus status = MAZED_OK;
-    grid->costs = own(grid, parts & GRID_COSTS, grid->costs, &status);
+    grid->classes = own(grid, parts & GRID_CLASSES, grid->classes, &status);
+    grid->palette = own(grid, parts & GRID_PALETTE, grid->palette, &status);
+    grid->numbers = own(grid, parts & GRID_NUMBERS, grid->numbers, &status);
     grid->barred = own(grid, parts & GRID_BARRED, grid->barred, &status);
     grid->one_way = own(grid, parts & GRID_ONE_WAY, grid->one_way, &status);
     grid->links = own(grid, parts & GRID_LINKS, grid->links, &status);
@@ -62,7 +65,7 @@ MazedStatus grid_own(MazedGrid *grid, unsigned parts) {
 }
 
 void mazed_grid_free(MazedGrid *grid) {
-    for (GridPart part = GRID_COSTS; grid && part < GRID_ALL_PARTS; part <<= 1) {
+    for (GridPart part = GRID_CLASSES; grid && part < GRID_ALL_PARTS; part <<= 1) {
         memory_free(owned(grid, part));
     }
     memory_free(grid);
@@ -81,41 +84,78 @@ void grid_set_words(MazedGrid *grid, Node first, const uint64_t *bits, size_t co
     words[count] |= carried;
 }
 
-static void set_costs(MazedGrid *grid, Node first, uint64_t bits, double cost) {
-    for (; bits; bits &= bits - 1) {
-        grid->costs[first + __builtin_ctzll(bits)] = cost;
+static void drop_costs(MazedGrid *grid) {
+    for (GridPart part = GRID_CLASSES; part & GRID_COSTS; part <<= 1) {
+        memory_free(owned(grid, part));
     }
+    grid->classes = NULL;
+    grid->palette = NULL;
+    grid->numbers = NULL;
+    grid->borrowed &= ~(unsigned)GRID_COSTS;
 }
 
-/* Walls get the cost too, so that an overlay which opens one at that cost need not copy them all.
- * After a failure the grid is as it was. */
-static MazedStatus spell_out_costs(MazedGrid *grid, const MazedStop *stop) {
+void grid_make_uniform(MazedGrid *grid, double cost) {
+    drop_costs(grid);
+    grid->min_cost = grid->max_cost = cost;
+}
+
+void grid_borrow_costs(MazedGrid *grid, const MazedGrid *other) {
+    drop_costs(grid);
+    grid->classes = other->classes;
+    grid->palette = other->palette;
+    grid->numbers = other->numbers;
+    grid->min_cost = other->min_cost;
+    grid->max_cost = other->max_cost;
+    grid->borrowed |= GRID_COSTS;
+}
+
+/* Class 0 is the cost so far. Walls get it too, so that an overlay which opens one at that cost
+ * need not copy the classes. */
+static MazedStatus start_classes(MazedGrid *grid) {
+    grid->classes = memory_zeroed((size_t)grid->node_count, sizeof *grid->classes);
+    grid->palette = memory_zeroed(1, sizeof *grid->palette);
+    if (!grid->classes || !grid->palette) {
+        drop_costs(grid);
+        return MAZED_NO_MEMORY;
+    }
+    palette_add(grid->palette, grid->min_cost);
+    return MAZED_OK;
+}
+
+/* After a failure the grid is as it was. */
+static MazedStatus replace_classes_by_numbers(MazedGrid *grid, const MazedStop *stop) {
     size_t count = (size_t)grid->node_count;
-    double cost = grid->min_cost;
-    double *costs = grid->costs = memory_alloc(count, sizeof *costs);
-    MazedStatus status = costs ? MAZED_OK : MAZED_NO_MEMORY;
-    memory_expect_filled(costs);
+    double *numbers = memory_alloc(count, sizeof *numbers);
+    MazedStatus status = numbers ? MAZED_OK : MAZED_NO_MEMORY;
+    memory_expect_filled(numbers);
     for (size_t first = 0; first < count && status == MAZED_OK; first += STOP_METER_WORK) {
         size_t end = count - first < STOP_METER_WORK ? count : first + STOP_METER_WORK;
         for (size_t node = first; node < end; node++) {
-            costs[node] = cost;
+            numbers[node] = grid->palette->costs[grid->classes[node]];
         }
         status = end < count ? stop_check(stop) : MAZED_OK;
     }
     if (status != MAZED_OK) {
-        memory_free(grid->costs);
-        grid->costs = NULL;
+        memory_free(numbers);
+        return status;
     }
-    return status;
+    drop_costs(grid);
+    grid->numbers = numbers;
+    return MAZED_OK;
 }
 
-/* A grid pays for an array of costs only once a second cost appears. */
+/* Puts the costs of a grid, which owns them, in a form that can hold this one. */
 static MazedStatus admit_cost(MazedGrid *grid, double cost, const MazedStop *stop) {
     if (grid->min_cost == 0) {
         grid->min_cost = grid->max_cost = cost;
     }
-    MazedStatus status =
-        grid->costs || cost == grid->min_cost ? MAZED_OK : spell_out_costs(grid, stop);
+    MazedStatus status = MAZED_OK;
+    if (grid_is_uniform(grid) && cost != grid->min_cost) {
+        status = start_classes(grid);
+    }
+    if (grid->classes && palette_add(grid->palette, cost) == NO_CLASS) {
+        status = replace_classes_by_numbers(grid, stop);
+    }
     if (status == MAZED_OK) {
         grid->min_cost = cost < grid->min_cost ? cost : grid->min_cost;
         grid->max_cost = cost > grid->max_cost ? cost : grid->max_cost;
@@ -123,23 +163,57 @@ static MazedStatus admit_cost(MazedGrid *grid, double cost, const MazedStop *sto
     return status;
 }
 
+static MazedStatus own_costs(MazedGrid *grid) {
+    return grid->borrowed & GRID_COSTS ? grid_own(grid, GRID_COSTS) : MAZED_OK;
+}
+
+/* The cost has been admitted. */
+static void set_costs(MazedGrid *grid, Node first, uint64_t bits, double cost) {
+    if (grid->classes) {
+        uint8_t *classes = grid->classes + first;
+        uint8_t class = (uint8_t)palette_find(grid->palette, cost);
+        if (bits == UINT64_MAX) {
+            memset(classes, class, 64);
+            return;
+        }
+        for (; bits; bits &= bits - 1) {
+            classes[__builtin_ctzll(bits)] = class;
+        }
+    }
+    for (; bits && grid->numbers; bits &= bits - 1) {
+        grid->numbers[first + __builtin_ctzll(bits)] = cost;
+    }
+}
+
 MazedStatus grid_open_bits(MazedGrid *grid, Node first, uint64_t bits, double cost,
                            const MazedStop *stop) {
     if (bits == 0) {
         return MAZED_OK;
     }
-    MazedStatus status = grid->borrowed & GRID_COSTS ? grid_own(grid, GRID_COSTS) : MAZED_OK;
-    if (status == MAZED_OK && cost != grid->min_cost) {
+    MazedStatus status = own_costs(grid);
+    if (status == MAZED_OK) {
         status = admit_cost(grid, cost, stop);
     }
-    if (status != MAZED_OK) {
-        return status;
-    }
-    grid_set_bits(grid, first, bits);
-    if (grid->costs) {
+    if (status == MAZED_OK) {
+        grid_set_bits(grid, first, bits);
         set_costs(grid, first, bits, cost);
     }
-    return MAZED_OK;
+    return status;
+}
+
+/* Gives classes to these cells until the palette overflows. Returns the cells that are left. */
+static uint64_t set_classes(MazedGrid *grid, Node first, uint64_t bits, const double *costs) {
+    uint8_t *classes = grid->classes + first;
+    Palette *palette = grid->palette;
+    for (; bits; bits &= bits - 1) {
+        int i = __builtin_ctzll(bits);
+        int class = palette_add(palette, costs[i]);
+        if (class == NO_CLASS) {
+            break;
+        }
+        classes[i] = (uint8_t) class;
+    }
+    return bits;
 }
 
 MazedStatus grid_open_costs(MazedGrid *grid, Node first, const double *costs, size_t count,
@@ -159,20 +233,59 @@ MazedStatus grid_open_costs(MazedGrid *grid, Node first, const double *costs, si
     if (least == most) {
         return grid_open_bits(grid, first, bits, most, stop);
     }
-    MazedStatus status = grid_own(grid, GRID_COSTS);
-    status = status == MAZED_OK ? admit_cost(grid, least, stop) : status;
-    status = status == MAZED_OK ? admit_cost(grid, most, stop) : status;
+    MazedStatus status = own_costs(grid);
     if (status == MAZED_OK) {
-        grid_set_bits(grid, first, bits);
-        if (bits == UINT64_MAX) {
-            memcpy(grid->costs + first, costs, count * sizeof *costs);
-            return MAZED_OK;
-        }
-        for (; bits; bits &= bits - 1) {
-            grid->costs[first + __builtin_ctzll(bits)] = costs[__builtin_ctzll(bits)];
-        }
+        status = admit_cost(grid, least, stop);
     }
-    return status;
+    if (status == MAZED_OK) {
+        status = admit_cost(grid, most, stop);
+    }
+    if (status == MAZED_OK && grid->classes && set_classes(grid, first, bits, costs) != 0) {
+        status = replace_classes_by_numbers(grid, stop);
+    }
+    if (status != MAZED_OK) {
+        return status;
+    }
+    grid_set_bits(grid, first, bits);
+    if (grid->numbers && bits == UINT64_MAX) {
+        memcpy(grid->numbers + first, costs, count * sizeof *costs);
+        return MAZED_OK;
+    }
+    for (; bits && grid->numbers; bits &= bits - 1) {
+        grid->numbers[first + __builtin_ctzll(bits)] = costs[__builtin_ctzll(bits)];
+    }
+    return MAZED_OK;
+}
+
+/* Whether each class of the smaller palette costs the same in the larger. */
+static bool palettes_agree(const Palette *a, const Palette *b) {
+    size_t count = (size_t)(a->count < b->count ? a->count : b->count);
+    return a == b || memcmp(a->costs, b->costs, count * sizeof *a->costs) == 0;
+}
+
+static bool has_one_cost(const MazedGrid *grid, Node first, size_t count, double cost) {
+    const char *costs = grid_cost_address(grid, first);
+    size_t size = grid->classes ? sizeof *grid->classes : sizeof *grid->numbers;
+    return grid_node_cost(grid, first) == cost &&
+           memcmp(costs, costs + size, (count - 1) * size) == 0;
+}
+
+bool grid_costs_are_alike(const MazedGrid *a, const MazedGrid *b, Node first, size_t count) {
+    if (grids_share_costs(a, b)) {
+        return true;
+    }
+    if (a->classes && b->classes) {
+        return palettes_agree(a->palette, b->palette) &&
+               memcmp(a->classes + first, b->classes + first, count) == 0;
+    }
+    if (a->numbers && b->numbers) {
+        return memcmp(a->numbers + first, b->numbers + first, count * sizeof *a->numbers) == 0;
+    }
+    if (grid_is_uniform(a) == grid_is_uniform(b)) {
+        return false;
+    }
+    return grid_is_uniform(a) ? has_one_cost(b, first, count, a->min_cost)
+                              : has_one_cost(a, first, count, b->min_cost);
 }
 
 MazedStatus mazed_grid_open(MazedGrid *grid, MazedCell cell, double cost) {
@@ -207,7 +320,7 @@ size_t grid_open_count(const MazedGrid *grid) {
 
 size_t grid_bytes(const MazedGrid *grid) {
     size_t bytes = memory_size(grid);
-    for (GridPart part = GRID_COSTS; grid && part < GRID_ALL_PARTS; part <<= 1) {
+    for (GridPart part = GRID_CLASSES; grid && part < GRID_ALL_PARTS; part <<= 1) {
         bytes += memory_size(owned(grid, part));
     }
     return bytes;

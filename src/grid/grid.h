@@ -7,7 +7,11 @@
  *      8 [9 10 11]
  *     12 13 14 15 16
  *
- * The open bits, the costs and a search's own arrays all share this numbering. */
+ * The open bits, the costs and a search's own arrays all share this numbering.
+ *
+ * Costs take one of three forms, and a grid moves on to the next when it must. While all open cells
+ * cost the same, that is `min_cost`. Up to 256 costs are `classes` with a `palette`. More are
+ * `numbers`. A wall has a class or a number too, which means nothing, but is safe to read. */
 #ifndef MAZED_GRID_GRID_H
 #define MAZED_GRID_GRID_H
 
@@ -15,6 +19,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "grid/palette.h"
 #include "mazed/context.h"
 #include "mazed/grid.h"
 #include "mazed/query.h"
@@ -29,11 +34,14 @@ typedef struct LinkTable LinkTable;
 
 /* The blocks that an overlay shares with its base until it changes them. */
 typedef enum {
-    GRID_COSTS = 1,
-    GRID_BARRED = 2,
-    GRID_ONE_WAY = 4,
-    GRID_LINKS = 8,
-    GRID_ALL_PARTS = 15,
+    GRID_CLASSES = 1,
+    GRID_PALETTE = 2,
+    GRID_NUMBERS = 4,
+    GRID_BARRED = 8,
+    GRID_ONE_WAY = 16,
+    GRID_LINKS = 32,
+    GRID_COSTS = GRID_CLASSES | GRID_PALETTE | GRID_NUMBERS,
+    GRID_ALL_PARTS = 63,
 } GridPart;
 
 struct MazedGrid {
@@ -41,10 +49,11 @@ struct MazedGrid {
     int32_t cols;
     int32_t pitch; /* from a node to the one below it */
     Node node_count;
-    uint64_t *open; /* bit n % 64 of word n / 64 is node n */
-    /* By node, and meaningless on walls. NULL while every open cell costs min_cost. */
-    double *costs;
-    double min_cost; /* bounds on the costs of open cells; 0 while there are none */
+    uint64_t *open;   /* bit n % 64 of word n / 64 is node n */
+    uint8_t *classes; /* by node */
+    Palette *palette; /* NULL just when `classes` is. Grids may share classes and differ in this */
+    double *numbers;  /* by node; NULL while there are classes */
+    double min_cost;  /* bounds on the costs of open cells; 0 while there are none */
     double max_cost;
     /* The world, as grid/world.h and grid/links.h read it. Each block is NULL until needed. */
     uint64_t *barred;
@@ -131,18 +140,27 @@ static inline bool grid_cell_is_open(const MazedGrid *grid, MazedCell cell) {
     return grid_is_open(grid, grid_node(grid, cell));
 }
 
-/* Whether they are sure to agree on the cost of every cell, without a look at any. */
-static inline bool grids_share_costs(const MazedGrid *a, const MazedGrid *b) {
-    return a->costs == b->costs && (a->costs || a->min_cost == b->min_cost);
+static inline bool grid_is_uniform(const MazedGrid *grid) {
+    return !grid->classes && !grid->numbers;
 }
 
-static inline bool grid_is_uniform(const MazedGrid *grid) {
-    return grid->costs == NULL;
+/* Whether they are sure to agree on the cost of every cell, without a look at any. */
+static inline bool grids_share_costs(const MazedGrid *a, const MazedGrid *b) {
+    return a->classes == b->classes && a->palette == b->palette && a->numbers == b->numbers &&
+           (!grid_is_uniform(a) || a->min_cost == b->min_cost);
 }
 
 /* The cost of entering an open node. */
 static inline double grid_node_cost(const MazedGrid *grid, Node node) {
-    return grid->costs ? grid->costs[node] : grid->min_cost;
+    if (grid->classes) {
+        return grid->palette->costs[grid->classes[node]];
+    }
+    return grid->numbers ? grid->numbers[node] : grid->min_cost;
+}
+
+/* What to prefetch for a node's cost, on a grid that is not uniform. */
+static inline const void *grid_cost_address(const MazedGrid *grid, Node node) {
+    return grid->classes ? (const void *)(grid->classes + node) : grid->numbers + node;
 }
 
 static inline uint64_t grid_bits(const MazedGrid *grid, Node node) {
@@ -162,7 +180,7 @@ static inline void grid_set_bits(MazedGrid *grid, Node first, uint64_t bits) {
 void grid_set_words(MazedGrid *grid, Node first, const uint64_t *bits, size_t count,
                     uint64_t flips);
 
-/* Opens the cells whose bits are set, with `first` in bit 0, all at one cost. A second cost
+/* Opens the cells whose bits are set, with `first` in bit 0, all at one cost. The 257th cost
  * takes a pass over the grid, which watches `stop`; that may be NULL. */
 MazedStatus grid_open_bits(MazedGrid *grid, Node first, uint64_t bits, double cost,
                            const MazedStop *stop);
@@ -170,6 +188,16 @@ MazedStatus grid_open_bits(MazedGrid *grid, Node first, uint64_t bits, double co
 /* Opens up to 64 cells from `first`, each at its own cost. A cost of 0 leaves a cell as it is. */
 MazedStatus grid_open_costs(MazedGrid *grid, Node first, const double *costs, size_t count,
                             const MazedStop *stop);
+
+/* Whether `count` nodes from `first` are sure to cost the same in two grids of one size. It is
+ * quick, and says no in doubt. */
+bool grid_costs_are_alike(const MazedGrid *a, const MazedGrid *b, Node first, size_t count);
+
+/* Gives up the costs of `grid`, and borrows those of `other`, which has its size. */
+void grid_borrow_costs(MazedGrid *grid, const MazedGrid *other);
+
+/* Gives up the costs of `grid`, so that every open cell costs `cost`. */
+void grid_make_uniform(MazedGrid *grid, double cost);
 
 /* Gives an overlay its own copy of each of these GridParts that it still borrows. */
 MazedStatus grid_own(MazedGrid *grid, unsigned parts);

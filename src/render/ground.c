@@ -35,8 +35,8 @@ static void paint_terrain(const MazedGrid *grid, Node first, uint8_t *inks) {
         if (inks[col] != INK_OPEN) {
             continue;
         }
-        if (grid->costs[first + col] != last_cost) {
-            last_cost = grid->costs[first + col];
+        if (grid_node_cost(grid, first + col) != last_cost) {
+            last_cost = grid_node_cost(grid, first + col);
             double shade =
                 fmin(log(last_cost / grid->min_cost) * shades_per_log + 0.5, TERRAIN_SHADES - 1);
             last_ink = last_cost == grid->min_cost ? INK_OPEN : INK_TERRAIN + (int)shade;

@@ -39,23 +39,10 @@ static uint64_t compare_costs(const MazedGrid *old, const MazedGrid *grid, size_
 
 /* Whether some words are sure to hold no change. It is quick, and says no in doubt. */
 static bool are_alike(const MazedGrid *old, const MazedGrid *grid, size_t first, size_t count) {
-    if (memcmp(old->open + first, grid->open + first, count * sizeof *grid->open) != 0) {
-        return false;
-    }
-    if (old->costs == grid->costs) {
-        return grids_share_costs(old, grid);
-    }
-    size_t node = first * 64;
-    size_t nodes = count * 64;
-    if (!grid->costs || node + nodes > (size_t)grid->node_count) {
-        return false;
-    }
-    const char *costs = (const char *)(grid->costs + node);
-    if (old->costs) {
-        return memcmp(costs, old->costs + node, nodes * sizeof(double)) == 0;
-    }
-    return grid->costs[node] == old->min_cost &&
-           memcmp(costs, costs + sizeof(double), (nodes - 1) * sizeof(double)) == 0;
+    Node node = (Node)first * 64;
+    size_t nodes_left = (size_t)(grid->node_count - node);
+    return memcmp(old->open + first, grid->open + first, count * sizeof *grid->open) == 0 &&
+           grid_costs_are_alike(old, grid, node, count * 64 < nodes_left ? count * 64 : nodes_left);
 }
 
 static MazedStatus list_nodes(Difference *difference, size_t word, uint64_t changed) {

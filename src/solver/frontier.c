@@ -2,14 +2,11 @@
 
 #include <math.h>
 
+#include "grid/tolerance.h"
 #include "solver/workspace.h"
 
 static const ScratchKey ENTRIES = {"frontier entries"};
 static const ScratchKey HEAP = {"frontier heap"};
-
-/* Keys this close differ only by rounding. Treating them as equal lets A* run down one of many
- * equally good paths instead of widening them all. */
-static const double ROUNDING = 1 + 0x1p-44;
 
 enum { FIRST_CAPACITY = 256, SPARE_BUCKETS = 4 };
 
@@ -19,7 +16,7 @@ void frontier_init(Frontier *frontier, MazedWorkspace *workspace, double first_k
     *frontier = (Frontier){
         .workspace = workspace,
         .used = 1,
-        .ready_up_to = first_key * ROUNDING,
+        .ready_up_to = first_key * MOVE_ROUNDING,
         .sorts_buckets = least_step < narrowest,
         .buckets_per_key = 1 / fmax(least_step, narrowest),
     };
@@ -76,7 +73,7 @@ static void keep_least_ready(Frontier *frontier) {
         least = entries[entry].key < least ? entries[entry].key : least;
         most = entries[entry].key > most ? entries[entry].key : most;
     }
-    frontier->ready_up_to = least * ROUNDING;
+    frontier->ready_up_to = least * MOVE_ROUNDING;
     for (uint32_t *link = &frontier->ready; *link && most > frontier->ready_up_to;) {
         uint32_t entry = *link;
         if (entries[entry].key <= frontier->ready_up_to) {
@@ -101,7 +98,7 @@ void frontier_sharpen(Frontier *frontier) {
 bool frontier_refill(Frontier *frontier) {
     if (frontier->heap.count > 0) {
         HeapItem least = heap_pop(&frontier->heap);
-        frontier->ready_up_to = least.key * ROUNDING;
+        frontier->ready_up_to = least.key * MOVE_ROUNDING;
         frontier_link(frontier, &frontier->ready, least.key, (Node)least.id);
         return true;
     }

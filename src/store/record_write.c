@@ -7,20 +7,13 @@
 #include "grid/links.h"
 #include "grid/world.h"
 
-enum { SLOT_BITS = 10, SLOTS = 1 << SLOT_BITS };
-
-/* The distinct costs in order of first appearance, and a hash table from a cost to its place. */
-typedef struct {
-    uint64_t costs[RECORD_PALETTE_MAX];
-    uint16_t slots[SLOTS]; /* a place plus one; 0 while free */
-    uint32_t count;
-    bool overflowed;
-} Palette;
+_Static_assert((int)PALETTE_SIZE == (int)RECORD_PALETTE_MAX, "a map's id depends on this limit");
 
 typedef struct {
     Buffer *out;
     const MazedGrid *grid;
-    Palette palette;
+    Palette palette; /* the distinct costs, in order of first appearance */
+    bool has_many_costs;
     uint64_t pending_bits; /* open bits that do not fill a word yet */
     int pending_count;
 } Writer;
@@ -38,32 +31,15 @@ static void put_cell(Buffer *out, MazedCell cell) {
     put(out, (uint32_t)cell.col, 4);
 }
 
-/* Adds the cost if it is new and there is room. */
-static uint8_t palette_place(Palette *palette, double cost) {
-    uint64_t bits = double_bits(cost);
-    size_t slot = bits * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SLOT_BITS);
-    for (; palette->slots[slot]; slot = (slot + 1) % SLOTS) {
-        if (palette->costs[palette->slots[slot] - 1] == bits) {
-            return (uint8_t)(palette->slots[slot] - 1);
-        }
-    }
-    if (palette->count == RECORD_PALETTE_MAX) {
-        palette->overflowed = true;
-        return 0;
-    }
-    palette->costs[palette->count++] = bits;
-    palette->slots[slot] = (uint16_t)palette->count;
-    return (uint8_t)(palette->count - 1);
-}
-
 static void collect_costs(Writer *writer, Node first, uint64_t open, int width) {
     (void)width;
     if (grid_is_uniform(writer->grid)) {
         open &= -open; /* one cell speaks for all */
     }
-    for (; open && !writer->palette.overflowed; open &= open - 1) {
+    for (; open && !writer->has_many_costs; open &= open - 1) {
         Node node = first + __builtin_ctzll(open);
-        palette_place(&writer->palette, grid_node_cost(writer->grid, node));
+        writer->has_many_costs =
+            palette_add(&writer->palette, grid_node_cost(writer->grid, node)) == NO_CLASS;
     }
 }
 
@@ -81,10 +57,10 @@ static void put_costs(Writer *writer, Node first, uint64_t open, int width) {
     (void)width;
     for (; open; open &= open - 1) {
         double cost = grid_node_cost(writer->grid, first + __builtin_ctzll(open));
-        if (writer->palette.overflowed) {
+        if (writer->has_many_costs) {
             put(writer->out, double_bits(cost), 8);
         } else {
-            put(writer->out, palette_place(&writer->palette, cost), 1);
+            put(writer->out, (uint64_t)palette_find(&writer->palette, cost), 1);
         }
     }
 }
@@ -180,10 +156,10 @@ static void put_header(Writer *writer, const Maze *maze, MazedRules rules) {
     for (size_t i = 0; i < maze->destinations.count; i++) {
         put_cell(out, maze->destinations.cells[i]);
     }
-    uint32_t listed = writer->palette.overflowed ? 0 : writer->palette.count;
+    uint32_t listed = writer->has_many_costs ? 0 : (uint32_t)writer->palette.count;
     put(out, listed, 4);
     for (uint32_t i = 0; i < listed; i++) {
-        put(out, writer->palette.costs[i], 8);
+        put(out, double_bits(writer->palette.costs[i]), 8);
     }
 }
 
@@ -195,7 +171,7 @@ MazedStatus record_write(const Maze *maze, MazedRules rules, const MazedStop *st
     if (status != MAZED_OK) {
         return status;
     }
-    size_t cost_width = writer.palette.overflowed ? 8 : writer.palette.count > 1;
+    size_t cost_width = writer.has_many_costs ? 8 : writer.palette.count > 1;
     size_t bit_bytes = ((size_t)grid->rows * (size_t)grid->cols + 7) / 8;
     put_header(&writer, maze, rules);
     if (!buffer_reserve(record, bit_bytes + cost_width * grid_open_count(grid))) {

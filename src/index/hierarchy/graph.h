@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "grid/ranks.h"
+#include "grid/tolerance.h"
 #include "index/subgoals/visibility.h"
 #include "solver/expansion/expansion.h"
 
@@ -57,13 +58,15 @@ static inline double graph_route_cost(const Graph *graph, MazedCell from, MazedC
     if (!graph->halves_costs || isinf(sum)) {
         return sum;
     }
-    return sum + (grid->costs[grid_node(grid, to)] - grid->costs[grid_node(grid, from)]) / 2;
+    return sum + (grid_node_cost(grid, grid_node(grid, to)) -
+                  grid_node_cost(grid, grid_node(grid, from))) /
+                     2;
 }
 
 /* Sums that are equal but for rounding must count as ties, or the index would keep both routes.
  * The margin is thousands of times smaller than the error that an answer may have. */
 static inline double with_margin(double cost) {
-    return cost * (1 + 0x1p-45);
+    return cost * INDEX_ROUNDING;
 }
 
 #endif

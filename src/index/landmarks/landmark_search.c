@@ -8,6 +8,7 @@
 #include <math.h>
 
 #include "base/cpu.h"
+#include "grid/tolerance.h"
 #include "index/landmarks/potentials.h"
 #include "index/route_move.h"
 #include "solver/workspace.h"
@@ -29,9 +30,6 @@ enum { RING = 1024, FIRST_ENTRIES = 4096 };
 /* Costs count for a little more than potentials. Keys then grow along even the best route, so the
  * search does not run far ahead of gains that it would have to follow up. */
 static const double COST_WEIGHT = 1.0005;
-
-/* A gain of fewer units in the last place is rounding. */
-enum { ROUNDING = 64 };
 
 /* The neighbours of a node are relaxed as a window of three rows, each padded to four slots. */
 enum { WINDOW_COLS = 4, WINDOW_SLOTS = 16, BATCH = 64 / WINDOW_SLOTS };
@@ -128,7 +126,7 @@ SPECIALISED void offer(LandmarkSearch *search, Offers *offers, bool backward, No
     uint32_t *list = &offers->ring[(uint64_t)bucket % RING];
     CostKey key = key_of(cost);
     CostKey known = offers->keys[node];
-    uint32_t gains = key - ROUNDING > known;
+    uint32_t gains = key - MOVE_ROUNDING_ULPS > known;
     uint32_t first = *list;
     offers->entries[offers->entry_count] = (Entry){key, node, parent, first, backward};
     offers->keys[node] = known + ((key - known) & -(CostKey)gains);
@@ -174,9 +172,9 @@ static inline unsigned relax(const LandmarkSearch *search, bool backward, Entry 
         Node other = entry.node + search->offsets[slot];
         double terrain = grid_node_cost(search->board->grid, backward ? entry.node : other);
         costs[slot] = key_cost(entry.key) + terrain * search->lengths[slot];
-        gains |=
-            (unsigned)(key_of(costs[slot]) - ROUNDING > search->potentials.keys[backward][other])
-            << slot;
+        gains |= (unsigned)(key_of(costs[slot]) - MOVE_ROUNDING_ULPS >
+                            search->potentials.keys[backward][other])
+                 << slot;
     }
     return gains;
 }
@@ -191,13 +189,18 @@ CPU_AVX2 SPECIALISED unsigned relax_avx2(const LandmarkSearch *search, bool back
 #pragma GCC unroll 3
     for (int slot = 0; slot < 3 * WINDOW_COLS; slot += WINDOW_COLS) {
         Node first = entry.node + search->offsets[slot];
-        if (!backward && grid->costs) {
-            terrain = _mm256_maskload_pd(grid->costs + first, _mm256_setr_epi64x(-1, -1, -1, 0));
+        if (!backward && grid->classes) {
+            const double *palette = grid->palette->costs;
+            const uint8_t *classes = grid->classes + first;
+            terrain =
+                _mm256_setr_pd(palette[classes[0]], palette[classes[1]], palette[classes[2]], 0);
+        } else if (!backward && grid->numbers) {
+            terrain = _mm256_maskload_pd(grid->numbers + first, _mm256_setr_epi64x(-1, -1, -1, 0));
         }
         __m256d row =
             _mm256_add_pd(so_far, _mm256_mul_pd(terrain, _mm256_loadu_pd(search->lengths + slot)));
         _mm256_storeu_pd(costs + slot, row);
-        __m256i keys = _mm256_sub_epi64(_mm256_set1_epi64x(INFINITY_BITS - ROUNDING),
+        __m256i keys = _mm256_sub_epi64(_mm256_set1_epi64x(INFINITY_BITS - MOVE_ROUNDING_ULPS),
                                         _mm256_castpd_si256(row));
         __m256i known =
             _mm256_loadu_si256((const void *)(search->potentials.keys[backward] + first));

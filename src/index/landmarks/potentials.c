@@ -80,9 +80,9 @@ SPECIALISED void expect_tile(const Potentials *potentials, MazedCell first, bool
     for (size_t i = 0; i < ACTIVE_COLUMNS; i++) {
         __builtin_prefetch(columns + potentials->active[i].column, 0, 2);
     }
-    for (int32_t row = 0; row < TILE_ROWS && grid->costs; row++) {
+    for (int32_t row = 0; row < TILE_ROWS && !grid_is_uniform(grid); row++) {
         Node middle = node + row * grid->pitch + TILE_COLS / 2;
-        __builtin_prefetch(grid->costs + middle, 0, 2);
+        __builtin_prefetch(grid_cost_address(grid, middle), 0, 2);
         __builtin_prefetch(potentials->keys[backward] + middle, 0, 2);
     }
 }

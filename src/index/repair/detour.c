@@ -4,6 +4,7 @@
 #include "index/repair/detour.h"
 
 #include "base/min_heap.h"
+#include "grid/tolerance.h"
 #include "index/route_move.h"
 #include "solver/workspace.h"
 
@@ -17,9 +18,6 @@ enum { BRIEF_RECORDS = 96, TARGET_WORK = 8 };
 /* Between tries of the old route. Until keys rise, the change most likely still lies ahead. A long
  * route takes longer to try, and earns a longer pause. */
 enum { RECORDS_BEFORE_RISE = 256, RECORDS_AFTER_RISE = 24, CORNERS_PER_RECORD = 2 };
-
-/* Of equal keys, this takes the one nearest the goal first. It is far below an answer's error. */
-static const double TIE_BREAK = 1 + 0x1p-38;
 
 typedef struct {
     MazedCell cell;

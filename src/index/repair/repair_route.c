@@ -1,6 +1,7 @@
 /* The old route stands if no new move can beat it and no change lies on it. */
 #include "index/repair/repair_route.h"
 
+#include "grid/tolerance.h"
 #include "index/repair/reorder.h"
 
 /* A route that costs this many moves more than the old one is a long way round, or there is none,
@@ -12,9 +13,6 @@ enum { LEAST_TURNS = 12, MOST_TURNS = 48, SUBGOALS_PER_TURN = 64 };
 
 /* What a look at the old route counts for. */
 enum { OLD_ROUTE_WORK = 8 };
-
-/* Bounds and routes add costs in different orders. */
-static const double ROUNDING = 1 + 0x1p-40;
 
 /* No route that takes a new or cheaper move costs less. */
 static double bound_by_portals(const Changes *changes, const Leg *leg) {
@@ -105,7 +103,8 @@ static MazedStatus repair_by_labels(Changes *changes, const Leg *leg, bool has_o
     status = bounds_init(&bounds, changes, is_late ? leg->source : leg->destination,
                          is_late ? INWARD : OUTWARD, context);
     effort->work -= (int64_t)changes->portals.count;
-    if (status == MAZED_OK && !(stands && old_cost <= bound_at(&bounds, leg->source) * ROUNDING)) {
+    if (status == MAZED_OK &&
+        !(stands && old_cost <= bound_at(&bounds, leg->source) * BOUND_ROUNDING)) {
         effort->answered = can_search;
         status = can_search ? detour_solve(changes, &bounds, leg, context, effort, route) : status;
     }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/team.h"
+#include "grid/tolerance.h"
 #include "index/repair/repair_route.h"
 #include "solver/workspace.h"
 
@@ -20,8 +21,6 @@ enum { LEAST_DOUBTS_FOR_COMPONENTS = 8 };
 /* How long a repair takes is judged after this many. With landmarks, one search of the whole board
  * is worth up to so many routes. */
 enum { TRIALS = 4, MOST_LANDMARK_ROUTES = 32 };
-
-static const double ROUNDING = 1 + 0x1p-36;
 
 typedef enum { WHOLE_TABLE, ABOVE_DIAGONAL, BELOW_DIAGONAL } TablePart;
 
@@ -80,7 +79,8 @@ static void doubt_passing(const Table *table, Legs legs, void *user) {
             const double *after = legs.after + cell * columns;
             for (size_t i = 0; i < columns; i++) {
                 double by_cell = before + after[i];
-                costs[i] = by_cell <= costs[i] * ROUNDING && by_cell < INFINITY ? NAN : costs[i];
+                costs[i] =
+                    by_cell <= costs[i] * ROUTE_ROUNDING && by_cell < INFINITY ? NAN : costs[i];
             }
         }
     }

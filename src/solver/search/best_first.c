@@ -11,6 +11,7 @@
 #include "base/cpu.h"
 #include "base/stop.h"
 #include "grid/box.h"
+#include "grid/tolerance.h"
 #include "solver/frontier.h"
 #include "solver/search/search.h"
 
@@ -18,7 +19,8 @@
 typedef struct {
     bool guided;
     bool diagonal;
-    bool pays_ahead; /* a step's cost depends on the node that it leads to */
+    bool pays_ahead;  /* a step's cost depends on the node that it leads to */
+    bool has_classes; /* and is then found in the palette */
 } Kind;
 
 /* The gains of a batch fit one word: a bit for each Direction from each node. */
@@ -37,15 +39,8 @@ typedef struct {
     Frontier frontier;
 } BestFirst;
 
-/* A gain smaller than this is rounding, and not worth queueing a node again for. */
-static const double ROUNDING = 1 + 0x1p-50;
-static const double ROUNDING_WITH_ESTIMATES = 1 + 0x1p-44;
-
 /* How far keys may be out of order, as a part of what one route may gain on another in a move. */
 static const double ROUGHNESS = 0.25;
-
-/* Once the goal has a cost, only keys below this part of it are worth a look. */
-static const double SURELY_CHEAPER = 1 - 0x1p-36;
 
 enum { REOPENING_PRICE = 4, FIRST_CREDIT = 1024 };
 
@@ -96,9 +91,10 @@ static const double TOLLS[16][4] = {FOUR_SETS(0), FOUR_SETS(4), FOUR_SETS(8), FO
 SPECIALISED uint64_t relax(const BestFirst *run, Node node, Kind kind) {
     ptrdiff_t pitch = run->grid->pitch;
     double *known = run->search->costs + node;
-    const double *terrain = kind.pays_ahead ? run->grid->costs + node : NULL;
+    const uint8_t *classes = run->grid->classes;
+    const double *terrain = kind.has_classes ? run->grid->palette->costs : run->grid->numbers;
     Direction last = kind.diagonal ? DOWN_LEFT : LEFT;
-    double rounding = kind.guided ? ROUNDING_WITH_ESTIMATES : ROUNDING;
+    double rounding = kind.guided ? MOVE_ROUNDING : SUM_ROUNDING;
     double so_far = *known;
     uint64_t gains = 0;
     double here = kind.pays_ahead ? 0 : grid_node_cost(run->grid, node);
@@ -110,7 +106,9 @@ SPECIALISED uint64_t relax(const BestFirst *run, Node node, Kind kind) {
 #pragma GCC unroll 8
     for (Direction way = DOWN; way <= last; way++) {
         ptrdiff_t offset = DIRECTION_ROW[way] * pitch + DIRECTION_COL[way];
-        double step = kind.pays_ahead ? terrain[offset] : here;
+        double step = kind.pays_ahead
+                          ? terrain[kind.has_classes ? classes[node + offset] : node + offset]
+                          : here;
         if (direction_is_diagonal(way)) {
             step = step * stretch + TOLLS[passable % 16][way - DOWN_RIGHT];
         }
@@ -134,8 +132,8 @@ SPECIALISED void queue_gains(BestFirst *run, const Node *batch, const MazedCell 
         run->credit -= marks[node] & reopens ? REOPENING_PRICE : 0;
         marks[node] = (uint8_t)((marks[node] & ~(MARK_WAY | reopens)) | way << MARK_WAY_SHIFT);
         __builtin_prefetch(costs + node + run->offsets[way]);
-        if (kind.pays_ahead) {
-            __builtin_prefetch(run->grid->costs + node + run->offsets[way]);
+        if (kind.pays_ahead && !kind.has_classes) {
+            __builtin_prefetch(run->grid->numbers + node + run->offsets[way]);
         }
         double key = costs[node];
         if (kind.guided) {
@@ -153,7 +151,7 @@ SPECIALISED void queue_gains(BestFirst *run, const Node *batch, const MazedCell 
 static bool reach_goal(BestFirst *run, Node node) {
     Search *search = run->search;
     if (run->began_rough && !run->plan->nearest_goal) {
-        search->limit = search->costs[node] * SURELY_CHEAPER;
+        search->limit = search->costs[node] / ROUTE_ROUNDING;
         return false;
     }
     return search_reach_goal(search, run->plan, search->costs[node]);
@@ -195,14 +193,19 @@ SPECIALISED MazedStatus settle_all(BestFirst *run, const MazedStop *stop, Kind k
     return status;
 }
 
-SPECIALISED MazedStatus settle_by_rules(BestFirst *run, const MazedStop *stop, bool guided) {
-    bool pays_ahead = !run->plan->toward_origins && !grid_is_uniform(run->grid);
-    if (run->rules.diagonal == MAZED_DIAGONAL_NEVER) {
-        return pays_ahead ? settle_all(run, stop, (Kind){guided, false, true})
-                          : settle_all(run, stop, (Kind){guided, false, false});
+SPECIALISED MazedStatus settle_by_costs(BestFirst *run, const MazedStop *stop, Kind kind) {
+    if (run->plan->toward_origins || grid_is_uniform(run->grid)) {
+        return settle_all(run, stop, kind);
     }
-    return pays_ahead ? settle_all(run, stop, (Kind){guided, true, true})
-                      : settle_all(run, stop, (Kind){guided, true, false});
+    return run->grid->classes
+               ? settle_all(run, stop, (Kind){kind.guided, kind.diagonal, true, true})
+               : settle_all(run, stop, (Kind){kind.guided, kind.diagonal, true, false});
+}
+
+SPECIALISED MazedStatus settle_by_rules(BestFirst *run, const MazedStop *stop, bool guided) {
+    return run->rules.diagonal == MAZED_DIAGONAL_NEVER
+               ? settle_by_costs(run, stop, (Kind){.guided = guided})
+               : settle_by_costs(run, stop, (Kind){.guided = guided, .diagonal = true});
 }
 
 static void queue_origins(BestFirst *run, double key) {

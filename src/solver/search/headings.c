@@ -3,14 +3,12 @@
 #include "solver/search/headings.h"
 
 #include "base/stop.h"
+#include "grid/tolerance.h"
 #include "solver/search/general.h"
 #include "solver/workspace.h"
 
 static const ScratchKey STATES = {"heading states"};
 static const ScratchKey SLOTS = {"heading slots"};
-
-/* A gain smaller than this is rounding. */
-static const double ROUNDING = 1 + 0x1p-44;
 
 enum { WORK_PER_STATE = 16, DOMINATED = INT32_MAX };
 
@@ -66,7 +64,8 @@ static double turning_cost(const HeadingSearch *search, Way from, Way to) {
 /* Only a link leaves the mover free to face any way. */
 static bool dominates(const HeadingSearch *search, const State *state, const State *other) {
     return (state->way >= WAY_LINK || other->way < WAY_LINK) &&
-           state->cost + turning_cost(search, state->way, other->way) <= other->cost * ROUNDING;
+           state->cost + turning_cost(search, state->way, other->way) <=
+               other->cost * MOVE_ROUNDING;
 }
 
 static Slot *slot_of(const LegSearch *leg, Node node) {

@@ -6,16 +6,9 @@
 
 #include <math.h>
 
+#include "grid/tolerance.h"
 #include "solver/expansion/expansion.h"
 #include "solver/solver.h"
-
-/* Costs within this fraction of each other are equal. */
-#define COST_TOLERANCE 1e-9
-
-/* The most that still counts as equal to `cost`. */
-static inline double cost_with_ties(double cost) {
-    return cost * (1 + COST_TOLERANCE);
-}
 
 /* Walls among the origins and goals are passed over, and cells may repeat. */
 typedef struct {

@@ -14,6 +14,7 @@
 
 #include "base/double_bits.h"
 #include "base/stop.h"
+#include "grid/tolerance.h"
 #include "solver/search/search.h"
 #include "solver/terrain/buckets.h"
 #include "solver/terrain/neighbours.h"
@@ -31,12 +32,6 @@ enum {
     LABEL_WAITING = 32,
     LABEL_FLAGS = 63,
 };
-
-/* A gain smaller than this is rounding. */
-static const double ROUNDING = 1 + 0x1p-44;
-
-/* Labels drift by their rounding, but far less than this. */
-static const double DRIFT = 1 + 0x1p-28;
 
 /* As a part of the cheapest cost. */
 static const double POTENTIAL_RATE = 0.9;
@@ -104,12 +99,12 @@ __attribute__((noinline)) static unsigned meet(Bidirectional *search, Node node,
         Node other = node + search->offsets[neighbour];
         double *label = &search->arrays.costs[other];
         double cost = offers[neighbour] + *label;
-        if (cost <= search->best * DRIFT) {
+        if (cost <= search->best * LABEL_DRIFT) {
             search->best = fmin(cost, search->best);
             add_meeting(search, (Meeting){{side ? other : node, side ? node : other},
                                           offers[neighbour] - search->arrays.costs[node]});
         }
-        if (offers[neighbour] * ROUNDING < *label + lead) {
+        if (offers[neighbour] * MOVE_ROUNDING < *label + lead) {
             *label = INFINITY;
             taken |= 1U << neighbour;
         }
@@ -134,15 +129,15 @@ SPECIALISED unsigned make_offers(Bidirectional *search, Node node, Side side, To
     FourCosts terrain[2] = {{0}};
     neighbours_load(labels, search->arrays.costs + node, grid->pitch);
     if (side == FORWARD) {
-        neighbours_load(terrain, grid->costs + node, grid->pitch);
+        neighbours_load_terrain(terrain, grid, node);
     }
     FourWords gains[2], walls[2], others[2];
 #pragma GCC unroll 2
     for (size_t half = 0; half < 2; half++) {
         FourCosts offer = (side == FORWARD ? terrain[half] * search->lengths[half]
-                                           : grid->costs[node] * search->lengths[half]) +
+                                           : grid_node_cost(grid, node) * search->lengths[half]) +
                           (here + search->slopes[side][half]);
-        gains[half] = (FourWords)(offer * ROUNDING < labels[half]);
+        gains[half] = (FourWords)(offer * MOVE_ROUNDING < labels[half]);
         walls[half] = (FourWords)(labels[half] == 0);
         others[half] = (FourWords)labels[half] << __builtin_clzll(LABEL_FORWARD << !side);
         FourWords label = ((FourWords)offer & ~(uint64_t)LABEL_FLAGS) |
@@ -171,17 +166,17 @@ SPECIALISED void expand_group(Bidirectional *search, const Node *nodes, size_t c
     }
     search->queued[side] += __builtin_popcountll(gains);
     double *labels = search->arrays.costs;
-    const double *terrain = search->grid->costs;
+    const double *terrain = search->grid->numbers; /* classes are small enough to stay in cache */
     ptrdiff_t pitch = search->grid->pitch;
     for (; gains; gains &= gains - 1) {
         size_t bit = (size_t)__builtin_ctzll(gains);
         Node node = ((const Node *)&offers.nodes)[bit];
         double label = ((const double *)&offers.labels)[bit];
         labels[node] = label < labels[node] ? label : labels[node];
-        if (side == FORWARD) {
+        if (terrain && side == FORWARD) {
             __builtin_prefetch(terrain + node - pitch);
             __builtin_prefetch(terrain + node + pitch);
-        } else {
+        } else if (terrain) {
             __builtin_prefetch(terrain + node);
         }
         bucket_push(&search->chunks, &search->rings[side][(int64_t)label & (RING_BUCKETS - 1)],
@@ -235,9 +230,9 @@ SPECIALISED MazedStatus empty_bucket(Bidirectional *search, Side side, TopBits *
 
 /* If one side runs out before they meet, they never will. */
 static inline bool may_improve(const Bidirectional *search) {
-    return search->best < INFINITY
-               ? (double)(search->radii[FORWARD] + search->radii[BACKWARD]) <= search->best * DRIFT
-               : search->queued[FORWARD] && search->queued[BACKWARD];
+    return search->best < INFINITY ? (double)(search->radii[FORWARD] + search->radii[BACKWARD]) <=
+                                         search->best * LABEL_DRIFT
+                                   : search->queued[FORWARD] && search->queued[BACKWARD];
 }
 
 SPECIALISED MazedStatus explore(Bidirectional *search, const MazedStop *stop, TopBits *bits_of) {
@@ -307,7 +302,7 @@ static double typical_cost(const MazedGrid *grid, const Leg *leg) {
         Node node = grid_node(grid, (MazedCell){from.row + (int32_t)(rows * i / SAMPLES),
                                                 from.col + (int32_t)(cols * i / SAMPLES)});
         if (grid_is_open(grid, node)) {
-            sum += 1 / grid->costs[node];
+            sum += 1 / grid_node_cost(grid, node);
             count++;
         }
     }

@@ -28,6 +28,21 @@ SPECIALISED void neighbours_load(FourCosts costs[2], const double *at, ptrdiff_t
     costs[1] = __builtin_shufflevector(from_left, below, 0, 5, 6, 7);
 }
 
+/* The costs of entering the neighbours, on a grid that is not uniform. */
+SPECIALISED void neighbours_load_terrain(FourCosts costs[2], const MazedGrid *grid, Node node) {
+    ptrdiff_t pitch = grid->pitch;
+    if (!grid->classes) {
+        neighbours_load(costs, grid->numbers + node, pitch);
+        return;
+    }
+    const double *palette = grid->palette->costs;
+    const uint8_t *at = grid->classes + node;
+    costs[0] = (FourCosts){palette[at[-pitch - 1]], palette[at[-pitch]], palette[at[-pitch + 1]],
+                           palette[at[1]]};
+    costs[1] = (FourCosts){palette[at[-1]], palette[at[pitch - 1]], palette[at[pitch]],
+                           palette[at[pitch + 1]]};
+}
+
 /* A bit for each neighbour whose word has its top bit set. */
 typedef unsigned TopBits(const FourWords words[2]);
 

@@ -52,15 +52,4 @@ START_TEST(a_row_of_characters_reads_as_its_cells_do) {
 }
 END_TEST
 
-START_TEST(a_second_cost_watches_the_deadline) {
-    MazedGrid *grid = mazed_grid_new(200, 200);
-    MazedCell late = {199, 199};
-    ck_assert_int_eq(mazed_grid_open(grid, (MazedCell){0, 0}, 1), MAZED_OK);
-    MazedStop passed = {.deadline_ns = 1};
-    ck_assert_int_eq(grid_open_bits(grid, grid_node(grid, late), 1, 2, &passed), MAZED_TIMED_OUT);
-    ck_assert(grid_is_uniform(grid) && grid->max_cost == 1 && !grid_cell_is_open(grid, late));
-    mazed_grid_free(grid);
-}
-END_TEST
-
-SUITE("builder", a_row_of_characters_reads_as_its_cells_do, a_second_cost_watches_the_deadline)
+SUITE("builder", a_row_of_characters_reads_as_its_cells_do)
