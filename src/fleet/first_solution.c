@@ -26,7 +26,8 @@ static MazedStatus is_pair_stuck(const Instance *instance, Agent one, Agent othe
 
 MazedStatus find_first_solution(const Instance *instance, const MazedContext *context,
                                 Solution *solution) {
-    LacamRun run = lacam_run_of(instance, (TimeLimit){{.stop = context->stop}, UINT64_MAX});
+    LacamRun run =
+        lacam_run_of(instance, (TimeLimit){{.stop = context->stop}, .until_ns = UINT64_MAX});
     for (;; run.seed++, run.most_steps += run.most_steps / 2) {
         MazedStatus status = lacam_search(instance, &run, solution);
         bool is_over = status != MAZED_OK || !run.gave_up;

@@ -15,7 +15,7 @@ enum {
 };
 
 static TimeLimit time_limit_of(uint64_t span_ns, const MazedStop *stop) {
-    return (TimeLimit){{.stop = stop}, clock_now_ns() + span_ns};
+    return (TimeLimit){{.stop = stop}, clock_now_ns() + span_ns, .yields = true};
 }
 
 /* In a dense crowd, where no agent can be planned alone, this is all that helps. */

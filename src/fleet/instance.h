@@ -2,6 +2,7 @@
 #ifndef MAZED_FLEET_INSTANCE_H
 #define MAZED_FLEET_INSTANCE_H
 
+#include "base/blocking.h"
 #include "base/stop.h"
 #include "fleet/distances.h"
 
@@ -26,13 +27,17 @@ static inline int32_t agent_rise(const Instance *instance, Agent agent, Vertex f
 typedef struct {
     StopMeter meter;
     uint64_t until_ns;
+    bool yields; /* the work is optional, and holds no mutex: see blocking_yield() */
 } TimeLimit;
 
 static inline MazedStatus time_limit_add(TimeLimit *limit, uint64_t work) {
     MazedStatus status = stop_meter_add(&limit->meter, work);
     bool was_checked = limit->meter.work == 0;
-    return status == MAZED_OK && was_checked && clock_now_ns() >= limit->until_ns ? MAZED_TIMED_OUT
-                                                                                  : status;
+    if (status != MAZED_OK || !was_checked) {
+        return status;
+    }
+    bool may_go_on = !limit->yields || blocking_yield(limit->until_ns);
+    return may_go_on && clock_now_ns() < limit->until_ns ? MAZED_OK : MAZED_TIMED_OUT;
 }
 
 #endif

@@ -212,7 +212,7 @@ static MazedStatus try_one_change(Lns *lns, Replica *replica, TimeLimit *limit) 
 }
 
 static MazedStatus work_for_a_while(Lns *lns, Replica *replica, const MazedStop *stop) {
-    TimeLimit limit = {{.stop = stop}, lns->until_ns};
+    TimeLimit limit = {{.stop = stop}, .until_ns = lns->until_ns};
     uint64_t now_ns = clock_now_ns();
     uint64_t end_ns = now_ns + PART_NS;
     MazedStatus status = MAZED_OK;
