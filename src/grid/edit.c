@@ -1,5 +1,6 @@
 /* Edits are applied last to first, each to the cells that none has claimed. So a cell is written
- * once, however many edits cover it. */
+ * once, however many edits cover it. Where even looking at each edit's area would take longer than
+ * a pass over the grid, grid/overlap.h first cuts them into pieces that do not overlap. */
 #include "grid/edit.h"
 
 #include <math.h>
@@ -7,10 +8,14 @@
 #include "base/memory.h"
 #include "base/stop.h"
 #include "grid/grid.h"
+#include "grid/overlap.h"
 
 typedef struct {
     MazedGrid *grid;
-    MazedGrid *claimed; /* open where an edit has decided; NULL if there is only one edit */
+    MazedGrid *claimed; /* open where an edit has decided; NULL if no edits overlap */
+    /* While the costs are borrowed: whether a cell at that bound was closed. */
+    bool closed_cheapest;
+    bool closed_costliest;
     StopMeter meter;
 } Editing;
 
@@ -22,6 +27,18 @@ static bool cost_already(const MazedGrid *grid, Node first, uint64_t cells, doub
     return same;
 }
 
+static void close_cells(Editing *editing, Node first, uint64_t cells) {
+    MazedGrid *grid = editing->grid;
+    if (!grid_is_uniform(grid) && grid->borrowed & GRID_COSTS) {
+        for (uint64_t open = cells & grid_bits(grid, first); open; open &= open - 1) {
+            double cost = grid_node_cost(grid, first + __builtin_ctzll(open));
+            editing->closed_cheapest |= cost == grid->min_cost;
+            editing->closed_costliest |= cost == grid->max_cost;
+        }
+    }
+    plane_clear_bits(grid->open, first, cells);
+}
+
 static MazedStatus edit_cells(Editing *editing, Node first, uint64_t cells, double cost) {
     MazedGrid *grid = editing->grid;
     if (editing->claimed) {
@@ -30,7 +47,7 @@ static MazedStatus edit_cells(Editing *editing, Node first, uint64_t cells, doub
     }
     MazedStatus status = stop_meter_add(&editing->meter, 1 + (uint64_t)__builtin_popcountll(cells));
     if (cost == 0) {
-        plane_clear_bits(grid->open, first, cells);
+        close_cells(editing, first, cells);
     } else if (cost_already(grid, first, cells, cost)) {
         grid_set_bits(grid, first, cells);
     } else if (status == MAZED_OK) {
@@ -39,7 +56,8 @@ static MazedStatus edit_cells(Editing *editing, Node first, uint64_t cells, doub
     return status;
 }
 
-static MazedStatus apply(Editing *editing, const MazedEdit *edit) {
+static MazedStatus apply(void *owner, const MazedEdit *edit) {
+    Editing *editing = owner;
     MazedArea area = edit->area;
     MazedStatus status = MAZED_OK;
     for (int32_t row = area.low.row; row <= area.high.row && status == MAZED_OK; row++) {
@@ -52,15 +70,43 @@ static MazedStatus apply(Editing *editing, const MazedEdit *edit) {
     return status;
 }
 
+static bool overlap_heavily(const MazedGrid *grid, const MazedEdit *edits, size_t count) {
+    uint64_t words = 0;
+    for (const MazedEdit *edit = edits; edit < edits + count; edit++) {
+        words += (uint64_t)(edit->area.high.row - edit->area.low.row + 1) *
+                 (uint64_t)((edit->area.high.col - edit->area.low.col) / 64 + 1);
+    }
+    return words > (uint64_t)grid->node_count + 8 * count;
+}
+
+static MazedStatus apply_all(Editing *editing, const MazedEdit *edits, size_t count) {
+    const MazedGrid *grid = editing->grid;
+    if (overlap_heavily(grid, edits, count)) {
+        return overlap_resolve(grid, edits, count, editing->meter.stop, apply, editing);
+    }
+    editing->claimed = count > 1 ? mazed_grid_new(grid->rows, grid->cols) : NULL;
+    MazedStatus status = count > 1 && !editing->claimed ? MAZED_NO_MEMORY : MAZED_OK;
+    for (size_t i = count; i > 0 && status == MAZED_OK; i--) {
+        status = apply(editing, &edits[i - 1]);
+    }
+    mazed_grid_free(editing->claimed);
+    return status;
+}
+
 /* Makes the bounds on the costs exact, and drops the costs if only one is left. It looks no further
  * once it has seen both bounds, and a new one is likely to be `latest`, a cell that was edited. */
-static MazedStatus tighten_costs(MazedGrid *grid, MazedCell latest, const MazedStop *stop) {
-    if (grid_is_uniform(grid) || grid->borrowed & GRID_COSTS) {
+static MazedStatus tighten_costs(const Editing *editing, MazedCell latest) {
+    MazedGrid *grid = editing->grid;
+    if (grid_is_uniform(grid)) {
         return MAZED_OK;
     }
     double most = mazed_grid_cost(grid, latest);
     double least = most > 0 ? most : INFINITY;
-    StopMeter meter = {.stop = stop};
+    if (grid->borrowed & GRID_COSTS) { /* no cost has changed, so a bound can only have closed */
+        least = editing->closed_cheapest ? least : grid->min_cost;
+        most = editing->closed_costliest ? most : grid->max_cost;
+    }
+    StopMeter meter = editing->meter;
     MazedStatus status = MAZED_OK;
     for (Node first = 0; first < grid->node_count && status == MAZED_OK &&
                          (least > grid->min_cost || most < grid->max_cost);
@@ -113,18 +159,12 @@ static int palette_quarters(const MazedGrid *grid) {
 
 MazedStatus grid_edit(MazedGrid *grid, const MazedEdit *edits, size_t count,
                       const MazedStop *stop) {
-    Editing editing = {.grid = grid,
-                       .claimed = count > 1 ? mazed_grid_new(grid->rows, grid->cols) : NULL,
-                       .meter = {.stop = stop}};
+    Editing editing = {.grid = grid, .meter = {.stop = stop}};
     int quarters = palette_quarters(grid);
-    MazedStatus status = count > 1 && !editing.claimed ? MAZED_NO_MEMORY : MAZED_OK;
-    for (size_t i = count; i > 0 && status == MAZED_OK; i--) {
-        status = apply(&editing, &edits[i - 1]);
-    }
-    mazed_grid_free(editing.claimed);
+    MazedStatus status = apply_all(&editing, edits, count);
     MazedCell latest = count > 0 ? edits[count - 1].area.low : (MazedCell){0, 0};
     if (status == MAZED_OK) {
-        status = tighten_costs(grid, latest, stop);
+        status = tighten_costs(&editing, latest);
     }
     if (status == MAZED_OK && palette_quarters(grid) > quarters) {
         status = compact_palette(grid);
