@@ -1,8 +1,8 @@
-# A unit test is tests/unit/ROOM/NAME_test.c and becomes a program of its own.
+# A unit test is tests/unit/MODULE/NAME_test.c and becomes a program of its own.
 # Black-box tests are the pytest files of tests/http; they find the program in $MAZED_BINARY.
 
-TEST_PACKAGES := check curl g++ jq python3 python3-pytest python3-jsonschema python3-yaml postgresql \
-                 python3-pil python3-numpy python3-requests zstd
+TEST_PACKAGES := check curl g++ jq python3 python3-pytest python3-pytest-xdist python3-jsonschema python3-yaml \
+                 postgresql python3-pil python3-numpy python3-requests zstd
 
 UNIT_SOURCES  := $(wildcard tests/unit/*/*_test.c)
 UNIT_PROGRAMS := $(UNIT_SOURCES:%.c=$(BUILD)/%)

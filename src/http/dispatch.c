@@ -11,21 +11,23 @@
 
 /* Suspending a connection costs three system calls, more than a tiny job does. So after a run of
  * such jobs, the thread waits a moment for the next ones instead. */
-enum { TINY_JOB_NS = 50 * 1000, TINY_RUN = 16, TINY_PATIENCE_NS = 500 * 1000 };
+enum { TINY_JOB_NS = 50 * 1000, TINY_RUN = 16, TINY_WAIT_NS = 500 * 1000 };
+
+enum { SMALL_JOB_BYTES = 64 * 1024 };
 
 bool dispatcher_open(Dispatcher *dispatcher, Site *site) {
-    *dispatcher = (Dispatcher){.site = site, .bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
+    *dispatcher = (Dispatcher){.site = site, .event_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
     TAILQ_INIT(&dispatcher->fresh);
     TAILQ_INIT(&dispatcher->out);
-    return dispatcher->bell >= 0;
+    return dispatcher->event_fd >= 0;
 }
 
 void dispatcher_close(Dispatcher *dispatcher) {
-    close(dispatcher->bell);
+    close(dispatcher->event_fd);
 }
 
-void dispatcher_ring(Dispatcher *dispatcher) {
-    eventfd_write(dispatcher->bell, 1);
+void dispatcher_wake(Dispatcher *dispatcher) {
+    eventfd_write(dispatcher->event_fd, 1);
 }
 
 static void run_on_worker(PoolJob *job, MazedWorkspace *workspace, const MazedTeam *team) {
@@ -49,8 +51,8 @@ static void hand_back(PoolJob *job) {
     while (!atomic_compare_exchange_weak(&dispatcher->finished, &request->next_finished, request)) {
     }
     size_t count = atomic_fetch_add(&dispatcher->finished_count, 1) + 1;
-    if (count == dispatcher->ring_at) {
-        dispatcher_ring(dispatcher);
+    if (count == dispatcher->wake_at) {
+        dispatcher_wake(dispatcher);
     }
 }
 
@@ -118,24 +120,26 @@ bool dispatch(Dispatcher *dispatcher, Request *request, uint64_t now_ns) {
     request->deadline_ns = call_stop(request->call)->deadline_ns;
     request->dispatcher = dispatcher;
     OperationKind operation = request->route->operation;
-    request->job =
-        (PoolJob){.run = run_on_worker,
-                  .done = hand_back,
-                  .stop = call_stop(request->call),
-                  .bulk = operation == OP_BATCH || operation == OP_TABLE || operation == OP_FLEET};
+    request->job = (PoolJob){
+        .run = run_on_worker,
+        .done = hand_back,
+        .stop = call_stop(request->call),
+        .bulk = operation == OP_BATCH || operation == OP_TABLE || operation == OP_FLEET,
+        .is_large = request->upload.size > SMALL_JOB_BYTES,
+    };
     request->stage = REQUEST_FRESH;
     TAILQ_INSERT_TAIL(&dispatcher->fresh, request, dispatched);
     return true;
 }
 
-/* Asks for the bell once that many more jobs have finished. Returns false if they have. */
-static bool ring_after(Dispatcher *dispatcher, size_t jobs) {
-    dispatcher->ring_at = dispatcher->collected_count + jobs;
-    return dispatcher->finished_count < dispatcher->ring_at;
+/* Asks to be woken once that many more jobs have finished. Returns false if they have. */
+static bool wake_after(Dispatcher *dispatcher, size_t jobs) {
+    dispatcher->wake_at = dispatcher->collected_count + jobs;
+    return dispatcher->finished_count < dispatcher->wake_at;
 }
 
 bool dispatcher_may_sleep(Dispatcher *dispatcher) {
-    return !dispatcher->has_answers && ring_after(dispatcher, 1);
+    return !dispatcher->has_answers && wake_after(dispatcher, 1);
 }
 
 /* A job that the server stopped knows only that it was stopped. */
@@ -176,7 +180,7 @@ static void take_back(Dispatcher *dispatcher, Request *request) {
 }
 
 static void take_back_finished(Dispatcher *dispatcher) {
-    dispatcher->ring_at = 0;
+    dispatcher->wake_at = 0;
     Request *oldest = NULL;
     for (Request *next, *each = atomic_exchange(&dispatcher->finished, NULL); each; each = next) {
         next = each->next_finished;
@@ -212,10 +216,10 @@ static bool submit(Dispatcher *dispatcher, Request *request) {
 }
 
 static void wait_for_tiny_jobs(Dispatcher *dispatcher, size_t jobs) {
-    if (ring_after(dispatcher, jobs)) {
-        struct pollfd bell = {.fd = dispatcher->bell, .events = POLLIN};
-        if (ppoll(&bell, 1, &(struct timespec){.tv_nsec = TINY_PATIENCE_NS}, NULL) > 0) {
-            eventfd_read(dispatcher->bell, &(eventfd_t){0});
+    if (wake_after(dispatcher, jobs)) {
+        struct pollfd wakeup = {.fd = dispatcher->event_fd, .events = POLLIN};
+        if (ppoll(&wakeup, 1, &(struct timespec){.tv_nsec = TINY_WAIT_NS}, NULL) > 0) {
+            eventfd_read(dispatcher->event_fd, &(eventfd_t){0});
         }
     }
     take_back_finished(dispatcher);

@@ -1,7 +1,7 @@
 /* The way from an I/O thread to the pool and back. Only that thread calls libmicrohttpd. The
  * requests of one run of the library are submitted together, and a worker leaves each finished one
- * on a list, ringing the bell only if the thread waits for it. So under load whole batches pass
- * each way on one system call. */
+ * on a list, writing to the eventfd only if the thread waits for it. So under load whole batches
+ * pass each way on one system call. */
 #ifndef MAZED_HTTP_DISPATCH_H
 #define MAZED_HTTP_DISPATCH_H
 
@@ -14,7 +14,7 @@ typedef TAILQ_HEAD(RequestList, Request) RequestList;
 
 typedef struct Dispatcher {
     Site *site;
-    int bell;          /* an eventfd */
+    int event_fd;
     RequestList fresh; /* until the library's run ends */
     RequestList out;   /* in the pool, oldest first */
     size_t collected_count;
@@ -22,16 +22,16 @@ typedef struct Dispatcher {
     bool has_answers; /* collected since the library's last run */
     _Atomic(Request *) finished;
     atomic_size_t finished_count;
-    atomic_size_t ring_at; /* the job that brings the count to this rings the bell */
+    atomic_size_t wake_at; /* the job that brings the count to this wakes the thread */
 } Dispatcher;
 
 bool dispatcher_open(Dispatcher *dispatcher, Site *site);
 
-/* Workers may ring until the pool is freed. */
+/* Workers may wake it until the pool is freed. */
 void dispatcher_close(Dispatcher *dispatcher);
 
 /* Wakes the I/O thread. Any thread may call it. */
-void dispatcher_ring(Dispatcher *dispatcher);
+void dispatcher_wake(Dispatcher *dispatcher);
 
 /* Takes a request whose body has come. Returns true if the handler will be called again once it
  * has its reply or problem; if not, it has a problem already. */
@@ -41,7 +41,7 @@ bool dispatch(Dispatcher *dispatcher, Request *request, uint64_t now_ns);
  * connection that is not suspended: on return, each request is either suspended or back. */
 void dispatcher_flush(Dispatcher *dispatcher);
 
-/* Call it before waiting on the bell. Returns false if there is something to collect already. */
+/* Call it before waiting on `event_fd`. Returns false if there is something to collect already. */
 bool dispatcher_may_sleep(Dispatcher *dispatcher);
 
 /* Takes back the requests that have finished. Returns whether any awaits its answer. */

@@ -75,17 +75,17 @@ static int sleep_limit_ms(const Loop *loop) {
 }
 
 static void poll_events(Loop *loop, int timeout_ms) {
-    enum { LIBRARY, BELL, INBOX, LINGERING };
+    enum { LIBRARY, WAKEUP, INBOX, LINGERING };
     Connections *all = &loop->connections;
     struct pollfd entries[LINGERING + LINGER_MAX];
     entries[LIBRARY] = (struct pollfd){.fd = loop->epoll_fd, .events = POLLIN};
-    entries[BELL] = (struct pollfd){.fd = all->dispatcher.bell, .events = POLLIN};
+    entries[WAKEUP] = (struct pollfd){.fd = all->dispatcher.event_fd, .events = POLLIN};
     entries[INBOX] = (struct pollfd){.fd = loop->inbox[0], .events = POLLIN};
     linger_fill_poll(&all->lingering, entries + LINGERING);
     poll(entries, LINGERING + all->lingering.count, timeout_ms);
     loop->polled_ns = clock_now_ns();
-    if (entries[BELL].revents) {
-        eventfd_read(all->dispatcher.bell, &(eventfd_t){0});
+    if (entries[WAKEUP].revents) {
+        eventfd_read(all->dispatcher.event_fd, &(eventfd_t){0});
     }
     if (entries[INBOX].revents) {
         empty_inbox(loop);
@@ -185,7 +185,7 @@ size_t loop_connections(const Loop *loop) {
 }
 
 void loop_wake(Loop *loop) {
-    dispatcher_ring(&loop->connections.dispatcher);
+    dispatcher_wake(&loop->connections.dispatcher);
 }
 
 bool loop_has_ended(const Loop *loop) {

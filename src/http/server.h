@@ -2,7 +2,7 @@
  *
  *     http_server_leave()    readiness fails, so that the balancer looks elsewhere
  *     http_server_close()    no new connection or work is accepted
- *     http_server_is_drained() ... until it is, or patience ends
+ *     http_server_is_drained() ... until it is, or the drain times out
  *     http_server_free() */
 #ifndef MAZED_HTTP_SERVER_H
 #define MAZED_HTTP_SERVER_H

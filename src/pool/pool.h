@@ -1,8 +1,10 @@
 /* A bounded queue of jobs, and the workers that run them in order of arrival. Each thread owns a
  * workspace. Workers with nothing to do join a running job's team, until another job waits.
  *
- * A job that is `bulk`, or has a team, keeps its own worker for long. So while there is one and no
- * worker is idle, a spare thread runs the waiting jobs that are not `bulk`, one at a time.
+ * A job that is `bulk`, or has a team, may keep its worker for long. So while there is one and no
+ * worker is idle, a spare thread runs waiting jobs one at a time, the small ones first. One that is
+ * still running its parts there after 50 ms is paused until a worker is free. Optional work
+ * (blocking_yield()) is paused whenever another job wants its worker.
  *
  * A job that blocks (base/blocking.h) counts as neither running nor queued, and another thread
  * takes over as the worker. Every call is thread-safe. */
@@ -13,14 +15,15 @@
 
 #include "mazed/context.h"
 
-/* Each keeps a thread. */
+/* The limit on blocked jobs, and on paused ones, since each keeps a thread. */
 enum { POOL_MOST_BLOCKED = 256 };
 
 typedef struct PoolJob {
     void (*run)(struct PoolJob *job, MazedWorkspace *workspace, const MazedTeam *team);
     /* Called after `run`, once the job's place is free. The pool never touches the job again. */
     void (*done)(struct PoolJob *job);
-    bool bulk; /* it is likely to take long */
+    bool bulk;     /* it may take long, so others may pass it */
+    bool is_large; /* its input is, so it passes others only after the small jobs */
     /* It fires, and `turned_away` is set, if the job blocks when POOL_MOST_BLOCKED others have. */
     MazedStop *stop;
     bool turned_away;
@@ -51,7 +54,7 @@ bool pool_withdraw(Pool *pool, PoolJob *job);
 bool pool_trim(Pool *pool, uint64_t idle_ns);
 
 typedef struct {
-    size_t waiting_jobs;
+    size_t waiting_jobs; /* for a worker, paused optional work aside */
     size_t busy_workers; /* with a job of their own, or helping; the spare is not counted */
     size_t blocked_jobs;
 } PoolLoad;

@@ -14,6 +14,7 @@ from traffic import (EXAMPLE_BODY, MEASURES_MEMORY, Wire, busy_workers, endless_
 
 MIB = 1 << 20
 NO_DEADLINE = "--timeout-ms", 0
+ONE_QUERY = {"maze": ["...."], "queries": [{}]}
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -82,8 +83,25 @@ def test_batches_take_every_worker_and_let_small_requests_pass(start_server, cou
         wait_for_metric(server, "mazed_queue_depth", max(0, count - 2))
         assert server.solve(**EXAMPLE_REQUEST)["length"] == EXAMPLE_LENGTH
         assert metric(server, "mazed_requests_total", route="/v1/batch") == 0
+        assert server.post("/v1/batch", ONE_QUERY).ok()["results"][0]["length"] == 3
         wait_for_metric(server, "mazed_workers_busy", 2)
     wait_for_metric(server, "mazed_workers_busy", 0)
+
+
+def test_fleets_that_improve_their_plans_give_way_to_other_jobs(start_server):
+    server = start_server("--workers", 2, *NO_DEADLINE)
+    cells = [[row, col] for row in range(20) for col in range(20)]
+    agents = [{"source": cell, "destination": goal} for cell, goal in zip(cells[:200], cells[::-1])]
+    with wires(server, 2) as fleets:
+        for fleet in fleets:
+            fleet.post({"maze": open_maze(20), "agents": agents, "improve_ms": 600_000}, "/v1/fleet")
+        wait_for_metric(server, "mazed_workers_busy", 2)
+        wait_for_metric(server, "mazed_queue_depth", 0)
+        assert server.post("/v1/batch", ONE_QUERY).ok()["results"][0]["length"] == 3
+        many = {"maze": open_maze(300), "algorithm": "dijkstra", "output": [], "queries": [{}] * 60}
+        assert len(server.post("/v1/batch", many).ok()["results"]) == 60
+        assert metric(server, "mazed_requests_total", route="/v1/fleet") == 0
+    wait_for_metric(server, "mazed_requests_total", 2, route="/v1/fleet", status=499)
 
 
 def test_many_workers_do_not_cost_a_table_its_memory(start_server):

@@ -28,6 +28,9 @@ typedef struct {
     atomic_bool held; /* it, or its task, goes on only once this is cleared */
     atomic_bool done;
     bool bulk;
+    bool is_large;
+    uint64_t optional_until_ns; /* if set, it does optional work while it is held */
+    atomic_int optional_steps;
     bool blocks;     /* while it is held */
     atomic_int turn; /* among all jobs, from 1, once it has started */
     atomic_int runs[PART_COUNT];
@@ -44,6 +47,10 @@ static void run(PoolJob *base, MazedWorkspace *workspace, const MazedTeam *team)
     if (job->task) {
         job->status =
             team_run(&(MazedContext){workspace, &job->stop, team}, job->task, job, PART_COUNT);
+    } else if (job->optional_until_ns) {
+        for (; job->held && blocking_yield(job->optional_until_ns); job->optional_steps++) {
+            usleep(200);
+        }
     } else if (job->blocks) {
         blocking_begin();
         WAIT_UNTIL(!job->held || job->stop.abandoned);
@@ -58,7 +65,8 @@ static void done(PoolJob *base) {
 }
 
 static bool submit(Pool *pool, Job *job) {
-    job->job = (PoolJob){.run = run, .done = done, .bulk = job->bulk, .stop = &job->stop};
+    job->job = (PoolJob){
+        .run = run, .done = done, .bulk = job->bulk, .is_large = job->is_large, .stop = &job->stop};
     bool accepted = pool_submit(pool, &job->job);
     pool_wake(pool);
     return accepted;
@@ -146,29 +154,63 @@ START_TEST(idle_workers_help_but_leave_for_a_waiting_job) {
     ck_assert_int_eq(parts_run_once(&large), PART_COUNT);
 }
 
-START_TEST(other_jobs_pass_bulk_ones_while_teams_hold_every_worker) {
-    static Job large[3];
-    Pool *pool = pool_new(2, 2);
-    for (size_t i = 0; i < COUNT_OF(large); i++) {
-        large[i] = (Job){.task = count_part, .bulk = true, .held = true};
-        ck_assert(submit(pool, &large[i]));
+START_TEST(short_jobs_pass_long_ones_whatever_their_kind) {
+    static Job long_ones[4];
+    Pool *pool = pool_new(2, 3);
+    for (size_t i = 0; i < COUNT_OF(long_ones); i++) {
+        long_ones[i] = (Job){.task = count_part, .bulk = true, .is_large = true, .held = true};
     }
-    WAIT_UNTIL(large[0].turn && large[1].turn);
+    for (size_t i = 0; i < 2; i++) {
+        ck_assert(submit(pool, &long_ones[i]));
+        WAIT_UNTIL(long_ones[i].turn);
+    }
+    run_to_end(pool, &(Job){.bulk = true, .is_large = true});
+
+    /* The third tries the spare and is paused. The fourth then stays in the queue. */
+    ck_assert(submit(pool, &long_ones[2]) && submit(pool, &long_ones[3]));
+    WAIT_UNTIL(long_ones[2].turn && pool_load(pool).waiting_jobs == 2);
     for (int i = 0; i < 20; i++) {
-        run_to_end(pool, &(Job){0});
+        run_to_end(pool, &(Job){.bulk = i % 2});
     }
-    ck_assert(!large[0].done && !large[1].done && !large[2].turn);
+    ck_assert(!long_ones[0].done && !long_ones[1].done && !long_ones[3].turn);
 
     /* However long the spare takes over a job, no other waits for that. */
     static Job slow = {.held = true};
     ck_assert(submit(pool, &slow));
     WAIT_UNTIL(slow.turn);
     ck_assert_uint_eq(pool_load(pool).busy_workers, 2);
-    for (size_t i = 0; i < COUNT_OF(large); i++) {
-        large[i].held = false;
-        WAIT_UNTIL(large[i].done);
+    for (size_t i = 0; i < COUNT_OF(long_ones); i++) {
+        long_ones[i].held = false;
+        WAIT_UNTIL(long_ones[i].done);
+        ck_assert_int_eq(parts_run_once(&long_ones[i]), PART_COUNT);
     }
     slow.held = false;
+    pool_free(pool);
+}
+
+START_TEST(optional_work_pauses_for_other_jobs_and_then_goes_on) {
+    static Job optional = {.optional_until_ns = UINT64_MAX, .held = true};
+    static Job other = {.held = true};
+    Pool *pool = pool_new(1, 2);
+    ck_assert(submit(pool, &optional));
+    WAIT_UNTIL(optional.optional_steps);
+    ck_assert(submit(pool, &other));
+    WAIT_UNTIL(other.turn);
+    int steps = optional.optional_steps;
+    ck_assert(!optional.done && pool_load(pool).busy_workers == 1);
+    other.held = false;
+    WAIT_UNTIL(optional.optional_steps > steps);
+    optional.held = false;
+    pool_free(pool);
+}
+
+START_TEST(paused_optional_work_ends_on_time) {
+    static Job optional = {.optional_until_ns = 1, .held = true};
+    static Job other = {.held = true};
+    Pool *pool = pool_new(1, 2);
+    ck_assert(submit(pool, &optional) && submit(pool, &other));
+    WAIT_UNTIL(optional.done && other.turn);
+    other.held = false;
     pool_free(pool);
 }
 
@@ -281,8 +323,8 @@ START_TEST(a_failed_allocation_leaves_no_pool_behind) {
 
 SUITE("pool", the_queue_is_bounded_and_keeps_its_order,
       without_a_queue_a_finished_jobs_place_is_free_at_once, one_wake_up_sets_every_worker_going,
-      idle_workers_help_but_leave_for_a_waiting_job,
-      other_jobs_pass_bulk_ones_while_teams_hold_every_worker,
+      idle_workers_help_but_leave_for_a_waiting_job, short_jobs_pass_long_ones_whatever_their_kind,
+      optional_work_pauses_for_other_jobs_and_then_goes_on, paused_optional_work_ends_on_time,
       blocked_jobs_hold_neither_a_worker_nor_a_place, only_as_many_help_as_the_budget_can_equip,
       a_failure_or_a_stop_ends_the_whole_job, teams_side_by_side_each_run_every_part_once,
       scratch_is_kept_unless_large_long_idle_or_needed, a_failed_allocation_leaves_no_pool_behind)
