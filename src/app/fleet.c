@@ -30,14 +30,10 @@ typedef struct {
 static const Flag OWN_FLAGS[] = {
     {"agents", FLAG_NUMBER, OPTION(agent_count), "N", .letter = 'n', .heading = "The fleet",
      .help = "take the first N of the scenario", .min = 1, .default_text = "all"},
-    {"improve-ms", FLAG_TEXT, OPTION(fields.of[FIELD_IMPROVE_MS]), "MS",
-     .help = "spend up to this long on lowering the sum of costs", .default_text = "0"},
     {"workers", FLAG_NUMBER, OPTION(workers), "N", .help = "threads", .min = 1, .max = 1024},
     {"out", FLAG_TEXT, OPTION(out), "FILE", .letter = 'o', .heading = "Answer",
      .help = "write to a file, as its extension says: .svg (an animation), .txt or .json"},
     {"json", FLAG_SWITCH, OPTION(json), .help = "print the API's JSON"},
-    {"output", FLAG_LIST, OPTION(fields.of[FIELD_OUTPUT]), "NAME,...",
-     .help = "what the JSON holds of each plan: moves, path", .default_text = "moves"},
     {"timeout-ms", FLAG_NUMBER, OPTION(limits.timeout_ms), "MS", .heading = "Limits",
      .help = "give up, or stop improving, after this long", .max = UINT32_MAX,
      .default_text = "a minute more than --improve-ms"},
@@ -63,10 +59,10 @@ static const FlagSet COMMAND = {
     .reads_environment = true,
 };
 
-/* A fleet takes these fields only to refuse them, or has its own words for them. */
+/* A fleet takes these fields only to refuse them. */
 static bool is_left_out(const Flag *flag) {
-    static const char *const NAMES[] = {"diagonal", "diagonal-cost", "agent-size", "hex",
-                                        "radius",   "clearance",     "output",     "improve-ms"};
+    static const char *const NAMES[] = {"diagonal", "diagonal-cost", "agent-size",
+                                        "hex",      "radius",        "clearance"};
     bool is_named = false;
     for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
         is_named |= strcmp(flag->name, NAMES[i]) == 0;
@@ -82,8 +78,9 @@ static const FlagSet *fleet_flags(void) {
         Flag *end = fields;
         for (size_t i = 0, count = field_flags(OP_FLEET, OPTION(fields), fields); i < count; i++) {
             *end = fields[i];
-            end->heading =
-                end == fields ? "The map (a cell is ROW,COL, from 0 at the top left)" : NULL;
+            end->heading = end == fields
+                               ? "The plan and the map (a cell is ROW,COL, from 0 at the top left)"
+                               : NULL;
             end += !is_left_out(end);
         }
         set = COMMAND;
@@ -101,7 +98,7 @@ static bool choose_media_type(const FleetOptions *options, const FlagList *files
                               const char **type) {
     static const char *const TYPES[][2] = {
         {".json", JSON}, {".svg", "image/svg+xml"}, {".txt", "text/plain"}};
-    bool needs_json = options->json || options->fields.of[FIELD_OUTPUT].list.count > 0;
+    bool needs_json = options->json || options->fields.of[FIELD_PLAN_OUTPUT].list.count > 0;
     *type = needs_json ? JSON : "text/plain";
     if (!options->out) {
         return true;

@@ -2,6 +2,7 @@
 #include "base/stop.h"
 #include "engine/choose.h"
 #include "engine/trip.h"
+#include "grid/conflicts.h"
 #include "solver/algorithms.h"
 
 static bool query_is_valid(const MazedQuery *query, const MazedGrid *grid) {
@@ -18,12 +19,12 @@ static const char *unsupported_option(const MazedQuery *query, const Board *boar
     if (rule) {
         return rule;
     }
-    if (query->want_smooth && board->grid->hex) {
-        return "smooth";
+    const char *conflict =
+        conflicting_feature(query_features(query) | feature_if(FEATURE_HEX, board->grid->hex));
+    if (conflict) {
+        return conflict;
     }
-    bool can_pay_for_turns = info->searches && !info->needs && !board->grid->hex &&
-                             !query->fewest_turns && !query->optimize_order;
-    if (query->turn_cost > 0 && !can_pay_for_turns) {
+    if (query->turn_cost > 0 && (!info->searches || info->needs)) {
         return "turn_cost";
     }
     if (query->fewest_turns && !info->searches) {

@@ -5,6 +5,7 @@
 #include "fleet/ends.h"
 #include "fleet/first_solution.h"
 #include "fleet/improve.h"
+#include "grid/conflicts.h"
 
 typedef struct {
     const Board *board;
@@ -14,16 +15,13 @@ typedef struct {
     MazedFleetResult *result;
 } FleetJob;
 
+/* Costs, and those of a clearance, matter only where they differ among the open cells. */
 static const char *unsupported_option(const MazedMap *map) {
-    const Board *board = map->board;
-    const MazedGrid *grid = map->grid;
-    return board->rules.diagonal != MAZED_DIAGONAL_NEVER ? "diagonal"
-           : board->rules.agent_size > 1                 ? "agent_size"
-           : grid->hex                                   ? "hex"
-           : grid->clearance.radius > 0                  ? "radius"
-           : grid_is_uniform(board->grid)                ? NULL
-           : grid_is_uniform(grid)                       ? "clearance"
-                                                         : "costs";
+    Features features =
+        world_features(map->grid, &map->board->rules) & ~feature_if(FEATURE_CLEARANCE, true);
+    Feature cause = grid_is_uniform(map->grid) ? FEATURE_CLEARANCE : FEATURE_COSTS;
+    return conflicting_feature(features | feature_if(FEATURE_FLEET, true) |
+                               feature_if(cause, !grid_is_uniform(map->board->grid)));
 }
 
 static MazedStatus check_query(const MazedMap *map, const MazedFleetQuery *query) {

@@ -127,9 +127,6 @@ static inline double cost_at_least(const MazedGrid *grid, const MazedRules *rule
     return grid->min_cost * ((longer - shorter) + shorter * diagonal);
 }
 
-/* The rule's name in the API. */
-const char *diagonal_name(MazedDiagonal rule);
-
 /* Whether the two allow the same moves at the same costs. */
 bool rules_equal(const MazedRules *a, const MazedRules *b);
 

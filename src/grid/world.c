@@ -137,28 +137,3 @@ bool grid_bars_both_ways(const MazedGrid *grid) {
     }
     return true;
 }
-
-Conflict world_conflict(const MazedGrid *grid, const MazedRules *rules) {
-    /* `hex` conflicts with each of these, and each of the first two with each of the next two. */
-    const struct {
-        const char *name;
-        bool is_set;
-    } fields[] = {{"agent_size", rules->agent_size > 1},
-                  {"radius", grid->clearance.radius > 0},
-                  {"fences", grid->has_fences},
-                  {"wrap", grid->wrap},
-                  {"one_way", grid->one_way},
-                  {"diagonal", rules->diagonal != MAZED_DIAGONAL_NEVER},
-                  {"clearance", grid->clearance.distance > 0}};
-    for (size_t i = 0; grid->hex && i < COUNT_OF(fields); i++) {
-        if (fields[i].is_set) {
-            return (Conflict){fields[i].name, "hex"};
-        }
-    }
-    for (size_t i = 0; i < 4; i++) {
-        if (fields[i / 2].is_set && fields[2 + i % 2].is_set) {
-            return (Conflict){fields[i / 2].name, fields[2 + i % 2].name};
-        }
-    }
-    return (Conflict){0};
-}

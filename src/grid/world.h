@@ -59,12 +59,4 @@ MazedStatus grid_make_planes(MazedGrid *grid, GridPart part);
 extern const char *const WRAP_NAMES[MAZED_WRAP_BOTH + 1];
 extern const char *const HEX_NAMES[MAZED_HEX_EVEN_Q + 1];
 
-/* Two fields, by their names in the API, that do not work together. */
-typedef struct {
-    const char *field; /* NULL if there are none */
-    const char *other;
-} Conflict;
-
-Conflict world_conflict(const MazedGrid *grid, const MazedRules *rules);
-
 #endif

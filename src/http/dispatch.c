@@ -97,7 +97,7 @@ static bool make_call(Request *request, uint64_t now_ns) {
         asked.if_none_match = request_header_list(request, "If-None-Match");
     }
     if (!request->problem.code && read_options(request, &asked)) {
-        request->call = call_new(&request->site->service, &asked);
+        request->call = call_new(&request->site->service.front_end, &asked);
     }
     if (!request->call) {
         return problem_no_memory(&request->problem);

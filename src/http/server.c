@@ -30,14 +30,14 @@ static bool cannot_start(Problem *problem) {
  * the pool may add and remove its reclaimer only while none does. */
 static bool open_site(Site *site, Problem *problem) {
     const HttpOptions *options = &site->options;
-    site->service =
-        (FrontEnd){.limits = options->limits, .workers = options->workers, .queue = options->queue};
+    site->service = (Service){.workers = options->workers, .queue = options->queue};
     site->counters = memory_zeroed(options->io_threads, sizeof(Counters));
     site->pool = site->counters ? pool_new(options->workers, options->queue) : NULL;
     if (!site->pool) {
         return cannot_start(problem);
     }
     site->service.catalog = catalog_open(&options->store, problem);
+    site->service.front_end = service_front_end(options->limits, site->service.catalog);
     return site->service.catalog != NULL;
 }
 

@@ -10,6 +10,7 @@
 #include "http/cors.h"
 #include "http/watchdog.h"
 #include "request/request.h"
+#include "store/catalog.h"
 
 /* What an open connection takes, outside the memory budget. */
 size_t http_connection_bytes(void);

@@ -6,12 +6,13 @@
 #include "http/keys.h"
 #include "http/server.h"
 #include "pool/pool.h"
+#include "service/service.h"
 
 typedef enum { SITE_SERVING, SITE_LEAVING, SITE_CLOSED, SITE_GIVING_UP } SiteStage;
 
 typedef struct {
     HttpOptions options;
-    FrontEnd service;
+    Service service;
     ApiKeys keys;
     HostPolicy hosts;
     Pool *pool;

@@ -186,14 +186,33 @@ bool read_choices(const Value *value, const char *const *names, size_t count, un
     return true;
 }
 
+bool has_member(const cJSON *node, const char *name) {
+    return cJSON_IsObject(node) && cJSON_GetObjectItemCaseSensitive(node, name);
+}
+
+bool require_member_of(const Value *member, const char *form, Problem *problem) {
+    return member->node ||
+           value_fail(member, problem, PROBLEM_MISSING_FIELD, "`%s` needs `%s`: %s.",
+                      member->parent->name, member->name, form);
+}
+
+static bool refuse_member(const Value *object, const char *name, const char *const *names,
+                          size_t count, Problem *problem) {
+    bool is_given[64];
+    for (size_t i = 0; i < count; i++) {
+        is_given[i] = names[i] && has_member(object->node, names[i]);
+    }
+    refuse_name(name, names, is_given, count, problem);
+    value_point_at(&(Value){.parent = object, .name = name}, problem);
+    return false;
+}
+
 bool check_members(const Value *object, const char *const *names, size_t count, Problem *problem) {
     uint64_t seen = 0;
     for (const cJSON *member = object->node->child; member; member = member->next) {
         size_t index = name_index(member->string, names, count);
         if (index == count || seen >> index & 1) {
-            refuse_name(member->string, names, count, problem);
-            value_point_at(&(Value){.parent = object, .name = member->string}, problem);
-            return false;
+            return refuse_member(object, member->string, names, count, problem);
         }
         seen |= UINT64_C(1) << index;
     }

@@ -61,7 +61,14 @@ bool read_choice(const Value *value, const char *const *names, size_t count, siz
 bool read_choices(const Value *value, const char *const *names, size_t count, unsigned *result,
                   Problem *problem);
 
-/* Refuses a member that is repeated or not among `names`, suggesting the likely one. */
+/* Whether `node` is an object with a member of this name. */
+bool has_member(const cJSON *node, const char *name);
+
+/* Refuses a member that is absent, and shows the `form` of its object. */
+bool require_member_of(const Value *member, const char *form, Problem *problem);
+
+/* Refuses a member that is repeated or not among `names`, suggesting the likely one. There are at
+ * most 64 names. */
 bool check_members(const Value *object, const char *const *names, size_t count, Problem *problem);
 
 typedef struct {

@@ -3,9 +3,9 @@
 #include <ctype.h>
 #include <stdint.h>
 #include <string.h>
-#include <unistr.h>
 
 #include "base/cpu.h"
+#include "base/utf8.h"
 
 #if CPU_CAN_BUILD_AVX2
 #include <immintrin.h>
@@ -75,12 +75,12 @@ static void count_work(Screening *screening, StopMeter *meter, size_t work) {
 static void screen_string(Screening *screening, const char *end, StopMeter *meter) {
     const char *at = json_skip_plain_text(screening->end + 1, end);
     while (at < end && *at != '"') {
-        int size = 2;
+        size_t size = 2;
         if (*at == '\\') {
             screening->fault = escape_fault(at);
         } else if ((uint8_t)*at < ' ') {
             screening->fault = "a line break or control character inside a string";
-        } else if ((size = u8_mblen((const uint8_t *)at, (size_t)(end - at))) < 0) {
+        } else if ((size = utf8_character_size(at, (size_t)(end - at))) == 0) {
             screening->fault = "bytes that are not UTF-8";
         }
         count_work(screening, meter, 1);

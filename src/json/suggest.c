@@ -80,14 +80,15 @@ static size_t slips_between(const char *word, const char *name) {
     return edits > 1 && strncasecmp(word, name, 2) != 0 ? SIZE_MAX : edits;
 }
 
-static const char *likely_name(const char *word, const char *const *names, size_t count) {
+static const char *likely_name(const char *word, const char *const *names, const bool *is_given,
+                               size_t count) {
     for (size_t i = 0; i < COUNT_OF(SYNONYMS); i++) {
         word = strcasecmp(word, SYNONYMS[i].word) == 0 ? SYNONYMS[i].name : word;
     }
     const char *likely = NULL;
     size_t fewest = strlen(word) > 4 ? 3 : strlen(word) > 1 ? 2 : 1;
     for (size_t i = 0; i < count; i++) {
-        size_t edits = names[i] ? slips_between(word, names[i]) : fewest;
+        size_t edits = names[i] && !is_given[i] ? slips_between(word, names[i]) : fewest;
         if (edits < fewest) {
             fewest = edits;
             likely = names[i];
@@ -96,9 +97,10 @@ static const char *likely_name(const char *word, const char *const *names, size_
     return likely;
 }
 
-void refuse_name(const char *name, const char *const *names, size_t count, Problem *problem) {
+void refuse_name(const char *name, const char *const *names, const bool *is_given, size_t count,
+                 Problem *problem) {
     Excerpt shown = excerpt_of(name, strlen(name));
-    const char *likely = likely_name(name, names, count);
+    const char *likely = likely_name(name, names, is_given, count);
     if (name_index(name, names, count) < count) {
         problem_set(problem, PROBLEM_UNKNOWN_FIELD, "`%s` is given twice. Keep one.", shown.text);
     } else if (likely) {

@@ -15,7 +15,9 @@ typedef struct {
 /* The names with commas between them. */
 NameList name_list(const char *const *names, size_t count);
 
-/* unknown_field, for a name that is not allowed, or that is and came twice. */
-void refuse_name(const char *name, const char *const *names, size_t count, Problem *problem);
+/* unknown_field, for a name that is not allowed, or that is and came twice. It never suggests a
+ * name that `is_given` already. */
+void refuse_name(const char *name, const char *const *names, const bool *is_given, size_t count,
+                 Problem *problem);
 
 #endif

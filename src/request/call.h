@@ -8,7 +8,6 @@
 #include "request/coordinates.h"
 #include "request/fields.h"
 #include "request/request.h"
-#include "store/live/live.h"
 
 /* What a question is about: a maze from the request or a stored one, under the request's rules. */
 typedef struct {
@@ -22,8 +21,7 @@ typedef struct {
     MazedCellList occupied;
     Census census;
     bool has_default_walls; /* so that the maze may have been meant otherwise */
-    const StoredMap *stored;
-    LiveFacts live;  /* its version is 0 unless `stored` is a live map */
+    KeptMap kept;           /* {0} if the request brought its maze */
     Maze own_maze;   /* the request's, or an overlay of the stored one with the request's changes */
     Picture picture; /* of the maze, if it came as one */
     MazedMap *own_map;
@@ -31,6 +29,7 @@ typedef struct {
 
 struct Call {
     const FrontEnd *front_end;
+    const struct Operation *operation;
     CallInput request;
     Reply reply;
     Problem *problem; /* the reply's */
@@ -41,19 +40,20 @@ struct Call {
     bool body_is_file;
     JsonParser parser;
     JsonBody json;
-    Value fields[FIELD_COUNT];
+    Value fields[FIELD_COUNT]; /* their nodes last only while the request is read */
+    Options options;
     RequestMap map;
     void *question; /* the operation's own, zeroed at first */
     uint64_t phase_began_ns;
 };
 
-/* An operation is one file and one row in api.c. */
-typedef struct {
+/* An operation is one file, and a row in request.c or in a front end. */
+typedef struct Operation {
     size_t question_size;
-    /* Checks the fields and fills the question. It waits on the store only if the request names a
-     * map. */
+    /* Checks the fields and fills the question. It waits only if the request names a map. */
     bool (*read)(Call *call);
-    /* On a worker: writes the reply, which starts as an empty 200 of JSON. */
+    /* On a worker: writes the reply, which starts as an empty 200 of JSON. It leaves a JSON object
+     * open, for the core to add the hint. */
     bool (*answer)(Call *call, const MazedContext *context);
     void (*release)(void *question); /* may be NULL */
 } Operation;
@@ -63,15 +63,11 @@ extern const Operation BATCH_OPERATION;
 extern const Operation TABLE_OPERATION;
 extern const Operation FIELD_OPERATION;
 extern const Operation FLEET_OPERATION;
-extern const Operation CREATE_MAP_OPERATION;
-extern const Operation LIST_MAPS_OPERATION;
-extern const Operation GET_MAP_OPERATION;
-extern const Operation DELETE_MAP_OPERATION;
-extern const Operation PUT_LIVE_OPERATION;
-extern const Operation PATCH_LIVE_OPERATION;
-extern const Operation LIST_LIVE_OPERATION;
-extern const Operation GET_LIVE_OPERATION;
-extern const Operation DELETE_LIVE_OPERATION;
+
+/* Only while the request is read. */
+static inline bool call_has(const Call *call, Field field) {
+    return call->fields[field].node != NULL;
+}
 
 /* Adds the time since the last phase to one of the reply's timings. */
 static inline void call_end_phase(Call *call, uint64_t *timing_ns) {

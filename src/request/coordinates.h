@@ -1,6 +1,6 @@
 /* How one request and its answer write points and lengths: the `coordinates` field. Inside, a point
- * is always a MazedCell and a length is in cells. json/cells.h converts on the way in, and
- * json/write.h on the way out. */
+ * is always a MazedCell and a length is in cells. points.h converts on the way in, and
+ * write.h on the way out. */
 #ifndef MAZED_REQUEST_COORDINATES_H
 #define MAZED_REQUEST_COORDINATES_H
 

@@ -1,4 +1,5 @@
-/* The fields of a request, gathered from its body and its query string. */
+/* The fields of a request, gathered from its body and its options, and decoded as the rows of
+ * fields.def say. */
 #ifndef MAZED_REQUEST_FIELDS_H
 #define MAZED_REQUEST_FIELDS_H
 
@@ -6,74 +7,87 @@
 #include "request/request.h"
 
 typedef enum {
-    FIELD_MAZE,
-    FIELD_MAP,
-    FIELD_MIN_VERSION,
-    FIELD_OPEN,
-    FIELD_WALLS,
-    FIELD_COSTS,
-    FIELD_WALL_BITS,
-    FIELD_PASSAGE_BITS,
-    FIELD_THRESHOLD,
-    FIELD_READ,
-    FIELD_LAYERS,
-    FIELD_WALL_LAYERS,
-    FIELD_WALL_PROPERTY,
-    FIELD_COST_PROPERTY,
-    FIELD_DIAGONAL,
-    FIELD_DIAGONAL_COST,
-    FIELD_AGENT_SIZE,
-    FIELD_FENCES,
-    FIELD_ONE_WAY,
-    FIELD_LINKS,
-    FIELD_WRAP,
-    FIELD_HEX,
-    FIELD_FRAME,
-    FIELD_COORDINATES,
-    FIELD_RADIUS,
-    FIELD_CLEARANCE,
-    FIELD_SNAP,
-    FIELD_BLOCKED,
-    FIELD_OCCUPIED,
-    FIELD_SOURCE,
-    FIELD_DESTINATION,
-    FIELD_SOURCES,
-    FIELD_DESTINATIONS,
-    FIELD_VIA,
-    FIELD_OPTIMIZE_ORDER,
-    FIELD_CLOSEST,
-    FIELD_FEWEST_TURNS,
-    FIELD_TURN_COST,
-    FIELD_HEADING,
-    FIELD_QUERIES,
-    FIELD_AGENTS,
-    FIELD_IMPROVE_MS,
-    FIELD_MAX_COST,
-    FIELD_ALGORITHM,
-    FIELD_OUTPUT,
-    FIELD_NAME,
-    FIELD_EDITS,
-    FIELD_LIMIT,
-    FIELD_AFTER,
-    FIELD_INCLUDE,
-    FIELD_TIMEOUT_MS,
+#define FIELD(id, ...) FIELD_##id,
+#include "request/fields.def"
+#undef FIELD
     FIELD_COUNT,
 } Field;
+
+/* What the CHOICES of `output` and `include` stand for. */
+typedef enum {
+    OUTPUT_PATH,
+    OUTPUT_MOVES,
+    OUTPUT_CORNERS,
+    OUTPUT_SMOOTH,
+    OUTPUT_LEGS,
+    OUTPUT_MATRIX,
+    OUTPUT_MAZE,
+    OUTPUT_COUNT,
+} Output;
+
+enum { SHOW_COSTS, SHOW_CELLS, SHOW_FLOW };
+enum { PLAN_MOVES, PLAN_PATH };
+enum { INCLUDE_MAZE };
+
+extern const char *const OUTPUT_NAMES[OUTPUT_COUNT];
+
+/* The checked value of every field that is not COMPOUND, or its default. Lengths are as the request
+ * wrote them. Texts last only while the request is read. */
+typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding) */
+#define FIELD(id, name, type, ...) type
+#define BOOLEAN(member) bool member;
+#define INTEGER(member, ...) int64_t member;
+#define NUMBER(member, ...) double member;
+#define TEXT(member) const char *member;
+#define CHOICE(member, ...) size_t member;
+#define CHOICES(member, ...) unsigned member;
+#define COMPOUND(syntax)
+#include "request/fields.def"
+#undef FIELD
+#undef BOOLEAN
+#undef INTEGER
+#undef NUMBER
+#undef TEXT
+#undef CHOICE
+#undef CHOICES
+#undef COMPOUND
+} Options;
+
+typedef enum {
+    TYPE_COMPOUND,
+    TYPE_BOOLEAN,
+    TYPE_INTEGER,
+    TYPE_NUMBER,
+    TYPE_TEXT,
+    TYPE_CHOICE,
+    TYPE_CHOICES,
+} FieldType;
 
 enum {
     SETTLED_WHEN_STORED = 1, /* it is refused beside `map` */
     CHANGES_GRID = 2,        /* beside `map`, it needs an overlay of the stored grid */
+    FOR_LIVE_MAPS = 4,       /* it is refused unless `map` names a live map */
+    TAKES_ONE_NAME = 8,      /* one of its CHOICES needs no array around it */
 };
 
-typedef struct {
+/* In the order in which a row gives them. */
+typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding) */
     const char *name;
-    unsigned operations; /* a bit for each OperationKind */
+    FieldType type;
     OptionSyntax syntax;
-    /* For the flag that it becomes; without `help` it is none. */
+    size_t offset; /* of its member in Options */
+    double min;
+    double max;
+    double preset;
+    const char *const *choices;
+    size_t choice_count;
+    unsigned operations; /* a bit for each OperationKind */
+    /* For the flag that it becomes. Without `help` it has none. */
     const char *value_name; /* NULL for a boolean. With ",..." or ";..." the flag may be repeated */
     const char *help;
     const char *default_text;
     char letter;
+    const char *expected; /* what a TEXT must be, for an error */
     unsigned traits;
 } FieldSpec;
 
@@ -83,9 +97,12 @@ static inline bool field_applies(Field field, OperationKind operation) {
     return FIELDS[field].operations >> operation & 1;
 }
 
+/* The first field with this trait that the request gives, or NULL. */
+const Value *field_with_trait(const Value fields[FIELD_COUNT], unsigned trait);
+
 /* `body` is an object, a bare maze or NULL. Refuses a field that is unknown to the operation,
- * repeated, or given in both places. */
-bool fields_gather(const CallInput *request, const cJSON *body, JsonParser *parser,
-                   Value fields[FIELD_COUNT], Problem *problem);
+ * repeated, given in both places, or not of its type. */
+bool fields_decode(const CallInput *request, const cJSON *body, JsonParser *parser,
+                   Value fields[FIELD_COUNT], Options *options, Problem *problem);
 
 #endif

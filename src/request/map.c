@@ -1,119 +1,81 @@
 #include "request/map.h"
 
-#include "base/array.h"
 #include "base/memory.h"
 #include "engine/map.h"
+#include "grid/conflicts.h"
 #include "grid/edit.h"
-#include "grid/world.h"
 #include "request/edits.h"
+#include "request/frame_read.h"
 #include "request/own_maze.h"
 #include "request/points.h"
-#include "request/robot.h"
 #include "request/world_read.h"
-#include "service/live_request.h"
+#include "request/write.h"
 
-bool request_map_parse_id(Call *call, const char *id_text, MapId *id) {
-    if (!call->front_end->catalog) {
-        return problem_fail(call->problem, PROBLEM_MAP_NOT_FOUND,
-                            "Stored maps live in a server. Give the maze itself.");
-    }
-    if (!map_id_parse(id_text, id)) {
-        return problem_fail(call->problem, PROBLEM_MAP_NOT_FOUND,
-                            "There is no map \"%s\". An id is the %d hexadecimal digits that POST "
-                            "/v1/maps answers with.",
-                            excerpt_of(id_text, strlen(id_text)).text, MAP_ID_LENGTH);
-    }
-    return true;
-}
-
-bool request_map_adopt(Call *call, const StoredMap *stored) {
+bool request_map_adopt(Call *call, KeptMap kept) {
     RequestMap *map = &call->map;
-    if (!stored) {
-        return false;
-    }
-    map->stored = stored;
-    map->maze = &stored->maze;
-    map->rules = stored->rules;
+    map->kept = kept;
+    map->maze = kept.maze;
+    map->rules = kept.rules;
     return read_coordinates(call);
 }
 
-bool request_map_acquire(Call *call, const char *id_text) {
-    MapId id;
-    return request_map_parse_id(call, id_text, &id) &&
-           request_map_adopt(
-               call, catalog_acquire(call->front_end->catalog, &id, &call->stop, call->problem));
-}
-
-static bool read_stored_map(Call *call) {
+static bool read_kept_map(Call *call) {
     const Value *map = &call->fields[FIELD_MAP];
-    if (!cJSON_IsString(map->node)) {
-        return value_refuse(
-            map, "a stored map's id or a live map's name (the cells themselves go in `maze`)",
-            call->problem);
-    }
+    const MapResolver *resolver = &call->front_end->maps;
     if (call->fields[FIELD_MAZE].node || call->body_is_file) {
         return value_fail(map, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
                           "The request has both a maze and a `map`. Keep one.");
     }
-    for (size_t i = 0; i < FIELD_COUNT; i++) {
-        const Value *field = &call->fields[i];
-        if (field->node && FIELDS[i].traits & SETTLED_WHEN_STORED) {
-            return value_fail(field, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
-                              "`%s` was settled when the map was stored. Store the maze again "
-                              "with it, or derive a map with `edits`.",
-                              field->name);
-        }
+    const Value *settled = field_with_trait(call->fields, SETTLED_WHEN_STORED);
+    if (settled) {
+        return value_fail(settled, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
+                          "`%s` was settled when the map was stored. Store the maze again "
+                          "with it, or derive a map with `edits`.",
+                          settled->name);
     }
-    LiveName name;
-    bool ok = call->front_end->catalog && live_name_parse(map->node->valuestring, &name)
-                  ? request_map_acquire_live(call, &name)
-                  : request_map_acquire(call, map->node->valuestring);
-    if (!ok && call->problem->code == PROBLEM_MAP_NOT_FOUND) {
+    if (!resolver->acquire) {
+        return value_fail(map, call->problem, PROBLEM_MAP_NOT_FOUND,
+                          "Stored maps live in a server. Give the maze itself.");
+    }
+    KeptMap kept;
+    if (resolver->acquire(call, call->options.map, &kept)) {
+        return request_map_adopt(call, kept);
+    }
+    if (call->problem->code == PROBLEM_MAP_NOT_FOUND) {
         value_point_at(map, call->problem);
     }
-    return ok;
+    return false;
 }
 
 static bool read_own_maze(Call *call, bool ends_matter) {
     RequestMap *map = &call->map;
     MissingEnds missing;
-    bool ok = own_maze_read(call, ends_matter, &missing);
     map->maze = &map->own_maze;
-    ok = ok && read_coordinates(call);
     map->rules = mazed_default_rules();
-    if (ok) {
-        hint_at_floor(map, missing, &call->reply.hint);
+    if (!own_maze_read(call, ends_matter, &missing) || !read_coordinates(call)) {
+        return false;
     }
-    return ok;
+    hint_at_floor(map, missing, &call->reply.hint);
+    return true;
 }
 
-static bool read_rules(const Value *fields, MazedRules *rules, Problem *problem) {
-    const char *names[MAZED_DIAGONAL_ALWAYS + 1];
-    for (size_t rule = 0; rule <= MAZED_DIAGONAL_ALWAYS; rule++) {
-        names[rule] = diagonal_name((MazedDiagonal)rule);
+/* What the request leaves out stays as the map has it. */
+static void read_rules(const Call *call, MazedRules *rules) {
+    if (call_has(call, FIELD_DIAGONAL)) {
+        rules->diagonal = (MazedDiagonal)call->options.diagonal;
     }
-    size_t diagonal = rules->diagonal;
-    int64_t agent_size = rules->agent_size;
-    bool ok = read_choice(&fields[FIELD_DIAGONAL], names, COUNT_OF(names), &diagonal, problem) &&
-              read_number(&fields[FIELD_DIAGONAL_COST], 1, 2, &rules->diagonal_cost, problem) &&
-              read_integer(&fields[FIELD_AGENT_SIZE], 1, INT32_MAX, &agent_size, problem);
-    rules->diagonal = (MazedDiagonal)diagonal;
-    rules->agent_size = (int32_t)agent_size;
-    return ok;
-}
-
-static bool changes_grid(const Call *call) {
-    bool changes = false;
-    for (size_t i = 0; i < FIELD_COUNT; i++) {
-        changes |= call->fields[i].node && FIELDS[i].traits & CHANGES_GRID;
+    if (call_has(call, FIELD_DIAGONAL_COST)) {
+        rules->diagonal_cost = call->options.diagonal_cost;
     }
-    return changes;
+    if (call_has(call, FIELD_AGENT_SIZE)) {
+        rules->agent_size = (int32_t)call->options.agent_size;
+    }
 }
 
 static bool read_changes(Call *call) {
     RequestMap *map = &call->map;
     Maze *maze = &map->own_maze;
-    if (map->stored) {
+    if (map->kept.maze) {
         if (!problem_check(call->problem, maze_overlay(map->maze, NULL, 0, NULL, maze))) {
             return false;
         }
@@ -127,54 +89,98 @@ static bool read_changes(Call *call) {
         (edits.count == 0 || problem_check(call->problem, grid_edit(maze->grid, edits.items,
                                                                     edits.count, &call->stop)));
     memory_free(edits.items);
-    return ok && read_world(call, maze->grid) && read_clearance(call, maze->grid);
+    return ok && read_world(call, maze->grid);
+}
+
+static Features features_asked(const Call *call) {
+    const Options *options = &call->options;
+    MazedQuery query = {.turn_cost = options->turn_cost,
+                        .fewest_turns = options->fewest_turns,
+                        .optimize_order = options->optimize_order,
+                        .want_smooth = options->route_outputs >> OUTPUT_SMOOTH & 1};
+    return query_features(&query) | feature_if(FEATURE_TABLE, call->request.operation == OP_TABLE) |
+           feature_if(FEATURE_FIELD, call->request.operation == OP_FIELD);
 }
 
 static bool check_combination(Call *call) {
-    const MazedGrid *grid = call->map.maze->grid;
-    Conflict conflict =
-        grid_is_plain(grid) ? (Conflict){0} : world_conflict(grid, &call->map.rules);
-    if (conflict.field) {
-        return refuse_together(call, conflict.field, conflict.other);
+    const Conflict *conflict = conflict_among(
+        world_features(call->map.maze->grid, &call->map.rules) | features_asked(call));
+    if (!conflict) {
+        return true;
     }
-    const Value *turn_cost = &call->fields[FIELD_TURN_COST];
-    bool pays_for_turns = turn_cost->node && cJSON_GetNumberValue(turn_cost->node) != 0;
-    return !pays_for_turns || field_applies(FIELD_SOURCE, call->request.operation) ||
-           value_fail(turn_cost, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
-                      "`turn_cost` is for routes. Ask /v1/batch for the cost of each.");
+    const char *name = FEATURE_NAMES[conflict->feature];
+    Value field = {.name = conflict->feature == FEATURE_SMOOTH ? "output" : name};
+    if (conflict->other == FEATURE_TABLE || conflict->other == FEATURE_FIELD) {
+        return value_fail(&field, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
+                          "`%s` is for routes. Ask /v1/batch for the cost of each.", name);
+    }
+    return value_fail(&field, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
+                      "`%s` does not work together with `%s`.", name,
+                      FEATURE_NAMES[conflict->other]);
 }
 
 bool request_map_read(Call *call, bool ends_matter) {
     RequestMap *map = &call->map;
-    bool ok =
-        call->fields[FIELD_MAP].node ? read_stored_map(call) : read_own_maze(call, ends_matter);
-    if (ok && call->fields[FIELD_MIN_VERSION].node && !map->live.version) {
-        return value_fail(&call->fields[FIELD_MIN_VERSION], call->problem,
-                          PROBLEM_UNSUPPORTED_COMBINATION,
-                          "`min_version` is for a live map, named in `map`. Others never change.");
+    if (!(call->options.map ? read_kept_map(call) : read_own_maze(call, ends_matter))) {
+        return false;
     }
-    return ok && read_rules(call->fields, &map->rules, call->problem) &&
-           (!changes_grid(call) || read_changes(call)) && check_combination(call) &&
+    const Value *for_live_maps = field_with_trait(call->fields, FOR_LIVE_MAPS);
+    if (for_live_maps && !map->kept.version) {
+        return value_fail(for_live_maps, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
+                          "`%s` is for a live map, named in `map`. Others never change.",
+                          for_live_maps->name);
+    }
+    read_rules(call, &map->rules);
+    return (!field_with_trait(call->fields, CHANGES_GRID) || read_changes(call)) &&
+           check_combination(call) &&
            read_cells(&call->fields[FIELD_BLOCKED], &map->coordinates, call_list_limit(call),
                       &map->blocked, call->problem) &&
            read_cells(&call->fields[FIELD_OCCUPIED], &map->coordinates, call_list_limit(call),
                       &map->occupied, call->problem);
 }
 
+bool request_map_take_maze(Call *call, Maze *maze) {
+    RequestMap *map = &call->map;
+    if (!map->kept.maze) {
+        *maze = map->own_maze;
+        map->own_maze = (Maze){0};
+        return true;
+    }
+    MazedStatus status = maze_edit(map->maze, NULL, 0, &call->stop, maze);
+    if (status != MAZED_OK) {
+        maze_free(maze);
+    }
+    return problem_check(call->problem, status);
+}
+
 const MazedMap *request_map_to_ask(Call *call) {
     RequestMap *map = &call->map;
-    const StoredMap *stored = map->stored;
+    const KeptMap *kept = &map->kept;
     MazedChanges changes = {map->own_maze.grid, cell_list_view(&map->blocked),
                             cell_list_view(&map->occupied), &call->stop};
-    if (stored && !changes.grid && changes.blocked.count == 0 && changes.occupied.count == 0 &&
-        rules_equal(&map->rules, &stored->rules)) {
-        return stored->map;
+    if (kept->map && !changes.grid && changes.blocked.count == 0 && changes.occupied.count == 0 &&
+        rules_equal(&map->rules, &kept->rules)) {
+        return kept->map;
     }
-    map->own_map = mazed_map_changed(stored ? stored->map : NULL, map->rules, changes);
+    map->own_map = mazed_map_changed(kept->map, map->rules, changes);
     if (!map->own_map) {
         problem_set_status(call->problem, why_no_map(&call->stop));
     }
     return map->own_map;
+}
+
+bool snap_list(Call *call, const MazedMap *map, MazedCellList *list) {
+    return !call->map.snaps ||
+           problem_check(call->problem,
+                         mazed_snap(map, call->map.snap, list->cells, list->count, &call->stop));
+}
+
+MazedStatus write_snapped(Buffer *out, const Call *call, const char *name, MazedCells cells) {
+    if (!call->map.snaps) {
+        return MAZED_OK;
+    }
+    buffer_printf(out, ",\"%s\":", name);
+    return write_cells(out, &call->map.coordinates, cells, &call->stop);
 }
 
 void request_map_release(Call *call) {
@@ -182,8 +188,8 @@ void request_map_release(Call *call) {
     mazed_map_free(map->own_map);
     maze_free(&map->own_maze);
     image_free(&map->picture.image);
-    if (map->stored) {
-        catalog_release(call->front_end->catalog, map->stored);
+    if (map->kept.maze) {
+        call->front_end->maps.release(call->front_end->maps.owner, &map->kept);
     }
     cell_list_free(&map->blocked);
     cell_list_free(&map->occupied);

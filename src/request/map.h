@@ -4,21 +4,25 @@
 
 #include "request/call.h"
 
-/* May wait on the store if the request names a `map`. Unless `ends_matter`, a maze may have any
- * number of source marks. */
+/* May wait in the front end's resolver if the request names a `map`. Unless `ends_matter`, a maze
+ * may have any number of source marks. */
 bool request_map_read(Call *call, bool ends_matter);
 
-/* Makes the stored map with this id the request's map. */
-bool request_map_acquire(Call *call, const char *id_text);
+/* Makes a map that was just acquired the request's map. The call will release it. */
+bool request_map_adopt(Call *call, KeptMap kept);
 
-/* Takes over a map that was just acquired, and will release it. Fails for NULL. */
-bool request_map_adopt(Call *call, const StoredMap *stored);
-
-/* Fails with map_not_found if the text is no id, or there is no store. */
-bool request_map_parse_id(Call *call, const char *id_text, MapId *id);
+/* The maze that an upload keeps: the request's own, or a copy of a kept one with its changes. The
+ * caller owns it, unless this fails. */
+bool request_map_take_maze(Call *call, Maze *maze);
 
 /* The engine's map, which the call keeps. NULL on failure. */
 const MazedMap *request_map_to_ask(Call *call);
+
+/* Moves the cells as `snap` allows. */
+bool snap_list(Call *call, const MazedMap *map, MazedCellList *list);
+
+/* With `snap`, writes a member of the reply that says where the cells now are, after a comma. */
+MazedStatus write_snapped(Buffer *out, const Call *call, const char *name, MazedCells cells);
 
 void request_map_release(Call *call);
 

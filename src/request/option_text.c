@@ -4,164 +4,197 @@
 
 #include "base/span.h"
 #include "format/legend.h"
-#include "request/write.h"
 
-typedef void WriteSpan(Buffer *json, Span span);
+typedef struct {
+    JsonParser *parser;
+    size_t nodes_left;
+} Tree;
+
+/* Each returns NULL once the parser or the tree has no room left. */
+typedef cJSON *ParseSpan(Tree *tree, Span span);
+
+static cJSON *new_node(Tree *tree, int type) {
+    cJSON *node = tree->nodes_left ? json_parser_alloc(tree->parser, sizeof *node) : NULL;
+    if (node) {
+        tree->nodes_left--;
+        *node = (cJSON){.type = type};
+    }
+    return node;
+}
+
+static char *copy_text(Tree *tree, Span span) {
+    char *text = json_parser_alloc(tree->parser, span_size(span) + 1);
+    if (text) {
+        memcpy(text, span.at, span_size(span));
+        text[span_size(span)] = '\0';
+    }
+    return text;
+}
+
+static cJSON *named(const char *name, cJSON *node) {
+    if (!name || !node) {
+        return NULL;
+    }
+    node->string = (char *)name;
+    return node;
+}
+
+/* An object of one member, or of two that are the same. */
+static cJSON *new_object(Tree *tree, cJSON *first, cJSON *last) {
+    cJSON *object = first && last ? new_node(tree, cJSON_Object) : NULL;
+    if (object) {
+        object->child = first;
+        first->next = first == last ? NULL : last;
+    }
+    return object;
+}
 
 static CellValue value_of(Span span) {
     span = span_trim(span);
     return cell_value_of_text(span.at, span_size(span));
 }
 
-static void write_text(Buffer *json, Span span) {
-    Buffer text = {0};
-    buffer_append(&text, span.at, span_size(span));
-    if (buffer_text(&text)) {
-        write_string(json, text.data);
-    }
-    json->failed |= text.failed;
-    buffer_free(&text);
+/* An item of a list, without the spaces around it, unless it is a space itself. */
+static Span word_of(Span span) {
+    Span word = span_trim(span);
+    return span_is_empty(word) ? span_head(span, 1) : word;
 }
 
-/* An item of a list, without the spaces around it, unless it is a space itself. */
-static void write_word(Buffer *json, Span span) {
-    Span word = span_trim(span);
-    write_text(json, span_is_empty(word) ? span_head(span, 1) : word);
+static cJSON *parse_text(Tree *tree, Span span) {
+    cJSON *node = new_node(tree, cJSON_String);
+    return node && (node->valuestring = copy_text(tree, span)) ? node : NULL;
+}
+
+static cJSON *parse_word(Tree *tree, Span span) {
+    return parse_text(tree, word_of(span));
 }
 
 /* What is no number stays a string, for the field's reader to refuse. */
-static void write_number(Buffer *json, Span span) {
+static cJSON *parse_number(Tree *tree, Span span) {
     CellValue value = value_of(span);
     if (value.text || !isfinite(value.number)) {
-        write_text(json, span);
-    } else {
-        buffer_printf(json, "%.17g", value.number);
+        return parse_text(tree, span);
     }
+    cJSON *node = new_node(tree, cJSON_Number);
+    if (node) {
+        node->valuedouble = value.number;
+    }
+    return node;
 }
 
-static void write_boolean(Buffer *json, Span span) {
-    CellValue value = span.at == span.end ? cell_value_of_number(1) : value_of(span);
+static cJSON *parse_boolean(Tree *tree, Span span) {
+    CellValue value = span_is_empty(span) ? cell_value_of_number(1) : value_of(span);
     if (value.text || (value.number != 0 && value.number != 1)) {
-        write_text(json, span);
-    } else {
-        buffer_append_text(json, value.number == 1 ? "true" : "false");
+        return parse_text(tree, span);
     }
+    return new_node(tree, value.number == 1 ? cJSON_True : cJSON_False);
 }
 
-static void write_list(Buffer *json, Span span, char separator, WriteSpan *write_item,
-                       const char brackets[2]) {
-    buffer_append_char(json, brackets[0]);
-    while (span.at < span.end) {
+static cJSON *parse_list(Tree *tree, Span span, char separator, ParseSpan *parse_item, int type) {
+    cJSON *list = new_node(tree, type);
+    for (cJSON **link = list ? &list->child : NULL; link && !span_is_empty(span);) {
         const char *next = memchr(span.at, separator, span_size(span));
-        write_item(json, (Span){span.at, next ? next : span.end});
-        buffer_append_char(json, ',');
+        *link = parse_item(tree, (Span){span.at, next ? next : span.end});
+        if (!*link) {
+            return NULL;
+        }
+        link = &(*link)->next;
         span.at = next ? next + 1 : span.end;
     }
-    write_list_end(json, brackets[1]);
+    return list;
 }
 
-static void write_one_cell(Buffer *json, Span span) {
-    write_list(json, span, ',', write_number, "[]");
+static cJSON *parse_cell(Tree *tree, Span span) {
+    return parse_list(tree, span, ',', parse_number, cJSON_Array);
 }
 
-static void write_end(Buffer *json, Span span) {
+static cJSON *parse_end(Tree *tree, Span span) {
     if (span_is_empty(span) || (span_size(span) > 1 && span_has(span, ','))) {
-        write_one_cell(json, span);
-        return;
+        return parse_cell(tree, span);
     }
-    buffer_append_text(json, "{\"value\":");
-    write_word(json, span);
-    buffer_append_char(json, '}');
+    cJSON *value = named("value", parse_word(tree, span));
+    return new_object(tree, value, value);
 }
 
-static void write_many_cells(Buffer *json, Span span) {
-    write_list(json, span_trim(span), ';', write_one_cell, "[]");
+static cJSON *parse_cells(Tree *tree, Span span) {
+    return parse_list(tree, span_trim(span), ';', parse_cell, cJSON_Array);
 }
 
-static void write_words(Buffer *json, Span span) {
-    write_list(json, span, ',', write_word, "[]");
+static cJSON *parse_words(Tree *tree, Span span) {
+    return parse_list(tree, span, ',', parse_word, cJSON_Array);
 }
 
-static void write_open(Buffer *json, Span span) {
-    const char *dots = strstr(span.at, "..");
+static cJSON *parse_open(Tree *tree, Span span) {
+    const char *dots = span_find_text(span, "..");
     if (!dots) {
-        write_words(json, span);
-        return;
+        return parse_words(tree, span);
     }
-    buffer_append_text(json, "{\"min\":");
-    write_number(json, (Span){span.at, dots});
-    buffer_append_text(json, ",\"max\":");
-    write_number(json, (Span){dots + 2, span.end});
-    buffer_append_char(json, '}');
+    cJSON *min = named("min", parse_number(tree, (Span){span.at, dots}));
+    return new_object(tree, min, named("max", parse_number(tree, (Span){dots + 2, span.end})));
 }
 
-static void write_one_cost(Buffer *json, Span span) {
+static cJSON *parse_cost(Tree *tree, Span span) {
     const char *colon = memrchr(span.at, ':', span_size(span));
-    write_word(json, (Span){span.at, colon ? colon : span.end});
-    buffer_append_char(json, ':');
-    write_number(json, (Span){colon ? colon + 1 : span.end, span.end});
+    const char *value = copy_text(tree, word_of((Span){span.at, colon ? colon : span.end}));
+    return named(value, parse_number(tree, (Span){colon ? colon + 1 : span.end, span.end}));
 }
 
-static void write_costs(Buffer *json, Span span) {
-    if (strchr(span.at, ':')) {
-        write_list(json, span, ',', write_one_cost, "{}");
-    } else {
-        write_text(json, span);
-    }
+static cJSON *parse_costs(Tree *tree, Span span) {
+    return span_has(span, ':') ? parse_list(tree, span, ',', parse_cost, cJSON_Object)
+                               : parse_text(tree, span);
 }
 
 /* An object of the number before the first comma, and of the rest if there is any. */
-static void write_two_members(Buffer *json, Span span, const char *first, const char *second,
-                              WriteSpan *write_rest) {
+static cJSON *parse_two_members(Tree *tree, Span span, const char *first_name,
+                                const char *rest_name, ParseSpan *parse_rest) {
     const char *comma = memchr(span.at, ',', span_size(span));
-    buffer_printf(json, "{\"%s\":", first);
-    write_number(json, (Span){span.at, comma ? comma : span.end});
-    if (comma) {
-        buffer_printf(json, ",\"%s\":", second);
-        write_rest(json, (Span){comma + 1, span.end});
-    }
-    buffer_append_char(json, '}');
+    cJSON *first = named(first_name, parse_number(tree, (Span){span.at, comma ? comma : span.end}));
+    return new_object(tree, first,
+                      comma ? named(rest_name, parse_rest(tree, (Span){comma + 1, span.end}))
+                            : first);
 }
 
-static void write_frame(Buffer *json, Span span) {
-    write_two_members(json, span, "resolution", "origin", write_one_cell);
+static cJSON *parse_frame(Tree *tree, Span span) {
+    return parse_two_members(tree, span, "resolution", "origin", parse_cell);
 }
 
-static void write_clearance(Buffer *json, Span span) {
-    write_two_members(json, span, "distance", "cost", write_number);
+static cJSON *parse_clearance(Tree *tree, Span span) {
+    return parse_two_members(tree, span, "distance", "cost", parse_number);
 }
 
-static WriteSpan *const WRITERS[] = {
-    [SYNTAX_TEXT] = write_text,
-    [SYNTAX_NUMBER] = write_number,
-    [SYNTAX_BOOLEAN] = write_boolean,
-    [SYNTAX_CELL] = write_one_cell,
-    [SYNTAX_CELLS] = write_many_cells,
-    [SYNTAX_WORDS] = write_words,
-    [SYNTAX_END] = write_end,
-    [SYNTAX_OPEN] = write_open,
-    [SYNTAX_COSTS] = write_costs,
-    [SYNTAX_FRAME] = write_frame,
-    [SYNTAX_CLEARANCE] = write_clearance,
+static ParseSpan *const PARSERS[] = {
+    [SYNTAX_TEXT] = parse_text,
+    [SYNTAX_NUMBER] = parse_number,
+    [SYNTAX_BOOLEAN] = parse_boolean,
+    [SYNTAX_CELL] = parse_cell,
+    [SYNTAX_CELLS] = parse_cells,
+    [SYNTAX_WORDS] = parse_words,
+    [SYNTAX_END] = parse_end,
+    [SYNTAX_OPEN] = parse_open,
+    [SYNTAX_COSTS] = parse_costs,
+    [SYNTAX_FRAME] = parse_frame,
+    [SYNTAX_CLEARANCE] = parse_clearance,
 };
 
 bool option_parse(const char *text, OptionSyntax syntax, JsonParser *parser, Value *field,
                   Problem *problem) {
-    Buffer json = {0};
+    Span span = {text, text + strlen(text)};
+    JsonFault fault;
     if (syntax != SYNTAX_TEXT && is_one_of(*text, "[{\"") && text[1]) {
-        buffer_append_text(&json, text);
+        field->node = json_parse_document(parser, span.at, span.end, &fault);
     } else {
-        WRITERS[syntax](&json, (Span){text, text + strlen(text)});
+        Tree tree = {parser, parser->max_values};
+        field->node = PARSERS[syntax](&tree, span);
+        fault = (JsonFault){.status = parser->status, .too_many_values = tree.nodes_left == 0};
     }
-    JsonFault fault = {.status = MAZED_NO_MEMORY};
-    if (buffer_text(&json)) {
-        field->node = json_parse_document(parser, json.data, json.data + json.size, &fault);
+    if (field->node) {
+        return true;
     }
-    buffer_free(&json);
-    if (!field->node && problem_check(problem, fault.status)) {
-        return value_fail(field, problem, PROBLEM_INVALID_FIELD,
-                          "`%s` in the query string opens as JSON but is not valid: %s",
-                          field->name, excerpt_of(text, strlen(text)).text);
+    if (fault.status != MAZED_OK || fault.too_many_values) {
+        json_describe_fault(parser, &fault, span.at, span.end, problem);
+        return false;
     }
-    return field->node != NULL;
+    return value_fail(field, problem, PROBLEM_INVALID_FIELD,
+                      "`%s` in the query string opens as JSON but is not valid: %s", field->name,
+                      excerpt_of(text, span_size(span)).text);
 }

@@ -1,6 +1,5 @@
 #include "request/own_maze.h"
 
-#include "base/array.h"
 #include "format/file.h"
 #include "format/json/read.h"
 #include "grid/gaps.h"
@@ -30,15 +29,6 @@ static bool read_cells_of_maze(Call *call, const ReadOptions *options, Maze *maz
                           "{\"min\": 128}.");
     }
     return read_json_maze(field, &call->json.cells, &call->parser, options, maze, problem);
-}
-
-static bool read_mode(Call *call, ReadMode *mode) {
-    static const char *const NAMES[] = {[READ_CELLS] = "cells", [READ_MAZE] = "maze"};
-    size_t choice = READ_MAZE;
-    bool ok =
-        read_choice(&call->fields[FIELD_READ], NAMES, COUNT_OF(NAMES), &choice, call->problem);
-    *mode = call->body_is_file ? (ReadMode)choice : READ_CELLS;
-    return ok;
 }
 
 static MissingEnds missing_ends(const Call *call, const ReadOptions *options, const Maze *maze) {
@@ -117,22 +107,19 @@ static bool read_with_legend(Call *call, const Legend *legend, const LevelOption
     const Value *fields = call->fields;
     RequestMap *map = &call->map;
     Maze *maze = &map->own_maze;
-    int64_t threshold = -1;
+
     ReadOptions options = {.legend = legend,
                            .max_cells = call->front_end->limits.max_cells,
                            .source_given = !ends_matter || fields[FIELD_SOURCE].node,
                            .destination_given = !ends_matter || fields[FIELD_DESTINATION].node ||
                                                 fields[FIELD_DESTINATIONS].node,
+                           .threshold = (int)call->options.threshold,
+                           .mode = call->body_is_file ? (ReadMode)call->options.read : READ_CELLS,
                            .level = *level,
                            .hint = &call->reply.hint,
                            .picture = &map->picture,
                            .census = &map->census,
                            .stop = &call->stop};
-    if (!read_integer(&fields[FIELD_THRESHOLD], 0, 255, &threshold, call->problem) ||
-        !read_mode(call, &options.mode)) {
-        return false;
-    }
-    options.threshold = (int)threshold;
     const Value *masks = masks_field(fields);
     MaskSides sides;
     if (masks && !read_mask_sides(fields, &sides, call->problem)) {

@@ -210,22 +210,18 @@ bool read_area(const Value *object, const Coordinates *coordinates, Box *area, P
 }
 
 /* The quotient keeps 14 digits, so that a limit of 0.15 in cells of 0.05 takes in the third. */
-bool read_length(const Value *value, const Coordinates *coordinates, double min, double max,
-                 double *cells, Problem *problem) {
-    if (!read_number(value, min, max, cells, problem)) {
-        return false;
+double length_in_cells(const Coordinates *coordinates, double length, double most) {
+    if (coordinates->unit == 1 || length == 0) {
+        return length;
     }
-    if (value->node && coordinates->unit != 1) {
-        char digits[DECIMAL_ROOM];
-        snprintf(digits, sizeof digits, "%.14g", *cells / coordinates->unit);
-        *cells = fmin(fmax(strtod(digits, NULL), min), max);
-    }
-    return true;
+    char digits[DECIMAL_ROOM];
+    snprintf(digits, sizeof digits, "%.14g", length / coordinates->unit);
+    return fmin(strtod(digits, NULL), most);
 }
 
-bool read_added_cost(const Value *value, const Coordinates *coordinates, double *cells,
-                     Problem *problem) {
-    return read_length(value, coordinates, 0, MAZED_MAX_COST, cells, problem) &&
-           (*cells == 0 || cost_is_valid(*cells) ||
-            value_refuse(value, "0, or a cost from 1e-100 to 1e100", problem));
+bool convert_added_cost(const Value *value, const Coordinates *coordinates, double *cost,
+                        Problem *problem) {
+    *cost = length_in_cells(coordinates, *cost, MAZED_MAX_COST);
+    return *cost == 0 || cost_is_valid(*cost) ||
+           value_refuse(value, "0, or a cost from 1e-100 to 1e100", problem);
 }

@@ -22,13 +22,13 @@ bool read_some_cells(const Value *value, const Coordinates *coordinates, ListLim
 /* The `cell` or the `rect` of an object, which must have one of the two. */
 bool read_area(const Value *object, const Coordinates *coordinates, Box *area, Problem *problem);
 
-/* A distance or the cost of a route, from `min` to `max` as it is written. The result is in cells.
- * What a cell costs to enter is a rate, and is not read here. */
-bool read_length(const Value *value, const Coordinates *coordinates, double min, double max,
-                 double *cells, Problem *problem);
+/* A distance or the cost of a route, as the request writes it, in cells and at most `most`. What a
+ * cell costs to enter is a rate, and is not converted. */
+double length_in_cells(const Coordinates *coordinates, double length, double most);
 
-/* The same for what a link or a turn adds to a route: 0, or a cost that a cell could have. */
-bool read_added_cost(const Value *value, const Coordinates *coordinates, double *cells,
-                     Problem *problem);
+/* The same for what a link or a turn adds to a route, which must be 0 or a cost that a cell could
+ * have. A refusal names `value`. */
+bool convert_added_cost(const Value *value, const Coordinates *coordinates, double *cost,
+                        Problem *problem);
 
 #endif

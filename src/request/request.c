@@ -4,10 +4,9 @@
 #include "format/level/tiled_json.h"
 #include "request/call.h"
 #include "request/early_timeout.h"
+#include "request/frame_read.h"
 #include "request/hints/write.h"
 #include "request/map.h"
-#include "request/robot.h"
-#include "service/live_request.h"
 
 /* JSON of this size decodes in about a tenth of a millisecond at worst. */
 enum { QUICK_BODY_BYTES = 8192 };
@@ -16,14 +15,9 @@ enum { QUICK_BODY_BYTES = 8192 };
  * cells at most, a cell being three values. */
 enum { VALUES_PER_QUERY = 8, VALUES_PER_LIST_ENTRY = 9, OTHER_VALUES = 10000 };
 
-static const Operation *const OPERATIONS[] = {
-    [OP_SOLVE] = &SOLVE_OPERATION,           [OP_BATCH] = &BATCH_OPERATION,
-    [OP_TABLE] = &TABLE_OPERATION,           [OP_FIELD] = &FIELD_OPERATION,
-    [OP_FLEET] = &FLEET_OPERATION,           [OP_CREATE_MAP] = &CREATE_MAP_OPERATION,
-    [OP_LIST_MAPS] = &LIST_MAPS_OPERATION,   [OP_GET_MAP] = &GET_MAP_OPERATION,
-    [OP_DELETE_MAP] = &DELETE_MAP_OPERATION, [OP_PUT_LIVE] = &PUT_LIVE_OPERATION,
-    [OP_PATCH_LIVE] = &PATCH_LIVE_OPERATION, [OP_LIST_LIVE] = &LIST_LIVE_OPERATION,
-    [OP_GET_LIVE] = &GET_LIVE_OPERATION,     [OP_DELETE_LIVE] = &DELETE_LIVE_OPERATION,
+static const Operation *const QUESTIONS[OP_COUNT] = {
+    [OP_SOLVE] = &SOLVE_OPERATION, [OP_BATCH] = &BATCH_OPERATION, [OP_TABLE] = &TABLE_OPERATION,
+    [OP_FIELD] = &FIELD_OPERATION, [OP_FLEET] = &FLEET_OPERATION,
 };
 
 RequestLimits request_default_limits(void) {
@@ -50,11 +44,15 @@ static void limit_time(Call *call, uint64_t timeout_ms) {
 
 Call *call_new(const FrontEnd *front_end, const CallInput *request) {
     const RequestLimits *limits = &front_end->limits;
-    Call *call = memory_zeroed(1, sizeof *call + OPERATIONS[request->operation]->question_size);
+    const Operation *operation = QUESTIONS[request->operation]
+                                     ? QUESTIONS[request->operation]
+                                     : front_end->map_operations[request->operation];
+    Call *call = memory_zeroed(1, sizeof *call + operation->question_size);
     if (!call) {
         return NULL;
     }
     call->front_end = front_end;
+    call->operation = operation;
     call->request = *request;
     call->problem = &call->reply.problem;
     call->fast_lane = true;
@@ -72,9 +70,8 @@ Call *call_new(const FrontEnd *front_end, const CallInput *request) {
 
 /* Frees all but the reply, which a slow client may keep for long. It can be called again. */
 static void release_work(Call *call) {
-    const Operation *operation = OPERATIONS[call->request.operation];
-    if (call->question && operation->release) {
-        operation->release(call->question);
+    if (call->question && call->operation->release) {
+        call->operation->release(call->question);
     }
     call->question = NULL;
     request_map_release(call);
@@ -129,18 +126,19 @@ static bool parse(Call *call) {
         call->body_is_file = true;
         *call->problem = (Problem){0};
     }
-    int64_t timeout_ms = 0;
-    bool ok = fields_gather(request, call->json.root, &call->parser, call->fields, call->problem) &&
-              read_integer(&call->fields[FIELD_TIMEOUT_MS], 1, INT64_C(1) << 53, &timeout_ms,
-                           call->problem);
+    if (!fields_decode(request, call->json.root, &call->parser, call->fields, &call->options,
+                       call->problem)) {
+        return false;
+    }
+    int64_t timeout_ms = call->options.timeout_ms;
     limit_time(call, timeout_ms < INT32_MAX ? (uint64_t)timeout_ms : INT32_MAX);
-    return ok;
+    return true;
 }
 
 /* The question copies what it needs, so the tree can go before the search begins. */
 static bool read_question(Call *call) {
     call->is_read = true;
-    bool ok = OPERATIONS[call->request.operation]->read(call);
+    bool ok = call->operation->read(call);
     hint_at_units(call);
     json_parser_clear(&call->parser);
     for (size_t field = 0; field < FIELD_COUNT; field++) {
@@ -154,7 +152,7 @@ static bool read_question(Call *call) {
 bool call_decode(Call *call) {
     call->phase_began_ns = clock_now_ns();
     bool ok =
-        parse(call) && (call->fields[FIELD_MAP].node || call->request.map_id ||
+        parse(call) && (call->options.map || call->request.map_id ||
                         tiled_json_is_file(call->fields[FIELD_MAZE].node) || read_question(call));
     call_end_phase(call, &call->reply.decode_ns);
     return ok;
@@ -166,16 +164,24 @@ static bool finish_decoding(Call *call) {
     return ok;
 }
 
+static void end_object(Reply *reply) {
+    if (reply->map_version) {
+        buffer_append_text(&reply->body, ",\"version\":");
+        buffer_append_int(&reply->body, reply->map_version);
+    }
+    write_hint(&reply->body, &reply->hint);
+    buffer_append_text(&reply->body, "}\n");
+}
+
 static void answer(Call *call, const MazedContext *context) {
     static const char JSON[] = "application/json";
     Reply *reply = &call->reply;
     reply->status = 200;
     reply->content_type = JSON;
-    if (OPERATIONS[call->request.operation]->answer(call, context)) {
-        reply_add_version(call, reply->content_type == JSON);
+    if (call->operation->answer(call, context)) {
+        reply->map_version = QUESTIONS[call->request.operation] ? call->map.kept.version : 0;
         if (reply->content_type == JSON) {
-            add_hint_to_object(&reply->body, &reply->hint);
-            buffer_append_char(&reply->body, '\n');
+            end_object(reply);
         }
         problem_check(call->problem, reply->body.failed ? MAZED_NO_MEMORY : MAZED_OK);
     }

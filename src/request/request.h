@@ -1,9 +1,9 @@
-/* The API without its transport: bytes and options in, bytes out. The server and `mazed solve`
- * both come through here.
+/* The request core: bytes and options in, bytes out. It knows no store, thread or socket, so the
+ * server, the command line and the JavaScript package can each drive it.
  *
- *     call = call_new(front_end, &request);
+ *     call = call_new(front_end, &input);
  *     if (!call_is_quick_to_decode(call) || call_decode(call))    on any thread
- *         call_run(call, workspace, team);                            on a worker
+ *         call_run(call, workspace, team);                        on a worker
  *     send(call_reply(call));
  *     call_free(call);
  *
@@ -14,8 +14,9 @@
 #include "base/buffer.h"
 #include "base/hint.h"
 #include "format/file_finder.h"
+#include "grid/maze.h"
 #include "mazed/context.h"
-#include "store/catalog.h"
+#include "mazed/map.h"
 
 /* Each is set by the flag of its name: max_cells by --max-cells. */
 typedef struct {
@@ -31,12 +32,31 @@ typedef struct {
 
 RequestLimits request_default_limits(void);
 
-/* Read-only, and shared by all calls. */
+typedef struct Call Call;
+
+/* A map that outlives the request. It is read-only until it is released. */
+typedef struct {
+    const Maze *maze;
+    MazedRules rules;
+    const MazedMap *map;
+    int64_t version;    /* 0 unless it is a live map */
+    const void *handle; /* the resolver's own */
+} KeptMap;
+
+/* Finds the maps that requests name in `map`. It is all {0} where none are kept. */
+typedef struct {
+    /* May wait until the call's deadline. On failure it sets the call's problem. */
+    bool (*acquire)(Call *call, const char *name, KeptMap *map);
+    void (*release)(void *owner, const KeptMap *map);
+    void *owner;
+} MapResolver;
+
+/* What a front end gives the core. It is read-only, and shared by all calls. */
 typedef struct {
     RequestLimits limits;
-    Catalog *catalog; /* NULL where there are no stored maps */
-    uint64_t workers; /* these two are only reported */
-    uint64_t queue;
+    MapResolver maps;
+    /* The operations that keep maps, by OperationKind; NULL where there are none. */
+    const struct Operation *const *map_operations;
 } FrontEnd;
 
 /* Call it once, before any thread starts. */
@@ -57,10 +77,11 @@ typedef enum {
     OP_LIST_LIVE,
     OP_GET_LIVE,
     OP_DELETE_LIVE,
+    OP_COUNT,
 } OperationKind;
 
-/* One option of the query string, percent-decoded. Both texts may hold any bytes, and have a NUL
- * after them. An option without "=" has an empty value. */
+/* One option of a query string, percent-decoded, or one flag. Both texts may hold any bytes, and
+ * have a NUL after them. An option without "=" has an empty value. */
 typedef struct {
     const char *name;
     size_t name_size;
@@ -115,13 +136,11 @@ typedef struct {
     uint64_t encode_ns;
 } Reply;
 
-typedef struct Call Call;
-
 /* NULL when out of memory. */
 Call *call_new(const FrontEnd *front_end, const CallInput *request);
 void call_free(Call *call);
 
-/* Whether decoding is sure to be brief. It never waits on the store. */
+/* Whether decoding is sure to be brief. It never waits in the resolver. */
 bool call_is_quick_to_decode(const Call *call);
 
 /* Returns false if the request was refused, and the reply is then ready. */
@@ -134,8 +153,5 @@ MazedStop *call_stop(Call *call);
 void call_run(Call *call, MazedWorkspace *workspace, const MazedTeam *team);
 
 Reply *call_reply(Call *call);
-
-/* The answer to GET /v1/info. */
-void info_json(const FrontEnd *front_end, Buffer *out);
 
 #endif

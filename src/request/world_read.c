@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/stop.h"
 #include "grid/world.h"
+#include "request/frame_read.h"
 #include "request/points.h"
 
 typedef struct {
@@ -89,7 +90,8 @@ static bool read_link(WorldReader *reader, const Value *item) {
            read_cell(&from, coordinates, &link->from, problem) &&
            read_cell(&to, coordinates, &link->to, problem) &&
            read_boolean(&one_way, &link->one_way, problem) &&
-           read_added_cost(&cost, coordinates, &link->cost, problem);
+           read_number(&cost, 0, MAZED_MAX_COST, &link->cost, problem) &&
+           convert_added_cost(&cost, coordinates, &link->cost, problem);
 }
 
 static const ListField FENCES = {FIELD_FENCES,
@@ -141,21 +143,40 @@ static bool read_links(WorldReader *reader) {
     return ok;
 }
 
-bool read_world(Call *call, MazedGrid *grid) {
-    WorldReader reader = {call, grid, .meter = {.stop = &call->stop}};
-    size_t wrap = grid->wrap;
-    size_t hex = grid->hex;
-    bool ok = read_choice(&call->fields[FIELD_WRAP], WRAP_NAMES, COUNT_OF(WRAP_NAMES), &wrap,
-                          call->problem) &&
-              read_choice(&call->fields[FIELD_HEX], HEX_NAMES, COUNT_OF(HEX_NAMES), &hex,
-                          call->problem) &&
-              read_items(&reader, &FENCES) && read_items(&reader, &ONE_WAY) && read_links(&reader);
-    grid->wrap = (MazedWrap)wrap;
-    grid->hex = (MazedHex)hex;
-    return ok;
+/* What the request leaves out stays as the grid has it. */
+static bool read_clearance(Call *call, MazedGrid *grid) {
+    static const char FORM[] = "{\"distance\": 0.5, \"cost\": 4}";
+    static const char *const NAMES[] = {"distance", "cost"};
+    const Value *field = &call->fields[FIELD_CLEARANCE];
+    Problem *problem = call->problem;
+    MazedClearance clearance = grid->clearance;
+    if (call_has(call, FIELD_RADIUS)) {
+        clearance.radius = distance_in_cells(call, call->options.radius);
+    }
+    if (field->node) {
+        Value distance = value_member(field, "distance");
+        Value cost = value_member(field, "cost");
+        if (!cJSON_IsObject(field->node)) {
+            return value_refuse(field, FORM, problem);
+        }
+        if (!check_members(field, NAMES, COUNT_OF(NAMES), problem) ||
+            !require_member_of(&distance, FORM, problem) ||
+            !require_member_of(&cost, FORM, problem) ||
+            !read_number(&distance, 0, MAZED_MAX_COST, &clearance.distance, problem) ||
+            !read_number(&cost, 0, MAZED_MAX_COST, &clearance.cost, problem)) {
+            return false;
+        }
+        clearance.distance = distance_in_cells(call, clearance.distance);
+    }
+    return problem_check(problem, mazed_grid_set_clearance(grid, clearance));
 }
 
-bool refuse_together(Call *call, const char *field, const char *other) {
-    return value_fail(&(Value){.name = field}, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
-                      "`%s` does not work together with `%s`.", field, other);
+bool read_world(Call *call, MazedGrid *grid) {
+    WorldReader reader = {call, grid, .meter = {.stop = &call->stop}};
+    if (!read_items(&reader, &FENCES) || !read_items(&reader, &ONE_WAY) || !read_links(&reader)) {
+        return false;
+    }
+    grid->wrap = call->options.wrap ? (MazedWrap)call->options.wrap : grid->wrap;
+    grid->hex = call->options.hex ? (MazedHex)call->options.hex : grid->hex;
+    return read_clearance(call, grid);
 }

@@ -1,4 +1,5 @@
-/* Reading the fields that give a grid its world: fences, one_way, links, wrap and hex. */
+/* Reading the fields that give a grid its world: fences, one_way, links, wrap, hex, radius and
+ * clearance. */
 #ifndef MAZED_REQUEST_WORLD_READ_H
 #define MAZED_REQUEST_WORLD_READ_H
 
@@ -6,8 +7,5 @@
 
 /* Adds them to `grid`, whose cells are those of the map's coordinates. */
 bool read_world(Call *call, MazedGrid *grid);
-
-/* unsupported_combination, pointing at the first of two fields. It is false. */
-bool refuse_together(Call *call, const char *field, const char *other);
 
 #endif

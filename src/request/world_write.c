@@ -1,5 +1,7 @@
 #include "request/world_write.h"
 
+#include <math.h>
+
 #include "base/stop.h"
 #include "grid/links.h"
 #include "grid/world.h"
@@ -107,4 +109,42 @@ MazedStatus write_world_lists(Buffer *out, const Coordinates *coordinates, const
         write_links(out, coordinates, grid->links);
     }
     return status;
+}
+
+/* In cells it keeps every digit, so that a map sent again keeps its id. */
+static void write_distance(Buffer *out, const Coordinates *coordinates, double cells) {
+    if (coordinates->notation == NOTATION_WORLD) {
+        write_length(out, coordinates, cells);
+    } else {
+        write_exact_number(out, cells);
+    }
+}
+
+static void write_signed(Buffer *out, const char *before, double number) {
+    buffer_printf(out, "%s%s", before, number < 0 ? "-" : "");
+    write_exact_number(out, fabs(number));
+}
+
+void write_frame(Buffer *out, Frame frame) {
+    if (frame.resolution > 0) {
+        write_signed(out, ",\"frame\":{\"resolution\":", frame.resolution);
+        write_signed(out, ",\"origin\":[", frame.x);
+        write_signed(out, ",", frame.y);
+        buffer_append_text(out, "]}");
+    }
+}
+
+void write_frame_and_clearance(Buffer *out, const Coordinates *coordinates) {
+    MazedClearance clearance = coordinates->grid->clearance;
+    write_frame(out, coordinates->frame);
+    if (clearance.radius > 0) {
+        buffer_append_text(out, ",\"radius\":");
+        write_distance(out, coordinates, clearance.radius);
+    }
+    if (clearance.distance > 0) {
+        buffer_append_text(out, ",\"clearance\":{\"distance\":");
+        write_distance(out, coordinates, clearance.distance);
+        write_signed(out, ",\"cost\":", clearance.cost);
+        buffer_append_char(out, '}');
+    }
 }

@@ -8,6 +8,12 @@
 /* `wrap` and `hex`. */
 void write_world_shape(Buffer *out, const MazedGrid *grid);
 
+/* `frame`. */
+void write_frame(Buffer *out, Frame frame);
+
+/* `frame`, `radius` and `clearance`. */
+void write_frame_and_clearance(Buffer *out, const Coordinates *coordinates);
+
 /* `fences`, `one_way` and `links`. */
 MazedStatus write_world_lists(Buffer *out, const Coordinates *coordinates, const MazedStop *stop);
 

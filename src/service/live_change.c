@@ -1,8 +1,7 @@
 /* PATCH and DELETE /v1/live/{name} */
 #include "base/memory.h"
 #include "request/edits.h"
-#include "request/map.h"
-#include "service/live_request.h"
+#include "service/maps.h"
 
 typedef struct {
     LiveName name;
@@ -18,8 +17,8 @@ static bool read_patch(Call *call) {
                           "\"cost\": 0}]}. To replace the whole map, use PUT.");
     }
     return read_live_name(call, &question->name) &&
-           request_map_adopt(call, live_acquire_shape(live_maps_of(call), &question->name,
-                                                      &call->stop, call->problem)) &&
+           adopt_map(call, live_acquire_shape(live_maps_of(call), &question->name, &call->stop,
+                                              call->problem)) &&
            read_edits(call, &question->edits);
 }
 
@@ -30,7 +29,7 @@ static bool answer_patch(Call *call, const MazedContext *context) {
         return false;
     }
     reply_with_live_facts(call, &write.facts);
-    buffer_append_char(&call->reply.body, '}');
+
     return true;
 }
 

@@ -1,35 +1,24 @@
 /* GET /v1/maps and /v1/live, with or without a map's id or name, and DELETE /v1/maps/{id} */
 #include "base/memory.h"
-#include "grid/moves.h"
-#include "request/map.h"
-#include "request/robot.h"
+#include "grid/grid.h"
 #include "request/world_write.h"
-#include "service/live_request.h"
-#include "service/map_facts.h"
-
-enum { DEFAULT_PAGE = 100, LARGEST_PAGE = 1000 };
+#include "service/maps.h"
 
 typedef struct {
-    int64_t limit;
+
     bool has_after;
     MapId after;
     LiveName after_name;
 } ListQuestion;
 
-static bool read_limit(Call *call, ListQuestion *question) {
-    question->limit = DEFAULT_PAGE;
-    return read_integer(&call->fields[FIELD_LIMIT], 1, LARGEST_PAGE, &question->limit,
-                        call->problem);
-}
-
 static bool read_list(Call *call) {
     ListQuestion *question = call->question;
     const Value *after = &call->fields[FIELD_AFTER];
     question->has_after = after->node != NULL;
-    if (after->node && !map_id_parse(after->node->valuestring, &question->after)) {
+    if (after->node && !map_id_parse(call->options.after, &question->after)) {
         return value_refuse(after, "a map's id: the `next` of the page before", call->problem);
     }
-    return read_limit(call, question);
+    return true;
 }
 
 /* Writes one map of a page, and returns its id or name. */
@@ -45,9 +34,9 @@ static void write_page(Buffer *out, ItemWriter *write_item, const void *page, si
     }
     write_list_end(out, ']');
     if (count > limit && last) {
-        buffer_printf(out, ",\"next\":\"%s\"}", last);
+        buffer_printf(out, ",\"next\":\"%s\"", last);
     } else {
-        buffer_append_text(out, ",\"next\":null}");
+        buffer_append_text(out, ",\"next\":null");
     }
 }
 
@@ -60,13 +49,13 @@ static const char *write_stored_item(Buffer *out, const void *page, size_t place
 /* One map more than the page holds tells whether there is a next page. */
 static bool answer_list(Call *call, const MazedContext *context) {
     const ListQuestion *question = call->question;
-    size_t limit = (size_t)question->limit;
+    size_t limit = (size_t)call->options.limit;
     MapFacts *page = memory_alloc(limit + 1, sizeof *page);
     if (!page) {
         return problem_no_memory(call->problem);
     }
     size_t count = 0;
-    bool ok = catalog_list(call->front_end->catalog, question->has_after ? &question->after : NULL,
+    bool ok = catalog_list(catalog_of(call), question->has_after ? &question->after : NULL,
                            limit + 1, context->stop, page, &count, call->problem);
     call_end_phase(call, &call->reply.solve_ns);
     if (ok) {
@@ -81,11 +70,11 @@ const Operation LIST_MAPS_OPERATION = {sizeof(ListQuestion), read_list, answer_l
 static bool read_live_list(Call *call) {
     ListQuestion *question = call->question;
     const Value *after = &call->fields[FIELD_AFTER];
-    if (after->node && !live_name_parse(after->node->valuestring, &question->after_name)) {
+    if (after->node && !live_name_parse(call->options.after, &question->after_name)) {
         return value_refuse(after, "a live map's name: the `next` of the page before",
                             call->problem);
     }
-    return read_limit(call, question);
+    return true;
 }
 
 static const char *write_live_item(Buffer *out, const void *page, size_t place) {
@@ -96,7 +85,7 @@ static const char *write_live_item(Buffer *out, const void *page, size_t place) 
 
 static bool answer_live_list(Call *call, const MazedContext *context) {
     const ListQuestion *question = call->question;
-    size_t limit = (size_t)question->limit;
+    size_t limit = (size_t)call->options.limit;
     size_t count = 0;
     LiveFacts *page = memory_alloc(limit + 1, sizeof *page);
     bool ok = page ? live_list(live_maps_of(call), &question->after_name, limit + 1, context->stop,
@@ -113,26 +102,15 @@ static bool answer_live_list(Call *call, const MazedContext *context) {
 const Operation LIST_LIVE_OPERATION = {sizeof(ListQuestion), read_live_list, answer_live_list,
                                        NULL};
 
-typedef struct {
-    unsigned includes_maze;
-} GetQuestion;
-
-static bool read_get(Call *call) {
-    static const char *const PARTS[] = {"maze"};
-    GetQuestion *question = call->question;
-    return read_choices(&call->fields[FIELD_INCLUDE], PARTS, 1, &question->includes_maze,
-                        call->problem);
-}
-
 static MazedStatus write_rules_and_marks(Buffer *out, const RequestMap *map,
                                          const MazedStop *stop) {
-    const StoredMap *stored = map->stored;
-    buffer_printf(out,
-                  ",\"diagonal\":\"%s\",\"diagonal_cost\":", diagonal_name(stored->rules.diagonal));
+    const StoredMap *stored = map->kept.handle;
+    buffer_printf(out, ",\"diagonal\":\"%s\",\"diagonal_cost\":",
+                  FIELDS[FIELD_DIAGONAL].choices[stored->rules.diagonal]);
     write_exact_number(out, stored->rules.diagonal_cost);
     buffer_printf(out, ",\"agent_size\":%d", stored->rules.agent_size);
     write_world_shape(out, stored->maze.grid);
-    write_robot_fields(out, map);
+    write_frame_and_clearance(out, &map->coordinates);
     if (stored->maze.has_source) {
         buffer_append_text(out, ",\"source\":");
         write_cell(out, &map->coordinates, stored->maze.source);
@@ -144,28 +122,28 @@ static MazedStatus write_rules_and_marks(Buffer *out, const RequestMap *map,
     return write_cells(out, &map->coordinates, cell_list_view(&stored->maze.destinations), stop);
 }
 
-/* Ends the object that the map's facts have opened. */
+/* Goes on with the object that the map's facts have opened. */
 static bool write_details(Call *call, const MazedContext *context) {
-    const GetQuestion *question = call->question;
     Buffer *out = &call->reply.body;
-    MazedStatus status = write_rules_and_marks(out, &call->map, context->stop);
-    if (status == MAZED_OK && question->includes_maze) {
-        buffer_append_text(out, ",\"maze\":");
-        status = write_grid(out, call->map.maze->grid, context->stop);
-        status = status == MAZED_OK ? write_world_lists(out, &call->map.coordinates, context->stop)
-                                    : status;
+    if (!problem_check(call->problem, write_rules_and_marks(out, &call->map, context->stop))) {
+        return false;
     }
-    buffer_append_char(out, '}');
-    return problem_check(call->problem, status);
+    if (!(call->options.includes >> INCLUDE_MAZE & 1)) {
+        return true;
+    }
+    buffer_append_text(out, ",\"maze\":");
+    return problem_check(call->problem, write_grid(out, call->map.maze->grid, context->stop)) &&
+           problem_check(call->problem,
+                         write_world_lists(out, &call->map.coordinates, context->stop));
 }
 
 static bool read_stored_get(Call *call) {
-    return read_get(call) && request_map_acquire(call, call->request.map_id);
+    return adopt_map(call, acquire_stored(call, call->request.map_id));
 }
 
 static bool answer_get(Call *call, const MazedContext *context) {
     call_end_phase(call, &call->reply.solve_ns);
-    const StoredMap *map = call->map.stored;
+    const StoredMap *map = stored_map_of(call);
     MapFacts facts = {.id = map->id,
                       .rows = map->maze.grid->rows,
                       .cols = map->maze.grid->cols,
@@ -175,29 +153,29 @@ static bool answer_get(Call *call, const MazedContext *context) {
     return write_details(call, context);
 }
 
-const Operation GET_MAP_OPERATION = {sizeof(GetQuestion), read_stored_get, answer_get, NULL};
+const Operation GET_MAP_OPERATION = {0, read_stored_get, answer_get, NULL};
 
 static bool read_live_get(Call *call) {
     LiveName name;
-    return read_get(call) && read_live_name(call, &name) && request_map_acquire_live(call, &name);
+    return read_live_name(call, &name) &&
+           adopt_map(call, acquire_live(call, &name, call->question));
 }
 
 static bool answer_live_get(Call *call, const MazedContext *context) {
-    reply_with_live_facts(call, &call->map.live);
+    reply_with_live_facts(call, call->question);
     return write_details(call, context);
 }
 
-const Operation GET_LIVE_OPERATION = {sizeof(GetQuestion), read_live_get, answer_live_get, NULL};
+const Operation GET_LIVE_OPERATION = {sizeof(LiveFacts), read_live_get, answer_live_get, NULL};
 
 static bool read_delete(Call *call) {
-    return request_map_parse_id(call, call->request.map_id, call->question);
+    return read_map_id(call, call->request.map_id, call->question);
 }
 
 static bool answer_delete(Call *call, const MazedContext *context) {
     call->reply.status = 204;
     call->reply.content_type = NULL;
-    bool ok =
-        catalog_delete(call->front_end->catalog, call->question, context->stop, call->problem);
+    bool ok = catalog_delete(catalog_of(call), call->question, context->stop, call->problem);
     call_end_phase(call, &call->reply.solve_ns);
     return ok;
 }

@@ -1,10 +1,8 @@
 /* POST /v1/maps and PUT /v1/live/{name} */
 #include <stdio.h>
 
-#include "grid/edit.h"
 #include "request/map.h"
-#include "service/live_request.h"
-#include "service/map_facts.h"
+#include "service/maps.h"
 
 typedef struct {
     char name[MAP_NAME_MAX_BYTES + 1];
@@ -13,30 +11,13 @@ typedef struct {
 
 static bool read_create(Call *call) {
     CreateQuestion *question = call->question;
-    const Value *name = &call->fields[FIELD_NAME];
-    if (name->node) {
-        const char *text = cJSON_GetStringValue(name->node);
-        if (!text || strlen(text) > MAP_NAME_MAX_BYTES) {
-            return value_refuse(name, "a string of at most 200 bytes", call->problem);
-        }
-        memcpy(question->name, text, strlen(text));
+    const char *name = call->options.name ? call->options.name : "";
+    if (strlen(name) > MAP_NAME_MAX_BYTES) {
+        return value_refuse(&call->fields[FIELD_NAME], "a string of at most 200 bytes",
+                            call->problem);
     }
+    memcpy(question->name, name, strlen(name) + 1);
     return request_map_read(call, true);
-}
-
-/* The maze to store: the request's own, or a copy of the stored one with its changes. */
-static bool take_maze(Call *call, Maze *maze) {
-    RequestMap *map = &call->map;
-    if (!map->stored) {
-        *maze = map->own_maze;
-        map->own_maze = (Maze){0};
-        return true;
-    }
-    MazedStatus status = maze_edit(map->maze, NULL, 0, &call->stop, maze);
-    if (status != MAZED_OK) {
-        maze_free(maze);
-    }
-    return problem_check(call->problem, status);
 }
 
 static bool answer_create(Call *call, const MazedContext *context) {
@@ -45,16 +26,17 @@ static bool answer_create(Call *call, const MazedContext *context) {
     Maze maze;
     MapFacts facts;
     bool created = false;
-    if (!take_maze(call, &maze) || !catalog_put(call->front_end->catalog, &maze, call->map.rules,
-                                                question->name[0] ? question->name : NULL,
-                                                context->stop, &facts, &created, call->problem)) {
+    if (!request_map_take_maze(call, &maze) ||
+        !catalog_put(catalog_of(call), &maze, call->map.rules,
+                     question->name[0] ? question->name : NULL, context->stop, &facts, &created,
+                     call->problem)) {
         return false;
     }
     call_end_phase(call, &reply->solve_ns);
     reply->status = created ? 201 : 200;
     snprintf(reply->location, sizeof reply->location, "/v1/maps/%s", facts.id.text);
     write_map_facts(&reply->body, &facts);
-    buffer_append_char(&reply->body, '}');
+
     return true;
 }
 
@@ -78,14 +60,14 @@ static bool answer_put(Call *call, const MazedContext *context) {
     LiveWrite write = live_write_of(call, &question->live_name, context->stop);
     Maze maze;
     bool created = false;
-    if (!take_maze(call, &maze) ||
+    if (!request_map_take_maze(call, &maze) ||
         !live_put(live_maps_of(call), &write, &maze, call->map.rules, &created)) {
         return false;
     }
     reply->status = created ? 201 : 200;
     snprintf(reply->location, sizeof reply->location, "/v1/live/%s", write.facts.name.text);
     reply_with_live_facts(call, &write.facts);
-    buffer_append_char(&reply->body, '}');
+
     return true;
 }
 

@@ -1,5 +1,6 @@
 #include "solver/algorithms.h"
 
+#include "grid/conflicts.h"
 #include "grid/world.h"
 #include "solver/bitboard/cell_grid.h"
 
@@ -51,8 +52,9 @@ const char *algorithm_unsupported_rule(MazedAlgorithm algorithm, const Board *bo
     if (algorithm == MAZED_INDEX) {
         return "algorithm"; /* it appears only in answers */
     }
-    const char *conflict =
-        board_is(board, BOARD_PLAIN) ? NULL : world_conflict(board->grid, &board->rules).field;
+    const char *conflict = board_is(board, BOARD_PLAIN)
+                               ? NULL
+                               : conflicting_feature(world_features(board->grid, &board->rules));
     if (conflict) {
         return conflict;
     }

@@ -88,14 +88,14 @@ void hint_at_no_route(const RequestMap *map, MissingEnds missing, const MazedQue
     Gaps gaps;
     bool is_walled =
         result->outcome != MAZED_NO_PATH && has_looks(grid) && has_outer_wall(grid, false, &gaps);
-    if (!map->stored && grid->max_cost == 0 && has_looks(grid)) {
+    if (!map->kept.maze && grid->max_cost == 0 && has_looks(grid)) {
         hint_add(hint, "No cell is open. See that `open` names a value that the maze has, or for a "
                        "picture that `threshold` is low enough.");
     } else if (!is_walled && map->has_default_walls && map->maze->has_zeros &&
                looks_inverted(map->maze, query, destination)) {
         hint_add(hint, "0 (or black) is a wall unless `open` says otherwise. If it is the floor in "
                        "this maze, set `open=0`.");
-    } else if (!map->stored && grid->rows == 1 && grid->cols >= SMALLEST_SIDE * SMALLEST_SIDE) {
+    } else if (!map->kept.maze && grid->rows == 1 && grid->cols >= SMALLEST_SIDE * SMALLEST_SIDE) {
         hint_add(hint, "The maze has only one row. If it was sent with `curl -d @FILE`, which "
                        "removes line ends, use --data-binary.");
     } else if ((blocked.source || blocked.destination) && has_looks(grid)) {

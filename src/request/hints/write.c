@@ -23,11 +23,11 @@ cJSON *proposed_options(const char *text, ProposedOptions *room) {
     return count ? &room->object : NULL;
 }
 
-void add_hint_to_object(Buffer *out, const Hint *hint) {
-    if (!hint->text[0] || out->failed) {
+void write_hint(Buffer *out, const Hint *hint) {
+    if (!hint->text[0]) {
         return;
     }
-    out->size--;
+
     buffer_append_text(out, ",\"hint\":");
     write_string(out, hint->text);
     ProposedOptions room;
@@ -41,5 +41,4 @@ void add_hint_to_object(Buffer *out, const Hint *hint) {
         }
         write_list_end(out, '}');
     }
-    buffer_append_char(out, '}');
 }

@@ -19,7 +19,7 @@ typedef struct {
 /* The member `hint_options` for a hint or a problem's detail, or NULL if it proposes none. */
 cJSON *proposed_options(const char *text, ProposedOptions *room);
 
-/* Adds `hint` and `hint_options` to the object that ends `out`, if the hint says anything. */
-void add_hint_to_object(Buffer *out, const Hint *hint);
+/* Members of an open object, each after a comma, if the hint says anything. */
+void write_hint(Buffer *out, const Hint *hint);
 
 #endif

@@ -2,25 +2,12 @@
 
 #include <stdio.h>
 
-#include "grid/moves.h"
-
-bool read_algorithm(Call *call, MazedAlgorithm *algorithm) {
-    const char *names[MAZED_INDEX];
-    for (size_t i = 0; i < MAZED_INDEX; i++) {
-        names[i] = mazed_algorithm_name((MazedAlgorithm)i);
-    }
-    size_t chosen = MAZED_AUTO;
-    bool ok =
-        read_choice(&call->fields[FIELD_ALGORITHM], names, MAZED_INDEX, &chosen, call->problem);
-    *algorithm = (MazedAlgorithm)chosen;
-    return ok;
-}
-
-static bool refuse_algorithm(Call *call, MazedAlgorithm algorithm, const char *option) {
+static bool refuse_algorithm(Call *call, const char *option) {
+    MazedAlgorithm algorithm = (MazedAlgorithm)call->options.algorithm;
     char fault[80];
     if (strcmp(option, "diagonal") == 0) {
         snprintf(fault, sizeof fault, "honour `diagonal` when it is \"%s\"",
-                 diagonal_name(call->map.rules.diagonal));
+                 FIELDS[FIELD_DIAGONAL].choices[call->map.rules.diagonal]);
     } else if (strcmp(option, "costs") == 0) {
         snprintf(fault, sizeof fault, "honour `costs` that differ from cell to cell");
     } else {
@@ -34,10 +21,9 @@ static bool refuse_algorithm(Call *call, MazedAlgorithm algorithm, const char *o
         algorithm == MAZED_JPS ? " It finds routes under \"no_corner_cutting\"." : "");
 }
 
-bool check_engine(Call *call, MazedStatus status, MazedAlgorithm algorithm,
-                  const char *unsupported) {
+bool check_engine(Call *call, MazedStatus status, const char *unsupported) {
     if (status == MAZED_UNSUPPORTED && unsupported) {
-        return refuse_algorithm(call, algorithm, unsupported);
+        return refuse_algorithm(call, unsupported);
     }
     return problem_check(call->problem, status);
 }

@@ -106,8 +106,8 @@ static MazedStatus answer_query(BatchJob *job, size_t index, const MazedContext 
     Hint hint;
     hint.text[0] = '\0';
     hint_at_no_route(map, missing, &query, result, &hint);
-    add_hint_to_object(out, &hint);
-    buffer_append_char(out, ',');
+    write_hint(out, &hint);
+    buffer_append_text(out, "},");
     return out->failed ? MAZED_NO_MEMORY : status;
 }
 
@@ -195,10 +195,8 @@ static bool run_job(BatchJob *job, const MazedContext *context) {
     }
     if (status == MAZED_OK) {
         write_list_end(&call->reply.body, ']');
-        buffer_append_char(&call->reply.body, '}');
     }
-    return check_engine(call, status, job->question->plan.options.algorithm,
-                        atomic_load(&job->unsupported));
+    return check_engine(call, status, atomic_load(&job->unsupported));
 }
 
 static bool answer_batch(Call *call, const MazedContext *context) {

@@ -8,19 +8,14 @@
 #include "request/operations/algorithm.h"
 #include "request/operations/picture.h"
 #include "request/points.h"
-#include "request/robot.h"
 #include "request/write.h"
-
-enum { SHOW_COSTS, SHOW_CELLS, SHOW_FLOW, SHOW_COUNT };
 
 /* Bounds on what a cell takes in `costs`, and in all the outputs together. */
 enum { LEAST_TEXT_PER_CELL = 2, MOST_TEXT_PER_CELL = 48 };
 
-static const char *const SHOW_NAMES[SHOW_COUNT] = {"costs", "cells", "flow"};
-
 typedef struct {
     MazedCellList origins;
-    unsigned outputs;
+
     MazedFieldQuery query;
     MazedField field;
 } FieldQuestion;
@@ -49,20 +44,16 @@ static bool read_origins(Call *call, FieldQuestion *question) {
 static bool read_field(Call *call) {
     FieldQuestion *question = call->question;
     MazedFieldQuery *query = &question->query;
-    const Value *output = &call->fields[FIELD_OUTPUT];
-    const Value *max_cost = &call->fields[FIELD_MAX_COST];
-    question->outputs = 1U << SHOW_COSTS;
-    if (!request_map_read(call, false) || !read_origins(call, question) ||
-        !read_algorithm(call, &query->algorithm) ||
-        !read_length(max_cost, &call->map.coordinates, 0, DBL_MAX, &query->max_cost,
-                     call->problem) ||
-        !read_choices(output, SHOW_NAMES, SHOW_COUNT, &question->outputs, call->problem)) {
+    if (!request_map_read(call, false) || !read_origins(call, question)) {
         return false;
     }
-    query->has_max_cost = max_cost->node != NULL;
-    query->want_flow = question->outputs >> SHOW_FLOW & 1;
+    query->algorithm = (MazedAlgorithm)call->options.algorithm;
+    query->max_cost = length_in_cells(&call->map.coordinates, call->options.max_cost, DBL_MAX);
+    query->has_max_cost = call_has(call, FIELD_MAX_COST);
+    query->want_flow = call->options.field_outputs >> SHOW_FLOW & 1;
     if (query->want_flow && !query->toward_origins) {
-        return value_fail(output, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
+        return value_fail(&call->fields[FIELD_FIELD_OUTPUT], call->problem,
+                          PROBLEM_UNSUPPORTED_COMBINATION,
                           "`flow` leads to `destinations`. Give those in place of `sources`.");
     }
     return true;
@@ -70,10 +61,12 @@ static bool read_field(Call *call) {
 
 static MazedStatus write_reached_cell(Buffer *out, const Coordinates *coordinates,
                                       MazedCellCost reached, StopMeter *meter) {
-    if (!isinf(reached.cost)) {
-        write_cell(out, coordinates, reached.cell);
-        out->size -= !out->failed; /* the cost goes inside the brackets */
-        buffer_append_char(out, ',');
+    char *at = isinf(reached.cost) ? NULL : buffer_reserve(out, CELL_ROOM);
+    if (at) {
+        *at++ = '[';
+        at = put_pair(at, coordinates, reached.cell);
+        *at++ = ',';
+        write_up_to(out, at);
         write_length(out, coordinates, reached.cost);
         buffer_append_text(out, "],");
     }
@@ -118,18 +111,18 @@ static MazedStatus write_field(Buffer *out, const Call *call, const MazedStop *s
     MazedStatus status =
         write_snapped(out, call, question->query.toward_origins ? "destinations" : "sources",
                       question->query.origins);
-    if (status == MAZED_OK && question->outputs >> SHOW_COSTS & 1) {
+    if (status == MAZED_OK && call->options.field_outputs >> SHOW_COSTS & 1) {
         buffer_append_text(out, ",\"costs\":");
         status = write_cost_matrix(out, coordinates, field->costs, (size_t)grid->rows,
                                    (size_t)grid->cols, stop);
     }
-    if (status == MAZED_OK && question->outputs >> SHOW_CELLS & 1) {
+    if (status == MAZED_OK && call->options.field_outputs >> SHOW_CELLS & 1) {
         status = write_reached_cells(out, coordinates, field, stop);
     }
-    if (status == MAZED_OK && question->outputs >> SHOW_FLOW & 1) {
+    if (status == MAZED_OK && call->options.field_outputs >> SHOW_FLOW & 1) {
         write_flow(out, grid, field->flow);
     }
-    buffer_append_char(out, '}');
+
     return status;
 }
 
@@ -165,7 +158,7 @@ static bool answer_field(Call *call, const MazedContext *context) {
     MazedFieldQuery *query = &question->query;
     PictureFormat format;
     bool wants_picture = accepts_picture(call->request.accept, &format);
-    bool shows_costs = !wants_picture && question->outputs >> SHOW_COSTS & 1;
+    bool shows_costs = !wants_picture && call->options.field_outputs >> SHOW_COSTS & 1;
     query->as_list = query->has_max_cost && !wants_picture && !shows_costs;
     const MazedMap *map = request_map_to_ask(call);
     if (!map || !snap_list(call, map, &question->origins) ||
@@ -174,7 +167,7 @@ static bool answer_field(Call *call, const MazedContext *context) {
     }
     MazedStatus status = mazed_field(map, query, context, &question->field);
     call_end_phase(call, &call->reply.solve_ns);
-    if (!check_engine(call, status, query->algorithm, question->field.unsupported)) {
+    if (!check_engine(call, status, question->field.unsupported)) {
         return false;
     }
     if (wants_picture) {

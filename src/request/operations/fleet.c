@@ -13,17 +13,14 @@
 #include "request/operations/picture.h"
 #include "request/operations/route_write.h"
 #include "request/points.h"
-#include "request/robot.h"
 #include "request/write.h"
-
-enum { WANTS_MOVES = 1, WANTS_PATH = 2, LONGEST_IMPROVEMENT_MS = 24 * 3600 * 1000 };
 
 static const char *const END_NAMES[] = {"source", "destination"};
 
 typedef struct {
     MazedAgent *agents;
     MazedFleetQuery query;
-    unsigned outputs;
+
     MazedFleetResult result;
 } FleetQuestion;
 
@@ -63,24 +60,6 @@ static bool check_ends_differ(Call *call, const MazedFleetQuery *query) {
                       cell_text(&call->map.coordinates, cell).text);
 }
 
-static bool read_options(Call *call, FleetQuestion *question) {
-    static const char *const OUTPUTS[] = {"moves", "path"};
-    const Value *output = &call->fields[FIELD_OUTPUT];
-    int64_t improve_ms = 0;
-    size_t only = 0;
-    bool ok = read_integer(&call->fields[FIELD_IMPROVE_MS], 0, LONGEST_IMPROVEMENT_MS, &improve_ms,
-                           call->problem);
-    if (cJSON_IsArray(output->node)) {
-        ok = ok &&
-             read_choices(output, OUTPUTS, COUNT_OF(OUTPUTS), &question->outputs, call->problem);
-    } else {
-        ok = ok && read_choice(output, OUTPUTS, COUNT_OF(OUTPUTS), &only, call->problem);
-        question->outputs = 1U << only;
-    }
-    question->query.improve_ms = (uint64_t)improve_ms;
-    return ok;
-}
-
 static bool read_fleet(Call *call) {
     FleetQuestion *question = call->question;
     MazedFleetQuery *query = &question->query;
@@ -91,9 +70,10 @@ static bool read_fleet(Call *call) {
     }
     ListLimit limit = {call->front_end->limits.max_agents, "--max-agents"};
     if (!read_list_size(agents, "an array of agents", limit, &query->agent_count, call->problem) ||
-        !read_options(call, question) || !request_map_read(call, false)) {
+        !request_map_read(call, false)) {
         return false;
     }
+    query->improve_ms = (uint64_t)call->options.improve_ms;
     query->agents = question->agents = memory_alloc(query->agent_count, sizeof(MazedAgent));
     bool ok = question->agents || problem_no_memory(call->problem);
     for (Value item = value_first(agents); ok && item.node; value_next(&item)) {
@@ -147,19 +127,20 @@ static void summarise(const MazedFleetResult *result, Reply *reply) {
     }
 }
 
-static void write_plan(Call *call, const MazedPlan *plan, unsigned outputs) {
+static void write_plan(Call *call, const MazedPlan *plan) {
+    unsigned outputs = call->options.plan_outputs;
     Buffer *out = &call->reply.body;
     buffer_printf(out, "{\"length\":%d", plan->length);
     for (size_t end = 0; end < COUNT_OF(END_NAMES) && call->map.snaps; end++) {
         buffer_printf(out, ",\"%s\":", END_NAMES[end]);
         write_cell(out, &call->map.coordinates, plan->cells[end ? plan->length : 0]);
     }
-    if (outputs & WANTS_MOVES) {
+    if (outputs >> PLAN_MOVES & 1) {
         buffer_append_text(out, ",\"moves\":\"");
         buffer_append(out, plan->moves, (size_t)plan->length);
         buffer_append_char(out, '"');
     }
-    if (outputs & WANTS_PATH) {
+    if (outputs >> PLAN_PATH & 1) {
         buffer_append_text(out, ",\"path\":");
         write_cells(out, &call->map.coordinates,
                     (MazedCells){plan->cells, (size_t)plan->length + 1}, NULL);
@@ -179,7 +160,7 @@ static void write_json(Call *call, const FleetQuestion *question) {
         if (result->outcome != MAZED_FLEET_NO_PLAN) {
             buffer_printf(out, ",\"agent_index\":%zu", result->agent_index);
         }
-        buffer_append_char(out, '}');
+
         return;
     }
     buffer_printf(out,
@@ -188,10 +169,9 @@ static void write_json(Call *call, const FleetQuestion *question) {
                   result->sum_of_costs, result->makespan, result->lower_bound,
                   result->optimal ? "true" : "false");
     for (size_t i = 0; i < question->query.agent_count; i++) {
-        write_plan(call, &result->plans[i], question->outputs);
+        write_plan(call, &result->plans[i]);
     }
     write_list_end(out, ']');
-    buffer_append_char(out, '}');
 }
 
 static void write_text(Reply *reply, const FleetQuestion *question) {

@@ -4,9 +4,7 @@
 
 #include "base/array.h"
 #include "grid/grid.h"
-#include "request/operations/algorithm.h"
 #include "request/points.h"
-#include "request/world_read.h"
 
 typedef struct {
     Value source;
@@ -53,57 +51,30 @@ static bool read_itinerary(Call *call, const ItineraryFields *fields, MazedCellL
     return ok;
 }
 
-static bool read_turns(Call *call, MazedQuery *options) {
-    static const char *const LETTERS[] = {"U", "D", "L", "R", "Q", "E", "Z", "C"};
-    size_t letter = COUNT_OF(LETTERS);
-    bool ok = read_added_cost(&call->fields[FIELD_TURN_COST], &call->map.coordinates,
-                              &options->turn_cost, call->problem) &&
-              read_choice(&call->fields[FIELD_HEADING], LETTERS, COUNT_OF(LETTERS), &letter,
-                          call->problem);
-    if (letter < COUNT_OF(LETTERS)) {
-        options->heading = LETTERS[letter][0];
-    }
-    return ok;
-}
-
-static bool check_options(Call *call, const MazedQuery *options) {
-    bool is_hex = call->map.maze->grid->hex;
-    if (is_hex && options->want_smooth) {
-        return value_fail(&call->fields[FIELD_OUTPUT], call->problem,
-                          PROBLEM_UNSUPPORTED_COMBINATION,
-                          "The output \"smooth\" does not work together with `hex`.");
-    }
-    if (options->turn_cost > 0 && (options->optimize_order || options->fewest_turns)) {
-        return refuse_together(call, "turn_cost",
-                               options->fewest_turns ? "fewest_turns" : "optimize_order");
-    }
-    return !is_hex || options->turn_cost == 0 || refuse_together(call, "turn_cost", "hex");
-}
-
 static bool read_options(Call *call, RoutePlan *plan) {
-    const Value *fields = call->fields;
-    MazedQuery *options = &plan->options;
-    plan->outputs = 1U << OUTPUT_PATH;
-    bool ok =
-        read_algorithm(call, &options->algorithm) &&
-        read_boolean(&fields[FIELD_OPTIMIZE_ORDER], &options->optimize_order, call->problem) &&
-        read_boolean(&fields[FIELD_CLOSEST], &options->closest, call->problem) &&
-        read_boolean(&fields[FIELD_FEWEST_TURNS], &options->fewest_turns, call->problem) &&
-        read_turns(call, options) &&
-        read_length(&fields[FIELD_MAX_COST], &call->map.coordinates, 0, DBL_MAX, &options->max_cost,
-                    call->problem) &&
-        read_choices(&fields[FIELD_OUTPUT], OUTPUT_NAMES, OUTPUT_COUNT, &plan->outputs,
-                     call->problem);
-    options->has_max_cost = fields[FIELD_MAX_COST].node;
-    options->want_path =
-        plan->outputs & ~(1U << OUTPUT_MAZE | 1U << OUTPUT_LEGS) || call->map.maze->grid->links;
-    options->want_legs = plan->outputs >> OUTPUT_LEGS & 1;
-    options->snap = call->map.snap;
-    options->want_smooth = plan->outputs >> OUTPUT_SMOOTH & 1;
-    return ok && check_options(call, options);
+    const Options *options = &call->options;
+    const Coordinates *coordinates = &call->map.coordinates;
+    const char *heading = FIELDS[FIELD_HEADING].choices[options->heading];
+    unsigned outputs = plan->outputs = options->route_outputs;
+    plan->options = (MazedQuery){
+        .algorithm = (MazedAlgorithm)options->algorithm,
+        .optimize_order = options->optimize_order,
+        .closest = options->closest,
+        .fewest_turns = options->fewest_turns,
+        .turn_cost = options->turn_cost,
+        .heading = (char)(heading ? *heading : 0),
+        .has_max_cost = call_has(call, FIELD_MAX_COST),
+        .max_cost = length_in_cells(coordinates, options->max_cost, DBL_MAX),
+        .snap = call->map.snap,
+        .want_path = outputs & ~(1U << OUTPUT_MAZE | 1U << OUTPUT_LEGS) || coordinates->grid->links,
+        .want_legs = outputs >> OUTPUT_LEGS & 1,
+        .want_smooth = outputs >> OUTPUT_SMOOTH & 1,
+    };
+    return convert_added_cost(&call->fields[FIELD_TURN_COST], coordinates, &plan->options.turn_cost,
+                              call->problem);
 }
 
-/* A mover too large for the maze gets a cell inside it, where it will be found blocked. */
+/* A unit too large for the maze gets a cell inside it, where it will be found blocked. */
 static int32_t last_place(int32_t cells, int32_t agent_size) {
     return cells > agent_size ? cells - agent_size : 0;
 }

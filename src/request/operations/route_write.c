@@ -3,11 +3,7 @@
 #include "base/stop.h"
 #include "grid/route.h"
 #include "grid/world.h"
-#include "request/robot.h"
 #include "request/world_write.h"
-
-const char *const OUTPUT_NAMES[OUTPUT_COUNT] = {"path", "moves",  "corners", "smooth",
-                                                "legs", "matrix", "maze"};
 
 const char *outcome_name(MazedOutcome outcome) {
     static const char *const NAMES[] = {[MAZED_SOURCE_BLOCKED] = "source_blocked",
@@ -246,6 +242,5 @@ MazedStatus write_route_answer(Buffer *out, const RouteAnswer *answer) {
     if (status == MAZED_OK && answer->outputs >> OUTPUT_MAZE & 1) {
         status = write_maze(out, answer);
     }
-    buffer_append_char(out, '}');
     return out->failed ? MAZED_NO_MEMORY : status;
 }

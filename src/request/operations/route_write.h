@@ -6,19 +6,7 @@
 #include "mazed/context.h"
 #include "mazed/result.h"
 #include "request/coordinates.h"
-
-typedef enum {
-    OUTPUT_PATH,
-    OUTPUT_MOVES,
-    OUTPUT_CORNERS,
-    OUTPUT_SMOOTH,
-    OUTPUT_LEGS,
-    OUTPUT_MATRIX,
-    OUTPUT_MAZE,
-    OUTPUT_COUNT,
-} Output;
-
-extern const char *const OUTPUT_NAMES[OUTPUT_COUNT];
+#include "request/fields.h"
 
 typedef struct {
     const Coordinates *coordinates;
@@ -29,6 +17,7 @@ typedef struct {
     const MazedStop *stop;
 } RouteAnswer;
 
+/* Leaves the object open, for a hint. */
 MazedStatus write_route_answer(Buffer *out, const RouteAnswer *answer);
 
 /* The `reason` of an answer that is not MAZED_REACHED. */

@@ -48,7 +48,7 @@ static bool answer_solve(Call *call, const MazedContext *context) {
     query.want_path |= wants_picture;
     MazedStatus status = mazed_solve(map, &query, context, result);
     call_end_phase(call, &call->reply.solve_ns);
-    if (!check_engine(call, status, query.algorithm, result->unsupported)) {
+    if (!check_engine(call, status, result->unsupported)) {
         return false;
     }
     RouteAnswer answer = {.coordinates = &call->map.coordinates,

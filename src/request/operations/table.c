@@ -4,7 +4,6 @@
 #include "request/map.h"
 #include "request/operations/algorithm.h"
 #include "request/points.h"
-#include "request/robot.h"
 #include "request/write.h"
 
 typedef struct {
@@ -47,7 +46,8 @@ static bool read_table(Call *call) {
     query->sources = cell_list_view(&question->sources);
     query->destinations =
         destinations->node ? cell_list_view(&question->destinations) : query->sources;
-    return read_algorithm(call, &query->algorithm) && check_size(call, query);
+    query->algorithm = (MazedAlgorithm)call->options.algorithm;
+    return check_size(call, query);
 }
 
 static bool answer_table(Call *call, const MazedContext *context) {
@@ -61,18 +61,17 @@ static bool answer_table(Call *call, const MazedContext *context) {
     }
     MazedStatus status = mazed_table(map, query, context, table);
     call_end_phase(call, &call->reply.solve_ns);
-    if (!check_engine(call, status, query->algorithm, table->unsupported)) {
+    if (!check_engine(call, status, table->unsupported)) {
         return false;
     }
     Buffer *out = &call->reply.body;
     buffer_printf(out, "{\"algorithm\":\"%s\",\"costs\":", mazed_algorithm_name(table->algorithm));
     status = write_cost_matrix(out, &call->map.coordinates, table->costs, query->sources.count,
                                query->destinations.count, context->stop);
-    status = status == MAZED_OK ? write_snapped(out, call, "sources", query->sources) : status;
-    status =
-        status == MAZED_OK ? write_snapped(out, call, "destinations", query->destinations) : status;
-    buffer_append_char(out, '}');
-    return problem_check(call->problem, status);
+    return problem_check(call->problem, status) &&
+           problem_check(call->problem, write_snapped(out, call, "sources", query->sources)) &&
+           problem_check(call->problem,
+                         write_snapped(out, call, "destinations", query->destinations));
 }
 
 static void release_table(void *data) {

@@ -1,0 +1,67 @@
+#include "service/service.h"
+
+#include <inttypes.h>
+
+#include "base/cpu.h"
+#include "base/memory.h"
+#include "base/version.h"
+#include "grid/conflicts.h"
+#include "request/write.h"
+#include "service/maps.h"
+
+static const Operation *const MAP_OPERATIONS[OP_COUNT] = {
+    [OP_CREATE_MAP] = &CREATE_MAP_OPERATION,   [OP_LIST_MAPS] = &LIST_MAPS_OPERATION,
+    [OP_GET_MAP] = &GET_MAP_OPERATION,         [OP_DELETE_MAP] = &DELETE_MAP_OPERATION,
+    [OP_PUT_LIVE] = &PUT_LIVE_OPERATION,       [OP_PATCH_LIVE] = &PATCH_LIVE_OPERATION,
+    [OP_LIST_LIVE] = &LIST_LIVE_OPERATION,     [OP_GET_LIVE] = &GET_LIVE_OPERATION,
+    [OP_DELETE_LIVE] = &DELETE_LIVE_OPERATION,
+};
+
+static void release_map(void *catalog, const KeptMap *map) {
+    catalog_release(catalog, map->handle);
+}
+
+FrontEnd service_front_end(RequestLimits limits, Catalog *catalog) {
+    return (FrontEnd){.limits = limits,
+                      .maps = {resolve_map, release_map, catalog},
+                      .map_operations = MAP_OPERATIONS};
+}
+
+static void write_conflicts(Buffer *out) {
+    buffer_append_text(out, ",\"conflicts\":[");
+    for (size_t i = 0; i < CONFLICT_COUNT; i++) {
+        buffer_printf(out, "[\"%s\",\"%s\"],", FEATURE_NAMES[CONFLICTS[i].feature],
+                      FEATURE_NAMES[CONFLICTS[i].other]);
+    }
+    write_list_end(out, ']');
+}
+
+static void write_limit(Buffer *out, const char *name, uint64_t value) {
+    buffer_printf(out, "\"%s\":%" PRIu64 ",", name, value);
+}
+
+void info_json(const Service *service, Buffer *out) {
+    const RequestLimits *limits = &service->front_end.limits;
+    buffer_printf(out, "{\"version\":\"%s\",\"cpu\":\"%s\",\"algorithms\":[", MAZED_VERSION,
+                  cpu_path_name());
+    for (MazedAlgorithm algorithm = MAZED_AUTO; algorithm < MAZED_INDEX; algorithm++) {
+        buffer_printf(out, "\"%s\",", mazed_algorithm_name(algorithm));
+    }
+    write_list_end(out, ']');
+    write_conflicts(out);
+    buffer_append_char(out, ',');
+    write_limit(out, "workers", service->workers);
+    write_limit(out, "queue", service->queue);
+    buffer_append_text(out, "\"limits\":{");
+    write_limit(out, "timeout_ms", limits->timeout_ms);
+    write_limit(out, "max_body", limits->max_body);
+    write_limit(out, "max_cells", limits->max_cells);
+    write_limit(out, "max_queries", limits->max_queries);
+    write_limit(out, "max_table_cells", limits->max_table_cells);
+    write_limit(out, "max_stops", limits->max_stops);
+    write_limit(out, "max_agents", limits->max_agents);
+    write_limit(out, "max_list", limits->max_list);
+    write_limit(out, "memory", memory_budget());
+    write_list_end(out, '}');
+    buffer_append_text(out, "}\n");
+}
