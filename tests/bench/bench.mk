@@ -2,16 +2,17 @@
 
 BENCH_PACKAGES := python3 python3-numpy python3-pil wrk libtcod-dev
 BENCH_BUILD    := $(BUILD)/tests/bench
-BENCH_PROGRAMS := $(BENCH_BUILD)/baseline_search $(BENCH_BUILD)/baseline_server
+BENCH_PROGRAMS := $(addprefix $(BENCH_BUILD)/baseline_,search rules server)
 BENCH_MODULES  := tests/bench/node_modules/.package-lock.json
-# The release that some sections compare with, built from the history. RELEASE names another.
-RELEASE_COMMIT := b614967
+# The last release, which `make upgrade-test` builds from the history. The benchmark compares with a
+# release only when RELEASE is given.
+RELEASE_COMMIT := 526aa37
 RELEASE ?= $(BENCH_BUILD)/release/build/mazed
 MAPS ?= $(wildcard ../shared/maps)
 DYNAMIC ?= $(wildcard ../shared/dynamic)
 FLEET ?= $(wildcard ../shared/fleet)
 BENCH_PYTHON = MAZED_BINARY=$(abspath $(MAZED)) BENCH_BUILD=$(abspath $(BENCH_BUILD)) \
-               RELEASE=$(abspath $(RELEASE)) PYTHONPATH=tests/support PYTHONDONTWRITEBYTECODE=1 $(PYTHON)
+               PYTHONPATH=tests/support PYTHONDONTWRITEBYTECODE=1 $(PYTHON)
 
 .PHONY: bench bench-programs bench-packages conformance
 
@@ -26,7 +27,7 @@ conformance: build-packages ## check the published costs of the .scen files in M
 		$(if $(DYNAMIC),--dynamic "$(DYNAMIC)")
 
 bench-programs: bench-packages
-	@$(MAKE) -s -j$(JOBS) all $(BENCH_PROGRAMS) $(BENCH_MODULES) $(RELEASE) >&2
+	@$(MAKE) -s -j$(JOBS) all $(BENCH_PROGRAMS) $(BENCH_MODULES) >&2
 
 bench-packages:
 	@.make/need $(BUILD_PACKAGES) $(BENCH_PACKAGES)
@@ -45,10 +46,13 @@ $(BENCH_BUILD)/release/build/mazed:
 		mkdir -p $(BENCH_BUILD)/release && \
 		git archive $(RELEASE_COMMIT) | tar -x -C $(BENCH_BUILD)/release && \
 		$(MAKE) -C $(BENCH_BUILD)/release BUILD=build; \
-	else echo "the history lacks $(RELEASE_COMMIT), so nothing is compared with that release"; fi
+	else echo "the history lacks $(RELEASE_COMMIT), so that release cannot be built"; fi
 
 $(BENCH_BUILD)/baseline_search: $(addprefix $(BENCH_BUILD)/,baseline_search.o byte_grid.o)
 	@$(LINK) $^ -ltcod -lm -o $@
+
+$(BENCH_BUILD)/baseline_rules: $(addprefix $(BENCH_BUILD)/,baseline_rules.o byte_grid.o)
+	@$(LINK) $^ -lm -o $@
 
 $(BENCH_BUILD)/baseline_server: $(addprefix $(BENCH_BUILD)/,baseline_server.o byte_grid.o)
 	@$(LINK) $^ $(shell pkg-config --libs libmicrohttpd libcjson) -lm -o $@

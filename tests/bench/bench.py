@@ -16,9 +16,9 @@ import fleets
 import fences
 import level_files
 import maps
-import nearby
 import pictures
 import questions
+import rules
 import scaling
 import searches
 import serving
@@ -26,12 +26,12 @@ import single
 from report import Targets
 
 SECTIONS = {section.__name__.replace("_", "-"): section for section in [
-    single.single_four_way, single.single_eight_way, single.single_weighted,
+    single.single_four_way, single.single_eight_way, single.single_weighted, rules.rules,
     searches.four_way, searches.eight_way, searches.weighted, searches.libraries,
     searches.stored_four_way, searches.stored_eight_way, searches.stored_weighted,
     changes.changes, changes.changes_weighted, aisles.one_way_aisles,
     questions.questions, serving.matrix, serving.serpentine, serving.small, serving.latency,
-    deadlines.deadlines, dynamic.live, nearby.nearby, nearby.nearby_weighted,
+    deadlines.deadlines, dynamic.live,
     fleets.fleet, fleets.large_fleet, pictures.pictures,
     level_files.levels, level_files.robots,
     fences.fences, scaling.growth, scaling.query_growth, scaling.workers,
@@ -80,6 +80,7 @@ def parse_options():
     parser.add_argument("--dynamic", metavar="FOLDER", help="of .scen and .patch files")
     parser.add_argument("--fleet", metavar="FOLDER", help="of .map and .scen files of agents")
     parser.add_argument("--only", default="", metavar="REGEX", help="the maps whose names match")
+    parser.add_argument("--rules", default="", metavar="REGEX", help="the rules whose names match")
     parser.add_argument("--rounds", type=int, default=3, help="for each median (3)")
     options = parser.parse_args()
     if unknown := set(options.sections) - set(SECTIONS):

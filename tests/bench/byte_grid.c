@@ -5,11 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct HeapEntry {
-    double cost;
-    int cell;
-};
-
 void *must_have(void *block) {
     if (!block) {
         perror("baseline");
@@ -76,29 +71,6 @@ int queue_bfs(ByteGrid *grid, int source, int destination) {
 
 void queue_flood(ByteGrid *grid, int source, int *lengths) {
     search_by_levels(grid, source, -1, memset(lengths, -1, grid->size * sizeof *lengths));
-}
-
-static void heap_push(HeapEntry *heap, size_t *count, HeapEntry entry) {
-    size_t at = (*count)++;
-    for (; at > 0 && entry.cost < heap[(at - 1) / 2].cost; at = (at - 1) / 2) {
-        heap[at] = heap[(at - 1) / 2];
-    }
-    heap[at] = entry;
-}
-
-static HeapEntry heap_pop(HeapEntry *heap, size_t *count) {
-    HeapEntry top = heap[0];
-    HeapEntry last = heap[--*count];
-    size_t at = 0;
-    for (size_t child = 1; child < *count; at = child, child = 2 * child + 1) {
-        child += heap[child + 1].cost < heap[child].cost;
-        if (last.cost <= heap[child].cost) {
-            break;
-        }
-        heap[at] = heap[child];
-    }
-    heap[at] = last;
-    return top;
 }
 
 static inline void relax(ByteGrid *grid, size_t *count, double cost, int cell, double factor) {

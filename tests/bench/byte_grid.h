@@ -7,7 +7,33 @@
 #include <stddef.h>
 #include <stdint.h>
 
-typedef struct HeapEntry HeapEntry;
+typedef struct {
+    double cost;
+    int cell;
+} HeapEntry;
+
+static inline void heap_push(HeapEntry *heap, size_t *count, HeapEntry entry) {
+    size_t at = (*count)++;
+    for (; at > 0 && entry.cost < heap[(at - 1) / 2].cost; at = (at - 1) / 2) {
+        heap[at] = heap[(at - 1) / 2];
+    }
+    heap[at] = entry;
+}
+
+static inline HeapEntry heap_pop(HeapEntry *heap, size_t *count) {
+    HeapEntry top = heap[0];
+    HeapEntry last = heap[--*count];
+    size_t at = 0;
+    for (size_t child = 1; child < *count; at = child, child = 2 * child + 1) {
+        child += heap[child + 1].cost < heap[child].cost;
+        if (last.cost <= heap[child].cost) {
+            break;
+        }
+        heap[at] = heap[child];
+    }
+    heap[at] = last;
+    return top;
+}
 
 typedef struct {
     int rows;

@@ -1,28 +1,26 @@
-"""Stored maps with a few changed cells, against the release, in server time."""
+"""Stored maps with a few changed cells, against a search of the changed map, in server time."""
 
-import collections
 import itertools
 import statistics
 
 from maps import WALL
 from measure import Run, race
 from report import mean, print_table
-from service import (EIGHT_WAY, cost_of, costs_of, encode, ends_of, mazed_on_one_cpu,
-                     release_on_one_cpu, running_on)
+from service import (EIGHT_WAY, cost_of, costs_of, encode, ends_of, inline, mazed_on_one_cpu,
+                     running_on)
 
 CORNERS = {"output": ["corners"]}
 ROUTES = 16
-LANDMARKS = "unchanged, where the release has only landmarks"
 
 
 def asking(server, stored, target, requests, costs_in):
-    """A contestant that sends each request once. Its time is the mean of their Server-Timing."""
+    """A contestant that sends each request once. Its time is the mean of their `solve` stages."""
     def run():
         times, costs = [], []
         with running_on(server.cpus):
             for fields in requests:
                 costs += costs_in(server.post(target, encode(stored | fields))[1])
-                times.append(sum(server.stages.values()) - server.stages["queue"])
+                times.append(server.stages["solve"])
         return Run(statistics.fmean(times), range(len(costs)), costs)
     return run
 
@@ -101,8 +99,7 @@ class Works:
         return {"edits": [{"cell": door, "cost": 1}, {"cell": path[1], "cost": 0}]}
 
 
-TARGETS = {"route": 4, "stops": 10, "tour": 10, "table": 10, "walled_in": 20, "near_field": 10,
-           "closest": 10, "unchanged": 1}
+WORKS = "route", "stops", "tour", "table", "walled_in", "near_field", "closest", "unchanged"
 
 
 def door_slowdown(server, stored, works, rounds):
@@ -116,48 +113,52 @@ def door_slowdown(server, stored, works, rounds):
     return times["with"] / times["without"]
 
 
-def measure_map(server, release, map_, rounds):
-    """The seconds of each work, by side, and what else goes in the map's row."""
-    sides = {name: (side, side.prepare(map_, EIGHT_WAY)[0])
-             for name, side in (("now", server), ("release", release)) if side}
-    stored = sides["now"][1]
+def giving_up_slowdown(server, sides, works, rounds):
+    """The time of the routes whose repair gave way to a search, over that of the search alone."""
+    target, requests, costs_in = works.route()
+    searched = [fields for fields in requests if server.post(
+        target, encode(sides["stored"] | fields))[1]["algorithm"] != "index"]
+    if not searched:
+        return None
+    times = race({name: asking(server, side, target, searched, costs_in)
+                  for name, side in sides.items()}, rounds)
+    return times["stored"] / times["unprepared"]
+
+
+def measure_map(server, map_, rounds):
+    """The seconds of each work, by side, and the two slowdowns."""
+    stored = server.prepare(map_, EIGHT_WAY)[0]
+    sides = {"stored": stored, "unprepared": inline(map_) | EIGHT_WAY}
     works = Works(map_, lambda ends: server.post(
         "/v1/solve", encode(stored | ends | {"output": ["path"]}))[1]["path"])
-    times = {work: race({name: asking(*side, *getattr(works, work)())
-                         for name, side in sides.items()}, 1 if work == "tour" else rounds)
-             for work in TARGETS}
-    cell = works.paths[0][0]
-    pair = encode(stored | {"sources": [cell], "destinations": [cell]})
-    if release and release.post("/v1/table", pair)[1]["algorithm"] != "index":
-        times[LANDMARKS] = times["unchanged"]
-    return times, door_slowdown(server, stored, works, 2 * rounds + 1)
+    times = [race({name: asking(server, side, *getattr(works, work)())
+                   for name, side in sides.items()}, 1 if work == "tour" else rounds)
+             for work in WORKS]
+    return (times, door_slowdown(server, stored, works, 2 * rounds + 1),
+            giving_up_slowdown(server, sides, works, 2 * rounds + 1))
 
 
 def compare_changes(bench, title, maps):
-    rows = collections.defaultdict(list)
-    gains = collections.defaultdict(list)
+    micros, gains, doors, given_up = [], [], [], []
     for map_ in maps:
-        with mazed_on_one_cpu() as server, release_on_one_cpu() as release:
-            times, slowdown = measure_map(server, release, map_, bench.rounds)
-        ratios = {work: "release" in pair and pair["release"] / pair["now"] or None
-                  for work, pair in times.items()}
-        rows["µs"].append([map_.name, *(1e6 * times[work]["now"] for work in TARGETS)])
-        rows["release ÷ now"].append([map_.name, *map(ratios.get, TARGETS)])
-        gains["door"].append(slowdown)
-        for work in filter(ratios.get, ratios):
-            gains[work].append(ratios[work])
-    names = [work.replace("_", " ") for work in TARGETS]
-    for unit, table in rows.items():
-        print_table(f"{title}, {unit}", ["map", *names], table)
-    for name, (work, target) in zip(names, TARGETS.items()):
-        bench.targets.at_least(f"{title}: {name}, against the release", mean(gains[work]), target)
-    if gains[LANDMARKS]:
-        bench.targets.at_least(f"{title}: {LANDMARKS}", mean(gains[LANDMARKS]), 5)
-    bench.targets.at_most(f"{title}: queries beside the way of a door", mean(gains["door"]), 1.5)
+        with mazed_on_one_cpu() as server:
+            times, door, slowdown = measure_map(server, map_, bench.rounds)
+        micros.append([map_.name, *(1e6 * pair["stored"] for pair in times)])
+        gains.append([map_.name, *(pair["unprepared"] / pair["stored"] for pair in times), slowdown])
+        doors.append(door)
+        given_up += [slowdown] if slowdown else []
+    names = [work.replace("_", " ") for work in WORKS]
+    means = [mean(list(filter(None, column))) for column in list(zip(*gains))[1:]]
+    print_table(f"{title}, µs", ["map", *names], micros)
+    print_table(f"{title}, unprepared ÷ stored", ["map", *names, "given up ÷ searched"],
+                [*gains, ["geometric mean", *means]])
+    bench.targets.at_most(f"{title}: queries beside the way of a door", mean(doors), 1.5)
+    bench.targets.at_most(f"{title}: repairs that give up, on the worst map",
+                          max(given_up, default=None), 1.25)
 
 
 def changes(bench):
-    """a few changed cells on stored maps, eight-way, against the release"""
+    """a few changed cells on stored maps, eight-way, against searching them"""
     compare_changes(bench, "Changed maps", bench.maps)
 
 

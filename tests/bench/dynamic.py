@@ -69,10 +69,6 @@ def generate():
     return rounds
 
 
-def server_seconds(server):
-    return sum(server.stages[stage] for stage in ("decode", "solve", "encode"))
-
-
 def play_live(server, rounds):
     """Yields each round's map, the fields that ask about it, and the time of its patches."""
     first = rounds[0].map.rows
@@ -82,7 +78,7 @@ def play_live(server, rounds):
         seconds = 0
         for edits in each.patches:
             server.exchange("PATCH", "/v1/live/dynamic", encode({"edits": edits}))
-            seconds += server_seconds(server)
+            seconds += server.seconds()
         yield each.map, {"map": "dynamic"}, seconds
     server.exchange("DELETE", "/v1/live/dynamic")
 
@@ -94,12 +90,12 @@ def play_inline(_, rounds):
 def ask_singly(server, map_, fields):
     for query in map_.queries:
         _, answer = server.post("/v1/solve", encode(fields | ends_of(query)))
-        yield server_seconds(server), [cost_of(answer)]
+        yield server.seconds(), [cost_of(answer)]
 
 
 def ask_in_a_batch(server, map_, fields):
     _, answer = server.post("/v1/batch", batch_body(map_, fields))
-    yield server_seconds(server), costs_of(answer)
+    yield server.seconds(), costs_of(answer)
 
 
 def contestant(server, rounds, play, ask):
@@ -119,21 +115,17 @@ def contestant(server, rounds, play, ask):
 def live(bench):
     """queries between patches on a live map, against sending the whole maze each time"""
     folder = bench.options.dynamic
-    rows, gains = [], []
+    rows = []
     with mazed_on_one_cpu() as server, release_on_one_cpu() as release:
         for rounds in read_folder(folder) if folder else [generate()]:
             for way, ask in [("one request each", ask_singly), ("a batch a round", ask_in_a_batch)]:
-                times = race({"release": contestant(release, rounds, play_inline, ask),
+                times = race({"release": contestant(release, rounds, play_live, ask),
                               "inline": contestant(server, rounds, play_inline, ask),
                               "live": contestant(server, rounds, play_live, ask)}, bench.rounds)
                 gain = release and times["release"] / times["live"]
                 rows.append([rounds[0].map.name, way, *(
                     times.get(name) and times[name] * 1e6
                     for name in ("release", "inline", "live", "live with patches")), gain])
-                gains += [(rounds[0].map.name, gain)] if ask is ask_singly else []
     print_table("A changing map, server µs per query",
-                ["map", "asked as", "whole maze, release", "whole maze", "live",
+                ["map", "asked as", "live, release", "whole maze", "live",
                  "live, with its patches", "release ÷ live"], rows)
-    for name, gain in gains:
-        bench.targets.at_least(f"single queries on {name} as a live map, against the release",
-                               gain, 3)

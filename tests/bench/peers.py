@@ -10,10 +10,11 @@ import statistics
 import subprocess
 import sys
 
+from maps import WALL
 from measure import Run
 from service import BUILD
 
-SGCH_PATIENCE = 90  # seconds to prepare one map
+SGCH_TIMEOUT = 90  # seconds to prepare one map
 
 
 def output_of(command, **options):
@@ -77,6 +78,22 @@ def warthog(algorithm, map_):
     return run
 
 
+def jpsw(map_):
+    """None unless $JPSW names the warthog program that has it. A move there costs the mean of the
+    cells that it touches, so only its times are compared."""
+    if not (program := program_named_by("JPSW")):
+        return None
+
+    def run():
+        costs = BUILD / "jpsw.costs"
+        costs.write_text("".join(f"{cost} {cost}\n" for cost in range(1, 10)) + f"{WALL} 0\n")
+        _, scen_path = map_.twice().write(BUILD)
+        table = output_of([program, "--alg", "jpsw", "--scen", scen_path, "--costs", costs], cwd=BUILD)
+        lines = table.splitlines()[-len(map_.queries):]
+        return Run(statistics.fmean(float(line.split("\t")[-4]) for line in lines) / 1e9)
+    return run
+
+
 def sgch_prepare(program, folder, map_path):
     """Whether the map has an index. Either outcome is kept in `folder` for later runs."""
     (folder / "index_data").mkdir(parents=True, exist_ok=True)
@@ -84,7 +101,7 @@ def sgch_prepare(program, folder, map_path):
     if not outcome.exists():
         print(f"SGCH-JPD is preparing {map_path.stem}", file=sys.stderr)
         try:
-            output_of([program, "-pre", map_path], cwd=folder, timeout=SGCH_PATIENCE)
+            output_of([program, "-pre", map_path], cwd=folder, timeout=SGCH_TIMEOUT)
             outcome.write_text("prepared\n")
         except subprocess.TimeoutExpired:
             outcome.write_text("too slow\n")

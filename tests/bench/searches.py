@@ -36,7 +36,6 @@ def four_way(bench):
     """unprepared, against the queue BFS"""
     table = compare(bench, lambda server, release, map_: batches(server, release, map_, MOVES) | {
         "queue BFS": peers.baseline("bfs", map_)})
-    table.ratios("release ÷ auto", "auto", "release")
     ratios = table.ratios("BFS ÷ auto", "auto", "queue BFS")
     table.print("Four-way, unprepared, `moves`")
     bench.targets.at_least("4-way, unprepared, against the queue BFS", mean(ratios), 8)
@@ -51,11 +50,10 @@ def eight_way(bench):
             "JPS2": peers.warthog("jps2", map_)}
 
     table = compare(bench, contestants, known_for=published)
-    table.ratios("release ÷ auto", "auto", "release")
     table.ratios("Dijkstra ÷ auto", "auto", "Dijkstra (sampled)")
     ratios = table.ratios("JPS2 ÷ auto", "auto", "JPS2")
     table.print("Eight-way, unprepared, `corners`")
-    bench.targets.at_least("8-way, unprepared, against Warthog JPS2", mean(ratios), 1.5)
+    bench.targets.at_least("8-way, unprepared, against Warthog JPS2", mean(ratios), 4)
 
 
 def weighted(bench):
@@ -68,7 +66,6 @@ def weighted(bench):
     for title, rules, method in [("Four", FOUR_WAY, "dijkstra4"),
                                  ("Eight", EIGHT_WAY, "dijkstra8")]:
         table = compare(bench, contestants, maps)
-        table.ratios("release ÷ auto", "auto", "release")
         table.ratios("Dijkstra ÷ auto", "auto", "Dijkstra")
         table.print(f"{title}-way with terrain costs, unprepared, `corners`")
 

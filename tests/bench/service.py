@@ -15,8 +15,8 @@ from maps import OPEN, WALL
 from measure import Run
 
 BUILD = pathlib.Path(os.environ["BENCH_BUILD"])
-RELEASE = pathlib.Path(os.environ["RELEASE"])
-PATIENCE = 300  # seconds
+RELEASE = os.environ.get("RELEASE")
+TIMEOUT = 300  # seconds
 CONTENT_LENGTH = re.compile(rb"(?i)content-length: (\d+)")
 STAGE = re.compile(rb"(\w+);dur=([\d.]+)")
 ALL_CPUS = os.sched_getaffinity(0)
@@ -55,7 +55,7 @@ class Endpoint:
         request = (f"{method} {target} HTTP/1.1\r\nHost: localhost\r\n"
                    f"Content-Length: {len(body)}\r\n\r\n").encode() + body
         answer = bytearray()
-        with socket.create_connection(("127.0.0.1", self.port), PATIENCE) as connection:
+        with socket.create_connection(("127.0.0.1", self.port), TIMEOUT) as connection:
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             with connection.makefile("rb") as stream:
                 for _ in range(times):
@@ -71,6 +71,10 @@ class Endpoint:
         self.waited = began + seconds - sent
         self.stages = {name.decode(): float(ms) / 1e3 for name, ms in STAGE.findall(head)}
         return seconds, answer
+
+    def seconds(self):
+        """The server's own time for the last request."""
+        return sum(self.stages[stage] for stage in ("decode", "solve", "encode"))
 
     def post(self, target, body, times=1):
         seconds, answer = self.exchange("POST", target, body, times)
@@ -91,7 +95,7 @@ class Endpoint:
         began = time.perf_counter()
         map_id = self.post("/v1/maps", body)[1]["id"]
         wait_until(lambda: json.loads(self.exchange("GET", f"/v1/maps/{map_id}")[1])["prepared"],
-                   PATIENCE, f"{map_.name} to be prepared")
+                   TIMEOUT, f"{map_.name} to be prepared")
         return {"map": map_id}, time.perf_counter() - began
 
     def batch(self, map_, fields):
@@ -123,7 +127,7 @@ class Endpoint:
 @contextlib.contextmanager
 def mazed(workers=None, binary=None):
     flags = ["--workers", workers] if workers else []
-    with Launcher("--timeout-ms", PATIENCE * 1000, *flags, binary=binary) as server:
+    with Launcher("--timeout-ms", TIMEOUT * 1000, *flags, binary=binary) as server:
         yield Endpoint(server.port, server.pid)
 
 
@@ -139,8 +143,8 @@ def mazed_on_one_cpu(binary=None):
 
 
 def release_on_one_cpu():
-    """The same for the release that bench.mk names. It gives None if that could not be built."""
-    return mazed_on_one_cpu(RELEASE) if RELEASE.exists() else contextlib.nullcontext()
+    """The same for the program that $RELEASE names. It gives None if there is none."""
+    return mazed_on_one_cpu(RELEASE) if RELEASE else contextlib.nullcontext()
 
 
 @contextlib.contextmanager

@@ -15,9 +15,7 @@ def compare_singles(bench, maps, fields, peers_for=lambda map_: {}, known_for=la
         return {"auto": server.singles(map_, request),
                 "release": release and release.singles(map_, request)} | peers_for(map_)
 
-    table = compare(bench, contestants, maps, known_for=known_for)
-    table.ratios("whole: release ÷ auto", "auto", "release")
-    return table
+    return compare(bench, contestants, maps, known_for=known_for)
 
 
 def single_four_way(bench):
@@ -26,8 +24,8 @@ def single_four_way(bench):
                             lambda map_: {"queue BFS": peers.baseline("bfs", map_)})
     ratios = table.ratios("solve: BFS ÷ auto", "auto solve", "queue BFS")
     table.print("Four-way, single requests, `moves`")
-    bench.targets.at_least("4-way, one request's search, against the queue BFS", mean(ratios), 8)
-    bench.targets.at_least("the same, on the worst map", min(ratios), 1.5)
+    bench.targets.at_least("4-way, one request's search, against the queue BFS", mean(ratios), 10)
+    bench.targets.at_least("the same, on the worst map", min(ratios), 3)
 
 
 def single_eight_way(bench):
@@ -37,13 +35,14 @@ def single_eight_way(bench):
                             published)
     ratios = table.ratios("solve: JPS2 ÷ auto", "auto solve", "JPS2")
     table.print("Eight-way, single requests, `corners`")
-    bench.targets.at_least("8-way, one request's search, against JPS2", mean(ratios), 1.25)
+    bench.targets.at_least("8-way, one request's search, against JPS2", mean(ratios), 2)
 
 
 def single_weighted(bench):
-    """a request for each query, eight-way with terrain costs, against the release"""
-    table = compare_singles(bench, weighted_maps(bench, SLOW_SAMPLE // 2), EIGHT_WAY | CORNERS)
-    ratios = table.ratios("solve: release ÷ auto", "auto solve", "release solve")
+    """a request for each query, eight-way with terrain costs, against a heap Dijkstra and JPSW"""
+    table = compare_singles(bench, weighted_maps(bench, SLOW_SAMPLE // 2), EIGHT_WAY | CORNERS,
+                            lambda map_: {"Dijkstra": peers.baseline("dijkstra8", map_),
+                                          "JPSW": peers.jpsw(map_)})
+    for peer in "Dijkstra", "JPSW":
+        table.ratios(f"solve: {peer} ÷ auto", "auto solve", peer)
     table.print("Eight-way with terrain costs, single requests, `corners`")
-    bench.targets.at_least("terrain costs, one request's search, against the release",
-                           mean(ratios), 2.5)
