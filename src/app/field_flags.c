@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/hint.h"
+#include "base/span.h"
 
 static const char *flag_name(Field field) {
     static char names[FIELD_COUNT][32];
@@ -90,12 +90,12 @@ bool field_options_build(const FieldValues *values, FieldOptions *options) {
     return text != NULL;
 }
 
-/* FIELD_COUNT if it names no flag. */
-static Field field_mentioned(const Mention *mention) {
+/* FIELD_COUNT if no flag has this name. */
+static Field field_named(Span name) {
     Field field = 0;
     while (field < FIELD_COUNT &&
-           !(FIELDS[field].help && strlen(FIELDS[field].name) == mention->name_size &&
-             memcmp(FIELDS[field].name, mention->name, mention->name_size) == 0)) {
+           !(FIELDS[field].help &&
+             span_equal(name, (Span){FIELDS[field].name, strchr(FIELDS[field].name, '\0')}))) {
         field++;
     }
     return field;
@@ -113,24 +113,43 @@ static void print_value(const char *value, size_t size, FILE *out) {
     fputs(quote, out);
 }
 
-FlagWording worded_as_flags(const char *text) {
+/* Fields stand in backquotes. */
+static void print_text(Span text, FILE *out) {
+    while (!span_is_empty(text)) {
+        const char *close = *text.at == '`' ? memchr(text.at + 1, '`', span_size(text) - 1) : NULL;
+        Field field = close ? field_named((Span){text.at + 1, close}) : FIELD_COUNT;
+        if (field < FIELD_COUNT) {
+            fprintf(out, "--%s", flag_name(field));
+            text.at = close + 1;
+        } else {
+            fputc(*text.at++, out);
+        }
+    }
+}
+
+FlagWording worded_as_flags(const char *text, const MessageValues *values) {
     FlagWording wording = {{0}};
     FILE *out = fmemopen(wording.text, sizeof wording.text - 1, "w");
     if (!out) {
         snprintf(wording.text, sizeof wording.text, "%s", text);
         return wording;
     }
-    for (Mention mention = {.end = text}; mention_find(mention.end, &mention);) {
-        Field field = field_mentioned(&mention);
-        if (field < FIELD_COUNT) {
-            fprintf(out, "%.*s--%s", (int)(mention.name - 1 - text), text, flag_name(field));
-            if (mention.value && FIELDS[field].syntax != SYNTAX_BOOLEAN) {
-                print_value(mention.value, mention.value_size, out);
+    const char *done = text;
+    for (const MessageValue *option = values->each; option < values->each + values->count;
+         option++) {
+        size_t name_size = strlen(option->name);
+        Field field = field_named((Span){option->name, option->name + name_size});
+        if (option->is_option && field < FIELD_COUNT) {
+            const char *value = text + option->start;
+            print_text((Span){done, value - name_size - strlen("`=")}, out);
+            fprintf(out, "--%s", flag_name(field));
+            if (FIELDS[field].type != TYPE_BOOLEAN) {
+                print_value(value, option->size, out);
             }
-            text = mention.end;
+            done = value + option->size + strlen("`");
         }
     }
-    fputs(text, out);
+    print_text((Span){done, strchr(done, '\0')}, out);
     fclose(out);
     return wording;
 }

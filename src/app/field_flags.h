@@ -31,9 +31,9 @@ bool field_options_build(const FieldValues *values, FieldOptions *options);
 
 /* A hint or a problem's detail, with the fields and options in it worded as flags. */
 typedef struct {
-    char text[1024];
+    char text[2 * MESSAGE_TEXT_ROOM];
 } FlagWording;
 
-FlagWording worded_as_flags(const char *text);
+FlagWording worded_as_flags(const char *text, const MessageValues *values);
 
 #endif

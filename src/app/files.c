@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "app/field_flags.h"
-#include "request/problem_json.h"
+#include "request/diagnostics.h"
 
 enum { READ_SIZE = 1 << 16 };
 
@@ -55,5 +55,5 @@ int report_problem(const FlagSet *command, const Problem *problem, bool as_json)
         char json[PROBLEM_JSON_ROOM];
         fwrite(json, 1, problem_json(problem, json), stdout);
     }
-    return flags_complain(command, "%s", worded_as_flags(problem->detail).text);
+    return flags_complain(command, "%s", worded_as_flags(problem->detail, &problem->values).text);
 }

@@ -192,7 +192,7 @@ static int report(const FleetOptions *options, const char *type, const Reply *re
         puts(reply->summary);
     }
     if (reply->hint.text[0] && !prints_json) {
-        printf("hint: %s\n", worded_as_flags(reply->hint.text).text);
+        printf("hint: %s\n", worded_as_flags(reply->hint.text, &reply->hint.values).text);
     }
     return reply->reachable ? EXIT_SUCCESS : EXIT_UNSOLVED;
 }

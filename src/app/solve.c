@@ -137,7 +137,7 @@ static void print_summary(const Target *target, const Reply *reply) {
         fputc('\n', out);
     }
     if (reply->hint.text[0]) {
-        fprintf(out, "hint: %s\n", worded_as_flags(reply->hint.text).text);
+        fprintf(out, "hint: %s\n", worded_as_flags(reply->hint.text, &reply->hint.values).text);
     }
 }
 

@@ -1,9 +1,4 @@
-/* Advice that goes with an answer, such as when a maze seems to have been meant otherwise.
- *
- * In its text, and in a problem's detail, `name` in backquotes is a field of the request, and
- * `name=value` is an option, spelled as in a query string. The options of one text, taken together,
- * must be what it proposes: clients apply them as they stand. Mention any other way by `name`
- * alone.
+/* Advice that goes with an answer or a problem. Its text is a message (base/message.h).
  *
  *     hint_add(hint, "The floor may be 0. If so, set `open=0`."); */
 #ifndef MAZED_BASE_HINT_H
@@ -11,27 +6,30 @@
 
 #include "base/problem.h"
 
-/* Start it as {0}. */
+/* Start it as {0}, or with hint_clear(). */
 typedef struct {
-    char text[480]; /* valid UTF-8; empty if there is no hint */
+    char text[MESSAGE_TEXT_ROOM]; /* empty if there is no hint */
+    MessageValues values;
 } Hint;
 
-/* Adds sentences. They are dropped if `hint` is NULL or has no room, or if both they and the
- * earlier ones propose options, since two such proposals may not hold together. */
+static inline void hint_clear(Hint *hint) {
+    hint->text[0] = '\0';
+    hint->values.count = 0;
+}
+
+/* These two add sentences. They are dropped if `hint` is NULL or has no room, or if both they and
+ * the earlier ones propose options, since two such proposals may not hold together. */
 void hint_add(Hint *hint, const char *format, ...) PROBLEM_FORMAT(2);
+void hint_join(Hint *hint, const Hint *more);
 
-/* A field or an option in backquotes. */
-typedef struct {
-    const char *name; /* just after the opening quote */
-    size_t name_size;
-    const char *value; /* NULL for a field alone */
-    size_t value_size;
-    const char *end; /* just after the closing quote */
-} Mention;
+/* For advice that is built in pieces, and then joined: appends just this, whatever it proposes. */
+void hint_continue(Hint *advice, const char *format, ...) PROBLEM_FORMAT(2);
 
-/* Finds the first in `text`. */
-bool mention_find(const char *text, Mention *mention);
+static inline bool hint_proposes_options(const Hint *hint) {
+    return message_proposes_options(&hint->values);
+}
 
-bool text_proposes_options(const char *text);
+/* Adds the advice to the problem's detail, if it fits. */
+void problem_advise(Problem *problem, const Hint *advice);
 
 #endif

@@ -3,41 +3,25 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistr.h>
 
 #include "base/memory.h"
-
-/* Formats into `out`, and drops a character that the cut at `room` split. */
-__attribute__((format(printf, 3, 0))) static void
-format_text(char *out, size_t room, const char *format, va_list arguments) {
-    vsnprintf(out, room, format, arguments);
-    const uint8_t *invalid = u8_check((const uint8_t *)out, strlen(out));
-    if (invalid) {
-        out[invalid - (const uint8_t *)out] = '\0';
-    }
-}
+#include "base/utf8.h"
 
 void problem_set(Problem *problem, ProblemCode code, const char *format, ...) {
+    Problem made = {.code = code}; /* apart, since an argument may be the old detail */
     va_list arguments;
     va_start(arguments, format);
-    format_text(problem->detail, sizeof problem->detail, format, arguments);
+    message_append(made.detail, &made.values, format, arguments);
     va_end(arguments);
-    problem->code = code;
-    problem->pointer[0] = '\0';
-}
-
-void problem_add(Problem *problem, const char *text) {
-    size_t used = strlen(problem->detail);
-    if (used + 1 + strlen(text) < sizeof problem->detail) {
-        snprintf(problem->detail + used, sizeof problem->detail - used, " %s", text);
-    }
+    *problem = made;
 }
 
 void problem_point_at(Problem *problem, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    format_text(problem->pointer, sizeof problem->pointer, format, arguments);
+    vsnprintf(problem->pointer, sizeof problem->pointer, format, arguments);
     va_end(arguments);
+    problem->pointer[utf8_valid_size(problem->pointer, strlen(problem->pointer))] = '\0';
 }
 
 void problem_set_status(Problem *problem, MazedStatus status) {
@@ -62,25 +46,4 @@ void problem_set_status(Problem *problem, MazedStatus status) {
                         ? "The deadline passed. Raise timeout_ms, up to the server's --timeout-ms."
                         : "The request was given up before it was answered.");
     }
-}
-
-Excerpt excerpt_of(const char *text, size_t size) {
-    static const char ELLIPSIS[] = "...";
-    Excerpt excerpt = {{0}};
-    const size_t room = sizeof excerpt.text - sizeof ELLIPSIS;
-    size_t used = 0;
-    for (size_t at = 0; at < size;) {
-        ucs4_t character;
-        at += (size_t)u8_mbtouc(&character, (const uint8_t *)text + at, size - at);
-        character = character == '`' ? U'ˋ' : character;
-        bool is_control = character < 0x20 || (character >= 0x7f && character < 0xa0);
-        int written = u8_uctomb((uint8_t *)excerpt.text + used, is_control ? 0xfffd : character,
-                                (int)(room - used));
-        if (written < 0) {
-            memcpy(excerpt.text + used, ELLIPSIS, sizeof ELLIPSIS);
-            break;
-        }
-        used += (size_t)written;
-    }
-    return excerpt;
 }

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/message.h"
 #include "mazed/status.h"
 
 /* One of the causes below, or one that a transport adds after them. */
@@ -34,19 +35,16 @@ enum {
     PROBLEM_FIRST_OF_TRANSPORT,
 };
 
-/* Both texts are always valid UTF-8. Nothing here allocates, so it works when memory is short. */
+/* Both texts are always valid UTF-8, and the detail is a message (base/message.h). Nothing here
+ * allocates, so it works when memory is short. */
 typedef struct {
     ProblemCode code;
-    char detail[800];  /* what was found and what to do */
-    char pointer[160]; /* a JSON Pointer to the field at fault, or empty */
+    char detail[MESSAGE_TEXT_ROOM]; /* what was found and what to do */
+    char pointer[160];              /* a JSON Pointer to the field at fault, or empty */
+    MessageValues values;
 } Problem;
 
-#define PROBLEM_FORMAT(position) __attribute__((format(printf, position, (position) + 1)))
-
 void problem_set(Problem *problem, ProblemCode code, const char *format, ...) PROBLEM_FORMAT(3);
-
-/* Adds sentences to the detail, if they fit. */
-void problem_add(Problem *problem, const char *text);
 
 void problem_point_at(Problem *problem, const char *format, ...) PROBLEM_FORMAT(2);
 
@@ -73,13 +71,5 @@ static inline bool problem_check(Problem *problem, MazedStatus status) {
     }
     return status == MAZED_OK;
 }
-
-/* A client's text, fit to go in a detail: cut short, with control characters, invalid UTF-8 and the
- * backquotes of base/hint.h replaced. Use it as `excerpt_of(text, size).text` within one call. */
-typedef struct {
-    char text[64];
-} Excerpt;
-
-Excerpt excerpt_of(const char *text, size_t size);
 
 #endif

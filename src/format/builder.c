@@ -2,9 +2,9 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <unistr.h>
 
 #include "base/array.h"
+#include "base/utf8.h"
 #include "grid/grid.h"
 
 bool builder_start(MazeBuilder *builder, const ReadOptions *options, size_t rows, size_t cols,
@@ -201,8 +201,8 @@ static size_t put_known_characters(MazeBuilder *builder, MazedCell first, const 
 /* Returns the character's size in bytes, or 0 on failure. */
 static size_t put_new_character(MazeBuilder *builder, MazedCell cell, const char *text,
                                 size_t size) {
-    ucs4_t character;
-    size_t bytes = (size_t)u8_mbtouc(&character, (const uint8_t *)text, size);
+    uint8_t character = (uint8_t)*text;
+    size_t bytes = utf8_character_size(text, size);
     if (!builder_put(builder, cell, cell_value_of_text(text, bytes))) {
         return 0;
     }

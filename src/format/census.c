@@ -2,9 +2,9 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <unistr.h>
 
 #include "base/decimal.h"
+#include "base/utf8.h"
 
 static CountedValue spell(CellValue value) {
     CountedValue counted = {.is_number = !value.text};
@@ -16,7 +16,7 @@ static CountedValue spell(CellValue value) {
     } else if (counted.is_number) {
         snprintf(counted.text, sizeof counted.text, "%.17g", value.number);
     } else if (value.size < sizeof counted.text &&
-               !u8_check((const uint8_t *)value.text, value.size)) {
+               utf8_valid_size(value.text, value.size) == value.size) {
         memcpy(counted.text, value.text, value.size);
     }
     return counted;

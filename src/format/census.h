@@ -4,6 +4,7 @@
 #ifndef MAZED_FORMAT_CENSUS_H
 #define MAZED_FORMAT_CENSUS_H
 
+#include "base/hint.h"
 #include "format/legend.h"
 
 enum { CENSUS_MAX_VALUES = 4 };
@@ -28,8 +29,8 @@ typedef struct {
     bool has_source;
     bool has_destination;
     char floor_like; /* a wall character that others draw their floors with, or 0 */
-    const char *advice_without_route; /* a static hint for such an answer, or NULL */
-    bool is_needed;                   /* the reading failed on a value without a meaning */
+    void (*advise_without_route)(Hint *hint); /* for such an answer, or NULL */
+    bool is_needed;                           /* the reading failed on a value without a meaning */
     bool is_taken; /* set it, and such values are counted, and read as open cells */
     CountedValue values[CENSUS_MAX_VALUES];
     size_t count;

@@ -5,7 +5,7 @@
 #include "http/header_text.h"
 #include "http/headers.h"
 #include "http/log.h"
-#include "request/problem_json.h"
+#include "request/diagnostics.h"
 
 /* Random bytes cost a system call, so each thread fetches them for many ids at once. */
 static void make_id(char *out) {

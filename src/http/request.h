@@ -18,7 +18,7 @@
 #include "http/routes.h"
 #include "http/site.h"
 #include "http/upload.h"
-#include "request/problem_json.h"
+#include "request/diagnostics.h"
 
 enum { REQUEST_ID_MAX = 128 };
 

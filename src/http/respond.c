@@ -6,7 +6,7 @@
 #include "http/headers.h"
 #include "http/milliseconds.h"
 #include "http/unsent.h"
-#include "request/problem_json.h"
+#include "request/diagnostics.h"
 #include "service/openapi.h"
 #include "web/assets.h"
 

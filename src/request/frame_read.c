@@ -68,11 +68,13 @@ bool read_coordinates(Call *call) {
 void hint_at_units(Call *call) {
     UnitClues clues = call->map.unit_clues;
     Hint *hint = &call->reply.hint;
-    if (clues.has_short_distance || (clues.has_point_inside && !clues.has_point_outside)) {
-        hint_add(hint,
-                 "Points and distances were taken to count cells. For the units of the map's "
-                 "frame, set %s.",
-                 text_proposes_options(hint->text) ? "`coordinates` to \"world\""
-                                                   : "`coordinates=world`");
+    if (!clues.has_short_distance && !(clues.has_point_inside && !clues.has_point_outside)) {
+        return;
+    }
+    hint_add(hint, "Points and distances were taken to count cells.");
+    if (hint_proposes_options(hint)) {
+        hint_add(hint, "For the units of the map's frame, set `coordinates` to \"world\".");
+    } else {
+        hint_add(hint, "For the units of the map's frame, set `coordinates=world`.");
     }
 }

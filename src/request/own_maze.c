@@ -48,14 +48,14 @@ static void advise_on_unknown_values(Call *call, ReadOptions options) {
     if (!read_cells_of_maze(call, &options, &maze, &problem) && !census.has_more) {
         census.count = 0;
     }
-    Hint advice = {""};
+    Hint advice = {0};
     hint_at_unknown_values(&census, &maze, missing_ends(call, &options, &maze), &advice);
     hint_at_tiled_csv(call, &census, options.legend, &advice);
     maze_free(&maze);
     if (problem.code == PROBLEM_OVERLOADED || problem.code == PROBLEM_DEADLINE_EXCEEDED) {
         *call->problem = problem;
     } else {
-        problem_add(call->problem, advice.text);
+        problem_advise(call->problem, &advice);
     }
 }
 

@@ -3,9 +3,9 @@
 #include "base/memory.h"
 #include "format/level/tiled_json.h"
 #include "request/call.h"
+#include "request/diagnostics.h"
 #include "request/early_timeout.h"
 #include "request/frame_read.h"
-#include "request/hints/write.h"
 #include "request/map.h"
 
 /* JSON of this size decodes in about a tenth of a millisecond at worst. */

@@ -6,7 +6,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "request/problem_json.h"
+#include "request/diagnostics.h"
 #include "support/asking.h"
 
 enum { MAX_OPTIONS = 8 };

@@ -4,7 +4,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const char *bytes = (const char *)data;
     size_t memory_before = memory_in_use();
-    Hint hint = {""};
+    Hint hint = {0};
     read_with((ReadOptions){.mode = READ_MAZE, .hint = &hint}, &(Legend){0}, bytes, size);
     require(!u8_check((const uint8_t *)hint.text, strlen(hint.text)));
     read_with((ReadOptions){.mode = READ_MAZE, .census = &(Census){.is_taken = size % 2}},

@@ -182,11 +182,14 @@ static MazedHex hex_of(const Stack *stack) {
     return shifts_even ? MAZED_HEX_EVEN_R : MAZED_HEX_ODD_R;
 }
 
-/* For a level that is drawn on nothing, as a platform game's is. */
-static const char *advice_on_bare_cells(const Legend *legend) {
-    return legend_is_default(legend)
-               ? "Cells with no tile are walls. If they can be crossed, set `costs=0:1`."
-               : "Cells with no tile are walls. If they can be crossed, give 0 a cost in `costs`.";
+/* These two are for a level that is drawn on nothing, as a platform game's is. */
+static void propose_crossing_bare_cells(Hint *hint) {
+    hint_add(hint, "Cells with no tile are walls. If they can be crossed, set `costs=0:1`.");
+}
+
+static void mention_bare_cells(Hint *hint) {
+    hint_add(hint,
+             "Cells with no tile are walls. If they can be crossed, give 0 a cost in `costs`.");
 }
 
 static bool put_cells(Stack *stack, Maze *maze) {
@@ -212,8 +215,9 @@ static bool put_cells(Stack *stack, Maze *maze) {
         }
     }
     if (bare_walls > open_cells) {
-        stack->builder.census->advice_without_route =
-            advice_on_bare_cells(stack->level->options->legend);
+        stack->builder.census->advise_without_route =
+            legend_is_default(stack->level->options->legend) ? propose_crossing_bare_cells
+                                                             : mention_bare_cells;
     }
     return true;
 }

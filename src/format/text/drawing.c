@@ -155,7 +155,7 @@ static bool check_for_separators(const Drawing *drawing, size_t rows) {
         !all_rows_alternate_with(drawing, separator) || !floor_of(drawing)) {
         return true;
     }
-    Hint advice = {""};
+    Hint advice = {0};
     if (separator == '|') {
         hint_add(&advice, "Put commas between the cells, or nothing; or send the maze as JSON.");
     } else if (legend->has_walls) {
@@ -164,10 +164,12 @@ static bool check_for_separators(const Drawing *drawing, size_t rows) {
         hint_add(&advice, "If \"%c\" is the floor, set `open=%c`: spaces then separate.",
                  floor_of(drawing), floor_of(drawing));
     }
-    return reading_fail(drawing->reading,
-                        "On line %zu and on all the others, each second character is \"%c\", which "
-                        "could separate the cells or be one. %s",
-                        drawing->widest_line, separator, advice.text);
+    problem_set(drawing->reading->problem, PROBLEM_UNREADABLE_FILE,
+                "On line %zu and on all the others, each second character is \"%c\", which "
+                "could separate the cells or be one.",
+                drawing->widest_line, separator);
+    problem_advise(drawing->reading->problem, &advice);
+    return false;
 }
 
 /* A walled maze with a space after each cell, though its floor may be spaces too. As cells, it

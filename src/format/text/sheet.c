@@ -162,11 +162,14 @@ static bool refuse_ragged(const Sheet *sheet, const Lines *lines, size_t width, 
         sheet->separator != ' ' &&
         cells_count_with_empty(lines->line, sheet->separator, sheet->rows.patience) ==
             cells_count_with_empty(top->line, sheet->separator, sheet->rows.patience);
-    return row_refuse_ragged(
-        sheet->reading, lines->number, width, top->number, sheet->width,
-        ends_in_empty_cells
-            ? "Fill in the empty cells, or set `open=[\"\"]` if they are the open ones."
-            : NULL);
+    row_refuse_ragged(sheet->reading, lines->number, width, top->number, sheet->width,
+                      ends_in_empty_cells ? "Fill in the empty cells." : NULL);
+    if (ends_in_empty_cells) {
+        Hint advice = {0};
+        hint_add(&advice, "If they are the open ones, set `open=[\"\"]`.");
+        problem_advise(sheet->reading->problem, &advice);
+    }
+    return false;
 }
 
 /* Unless it is a value, a cell left empty at the end of a row is a missing one. */

@@ -7,11 +7,12 @@ static void hint_at_wall_of_ones(const RequestMap *map, MissingEnds missing, Hin
         !has_outer_wall(map->maze->grid, true, &gaps)) {
         return;
     }
-    Hint ends = advice_on_ends(map, &gaps, missing);
-    hint_add(hint,
-             "The border of 1s looks like an outer wall, but 1 is the floor unless `open` says "
-             "otherwise. If 0 is the floor, set `open=0`%s%s.",
-             ends.text[0] ? ", and " : "", ends.text);
+    Hint advice = {0};
+    hint_add(&advice, "The border of 1s looks like an outer wall, but 1 is the floor unless `open` "
+                      "says otherwise. If 0 is the floor, set `open=0`");
+    advise_on_ends(map, &gaps, missing, ", and ", &advice);
+    hint_continue(&advice, ".");
+    hint_join(hint, &advice);
 }
 
 static bool has_default_values(const RequestMap *map) {

@@ -31,14 +31,15 @@ static bool is_in_outer_wall(const MazedGrid *grid, MazedCell cell) {
 
 static void hint_at_corners(const RequestMap *map, const Gaps *gaps, MissingEnds blocked,
                             MissingEnds missing, Hint *hint) {
-    hint_add(hint, "The default %s: %s.",
+    Hint advice = {0};
+    hint_add(&advice, "The default %s",
              blocked.source && blocked.destination ? "ends, the corners, are walls"
              : blocked.source                      ? "source, the top left corner, is a wall"
-                              : "destination, the bottom right corner, is a wall",
-             advice_on_ends(map, gaps,
-                            gaps->count == 2 && missing.source && missing.destination ? missing
-                                                                                      : blocked)
-                 .text);
+                              : "destination, the bottom right corner, is a wall");
+    bool has_two_gaps = gaps->count == 2 && missing.source && missing.destination;
+    advise_on_ends(map, gaps, has_two_gaps ? missing : blocked, ": ", &advice);
+    hint_continue(&advice, ".");
+    hint_join(hint, &advice);
 }
 
 static void hint_at_end_in_outer_wall(const RequestMap *map, MazedCell source,
@@ -74,7 +75,7 @@ void hint_at_no_route(const RequestMap *map, MissingEnds missing, const MazedQue
     }
     if ((result->outcome != MAZED_SOURCE_BLOCKED && result->outcome != MAZED_DESTINATION_BLOCKED &&
          result->outcome != MAZED_NO_PATH) ||
-        text_proposes_options(hint->text)) {
+        hint_proposes_options(hint)) {
         return;
     }
     const MazedGrid *grid = map->maze->grid;
@@ -110,7 +111,7 @@ void hint_at_no_route(const RequestMap *map, MissingEnds missing, const MazedQue
                  "drawn across the way counts as a wall.",
                  map->picture.ends);
     }
-    if (map->census.advice_without_route) {
-        hint_add(hint, "%s", map->census.advice_without_route);
+    if (map->census.advise_without_route) {
+        map->census.advise_without_route(hint);
     }
 }

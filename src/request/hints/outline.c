@@ -74,19 +74,23 @@ static bool is_marked_elsewhere(const Maze *maze, MazedCell cell) {
                : maze->destinations.count > 0 && !cell_equal(maze->destinations.cells[0], cell);
 }
 
-Hint advice_on_ends(const RequestMap *map, const Gaps *gaps, MissingEnds missing) {
-    Hint advice = {""};
+void advise_on_ends(const RequestMap *map, const Gaps *gaps, MissingEnds missing,
+                    const char *joiner, Hint *advice) {
+    if (missing.source || missing.destination) {
+        hint_continue(advice, "%s", joiner);
+    }
     if (missing.source && missing.destination && gaps->count == 2) {
-        hint_add(&advice, "go between the two gaps in the border: `source=%s` and `destination=%s`",
-                 option_text(map, gaps->two[0]).text, option_text(map, gaps->two[1]).text);
+        hint_continue(advice,
+                      "go between the two gaps in the border: `source=%s` and `destination=%s`",
+                      option_text(map, gaps->two[0]).text, option_text(map, gaps->two[1]).text);
     } else if (missing.source != missing.destination && gaps->count == 1 && gaps->cells == 1 &&
                is_marked_elsewhere(map->maze, gaps->two[0])) {
-        hint_add(&advice, "go by the gap in the border: `%s=%s`",
-                 missing.source ? "source" : "destination", option_text(map, gaps->two[0]).text);
+        hint_continue(advice, "go by the gap in the border: `%s=%s`",
+                      missing.source ? "source" : "destination",
+                      option_text(map, gaps->two[0]).text);
     } else if (missing.source || missing.destination) {
-        hint_add(&advice, "give %s%s%s", missing.source ? "`source`" : "",
-                 missing.source && missing.destination ? " and " : "",
-                 missing.destination ? "`destination`" : "");
+        hint_continue(advice, "give %s%s%s", missing.source ? "`source`" : "",
+                      missing.source && missing.destination ? " and " : "",
+                      missing.destination ? "`destination`" : "");
     }
-    return advice;
 }

@@ -19,7 +19,9 @@ bool has_outer_wall(const MazedGrid *grid, bool inverted, Gaps *gaps);
  * only at a grid of up to 64 by 64 cells, such as people type. */
 bool walls_join(const MazedGrid *grid, MazedCell from, MazedCell to);
 
-/* What to do about ends that would fall in the outer wall, as the rest of a sentence. */
-Hint advice_on_ends(const RequestMap *map, const Gaps *gaps, MissingEnds missing);
+/* Continues a sentence, after `joiner`, with what to do about ends that would fall in the outer
+ * wall. */
+void advise_on_ends(const RequestMap *map, const Gaps *gaps, MissingEnds missing,
+                    const char *joiner, Hint *advice);
 
 #endif

@@ -54,7 +54,7 @@ static bool may_be_mark(const CountedValue *value) {
 
 /* Nothing unless the values that occur once can be the ends that are missing. */
 static Hint advice_on_marks(const Sorted *sorted, MissingEnds missing) {
-    Hint advice = {""};
+    Hint advice = {0};
     const CountedValue *const *once = sorted->once;
     if (sorted->once_count == 0 || !may_be_mark(once[0]) ||
         !may_be_mark(once[sorted->once_count - 1])) {
@@ -62,11 +62,13 @@ static Hint advice_on_marks(const Sorted *sorted, MissingEnds missing) {
     }
     if (sorted->once_count == 2 && missing.source && missing.destination) {
         bool swapped = goes_before(once[1], once[0]);
-        hint_add(&advice, "`source=%s` and `destination=%s`", once[swapped]->text,
-                 once[!swapped]->text);
+        hint_add(&advice,
+                 "If what occurs only once marks an end, set `source=%s` and `destination=%s`.",
+                 once[swapped]->text, once[!swapped]->text);
     } else if (sorted->once_count == 1 && (missing.source || missing.destination)) {
         bool is_source = missing.source && (!missing.destination || looks_like_source(once[0]));
-        hint_add(&advice, "`%s=%s`", is_source ? "source" : "destination", once[0]->text);
+        hint_add(&advice, "If what occurs only once marks an end, set `%s=%s`.",
+                 is_source ? "source" : "destination", once[0]->text);
     }
     return advice;
 }
@@ -86,10 +88,10 @@ static bool advise_on_ground(const Census *census, const Sorted *sorted, const M
     if (sorted->often_count == 0) {
         if (maze->has_zeros && census->has_floor && has_outer_wall(maze->grid, true, &gaps) &&
             (has_looks(maze->grid) || gaps.count == 0)) {
-            hint_add(advice, "the border of 1s is a wall, set `open=0`");
+            hint_add(advice, "If the border of 1s is a wall, set `open=0`.");
         } else if (!census->has_floor && (census->floor_like || maze->has_zeros)) {
             char floor = (char)(census->floor_like ? census->floor_like : '0');
-            hint_add(advice, "\"%c\" is the floor, set `open=%c`", floor, floor);
+            hint_add(advice, "If \"%c\" is the floor, set `open=%c`.", floor, floor);
         }
         return true;
     }
@@ -104,7 +106,7 @@ static bool advise_on_ground(const Census *census, const Sorted *sorted, const M
     const CountedValue *value =
         sorted->often[is_pair && sorted->often[1]->on_border > sorted->often[0]->on_border];
     if (maze->lines.kind) {
-        hint_add(advice, "the rooms with \"%s\" are open, set `costs=%s:1`", value->text,
+        hint_add(advice, "If the rooms with \"%s\" are open, set `costs=%s:1`.", value->text,
                  value->text);
         return true;
     }
@@ -115,11 +117,11 @@ static bool advise_on_ground(const Census *census, const Sorted *sorted, const M
                    : census->has_floor ? is_border || !value->is_number
                                        : is_border && is_pair;
     if (is_wall) {
-        hint_add(advice, "\"%s\" is the wall, set `walls=%s`", value->text, value->text);
+        hint_add(advice, "If \"%s\" is the wall, set `walls=%s`.", value->text, value->text);
     } else if (maze->has_zeros && !census->has_floor && is_obstacle(value, maze->grid)) {
-        hint_add(advice, "0 is the floor, set `open=0`");
+        hint_add(advice, "If 0 is the floor, set `open=0`.");
     } else if (has_other_walls && !census->has_floor) {
-        hint_add(advice, "\"%s\" is the floor, set `open=%s`", value->text, value->text);
+        hint_add(advice, "If \"%s\" is the floor, set `open=%s`.", value->text, value->text);
     }
     return advice->text[0];
 }
@@ -129,14 +131,12 @@ void hint_at_unknown_values(const Census *census, const Maze *maze, MissingEnds 
     Sorted sorted = sort_values(census);
     bool is_counted = census->count > 0 && !census->has_more && sorted.can_be_options;
     Hint marks = advice_on_marks(&sorted, missing);
-    Hint ground = {""};
+    Hint ground = {0};
     if (is_counted && (marks.text[0] || sorted.once_count == 0) &&
         advise_on_ground(census, &sorted, maze, &ground)) {
-        const char *opening = ground.text[0] ? "If " : "";
-        const char *between = ground.text[0] && marks.text[0] ? ". " : "";
-        const char *on_marks = marks.text[0] ? "If what occurs only once marks an end, set " : "";
-        hint_add(hint, "%s%s%s%s%s. A value can also be given a cost in `costs`.", opening,
-                 ground.text, between, on_marks, marks.text);
+        message_join(ground.text, &ground.values, marks.text, &marks.values);
+        hint_add(&ground, "A value can also be given a cost in `costs`.");
+        hint_join(hint, &ground);
     } else if (census->count > 0 && sorted.are_numbers &&
                (census->has_more || (sorted.often_count > 0 && sorted.once_count == 0) ||
                 census->count > 2)) {

@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "base/team.h"
 #include "engine/map.h"
-#include "request/hints/write.h"
+#include "request/diagnostics.h"
 #include "request/map.h"
 #include "request/operations/algorithm.h"
 #include "request/operations/route_read.h"
@@ -104,7 +104,7 @@ static MazedStatus answer_query(BatchJob *job, size_t index, const MazedContext 
                           .stop = context->stop};
     status = write_route_answer(out, &answer);
     Hint hint;
-    hint.text[0] = '\0';
+    hint_clear(&hint);
     hint_at_no_route(map, missing, &query, result, &hint);
     write_hint(out, &hint);
     buffer_append_text(out, "},");

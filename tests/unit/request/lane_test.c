@@ -1,6 +1,6 @@
 /* The fast lane against cJSON alone, on mazes in many spellings, whole and damaged. */
 #include "base/array.h"
-#include "request/problem_json.h"
+#include "request/diagnostics.h"
 #include "support/asking.h"
 #include "support/random.h"
 #include "support/suite.h"

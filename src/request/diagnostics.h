@@ -1,8 +1,10 @@
-/* The error catalogue, and problems as RFC 9457 documents. Nothing here allocates. */
-#ifndef MAZED_REQUEST_PROBLEM_JSON_H
-#define MAZED_REQUEST_PROBLEM_JSON_H
+/* Problems and hints as JSON, and the catalogue of errors. A problem is an RFC 9457 document, and
+ * is written without allocating. */
+#ifndef MAZED_REQUEST_DIAGNOSTICS_H
+#define MAZED_REQUEST_DIAGNOSTICS_H
 
-#include "base/problem.h"
+#include "base/buffer.h"
+#include "base/hint.h"
 
 #define PROBLEM_CONTENT_TYPE "application/problem+json"
 
@@ -24,10 +26,13 @@ unsigned problem_http_status(ProblemCode code);
 /* The stable name, such as "too_large". */
 const char *problem_code_name(ProblemCode code);
 
-/* Room for a problem whose every byte needs an escape. */
-enum { PROBLEM_JSON_ROOM = 6 * sizeof(Problem) + 256 };
+/* Room for a problem whose every byte needs an escape, and stands in a value too. */
+enum { PROBLEM_JSON_ROOM = 12 * sizeof(Problem) };
 
 /* Returns the size of the document, which has a NUL after it. */
 size_t problem_json(const Problem *problem, char out[PROBLEM_JSON_ROOM]);
+
+/* Members of an open object, each after a comma, if the hint says anything. */
+void write_hint(Buffer *out, const Hint *hint);
 
 #endif

@@ -1,10 +1,8 @@
-#include "request/problem_json.h"
+#include "request/diagnostics.h"
 
 #include <cJSON.h>
 #include <stdio.h>
 #include <string.h>
-
-#include "request/hints/write.h"
 
 static const struct {
     unsigned status;
@@ -53,11 +51,65 @@ static cJSON text_member(const char *name, const char *text, cJSON *next) {
         .type = cJSON_String, .string = (char *)name, .valuestring = (char *)text, .next = next};
 }
 
+/* Room for the members that hold a message's values, so that nothing is allocated. */
+typedef struct {
+    cJSON options;
+    cJSON named;
+    cJSON lists[MESSAGE_MOST_VALUES];
+    cJSON strings[MESSAGE_MOST_VALUES];
+    char texts[MESSAGE_TEXT_ROOM + MESSAGE_MOST_VALUES];
+} ValueNodes;
+
+static void add_child(cJSON *parent, cJSON *child) {
+    cJSON **link = &parent->child;
+    while (*link) {
+        link = &(*link)->next;
+    }
+    *link = child;
+}
+
+/* `hint_options` and `hint_values`, as far as the message has any, in a chain. NULL for neither. */
+static cJSON *value_members(const char *text, const MessageValues *values, ValueNodes *nodes) {
+    nodes->named = (cJSON){.type = cJSON_Object, .string = "hint_values"};
+    nodes->options = (cJSON){.type = cJSON_Object, .string = "hint_options"};
+    char *copy = nodes->texts;
+    for (size_t i = 0; i < values->count; i++) {
+        const MessageValue *value = &values->each[i];
+        nodes->strings[i] = text_member(value->name, copy, NULL);
+        memcpy(copy, text + value->start, value->size);
+        copy += value->size;
+        *copy++ = '\0';
+        cJSON *parent = value->is_option
+                            ? &nodes->options
+                            : cJSON_GetObjectItemCaseSensitive(&nodes->named, value->name);
+        if (!parent) {
+            parent = &nodes->lists[i];
+            *parent = (cJSON){.type = cJSON_Array, .string = (char *)value->name};
+            add_child(&nodes->named, parent);
+        }
+        add_child(parent, &nodes->strings[i]);
+    }
+    nodes->options.next = nodes->named.child ? &nodes->named : NULL;
+    return nodes->options.child ? &nodes->options : nodes->options.next;
+}
+
+void write_hint(Buffer *out, const Hint *hint) {
+    if (!hint->text[0]) {
+        return;
+    }
+    ValueNodes nodes;
+    cJSON text = text_member("hint", hint->text, value_members(hint->text, &hint->values, &nodes));
+    for (cJSON *member = &text; member; member = member->next) {
+        char json[PROBLEM_JSON_ROOM];
+        cJSON_PrintPreallocated(member, json, sizeof json, false);
+        buffer_printf(out, ",\"%s\":%s", member->string, json);
+    }
+}
+
 /* The nodes live on the stack, so that a lack of memory can be reported too. */
 size_t problem_json(const Problem *problem, char out[PROBLEM_JSON_ROOM]) {
-    ProposedOptions room;
-    bool may_quote_client = problem->code == PROBLEM_UNKNOWN_FIELD; /* in backquotes */
-    cJSON *options = may_quote_client ? NULL : proposed_options(problem->detail, &room);
+    ValueNodes nodes;
+    cJSON *options = value_members(problem->detail, &problem->values, &nodes);
     cJSON pointer = text_member("pointer", problem->pointer, options);
     cJSON detail = text_member("detail", problem->detail, problem->pointer[0] ? &pointer : options);
     cJSON code = text_member("code", problem_code_name(problem->code), &detail);
