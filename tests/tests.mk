@@ -10,19 +10,46 @@ SUPPORT       := $(BUILD)/libsupport.a
 PYTEST = MAZED_BINARY=$(abspath $(MAZED)) SANITIZE=$(SANITIZE) PYTHONPATH=tests/support \
          PYTHONDONTWRITEBYTECODE=1 $(PYTHON) -m pytest -q -p no:cacheprovider
 
-.PHONY: test unit-test http-test test-packages
+# Many tests mostly wait, so more run at once than there are CPUs. A file's tests stay together.
+SIDE_BY_SIDE := -n $(shell echo $$(($(JOBS) < 6 ? $(JOBS) + 2 : 8))) --dist loadfile
 
+# ONLY is one or more beginnings of names under tests/unit.
+UNIT_PATTERNS := $(if $(ONLY),$(ONLY:%=$(BUILD)/tests/unit/%%),%)
+UNIT_RUNS     := $(addsuffix .run,$(filter $(UNIT_PATTERNS),$(UNIT_PROGRAMS)))
+FAILURES      := $(BUILD)/tests/failures
+
+# $(call run_suites,TARGETS) makes the .run targets side by side, and then shows what failed.
+run_suites = rm -rf $(FAILURES) && mkdir -p $(FAILURES) && \
+	$(MAKE) -j$$(($(JOBS) + 1)) $1 && \
+	if [ -n "$$(ls $(FAILURES))" ]; then \
+		cat $(FAILURES)/*; echo "Failed:" $$(ls $(FAILURES) | tr : /); exit 1; \
+	fi >&2
+
+# $(call run_suite,NAME,COMMAND) prints one line, and keeps all the output only of a failure.
+run_suite = log='$(FAILURES)/$(subst /,:,$1)'; \
+	if $2 >"$$log" 2>&1; then echo "  pass $1: $$(tail -n 1 "$$log")"; rm "$$log"; \
+	else echo "  FAIL $1"; fi
+
+.PHONY: test unit-test http-test test-packages http.run $(UNIT_RUNS)
+
+# The program is built first, so that the black-box tests wait while the rest is compiled.
 test: test-packages ## run the unit, property and black-box tests
-	@$(MAKE) -j$(JOBS) all $(UNIT_PROGRAMS)
-	@$(MAKE) unit-test http-test
+	@$(MAKE) -j$(JOBS) all
+	+@$(call run_suites,http.run $(UNIT_RUNS))
 
-unit-test: $(filter $(BUILD)/tests/unit/$(ONLY)%,$(UNIT_PROGRAMS)) ## run the check suites; ONLY=solver/search picks some
-	@[ -n "$^" ] || { echo "No suite is tests/unit/$(ONLY)*_test.c." >&2; exit 1; }
-	@failed=; for program in $^; do $$program || failed="$$failed $$program"; done; \
-		[ -z "$$failed" ] || { echo "Failed:$$failed" >&2; exit 1; }
+unit-test: ## run the check suites; ONLY=solver/search picks some
+	@[ -n "$(UNIT_RUNS)" ] || { echo "No suite is tests/unit/$(ONLY)*_test.c." >&2; exit 1; }
+	+@$(call run_suites,$(UNIT_RUNS))
 
 http-test: $(MAZED) ## run the black-box tests; ARGS goes to pytest
-	$(PYTEST) tests/http $(ARGS)
+	$(PYTEST) tests/http $(or $(ARGS),$(SIDE_BY_SIDE))
+
+$(UNIT_RUNS): %.run: %
+	@$(call run_suite,$(<:$(BUILD)/%=%),$<)
+
+HTTP_TESTS ?= tests/http
+http.run: $(MAZED)
+	@$(call run_suite,tests/http,$(PYTEST) $(SIDE_BY_SIDE) $(HTTP_TESTS) $(ARGS))
 
 test-packages:
 	@.make/need $(BUILD_PACKAGES) $(TEST_PACKAGES)

@@ -11,7 +11,7 @@ DEBIAN_SOURCES = $(if $(shell grep -sx ID=debian /etc/os-release),$(firstword \
 balancer-test: test-packages ## run HAProxy over two replicas: restarts, kill -9, shared maps
 	@.make/need haproxy
 	@$(MAKE) -j$(JOBS) all
-	$(PYTEST) tests/deploy/test_balancer.py $(ARGS)
+	$(PYTEST) tests/deploy/test_balancer.py $(or $(ARGS),-n $(JOBS))
 
 upgrade-test: test-packages ## run the first release beside this one, on one store
 	@$(MAKE) -j$(JOBS) all $(RELEASE)

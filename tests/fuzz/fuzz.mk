@@ -15,9 +15,11 @@ run_fuzzer = mkdir -p $2 && $(FUZZ_BUILD)/tests/fuzz/$1_fuzz $2 $(wildcard tests
 
 fuzz-test: fuzz-programs ## fuzz each parser briefly, from a fixed seed; ONLY=request picks one
 	@rm -rf $(FUZZ_BUILD)/short
-	@$(foreach name,$(FUZZ_NAMES),echo "fuzzing $(name)" && \
-		$(call run_fuzzer,$(name),$(FUZZ_BUILD)/short/$(name),-seed=1 -runs=$(FUZZ_RUNS) \
-		-max_total_time=30) &&) true
+	@$(MAKE) -j$(JOBS) --output-sync $(FUZZ_NAMES:%=fuzz-briefly-%)
+
+fuzz-briefly-%:
+	@echo "fuzzing $*"
+	@$(call run_fuzzer,$*,$(FUZZ_BUILD)/short/$*,-seed=1 -runs=$(FUZZ_RUNS) -max_total_time=30)
 
 fuzz: fuzz-programs ## fuzz each parser for FUZZ_SECONDS, keeping the corpus between runs
 	@$(foreach name,$(FUZZ_NAMES),echo "fuzzing $(name)" && \

@@ -9,6 +9,11 @@ from client import Server  # noqa: E402
 from postgres import Postgres  # noqa: E402
 
 
+def pytest_collection_modifyitems(items):
+    """Files run side by side. The largest start first, so that none is left running alone."""
+    items.sort(key=lambda item: -item.path.stat().st_size)
+
+
 @pytest.fixture(scope="session")
 def server():
     """A server with default flags, shared by all tests."""

@@ -1,19 +1,14 @@
 # Checks of the server that are too slow for `make test`, or need a large package.
 
 REQUESTS ?= 1000000
-THREADED_UNIT_TESTS := pool http store fleet
+THREADED_UNIT_TESTS := budget/ pool/ http/ store/ fleet/
 THREADED_HTTP_TESTS := $(addprefix tests/http/test_,drain.py overload.py slow_clients.py telemetry.py durability.py \
                        store_waits.py live.py::test_racing_patches_all_take_effect_and_none_is_seen_in_part)
 
-.PHONY: tsan-test threaded-test metrics-test soak
+.PHONY: tsan-test metrics-test soak
 
 tsan-test: test-packages ## run the tests of the pool, overload, drain and store under ThreadSanitizer
-	@$(MAKE) -j$(JOBS) SANITIZE=thread all
-	@$(MAKE) SANITIZE=thread threaded-test
-
-threaded-test: $(MAZED)
-	@for room in $(THREADED_UNIT_TESTS); do $(MAKE) unit-test ONLY=$$room/ || exit; done
-	$(PYTEST) $(THREADED_HTTP_TESTS) $(ARGS)
+	@$(MAKE) test SANITIZE=thread ONLY='$(THREADED_UNIT_TESTS)' HTTP_TESTS='$(THREADED_HTTP_TESTS)'
 
 metrics-test: test-packages $(MAZED) ## check /metrics with promtool
 	@command -v promtool >/dev/null || .make/need prometheus

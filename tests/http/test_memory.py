@@ -125,7 +125,7 @@ def test_maps_in_use_share_the_cache_and_all_stay_prepared(start_server):
 def test_a_cache_that_is_too_small_says_so(start_server, tmp_path):
     server = start_server("--memory", "4MiB", "--store", tmp_path / "maps.db")
     for extra_rows in range(12):
-        store(server, ["12" * 200] * (200 + extra_rows), costs={"2": 2.5})
+        store(server, ["12" * 400] * (800 + extra_rows), costs={"2": 2.5})
     assert metric(server, "mazed_cache_evictions_total") > 0
     line = wait_until(lambda: [each for each in server.logs() if each["level"] == "warn"])[0]
     assert line["event"] == "cache_too_small" and "--memory" in line["message"]

@@ -39,8 +39,15 @@ def _abridged(value):
     return [_abridged(item) for item in value]
 
 
+@functools.cache
+def _validator(schema_json):
+    """Making one takes longer than checking most answers."""
+    return jsonschema.Draft202012Validator(
+        json.loads(schema_json) | {"components": DOCUMENT["components"]})
+
+
 def check_value(value, schema):
-    validator = jsonschema.Draft202012Validator({**schema, "components": DOCUMENT["components"]})
+    validator = _validator(json.dumps(schema))
     error = jsonschema.exceptions.best_match(validator.iter_errors(_abridged(value)))
     assert error is None, f"against openapi.yaml, at {list(error.absolute_path)}: {error.message}"
 

@@ -15,9 +15,11 @@ PATIENCE = 30  # seconds; generous, since sanitizers and busy machines are slow
 def wait_until(condition, timeout=PATIENCE, what=None):
     """Polls `condition` and returns its first true value; fails after `timeout` seconds."""
     deadline = time.monotonic() + timeout
+    pause = 0.001
     while not (value := condition()):
         assert time.monotonic() < deadline, f"waited {timeout} s for {what or condition}"
-        time.sleep(0.005)
+        time.sleep(pause)
+        pause = min(1.3 * pause, 0.02)
     return value
 
 
