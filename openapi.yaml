@@ -1210,6 +1210,7 @@ components:
           properties:
             width: {type: integer, minimum: 1}
             data:
+              x-typed-array: true # in the JavaScript package
               type: array
               items: {$ref: "#/components/schemas/CellValue"}
         - type: object
@@ -1749,6 +1750,16 @@ components:
         with these, in place of any fields of the same names.
       type: object
       additionalProperties: {type: string}
+    HintCodes:
+      description: A name for each piece of advice in the hint or the error, for a client that words it itself.
+      type: array
+      items: {type: string}
+    HintValues:
+      description: |
+        What the hint or the error lists, by kind: `layer` for a level's layers, and `file` for a file
+        that is missing.
+      type: object
+      additionalProperties: {type: array, items: {type: string}}
     Version:
       description: |
         Of a live map. It only grows. A question names the one that it saw, also in the header
@@ -1794,6 +1805,8 @@ components:
         version: {$ref: "#/components/schemas/Version"}
         hint: {$ref: "#/components/schemas/Hint"}
         hint_options: {$ref: "#/components/schemas/HintOptions"}
+        hint_codes: {$ref: "#/components/schemas/HintCodes"}
+        hint_values: {$ref: "#/components/schemas/HintValues"}
     NoRoute:
       type: object
       additionalProperties: false
@@ -1818,6 +1831,8 @@ components:
         version: {$ref: "#/components/schemas/Version"}
         hint: {$ref: "#/components/schemas/Hint"}
         hint_options: {$ref: "#/components/schemas/HintOptions"}
+        hint_codes: {$ref: "#/components/schemas/HintCodes"}
+        hint_values: {$ref: "#/components/schemas/HintValues"}
     ClosestRoute:
       description: The route to the reachable cell nearest the destination.
       type: object
@@ -1846,6 +1861,8 @@ components:
         version: {$ref: "#/components/schemas/Version"}
         hint: {$ref: "#/components/schemas/Hint"}
         hint_options: {$ref: "#/components/schemas/HintOptions"}
+        hint_codes: {$ref: "#/components/schemas/HintCodes"}
+        hint_values: {$ref: "#/components/schemas/HintValues"}
     Table:
       type: object
       additionalProperties: false
@@ -1862,6 +1879,8 @@ components:
         version: {$ref: "#/components/schemas/Version"}
         hint: {$ref: "#/components/schemas/Hint"}
         hint_options: {$ref: "#/components/schemas/HintOptions"}
+        hint_codes: {$ref: "#/components/schemas/HintCodes"}
+        hint_values: {$ref: "#/components/schemas/HintValues"}
     Field:
       type: object
       additionalProperties: false
@@ -1890,6 +1909,8 @@ components:
         version: {$ref: "#/components/schemas/Version"}
         hint: {$ref: "#/components/schemas/Hint"}
         hint_options: {$ref: "#/components/schemas/HintOptions"}
+        hint_codes: {$ref: "#/components/schemas/HintCodes"}
+        hint_values: {$ref: "#/components/schemas/HintValues"}
     Fleet:
       oneOf:
         - $ref: "#/components/schemas/FleetPlans"
@@ -1914,6 +1935,8 @@ components:
         version: {$ref: "#/components/schemas/Version"}
         hint: {$ref: "#/components/schemas/Hint"}
         hint_options: {$ref: "#/components/schemas/HintOptions"}
+        hint_codes: {$ref: "#/components/schemas/HintCodes"}
+        hint_values: {$ref: "#/components/schemas/HintValues"}
     Plan:
       type: object
       additionalProperties: false
@@ -1948,6 +1971,8 @@ components:
         version: {$ref: "#/components/schemas/Version"}
         hint: {$ref: "#/components/schemas/Hint"}
         hint_options: {$ref: "#/components/schemas/HintOptions"}
+        hint_codes: {$ref: "#/components/schemas/HintCodes"}
+        hint_values: {$ref: "#/components/schemas/HintValues"}
     MapSummary:
       type: object
       additionalProperties: false
@@ -1960,6 +1985,8 @@ components:
         prepared: {description: Whether this server has the map's index ready., type: boolean}
         hint: {$ref: "#/components/schemas/Hint"}
         hint_options: {$ref: "#/components/schemas/HintOptions"}
+        hint_codes: {$ref: "#/components/schemas/HintCodes"}
+        hint_values: {$ref: "#/components/schemas/HintValues"}
     Map:
       type: object
       additionalProperties: false
@@ -2012,6 +2039,8 @@ components:
         prepared: {description: Whether an index on this server serves this version., type: boolean}
         hint: {$ref: "#/components/schemas/Hint"}
         hint_options: {$ref: "#/components/schemas/HintOptions"}
+        hint_codes: {$ref: "#/components/schemas/HintCodes"}
+        hint_values: {$ref: "#/components/schemas/HintValues"}
     LiveMap:
       type: object
       additionalProperties: false
@@ -2055,7 +2084,7 @@ components:
     Info:
       type: object
       additionalProperties: false
-      required: [version, cpu, algorithms, workers, queue, limits]
+      required: [version, cpu, algorithms, conflicts, workers, queue, limits]
       properties:
         version: {type: string}
         cpu: {description: The instruction set in use., type: string}
@@ -2063,6 +2092,12 @@ components:
           description: What `algorithm` may be.
           type: array
           items: {type: string}
+        conflicts:
+          description: >-
+            Pairs that cannot be combined. A name is a field, the output `smooth`, or a kind of
+            question: `table`, `field` or `fleet`. `costs` stands for costs that differ from cell to cell.
+          type: array
+          items: {type: array, items: {type: string}, minItems: 2, maxItems: 2}
         workers: {description: Threads that solve., type: integer}
         queue: {description: Jobs that may wait for one., type: integer}
         limits: {$ref: "#/components/schemas/Limits"}
@@ -2102,3 +2137,5 @@ components:
         detail: {description: What was found and what to do., type: string, minLength: 1}
         pointer: {description: A JSON Pointer to the field at fault., type: string, pattern: "^/"}
         hint_options: {$ref: "#/components/schemas/HintOptions"}
+        hint_codes: {$ref: "#/components/schemas/HintCodes"}
+        hint_values: {$ref: "#/components/schemas/HintValues"}
