@@ -326,6 +326,7 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         "409": {$ref: "#/components/responses/VersionAhead"}
         "413": {$ref: "#/components/responses/TooLarge"}
+        "415": {$ref: "#/components/responses/UnsupportedEncoding"}
         "422":
           description: A field is missing, unknown or wrong.
           content:
@@ -388,6 +389,7 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         "409": {$ref: "#/components/responses/VersionAhead"}
         "413": {$ref: "#/components/responses/TooLarge"}
+        "415": {$ref: "#/components/responses/UnsupportedEncoding"}
         "422": {$ref: "#/components/responses/Invalid"}
         "500": {$ref: "#/components/responses/MapUnreadable"}
         "503": {$ref: "#/components/responses/Unavailable"}
@@ -424,6 +426,7 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         "409": {$ref: "#/components/responses/VersionAhead"}
         "413": {$ref: "#/components/responses/TooLarge"}
+        "415": {$ref: "#/components/responses/UnsupportedEncoding"}
         "422": {$ref: "#/components/responses/Invalid"}
         "500": {$ref: "#/components/responses/MapUnreadable"}
         "503": {$ref: "#/components/responses/Unavailable"}
@@ -477,6 +480,7 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         "409": {$ref: "#/components/responses/VersionAhead"}
         "413": {$ref: "#/components/responses/TooLarge"}
+        "415": {$ref: "#/components/responses/UnsupportedEncoding"}
         "422": {$ref: "#/components/responses/Invalid"}
         "500": {$ref: "#/components/responses/MapUnreadable"}
         "503": {$ref: "#/components/responses/Unavailable"}
@@ -530,6 +534,7 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         "409": {$ref: "#/components/responses/VersionAhead"}
         "413": {$ref: "#/components/responses/TooLarge"}
+        "415": {$ref: "#/components/responses/UnsupportedEncoding"}
         "422": {$ref: "#/components/responses/Invalid"}
         "500": {$ref: "#/components/responses/MapUnreadable"}
         "503": {$ref: "#/components/responses/Unavailable"}
@@ -611,6 +616,7 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         "409": {$ref: "#/components/responses/VersionAhead"}
         "413": {$ref: "#/components/responses/TooLarge"}
+        "415": {$ref: "#/components/responses/UnsupportedEncoding"}
         "422": {$ref: "#/components/responses/Invalid"}
         "500": {$ref: "#/components/responses/MapUnreadable"}
         "503": {$ref: "#/components/responses/Unavailable"}
@@ -767,6 +773,7 @@ paths:
         "409": {$ref: "#/components/responses/VersionAhead"}
         "412": {$ref: "#/components/responses/VersionStale"}
         "413": {$ref: "#/components/responses/TooLarge"}
+        "415": {$ref: "#/components/responses/UnsupportedEncoding"}
         "422": {$ref: "#/components/responses/Invalid"}
         "500": {$ref: "#/components/responses/MapUnreadable"}
         "503": {$ref: "#/components/responses/Unavailable"}
@@ -808,6 +815,7 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         "412": {$ref: "#/components/responses/VersionStale"}
         "413": {$ref: "#/components/responses/TooLarge"}
+        "415": {$ref: "#/components/responses/UnsupportedEncoding"}
         "422": {$ref: "#/components/responses/Invalid"}
         "500": {$ref: "#/components/responses/MapUnreadable"}
         "503": {$ref: "#/components/responses/Unavailable"}
@@ -924,6 +932,7 @@ paths:
           description: OpenAPI 3.1.
           content:
             application/yaml: {schema: {type: string}}
+        "304": {description: "`If-None-Match` has the document's `ETag`."}
         "403": {$ref: "#/components/responses/Forbidden"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
@@ -938,6 +947,7 @@ paths:
           description: OpenAPI 3.1.
           content:
             application/json: {schema: {type: object, additionalProperties: true}}
+        "304": {description: "`If-None-Match` has the document's `ETag`."}
         "403": {$ref: "#/components/responses/Forbidden"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
@@ -1088,7 +1098,13 @@ components:
       content:
         application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
     Forbidden:
-      description: The page's origin is not allowed by `--cors-origin`, or the `Host` by `--allow-host`.
+      description: >-
+        The page's origin is not allowed by `--cors-origin`, or the `Host` by `--allow-host`; or a
+        read-only key tried to write.
+      content:
+        application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
+    UnsupportedEncoding:
+      description: The `Content-Encoding` is neither `gzip` nor `identity`.
       content:
         application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
     NotFound:
@@ -2129,7 +2145,7 @@ components:
           description: A stable name, for programs.
           type: string
           enum: [invalid_json, unreadable_file, unauthorized, host_not_allowed,
-                 origin_not_allowed, not_found,
+                 origin_not_allowed, forbidden, unsupported_encoding, not_found,
                  map_not_found, method_not_allowed, too_large, missing_field, unknown_field,
                  invalid_field, empty_maze, ragged_maze, bad_cell, out_of_bounds,
                  unsupported_combination, map_unreadable, overloaded, draining, store_unavailable,

@@ -2,7 +2,6 @@
 
 #include <sodium.h>
 
-#include "http/header_text.h"
 #include "http/headers.h"
 #include "http/log.h"
 #include "request/diagnostics.h"

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "http/header_text.h"
 #include "http/headers.h"
 
 #define SHOWN(string) excerpt_of(string, strlen(string)).text
@@ -17,33 +16,42 @@ static bool check_host(Request *request) {
 
 static bool check_origin(Request *request) {
     const char *origin = request_header(request, "Origin");
-    if (!origin) {
+    if (!origin ||
+        (request->origin && cors_allows(&request->site->options.cors, origin, request->host))) {
         return true;
     }
-    if (!is_header_text(origin, strlen(origin)) ||
-        !cors_allows(&request->site->options.cors, origin, request->host)) {
-        return problem_fail(&request->problem, PROBLEM_ORIGIN_NOT_ALLOWED,
-                            "Pages from \"%s\" may not call this server. Allow that origin with "
-                            "--cors-origin.",
-                            SHOWN(origin));
-    }
-    request->origin = origin;
-    return true;
+    return problem_fail(&request->problem, PROBLEM_ORIGIN_NOT_ALLOWED,
+                        "Pages from \"%s\" may not call this server. Allow that origin with "
+                        "--cors-origin.",
+                        SHOWN(origin));
 }
 
-/* Browsers send no credentials with a preflight. */
 static bool check_key(Request *request) {
     const Site *site = request->site;
-    if (!site->options.api_key_file || request->route->kind == ROUTE_PREFLIGHT ||
-        strncmp(request->path, "/v1/", strlen("/v1/")) != 0) {
+    if (!site->options.api_key_file || strncmp(request->path, "/v1/", strlen("/v1/")) != 0) {
         return true;
     }
     const char *authorization = request_header(request, "Authorization");
-    return keys_accept(&site->keys, authorization) ||
-           problem_fail(&request->problem, PROBLEM_UNAUTHORIZED,
-                        "%s Send the header \"Authorization: Bearer KEY\".",
-                        authorization ? "The API key was not accepted."
-                                      : "This server needs an API key.");
+    KeyAccess access = keys_access(&site->keys, authorization);
+    if (access == KEY_UNKNOWN) {
+        return problem_fail(&request->problem, PROBLEM_UNAUTHORIZED,
+                            "%s Send the header \"Authorization: Bearer KEY\".",
+                            authorization ? "The API key was not accepted."
+                                          : "This server needs an API key.");
+    }
+    if (access == KEY_READ_ONLY && routes_writes(request->route)) {
+        return problem_fail(&request->problem, PROBLEM_FORBIDDEN,
+                            "This API key may ask questions and read maps, but not store, change "
+                            "or delete them. Use a key that is not marked \"read\".");
+    }
+    return true;
+}
+
+/* Every preflight passes. It does no work, and a browser would hide its refusal from the page,
+ * which can read the refusal of the request that follows. */
+static bool check_access(Request *request) {
+    return request->route->kind == ROUTE_PREFLIGHT ||
+           (check_host(request) && check_origin(request) && check_key(request));
 }
 
 static bool check_route(Request *request, const char *method) {
@@ -70,20 +78,28 @@ static bool check_stage(Request *request) {
                                     "This server is stopping. Try again, or try another replica.");
 }
 
-static bool check_encoding(Request *request, const char *header, const char *known) {
-    const char *encoding = request_header_list(request, header);
-    return !encoding || strcasecmp(encoding, known) == 0 ||
+static bool check_transfer_encoding(Request *request) {
+    const char *encoding = request_header_list(request, "Transfer-Encoding");
+    return !encoding || strcasecmp(encoding, "chunked") == 0 ||
            problem_fail(&request->problem, PROBLEM_UNREADABLE_FILE,
-                        "The %s \"%s\" is not supported. Send the body as it is, or with the "
-                        "Content-Encoding gzip.",
-                        header, SHOWN(encoding));
+                        "The Transfer-Encoding \"%s\" is not supported. Send the body as it is, or "
+                        "with the Content-Encoding gzip.",
+                        SHOWN(encoding));
 }
 
+/* Only POST, PUT and PATCH have a body that matters. */
 static bool check_content_encoding(Request *request) {
     const char *encoding = request_header_list(request, "Content-Encoding");
-    request->is_gzip =
-        encoding && (strcasecmp(encoding, "gzip") == 0 || strcasecmp(encoding, "x-gzip") == 0);
-    return request->is_gzip || check_encoding(request, "Content-Encoding", "identity");
+    if (!encoding || !*encoding || strcasecmp(encoding, "identity") == 0 ||
+        request->route->method[0] != 'P') {
+        return true;
+    }
+    request->is_gzip = strcasecmp(encoding, "gzip") == 0 || strcasecmp(encoding, "x-gzip") == 0;
+    return request->is_gzip ||
+           problem_fail(&request->problem, PROBLEM_UNSUPPORTED_ENCODING,
+                        "The Content-Encoding \"%s\" is not supported. Send the body as it is, or "
+                        "compress it with gzip.",
+                        SHOWN(encoding));
 }
 
 /* The library has refused any Content-Length that is not a number. */
@@ -94,9 +110,10 @@ static uint64_t claimed_size(const Request *request) {
 
 bool admit(Request *request, const char *method) {
     request->route = routes_find(method, request->path);
-    return !request->problem.code && check_host(request) && check_origin(request) &&
-           check_key(request) && check_route(request, method) && check_stage(request) &&
-           check_encoding(request, "Transfer-Encoding", "chunked") &&
+    const char *origin = request_header(request, "Origin");
+    request->origin = origin && is_header_text(origin, strlen(origin)) ? origin : NULL;
+    return !request->problem.code && check_access(request) && check_route(request, method) &&
+           check_stage(request) && check_transfer_encoding(request) &&
            check_content_encoding(request) &&
            upload_begin(&request->upload, claimed_size(request),
                         request->site->options.limits.max_body, &request->problem);

@@ -26,6 +26,8 @@ typedef struct Connection {
     LIST_ENTRY(Connection) link;
     int fd;
     char client[INET6_ADDRSTRLEN];
+    const char *target; /* as it came, in the library's buffer */
+    const char *target_end;
     Watch watch;
     WatchVerdict verdict;
     Request request;
@@ -83,12 +85,42 @@ static void on_connection(void *context, struct MHD_Connection *handle, void **s
     }
 }
 
-/* Before 1.0, the library copies only the first Cookie line, to split it. Nothing here reads
- * cookies, so an empty line goes ahead of the client's. */
+/* NULL if there was no memory for it. */
+static Connection *connection_of(struct MHD_Connection *handle) {
+    return MHD_get_connection_info(handle, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+}
+
 static void *on_request_line(void *context, const char *target, struct MHD_Connection *handle) {
-    (void)context, (void)target;
+    (void)context;
+    Connection *connection = connection_of(handle);
+    if (connection) {
+        connection->target = target;
+        connection->target_end = target + strlen(target);
+    }
+    /* Before 1.0, the library copies only the first Cookie line, to split it. Nothing here reads
+     * cookies, so an empty line goes ahead of the client's. */
     MHD_set_connection_value(handle, MHD_HEADER_KIND, MHD_HTTP_HEADER_COOKIE, "");
     return NULL;
+}
+
+/* Called for the path, and for each name and value of the query. Those come with their sizes, so
+ * they may hold any byte. */
+static size_t on_escaped_text(void *context, struct MHD_Connection *handle, char *text) {
+    (void)context;
+    const Connection *connection = connection_of(handle);
+    return connection && text == connection->target ? headers_decode_path(text)
+                                                    : MHD_http_unescape(text);
+}
+
+/* Before 1.0, the library lets a raw NUL end the target. The rest of it then still lies in the
+ * request line, ahead of the version. */
+static bool was_cut_short(const Connection *connection, const char *version) {
+    for (const char *at = connection->target_end; *version && at < version; at++) {
+        if (*at != '\0' && *at != ' ') {
+            return true;
+        }
+    }
+    return false;
 }
 
 static void release(Request *request) {
@@ -106,13 +138,17 @@ static bool answer(Connection *connection) {
 }
 
 static bool take_headers(Connections *all, Connection *connection, struct MHD_Connection *handle,
-                         const char *method, const char *path) {
+                         const char *method, const char *path, const char *version) {
     uint64_t now_ns = clock_now_ns();
     Request *request = &connection->request;
     *request = (Request){
         .site = all->site, .connection = handle, .fd = connection->fd, .started_ns = now_ns};
     account_open(&request->account);
     headers_read_target(request, path);
+    if (was_cut_short(connection, version)) {
+        problem_set(&request->problem, PROBLEM_NOT_FOUND,
+                    "The request's URL has a NUL byte in it.");
+    }
     all->requests++;
     watch_enter(&connection->watch, WATCH_BODY, now_ns);
     access_log_begin(request, method);
@@ -146,13 +182,11 @@ static bool go_on(Connections *all, Connection *connection) {
 static enum MHD_Result on_request(void *context, struct MHD_Connection *handle, const char *path,
                                   const char *method, const char *version, const char *bytes,
                                   size_t *size, void **slot) {
-    (void)version;
     Connection *connection = *slot;
     bool keep;
     if (!connection) {
-        connection = *slot =
-            MHD_get_connection_info(handle, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
-        keep = connection && take_headers(context, connection, handle, method, path);
+        connection = *slot = connection_of(handle);
+        keep = connection && take_headers(context, connection, handle, method, path, version);
     } else if (*size > 0) {
         keep = take_body(&connection->request, bytes, *size);
         *size = 0;
@@ -172,6 +206,7 @@ static Rejection rejection_of(const Request *request) {
     case PROBLEM_DRAINING:
         return request->route->kind == ROUTE_API ? REJECTED_DRAINING : REJECTION_COUNT;
     case PROBLEM_UNAUTHORIZED:
+    case PROBLEM_FORBIDDEN:
         return REJECTED_UNAUTHORIZED;
     case PROBLEM_HOST_NOT_ALLOWED:
     case PROBLEM_ORIGIN_NOT_ALLOWED:
@@ -215,6 +250,7 @@ struct MHD_Daemon *connections_start_daemon(Connections *all) {
         on_request, all,
         MHD_OPTION_NOTIFY_CONNECTION, on_connection, all,
         MHD_OPTION_URI_LOG_CALLBACK, on_request_line, NULL,
+        MHD_OPTION_UNESCAPE_CALLBACK, on_escaped_text, NULL,
         MHD_OPTION_NOTIFY_COMPLETED, on_request_end, all,
         MHD_OPTION_CONNECTION_MEMORY_LIMIT, library_bytes(),
         MHD_OPTION_CONNECTION_LIMIT, (unsigned)INT_MAX,

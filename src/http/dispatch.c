@@ -5,9 +5,10 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/inflate.h"
 #include "base/memory.h"
 #include "http/headers.h"
-#include "http/unpack.h"
+#include "http/multipart.h"
 
 /* Suspending a connection costs three system calls, more than a tiny job does. So after a run of
  * such jobs, the thread waits a moment for the next ones instead. */
@@ -79,6 +80,44 @@ static bool read_options(Request *request, CallInput *asked) {
     asked->options = request->options;
     asked->option_count = (size_t)(end - request->options);
     return true;
+}
+
+static bool take_inflated(void *upload, const char *bytes, size_t size, Problem *problem) {
+    return size == 0 || upload_append(upload, bytes, size, problem);
+}
+
+/* What it inflates to is an upload in its turn, under the same limits. */
+static bool inflate_body(Request *request, const MazedStop *stop, Problem *problem) {
+    Upload plain;
+    InflateTarget target = {take_inflated, &plain, "The body", stop};
+    upload_begin(&plain, 0, request->site->options.limits.max_body, problem);
+    plain.packed_capacity = request->upload.capacity;
+    bool ok = inflate_into(&target, request->upload.data, request->upload.size, problem);
+    upload_free(&request->upload);
+    request->upload = plain;
+    upload_end(&request->upload);
+    return ok;
+}
+
+static bool unpack(void *context, CallInput *asked, const MazedStop *stop, Problem *problem) {
+    Request *request = context;
+    if (request->is_gzip && !inflate_body(request, stop, problem)) {
+        return false;
+    }
+    char *body = request->upload.data;
+    asked->body = body ? body : "";
+    asked->body_size = request->upload.size;
+    const char *content_type = request_header(request, "Content-Type");
+    return !body || !multipart_is_declared(content_type) ||
+           form_read(&request->form, content_type, body, asked, stop, problem);
+}
+
+/* Inflating or splitting a body takes time, so a worker does it. {0} if there is no need. */
+static BodyUnpacker unpacker_for(Request *request) {
+    bool is_packed =
+        request->upload.size > 0 &&
+        (request->is_gzip || multipart_is_declared(request_header(request, "Content-Type")));
+    return is_packed ? (BodyUnpacker){unpack, request} : (BodyUnpacker){0};
 }
 
 static bool make_call(Request *request, uint64_t now_ns) {

@@ -1,5 +1,8 @@
 #include "http/headers.h"
 
+#include <ctype.h>
+#include <stdlib.h>
+
 #include "base/memory.h"
 
 typedef struct HeaderText {
@@ -25,6 +28,23 @@ void headers_free(Request *request) {
         request->header_texts = first->next;
         memory_free(first);
     }
+}
+
+size_t headers_decode_path(char *path) {
+    char *out = path;
+    for (const char *at = path; *at; at++) {
+        bool is_escape =
+            at[0] == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2]);
+        long byte = is_escape ? strtol((char[]){at[1], at[2], '\0'}, NULL, 16) : 0;
+        if (byte == 0 || byte == '/') {
+            *out++ = *at;
+        } else {
+            *out++ = (char)byte;
+            at += 2;
+        }
+    }
+    *out = '\0';
+    return (size_t)(out - path);
 }
 
 void headers_read_target(Request *request, const char *target) {

@@ -4,6 +4,20 @@
 
 #include "http/request.h"
 
+/* Whether `text` is printable ASCII and not empty, so that it can stand in any header. */
+static inline bool is_header_text(const char *text, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        if (text[i] < ' ' || text[i] > '~') {
+            return false;
+        }
+    }
+    return size > 0;
+}
+
+/* Decodes a path in place, and returns its size. %00 and %2F stay as they are, since the first
+ * would cut the path short and the second would change its segments. */
+size_t headers_decode_path(char *path);
+
 /* Sets the request's path and host. A target in absolute form gives both. */
 void headers_read_target(Request *request, const char *target);
 

@@ -6,15 +6,18 @@
 #include "base/problem.h"
 
 typedef struct {
-    Buffer hashes;
+    Buffer entries;
 } ApiKeys;
 
-/* Reads a key per line, skipping blank lines and # comments. No problem ever quotes a key. */
+/* Reads lines of `KEY` or `KEY read`, skipping blank lines and # comments. No problem ever quotes
+ * a key. */
 bool keys_load(ApiKeys *keys, const char *path, Problem *problem);
 void keys_free(ApiKeys *keys);
 
-/* Whether this Authorization header, which may be NULL, is "Bearer KEY". The time taken says
- * nothing about the keys. */
-bool keys_accept(const ApiKeys *keys, const char *authorization);
+typedef enum { KEY_UNKNOWN, KEY_READ_ONLY, KEY_READ_WRITE } KeyAccess;
+
+/* What an Authorization header of "Bearer KEY" allows; the header may be NULL. A key that is listed
+ * both ways is read-only. The time taken says nothing about the keys. */
+KeyAccess keys_access(const ApiKeys *keys, const char *authorization);
 
 #endif

@@ -6,7 +6,8 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-#include "http/milliseconds.h"
+#include "base/clock.h"
+#include "base/decimal.h"
 
 enum {
     BATCH_ROOM = 1 << 20,
@@ -161,6 +162,12 @@ void log_add_number(LogLine *line, const char *name, uint64_t value) {
     if (out) {
         line->size = (size_t)(decimal_write_int(out, (int64_t)value) - line->text);
     }
+}
+
+char *milliseconds_write(char *out, uint64_t ns) {
+    out = decimal_write_int(out, (int64_t)(ns / NS_PER_MS));
+    *out++ = '.';
+    return mempcpy(out, decimal_table[ns / 1000 % 1000] + 1, 3);
 }
 
 void log_add_milliseconds(LogLine *line, const char *name, uint64_t ns) {

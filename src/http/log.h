@@ -37,6 +37,9 @@ void log_add_number(LogLine *line, const char *name, uint64_t value);
 void log_add_milliseconds(LogLine *line, const char *name, uint64_t ns);
 void log_end(LogLine *line);
 
+/* Writes a duration such as 0.042, in the manner of base/decimal.h. */
+char *milliseconds_write(char *out, uint64_t ns);
+
 void log_message(LogLevel level, const char *event, const char *message);
 
 #endif

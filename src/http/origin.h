@@ -1,28 +1,39 @@
-/* Origins and host names, as headers and flags write them. */
+/* Which web pages may call the server, and under which host names. */
 #ifndef MAZED_HTTP_ORIGIN_H
 #define MAZED_HTTP_ORIGIN_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/problem.h"
 
-/* In lower case. An IPv6 address has no brackets. */
+/* Each entry is "*" or an origin, or several with commas between. With no entries, pages on
+ * loopback may call. The server's own pages always may. */
 typedef struct {
-    char scheme[32];
-    char host[256];
-    long port; /* the scheme's own, where none is written */
-} Origin;
+    const char *const *entries;
+    size_t count;
+} CorsPolicy;
 
-/* Each of these moves `*text` past what it reads. The first leaves the scheme as it is, and the
- * port too if none is written. */
-bool origin_take_authority(const char **text, Origin *origin);
-bool origin_take(const char **text, Origin *origin);
+bool cors_check_policy(const CorsPolicy *policy, Problem *problem);
 
-/* One item of a flag's value, and the commas after it. "*" gives an origin with no host. */
-bool origin_take_item(const char **text, bool has_scheme, Origin *item);
+/* `origin` and `host` are the headers of those names; `host` may be NULL. */
+bool cors_allows(const CorsPolicy *policy, const char *origin, const char *host);
 
-/* The first of a flag's values that is no list of such items, or NULL. */
-const char *origin_find_malformed(const char *const *values, size_t count, bool has_scheme);
+/* The names under which a server on loopback answers. A web page can point a name of its own at
+ * loopback (DNS rebinding), and then counts as the server's own page. The browser sends that name
+ * with the server's port, whereas a proxy passes on the port at which it was reached itself. */
+typedef struct {
+    /* Of --allow-host. Each is "*" or a name, or several with commas between. */
+    const char *const *entries;
+    size_t count;
+    const CorsPolicy *cors;
+    const char *listening_name; /* --host */
+    unsigned port;
+    bool is_loopback;
+    char own_names[2][256]; /* the machine's: short, and with its domain */
+} HostPolicy;
 
-bool host_is_loopback(const char *host);
+/* Checks the entries, and looks up the machine's names. Not thread-safe. */
+bool hosts_prepare(HostPolicy *policy, Problem *problem);
+
+/* `host` is the value of a Host header. */
+bool hosts_allow(const HostPolicy *policy, const char *host);
 
 #endif

@@ -37,7 +37,7 @@ typedef struct Request {
     struct HeaderText *header_texts;
     const char *path;   /* these three are good until the answer is queued */
     const char *host;   /* may be NULL */
-    const char *origin; /* NULL unless there is one and it is allowed */
+    const char *origin; /* allowed or not, so that a page can read its refusal; may be NULL */
     const HttpRoute *route;
     char id[REQUEST_ID_MAX + 1];
     MemoryAccount account; /* for all from the body to the reply */

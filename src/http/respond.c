@@ -1,10 +1,11 @@
 #include "http/respond.h"
 
+#include <sodium.h>
 #include <stdlib.h>
 
-#include "http/header_text.h"
+#include "base/decimal.h"
 #include "http/headers.h"
-#include "http/milliseconds.h"
+#include "http/log.h"
 #include "http/unsent.h"
 #include "request/diagnostics.h"
 #include "service/openapi.h"
@@ -53,6 +54,8 @@ static Answer problem_answer(const Request *request) {
         add_header(&answer, "WWW-Authenticate", "Bearer");
     } else if (status == MHD_HTTP_METHOD_NOT_ALLOWED) {
         add_header(&answer, "Allow", routes_allowed_methods(request->path).text);
+    } else if (status == MHD_HTTP_UNSUPPORTED_MEDIA_TYPE) {
+        add_header(&answer, "Accept-Encoding", "gzip");
     }
     return answer;
 }
@@ -90,12 +93,30 @@ static Answer api_answer(Request *request) {
     return answer;
 }
 
+/* Tags an answer that depends only on `source`, and makes it a 304 if the client has it already.
+ * The library then leaves the body out. */
+static void make_conditional(Answer *answer, Request *request, const WebAsset *source) {
+    unsigned char hash[crypto_generichash_BYTES_MIN];
+    char tag[2 * sizeof hash + sizeof "\"\""] = "\"";
+    crypto_generichash(hash, sizeof hash, (const unsigned char *)source->bytes, source->size, NULL,
+                       0);
+    sodium_bin2hex(tag + 1, sizeof tag - 1, hash, sizeof hash);
+    tag[sizeof tag - 2] = '"';
+    add_header(answer, "ETag", tag);
+    add_header(answer, "Cache-Control", "no-cache");
+    const char *held = request_header_list(request, "If-None-Match");
+    if (held && (strcmp(held, "*") == 0 || strstr(held, tag))) {
+        answer->status = MHD_HTTP_NOT_MODIFIED;
+        answer->size = 0;
+    }
+}
+
 static Answer self_description(Request *request) {
     Buffer body = {0};
+    const WebAsset *yaml = web_asset_find("/openapi.yaml");
     if (request->route->kind == ROUTE_INFO) {
         info_json(&request->site->service, &body);
     } else {
-        const WebAsset *yaml = web_asset_find("/openapi.yaml");
         openapi_json(yaml->bytes, yaml->size, &body);
     }
     if (body.failed) {
@@ -103,7 +124,11 @@ static Answer self_description(Request *request) {
         problem_no_memory(&request->problem);
         return problem_answer(request);
     }
-    return take_buffer(request, MHD_HTTP_OK, JSON_CONTENT_TYPE, &body);
+    Answer answer = take_buffer(request, MHD_HTTP_OK, JSON_CONTENT_TYPE, &body);
+    if (request->route->kind == ROUTE_OPENAPI_JSON && !request->problem.code) {
+        make_conditional(&answer, request, yaml);
+    }
+    return answer;
 }
 
 static Answer metrics_answer(const Site *site) {
@@ -125,16 +150,17 @@ static void leave_in_place(void *bytes) {
     (void)bytes;
 }
 
-static Answer asset_answer(const WebAsset *asset) {
+static Answer asset_answer(Request *request) {
+    const WebAsset *asset = web_asset_find(request->path);
     Answer answer =
         answer_of(MHD_HTTP_OK, asset->content_type, asset->bytes, asset->size, leave_in_place);
     add_header(&answer, "Content-Security-Policy", WEB_CONTENT_SECURITY_POLICY);
     add_header(&answer, "X-Content-Type-Options", "nosniff");
-    add_header(&answer, "Cache-Control", "no-cache");
+    make_conditional(&answer, request, asset);
     return answer;
 }
 
-/* An allowed page may send any header, such as one that its tracing adds. */
+/* A page may send any header, such as one that its tracing adds. */
 static Answer preflight_answer(Request *request) {
     Answer answer = answer_of(MHD_HTTP_NO_CONTENT, NULL, "", 0, NULL);
     AllowedMethods allowed = routes_allowed_methods(request->path);
@@ -161,7 +187,7 @@ static Answer route_answer(Request *request) {
     case ROUTE_METRICS:
         return metrics_answer(request->site);
     case ROUTE_ASSET:
-        return asset_answer(web_asset_find(request->path));
+        return asset_answer(request);
     case ROUTE_PREFLIGHT:
         return preflight_answer(request);
     default:

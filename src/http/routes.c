@@ -54,6 +54,12 @@ const HttpRoute *routes_find(const char *method, const char *path) {
     return &ROUTES[UNMATCHED_ROW];
 }
 
+bool routes_writes(const HttpRoute *route) {
+    bool is_of_maps = strncmp(route->path, "/v1/maps", strlen("/v1/maps")) == 0 ||
+                      strncmp(route->path, "/v1/live", strlen("/v1/live")) == 0;
+    return is_of_maps && strcmp(route->method, "GET") != 0;
+}
+
 AllowedMethods routes_allowed_methods(const char *path) {
     AllowedMethods allowed = {{0}};
     char *end = allowed.text;

@@ -18,8 +18,8 @@ typedef enum {
 
 typedef struct {
     const char *method;
-    const char
-        *path; /* may end in {id} or {name}; one without a leading slash only labels metrics */
+    /* It may end in {id} or {name}. One without a leading slash only labels metrics. */
+    const char *path;
     RouteKind kind;
     OperationKind operation;
 } HttpRoute;
@@ -33,6 +33,9 @@ const HttpRoute *routes_find(const char *method, const char *path);
 
 /* The part of `path` that stands for either, or NULL if the route has none. */
 const char *routes_id(const HttpRoute *route, const char *path);
+
+/* Whether it stores, changes or deletes a map. */
+bool routes_writes(const HttpRoute *route);
 
 /* The value of an Allow header; empty if there is no such path. */
 typedef struct {

@@ -7,7 +7,7 @@
 #ifndef MAZED_HTTP_SERVER_H
 #define MAZED_HTTP_SERVER_H
 
-#include "http/cors.h"
+#include "http/origin.h"
 #include "http/watchdog.h"
 #include "request/request.h"
 #include "store/catalog.h"

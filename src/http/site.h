@@ -2,7 +2,6 @@
 #ifndef MAZED_HTTP_SITE_H
 #define MAZED_HTTP_SITE_H
 
-#include "http/hosts.h"
 #include "http/keys.h"
 #include "http/server.h"
 #include "pool/pool.h"

@@ -4,6 +4,7 @@ import socket
 
 import pytest
 
+from contract import DOCUMENT
 from mazes import EXAMPLE_LENGTH, EXAMPLE_REQUEST
 
 KEY, OTHER_KEY = "k3y-for-the-tests", "another/key+1=="
@@ -27,7 +28,8 @@ def key_file(tmp_path):
     return path
 
 
-@pytest.mark.parametrize("path", ["/nowhere", "/v1/solve/", "/v1/maps/", "/v1/maps/a/b", "/%ff%0a"])
+@pytest.mark.parametrize("path", ["/nowhere", "/v1/solve/", "/v1/maps/", "/v1/maps/a/b", "/%ff%0a",
+                                  "/healthz%00", "/v1%2finfo"])
 def test_an_unknown_path_is_not_found(server, path):
     server.get(path).problem(404, "not_found")
 
@@ -61,9 +63,18 @@ def test_by_default_loopback_and_the_servers_own_pages_may_call(server):
 
 @pytest.mark.parametrize("origin", [APP, "null", "http://localhost.example", "http://\xff"])
 def test_a_foreign_page_is_refused_and_told_the_flag(server, origin):
-    for answer in from_page(server, origin), preflight(server, origin):
-        assert "--cors-origin" in answer.problem(403, "origin_not_allowed")["detail"]
-        assert "Access-Control-Allow-Origin" not in answer.headers
+    assert "--cors-origin" in from_page(server, origin).problem(403, "origin_not_allowed")["detail"]
+
+
+@pytest.mark.parametrize("origin", [APP, "null"])
+def test_a_foreign_page_can_read_its_refusal_and_nothing_else(server, origin):
+    allowance = preflight(server, origin)
+    assert (allowance.status, allowance.headers["Access-Control-Allow-Origin"]) == (204, origin)
+    for method, path in [("POST", "/v1/solve"), ("GET", "/v1/maps"), ("GET", "/metrics"),
+                         ("DELETE", "/v1/live/hall")]:
+        answer = server.request(method, path, headers={"Origin": origin})
+        answer.problem(403, "origin_not_allowed")
+        assert answer.headers["Access-Control-Allow-Origin"] == origin
 
 
 def test_listed_origins_may_call(start_server):
@@ -128,3 +139,28 @@ def test_keys_guard_the_api_alone_and_are_never_logged(start_server, key_file):
         assert server.get(path).status == 200
     server.stop()
     assert KEY[:-1] not in server.stdout() + server.stderr()
+
+
+def test_a_read_only_key_asks_and_reads_but_never_writes(start_server, tmp_path):
+    (tmp_path / "keys").write_text(f"{KEY}\n{OTHER_KEY} \tread \r\ntwice\ntwice read\n")
+    server = start_server("--api-key-file", tmp_path / "keys")
+
+    def send(key, method, path, body=None):
+        return server.request(method, path, body, headers={"Authorization": f"Bearer {key}"})
+
+    map_id = send(KEY, "POST", "/v1/maps", {"maze": ["..."]}).ok(201)["id"]
+    send(KEY, "PUT", "/v1/live/hall", {"maze": ["..."]}).ok(201)
+    refused = set()
+    for path, item in DOCUMENT["paths"].items():
+        for method in {"get", "post", "put", "patch", "delete"} & set(item):
+            answer = send(OTHER_KEY, method.upper(), path.format(id=map_id, name="hall"))
+            assert answer.status != 401
+            if answer.status == 403:
+                answer.problem(403, "forbidden")
+                refused.add(f"{method} {path}")
+    assert refused == {"post /v1/maps", "delete /v1/maps/{id}", "put /v1/live/{name}",
+                       "patch /v1/live/{name}", "delete /v1/live/{name}"}
+    send("twice", "DELETE", "/v1/live/hall").problem(403, "forbidden")
+    send(f"{OTHER_KEY} read", "GET", "/v1/maps").problem(401, "unauthorized")
+    for name in map_id, "hall":
+        assert send(OTHER_KEY, "POST", "/v1/solve", {"map": name}).ok()["length"] == 2

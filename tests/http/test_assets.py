@@ -1,5 +1,6 @@
 """The files that are built into the program."""
 
+import contextlib
 import subprocess
 
 from contract import ROOT
@@ -34,3 +35,14 @@ def test_the_files_survive_link_time_optimisation(tmp_path):
 
 def test_an_unknown_asset_is_not_found(server):
     server.get("/assets/missing.js").problem(404, "not_found")
+
+
+def test_a_file_that_the_client_holds_is_not_sent_again(server):
+    tags = {path: server.get(path).headers["ETag"] for path in ["/", "/reference", "/openapi.json"]}
+    assert len(set(tags.values())) == len(tags)
+    for path, tag in tags.items():
+        with contextlib.closing(server.connect()) as connection:
+            for held, status in [(tag, 304), (f'"old", W/{tag}', 304), ("*", 304), ('"old"', 200)]:
+                answer = server.get(path, headers={"If-None-Match": held}, connection=connection)
+                assert (answer.status, answer.headers["ETag"]) == (status, tag)
+                assert bool(answer.body) == (status == 200)

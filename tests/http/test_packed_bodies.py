@@ -55,7 +55,9 @@ def test_a_field_that_comes_as_a_file_is_not_dropped(server, file_name):
 
 @pytest.mark.parametrize("image, name, file_name", [
     ("walls.pgm", "walls", "walls.pgm"), ("a b.pgm", "image", "a%20b.pgm"),
-    ("a%20b.pgm", "image", "a%20b.pgm"), ("a.pgm", "image", "maps%2Fa.pgm")])
+    ("a%20b.pgm", "image", "a%20b.pgm"), ("a.pgm", "image", "maps%2Fa.pgm"),
+    ("a.pgm", "a.pgm", "blob"), ("art/a", "art/a", "blob"), ("a.pgm", "a.pgm", None),
+    ("a.pgm", "image", "C:\\maps\\a.pgm"), ("a;b.pgm", "image", "a;b.pgm")])
 def test_a_named_file_is_found(server, image, name, file_name):
     body, headers = form((name, file_name, pgm([[254, 254]])), map=ros_yaml(image=image))
     assert server.post("/v1/solve", body, headers=headers).ok()["length"] == 1
@@ -63,10 +65,58 @@ def test_a_named_file_is_found(server, image, name, file_name):
 
 @pytest.mark.parametrize("content_type", [
     'multipart/form-data; boundary="cut"', "multipart/form-data; boundary=cut; charset=UTF-8",
-    "Multipart/Form-Data;charset=UTF-8;boundary=cut"])
+    "Multipart/Form-Data;charset=UTF-8;boundary=cut", "multipart/form-data; BOUNDARY = cut ",
+    'multipart/form-data; note="boundary=x;"; boundary=cut', "multipart/form-data"])
 def test_the_content_type_may_be_spelled_otherwise(server, content_type):
     body, _ = form(map=MAZE)
     headers = {"Content-Type": content_type}
+    assert server.post("/v1/solve", body, headers=headers).ok()["length"] == 4
+
+
+def raw_form(*parts, boundary="cut", line_end="\r\n"):
+    """(body, headers). A part is (its header lines, its content)."""
+    lines = [line for headers, content in parts for line in [f"--{boundary}", *headers, "", content]]
+    return (line_end.join([*lines, f"--{boundary}--"]),
+            {"Content-Type": f'multipart/form-data; boundary="{boundary}"'})
+
+
+def disposition(parameters):
+    return [f"Content-Disposition: form-data; {parameters}"]
+
+
+@pytest.mark.parametrize("lines", [
+    ["Content-Type: text/plain", *disposition("name=map; filename=a.txt; filename*=utf-8''a.txt")],
+    ['Content-Disposition:form-data;name="map"'],
+    ['content-disposition: Form-Data; filename="a; name=b"; NAME = "map"'],
+    disposition(r'filename="a\"; name=\"b"; name="map"'),
+    ["Content-Disposition: form-data;", '\tname="map"', "Content-Transfer-Encoding: binary"],
+    disposition(f'filename="{"a" * 5000}"; name=map')], ids=range(6))
+@pytest.mark.parametrize("line_end", ["\r\n", "\n"], ids=["crlf", "lf"])
+def test_a_parts_headers_may_be_spelled_otherwise(server, lines, line_end):
+    body, headers = raw_form((lines, MAZE), line_end=line_end)
+    for whole in body, f"a preamble{line_end}{body}{line_end}an epilogue":
+        assert server.post("/v1/solve", whole, headers=headers).ok()["length"] == 4
+
+
+@pytest.mark.parametrize("boundary", ["x", "-", "a b;c=d", "b" * 70])
+def test_any_boundary_will_do_and_a_line_that_begins_with_it_is_content(server, boundary):
+    body, headers = raw_form((disposition("name=map"), "------\r\n--x---\r\n------"),
+                             (disposition("name=open"), "-"), boundary=boundary)
+    assert server.post("/v1/solve?read=cells", body, headers=headers).ok()["length"] == 7
+
+
+def test_an_encoded_file_name_is_preferred(server):
+    names = "name=image; filename=\"=?utf-8?B?w6QucGdt?=\"; filename*=utf-8''%C3%A4.pgm"
+    body, headers = raw_form((disposition("name=map"), ros_yaml(image="\xe4.pgm")),
+                             (disposition(names), "P2 2 1 255 254 254"))
+    assert server.post("/v1/solve", body, headers=headers).ok()["length"] == 1
+
+
+@pytest.mark.parametrize("name", ["tileset", "walls", "map"])
+@pytest.mark.parametrize("file_name", ['; filename=""', ""], ids=["browser", "node"])
+def test_a_file_input_that_was_left_empty_is_ignored(server, name, file_name):
+    empty = [*disposition(f'name="{name}"{file_name}'), "Content-Type: application/octet-stream"]
+    body, headers = raw_form((empty, ""), (disposition("name=map"), MAZE))
     assert server.post("/v1/solve", body, headers=headers).ok()["length"] == 4
 
 
@@ -93,6 +143,9 @@ def test_parts_keep_every_byte_wherever_they_fall(server):
     (form(map=ros_yaml(), image=pgm([[205]]))[0], 422, "that file name"),
     (form(map=MAZE)[0][:-9], 400, "last boundary"),
     (form(map=MAZE)[0].replace(b'name="map";', b""), 400, "no name"),
+    (form(map=MAZE)[0].replace(b'"map";', b'"map\0x";'), 400, "damaged"),
+    (raw_form(([*disposition("name=map"), "Content-Transfer-Encoding: base64"], "Li4="))[0], 400,
+     "Content-Transfer-Encoding"),
     (form(("colour", None, "red"), map=MAZE)[0], 422, "colour"),
     (form(*[("f", "f", "x")] * 5000)[0], 413, "parts"),
 ], ids=lambda value: value if isinstance(value, str) else "")

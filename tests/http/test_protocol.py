@@ -29,7 +29,20 @@ def test_every_accept_line_counts(server, lines):
 
 def test_every_encoding_line_counts(server):
     answer = send(server, extra="Content-Encoding: identity\r\nContent-Encoding: br\r\n")
-    assert "br" in answer.problem(400, "unreadable_file")["detail"]
+    assert "br" in answer.problem(415, "unsupported_encoding")["detail"]
+    assert answer.headers["Accept-Encoding"] == "gzip"
+
+
+@pytest.mark.parametrize("tail", ["%00-copy", "%00", "\0-copy", "%2F", "%2f..%2fhall", "%0a", "%",
+                                  "%2500", "#copy", ";copy", "?\0x"])
+def test_no_byte_cuts_a_name_short(server, tail):
+    server.request("PUT", "/v1/live/uncut", {"maze": [".."]})
+    with Wire(server) as wire:
+        wire.send(f"DELETE /v1/live/uncut{tail} HTTP/1.1\r\nHost: test\r\n\r\n".encode())
+        assert wire.response().status in (404, 422)
+    assert server.get("/v1/live/%75ncut").ok()["name"] == "uncut"
+    assert server.post("/v1/solve", {"map": "uncut" + tail}).status in (400, 404, 422)
+    assert server.post("/v1/solve", "{}", query={"map": "uncut" + tail}).status in (400, 404, 422)
 
 
 def test_cookies_get_the_room_that_the_manual_gives_them(server):

@@ -66,6 +66,13 @@ def test_a_bad_flag_fails_with_a_clear_line(flags, words):
     assert words in complaint(*flags)
 
 
+@pytest.mark.parametrize("line", ["k3y raed", "k3y read only", "k3y\xa0read", "k3y # the shop"])
+def test_a_line_that_is_no_key_is_named_and_not_quoted(tmp_path, line):
+    (tmp_path / "keys").write_text(f"first\n{line}\n")
+    said = complaint("--api-key-file", tmp_path / "keys")
+    assert "line 2" in said and "k3y" not in said
+
+
 def test_a_bad_variable_is_named():
     assert "MAZED_MAX_BODY" in complaint(env={"MAZED_MAX_BODY": "big"})
 

@@ -58,15 +58,14 @@ def test_a_refused_body_is_discarded_and_the_connection_kept(server):
         assert wire.post(EXAMPLE_BODY).answer().ok()["length"] == EXAMPLE_LENGTH
 
 
-@pytest.mark.parametrize("header", ["Transfer-Encoding: gzip", "Content-Encoding: br"])
-def test_a_compressed_body_is_refused_by_name(server, header):
+def test_an_unknown_transfer_encoding_is_refused_by_name(server):
     with Wire(server) as wire:
-        response = wire.send(head(2, extra=header + "\r\n") + b"..").response()
-        if header.startswith("Transfer") and "X-Request-Id" not in response.headers:
+        response = wire.send(head(2, extra="Transfer-Encoding: gzip\r\n") + b"..").response()
+        if "X-Request-Id" not in response.headers:
             assert response.status in (400, 501)  # libmicrohttpd 1.0 refuses it before mazed can
         else:
             answer = read_answer(response, "POST", "/v1/solve")
-            assert f'"{header.split()[1]}"' in answer.problem(400, "unreadable_file")["detail"]
+            assert '"gzip"' in answer.problem(400, "unreadable_file")["detail"]
 
 
 @pytest.mark.parametrize("frame", [bytes, chunks])

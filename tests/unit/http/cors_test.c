@@ -1,5 +1,5 @@
 #include "base/array.h"
-#include "http/cors.h"
+#include "http/origin.h"
 #include "support/suite.h"
 
 START_TEST(origins_are_matched_whole) {
