@@ -62,6 +62,9 @@ paths:
         - $ref: "#/components/parameters/walls"
         - $ref: "#/components/parameters/wall_bits"
         - $ref: "#/components/parameters/passage_bits"
+        - $ref: "#/components/parameters/wall_keys"
+        - $ref: "#/components/parameters/passage_keys"
+        - $ref: "#/components/parameters/offset"
         - $ref: "#/components/parameters/costs"
         - $ref: "#/components/parameters/diagonal"
         - $ref: "#/components/parameters/threshold"
@@ -555,6 +558,9 @@ paths:
         - $ref: "#/components/parameters/walls"
         - $ref: "#/components/parameters/wall_bits"
         - $ref: "#/components/parameters/passage_bits"
+        - $ref: "#/components/parameters/wall_keys"
+        - $ref: "#/components/parameters/passage_keys"
+        - $ref: "#/components/parameters/offset"
         - $ref: "#/components/parameters/costs"
         - $ref: "#/components/parameters/diagonal"
         - $ref: "#/components/parameters/threshold"
@@ -994,6 +1000,21 @@ components:
       in: query
       description: As the field of this name.
       schema: {$ref: "#/components/schemas/BitSides"}
+    wall_keys:
+      name: wall_keys
+      in: query
+      description: As the field of this name, such as `north,east,south,west`.
+      schema: {type: string}
+    passage_keys:
+      name: passage_keys
+      in: query
+      description: As the field of this name.
+      schema: {type: string}
+    offset:
+      name: offset
+      in: query
+      description: The row and column of the top left cell, such as `-1,5`.
+      schema: {type: string}
     costs:
       name: costs
       in: query
@@ -1153,7 +1174,7 @@ components:
     # What requests are made of
 
     Cell:
-      description: "`[row, col]`, counted from 0, with row 0 on top; or as `coordinates` says."
+      description: "`[row, col]`, counted from the top left cell, which is `offset`; or as `coordinates` says."
       type: array
       prefixItems: [{type: number}, {type: number}]
       minItems: 2
@@ -1166,8 +1187,8 @@ components:
           additionalProperties: false
           required: [row, col]
           properties:
-            row: {type: integer, minimum: 0}
-            col: {type: integer, minimum: 0}
+            row: {type: integer}
+            col: {type: integer}
         - type: object
           additionalProperties: false
           required: [x, "y"]
@@ -1183,6 +1204,17 @@ components:
       description: The sides of bits 1, 2, 4 and 8. `URDL` is north, east, south and west.
       type: string
       pattern: "^[UDLR]{4}$"
+    SideKeys:
+      description: The members for the sides U, R, D and L, or one member that lists all four.
+      type: array
+      items: {type: string}
+      minItems: 1
+      maxItems: 4
+    MazeCell:
+      description: A value, or with `wall_keys` or `passage_keys` an object.
+      anyOf:
+        - $ref: "#/components/schemas/CellValue"
+        - type: object
     CellValues:
       oneOf:
         - type: array
@@ -1217,7 +1249,7 @@ components:
         - type: array
           items:
             type: array
-            items: {$ref: "#/components/schemas/CellValue"}
+            items: {$ref: "#/components/schemas/MazeCell"}
         - type: array
           items: {type: string}
         - type: object
@@ -1273,13 +1305,25 @@ components:
         - {type: string}
         - type: array
           items: {type: string}
+    Offset:
+      description: |
+        `[row, col]` of the top left cell, whatever `coordinates` says; by default `[0, 0]`. Every row
+        and column of the request and the answer counts from it, and world points do not. It is stored
+        with the map; an infinite Tiled map has one.
+      type: array
+      items: {type: integer, minimum: -1000000000, maximum: 1000000000}
+      minItems: 2
+      maxItems: 2
     Frame:
-      description: Where the map lies, with y upward. It is stored with the map; a ROS map has one.
+      description: Where the map lies. It is stored with the map; a ROS map has one.
       type: object
       additionalProperties: false
       required: [resolution]
       properties:
         resolution: {description: A cell's side., type: number, minimum: 1.0e-9, maximum: 1.0e+9}
+        y_down:
+          description: Whether y grows downward, as on a screen. `origin` is then the top left corner.
+          type: boolean
         origin:
           description: "`[x, y]` of the bottom left corner. By default `[0, 0]`."
           type: array
@@ -1418,6 +1462,12 @@ components:
         passage_bits:
           description: The same where a set bit is a way out. A move needs the bit of the cell it leaves.
           $ref: "#/components/schemas/BitSides"
+        wall_keys:
+          description: The cells are objects, and these members say whether a wall stands on each side.
+          $ref: "#/components/schemas/SideKeys"
+        passage_keys:
+          description: The same where true is a way out.
+          $ref: "#/components/schemas/SideKeys"
         costs:
           description: |
             The cost of entering each value; by default all cost 1. It adds to `open`, or to the
@@ -1438,6 +1488,7 @@ components:
         cost_property:
           description: A tile's cost; a cell has the dearest of its tiles. By default `cost` and `ge_cost`.
           $ref: "#/components/schemas/Names"
+        offset: {$ref: "#/components/schemas/Offset"}
         frame: {$ref: "#/components/schemas/Frame"}
         coordinates: {$ref: "#/components/schemas/Coordinates"}
         radius: {$ref: "#/components/schemas/Radius"}
@@ -1733,6 +1784,7 @@ components:
       type: object
       additionalProperties: false
       properties:
+        offset: {$ref: "#/components/schemas/Offset"}
         frame: {$ref: "#/components/schemas/Frame"}
         fences: {$ref: "#/components/schemas/Fences"}
         one_way: {$ref: "#/components/schemas/OneWayAreas"}
@@ -2016,6 +2068,7 @@ components:
         diagonal: {$ref: "#/components/schemas/Diagonal"}
         diagonal_cost: {type: number, minimum: 1, maximum: 2}
         agent_size: {type: integer, minimum: 1}
+        offset: {$ref: "#/components/schemas/Offset"}
         frame: {$ref: "#/components/schemas/Frame"}
         radius: {$ref: "#/components/schemas/Radius"}
         clearance: {$ref: "#/components/schemas/Clearance"}
@@ -2070,6 +2123,7 @@ components:
         diagonal: {$ref: "#/components/schemas/Diagonal"}
         diagonal_cost: {type: number, minimum: 1, maximum: 2}
         agent_size: {type: integer, minimum: 1}
+        offset: {$ref: "#/components/schemas/Offset"}
         frame: {$ref: "#/components/schemas/Frame"}
         radius: {$ref: "#/components/schemas/Radius"}
         clearance: {$ref: "#/components/schemas/Clearance"}

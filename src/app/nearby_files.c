@@ -1,8 +1,10 @@
 #include "app/nearby_files.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "base/memory.h"
@@ -59,8 +61,8 @@ static bool load(NearbyFiles *nearby, const char *path, NearbyFile *found, Probl
 }
 
 /* A map that was copied from another machine may keep a path that exists only there. */
-static bool find(void *source, const char *name, const char **file, const char **end,
-                 Problem *problem) {
+static bool find_named(void *source, const char *name, const char **file, const char **end,
+                       Problem *problem) {
     NearbyFiles *nearby = source;
     char path[PATH_MAX];
     NearbyFile found = {0};
@@ -85,6 +87,47 @@ static bool find(void *source, const char *name, const char **file, const char *
     *file = found.content.at;
     *end = found.content.end;
     return ok;
+}
+
+/* Leaves `path` alone if the folder has no project. */
+static bool find_project_in(const char *folder, char path[PATH_MAX], Problem *problem) {
+    DIR *entries = opendir(*folder ? folder : "/");
+    size_t count = 0;
+    for (const struct dirent *entry; entries && (entry = readdir(entries));) {
+        count += path_is_project(entry->d_name) &&
+                 snprintf(path, PATH_MAX, "%s/%s", folder, entry->d_name) < PATH_MAX;
+    }
+    if (entries) {
+        closedir(entries);
+    }
+    return count < 2 ||
+           problem_fail(problem, PROBLEM_INVALID_FIELD,
+                        "The folder \"%s\" has several Tiled projects, and the map's classes could "
+                        "be those of any. Keep one there.",
+                        SHOWN(folder));
+}
+
+/* The nearest one, in the map's folder or above it. */
+static bool find_project(void *source, const char **file, const char **end, Problem *problem) {
+    const NearbyFiles *nearby = source;
+    char folder[PATH_MAX];
+    char path[PATH_MAX] = "";
+    if (!realpath(nearby->map_path, folder) && !realpath(".", folder)) {
+        return true;
+    }
+    for (char *slash = folder + strlen(folder); slash && !*path; slash = strrchr(folder, '/')) {
+        *slash = '\0';
+        if (!find_project_in(folder, path, problem)) {
+            return false;
+        }
+    }
+    return !*path || find_named(source, path, file, end, problem);
+}
+
+static bool find(void *source, const char *name, const char **file, const char **end,
+                 Problem *problem) {
+    return strcmp(name, PROJECT_ENDING) == 0 ? find_project(source, file, end, problem)
+                                             : find_named(source, name, file, end, problem);
 }
 
 FileFinder nearby_files_finder(NearbyFiles *nearby) {

@@ -23,16 +23,19 @@ bool builder_start(MazeBuilder *builder, const ReadOptions *options, size_t rows
                             "(--max-cells).",
                             rows, cols, max_cells);
     }
+    maze->frame.offset = options->offset;
     maze->grid = mazed_grid_new((int32_t)rows, (int32_t)cols);
     return maze->grid || problem_no_memory(problem);
 }
 
-typedef struct {
-    char text[80];
-} Place;
+static MazedCell numbered(const MazeBuilder *builder, MazedCell cell) {
+    MazedCell offset = builder->maze->frame.offset;
+    return (MazedCell){cell.row + offset.row, cell.col + offset.col};
+}
 
-static Place place_of(const MazeBuilder *builder, MazedCell cell) {
-    Place place;
+CellPlace builder_place(const MazeBuilder *builder, MazedCell cell) {
+    CellPlace place;
+    cell = numbered(builder, cell);
     int size = snprintf(place.text, sizeof place.text, "row %d, column %d", cell.row, cell.col);
     if (builder->line > 0) {
         snprintf(place.text + size, sizeof place.text - (size_t)size, " (line %zu)", builder->line);
@@ -58,7 +61,7 @@ bool builder_put_unknown(MazeBuilder *builder, MazedCell cell, CellValue value) 
     if (!value.text && (!isfinite(value.number) || builder->options->legend->values_are_costs)) {
         return problem_fail(builder->problem, PROBLEM_BAD_CELL,
                             "The number at %s is out of range. A cost lies between %g and %g.",
-                            place_of(builder, cell).text, MAZED_MIN_COST, MAZED_MAX_COST);
+                            builder_place(builder, cell).text, MAZED_MIN_COST, MAZED_MAX_COST);
     }
     bool is_on_border =
         cell.row == 0 || cell.col == 0 || cell.row == grid->rows - 1 || cell.col == grid->cols - 1;
@@ -69,11 +72,12 @@ bool builder_put_unknown(MazeBuilder *builder, MazedCell cell, CellValue value) 
     const char *quote = value.text ? "\"" : "";
     return problem_fail(builder->problem, PROBLEM_BAD_CELL,
                         "The value %s%s%s at %s has no meaning.", quote,
-                        cell_value_text(value).text, quote, place_of(builder, cell).text);
+                        cell_value_text(value).text, quote, builder_place(builder, cell).text);
 }
 
 static bool mark_source(MazeBuilder *builder, MazedCell cell) {
     Maze *maze = builder->maze;
+    MazedCell first = numbered(builder, maze->source);
     if (!maze->has_source) {
         maze->has_source = true;
         maze->source = cell;
@@ -81,7 +85,7 @@ static bool mark_source(MazeBuilder *builder, MazedCell cell) {
         problem_set(builder->problem, PROBLEM_INVALID_FIELD,
                     "The value of `source` is at row %d, column %d and again at %s. A route has "
                     "one source: give its coordinates.",
-                    maze->source.row, maze->source.col, place_of(builder, cell).text);
+                    first.row, first.col, builder_place(builder, cell).text);
         problem_point_at(builder->problem, "/source");
         return false;
     } else if (!builder->options->source_given) {
@@ -90,7 +94,7 @@ static bool mark_source(MazeBuilder *builder, MazedCell cell) {
                             "There is a second source mark at %s; the first is at row %d, column "
                             "%d. Keep one, give `source`, or make the letter terrain by naming it "
                             "in `open` or `costs`.",
-                            place_of(builder, cell).text, maze->source.row, maze->source.col);
+                            builder_place(builder, cell).text, first.row, first.col);
     }
     return true;
 }
@@ -140,6 +144,14 @@ bool builder_put_masks(MazeBuilder *builder, MazedCell first, const MaskRun *run
 }
 
 static bool put_mask(MazeBuilder *builder, MazedCell cell, CellValue value) {
+    if (builder->options->masks->key_count > 0) {
+        builder->bad_cell = cell;
+        return problem_fail(
+            builder->problem, PROBLEM_BAD_CELL,
+            "The cell at %s is \"%s\", and `%s` is for cells that are JSON objects.",
+            builder_place(builder, cell).text, cell_value_text(value).text,
+            builder->options->masks->are_passages ? "passage_keys" : "wall_keys");
+    }
     MaskRun run = masks_of_value(value);
     if (run.count > 0) {
         return builder_put_masks(builder, cell, &run);
@@ -148,7 +160,7 @@ static bool put_mask(MazeBuilder *builder, MazedCell cell, CellValue value) {
     return problem_fail(builder->problem, PROBLEM_BAD_CELL,
                         "The value \"%s\" at %s is no mask of four sides: a whole number from 0 to "
                         "15, or a hexadecimal digit.",
-                        cell_value_text(value).text, place_of(builder, cell).text);
+                        cell_value_text(value).text, builder_place(builder, cell).text);
 }
 
 bool builder_put(MazeBuilder *builder, MazedCell cell, CellValue value) {
@@ -217,7 +229,8 @@ static size_t put_new_character(MazeBuilder *builder, MazedCell cell, const char
 
 bool builder_put_characters(MazeBuilder *builder, MazedCell first, const char *text, size_t size) {
     MazedCell cell = first;
-    for (MaskRun run; builder->options->masks && (run = masks_of_digits(text, size)).count > 0;) {
+    for (MaskRun run; read_options_take_digit_masks(builder->options) &&
+                      (run = masks_of_digits(text, size)).count > 0;) {
         if (!builder_put_masks(builder, cell, &run)) {
             return false;
         }

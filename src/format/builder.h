@@ -24,13 +24,19 @@ typedef struct {
     bool destination_given; /* by the request */
     int threshold;          /* for pictures: 0 to 255, or -1 for the format's default */
     ReadMode mode;
-    const MaskSides *masks; /* NULL unless the values are masks */
+    bool may_lack_line_ends; /* it came as `curl -d` sends a file, which drops them */
+    const MaskSides *masks;  /* NULL unless the values are masks */
+    MazedCell offset;        /* the request's, for the cells that messages name */
     LevelOptions level;
     Hint *hint;              /* the answer's, for hint_add(); may be NULL */
     struct Picture *picture; /* receives what is kept of a picture; may be NULL */
     Census *census;          /* may be NULL */
     const MazedStop *stop;
 } ReadOptions;
+
+static inline bool read_options_take_digit_masks(const ReadOptions *options) {
+    return options->masks && options->masks->key_count == 0;
+}
 
 typedef struct {
     const ReadOptions *options;
@@ -49,6 +55,13 @@ typedef struct {
 /* Makes the grid, all walls; or fails with empty_maze or too_large before spending memory. */
 bool builder_start(MazeBuilder *builder, const ReadOptions *options, size_t rows, size_t cols,
                    Maze *maze, Problem *problem);
+
+/* A cell as a message names it, such as "row 3, column 4 (line 5)". */
+typedef struct {
+    char text[80];
+} CellPlace;
+
+CellPlace builder_place(const MazeBuilder *builder, MazedCell cell);
 
 /* Each cell is put at most once, in reading order. These fail with bad_cell (which a second
  * source mark is too), for lack of memory, or at the deadline. */

@@ -136,10 +136,10 @@ static bool is_debris(const Legend *legend, CellValue value) {
 
 static bool refuse_debris(const RowWriter *writer, Span text) {
     return problem_fail(writer->builder->problem, PROBLEM_BAD_CELL,
-                        "\"%s\" at row %d, column %d (line %zu) is not a single value. Write a row "
+                        "\"%s\" at %s is not a single value. Write a row "
                         "per line, with the same separator throughout and nothing else.",
-                        excerpt_of(text.at, span_size(text)).text, writer->first.row,
-                        writer->first.col, writer->builder->line);
+                        excerpt_of(text.at, span_size(text)).text,
+                        builder_place(writer->builder, writer->first).text);
 }
 
 bool row_writer_flush(RowWriter *writer) {

@@ -6,9 +6,9 @@
 #include "base/memory.h"
 #include "format/level/npy.h"
 #include "format/level/ros.h"
-#include "format/level/tmx.h"
 #include "format/picture/image.h"
 #include "format/readers.h"
+#include "format/tiled/tiled.h"
 
 /* A request that did not open as JSON. The last is what cmd.exe makes of single quotes. */
 static bool is_wrapped_request(Span text) {
@@ -16,17 +16,56 @@ static bool is_wrapped_request(Span text) {
     return span_has_text(text, "\"maze\":") || span_take(&text, "'{");
 }
 
+static bool refuse(Reading *reading, const char *name, const char *advice) {
+    return reading_fail(reading, "This is %s, which cannot be read as a maze. %s.", name, advice);
+}
+
+/* Its first element may follow a declaration, a comment and a DOCTYPE. */
+static bool is_svg(Span text) {
+    text = span_trim_start(span_head(text, 4096), " \t\r\n");
+    return span_has(span_head(text, 1), '<') && span_has_text(text, "<svg") &&
+           !span_has_text(text, "<html");
+}
+
+static bool read_plain_text(Reading *reading, Span text) {
+    if (moving_ai_is_map(reading, text)) {
+        return moving_ai_read(reading, text);
+    }
+    return pyamaze_is_maze(text) ? pyamaze_read(reading, text) : text_read(reading, text);
+}
+
+static bool refuse_joined_lines(Reading *reading) {
+    *reading->problem = (Problem){0};
+    return reading_fail(
+        reading, "This text is one row with no line end, which is how `curl -d @FILE` sends "
+                 "a maze of any height. Use `curl --data-binary @FILE`. If the maze does have "
+                 "one row, end it with a line end or send it as text/plain.");
+}
+
+/* A matrix in brackets needs no line ends to have several rows. */
+static bool read_joined_lines(Reading *reading, Span text) {
+    if (span_find(text, "[({") == text.end || pyamaze_is_maze(span_head(text, 16))) {
+        return refuse_joined_lines(reading);
+    }
+    return read_plain_text(reading, text) &&
+           (mazed_grid_rows(reading->maze->grid) > 1 || refuse_joined_lines(reading));
+}
+
 static bool read_utf8(Reading *reading, Span text) {
     span_take(&text, "\xef\xbb\xbf");
-    if (tmx_is_tiled(text)) {
-        return tmx_read(text, reading->options, reading->maze, reading->problem);
+    bool is_joined = reading->options->may_lack_line_ends && span_find(text, "\r\n") == text.end;
+    if (is_svg(text)) {
+        return refuse(reading, "an SVG drawing", "Export it as a PNG");
+    }
+    if (tiled_is_xml(text)) {
+        return tiled_read_xml(text, reading->options, reading->maze, reading->problem);
     }
     if (ros_is_map(text)) {
-        return ros_read(reading, text);
+        return is_joined ? refuse_joined_lines(reading) : ros_read(reading, text);
     }
     if (span_take(&(Span){text.at, text.end}, "<?xml")) {
-        return reading_fail(reading,
-                            "This is XML, but no Tiled map. Save an SVG drawing as a PNG.");
+        return reading_fail(
+            reading, "This is XML, but no Tiled map. Export the maze as CSV, JSON or a PNG.");
     }
     if (is_wrapped_request(text)) {
         return reading_fail(reading, "This looks like a JSON request, which must be UTF-8 and open "
@@ -42,8 +81,7 @@ static bool read_utf8(Reading *reading, Span text) {
                             "`threshold` is for pictures, and this is text. For numbers, give "
                             "`open` a range, such as 128..255.");
     }
-    return moving_ai_is_map(reading, text) ? moving_ai_read(reading, text)
-                                           : text_read(reading, text);
+    return is_joined ? read_joined_lines(reading, text) : read_plain_text(reading, text);
 }
 
 /* What Excel calls "Unicode text", and what `>` writes in Windows PowerShell. */
@@ -86,6 +124,7 @@ static const struct {
 
 static const char AS_PNG[] = "Save it as a PNG or a JPEG";
 static const char AS_CSV[] = "Save the sheet as CSV";
+static const char AS_RAW_FILE[] = "Download the raw file, not the page that shows it";
 static const char UNPACKED[] = "Unpack it, and send the maze inside";
 
 /* What people send by mistake. */
@@ -98,10 +137,10 @@ static const struct {
     {AT(0, "MM\0*"), "a TIFF picture", AS_PNG},
     {AT(4, "ftyp"), "a HEIC or AVIF picture, or a video", AS_PNG},
     {AT(0, "gimp xcf"), "a GIMP project", AS_PNG},
-    {AT(0, "%PDF-"), "a PDF document", AS_PNG},
-    {AT(0, "<svg"), "an SVG drawing", AS_PNG},
-    {AT(0, "<!DOCTYPE"), "a web page", "Download the raw file, not the page that shows it"},
-    {AT(0, "<!doctype"), "a web page", "Download the raw file, not the page that shows it"},
+    {AT(0, "%PDF-"), "a PDF document", "Export the page with the maze as a PNG"},
+    {AT(0, "<!DOCTYPE html"), "a web page", AS_RAW_FILE},
+    {AT(0, "<!doctype"), "a web page", AS_RAW_FILE},
+    {AT(0, "<!DOCTYPE HTML"), "a web page", AS_RAW_FILE},
     {AT(0, "{\\rtf"), "a rich text document", "Save it as plain text"},
     {AT(0, "PK\3\4"), "a spreadsheet (.xlsx, .ods), an .npz or another ZIP archive",
      "Save the sheet as CSV, or unpack the archive"},
@@ -117,10 +156,6 @@ static const struct {
     {AT(257, "ustar"), "a tar archive", UNPACKED},
     {AT(0, "version https://git-lfs"), "a Git LFS pointer", "Fetch the file with git lfs pull"},
 };
-
-static bool refuse(Reading *reading, const char *name, const char *advice) {
-    return reading_fail(reading, "This is %s, which cannot be read as a maze. %s.", name, advice);
-}
 
 static bool is_netpbm(Span file) {
     return span_size(file) > 2 && file.at[0] == 'P' && is_one_of(file.at[1], "1234567") &&

@@ -20,6 +20,14 @@ static inline const char *file_finder_advice(const FileFinder *finder) {
                           : "Send it with the map, in a form: curl -F map=@MAP -F file=@FILE.";
 }
 
+/* A map does not name its Tiled project, so this ending alone is the path that asks for it. */
+#define PROJECT_ENDING ".tiled-project"
+
+static inline bool path_is_project(const char *path) {
+    const char *ending = strrchr(path, '.');
+    return ending && strcmp(ending, PROJECT_ENDING) == 0;
+}
+
 /* What follows the last slash or backslash. */
 static inline const char *path_file_name(const char *path) {
     const char *name = path + strlen(path);

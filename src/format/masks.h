@@ -10,6 +10,9 @@ enum { MASK_BITS = 4 };
 typedef struct {
     Direction of_bit[MASK_BITS];
     bool are_passages; /* a set bit is a way out, and not a fence */
+    /* If the cells are objects: the member for each bit, or the one that holds all four. */
+    const char *keys[MASK_BITS];
+    size_t key_count;
 } MaskSides;
 
 /* Up to 64 masks: bit i of `planes[k]` is bit k of the i-th. */

@@ -76,16 +76,19 @@ static bool define_characters(Reading *reading) {
 static bool read_row(Reading *reading, const Lines *lines, int32_t row) {
     MazeBuilder *builder = &reading->builder;
     Span line = lines->line;
+    builder->line = lines->number;
     for (const char *at = line.at; at < span_head(line, (size_t)reading->maze->grid->cols + 1).end;
          at++) {
         uint8_t code = (uint8_t)*at;
         if (code >= COUNT_OF(builder->by_character) ||
             builder->by_character[code].kind == CELL_UNKNOWN) {
-            return problem_fail(reading->problem, PROBLEM_BAD_CELL,
-                                "The character \"%s\" at row %d, column %td (line %zu) is none of "
-                                "a Moving AI map's, %s%s. Name it in `open` or `costs`.",
-                                excerpt_of(at, 1).text, row, at - line.at, lines->number, OPEN,
-                                WALLS);
+            return problem_fail(
+                reading->problem, PROBLEM_BAD_CELL,
+                "The character \"%s\" at %s is none of "
+                "a Moving AI map's, %s%s. Name it in `open` or `costs`.",
+                excerpt_of(at, 1).text,
+                builder_place(builder, (MazedCell){row, (int32_t)(at - line.at)}).text, OPEN,
+                WALLS);
         }
     }
     if (span_size(line) != (size_t)reading->maze->grid->cols) {

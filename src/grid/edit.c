@@ -184,6 +184,7 @@ MazedStatus mazed_grid_edit(MazedGrid *grid, const MazedEdit *edits, size_t coun
 static MazedStatus derive(const Maze *maze, unsigned own_parts, Maze *derived) {
     *derived = (Maze){.grid = mazed_grid_overlay(maze->grid),
                       .frame = maze->frame,
+                      .unsound_diagonals = maze->unsound_diagonals,
                       .has_source = maze->has_source,
                       .source = maze->source};
     MazedStatus status = derived->grid ? grid_own(derived->grid, own_parts) : MAZED_NO_MEMORY;

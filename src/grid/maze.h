@@ -18,7 +18,10 @@ typedef struct {
     bool has_source;
     MazedCell source;
     MazedCellList destinations; /* in reading order */
-    bool has_zeros;             /* it was read from values, and some were 0 */
+    /* A bit for each MazedDiagonal under which a route could make a move that the maze's file bars,
+     * but that no fence stands for. */
+    uint8_t unsound_diagonals;
+    bool has_zeros; /* it was read from values, and some were 0 */
     LineStyle lines;
 } Maze;
 

@@ -127,6 +127,7 @@ static bool make_call(Request *request, uint64_t now_ns) {
         .body = request->upload.data ? request->upload.data : "",
         .body_size = request->upload.size,
         .accept = request_header_list(request, "Accept"),
+        .is_url_encoded = form_is_url_encoded(request_header(request, "Content-Type")),
         .map_id = routes_id(request->route, request->path),
         .received_ns = now_ns,
         .unpacker = unpacker_for(request),

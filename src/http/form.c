@@ -1,6 +1,7 @@
 #include "http/form.h"
 
 #include <microhttpd.h>
+#include <strings.h>
 
 #include "base/stop.h"
 #include "format/level/ros.h"
@@ -55,9 +56,14 @@ static bool is_map(const FormPart *part) {
     return strcmp(part->name, "map") == 0;
 }
 
+static bool is_project(const FormPart *part) {
+    return strcmp(part->name, "project") == 0 || path_is_project(part->file_name);
+}
+
 static bool find_file(void *source, const char *path, const char **file, const char **end,
                       Problem *problem) {
     const Form *form = source;
+    bool wants_project = strcmp(path, PROJECT_ENDING) == 0;
     size_t best = 0;
     bool is_tied = false;
     for (size_t i = 0; i < part_count(form); i++) {
@@ -65,7 +71,7 @@ static bool find_file(void *source, const char *path, const char **file, const c
         if (is_map(part)) {
             continue;
         }
-        size_t score = likeness_of_part(path, part);
+        size_t score = wants_project ? is_project(part) : likeness_of_part(path, part);
         if (score > best) {
             *file = part->content.at;
             *end = part->content.end;
@@ -74,6 +80,10 @@ static bool find_file(void *source, const char *path, const char **file, const c
         } else if (score > 0 && score == best) {
             is_tied = true;
         }
+    }
+    if (is_tied && wants_project) {
+        return problem_fail(problem, PROBLEM_INVALID_FIELD,
+                            "The form has two Tiled projects. Keep one.");
     }
     return !is_tied || problem_fail(problem, PROBLEM_INVALID_FIELD,
                                     "Several files of the form could be \"%s\". Give each the "
@@ -150,6 +160,11 @@ static bool sort_parts(Form *form, CallInput *request, const MazedStop *stop, Pr
     request->finder = (FileFinder){
         find_file, form, "Send it under that file name: curl -F 'file=@FILE;filename=NAME'."};
     return !form->options.failed || problem_no_memory(problem);
+}
+
+bool form_is_url_encoded(const char *content_type) {
+    static const char TYPE[] = "application/x-www-form-urlencoded";
+    return content_type && strncasecmp(content_type, TYPE, strlen(TYPE)) == 0;
 }
 
 bool form_read(Form *form, const char *content_type, char *body, CallInput *request,

@@ -17,4 +17,7 @@ bool form_read(Form *form, const char *content_type, char *body, CallInput *requ
 
 void form_free(Form *form);
 
+/* Such a body is never split: this is what curl declares for any. The type may be NULL. */
+bool form_is_url_encoded(const char *content_type);
+
 #endif

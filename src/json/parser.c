@@ -66,10 +66,11 @@ void json_install_hooks(void) {
     cJSON_InitHooks(&(cJSON_Hooks){hooked_alloc, hooked_free});
 }
 
-const cJSON *json_parse_value(JsonParser *parser, const char **text, const char *end, int depth,
-                              JsonFault *fault) {
+cJSON *json_parse_value(JsonParser *parser, const char **text, const char *end, int depth,
+                        JsonFault *fault) {
     Screening screening = json_screen_value(*text, end, depth, parser->stop);
     *fault = (JsonFault){.status = screening.status,
+                         .values = screening.values,
                          .at = screening.end,
                          .found = screening.fault,
                          .too_many_values = screening.values > parser->max_values};
@@ -79,22 +80,26 @@ const cJSON *json_parse_value(JsonParser *parser, const char **text, const char 
     /* With one byte more, cJSON can place an error at the very end of a text that was cut off. */
     size_t size = (size_t)(screening.end - *text) + (screening.end == end);
     parsing = parser;
-    const cJSON *tree = cJSON_ParseWithLengthOpts(*text, size, text, false);
+    cJSON *tree = cJSON_ParseWithLengthOpts(*text, size, text, false);
     parsing = NULL;
     fault->at = *text;
     fault->status = parser->status;
     return tree;
 }
 
+bool json_check_end(const char *text, const char *end, JsonFault *fault) {
+    text = json_skip_space(text);
+    if (text != end) {
+        *fault = (JsonFault){.at = text, .found = "text after the value's end"};
+    }
+    return text == end;
+}
+
 const cJSON *json_parse_document(JsonParser *parser, const char *text, const char *end,
                                  JsonFault *fault) {
     text = json_skip_space(text);
     const cJSON *tree = json_parse_value(parser, &text, end, 0, fault);
-    if (tree && json_skip_space(text) != end) {
-        *fault = (JsonFault){.at = json_skip_space(text), .found = "text after the value's end"};
-        return NULL;
-    }
-    return tree;
+    return tree && json_check_end(text, end, fault) ? tree : NULL;
 }
 
 void json_parser_clear(JsonParser *parser) {
@@ -112,6 +117,13 @@ static void describe_syntax(const JsonFault *fault, const char *start, const cha
     size_t line = 1 + span_count((Span){start, fault->at}, "\n");
     size_t column = 1 + span_character_count((Span){line_feed ? line_feed + 1 : start, fault->at});
     const char *found = fault->found;
+    if (found == JSON_NUL_ESCAPE) {
+        problem_set(problem, PROBLEM_INVALID_JSON,
+                    "At line %zu, column %zu there is %s. That is valid JSON, but no string here "
+                    "may hold it.",
+                    line, column, found);
+        return;
+    }
     const char *word = fault->at + (*fault->at == '-');
     if (!found && (strncasecmp(word, "inf", 3) == 0 || strncmp(word, "None", 4) == 0)) {
         found = "a word that JSON does not have; for a cell that cannot be entered, write null";

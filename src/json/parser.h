@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     MazedStatus status;   /* if not MAZED_OK, the text may be fine */
     bool too_many_values; /* likewise */
+    size_t values;        /* at least as many as the nodes that were made, fault or not */
     const char *at;
     const char *found; /* words for what stands there; NULL for a plain syntax error */
 } JsonFault;
@@ -33,12 +34,15 @@ void json_install_hooks(void);
 
 /* Parses the value at `*text`, which lies `depth` brackets deep, and moves past it. The tree lasts
  * until the parser is cleared, and must not be given to cJSON_Delete(). NULL on a fault. */
-const cJSON *json_parse_value(JsonParser *parser, const char **text, const char *end, int depth,
-                              JsonFault *fault);
+cJSON *json_parse_value(JsonParser *parser, const char **text, const char *end, int depth,
+                        JsonFault *fault);
 
 /* The same for a whole text, with nothing but white space around the value. */
 const cJSON *json_parse_document(JsonParser *parser, const char *text, const char *end,
                                  JsonFault *fault);
+
+/* Whether only white space is left. */
+bool json_check_end(const char *text, const char *end, JsonFault *fault);
 
 /* Memory that lasts as long as the trees. If it is NULL, `status` says why. */
 void *json_parser_alloc(JsonParser *parser, size_t size);

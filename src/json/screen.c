@@ -11,6 +11,8 @@
 #include <immintrin.h>
 #endif
 
+const char JSON_NUL_ESCAPE[] = "a \\u0000";
+
 static bool is_plain(char byte) {
     return (uint8_t)byte >= ' ' && (uint8_t)byte < 0x80 && byte != '"' && byte != '\\';
 }
@@ -64,7 +66,7 @@ static const char *escape_fault(const char *escape) {
             return "a \\u escape without four hexadecimal digits";
         }
     }
-    return strncmp(escape, "\\u0000", 6) == 0 ? "a \\u0000, which no string here may hold" : NULL;
+    return strncmp(escape, "\\u0000", 6) == 0 ? JSON_NUL_ESCAPE : NULL;
 }
 
 static void count_work(Screening *screening, StopMeter *meter, size_t work) {

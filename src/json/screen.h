@@ -19,6 +19,9 @@ typedef struct {
     MazedStatus status; /* if not MAZED_OK, the deadline ended it, and `fault` is set too */
 } Screening;
 
+/* The one fault that is valid JSON. cJSON would cut the string short there. */
+extern const char JSON_NUL_ESCAPE[];
+
 /* Screens the value at `text`, which lies `depth` brackets deep. */
 Screening json_screen_value(const char *text, const char *end, int depth, const MazedStop *stop);
 

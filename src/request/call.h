@@ -39,7 +39,6 @@ struct Call {
     bool is_read;
     bool body_is_file;
     JsonParser parser;
-    JsonBody json;
     Value fields[FIELD_COUNT]; /* their nodes last only while the request is read */
     Options options;
     RequestMap map;

@@ -28,11 +28,12 @@ void coordinates_locate(const Coordinates *coordinates, const double pair[2], do
                         double *col) {
     const Frame *frame = &coordinates->frame;
     if (coordinates->notation == NOTATION_WORLD) {
-        *row = coordinates->grid->rows - 1 - cells_from(frame->y, pair[1], frame->resolution);
+        double steps = cells_from(frame->y, pair[1], frame->resolution);
+        *row = frame->y_down ? steps : coordinates->grid->rows - 1 - steps;
         *col = cells_from(frame->x, pair[0], frame->resolution);
     } else {
-        *row = pair[coordinates->notation == NOTATION_XY];
-        *col = pair[coordinates->notation != NOTATION_XY];
+        *row = pair[coordinates->notation == NOTATION_XY] - frame->offset.row;
+        *col = pair[coordinates->notation != NOTATION_XY] - frame->offset.col;
     }
 }
 
@@ -47,10 +48,10 @@ char *put_world_number(char *at, const Coordinates *coordinates, double number) 
 
 char *put_world_pair(char *at, const Coordinates *coordinates, MazedCell cell) {
     const Frame *frame = &coordinates->frame;
-    double up = coordinates->grid->rows - cell.row - 0.5;
+    double steps = frame->y_down ? cell.row + 0.5 : coordinates->grid->rows - cell.row - 0.5;
     at = put_world_number(at, coordinates, frame->x + (cell.col + 0.5) * frame->resolution);
     *at++ = ',';
-    return put_world_number(at, coordinates, frame->y + up * frame->resolution);
+    return put_world_number(at, coordinates, frame->y + steps * frame->resolution);
 }
 
 CellText cell_text(const Coordinates *coordinates, MazedCell cell) {

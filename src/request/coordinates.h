@@ -46,6 +46,8 @@ static inline char *put_pair(char *at, const Coordinates *coordinates, MazedCell
         return put_world_pair(at, coordinates, cell);
     }
     bool is_xy = coordinates->notation == NOTATION_XY;
+    cell.row += coordinates->frame.offset.row;
+    cell.col += coordinates->frame.offset.col;
     at = decimal_write_int(at, is_xy ? cell.col : cell.row);
     *at++ = ',';
     return decimal_write_int(at, is_xy ? cell.row : cell.col);

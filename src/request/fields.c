@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "base/utf8.h"
 #include "format/builder.h"
-#include "format/level/tiled_json.h"
+#include "format/json/document.h"
 #include "grid/world.h"
 #include "request/coordinates.h"
 #include "json/suggest.h"
@@ -119,7 +119,7 @@ static bool is_field_in_level(const Gathering *gathering, const char *name) {
 
 static bool gather_body(Gathering *gathering) {
     const cJSON *body = gathering->body;
-    bool is_level = tiled_json_is_file(body);
+    bool is_level = json_is_level_file(body);
     if (is_level || !cJSON_IsObject(body)) {
         gathering->fields[FIELD_MAZE].node = body;
     }

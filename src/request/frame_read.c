@@ -8,7 +8,7 @@
 
 static bool read_origin(const Value *origin, Frame *frame, Problem *problem) {
     if (!cJSON_IsArray(origin->node) || cJSON_GetArraySize(origin->node) != 2) {
-        return value_refuse(origin, "[x, y], of the map's bottom left corner", problem);
+        return value_refuse(origin, "[x, y], of the map's corner", problem);
     }
     double farthest = FRAME_MAX_ORIGIN_CELLS * frame->resolution;
     Value x = value_first(origin);
@@ -19,10 +19,11 @@ static bool read_origin(const Value *origin, Frame *frame, Problem *problem) {
 }
 
 static bool read_frame(const Value *field, Frame *frame, Problem *problem) {
-    static const char *const NAMES[] = {"resolution", "origin"};
+    static const char *const NAMES[] = {"resolution", "origin", "y_down"};
     Value resolution = value_member(field, "resolution");
     Value origin = value_member(field, "origin");
-    *frame = (Frame){0};
+    Value y_down = value_member(field, "y_down");
+    *frame = (Frame){.offset = frame->offset};
     if (!cJSON_IsObject(field->node)) {
         return value_refuse(field, FRAME_FORM, problem);
     }
@@ -30,7 +31,26 @@ static bool read_frame(const Value *field, Frame *frame, Problem *problem) {
            require_member_of(&resolution, FRAME_FORM, problem) &&
            read_number(&resolution, FRAME_MIN_RESOLUTION, FRAME_MAX_RESOLUTION, &frame->resolution,
                        problem) &&
+           read_boolean(&y_down, &frame->y_down, problem) &&
            (!origin.node || read_origin(&origin, frame, problem));
+}
+
+bool read_offset(const Value *field, MazedCell *offset, Problem *problem) {
+    if (!field->node) {
+        return true;
+    }
+    if (!cJSON_IsArray(field->node) || cJSON_GetArraySize(field->node) != 2) {
+        return value_refuse(field, "[row, col], of the top left cell", problem);
+    }
+    int64_t numbers[2] = {0};
+    for (Value item = value_first(field); item.node; value_next(&item)) {
+        if (!read_integer(&item, -FRAME_MAX_OFFSET, FRAME_MAX_OFFSET, &numbers[item.index],
+                          problem)) {
+            return false;
+        }
+    }
+    *offset = (MazedCell){(int32_t)numbers[0], (int32_t)numbers[1]};
+    return true;
 }
 
 /* Less than a cell changes nothing, so it was surely meant in the frame's units. */
@@ -44,12 +64,12 @@ double distance_in_cells(Call *call, double distance) {
 }
 
 bool read_coordinates(Call *call) {
-
     const Value *fields = call->fields;
     RequestMap *map = &call->map;
     Frame frame = map->maze->frame;
     Notation notation = (Notation)call->options.notation;
-    if (fields[FIELD_FRAME].node && !read_frame(&fields[FIELD_FRAME], &frame, call->problem)) {
+    if (!read_offset(&fields[FIELD_OFFSET], &frame.offset, call->problem) ||
+        (fields[FIELD_FRAME].node && !read_frame(&fields[FIELD_FRAME], &frame, call->problem))) {
         return false;
     }
     if (notation == NOTATION_WORLD && frame.resolution == 0) {

@@ -4,8 +4,11 @@
 
 #include "request/call.h"
 
-/* Sets the map's coordinates from `frame` and `coordinates`, and converts `snap`. It comes before
- * any point is read. */
+/* Leaves `offset` alone if the field is absent. */
+bool read_offset(const Value *field, MazedCell *offset, Problem *problem);
+
+/* Sets the map's coordinates from `offset`, `frame` and `coordinates`, and converts `snap`. It
+ * comes before any point is read. */
 bool read_coordinates(Call *call);
 
 /* A distance of the request, in cells. */

@@ -4,8 +4,12 @@
 #include <math.h>
 
 #include "base/array.h"
+#include "format/json/cell_objects.h"
 
 #define LIST_FORMS "an array of cell values, such as [0] or [\".\"], or {\"min\": 0, \"max\": 49}"
+
+static const Field MASK_FIELDS[] = {FIELD_WALL_BITS, FIELD_PASSAGE_BITS, FIELD_WALL_KEYS,
+                                    FIELD_PASSAGE_KEYS};
 
 static CellValue value_of_text(const char *text) {
     return cell_value_of_text(text, strlen(text));
@@ -107,21 +111,39 @@ static bool read_costs(const Value *costs, Legend *legend, Problem *problem) {
 }
 
 const Value *masks_field(const Value fields[FIELD_COUNT]) {
-    return fields[FIELD_WALL_BITS].node      ? &fields[FIELD_WALL_BITS]
-           : fields[FIELD_PASSAGE_BITS].node ? &fields[FIELD_PASSAGE_BITS]
-                                             : NULL;
+    for (size_t i = 0; i < COUNT_OF(MASK_FIELDS); i++) {
+        if (fields[MASK_FIELDS[i]].node) {
+            return &fields[MASK_FIELDS[i]];
+        }
+    }
+    return NULL;
 }
 
-bool read_mask_sides(const Value fields[FIELD_COUNT], MaskSides *sides, Problem *problem) {
-    static const Field RIVALS[] = {FIELD_OPEN, FIELD_WALLS, FIELD_COSTS, FIELD_PASSAGE_BITS};
+static bool check_no_rivals(const Value fields[FIELD_COUNT], const Field *rivals, size_t count,
+                            Problem *problem) {
     const Value *field = masks_field(fields);
-    for (size_t i = 0; i < COUNT_OF(RIVALS); i++) {
-        const Value *rival = &fields[RIVALS[i]];
+    for (size_t i = 0; i < count; i++) {
+        const Value *rival = &fields[rivals[i]];
         if (rival->node && rival != field) {
             return value_fail(rival, problem, PROBLEM_INVALID_FIELD,
                               "`%s` and `%s` both say what the values mean. Keep one.", field->name,
                               rival->name);
         }
+    }
+    return true;
+}
+
+bool read_mask_sides(const Value fields[FIELD_COUNT], MaskSides *sides, Problem *problem) {
+    static const Field LEGEND_FIELDS[] = {FIELD_OPEN, FIELD_WALLS, FIELD_COSTS};
+    const Value *field = masks_field(fields);
+    if (!check_no_rivals(fields, LEGEND_FIELDS, COUNT_OF(LEGEND_FIELDS), problem) ||
+        !check_no_rivals(fields, MASK_FIELDS, COUNT_OF(MASK_FIELDS), problem)) {
+        return false;
+    }
+    *sides = (MaskSides){.are_passages =
+                             fields[FIELD_PASSAGE_BITS].node || fields[FIELD_PASSAGE_KEYS].node};
+    if (fields[FIELD_WALL_KEYS].node || fields[FIELD_PASSAGE_KEYS].node) {
+        return read_side_keys(field, sides, problem);
     }
     const char *letters = cJSON_GetStringValue(field->node);
     bool ok = letters && strlen(letters) == MASK_BITS;
@@ -130,7 +152,6 @@ bool read_mask_sides(const Value fields[FIELD_COUNT], MaskSides *sides, Problem 
         ok = letter != NULL;
         sides->of_bit[ok ? letter - letters : 0] = side;
     }
-    sides->are_passages = field == &fields[FIELD_PASSAGE_BITS];
     return ok ||
            value_refuse(
                field,

@@ -1,7 +1,6 @@
 #include "request/level_read.h"
 
 #include "base/memory.h"
-#include "format/level/tiled_json.h"
 
 static const Field LIST_FIELDS[LEVEL_LIST_COUNT] = {[LAYERS] = FIELD_LAYERS,
                                                     [WALL_LAYERS] = FIELD_WALL_LAYERS,
@@ -32,8 +31,7 @@ static bool read_names(const Value *field, ListLimit limit, LevelNames *list, Pr
 
 bool read_level_options(Call *call, LevelOptions *options) {
     *options = (LevelOptions){.max_inflated = call->front_end->limits.max_body,
-                              .finder = call->request.finder,
-                              .add_json_tileset = tiled_json_add_tileset};
+                              .finder = call->request.finder};
     for (size_t i = 0; i < LEVEL_LIST_COUNT; i++) {
         const Value *field = &call->fields[LIST_FIELDS[i]];
         if (field->node &&

@@ -52,7 +52,7 @@ static bool read_own_maze(Call *call, bool ends_matter) {
     MissingEnds missing;
     map->maze = &map->own_maze;
     map->rules = mazed_default_rules();
-    if (!own_maze_read(call, ends_matter, &missing) || !read_coordinates(call)) {
+    if (!own_maze_read(call, ends_matter, &missing)) {
         return false;
     }
     hint_at_floor(map, missing, &call->reply.hint);
@@ -103,6 +103,13 @@ static Features features_asked(const Call *call) {
 }
 
 static bool check_combination(Call *call) {
+    if (call->map.maze->unsound_diagonals >> call->map.rules.diagonal & 1) {
+        return value_fail(
+            &call->fields[FIELD_DIAGONAL], call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
+            "A tile of this level bars a diagonal way in, with a property such as "
+            "ge_collide_up-left, and this `diagonal` rule could pass it. Move without "
+            "diagonals, or give the tile the two fences beside that corner too.");
+    }
     const Conflict *conflict = conflict_among(
         world_features(call->map.maze->grid, &call->map.rules) | features_asked(call));
     if (!conflict) {

@@ -155,7 +155,17 @@ static cJSON *parse_two_members(Tree *tree, Span span, const char *first_name,
 }
 
 static cJSON *parse_frame(Tree *tree, Span span) {
-    return parse_two_members(tree, span, "resolution", "origin", parse_cell);
+    static const char Y_DOWN[] = ",y_down";
+    bool y_down = span_has_text(span_tail(span, strlen(Y_DOWN)), Y_DOWN);
+    span.end -= y_down ? strlen(Y_DOWN) : 0;
+    cJSON *frame = parse_two_members(tree, span, "resolution", "origin", parse_cell);
+    cJSON *flag = named("y_down", new_node(tree, y_down ? cJSON_True : cJSON_False));
+    if (!frame || !flag) {
+        return NULL;
+    }
+    flag->next = frame->child;
+    frame->child = flag;
+    return frame;
 }
 
 static cJSON *parse_clearance(Tree *tree, Span span) {

@@ -1,10 +1,14 @@
 #include "request/own_maze.h"
 
 #include "format/file.h"
+#include "format/json/document.h"
 #include "format/json/read.h"
+#include "format/tiled/tiled.h"
 #include "grid/gaps.h"
+#include "request/frame_read.h"
 #include "request/legend_read.h"
 #include "request/level_read.h"
+#include "request/points.h"
 #include "request/stray_body.h"
 
 static bool read_cells_of_maze(Call *call, const ReadOptions *options, Maze *maze,
@@ -28,7 +32,9 @@ static bool read_cells_of_maze(Call *call, const ReadOptions *options, Maze *maz
                           "`threshold` is for pictures. For numbers, give `open` a range, such as "
                           "{\"min\": 128}.");
     }
-    return read_json_maze(field, &call->json.cells, &call->parser, options, maze, problem);
+    return json_is_level_file(field->node)
+               ? tiled_read_json(field->node, options, maze, problem)
+               : read_json_maze(field, &call->parser, options, maze, problem);
 }
 
 static MissingEnds missing_ends(const Call *call, const ReadOptions *options, const Maze *maze) {
@@ -83,11 +89,20 @@ static bool check_named_ends(Call *call, const Legend *legend, const Census *cen
     return check_found(call, FIELD_DESTINATION, &legend->destination, census->has_destination);
 }
 
-/* In place of corners that are walls. */
+/* A fault in the field is left for the operation to report. */
+static bool field_is_cell(Call *call, Field field, MazedCell cell) {
+    MazedCell given = {-1, -1};
+    return read_cell(&call->fields[field], &call->map.coordinates, &given, &(Problem){0}) &&
+           cell_equal(given, cell);
+}
+
+/* In an unmarked maze whose corners are walls, the border's two gaps stand for the ends that the
+ * request leaves out. If it gives the one gap as the other's end, they change places. */
 static bool take_gaps_as_ends(Call *call, MissingEnds *missing) {
     Maze *maze = &call->map.own_maze;
     const MazedGrid *grid = maze->grid;
-    if (!missing->source || !missing->destination || grid_cell_is_open(grid, (MazedCell){0, 0}) ||
+    if (!(missing->source || missing->destination) || maze->has_source ||
+        maze->destinations.count > 0 || grid_cell_is_open(grid, (MazedCell){0, 0}) ||
         grid_cell_is_open(grid, (MazedCell){grid->rows - 1, grid->cols - 1})) {
         return true;
     }
@@ -96,10 +111,13 @@ static bool take_gaps_as_ends(Call *call, MissingEnds *missing) {
         return true;
     }
     hint_at_gaps(&call->map, &gaps, &call->reply.hint);
+    bool is_reversed = (missing->destination && field_is_cell(call, FIELD_SOURCE, gaps.two[1])) ||
+                       (missing->source && field_is_cell(call, FIELD_DESTINATION, gaps.two[0]));
     *missing = (MissingEnds){0};
     maze->has_source = true;
-    maze->source = gaps.two[0];
-    return problem_check(call->problem, cell_list_push(&maze->destinations, gaps.two[1]));
+    maze->source = gaps.two[is_reversed];
+    return problem_check(call->problem,
+                         cell_list_push(&maze->destinations, gaps.two[!is_reversed]));
 }
 
 static bool read_with_legend(Call *call, const Legend *legend, const LevelOptions *level,
@@ -115,6 +133,7 @@ static bool read_with_legend(Call *call, const Legend *legend, const LevelOption
                                                 fields[FIELD_DESTINATIONS].node,
                            .threshold = (int)call->options.threshold,
                            .mode = call->body_is_file ? (ReadMode)call->options.read : READ_CELLS,
+                           .may_lack_line_ends = call->request.is_url_encoded,
                            .level = *level,
                            .hint = &call->reply.hint,
                            .picture = &map->picture,
@@ -122,7 +141,8 @@ static bool read_with_legend(Call *call, const Legend *legend, const LevelOption
                            .stop = &call->stop};
     const Value *masks = masks_field(fields);
     MaskSides sides;
-    if (masks && !read_mask_sides(fields, &sides, call->problem)) {
+    if (!read_offset(&fields[FIELD_OFFSET], &options.offset, call->problem) ||
+        (masks && !read_mask_sides(fields, &sides, call->problem))) {
         return false;
     }
     options.masks = masks ? &sides : NULL;
@@ -134,8 +154,9 @@ static bool read_with_legend(Call *call, const Legend *legend, const LevelOption
     }
     if (masks && !map->census.has_masks) {
         return value_fail(masks, call->problem, PROBLEM_INVALID_FIELD,
-                          "`%s` is for a matrix or a text of numbers, and this is none.",
-                          masks->name);
+                          "`%s` is for %s, and this is none.", masks->name,
+                          sides.key_count ? "a JSON matrix of objects"
+                                          : "a matrix or a text of numbers");
     }
     if (!check_level_fields_apply(call)) {
         return false;
@@ -143,7 +164,7 @@ static bool read_with_legend(Call *call, const Legend *legend, const LevelOption
     hint_at_tiled_csv(call, &map->census, legend, options.hint);
     map->has_default_walls = !legend->has_open && !legend->has_walls && !legend->values_are_costs &&
                              legend_meaning(legend, cell_value_of_number(0)).kind == CELL_WALL;
-    if (!check_named_ends(call, legend, &map->census)) {
+    if (!check_named_ends(call, legend, &map->census) || !read_coordinates(call)) {
         return false;
     }
     *missing = missing_ends(call, &options, maze);

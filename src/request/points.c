@@ -46,17 +46,19 @@ static bool refuse_outside(const Value *value, const Coordinates *coordinates, c
                           pair[0], pair[1], frame->x, frame->x + grid->cols * frame->resolution,
                           frame->y, frame->y + grid->rows * frame->resolution);
     }
+    MazedCell first = frame->offset;
+    MazedCell last = {first.row + grid->rows - 1, first.col + grid->cols - 1};
     if (coordinates->notation == NOTATION_XY) {
         return value_fail(
             value, problem, PROBLEM_OUT_OF_BOUNDS,
-            "x %.15g, y %.15g is outside the maze, whose x is 0 to %d and y 0 to %d.%s", pair[0],
-            pair[1], grid->cols - 1, grid->rows - 1, frame_advice(coordinates));
+            "x %.15g, y %.15g is outside the maze, whose x is %d to %d and y %d to %d.%s", pair[0],
+            pair[1], first.col, last.col, first.row, last.row, frame_advice(coordinates));
     }
     bool looks_swapped = is_inside(coordinates, (double[]){pair[1], pair[0]}, &(MazedCell){0});
     return value_fail(value, problem, PROBLEM_OUT_OF_BOUNDS,
-                      "Row %.15g, column %.15g is outside the maze, whose rows are 0 to %d and "
-                      "columns 0 to %d.%s",
-                      pair[0], pair[1], grid->rows - 1, grid->cols - 1,
+                      "Row %.15g, column %.15g is outside the maze, whose rows are %d to %d and "
+                      "columns %d to %d.%s",
+                      pair[0], pair[1], first.row, last.row, first.col, last.col,
                       looks_swapped ? " Row and column look swapped: a cell is [row, col], or "
                                       "{\"x\": col, \"y\": row}."
                                     : frame_advice(coordinates));

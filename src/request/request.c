@@ -1,7 +1,7 @@
 #include "request/request.h"
 
 #include "base/memory.h"
-#include "format/level/tiled_json.h"
+#include "format/json/document.h"
 #include "request/call.h"
 #include "request/diagnostics.h"
 #include "request/early_timeout.h"
@@ -117,17 +117,18 @@ static bool parse(Call *call) {
         return false;
     }
     call->body_is_file = has_file(request);
-    if (has_body(request) && !call->body_is_file &&
-        !json_body_parse(&call->parser, request->body, request->body_size, call->fast_lane,
-                         &call->json, call->problem)) {
+    bool is_json = has_body(request) && !call->body_is_file;
+    const cJSON *root = is_json ? json_body_parse(&call->parser, request->body, request->body_size,
+                                                  call->fast_lane, call->problem)
+                                : NULL;
+    if (is_json && !root) {
         if (call->problem->code != PROBLEM_INVALID_JSON || !body_is_source_code(request->body)) {
             return false;
         }
         call->body_is_file = true;
         *call->problem = (Problem){0};
     }
-    if (!fields_decode(request, call->json.root, &call->parser, call->fields, &call->options,
-                       call->problem)) {
+    if (!fields_decode(request, root, &call->parser, call->fields, &call->options, call->problem)) {
         return false;
     }
     int64_t timeout_ms = call->options.timeout_ms;
@@ -153,7 +154,7 @@ bool call_decode(Call *call) {
     call->phase_began_ns = clock_now_ns();
     bool ok =
         parse(call) && (call->options.map || call->request.map_id ||
-                        tiled_json_is_file(call->fields[FIELD_MAZE].node) || read_question(call));
+                        json_is_level_file(call->fields[FIELD_MAZE].node) || read_question(call));
     call_end_phase(call, &call->reply.decode_ns);
     return ok;
 }

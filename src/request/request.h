@@ -109,6 +109,7 @@ struct CallInput {
     const char *map_id;   /* the id or name in the path, or NULL */
     const char *if_match; /* these two headers too may be NULL */
     const char *if_none_match;
+    bool is_url_encoded;  /* by its Content-Type, which `curl -d` sets */
     bool colour;          /* a text picture may use terminal colours */
     uint64_t received_ns; /* when the whole body had arrived; the deadline counts from here */
     BodyUnpacker unpacker;

@@ -130,7 +130,10 @@ void write_frame(Buffer *out, Frame frame) {
         write_signed(out, ",\"frame\":{\"resolution\":", frame.resolution);
         write_signed(out, ",\"origin\":[", frame.x);
         write_signed(out, ",", frame.y);
-        buffer_append_text(out, "]}");
+        buffer_append_text(out, frame.y_down ? "],\"y_down\":true}" : "]}");
+    }
+    if (frame_has_offset(frame)) {
+        buffer_printf(out, ",\"offset\":[%d,%d]", frame.offset.row, frame.offset.col);
     }
 }
 

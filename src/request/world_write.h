@@ -8,10 +8,10 @@
 /* `wrap` and `hex`. */
 void write_world_shape(Buffer *out, const MazedGrid *grid);
 
-/* `frame`. */
+/* `frame` and `offset`. */
 void write_frame(Buffer *out, Frame frame);
 
-/* `frame`, `radius` and `clearance`. */
+/* Those, `radius` and `clearance`. */
 void write_frame_and_clearance(Buffer *out, const Coordinates *coordinates);
 
 /* `fences`, `one_way` and `links`. */

@@ -50,7 +50,7 @@ static char *put_cell_items(char *at, const Coordinates *coordinates, const Maze
                             size_t count) {
     static const Coordinates ROW_COL = {.notation = NOTATION_ROW_COL};
     const MazedCell *end = cells + count;
-    if (coordinates->notation == NOTATION_ROW_COL) {
+    if (coordinates->notation == NOTATION_ROW_COL && !frame_has_offset(coordinates->frame)) {
         while (cells < end) {
             at = put_cell_item(at, &ROW_COL, *cells++);
         }

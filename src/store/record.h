@@ -11,7 +11,7 @@
 #define RECORD_MAGIC "MAZE"
 
 enum {
-    RECORD_VERSION = 2,      /* the newest */
+    RECORD_VERSION = 3,      /* the newest */
     RECORD_PREFIX_BYTES = 8, /* the magic and the version, which every format starts with */
     RECORD_PALETTE_MAX = 256,
 };
@@ -26,6 +26,15 @@ typedef enum {
     SECTION_CLEARANCE = 32,
     ALL_SECTIONS = 63,
 } RecordSection;
+
+/* Format 3 is format 2, whose set may then be empty, and then at least one tagged section: a tag,
+ * the size of the content, and the content. Tags ascend, and each is there only if the map needs
+ * it. */
+typedef enum {
+    TAG_OFFSET = 1,
+    TAG_Y_DOWN = 2,
+    TAG_UNSOUND_DIAGONALS = 3,
+} RecordTag;
 
 enum { LINK_ONE_WAY = 1, LINK_HAS_COST = 2, RECORD_LINK_BYTES = 28 };
 

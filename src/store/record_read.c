@@ -67,9 +67,9 @@ static inline uint64_t take(Reader *reader, size_t bytes) {
 }
 
 static int32_t take_between(Reader *reader, int32_t low, int32_t high) {
-    int64_t value = (int64_t)take(reader, 4);
+    int32_t value = (int32_t)take(reader, 4);
     expect(reader, value >= low && value <= high);
-    return reader->damaged ? low : (int32_t)value;
+    return reader->damaged ? low : value;
 }
 
 static double take_real(Reader *reader, double low, double high) {
@@ -236,9 +236,9 @@ static void take_robot(Reader *reader, unsigned sections, Maze *maze) {
     }
 }
 
-static MazedStatus take_sections(Reader *reader, Maze *maze) {
+static MazedStatus take_sections(Reader *reader, uint32_t version, Maze *maze) {
     MazedGrid *grid = maze->grid;
-    unsigned sections = (unsigned)take_between(reader, 1, ALL_SECTIONS);
+    unsigned sections = (unsigned)take_between(reader, version == 2 ? 1 : 0, ALL_SECTIONS);
     MazedStatus status = MAZED_OK;
     expect(reader, sections & SECTION_BARRED || !(sections & SECTION_ONE_WAY));
     if (sections & SECTION_SHAPE) {
@@ -261,6 +261,38 @@ static MazedStatus take_sections(Reader *reader, Maze *maze) {
     return status;
 }
 
+static void take_tagged_section(Reader *reader, int32_t tag, Maze *maze) {
+    Frame *frame = &maze->frame;
+    switch (tag) {
+    case TAG_OFFSET:
+        frame->offset.row = take_between(reader, -FRAME_MAX_OFFSET, FRAME_MAX_OFFSET);
+        frame->offset.col = take_between(reader, -FRAME_MAX_OFFSET, FRAME_MAX_OFFSET);
+        expect(reader, frame_has_offset(*frame));
+        break;
+    case TAG_Y_DOWN:
+        frame->y_down = true;
+        expect(reader, frame->resolution > 0);
+        break;
+    case TAG_UNSOUND_DIAGONALS:
+        maze->unsound_diagonals =
+            (uint8_t)take_between(reader, 1, (2 << MAZED_DIAGONAL_ALWAYS) - 1);
+        break;
+    default:
+        expect(reader, false);
+    }
+}
+
+static void take_tagged_sections(Reader *reader, Maze *maze) {
+    int32_t tag = 0;
+    do {
+        tag = take_between(reader, tag + 1, INT16_MAX);
+        uint64_t content_bytes = take(reader, 8);
+        size_t left_before = reader->left;
+        take_tagged_section(reader, tag, maze);
+        expect(reader, left_before - reader->left == content_bytes);
+    } while (reader->left > 0 && !reader->damaged);
+}
+
 bool record_read(const Buffer *record, const MazedStop *stop, StoredMap *map, Problem *problem) {
     Reader reader = {.at = (const uint8_t *)record->data, .left = record->size};
     uint32_t version = take_version(&reader);
@@ -275,7 +307,10 @@ bool record_read(const Buffer *record, const MazedStop *stop, StoredMap *map, Pr
     take_palette(&reader);
     MazedStatus status = take_grid(&reader, size, stop, &map->maze);
     if (status == MAZED_OK && version >= 2 && !reader.damaged) {
-        status = take_sections(&reader, &map->maze);
+        status = take_sections(&reader, version, &map->maze);
+    }
+    if (status == MAZED_OK && version >= 3 && !reader.damaged) {
+        take_tagged_sections(&reader, &map->maze);
     }
     return problem_check(problem, status) &&
            ((!reader.damaged && reader.left == 0) || refuse_damaged(&map->id, problem));

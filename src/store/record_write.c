@@ -140,10 +140,40 @@ static void put_sections(Buffer *out, const Maze *maze, unsigned sections) {
     }
 }
 
+static bool has_tagged_sections(const Maze *maze) {
+    return frame_has_offset(maze->frame) || maze->frame.y_down || maze->unsound_diagonals;
+}
+
+static void put_tag(Buffer *out, RecordTag tag, uint64_t content_bytes) {
+    put(out, tag, 4);
+    put(out, content_bytes, 8);
+}
+
+static void put_tagged_sections(Buffer *out, const Maze *maze) {
+    if (frame_has_offset(maze->frame)) {
+        put_tag(out, TAG_OFFSET, 8);
+        put_cell(out, maze->frame.offset);
+    }
+    if (maze->frame.y_down) {
+        put_tag(out, TAG_Y_DOWN, 0);
+    }
+    if (maze->unsound_diagonals) {
+        put_tag(out, TAG_UNSOUND_DIAGONALS, 4);
+        put(out, maze->unsound_diagonals, 4);
+    }
+}
+
+static uint32_t oldest_format_for(const Maze *maze) {
+    if (has_tagged_sections(maze)) {
+        return 3;
+    }
+    return sections_of(maze) ? 2 : 1;
+}
+
 static void put_header(Writer *writer, const Maze *maze, MazedRules rules) {
     Buffer *out = writer->out;
     buffer_append_text(out, RECORD_MAGIC);
-    put(out, sections_of(maze) ? 2 : 1, 4);
+    put(out, oldest_format_for(maze), 4);
     put_cell(out, (MazedCell){maze->grid->rows, maze->grid->cols});
     put(out, rules.diagonal, 4);
     put(out, (uint32_t)rules.agent_size, 4);
@@ -182,8 +212,9 @@ MazedStatus record_write(const Maze *maze, MazedRules rules, const MazedStop *st
     if (status == MAZED_OK && cost_width > 0) {
         status = visit_words(&writer, put_costs, stop);
     }
-    if (status == MAZED_OK && sections_of(maze)) {
+    if (status == MAZED_OK && oldest_format_for(maze) >= 2) {
         put_sections(record, maze, sections_of(maze));
+        put_tagged_sections(record, maze);
     }
     return record->failed ? MAZED_NO_MEMORY : status;
 }

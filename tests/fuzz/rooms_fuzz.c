@@ -15,8 +15,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     read_with((ReadOptions){.mode = READ_MAZE}, &named, bytes, size);
     Legend digits = {0};
     masks_name_digits(&digits);
-    read_with((ReadOptions){.masks = &(MaskSides){{UP, RIGHT, DOWN, LEFT}, size % 2}}, &digits,
-              bytes, size);
+    read_with((ReadOptions){.masks = &(MaskSides){.of_bit = {UP, RIGHT, DOWN, LEFT},
+                                                  .are_passages = size % 2}},
+              &digits, bytes, size);
     require(memory_in_use() == memory_before);
     return 0;
 }

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from levels import (COMPRESSORS, FLIPPED, as_tmx, as_tsx, chunked_layer, form, group, layer, level,
-                    tileset)
+                    properties, tileset)
 
 # Tile 1 is grass, 2 a rock, 3 mud, 4 a road and 5 a flower.
 TERRAIN = tileset({1: {"collides": True}, 2: {"cost": 4.5}, 3: {"ge_cost": 0.5},
@@ -18,7 +18,7 @@ def yard(stored="csv", tilesets=(TERRAIN,), **more):
     things = group("things", layer("rocks", [[0, 2 | FLIPPED, 0], [0, 0, 0]], stored),
                    group("plants", layer("flowers", [[0, 0, 5], [5, 0, 0]], stored)))
     return level((2, 3), layer("ground", [[1, 1, 4], [3, 4, 0]], stored), things,
-                 {"type": "objectgroup", "name": "people"}, tilesets=tilesets, **more)
+                 {"type": "imagelayer", "name": "sky"}, tilesets=tilesets, **more)
 
 
 @pytest.fixture(params=[json.dumps, as_tmx], ids=["json", "xml"])
@@ -102,6 +102,7 @@ def test_without_a_word_on_walls_the_error_lists_what_could_be_one(ask):
     saved = yard(tilesets=[tileset({1: {"solid": True}})])
     detail = ask(saved, costs="1:2").problem(422, "missing_field")["detail"]
     assert all(f'"{name}"' in detail for name in ("ground", "things", "rocks", "solid"))
+    assert "Commonest tiles: 1 (2 times), 4 (2 times), 5 (2 times), 2 (once, solid=1)" in detail
     assert ask(saved, wall_property="solid").ok()["maze"] == [[1, 0, 1], [1, 1, 0]]
 
 
@@ -154,7 +155,9 @@ def test_an_infinite_map_is_cut_to_its_tiles(ask, stored):
     rocks = chunked_layer("rocks", {(0, -2): [[1, 0], [0, 0]]}, stored)
     saved = level((9, 9), ground, rocks, tilesets=[TERRAIN], infinite=True)
     answer = ask(saved).ok()
-    assert answer["maze"] == [[1, 4.5], [0, 1]] and "x -1, y -3" in answer["hint"]
+    assert answer["maze"] == [[1, 4.5], [0, 1]] and answer["world"] == {"offset": [-3, -1]}
+    assert ask(saved, coordinates="xy", destination="0,-3").ok()["source"] == [-1, -3]
+    assert ask(saved, offset="0,0").ok()["source"] == [0, 0]
     assert ask(saved, layers="ground").ok()["maze"] == [[1, 4.5], [0, 0]]
 
 
@@ -164,7 +167,7 @@ def test_an_infinite_map_is_cut_to_its_tiles(ask, stored):
 def test_a_hexagonal_map_sets_hex(server, save, axis, index, x, y, hex_):
     saved = level((9, 9), chunked_layer("all", {(x, y): [[1] * 3] * 3}), tilesets=[TERRAIN],
                   infinite=True, orientation="hexagonal", staggeraxis=axis, staggerindex=index)
-    costs = [server.post("/v1/field?sources=1,1" + more, body).ok()["costs"]
+    costs = [server.post("/v1/field?sources=1,1&offset=0,0" + more, body).ok()["costs"]
              for body, more in ((save(saved), ""), ("111\n111\n111", "&hex=" + hex_))]
     assert costs[0] == costs[1]
 
@@ -172,7 +175,7 @@ def test_a_hexagonal_map_sets_hex(server, save, axis, index, x, y, hex_):
 @pytest.mark.parametrize("saved, query, status, words", [
     (yard(orientation="staggered"), {}, 400, "staggered"),
     (yard(), {"wall_layers": "Rocks"}, 422, '"rocks"'),
-    (yard(), {"layers": "people"}, 422, "objects"),
+    (yard(), {"layers": "sky"}, 422, "image"),
     (yard(), {"threshold": "9"}, 422, "pictures"),
     (yard(tilesets=[tileset({0: {"collides": "maybe"}})]), {}, 422, "true or false"),
     (yard(tilesets=[tileset({0: {"collides": False, "cost": 0}})]), {}, 422, "positive"),
@@ -197,6 +200,52 @@ def test_a_layer_that_inflates_hugely_is_too_large(ask, stored):
     data = base64.b64encode(COMPRESSORS[stored](bytes(1 << 22))).decode()
     saved = level((1, 1), layer("a", [[1]], stored) | {"data": data})
     ask(saved, open="0").problem(413, "too_large")
+
+
+@pytest.mark.parametrize("data", ["[1 1]", "[1,,1]", "[1,1,]", "[,1,1]", "[1,1"])
+def test_the_tiles_of_a_json_map_must_be_json(server, data):
+    text = json.dumps(level((1, 2), layer("a", [[1, 1]]))).replace("[1, 1]", data)
+    server.post("/v1/solve?walls=9", text).problem(400, "invalid_json")
+
+
+def test_a_missing_tileset_is_refused_unless_the_request_names_the_walls(ask):
+    saved = level((1, 2), layer("a", [[1, 21]]),
+                  tilesets=[TERRAIN, {"firstgid": 21, "source": "more.tsx"}])
+    assert ask(saved).problem(422, "missing_field")["hint_values"]["file"] == ["more.tsx"]
+    assert ask(saved, open="1,21").ok()["length"] == 1
+
+
+def test_a_character_walks_on_the_lowest_character_layer(ask):
+    saved = level((1, 3), layer("grass", [[1, 1, 1]]),
+                  layer("ground", [[0, 3, 0]]) | properties({"ge_charLayer": "ground"}),
+                  layer("railing", [[0, 2, 0]]),
+                  layer("bridge", [[1, 1, 1]]) | properties({"ge_charLayer": "bridge"}),
+                  tilesets=[TERRAIN])
+    assert ask(saved).ok()["maze"] == [[1, 4.5, 1]]
+    assert ask(saved, layers="railing,bridge").ok()["maze"] == [[1, 0, 1]]
+
+
+def test_a_ge_cost_of_0_is_the_usual_cost(ask):
+    saved = level((1, 2), layer("a", [[1, 1]]),
+                  tilesets=[tileset({0: {"ge_cost": 0, "ge_collide": False}})])
+    assert ask(saved).ok()["maze"] == [[1, 1]]
+
+
+@pytest.mark.parametrize("fences, sound", [
+    ([], {"never"}), (["up"], {"never", "no_corner_cutting"}),
+    (["up", "left"], {"never", "no_corner_cutting", "corner_cutting", "always"})])
+def test_a_diagonal_flag_is_kept_or_the_rule_refused(server, save, fences, sound):
+    flags = {f"ge_collide_{side}": True for side in ["up-left", *fences]}
+    body = save(level((3, 3), layer("a", [[1, 1, 1], [1, 2, 1], [1, 1, 1]]),
+                      tilesets=[tileset({1: flags})]))
+    stored = {"map": server.post("/v1/maps", body).json["id"]}
+    for rule in ("never", "no_corner_cutting", "corner_cutting", "always"):
+        for sent in (body, stored):
+            answer = server.post(f"/v1/solve?destination=1,1&diagonal={rule}", sent)
+            if rule in sound:
+                assert answer.ok()["length"] > 1
+            else:
+                assert "up-left" in answer.problem(422, "unsupported_combination")["detail"]
 
 
 def test_a_tileset_is_no_map(server):

@@ -51,26 +51,48 @@ def group(name, *layers):
     return {"type": "group", "name": name, "layers": list(layers)}
 
 
-def tileset(properties, first=1):
-    """`properties` has a dict for each local id."""
+def properties(values):
+    return {"properties": [{"name": name, "value": value} for name, value in values.items()]}
+
+
+def objects(name, *items, **more):
+    return {"type": "objectgroup", "name": name, "objects": list(items)} | more
+
+
+def tileset(by_id, first=1, more=None):
+    """`by_id` has the properties of each local id, and `more` the other members of some."""
+    more = more or {}
     return {"firstgid": first, "name": "set", "tilecount": 20, "tiles": [
-        {"id": tile, "properties": [{"name": name, "value": value} for name, value in its.items()]}
-        for tile, its in properties.items()]}
+        {"id": tile} | properties(by_id.get(tile, {})) | more.get(tile, {})
+        for tile in by_id | more]}
 
 
 def level(size, *layers, tilesets=(), **more):
     """A map as Tiled's JSON has it."""
     return {"compressionlevel": -1, "height": size[0], "layers": list(layers),
             "orientation": "orthogonal", "tilesets": list(tilesets), "type": "map",
-            "width": size[1]} | more
+            "width": size[1], "tilewidth": 16, "tileheight": 16} | more
 
 
 def _element(tag, node, inside=""):
     def spell(value):
         return value if isinstance(value, str) else json.dumps(value)
-    attributes = "".join(f" {name}={quoteattr(spell(value))}" for name, value in node.items()
-                         if name not in ("type", "data") and not isinstance(value, list))
+    left_out = {"data", "ellipse", "capsule", "point"} | (
+        set() if tag in ("tile", "object") else {"type"})
+    attributes = "".join(
+        f" {name}={quoteattr(spell(value))}" for name, value in node.items()
+        if name not in left_out and (name == "value" or not isinstance(value, (list, dict))))
+    if node.get("properties"):
+        inside = _element("properties", {}, "".join(
+            _element("property", each) for each in node["properties"])) + inside
     return f"<{tag}{attributes}>{inside}</{tag}>\n"
+
+
+def _object(node):
+    inside = "".join(f"<{kind}/>" for kind in ("ellipse", "capsule", "point") if node.get(kind))
+    for kind in {"polygon", "polyline"} & node.keys():
+        inside += _element(kind, {"points": " ".join(f"{p['x']},{p['y']}" for p in node[kind])})
+    return _element("object", node, inside)
 
 
 def _data(node):
@@ -80,7 +102,8 @@ def _data(node):
 
 def _layer(node):
     if node["type"] != "tilelayer":
-        return _element(node["type"], node, "".join(map(_layer, node.get("layers", []))))
+        return _element(node["type"], node, "".join(
+            [*map(_layer, node.get("layers", [])), *map(_object, node.get("objects", []))]))
     encoding = {name: node[name] for name in ("encoding", "compression") if node.get(name)}
     inside = _data(node) if "data" in node else "".join(
         _element("chunk", chunk, _data(chunk)) for chunk in node["chunks"])
@@ -88,10 +111,15 @@ def _layer(node):
 
 
 def as_tsx(node):
-    return _element("tileset", node, "".join(
-        _element("tile", tile, _element("properties", {}, "".join(
-            _element("property", each) for each in tile["properties"])))
-        for tile in node.get("tiles", [])))
+    inside = [_element(tag, node[tag]) for tag in ("tileoffset", "grid") if tag in node]
+    inside += [_element("tile", tile, _layer(tile["objectgroup"]) if "objectgroup" in tile else "")
+               for tile in node.get("tiles", [])]
+    return _element("tileset", node, "".join(inside))
+
+
+def as_tx(node):
+    named = _element("tileset", node["tileset"]) if "tileset" in node else ""
+    return _element("template", {}, named + _object(node["object"]))
 
 
 def as_tmx(node):

@@ -3,7 +3,9 @@
 #include <math.h>
 
 #include "base/span.h"
-#include "format/level/tiled_json.h"
+#include "format/json/cell_objects.h"
+#include "format/json/document.h"
+#include "format/tile_id.h"
 #include "grid/grid.h"
 
 typedef struct {
@@ -37,17 +39,34 @@ static CellValue cell_value(const MazeReader *reader, CellValue value) {
     return value;
 }
 
+static bool put_other(MazeReader *reader, MazedCell cell, const cJSON *node) {
+    const MaskSides *sides = reader->options->masks;
+    MazeBuilder *builder = &reader->builder;
+    CellPlace place = builder_place(builder, cell);
+    builder->bad_cell = cell;
+    if (!cJSON_IsObject(node)) {
+        return problem_fail(reader->problem, PROBLEM_BAD_CELL,
+                            "A cell is a number, a boolean, a string or null; at %s there is %s.",
+                            place.text, describe_node(node).text);
+    }
+    if (!sides || sides->key_count == 0) {
+        return refuse_cell_object(node, place.text, reader->problem);
+    }
+    int mask = 0;
+    if (!cell_object_mask(node, sides, place.text, &mask, reader->problem)) {
+        return false;
+    }
+    MaskRun run = masks_of_value(cell_value_of_number(mask));
+    return builder_put_masks(builder, cell, &run);
+}
+
 static bool put_item(MazeReader *reader, MazedCell cell) {
     CursorItem item;
     if (!cursor_take_item(&reader->cursor, &item)) {
         return false;
     }
     if (item.other) {
-        reader->builder.bad_cell = cell;
-        return problem_fail(
-            reader->problem, PROBLEM_BAD_CELL,
-            "A cell is a number, a boolean, a string or null; at row %d, column %d there is %s.",
-            cell.row, cell.col, describe_node(item.other).text);
+        return put_other(reader, cell, item.other);
     }
     CellValue value = cell_value(reader, item.value);
     reader->has_ones |= reader->is_tile_layer && !value.text && value.number == 1;
@@ -196,7 +215,8 @@ static bool read_packed_rows(MazeReader *reader, const PackedRows *packed) {
 
 static bool read_rows(MazeReader *reader) {
     const PackedRows *packed = &reader->array.packed;
-    if (packed->words && (packed->planes == 1 || reader->options->masks)) {
+    if (packed->words && (reader->options->masks ? read_options_take_digit_masks(reader->options)
+                                                 : packed->planes == 1)) {
         return read_packed_rows(reader, packed);
     }
     size_t cols = 0;
@@ -258,14 +278,7 @@ static bool check_layer(MazeReader *reader, const Value *layer, const Value *dat
     return true;
 }
 
-static CellArray array_of(const Value *value, const CellArray *lane) {
-    if (lane->text) {
-        return *lane;
-    }
-    return (CellArray){.tree = value->node, .count = (size_t)cJSON_GetArraySize(value->node)};
-}
-
-static bool read_layer(MazeReader *reader, const Value *layer, const CellArray *lane) {
+static bool read_layer(MazeReader *reader, const Value *layer) {
     Value data = value_member(layer, "data");
     Value width = value_member(layer, "width");
     int64_t cols = 1;
@@ -274,7 +287,7 @@ static bool read_layer(MazeReader *reader, const Value *layer, const CellArray *
         return false;
     }
     reader->is_flat = true;
-    reader->array = array_of(&data, lane);
+    reader->array = cell_array_of(data.node);
     if (reader->array.count % (size_t)cols != 0) {
         return value_fail(&data, reader->problem, PROBLEM_RAGGED_MAZE,
                           "`data` has %zu cells, which do not fill rows of width %zu.",
@@ -304,17 +317,15 @@ static bool read_layer(MazeReader *reader, const Value *layer, const CellArray *
     return ok;
 }
 
-bool read_json_maze(const Value *field, const CellArray *lane, const JsonParser *parser,
-                    const ReadOptions *options, Maze *maze, Problem *problem) {
+bool read_json_maze(const Value *field, const JsonParser *parser, const ReadOptions *options,
+                    Maze *maze, Problem *problem) {
     MazeReader reader = {.options = options, .parser = parser, .maze = maze, .problem = problem};
     bool ok;
     if (cJSON_IsArray(field->node)) {
-        reader.array = array_of(field, lane);
+        reader.array = cell_array_of(field->node);
         ok = read_rows(&reader);
-    } else if (tiled_json_is_file(field->node)) {
-        ok = tiled_json_read(field->node, options, maze, problem);
     } else if (cJSON_IsObject(field->node)) {
-        ok = read_layer(&reader, field, lane);
+        ok = read_layer(&reader, field);
     } else {
         ok = value_refuse(field, "an array of rows, or {\"width\": W, \"data\": [...]}", problem);
     }

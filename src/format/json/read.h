@@ -3,11 +3,11 @@
 #define MAZED_FORMAT_JSON_READ_H
 
 #include "format/builder.h"
-#include "format/json/cursor.h"
+#include "json/parser.h"
 #include "json/read.h"
 
-/* `lane` stands in for the field's array if it has a text. The caller frees `maze` in any case. */
-bool read_json_maze(const Value *field, const CellArray *lane, const JsonParser *parser,
-                    const ReadOptions *options, Maze *maze, Problem *problem);
+/* The caller frees `maze` in any case. */
+bool read_json_maze(const Value *field, const JsonParser *parser, const ReadOptions *options,
+                    Maze *maze, Problem *problem);
 
 #endif

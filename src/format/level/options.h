@@ -21,15 +21,11 @@ typedef struct {
 
 typedef enum { LAYERS, WALL_LAYERS, WALL_PROPERTIES, COST_PROPERTIES, LEVEL_LIST_COUNT } LevelList;
 
-typedef struct Level Level;
-
 /* {0} is the default, but inflates nothing. */
 typedef struct {
     LevelNames lists[LEVEL_LIST_COUNT];
     uint64_t max_inflated; /* bytes, of all layers together */
     FileFinder finder;
-    /* JSON is parsed outside this room. It does what tmx_add_tileset() does for XML. */
-    bool (*add_json_tileset)(Level *level, size_t tileset, Span text);
 } LevelOptions;
 
 #endif

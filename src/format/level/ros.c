@@ -65,12 +65,35 @@ static CellMeaning meaning_of(const Legend *legend, int occupancy) {
     return occupancy == FREE ? (CellMeaning){CELL_OPEN, 1} : (CellMeaning){CELL_WALL, 0};
 }
 
+/* A map saver writes these three greys, and means the middle one as unknown. The free_thresh of
+ * 0.25 that it often writes beside them would make that free. */
+enum { SAVED_OCCUPIED = 0, SAVED_UNKNOWN = 205, SAVED_FREE = 254 };
+
+static bool has_only_saved_greys(Reading *reading, const RosKeys *keys, const Image *image) {
+    size_t count = (size_t)image->rows * (size_t)image->cols;
+    for (size_t index = 0; index < count && reading_go_on(reading, 1); index++) {
+        int shade = shade_of(keys, image, index);
+        if (shade != SAVED_OCCUPIED && shade != SAVED_UNKNOWN && shade != SAVED_FREE &&
+            shade != TRANSPARENT) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool put_cells(Reading *reading, const RosKeys *keys, const Image *image) {
     const Legend *legend = reading->options->legend;
     CellMeaning meanings[SHADE_COUNT];
     bool is_used[SHADE_COUNT] = {0};
+    int occupancies[SHADE_COUNT];
     for (int shade = 0; shade < SHADE_COUNT; shade++) {
-        meanings[shade] = meaning_of(legend, occupancy_of(keys, shade));
+        occupancies[shade] = occupancy_of(keys, shade);
+    }
+    if (occupancies[SAVED_UNKNOWN] != UNKNOWN && has_only_saved_greys(reading, keys, image)) {
+        occupancies[SAVED_UNKNOWN] = UNKNOWN;
+    }
+    for (int shade = 0; shade < SHADE_COUNT; shade++) {
+        meanings[shade] = meaning_of(legend, occupancies[shade]);
     }
     size_t index = 0;
     for (MazedCell cell = {0}; cell.row < image->rows; cell.row++) {
@@ -84,8 +107,7 @@ static bool put_cells(Reading *reading, const RosKeys *keys, const Image *image)
     }
     bool has_partial = false;
     for (int shade = 0; shade < SHADE_COUNT; shade++) {
-        int occupancy = occupancy_of(keys, shade);
-        has_partial |= is_used[shade] && occupancy > FREE && occupancy < OCCUPIED;
+        has_partial |= is_used[shade] && occupancies[shade] > FREE && occupancies[shade] < OCCUPIED;
     }
     if (has_partial && legend_is_default(legend)) {
         hint_add(reading->options->hint,
@@ -103,9 +125,10 @@ static bool load_image(Reading *reading, const RosKeys *keys, Image *image) {
         return false;
     }
     if (!file.at) {
-        return problem_fail(reading->problem, PROBLEM_MISSING_FIELD,
-                            "This is the YAML of a ROS map, whose image \"%s\" is missing. %s",
-                            shown.text, file_finder_advice(&options->level.finder));
+        return problem_fail(
+            reading->problem, PROBLEM_MISSING_FIELD,
+            "This is the YAML of a ROS map, whose image \"{file=%s}\" is missing. %s", shown.text,
+            file_finder_advice(&options->level.finder));
     }
     if (!image_is_picture(file)) {
         return reading_fail(reading, "The image \"%s\" is not PGM, PNG, BMP, JPEG, GIF or WebP.",
@@ -129,6 +152,7 @@ bool ros_read(Reading *reading, Span text) {
               reading_start(reading, (size_t)image.rows, (size_t)image.cols) &&
               put_cells(reading, &keys, &image);
     image_free(&image);
+    keys.frame.offset = reading->maze->frame.offset;
     reading->maze->frame = keys.frame;
     if (ok && keys.yaw != 0) {
         hint_add(reading->options->hint,

@@ -71,10 +71,11 @@ static bool put_side_mark(Tracer *tracer, MazedCell room, size_t first, size_t e
         return true;
     }
     if (!is_outline) {
+        MazedCell offset = tracer->reading->options->offset;
         hint_add(tracer->reading->options->hint,
                  "The mark on line %zu stands between two rooms, and was taken for the one at row "
                  "%d, column %d.",
-                 tracer->reading->builder.line, room.row, room.col);
+                 tracer->reading->builder.line, room.row + offset.row, room.col + offset.col);
     }
     return put_content(tracer, room, text, false);
 }

@@ -180,6 +180,37 @@ static LineKind judge_size(const Legend *legend, Text *text, Lines *lines, size_
     return LINE_HEADING;
 }
 
+/* A first line of another width than the drawing's, with characters that the drawing does not use.
+ * One that could be a damaged row is no title: it has the only mark of its kind, or else only
+ * familiar values of which the drawing has some. */
+static bool is_foreign_to_drawing(const Legend *legend, const Text *text, const Lines *lines,
+                                  size_t width) {
+    enum { LONGEST_TITLE = 200 };
+    Span line = span_trim(row_unwrapped(lines->line));
+    Lines next = *lines;
+    if (text->separator || span_size(line) > LONGEST_TITLE || width_of(text, line) == width ||
+        !lines_next(&next) || width_of(text, line) == width_of(text, next.line)) {
+        return false;
+    }
+    bool has_unused = false;
+    bool has_used = false;
+    bool has_stray = false;
+    for (size_t size; !span_is_empty(line = span_trim(line)); line.at += size) {
+        ucs4_t character;
+        size = (size_t)u8_mbtouc(&character, (const uint8_t *)line.at, span_size(line));
+        CellValue value = cell_value_of_text(line.at, size);
+        bool is_used = memmem(lines->rest.at, span_size(lines->rest), line.at, size) != NULL;
+        if (!patience_lasts(lines->patience, span_size(lines->rest) / 16) ||
+            (!is_used && legend_meaning(legend, value).kind >= CELL_SOURCE)) {
+            return false;
+        }
+        has_used |= is_used;
+        has_unused |= !is_used;
+        has_stray |= !is_used && !cell_value_is_familiar(legend, value);
+    }
+    return has_stray || (has_unused && !has_used);
+}
+
 void heading_skip(const Legend *legend, Text *text) {
     size_t width = width_of(text, text->last_row);
     size_t skipped = 0;
@@ -190,7 +221,8 @@ void heading_skip(const Legend *legend, Text *text) {
         }
         LineKind kind = judge_title(legend, text, &lines, width);
         kind = kind == LINE_ROW ? judge_size(legend, text, &lines, width) : kind;
-        if (kind == LINE_ROW) {
+        if (kind == LINE_ROW &&
+            !(skipped == 0 && is_foreign_to_drawing(legend, text, &lines, width))) {
             break;
         }
         if (kind == LINE_AMBIGUOUS && !text->doubtful.number) {

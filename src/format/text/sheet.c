@@ -228,10 +228,12 @@ static bool put_row(const Sheet *sheet, const Lines *lines, int32_t row) {
             continue;
         }
         if (span_is_empty(cells.text) && !sheet->empty_is_value) {
-            return problem_fail(reading->problem, PROBLEM_BAD_CELL,
-                                "The cell at row %d, column %zu (line %zu) is empty. Fill it in, "
-                                "or name \"\" in `open` or `walls`.",
-                                row, col - sheet->margin, lines->number);
+            return problem_fail(
+                reading->problem, PROBLEM_BAD_CELL,
+                "The cell at %s is empty. Fill it in, "
+                "or name \"\" in `open` or `walls`.",
+                builder_place(&reading->builder, (MazedCell){row, (int32_t)(col - sheet->margin)})
+                    .text);
         }
         if (!row_writer_put(&writer, cells.text)) {
             return false;

@@ -75,15 +75,15 @@ static Maze world(void) {
     mazed_grid_link(maze.grid, links, COUNT_OF(links));
     mazed_grid_set_wrap(maze.grid, MAZED_WRAP_VERTICAL);
     mazed_grid_set_clearance(maze.grid, (MazedClearance){.distance = 2, .cost = 3});
-    maze.frame = (Frame){0.05, -1, 2};
+    maze.frame = (Frame){.resolution = 0.05, .x = -1, .y = 2};
     return maze;
 }
 
-START_TEST(the_record_of_format_2_is_still_read_and_written) {
-    Buffer fixture = read_fixture(FIXTURES "format-2.record");
+static void require_read_and_written(const char *path, Maze maze) {
+    Buffer fixture = read_fixture(path);
     StoredMap stored = {0};
     ck_assert(record_read(&fixture, NULL, &stored, &problem));
-    Maze mazes[] = {world(), stored.maze};
+    Maze mazes[] = {maze, stored.maze};
     for (size_t i = 0; i < COUNT_OF(mazes); i++) {
         Buffer record = {0};
         ck_assert_int_eq(record_write(&mazes[i], MAPS[0].rules, NULL, &record), MAZED_OK);
@@ -93,6 +93,18 @@ START_TEST(the_record_of_format_2_is_still_read_and_written) {
         maze_free(&mazes[i]);
     }
     buffer_free(&fixture);
+}
+
+START_TEST(the_record_of_format_2_is_still_read_and_written) {
+    require_read_and_written(FIXTURES "format-2.record", world());
+}
+
+START_TEST(the_record_of_format_3_is_still_read_and_written) {
+    Maze maze = world();
+    maze.frame.offset = (MazedCell){-3, 70000};
+    maze.frame.y_down = true;
+    maze.unsound_diagonals = 1 << MAZED_DIAGONAL_CORNER_CUTTING | 1 << MAZED_DIAGONAL_ALWAYS;
+    require_read_and_written(FIXTURES "format-3.record", maze);
 }
 
 START_TEST(the_record_of_format_1_is_still_written) {
@@ -165,6 +177,6 @@ START_TEST(the_live_map_of_schema_2_is_still_read) {
     remove_copy(catalog, path);
 }
 
-SUITE("compatibility", the_record_of_format_2_is_still_read_and_written,
-      the_record_of_format_1_is_still_written, the_file_of_schema_1_is_still_read_and_written,
-      the_live_map_of_schema_2_is_still_read)
+SUITE("compatibility", the_record_of_format_3_is_still_read_and_written,
+      the_record_of_format_2_is_still_read_and_written, the_record_of_format_1_is_still_written,
+      the_file_of_schema_1_is_still_read_and_written, the_live_map_of_schema_2_is_still_read)

@@ -78,7 +78,10 @@ static Maze random_maze(Random *random, int32_t max_side) {
     if (random_chance(random, 50)) {
         MazedRules rules = mazed_default_rules();
         world_random(random, maze.grid, &rules, &(ReferenceWorld){0});
-        maze.frame = random_chance(random, 50) ? (Frame){0.05, -3, 4.5} : maze.frame;
+        maze.frame = random_chance(random, 50)
+                         ? (Frame){0.05, -3, 4.5, random_chance(random, 50), {0, 0}}
+                         : maze.frame;
+        maze.frame.offset.col = random_chance(random, 30) ? -7 : 0;
         mazed_grid_set_clearance(maze.grid, (MazedClearance){random_between(random, 0, 1),
                                                              random_between(random, 0, 2), 3});
     }

@@ -1,10 +1,11 @@
 /* The tiles of a chunk, from CSV or base64, with zlib, gzip or zstd. */
-#ifndef MAZED_FORMAT_LEVEL_TILE_DATA_H
-#define MAZED_FORMAT_LEVEL_TILE_DATA_H
+#ifndef MAZED_FORMAT_TILED_TILE_DATA_H
+#define MAZED_FORMAT_TILED_TILE_DATA_H
 
 #include <endian.h>
 
-#include "format/level/level.h"
+#include "format/tile_id.h"
+#include "format/tiled/level.h"
 
 /* Start it as {0}; one serves any number of chunks. */
 typedef struct {
@@ -18,11 +19,15 @@ bool tile_data_check_size(Level *level);
 /* On success it holds exactly the chunk's tiles, row after row. */
 bool tile_data_decode(Level *level, const Chunk *chunk, TileData *data);
 
-/* The global id, whichever way the tile is flipped; 0 for no tile. */
-static inline uint32_t tile_data_id(const TileData *data, size_t index) {
+static inline size_t tile_data_count(const TileData *data) {
+    return data->ids.size / sizeof(uint32_t);
+}
+
+/* The global id with its flips. */
+static inline uint32_t tile_data_at(const TileData *data, size_t index) {
     uint32_t id;
     memcpy(&id, data->ids.data + index * sizeof id, sizeof id);
-    return le32toh(id) & TILE_ID_MASK;
+    return le32toh(id);
 }
 
 static inline void tile_data_free(TileData *data) {

@@ -1,4 +1,4 @@
-#include "format/level/tile_data.h"
+#include "format/tiled/tile_data.h"
 
 #include <inttypes.h>
 #include <sodium.h>
@@ -8,6 +8,8 @@
 
 #include "base/inflate.h"
 #include "base/memory.h"
+#include "format/json/document.h"
+#include "json/read.h"
 
 enum {
     ID_BYTES = 4,
@@ -77,6 +79,35 @@ static bool decode_csv(Decoding *decoding, const char *text) {
     return true;
 }
 
+static bool take_json_tile(Decoding *decoding, CellCursor *cursor) {
+    CursorItem item;
+    if (!cursor_take_item(cursor, &item)) {
+        return false;
+    }
+    double number = item.value.number;
+    if (item.other || item.value.text || !(number >= INT32_MIN && number <= UINT32_MAX) ||
+        number != (double)(int64_t)number) {
+        return level_fail(
+            decoding->level, "%s has %s where a tile's number belongs.", decoding->what,
+            item.other ? describe_node(item.other).text : cell_value_text(item.value).text);
+    }
+    uint32_t id = htole32((uint32_t)(int64_t)number);
+    buffer_append(&decoding->data->ids, &id, sizeof id);
+    return true;
+}
+
+static bool decode_json(Decoding *decoding) {
+    CellArray array = cell_array_of(decoding->chunk->data);
+    CellCursor cursor;
+    cursor_start(&cursor, &array, &decoding->level->parser);
+    bool ok = true;
+    for (cursor_enter(&cursor); ok && cursor_more(&cursor);) {
+        ok = take_json_tile(decoding, &cursor);
+    }
+    cursor_finish(&cursor);
+    return cursor.failed ? problem_check(decoding->level->problem, cursor.fault.status) : ok;
+}
+
 /* A slice holds whole groups of four digits, however the text was wrapped. */
 static bool decode_base64(Decoding *decoding, const char *text, Buffer *out) {
     while (*text) {
@@ -143,7 +174,11 @@ static bool inflate_zstd(Decoding *decoding) {
 static bool decode(Decoding *decoding) {
     Level *level = decoding->level;
     TileData *data = decoding->data;
-    const char *text = level_text(level, decoding->chunk->data);
+    const cJSON *node = decoding->chunk->data;
+    if (cJSON_IsArray(node)) {
+        return decode_json(decoding);
+    }
+    const char *text = cJSON_IsString(node) ? node->valuestring : "";
     TileEncoding encoding = decoding->chunk->encoding;
     if (encoding == TILES_CSV) {
         return decode_csv(decoding, text);
@@ -161,7 +196,7 @@ static bool decode(Decoding *decoding) {
 bool tile_data_decode(Level *level, const Chunk *chunk, TileData *data) {
     Decoding decoding = {level, chunk, data, .claimed_bytes = claimed_bytes(chunk)};
     snprintf(decoding.what, sizeof decoding.what, "The layer \"%s\"",
-             level_excerpt(level, LEVEL_ITEMS(level, layers, Layer)[chunk->layer].name).text);
+             SHOWN(LEVEL_ITEMS(level, layers, Layer)[chunk->layer].name));
     if (decoding.claimed_bytes / ID_BYTES > level->options->max_cells) {
         return problem_fail(level->problem, PROBLEM_TOO_LARGE,
                             "%s has %d by %d tiles, and the limit is %zu cells (--max-cells).",
