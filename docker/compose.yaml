@@ -1,5 +1,8 @@
 # HAProxy on 127.0.0.1:8080, two replicas, and PostgreSQL for their stored maps:
 #     POSTGRES_PASSWORD=choose-one docker compose -f docker/compose.yaml up --build
+# Before you publish the port, set these two as well (docs/containers.md):
+#     KEY_FILE      the absolute path of a file of API keys, with "KEY" or "KEY read" on each line
+#     CORS_ORIGIN   the origins of the pages that may call, such as https://app.example.com
 name: mazed
 
 # Each replica is a service of its own, so that they can be replaced one at a time.
@@ -8,6 +11,9 @@ x-replica: &replica
   environment:
     MAZED_STORE: postgresql://mazed@postgres/mazed
     PGPASSWORD: ${POSTGRES_PASSWORD:?choose a password for the database}
+    MAZED_API_KEY_FILE: ${KEY_FILE:+/run/secrets/keys}
+    MAZED_CORS_ORIGIN: ${CORS_ORIGIN:-}
+  secrets: [keys]
   read_only: true
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
@@ -20,7 +26,7 @@ x-replica: &replica
 
 services:
   haproxy:
-    image: haproxy:lts
+    image: haproxy:2.6 # the version that `make balancer-test` runs
     ports: ["127.0.0.1:8080:8080"]
     volumes: ["./haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro"]
     restart: unless-stopped
@@ -40,6 +46,10 @@ services:
       interval: 2s
       retries: 30
     restart: unless-stopped
+
+secrets:
+  keys:
+    file: ${KEY_FILE:-/dev/null}
 
 volumes:
   maps:

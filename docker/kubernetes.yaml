@@ -1,5 +1,7 @@
-# Two replicas behind a Service. Put your registry in `image`, and name their database first:
-#     kubectl create secret generic mazed --from-literal=store=postgresql://USER:PASSWORD@HOST/DB
+# Two replicas behind a Service. Put your registry in `image`, and your pages' origin in
+# MAZED_CORS_ORIGIN. The file `keys` has "KEY" or "KEY read" on each line.
+#     kubectl create secret generic mazed --from-file=keys \
+#         --from-literal=store=postgresql://USER:PASSWORD@HOST/DB
 #     kubectl apply -f docker/kubernetes.yaml
 apiVersion: apps/v1
 kind: Deployment
@@ -27,6 +29,10 @@ spec:
             - name: MAZED_STORE
               valueFrom:
                 secretKeyRef: {name: mazed, key: store}
+            - {name: MAZED_API_KEY_FILE, value: /etc/mazed/keys}
+            - {name: MAZED_CORS_ORIGIN, value: "https://app.example.com"}
+          volumeMounts:
+            - {name: keys, mountPath: /etc/mazed, readOnly: true}
           readinessProbe:
             httpGet: {path: /readyz, port: http}
             periodSeconds: 2
@@ -45,6 +51,11 @@ spec:
             allowPrivilegeEscalation: false
             capabilities: {drop: [ALL]}
             seccompProfile: {type: RuntimeDefault}
+      volumes:
+        - name: keys
+          secret:
+            secretName: mazed
+            items: [{key: keys, path: keys}]
 ---
 apiVersion: v1
 kind: Service

@@ -5,6 +5,7 @@
 #include "app/flags.h"
 #include "base/array.h"
 #include "base/version.h"
+#include "budget/budget.h"
 
 static const struct {
     const char *name;
@@ -40,6 +41,7 @@ static int run_command(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+    budget_install();
     if (argc < 2) {
         print_help(stderr);
         return EXIT_USAGE;

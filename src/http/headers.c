@@ -31,8 +31,8 @@ void headers_free(Request *request) {
 }
 
 size_t headers_decode_path(char *path) {
-    char *out = path;
-    for (const char *at = path; *at; at++) {
+    char *out = path + strcspn(path, "/"); /* a scheme is never encoded */
+    for (const char *at = out; *at; at++) {
         bool is_escape =
             at[0] == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2]);
         long byte = is_escape ? strtol((char[]){at[1], at[2], '\0'}, NULL, 16) : 0;

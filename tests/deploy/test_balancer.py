@@ -7,6 +7,7 @@ import gzip
 import http.server
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -16,9 +17,11 @@ import time
 import pytest
 
 from client import Client, Server
+from contract import ROOT
 from launcher import PATIENCE, wait_until
 from mazes import EXAMPLE_LENGTH, EXAMPLE_MAZE, EXAMPLE_REQUEST
 from postgres import Postgres
+from traffic import Wire
 
 HAPROXY = shutil.which("haproxy") or "/usr/sbin/haproxy"
 DRAIN_DELAY_MS = 2500
@@ -139,6 +142,21 @@ def test_an_upload_may_take_longer_than_headers_may(balancer):
     answer = balancer.post("/v1/solve", at_ten_kilobytes_a_second(),
                            headers={"Content-Length": len(body)})
     assert answer.ok()["length"] == EXAMPLE_LENGTH
+
+
+@pytest.mark.parametrize("target", [
+    "/metrics", "/metrics?x", "/%6detrics", "/metrics%00", "/metrics%00%", "/metrics?%",
+    "//metrics", "%2fmetrics", "http://test/metrics", "http://test%2Fmetrics",
+    "%68ttp://test/metrics", "http%3A//test/metrics", "http://test#/metrics"])
+def test_metrics_are_not_public(balancer, target):
+    with Wire(balancer) as wire:
+        answer = wire.send(f"GET {target} HTTP/1.0\r\n\r\n".encode()).response()
+        assert answer.status < 500 and b"mazed_build_info" not in answer.read()
+
+
+def test_compose_names_the_version_that_is_tested():
+    version = re.search(r"version (\d+\.\d+)", subprocess.check_output([HAPROXY, "-v"], text=True))
+    assert f"image: haproxy:{version[1]} " in (ROOT / "docker/compose.yaml").read_text()
 
 
 def test_answers_are_compressed_for_clients_that_ask(balancer):

@@ -29,7 +29,7 @@ def key_file(tmp_path):
 
 
 @pytest.mark.parametrize("path", ["/nowhere", "/v1/solve/", "/v1/maps/", "/v1/maps/a/b", "/%ff%0a",
-                                  "/healthz%00", "/v1%2finfo"])
+                                  "/healthz%00", "%68ttp://a/healthz", "/v1%2finfo"])
 def test_an_unknown_path_is_not_found(server, path):
     server.get(path).problem(404, "not_found")
 

@@ -94,7 +94,8 @@ def test_fleets_that_improve_their_plans_give_way_to_other_jobs(start_server):
     agents = [{"source": cell, "destination": goal} for cell, goal in zip(cells[:200], cells[::-1])]
     with wires(server, 2) as fleets:
         for fleet in fleets:
-            fleet.post({"maze": open_maze(20), "agents": agents, "improve_ms": 600_000}, "/v1/fleet")
+            fleet.post({"maze": open_maze(20), "agents": agents, "improve_ms": 600_000},
+                       "/v1/fleet")
         wait_for_metric(server, "mazed_workers_busy", 2)
         wait_for_metric(server, "mazed_queue_depth", 0)
         assert server.post("/v1/batch", ONE_QUERY).ok()["results"][0]["length"] == 3

@@ -75,7 +75,8 @@ def test_the_content_type_may_be_spelled_otherwise(server, content_type):
 
 def raw_form(*parts, boundary="cut", line_end="\r\n"):
     """(body, headers). A part is (its header lines, its content)."""
-    lines = [line for headers, content in parts for line in [f"--{boundary}", *headers, "", content]]
+    lines = [line for headers, content in parts
+             for line in [f"--{boundary}", *headers, "", content]]
     return (line_end.join([*lines, f"--{boundary}--"]),
             {"Content-Type": f'multipart/form-data; boundary="{boundary}"'})
 

@@ -1,14 +1,14 @@
-"""Clients that drip bytes, never read or stay idle are cut off; slow but steady ones are not."""
+"""Clients that drip bytes, never read or stay idle are cut off.
+
+The exact limits are tested with given times, in tests/unit/http/watchdog_test.c.
+"""
 
 import contextlib
-import time
 
 import pytest
 
 from launcher import wait_until
-from mazes import EXAMPLE_LENGTH
-from traffic import (EXAMPLE_BODY, Wire, busy_workers, head, metric, open_maze, padded_example,
-                     wait_for_metric, wires)
+from traffic import Wire, head, metric, open_maze, wait_for_metric, wires
 
 IMPATIENT = "--client-timeout-ms", 400, "--timeout-ms", 0
 
@@ -40,24 +40,17 @@ def test_a_client_that_never_reads_is_cut_off_and_its_answer_freed(start_server)
             wire.response().read()
 
 
-def test_a_slow_but_steady_upload_is_served(start_server):
-    server = start_server("--client-timeout-ms", 1000)
-    body = padded_example(800_000)
-    with Wire(server) as wire:
-        wire.send(head(len(body)))
-        for at in range(0, len(body), 10_000):
-            wire.send(body[at:at + 10_000])
-            time.sleep(0.03)
-        assert wire.answer().ok()["length"] == EXAMPLE_LENGTH
-
-
-def test_only_the_idle_timeout_ends_an_idle_connection_and_none_a_working_one(start_server):
-    server = start_server(*IMPATIENT, "--idle-timeout-ms", 1200)
-    with busy_workers(server) as (working,), Wire(server) as idle:
-        idle.post(EXAMPLE_BODY).answer().ok()
+def test_an_idle_connection_is_closed_and_not_counted_as_slow(start_server):
+    server = start_server("--idle-timeout-ms", 100)
+    with Wire(server) as idle:
         wait_until(idle.is_closed)
-        assert not working.is_closed()
-    assert metric(server, "mazed_rejections_total", reason="slow_client") == 0
+
+    def ask_until_answered():
+        """On a busy machine this connection may itself stay idle for too long."""
+        with contextlib.suppress(ConnectionError):
+            return server.get("/metrics").text
+
+    assert 'reason="slow_client"} 0' in wait_until(ask_until_answered)
 
 
 def test_idle_connections_make_room_at_the_limit(start_server):
