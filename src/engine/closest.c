@@ -69,7 +69,7 @@ static MazedStatus find_ends_anywhere(Aim *aim) {
                        .goal_costs_only = true,
                        .has_max_cost = aim->limit < INFINITY,
                        .max_cost = aim->limit / cost_with_ties(1)};
-    Search search;
+    SearchTree search;
     uint64_t *plane = empty_plane(trip);
     MazedStatus status = plane ? search_run(board, &plan, trip->context, &search) : MAZED_NO_MEMORY;
     if (status != MAZED_OK) {

@@ -7,7 +7,7 @@
 #include "solver/algorithms.h"
 #include "solver/search/search.h"
 
-static bool leads_downhill(const Search *search, Node node, Node next, double cost) {
+static bool leads_downhill(const SearchTree *search, Node node, Node next, double cost) {
     double here = search->costs[node];
     double there = search_cost(search, next);
     return there < here && there + cost <= here * MOVE_ROUNDING;
@@ -15,7 +15,7 @@ static bool leads_downhill(const Search *search, Node node, Node next, double co
 
 /* The first move that starts a cheapest route. Each must lower the cost, or the flow could circle;
  * where a cheap move vanishes in a vast sum, none does, and the way that the search came serves. */
-static Way downhill(const Search *search, Node node) {
+static Way downhill(const SearchTree *search, Node node) {
     Expansion moves;
     const Move *move = successors(&moves, search->board, node);
     while (move && !leads_downhill(search, node, move->node, move->cost)) {
@@ -24,7 +24,7 @@ static Way downhill(const Search *search, Node node) {
     return move ? move->way : search_arrival(search, node).way;
 }
 
-static char flow_letter(const Search *search, Node node) {
+static char flow_letter(const SearchTree *search, Node node) {
     if (!search_has_settled(search, node)) {
         return '#';
     }
@@ -35,7 +35,7 @@ static char flow_letter(const Search *search, Node node) {
 }
 
 /* Whether a node was settled is hard to predict in a maze, so this does not branch on it. */
-static void copy_costs(const Search *search, Node first, Node end, double *costs) {
+static void copy_costs(const SearchTree *search, Node first, Node end, double *costs) {
     static const double UNREACHED = INFINITY;
     for (Node node = first; node < end;) {
         Node block_end = (node | (BLOCK_NODES - 1)) + 1;
@@ -47,7 +47,7 @@ static void copy_costs(const Search *search, Node first, Node end, double *costs
     }
 }
 
-static MazedStatus copy_out(const Search *search, const MazedFieldQuery *query,
+static MazedStatus copy_out(const SearchTree *search, const MazedFieldQuery *query,
                             const MazedStop *stop, MazedField *field) {
     const MazedGrid *grid = search->board->grid;
     StopMeter meter = {.stop = stop};
@@ -71,7 +71,7 @@ static MazedStatus copy_out(const Search *search, const MazedFieldQuery *query,
 }
 
 /* Visits only the blocks that the search came near, so a small field costs little on any map. */
-static MazedStatus list_out(const Search *search, const MazedStop *stop, MazedField *field) {
+static MazedStatus list_out(const SearchTree *search, const MazedStop *stop, MazedField *field) {
     const MazedGrid *grid = search->board->grid;
     size_t blocks = grid_word_count(grid);
     size_t first = search_next_block(search, 0);
@@ -138,7 +138,7 @@ MazedStatus mazed_field(const MazedMap *map, const MazedFieldQuery *query,
                        .toward_origins = query->toward_origins,
                        .has_max_cost = query->has_max_cost,
                        .max_cost = query->max_cost};
-    Search search;
+    SearchTree search;
     MazedStatus status = search_run(board, &plan, context, &search);
     if (status == MAZED_OK && (query->want_flow || !query->as_list)) {
         status = copy_out(&search, query, context->stop, field);

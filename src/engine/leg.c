@@ -123,7 +123,7 @@ static MazedStatus search_for_cheapest(const LegTask *task, MazedAlgorithm solve
                        .goal_costs_only = true,
                        .has_max_cost = task->limit < INFINITY,
                        .max_cost = task->limit};
-    Search search;
+    SearchTree search;
     MazedStatus status = search_run(trip->board, &plan, trip->context, &search);
     for (size_t i = 0; i < task->ends.count && status == MAZED_OK; i++) {
         task->costs[i] = search_cell_cost(&search, task->ends.cells[i]);

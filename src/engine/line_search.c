@@ -30,7 +30,7 @@ typedef struct {
 } Run;
 
 typedef struct {
-    const Search *search;
+    const SearchTree *search;
     const MazedContext *context;
     Node source;
     double tolerance;
@@ -82,7 +82,7 @@ static void record_departure(Lines *lines, Entry entry) {
 
 /* Moves `entry` back along `move`, unless that is on no cheapest route or was done before. */
 static bool step_back(const Lines *lines, Entry *entry, const Move *move) {
-    const Search *search = lines->search;
+    const SearchTree *search = lines->search;
     Node node = entry->node;
     if (!search_has_settled(search, move->node) || was_crossed(lines, move->node, move->way)) {
         return false;

@@ -10,7 +10,7 @@
 typedef struct {
     MazedCell source;
     MazedCells ends;
-    Search search;
+    SearchTree search;
     double cost;    /* INFINITY when there is no route */
     bool has_moves; /* it has a route, and does not end where it starts */
 } SearchedLeg;

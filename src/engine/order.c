@@ -42,7 +42,7 @@ static MazedStatus measure_ends_by_flood(const Trip *trip, double *costs, size_t
                        .toward_origins = true,
                        .goals = stops,
                        .goal_costs_only = true};
-    Search search;
+    SearchTree search;
     MazedStatus status = search_run(trip->board, &plan, trip->context, &search);
     for (size_t stop = 0; stop < stops.count && status == MAZED_OK; stop++) {
         costs[stop * stride] = search_cell_cost(&search, stops.cells[stop]);

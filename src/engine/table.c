@@ -43,7 +43,7 @@ static MazedStatus fill_line(void *job, size_t line, const MazedContext *context
                        .toward_origins = lines->toward_origins,
                        .goals = lines->goals,
                        .goal_costs_only = true};
-    Search search;
+    SearchTree search;
     MazedStatus status = search_run(lines->board, &plan, context, &search);
     for (size_t i = 0; i < lines->goals.count && status == MAZED_OK; i++) {
         first[i * stride] = search_cell_cost(&search, lines->goals.cells[i]);

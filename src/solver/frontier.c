@@ -5,17 +5,16 @@
 #include "grid/tolerance.h"
 #include "solver/workspace.h"
 
-static const ScratchKey ENTRIES = {"frontier entries"};
+static const ScratchKey ENTRIES[2] = {{"frontier entries"}, {"second frontier entries"}};
 static const ScratchKey HEAP = {"frontier heap"};
 
-enum { FIRST_CAPACITY = 256, SPARE_BUCKETS = 4 };
+enum { FIRST_CHUNKS = 16, SPARE_BUCKETS = 4 };
 
 void frontier_init(Frontier *frontier, MazedWorkspace *workspace, double first_key,
                    double least_step, double most_step) {
     double narrowest = most_step / (FRONTIER_BUCKETS - SPARE_BUCKETS);
     *frontier = (Frontier){
         .workspace = workspace,
-        .used = 1,
         .ready_up_to = first_key * MOVE_ROUNDING,
         .sorts_buckets = least_step < narrowest,
         .buckets_per_key = 1 / fmax(least_step, narrowest),
@@ -30,13 +29,25 @@ void frontier_init_rough(Frontier *frontier, MazedWorkspace *workspace, double f
     frontier->sorts_buckets = false;
 }
 
+void frontier_init_side(Frontier *frontier, MazedWorkspace *workspace, bool is_second,
+                        int64_t first_bucket) {
+    frontier_init_rough(frontier, workspace, (double)first_bucket, 1, 1);
+    frontier->is_second = is_second;
+}
+
 bool frontier_grow(Frontier *frontier, size_t more) {
-    size_t count = (size_t)frontier->used + frontier->heap.count + more + FIRST_CAPACITY;
+    /* Each bucket may start one chunk, and beyond that the chunks fill up. */
+    size_t chunks = (more < FRONTIER_BUCKETS ? more : FRONTIER_BUCKETS) +
+                    more / (CHUNK_ENTRIES - 1) + FIRST_CHUNKS;
+    size_t count = (size_t)frontier->last_chunk + frontier->heap.count + chunks * CHUNK_ENTRIES;
+    if (count > INT32_MAX) {
+        return false;
+    }
     size_t entry_room = 0;
     size_t heap_room = 0;
     MazedWorkspace *workspace = frontier->workspace;
-    frontier->entries =
-        scratch_grow(workspace, &ENTRIES, count, sizeof(FrontierEntry), &entry_room);
+    frontier->entries = scratch_grow(workspace, &ENTRIES[frontier->is_second], count,
+                                     sizeof(FrontierEntry), &entry_room);
     frontier->heap.items = scratch_grow(workspace, &HEAP, count, sizeof(HeapItem), &heap_room);
     frontier->capacity = entry_room < heap_room ? entry_room : heap_room;
     return frontier->entries && frontier->heap.items;
@@ -46,43 +57,41 @@ void frontier_push_on_heap(Frontier *frontier, double key, Node node) {
     heap_push(&frontier->heap, key, (uint32_t)node);
 }
 
-/* Advances to the next bucket that holds anything and detaches its list. 0 if there is none. */
-static uint32_t take_next_bucket(Frontier *frontier) {
-    for (int64_t bucket = frontier->bucket + 1; bucket <= frontier->bucket + FRONTIER_BUCKETS;) {
-        size_t slot = (size_t)bucket % FRONTIER_BUCKETS;
+/* Moves on to the next bucket that holds anything. False if there is none. */
+static bool advance(Frontier *frontier) {
+    size_t slot = (size_t)frontier->bucket % FRONTIER_BUCKETS;
+    frontier->filled[slot / 64] &= ~(UINT64_C(1) << slot % 64);
+    for (int64_t bucket = frontier->bucket + 1; bucket < frontier->bucket + FRONTIER_BUCKETS;) {
+        slot = (size_t)bucket % FRONTIER_BUCKETS;
         uint64_t ahead = frontier->filled[slot / 64] >> slot % 64;
         if (ahead) {
             frontier->bucket = bucket + __builtin_ctzll(ahead);
-            slot += (size_t)__builtin_ctzll(ahead);
-            frontier->filled[slot / 64] &= ~(UINT64_C(1) << slot % 64);
-            uint32_t list = frontier->ring[slot];
-            frontier->ring[slot] = 0;
-            return list;
+            return true;
         }
         bucket += (int64_t)(64 - slot % 64);
     }
-    return 0;
+    return false;
 }
 
-/* Leaves the least keys of the ready list there, in their order, and moves the rest to the heap. */
+/* Leaves the least keys of the ready entries there, in their order, and moves the rest to the heap,
+ * which is empty. Meanwhile they wait at the far end of the heap's array. */
 static void keep_least_ready(Frontier *frontier) {
-    FrontierEntry *entries = frontier->entries;
+    HeapItem *end = frontier->heap.items + frontier->capacity;
+    HeapItem *item = end;
     double least = INFINITY;
-    double most = 0;
-    for (uint32_t entry = frontier->ready; entry; entry = entries[entry].next) {
-        least = entries[entry].key < least ? entries[entry].key : least;
-        most = entries[entry].key > most ? entries[entry].key : most;
+    for (Bucket *ready = frontier_ready(frontier); *ready;) {
+        FrontierChunk chunk = frontier_take_chunk(frontier, ready);
+        while (chunk.end-- > chunk.first) {
+            *--item = (HeapItem){chunk.end->key, (uint32_t)chunk.end->node};
+            least = item->key < least ? item->key : least;
+        }
     }
     frontier->ready_up_to = least * MOVE_ROUNDING;
-    for (uint32_t *link = &frontier->ready; *link && most > frontier->ready_up_to;) {
-        uint32_t entry = *link;
-        if (entries[entry].key <= frontier->ready_up_to) {
-            link = &entries[entry].next;
+    for (; item < end; item++) {
+        if (item->key <= frontier->ready_up_to) {
+            frontier_push_to(frontier, frontier->bucket, item->key, (Node)item->id);
         } else {
-            frontier_push_on_heap(frontier, entries[entry].key, entries[entry].node);
-            *link = entries[entry].next;
-            entries[entry].next = frontier->spare;
-            frontier->spare = entry;
+            heap_push(&frontier->heap, item->key, item->id);
         }
     }
 }
@@ -90,7 +99,7 @@ static void keep_least_ready(Frontier *frontier) {
 void frontier_sharpen(Frontier *frontier) {
     frontier->is_rough = false;
     frontier->sorts_buckets = true;
-    if (frontier->ready) {
+    if (*frontier_ready(frontier)) {
         keep_least_ready(frontier);
     }
 }
@@ -99,12 +108,14 @@ bool frontier_refill(Frontier *frontier) {
     if (frontier->heap.count > 0) {
         HeapItem least = heap_pop(&frontier->heap);
         frontier->ready_up_to = least.key * MOVE_ROUNDING;
-        frontier_link(frontier, &frontier->ready, least.key, (Node)least.id);
+        frontier_push_to(frontier, frontier->bucket, least.key, (Node)least.id);
         return true;
     }
-    frontier->ready = take_next_bucket(frontier);
-    if (frontier->ready && frontier->sorts_buckets) {
+    if (!advance(frontier)) {
+        return false;
+    }
+    if (frontier->sorts_buckets) {
         keep_least_ready(frontier);
     }
-    return frontier->ready != 0;
+    return true;
 }

@@ -1,13 +1,16 @@
-/* The priority queue of a best-first search, whose keys never fall and never run more than a known
- * span ahead of the last one taken. Entries wait in one of three places:
+/* The bucket queue of every best-first search, whose keys never fall and never run more than a
+ * known span ahead of the last one taken. Entries wait in one of three places:
  *
- *     ready    a stack of those that may be taken now
+ *     ready    those that may be taken now, newest first
  *     heap     the rest of the current bucket
  *     ring     later buckets, unsorted (Dial, 1969)
  *
  * When a key grows by at least a bucket's width at every step, nothing in a bucket can improve on
  * anything else in it, so the whole bucket is ready at once (Dinitz, 1978). A node is queued again
- * when its key improves, and the caller skips the stale entry. */
+ * when its key improves, and the caller skips the stale entry.
+ *
+ * A bucket is a stack of chunks, so that a search with a wide front reads and writes its entries in
+ * runs. The ready entries are kept in the ring too, in the place of the current bucket. */
 #ifndef MAZED_SOLVER_FRONTIER_H
 #define MAZED_SOLVER_FRONTIER_H
 
@@ -15,29 +18,32 @@
 #include "grid/grid.h"
 #include "mazed/context.h"
 
-enum { FRONTIER_BUCKETS = 1024 };
+enum { FRONTIER_BUCKETS = 1024, CHUNK_ENTRIES = 32 };
 
 typedef struct {
     double key;
     Node node;
-    uint32_t next; /* the entry after it in its list; 0 ends the list */
 } FrontierEntry;
+
+/* The place after a bucket's newest entry, or 0 while it is empty. The first entry of each chunk
+ * holds, as its node, the Bucket that comes before the chunk. */
+typedef int32_t Bucket;
 
 typedef struct {
     MazedWorkspace *workspace;
+    bool is_second; /* of two that a search uses at once */
     FrontierEntry *entries;
     Heap heap; /* as large as `entries` */
     size_t capacity;
-    uint32_t used;
-    uint32_t spare;
-    uint32_t ready;
+    int32_t last_chunk; /* where it begins; the one at 0 is not used */
+    int32_t spare;      /* a list of the chunks that were emptied */
     double ready_up_to;
     bool sorts_buckets;
     bool is_rough;
     double buckets_per_key;
     int64_t bucket; /* the current one, not wrapped */
     uint64_t filled[FRONTIER_BUCKETS / 64];
-    uint32_t ring[FRONTIER_BUCKETS];
+    Bucket ring[FRONTIER_BUCKETS];
 } Frontier;
 
 /* Keys start at `first_key`, and a step adds from `least_step` to `most_step` to one. */
@@ -48,39 +54,56 @@ void frontier_init(Frontier *frontier, MazedWorkspace *workspace, double first_k
 void frontier_init_rough(Frontier *frontier, MazedWorkspace *workspace, double first_key,
                          double roughness, double most_step);
 
+/* A rough frontier for one side of a two-ended search, which works out the buckets itself. */
+void frontier_init_side(Frontier *frontier, MazedWorkspace *workspace, bool is_second,
+                        int64_t first_bucket);
+
 /* Makes a rough frontier exact from now on. */
 void frontier_sharpen(Frontier *frontier);
 
 /* The slow paths of the functions below. */
 bool frontier_grow(Frontier *frontier, size_t more);
 void frontier_push_on_heap(Frontier *frontier, double key, Node node);
+
+/* Makes the next entries ready, once none is. False if there are none. */
 bool frontier_refill(Frontier *frontier);
 
 /* Makes room for `more` pushes. False when out of memory. */
 static inline bool frontier_reserve(Frontier *frontier, size_t more) {
-    return (size_t)frontier->used + frontier->heap.count + more <= frontier->capacity ||
+    return (size_t)frontier->last_chunk + frontier->heap.count + (more + 1) * CHUNK_ENTRIES <=
+               frontier->capacity ||
            frontier_grow(frontier, more);
 }
 
-static inline void frontier_link(Frontier *frontier, uint32_t *list, double key, Node node) {
-    uint32_t entry = frontier->spare;
-    if (entry) {
-        frontier->spare = frontier->entries[entry].next;
-    } else {
-        entry = frontier->used++;
+static inline Bucket *frontier_ready(Frontier *frontier) {
+    return &frontier->ring[(size_t)frontier->bucket % FRONTIER_BUCKETS];
+}
+
+/* `bucket` is the current one, or one of the ring's later ones. */
+static inline void frontier_push_to(Frontier *frontier, int64_t bucket, double key, Node node) {
+    size_t slot = (size_t)bucket % FRONTIER_BUCKETS;
+    Bucket end = frontier->ring[slot];
+    if ((end & (CHUNK_ENTRIES - 1)) == 0) {
+        int32_t chunk = frontier->spare;
+        if (chunk) {
+            frontier->spare = frontier->entries[chunk].node;
+        } else {
+            chunk = frontier->last_chunk += CHUNK_ENTRIES;
+        }
+        frontier->entries[chunk].node = end;
+        frontier->filled[slot / 64] |= UINT64_C(1) << slot % 64;
+        end = chunk + 1;
     }
-    frontier->entries[entry] = (FrontierEntry){key, node, *list};
-    *list = entry;
+    frontier->entries[end] = (FrontierEntry){key, node};
+    frontier->ring[slot] = end + 1;
 }
 
 static inline void frontier_push(Frontier *frontier, double key, Node node) {
     int64_t bucket = (int64_t)(key * frontier->buckets_per_key);
     if (key <= frontier->ready_up_to) {
-        frontier_link(frontier, &frontier->ready, key, node);
+        frontier_push_to(frontier, frontier->bucket, key, node);
     } else if (bucket > frontier->bucket) {
-        size_t slot = (size_t)bucket % FRONTIER_BUCKETS;
-        frontier->filled[slot / 64] |= UINT64_C(1) << slot % 64;
-        frontier_link(frontier, &frontier->ring[slot], key, node);
+        frontier_push_to(frontier, bucket, key, node);
     } else {
         frontier_push_on_heap(frontier, key, node);
     }
@@ -89,25 +112,45 @@ static inline void frontier_push(Frontier *frontier, double key, Node node) {
 /* The push for a rough frontier. It does not branch on the key, which could not be predicted. */
 static inline void frontier_push_rough(Frontier *frontier, double key, Node node) {
     int64_t bucket = (int64_t)(key * frontier->buckets_per_key);
-    uint64_t is_later = bucket > frontier->bucket;
-    size_t slot = (size_t)bucket % FRONTIER_BUCKETS;
-    uint32_t *lists[] = {&frontier->ready, &frontier->ring[slot]};
-    frontier->filled[slot / 64] |= is_later << slot % 64;
-    frontier_link(frontier, lists[is_later], key, node);
+    frontier_push_to(frontier, bucket > frontier->bucket ? bucket : frontier->bucket, key, node);
 }
 
-/* Takes an entry that no other can improve on; among equal keys, the newest tends to come first.
- * False when none is left. */
-static inline bool frontier_pop(Frontier *frontier, FrontierEntry *taken) {
-    if (!frontier->ready && !frontier_refill(frontier)) {
-        return false;
+typedef struct {
+    const FrontierEntry *first;
+    const FrontierEntry *end;
+} FrontierChunk;
+
+/* Takes the newest chunk of a bucket that is not empty. Its entries last until the next push. */
+static inline FrontierChunk frontier_take_chunk(Frontier *frontier, Bucket *bucket) {
+    int32_t chunk = (*bucket - 1) & -CHUNK_ENTRIES;
+    FrontierChunk taken = {frontier->entries + chunk + 1, frontier->entries + *bucket};
+    *bucket = frontier->entries[chunk].node;
+    frontier->entries[chunk].node = frontier->spare;
+    frontier->spare = chunk;
+    return taken;
+}
+
+/* Takes from one to `most` entries that no other can improve on, or none if none is left. Among
+ * equal keys the newest tend to be taken first, and come last in the chunk. */
+static inline FrontierChunk frontier_take(Frontier *frontier, int32_t most) {
+    if (!*frontier_ready(frontier) && !frontier_refill(frontier)) {
+        return (FrontierChunk){0};
     }
-    uint32_t entry = frontier->ready;
-    *taken = frontier->entries[entry];
-    frontier->ready = taken->next;
-    frontier->entries[entry].next = frontier->spare;
-    frontier->spare = entry;
-    return true;
+    Bucket *ready = frontier_ready(frontier);
+    if (((*ready - 1) & (CHUNK_ENTRIES - 1)) <= most) {
+        return frontier_take_chunk(frontier, ready);
+    }
+    *ready -= most;
+    return (FrontierChunk){frontier->entries + *ready, frontier->entries + *ready + most};
+}
+
+/* The same for one entry. False when none is left. */
+static inline bool frontier_pop(Frontier *frontier, FrontierEntry *taken) {
+    FrontierChunk chunk = frontier_take(frontier, 1);
+    if (chunk.first) {
+        *taken = *chunk.first;
+    }
+    return chunk.first != NULL;
 }
 
 #endif

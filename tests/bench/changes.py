@@ -144,7 +144,8 @@ def compare_changes(bench, title, maps):
         with mazed_on_one_cpu() as server:
             times, door, slowdown = measure_map(server, map_, bench.rounds)
         micros.append([map_.name, *(1e6 * pair["stored"] for pair in times)])
-        gains.append([map_.name, *(pair["unprepared"] / pair["stored"] for pair in times), slowdown])
+        gains.append([map_.name, *(pair["unprepared"] / pair["stored"] for pair in times),
+                      slowdown])
         doors.append(door)
         given_up += [slowdown] if slowdown else []
     names = [work.replace("_", " ") for work in WORKS]

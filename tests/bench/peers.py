@@ -88,7 +88,8 @@ def jpsw(map_):
         costs = BUILD / "jpsw.costs"
         costs.write_text("".join(f"{cost} {cost}\n" for cost in range(1, 10)) + f"{WALL} 0\n")
         _, scen_path = map_.twice().write(BUILD)
-        table = output_of([program, "--alg", "jpsw", "--scen", scen_path, "--costs", costs], cwd=BUILD)
+        table = output_of([program, "--alg", "jpsw", "--scen", scen_path, "--costs", costs],
+                          cwd=BUILD)
         lines = table.splitlines()[-len(map_.queries):]
         return Run(statistics.fmean(float(line.split("\t")[-4]) for line in lines) / 1e9)
     return run

@@ -18,6 +18,7 @@ from service import (BUILD, EIGHT_WAY, cost_of, encode, ends_of, inline, mazed_o
 
 ROUTES = 12  # queries a map
 CORNERS = {"output": ["corners"]}
+CLEARANCE = {"clearance": {"distance": 4, "cost": 2}}
 # Clockwise from the move up, as baseline_rules.c numbers them.
 STEPS = [(-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)]
 SIDES = {"U": 0, "R": 2, "D": 4, "L": 6}
@@ -176,7 +177,8 @@ def field(map_, output):
             return answer["costs"][row][col] or -1
         cost = 0
         while (way := "UERCDZLQ".find(answer["flow"][row][col])) >= 0:
-            row, col, cost = row + STEPS[way][0], col + STEPS[way][1], cost + math.hypot(*STEPS[way])
+            row, col = row + STEPS[way][0], col + STEPS[way][1]
+            cost += math.hypot(*STEPS[way])
         return cost or -1
 
     return Work("/v1/field", EIGHT_WAY, [{"destinations": [origin], "output": [output]}],
@@ -196,7 +198,7 @@ WORKS = {
     "fewest_turns": lambda map_: routes(map_, {"fewest_turns": True}),
     "turn_cost": lambda map_: routes(map_, {"turn_cost": 2}),
     "turn_cost, 8": lambda map_: routes(map_, {"turn_cost": 2} | EIGHT_WAY),
-    "clearance, 8": lambda map_: routes(map_, {"clearance": {"distance": 4, "cost": 2}} | EIGHT_WAY),
+    "clearance, 8": lambda map_: routes(map_, CLEARANCE | EIGHT_WAY),
     "14 ordered stops, 8": ordered_stops,
     "20×20 table, 8": table,
     "field, 8": lambda map_: field(map_, "costs"),

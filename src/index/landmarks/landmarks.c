@@ -1,10 +1,17 @@
 #include "index/landmarks/landmarks.h"
 
 #include "index/prefetch.h"
+#include "solver/frontier.h"
 #include "solver/search/search.h"
 
-/* What a search of the whole board takes, its queue included. */
-enum { SEARCH_BYTES = 32 * 1024, SEARCH_BYTES_PER_NODE = 11, SEARCH_WORK_PER_CELL = 32 };
+/* What a search of the whole board takes. Its queue has a chunk for each bucket in use and some to
+ * spare, as much again for its heap, and grows by half. */
+enum {
+    SEARCH_BYTES_PER_NODE = 11,
+    SEARCH_BYTES_PER_BUCKET = 3 * CHUNK_ENTRIES * sizeof(FrontierEntry),
+    SPARE_BUCKETS = 96,
+    SEARCH_WORK_PER_CELL = 32,
+};
 
 /* Twice the columns take about a quarter off a search, so a large board gets only the usual. */
 enum { LEAST_COLUMNS = 4, USUAL_COLUMNS = 64, AMPLE_BYTES = 120 * 1000 * 1000 };
@@ -14,14 +21,14 @@ typedef struct {
     BuildBudget *budget;
     MazedContext context;
     Ticks *nearest; /* by node: the cost from the nearest landmark so far */
-    Search search;
+    SearchTree search;
 } Placer;
 
 static bool search_from(Placer *placer, Node node, bool toward) {
     const Board *board = placer->landmarks->board;
     MazedCell cell = grid_cell(board->grid, node);
     SearchPlan plan = {.method = MAZED_DIJKSTRA, .origins = {&cell, 1}, .toward_origins = toward};
-    Search search;
+    SearchTree search;
     MazedStatus status = search_run(board, &plan, &placer->context, &search);
     placer->search = search;
     return budget_note(placer->budget, status);
@@ -31,7 +38,7 @@ static int compare_costs(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-/* Ticks are as fine as the costs between most cells allow: a few very dear ones do not count. */
+/* Ticks are as fine as the costs between most cells allow: a few very high ones do not count. */
 static double choose_tick(const Placer *placer) {
     enum { SAMPLES = 256 };
     const MazedGrid *grid = placer->landmarks->board->grid;
@@ -108,8 +115,16 @@ static size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-static size_t affordable_columns(const MazedGrid *grid, size_t slots, const BuildBudget *budget) {
-    size_t for_search = SEARCH_BYTES + (size_t)grid->node_count * SEARCH_BYTES_PER_NODE;
+static size_t search_bytes(const Board *board) {
+    size_t buckets = (size_t)fmin(board->dearest_move / board->cheapest_move, FRONTIER_BUCKETS);
+    size_t per_node = SEARCH_BYTES_PER_NODE + (board_is(board, BOARD_PLAIN) ? 0 : sizeof(Arrival));
+    return (buckets + SPARE_BUCKETS) * SEARCH_BYTES_PER_BUCKET +
+           (size_t)board->grid->node_count * per_node;
+}
+
+static size_t affordable_columns(const Board *board, size_t slots, const BuildBudget *budget) {
+    const MazedGrid *grid = board->grid;
+    size_t for_search = search_bytes(board);
     size_t by_memory =
         budget->bytes > for_search ? (budget->bytes - for_search) / sizeof(TileColumn) / slots : 0;
     size_t by_work = (size_t)budget->work / SEARCH_WORK_PER_CELL / (grid_open_count(grid) + 1);
@@ -120,7 +135,7 @@ static size_t affordable_columns(const MazedGrid *grid, size_t slots, const Buil
 
 static bool take_table(Landmarks *landmarks, BuildBudget *budget) {
     size_t slots = number_slots(landmarks);
-    landmarks->columns = affordable_columns(landmarks->board->grid, slots, budget);
+    landmarks->columns = affordable_columns(landmarks->board, slots, budget);
     budget_require(budget, landmarks->columns >= LEAST_COLUMNS);
     char *block = landmarks->block =
         budget_take(budget, slots * landmarks->columns + 1, sizeof(TileColumn));

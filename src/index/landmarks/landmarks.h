@@ -55,9 +55,9 @@ static inline Ticks *landmarks_ticks(const Landmarks *landmarks, MazedCell cell,
 double landmarks_bound(const Landmarks *landmarks, MazedCell from, MazedCell to);
 
 /* A Solve function for `board`, which may differ from the landmarks' own. No route is cheaper than
- * the one found, unless it takes a move that is new or cheaper there. It sets how often it queued
- * a cell. */
+ * the one found, unless it takes a move that is new or cheaper there. It sets how many nodes it
+ * expanded. */
 MazedStatus landmarks_solve(const Landmarks *landmarks, const Board *board, const Leg *leg,
-                            const MazedContext *context, MazedRoute *route, size_t *queued);
+                            const MazedContext *context, MazedRoute *route, size_t *expanded);
 
 #endif

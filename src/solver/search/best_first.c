@@ -12,27 +12,26 @@
 #include "base/stop.h"
 #include "grid/box.h"
 #include "grid/tolerance.h"
+#include "solver/expansion/neighbours.h"
 #include "solver/frontier.h"
 #include "solver/search/search.h"
 
 /* The loop is compiled once for each mix of these, so that none is tested inside it. */
 typedef struct {
     bool guided;
-    bool diagonal;
-    bool pays_ahead;  /* a step's cost depends on the node that it leads to */
-    bool has_classes; /* and is then found in the palette */
+    NeighbourKind moves;
 } Kind;
 
 /* The gains of a batch fit one word: a bit for each Direction from each node. */
 enum { MOST_IN_BATCH = 64 / ALL_DIRECTIONS };
 
 typedef struct {
-    Search *search;
+    Neighbours neighbours;
+    SearchTree *search;
     const SearchPlan *plan;
     const MazedGrid *grid;
     MazedRules rules;
     Box goals;
-    Node offsets[ALL_DIRECTIONS];
     bool began_rough;
     int64_t first_bucket;
     int64_t credit; /* nodes settled, less REOPENING_PRICE for each one opened again */
@@ -56,66 +55,34 @@ SPECIALISED bool take_batch(BestFirst *run, Node *batch, size_t *count, Kind kin
     double limit = run->search->limit;
     const Frontier *frontier = &run->frontier;
     bool takes_many = !kind.guided || (frontier->is_rough && frontier->bucket != run->first_bucket);
+    FrontierChunk chunk = frontier_take(&run->frontier, takes_many ? MOST_IN_BATCH : 1);
     size_t taken = 0;
-    FrontierEntry entry;
-    do {
-        if (!frontier_pop(&run->frontier, &entry)) {
-            return false;
-        }
-        unsigned mark = marks[entry.node];
-        bool is_due = entry.key <= limit;
-        marks[entry.node] = (uint8_t)(mark | is_due * MARK_SETTLED);
-        batch[taken] = entry.node;
+    for (const FrontierEntry *entry = chunk.end; entry != chunk.first;) {
+        Node node = (--entry)->node;
+        unsigned mark = marks[node];
+        bool is_due = entry->key <= limit;
+        marks[node] = (uint8_t)(mark | is_due * MARK_SETTLED);
+        batch[taken] = node;
         taken += is_due & !(mark & MARK_SETTLED);
-    } while (takes_many && taken < MOST_IN_BATCH && frontier->ready);
+    }
     *count = taken;
-    return true;
+    return chunk.first != NULL;
 }
 
-static inline unsigned open_beside(const uint8_t *mark, Node pitch) {
-    unsigned open = (mark[pitch] & MARK_OPEN) << DOWN | (mark[1] & MARK_OPEN) << RIGHT |
-                    (mark[-pitch] & MARK_OPEN) << UP | (mark[-1] & MARK_OPEN) << LEFT;
-    return open / MARK_OPEN;
-}
-
-/* What each diagonal costs on top, for each set of passable ones. Compilers turn a smaller table
- * into branches. */
-#define TOLL(bit) ((bit) ? 0 : INFINITY)
-#define TOLLS_FOR(set)                                                                             \
-    { TOLL((set)&1), TOLL((set)&2), TOLL((set)&4), TOLL((set)&8) }
-#define FOUR_SETS(set)                                                                             \
-    TOLLS_FOR(set), TOLLS_FOR((set) + 1), TOLLS_FOR((set) + 2), TOLLS_FOR((set) + 3)
-static const double TOLLS[16][4] = {FOUR_SETS(0), FOUR_SETS(4), FOUR_SETS(8), FOUR_SETS(12)};
-
-/* Lowers the costs of the neighbours of `node`, and returns a bit for each that gains. */
+/* Lowers the costs of the neighbours of `node` at once, so that an equal offer from the same batch
+ * is no gain. Returns a bit for each that gains. */
 SPECIALISED uint64_t relax(const BestFirst *run, Node node, Kind kind) {
+    double *costs = run->search->costs;
+    double offers[ALL_DIRECTIONS];
+    unsigned gains =
+        neighbours_offer(&run->neighbours, costs, node, kind.guided ? MOVE_ROUNDING : SUM_ROUNDING,
+                         kind.moves, offers);
     ptrdiff_t pitch = run->grid->pitch;
-    double *known = run->search->costs + node;
-    const uint8_t *classes = run->grid->classes;
-    const double *terrain = kind.has_classes ? run->grid->palette->costs : run->grid->numbers;
-    Direction last = kind.diagonal ? DOWN_LEFT : LEFT;
-    double rounding = kind.guided ? MOVE_ROUNDING : SUM_ROUNDING;
-    double so_far = *known;
-    uint64_t gains = 0;
-    double here = kind.pays_ahead ? 0 : grid_node_cost(run->grid, node);
-    double stretch = run->rules.diagonal_cost;
-    unsigned passable = kind.diagonal
-                            ? diagonals_passing(run->rules.diagonal,
-                                                open_beside(run->search->marks + node, (Node)pitch))
-                            : 0;
+    Direction last = kind.moves.diagonal ? DOWN_LEFT : LEFT;
 #pragma GCC unroll 8
     for (Direction way = DOWN; way <= last; way++) {
-        ptrdiff_t offset = DIRECTION_ROW[way] * pitch + DIRECTION_COL[way];
-        double step = kind.pays_ahead
-                          ? terrain[kind.has_classes ? classes[node + offset] : node + offset]
-                          : here;
-        if (direction_is_diagonal(way)) {
-            step = step * stretch + TOLLS[passable % 16][way - DOWN_RIGHT];
-        }
-        double cost = so_far + step;
-        double before = known[offset];
-        known[offset] = cost < before ? cost : before;
-        gains |= (uint64_t)(cost * rounding < before) << way;
+        double *known = costs + node + DIRECTION_ROW[way] * pitch + DIRECTION_COL[way];
+        *known = offers[way] < *known ? offers[way] : *known;
     }
     return gains;
 }
@@ -128,14 +95,15 @@ SPECIALISED void queue_gains(BestFirst *run, const Node *batch, const MazedCell 
     for (; gains; gains &= gains - 1) {
         unsigned bit = (unsigned)__builtin_ctzll(gains);
         Direction way = (Direction)(bit % ALL_DIRECTIONS);
-        Node node = batch[bit / ALL_DIRECTIONS] + run->offsets[way];
+        Node offset = run->neighbours.offsets[way];
+        Node node = batch[bit / ALL_DIRECTIONS] + offset;
+        double key = costs[node];
         run->credit -= marks[node] & reopens ? REOPENING_PRICE : 0;
         marks[node] = (uint8_t)((marks[node] & ~(MARK_WAY | reopens)) | way << MARK_WAY_SHIFT);
-        __builtin_prefetch(costs + node + run->offsets[way]);
-        if (kind.pays_ahead && !kind.has_classes) {
-            __builtin_prefetch(run->grid->numbers + node + run->offsets[way]);
+        __builtin_prefetch(costs + node + offset);
+        if (kind.moves.payment == PAY_NEIGHBOUR_NUMBER) {
+            __builtin_prefetch(run->grid->numbers + node + offset);
         }
-        double key = costs[node];
         if (kind.guided) {
             key += estimate(run, cell_step(cells[bit / ALL_DIRECTIONS], way));
         }
@@ -149,7 +117,7 @@ SPECIALISED void queue_gains(BestFirst *run, const Node *batch, const MazedCell 
 
 /* Returns whether the search is over. In rough order, a cheaper route may still be on its way. */
 static bool reach_goal(BestFirst *run, Node node) {
-    Search *search = run->search;
+    SearchTree *search = run->search;
     if (run->began_rough && !run->plan->nearest_goal) {
         search->limit = search->costs[node] / ROUTE_ROUNDING;
         return false;
@@ -158,7 +126,7 @@ static bool reach_goal(BestFirst *run, Node node) {
 }
 
 SPECIALISED MazedStatus settle_all(BestFirst *run, const MazedStop *stop, Kind kind) {
-    Search *search = run->search;
+    SearchTree *search = run->search;
     StopMeter meter = {.stop = stop};
     MazedStatus status = MAZED_OK;
     Node batch[MOST_IN_BATCH] = {0};
@@ -193,19 +161,22 @@ SPECIALISED MazedStatus settle_all(BestFirst *run, const MazedStop *stop, Kind k
     return status;
 }
 
-SPECIALISED MazedStatus settle_by_costs(BestFirst *run, const MazedStop *stop, Kind kind) {
-    if (run->plan->toward_origins || grid_is_uniform(run->grid)) {
+SPECIALISED MazedStatus settle_by_rules(BestFirst *run, const MazedStop *stop, Kind kind) {
+    if (run->rules.diagonal == MAZED_DIAGONAL_NEVER) {
         return settle_all(run, stop, kind);
     }
-    return run->grid->classes
-               ? settle_all(run, stop, (Kind){kind.guided, kind.diagonal, true, true})
-               : settle_all(run, stop, (Kind){kind.guided, kind.diagonal, true, false});
+    kind.moves.diagonal = true;
+    return settle_all(run, stop, kind);
 }
 
-SPECIALISED MazedStatus settle_by_rules(BestFirst *run, const MazedStop *stop, bool guided) {
-    return run->rules.diagonal == MAZED_DIAGONAL_NEVER
-               ? settle_by_costs(run, stop, (Kind){.guided = guided})
-               : settle_by_costs(run, stop, (Kind){.guided = guided, .diagonal = true});
+SPECIALISED MazedStatus settle(BestFirst *run, const MazedStop *stop, TopBits *bits_of) {
+    NeighbourKind moves = {false, payment_for(run->grid, run->plan->toward_origins), bits_of};
+    return run->plan->method == MAZED_ASTAR ? settle_by_rules(run, stop, (Kind){true, moves})
+                                            : settle_by_rules(run, stop, (Kind){false, moves});
+}
+
+CPU_AVX2 static MazedStatus settle_with_avx2(BestFirst *run, const MazedStop *stop) {
+    return settle(run, stop, top_bits_with_avx2);
 }
 
 static void queue_origins(BestFirst *run, double key) {
@@ -242,7 +213,8 @@ static void start_frontier(BestFirst *run, MazedWorkspace *workspace, double fir
     run->credit = FIRST_CREDIT;
 }
 
-MazedStatus search_best_first(Search *search, const SearchPlan *plan, const MazedContext *context) {
+MazedStatus search_best_first(SearchTree *search, const SearchPlan *plan,
+                              const MazedContext *context) {
     const MazedGrid *grid = search->board->grid;
     const MazedRules *rules = &search->board->rules;
     bool guided = plan->method == MAZED_ASTAR;
@@ -251,17 +223,15 @@ MazedStatus search_best_first(Search *search, const SearchPlan *plan, const Maze
                      .grid = grid,
                      .rules = *rules,
                      .goals = box_around(plan->goals)};
-    for (Direction way = DOWN; way <= DOWN_LEFT; way++) {
-        run.offsets[way] = direction_offset(grid, way);
-    }
+    neighbours_init(&run.neighbours, search->board, 1);
     double first_key = guided ? estimate(&run, plan->origins.cells[0]) : 0;
     start_frontier(&run, context->workspace, first_key);
     if (!frontier_reserve(&run.frontier, plan->origins.count)) {
         return MAZED_NO_MEMORY;
     }
     queue_origins(&run, first_key);
-    MazedStatus status = guided ? settle_by_rules(&run, context->stop, true)
-                                : settle_by_rules(&run, context->stop, false);
+    MazedStatus status = cpu_uses_avx2() ? settle_with_avx2(&run, context->stop)
+                                         : settle(&run, context->stop, top_bits);
     if (run.began_rough && !plan->nearest_goal && search->limit < INFINITY) {
         /* A last gain may have opened it again, and been too small to settle it. */
         search->marks[grid_node(grid, plan->goals.cells[0])] |= MARK_SETTLED;

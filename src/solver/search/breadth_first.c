@@ -34,9 +34,9 @@ static inline Node *enter(uint8_t *marks, Node node, unsigned mark, Direction wa
 }
 
 /* Settles some nodes and adds their neighbours to `next`. Returns whether the search is over. */
-static bool spread(Search *search, const SearchPlan *plan, const Node *nodes, size_t count,
+static bool spread(SearchTree *search, const SearchPlan *plan, const Node *nodes, size_t count,
                    double cost, Wave *next) {
-    const Search arrays = *search; /* a copy, which stores to the marks cannot alias */
+    const SearchTree arrays = *search; /* a copy, which stores to the marks cannot alias */
     Node pitch = search->board->grid->pitch;
     unsigned has_cost = plan->goal_costs_only ? MARK_GOAL : MARK_SETTLED;
     Node *end = next->nodes + next->count;
@@ -64,7 +64,7 @@ static bool spread(Search *search, const SearchPlan *plan, const Node *nodes, si
     return false;
 }
 
-MazedStatus search_breadth_first(Search *search, const SearchPlan *plan,
+MazedStatus search_breadth_first(SearchTree *search, const SearchPlan *plan,
                                  const MazedContext *context) {
     const MazedGrid *grid = search->board->grid;
     Wave wave = {.key = &WAVES[0]};

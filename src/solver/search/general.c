@@ -5,14 +5,11 @@
 
 #include "base/stop.h"
 #include "solver/search/search.h"
-#include "solver/workspace.h"
-
-static const ScratchKey ARRIVALS = {"search arrivals"};
 
 enum { WORK_PER_NODE = 4 };
 
 typedef struct {
-    Search *search;
+    SearchTree *search;
     bool is_guided;
     Box goals;
     Frontier frontier;
@@ -40,12 +37,12 @@ static double estimate(const General *general, Node node) {
 }
 
 static bool relax(General *general, Node node) {
-    Search *search = general->search;
+    SearchTree *search = general->search;
     Expansion moves;
     for (const Move *move = expand(&moves, search->board, node, search->toward_origins); move;
          move = next_move(&moves)) {
         Node next = move->node;
-        if (search->blocks[next >> BLOCK_SHIFT] < search->reset) {
+        if (!search_was_reset(search, next)) {
             search_reset_block(search, next >> BLOCK_SHIFT);
         }
         double cost = search->costs[node] + move->cost;
@@ -62,7 +59,7 @@ static bool relax(General *general, Node node) {
 }
 
 static MazedStatus settle_all(General *general, const SearchPlan *plan, const MazedStop *stop) {
-    Search *search = general->search;
+    SearchTree *search = general->search;
     StopMeter meter = {.stop = stop};
     MazedStatus status = MAZED_OK;
     for (FrontierEntry entry; status == MAZED_OK && frontier_pop(&general->frontier, &entry);) {
@@ -80,15 +77,14 @@ static MazedStatus settle_all(General *general, const SearchPlan *plan, const Ma
     return status;
 }
 
-MazedStatus search_general(Search *search, const SearchPlan *plan, const MazedContext *context) {
+MazedStatus search_general(SearchTree *search, const SearchPlan *plan,
+                           const MazedContext *context) {
     const MazedGrid *grid = search->board->grid;
     General general = {search, plan->method == MAZED_ASTAR, box_around(plan->goals), {0}};
     double first_key = estimate(&general, grid_node(grid, plan->origins.cells[0]));
     frontier_init_for_board(&general.frontier, context->workspace, search->board, general.is_guided,
                             first_key, 0);
-    search->arrivals = scratch_get(context->workspace, &ARRIVALS, (size_t)grid->node_count,
-                                   sizeof *search->arrivals);
-    if (!search->arrivals || !frontier_reserve(&general.frontier, plan->origins.count)) {
+    if (!frontier_reserve(&general.frontier, plan->origins.count)) {
         return MAZED_NO_MEMORY;
     }
     for (size_t i = 0; i < plan->origins.count; i++) {

@@ -4,12 +4,13 @@
 #include <string.h>
 
 #include "base/stop.h"
-#include "solver/terrain/bidirectional.h"
+#include "solver/search/two_ended.h"
 #include "solver/workspace.h"
 
 static const ScratchKey BLOCKS = {"search blocks"};
 static const ScratchKey MARKS = {"search marks"};
 static const ScratchKey COSTS = {"search costs"};
+static const ScratchKey ARRIVALS = {"search arrivals"};
 
 /* Eight bytes of 0 or 1 from the low eight bits, the lowest first in memory. */
 static uint64_t bytes_of_bits(uint64_t bits) {
@@ -25,7 +26,7 @@ static void reset_costs(double *costs, uint64_t open) {
     }
 }
 
-void search_reset_block(const Search *search, Node block) {
+void search_reset_block(const SearchTree *search, Node block) {
     if (search->blocks[block] >= search->reset) {
         return;
     }
@@ -41,7 +42,7 @@ void search_reset_block(const Search *search, Node block) {
     }
 }
 
-void search_reset_around(const Search *search, Node node) {
+void search_reset_around(const SearchTree *search, Node node) {
     const MazedGrid *grid = search->board->grid;
     Node start = node & -BLOCK_NODES;
     for (Node row = -1; row <= 1; row++) {
@@ -56,7 +57,7 @@ void search_reset_around(const Search *search, Node node) {
     search->blocks[node >> BLOCK_SHIFT] = (uint16_t)(search->reset + 1);
 }
 
-static MazedStatus mark_ends(Search *search, const SearchPlan *plan, const MazedStop *stop) {
+static MazedStatus mark_ends(SearchTree *search, const SearchPlan *plan, const MazedStop *stop) {
     const MazedGrid *grid = search->board->grid;
     StopMeter meter = {.stop = stop};
     MazedStatus status = MAZED_OK;
@@ -78,25 +79,35 @@ static MazedStatus mark_ends(Search *search, const SearchPlan *plan, const Mazed
     return status;
 }
 
-bool search_begin(const Board *board, MazedWorkspace *workspace, Search *search) {
-    size_t count = grid_word_count(board->grid);
+bool search_begin(const Board *board, MazedWorkspace *workspace, SearchTree *trees, size_t count) {
+    size_t words = grid_word_count(board->grid);
+    size_t nodes = words * BLOCK_NODES;
+    bool is_plain = board_is(board, BOARD_PLAIN);
     uint32_t stamp = 0;
     uint16_t *blocks =
-        scratch_stamped(workspace, &BLOCKS, count, sizeof *blocks, UINT16_MAX / 2, &stamp);
-    *search = (Search){
-        .board = board,
-        .marks = scratch_get(workspace, &MARKS, count, BLOCK_NODES * sizeof *search->marks),
-        .costs = scratch_get(workspace, &COSTS, count, BLOCK_NODES * sizeof *search->costs),
-        .blocks = blocks,
-        .reset = 2 * stamp,
-        .resets_costs = true,
-    };
-    return search->blocks && search->marks && search->costs;
+        scratch_stamped(workspace, &BLOCKS, count * words, sizeof *blocks, UINT16_MAX / 2, &stamp);
+    uint8_t *marks = scratch_get(workspace, &MARKS, count * nodes, sizeof *marks);
+    double *costs = scratch_get(workspace, &COSTS, count * nodes, sizeof *costs);
+    Arrival *arrivals =
+        is_plain ? NULL : scratch_get(workspace, &ARRIVALS, count * nodes, sizeof *arrivals);
+    if (!blocks || !marks || !costs || (!is_plain && !arrivals)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        trees[i] = (SearchTree){.board = board,
+                                .marks = marks + i * nodes,
+                                .costs = costs + i * nodes,
+                                .blocks = blocks + i * words,
+                                .reset = 2 * stamp,
+                                .resets_costs = true,
+                                .arrivals = arrivals ? arrivals + i * nodes : NULL};
+    }
+    return true;
 }
 
 MazedStatus search_run(const Board *board, const SearchPlan *plan, const MazedContext *context,
-                       Search *search) {
-    if (!search_begin(board, context->workspace, search)) {
+                       SearchTree *search) {
+    if (!search_begin(board, context->workspace, search, 1)) {
         return MAZED_NO_MEMORY;
     }
     search->resets_costs = plan->method != MAZED_BFS || !board_is(board, BOARD_PLAIN);
@@ -114,7 +125,7 @@ MazedStatus search_run(const Board *board, const SearchPlan *plan, const MazedCo
                                      : search_best_first(search, plan, context);
 }
 
-size_t search_next_block(const Search *search, size_t block) {
+size_t search_next_block(const SearchTree *search, size_t block) {
     enum { AT_ONCE = 32 };
     size_t count = grid_word_count(search->board->grid);
     for (; block + AT_ONCE <= count && search->blocks[block] < search->reset; block += AT_ONCE) {
@@ -132,7 +143,7 @@ size_t search_next_block(const Search *search, size_t block) {
     return block;
 }
 
-uint64_t search_settled_bits(const Search *search, size_t block) {
+uint64_t search_settled_bits(const SearchTree *search, size_t block) {
     uint64_t bits = 0;
     for (size_t i = 0; i < BLOCK_NODES && search->blocks[block] >= search->reset; i += 8) {
         uint64_t marks;
@@ -144,7 +155,7 @@ uint64_t search_settled_bits(const Search *search, size_t block) {
 }
 
 /* A plain route has no jumps, so its corners are listed from the end and then reversed. */
-static MazedStatus trace_corners(const Search *search, Node node, StopMeter *meter,
+static MazedStatus trace_corners(const SearchTree *search, Node node, StopMeter *meter,
                                  MazedRoute *route) {
     MazedCell cell = grid_cell(search->board->grid, node);
     MazedStatus status = cell_list_push(&route->corners, cell);
@@ -162,7 +173,7 @@ static MazedStatus trace_corners(const Search *search, Node node, StopMeter *met
 }
 
 /* Turns the chain of arrivals round, and turns it back while it is followed. */
-static MazedStatus trace_moves(const Search *search, Node node, StopMeter *meter,
+static MazedStatus trace_moves(const SearchTree *search, Node node, StopMeter *meter,
                                MazedRoute *route) {
     const MazedGrid *grid = search->board->grid;
     Arrival *arrivals = search->arrivals;
@@ -185,7 +196,7 @@ static MazedStatus trace_moves(const Search *search, Node node, StopMeter *meter
     return status;
 }
 
-MazedStatus search_trace(const Search *search, MazedCell end, const MazedStop *stop,
+MazedStatus search_trace(const SearchTree *search, MazedCell end, const MazedStop *stop,
                          MazedRoute *route) {
     const MazedGrid *grid = search->board->grid;
     Node node = grid_node(grid, end);
@@ -205,7 +216,7 @@ MazedStatus search_trace(const Search *search, MazedCell end, const MazedStop *s
 static MazedStatus solve_by(MazedAlgorithm method, const Board *board, const Leg *leg,
                             const MazedContext *context, MazedRoute *route) {
     bool declined;
-    MazedStatus status = bidirectional_solve(method, board, leg, context, route, &declined);
+    MazedStatus status = terrain_solve(method, board, leg, context, route, &declined);
     if (!declined) {
         return status;
     }
@@ -213,7 +224,7 @@ static MazedStatus solve_by(MazedAlgorithm method, const Board *board, const Leg
                        .origins = {&leg->source, 1},
                        .goals = {&leg->destination, 1},
                        .goal_costs_only = true};
-    Search search;
+    SearchTree search;
     status = search_run(board, &plan, context, &search);
     return status == MAZED_OK ? search_trace(&search, leg->destination, context->stop, route)
                               : status;

@@ -39,7 +39,7 @@ enum {
  * search costs little on a large map, and the inner loops compare no stamps. */
 enum { BLOCK_SHIFT = 6, BLOCK_NODES = 1 << BLOCK_SHIFT };
 
-/* How the search came to a node: from a node nearer the origins, by a move that the mover makes in
+/* How the search came to a node: from a node nearer the origins, by a move that the unit makes in
  * this way. */
 typedef struct {
     Node from;
@@ -57,32 +57,35 @@ typedef struct {
     bool toward_origins;
     Arrival *arrivals; /* by node; NULL where the marks tell */
     size_t goals_left;
-    double limit; /* nothing dearer is settled */
-} Search;
+    double limit; /* nothing more expensive is settled */
+} SearchTree;
 
 MazedStatus search_run(const Board *board, const SearchPlan *plan, const MazedContext *context,
-                       Search *search);
+                       SearchTree *search);
 
-static inline bool search_has_settled(const Search *search, Node node) {
-    return search->blocks[node >> BLOCK_SHIFT] >= search->reset &&
-           search->marks[node] & MARK_SETTLED;
+static inline bool search_was_reset(const SearchTree *search, Node node) {
+    return search->blocks[node >> BLOCK_SHIFT] >= search->reset;
+}
+
+static inline bool search_has_settled(const SearchTree *search, Node node) {
+    return search_was_reset(search, node) && search->marks[node] & MARK_SETTLED;
 }
 
 /* INFINITY unless the node was settled. */
-static inline double search_cost(const Search *search, Node node) {
+static inline double search_cost(const SearchTree *search, Node node) {
     return search_has_settled(search, node) ? search->costs[node] : INFINITY;
 }
 
-static inline double search_cell_cost(const Search *search, MazedCell cell) {
+static inline double search_cell_cost(const SearchTree *search, MazedCell cell) {
     return search_cost(search, grid_node(search->board->grid, cell));
 }
 
-static inline bool search_is_origin(const Search *search, Node node) {
+static inline bool search_is_origin(const SearchTree *search, Node node) {
     return search->marks[node] & MARK_ORIGIN;
 }
 
 /* For a settled node other than an origin. */
-static inline Arrival search_arrival(const Search *search, Node node) {
+static inline Arrival search_arrival(const SearchTree *search, Node node) {
     if (search->arrivals) {
         return search->arrivals[node];
     }
@@ -92,22 +95,23 @@ static inline Arrival search_arrival(const Search *search, Node node) {
 }
 
 /* The first block from `block` on that may hold settled nodes, or the number of blocks. */
-size_t search_next_block(const Search *search, size_t block);
+size_t search_next_block(const SearchTree *search, size_t block);
 
 /* A bit for each settled node of a block. */
-uint64_t search_settled_bits(const Search *search, size_t block);
+uint64_t search_settled_bits(const SearchTree *search, size_t block);
 
 /* The route from the nearest origin to `end`, or no route if that was not settled. The search ran
  * from its origins. After a failure it cannot be read again. */
-MazedStatus search_trace(const Search *search, MazedCell end, const MazedStop *stop,
+MazedStatus search_trace(const SearchTree *search, MazedCell end, const MazedStop *stop,
                          MazedRoute *route);
 
 /* The rest is for the methods. Each starts with the goals marked and the origins reset. */
 
-/* Takes the arrays from the workspace, with no block reset. False when out of memory. */
-bool search_begin(const Board *board, MazedWorkspace *workspace, Search *search);
+/* Takes the arrays of `count` trees from the workspace, with no block reset. False when out of
+ * memory. */
+bool search_begin(const Board *board, MazedWorkspace *workspace, SearchTree *trees, size_t count);
 
-typedef MazedStatus SearchMethod(Search *search, const SearchPlan *plan,
+typedef MazedStatus SearchMethod(SearchTree *search, const SearchPlan *plan,
                                  const MazedContext *context);
 
 SearchMethod search_general;
@@ -115,15 +119,15 @@ SearchMethod search_breadth_first;
 SearchMethod search_best_first;
 
 /* Whether the neighbours of `node` on a plain board have been reset. */
-static inline bool search_is_ready_around(const Search *search, Node node) {
+static inline bool search_is_ready_around(const SearchTree *search, Node node) {
     return search->blocks[node >> BLOCK_SHIFT] > search->reset;
 }
 
-void search_reset_block(const Search *search, Node block);
-void search_reset_around(const Search *search, Node node);
+void search_reset_block(const SearchTree *search, Node block);
+void search_reset_around(const SearchTree *search, Node node);
 
 /* Notes that a goal was settled at `cost`, and returns whether the search is over. */
-static inline bool search_reach_goal(Search *search, const SearchPlan *plan, double cost) {
+static inline bool search_reach_goal(SearchTree *search, const SearchPlan *plan, double cost) {
     if (plan->nearest_goal) {
         search->limit = fmin(search->limit, cost_with_ties(cost));
         return false;

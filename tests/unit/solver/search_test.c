@@ -96,7 +96,7 @@ static size_t cells_settled(const MazedGrid *grid, MazedDiagonal rule, const Sea
     MazedContext context = {.workspace = mazed_workspace_new()};
     Board board;
     board_init(&board, grid, (MazedRules){rule, M_SQRT2, 1});
-    Search search;
+    SearchTree search;
     ck_assert_int_eq(search_run(&board, plan, &context, &search), MAZED_OK);
     size_t count = 0;
     for (Node node = 0; node < grid->node_count; node++) {

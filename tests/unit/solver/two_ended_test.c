@@ -3,7 +3,7 @@
 
 #include "base/array.h"
 #include "base/cpu.h"
-#include "solver/terrain/bidirectional.h"
+#include "solver/search/two_ended.h"
 #include "support/faults.h"
 #include "support/grids.h"
 #include "support/reference.h"
@@ -35,7 +35,7 @@ static bool check_leg(MazedAlgorithm method, const Board *board, Leg leg, double
     bool declined = false;
     for (int portable = 1; portable >= 0; portable--) {
         cpu_force_portable(portable);
-        REQUIRE(bidirectional_solve(method, board, &leg, context, &routes[portable], &declined) ==
+        REQUIRE(terrain_solve(method, board, &leg, context, &routes[portable], &declined) ==
                     MAZED_OK,
                 "status");
     }
@@ -103,8 +103,8 @@ static MazedStatus cross(const MazedStop *stop, bool is_walled_in, long allocati
         faults_fail_allocation(allocations);
     }
     MazedStatus status =
-        bidirectional_solve(MAZED_ASTAR, &board, &(Leg){{0, 0}, {SIDE - 1, SIDE - 1}, true},
-                            &context, route, &declined);
+        terrain_solve(MAZED_ASTAR, &board, &(Leg){{0, 0}, {SIDE - 1, SIDE - 1}, true}, &context,
+                      route, &declined);
     bool failed = allocations >= 0 && faults_disarm();
     ck_assert(!declined && failed == (status == MAZED_NO_MEMORY));
     mazed_workspace_free(context.workspace);
@@ -132,5 +132,5 @@ START_TEST(any_allocation_may_fail) {
 }
 END_TEST
 
-SUITE("solver/bidirectional", routes_match_the_reference,
+SUITE("solver/two_ended", routes_match_the_reference,
       it_stops_when_told_unless_a_walled_in_end_runs_out_first, any_allocation_may_fail)
