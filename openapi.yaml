@@ -832,6 +832,7 @@ paths:
       tags: [Live maps]
       summary: Get a live map's facts
       parameters:
+        - $ref: "#/components/parameters/If-None-Match"
         - $ref: "#/components/parameters/include"
         - $ref: "#/components/parameters/coordinates"
         - name: min_version
@@ -846,6 +847,10 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/LiveMap"}
+        "304":
+          description: The map is still at a version that `If-None-Match` lists.
+          headers:
+            ETag: {$ref: "#/components/headers/ETag"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "404": {$ref: "#/components/responses/NotFound"}

@@ -16,16 +16,19 @@ static bool read_patch(Call *call) {
                           "A patch is a JSON object such as {\"edits\": [{\"cell\": [0,1], "
                           "\"cost\": 0}]}. To replace the whole map, use PUT.");
     }
-    return read_live_name(call, &question->name) &&
-           adopt_map(call, live_acquire_shape(live_maps_of(call), &question->name, &call->stop,
-                                              call->problem)) &&
+    if (!read_live_name(call, &question->name)) {
+        return false;
+    }
+    LiveRead read = live_read_of(call, &question->name);
+    return adopt_map(call, live_acquire_shape(live_maps_of(call), &read)) &&
            read_edits(call, &question->edits);
 }
 
 static bool answer_patch(Call *call, const MazedContext *context) {
     const PatchQuestion *question = call->question;
     LiveWrite write = live_write_of(call, &question->name, context->stop);
-    if (!live_patch(live_maps_of(call), &write, question->edits.items, question->edits.count)) {
+    Patch patch = {.edits = question->edits.items, .edit_count = question->edits.count};
+    if (!live_patch(live_maps_of(call), &write, &patch)) {
         return false;
     }
     reply_with_live_facts(call, &write.facts);

@@ -3,6 +3,7 @@
 #include "grid/grid.h"
 #include "request/world_write.h"
 #include "service/maps.h"
+#include "service/precondition.h"
 
 typedef struct {
 
@@ -157,16 +158,27 @@ const Operation GET_MAP_OPERATION = {0, read_stored_get, answer_get, NULL};
 
 static bool read_live_get(Call *call) {
     LiveName name;
-    return read_live_name(call, &name) &&
-           adopt_map(call, acquire_live(call, &name, call->question));
+    LiveRead *read = call->question;
+    if (!read_live_name(call, &name)) {
+        return false;
+    }
+    *read = live_read_of(call, &name);
+    return adopt_map(call, acquire_live(call, read));
 }
 
 static bool answer_live_get(Call *call, const MazedContext *context) {
-    reply_with_live_facts(call, call->question);
+    const LiveRead *read = call->question;
+    if (is_not_modified(&call->request, read->facts.version)) {
+        call->reply.status = 304;
+        call->reply.content_type = NULL;
+        call->reply.etag = read->facts.version;
+        return true;
+    }
+    reply_with_live_facts(call, &read->facts);
     return write_details(call, context);
 }
 
-const Operation GET_LIVE_OPERATION = {sizeof(LiveFacts), read_live_get, answer_live_get, NULL};
+const Operation GET_LIVE_OPERATION = {sizeof(LiveRead), read_live_get, answer_live_get, NULL};
 
 static bool read_delete(Call *call) {
     return read_map_id(call, call->request.map_id, call->question);

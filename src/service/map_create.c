@@ -49,7 +49,7 @@ static bool read_put(Call *call) {
         return problem_fail(call->problem, PROBLEM_INVALID_FIELD,
                             "A live map's name has 1 to %d characters from A-Z a-z 0-9 . _ -, "
                             "unlike \"%s\".",
-                            LIVE_NAME_MAX_LENGTH, excerpt_of(name, strlen(name)).text);
+                            NAME_MAX_LENGTH, excerpt_of(name, strlen(name)).text);
     }
     return read_create(call);
 }

@@ -29,9 +29,16 @@ const StoredMap *acquire_stored(Call *call, const char *id_text) {
                : NULL;
 }
 
-const StoredMap *acquire_live(Call *call, const LiveName *name, LiveFacts *facts) {
-    const StoredMap *map = live_acquire(live_maps_of(call), name, call->options.min_version,
-                                        &call->stop, facts, call->problem);
+LiveRead live_read_of(Call *call, const LiveName *name) {
+    return (LiveRead){.facts.name = *name,
+                      .since_ns = call->request.received_ns,
+                      .min_version = call->options.min_version,
+                      .stop = &call->stop,
+                      .problem = call->problem};
+}
+
+const StoredMap *acquire_live(Call *call, LiveRead *read) {
+    const StoredMap *map = live_acquire(live_maps_of(call), read);
     if (!map && call->problem->code == PROBLEM_VERSION_AHEAD) {
         value_point_at(&call->fields[FIELD_MIN_VERSION], call->problem);
     }
@@ -48,12 +55,16 @@ bool adopt_map(Call *call, const StoredMap *map) {
 
 bool resolve_map(Call *call, const char *name, KeptMap *kept) {
     LiveName live_name;
-    LiveFacts facts = {0};
-    const StoredMap *map = live_name_parse(name, &live_name)
-                               ? acquire_live(call, &live_name, &facts)
-                               : acquire_stored(call, name);
+    LiveRead read = {0};
+    const StoredMap *map;
+    if (live_name_parse(name, &live_name)) {
+        read = live_read_of(call, &live_name);
+        map = acquire_live(call, &read);
+    } else {
+        map = acquire_stored(call, name);
+    }
     if (map) {
-        *kept = kept_map(map, facts.version);
+        *kept = kept_map(map, read.facts.version);
     }
     return map != NULL;
 }

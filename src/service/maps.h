@@ -3,6 +3,7 @@
 #define MAZED_SERVICE_MAPS_H
 
 #include "request/call.h"
+#include "store/catalog.h"
 #include "store/live/live.h"
 
 extern const Operation CREATE_MAP_OPERATION;
@@ -32,9 +33,12 @@ static inline const StoredMap *stored_map_of(const Call *call) {
 bool read_map_id(Call *call, const char *text, MapId *id);
 bool read_live_name(Call *call, LiveName *name);
 
-/* Each is NULL on failure. A live map's version heeds `min_version`. */
+/* Asks for a version as fresh as the request needs. */
+LiveRead live_read_of(Call *call, const LiveName *name);
+
+/* Each is NULL on failure. */
 const StoredMap *acquire_stored(Call *call, const char *id_text);
-const StoredMap *acquire_live(Call *call, const LiveName *name, LiveFacts *facts);
+const StoredMap *acquire_live(Call *call, LiveRead *read);
 
 /* Makes a map that was just acquired the request's map. Fails for NULL. */
 bool adopt_map(Call *call, const StoredMap *map);

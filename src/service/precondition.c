@@ -41,3 +41,7 @@ static bool check(const void *owner, int64_t version, Problem *problem) {
 Precondition precondition_of(const CallInput *request) {
     return (Precondition){check, request};
 }
+
+bool is_not_modified(const CallInput *request, int64_t version) {
+    return request->if_none_match && lists_version(request->if_none_match, version);
+}

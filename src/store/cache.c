@@ -2,56 +2,22 @@
  * reclaimer takes it, and nothing is freed under it, since freeing an index takes a while. */
 #include "store/cache.h"
 
-#include <string.h>
-#include <sys/queue.h>
-
 #include "base/blocking.h"
 #include "budget/budget.h"
-#include "grid/grid.h"
-#include "store/index_limit.h"
+#include "store/map_table.h"
 #include "store/monitor.h"
 
 enum {
-    BUCKET_BITS = 12,
-    MAX_ENTRIES = 4 << BUCKET_BITS, /* keeps the chains short, however small the maps */
-    FIRST_PAUSE_MS = 250,           /* before a map is queued again; it doubles each time */
-    MAX_PAUSE_DOUBLINGS = 8,
+    MAX_ENTRIES = 4 * MAP_TABLE_BUCKETS, /* keeps the chains short, however small the maps */
     YIELD_MS = 100, /* how long requests wait for a preparation to give up its memory */
-    RECENT_S = 300,
-    REBUILD_GAIN = 4, /* a reduced index is built again for this many times the memory */
 };
-
-typedef enum { LOADING, UNPREPARED, QUEUED, PREPARING, PREPARED } Stage;
-
-typedef struct Entry {
-    StoredMap map; /* first, so that a pointer to it leads back here */
-    Stage stage;
-    size_t users;
-    bool in_table;
-    size_t bytes;
-    int64_t as_of;
-    int64_t deleted_at; /* the last deletion heard of while loading */
-    unsigned failures;
-    uint64_t retry_ns;
-    uint64_t used_ns;
-    size_t reduced_to;       /* the limit of its index, plus one, if that was reduced; else 0 */
-    LIST_ENTRY(Entry) chain; /* in its bucket, or among the dead */
-    TAILQ_ENTRY(Entry) idle; /* while in the table with no users */
-    TAILQ_ENTRY(Entry) queue;
-} Entry;
-
-typedef LIST_HEAD(EntryList, Entry) EntryList;
 
 struct Cache {
     MemoryReclaimer reclaimer;
     Monitor monitor;
-    EntryList buckets[1 << BUCKET_BITS];
-    EntryList dead;            /* to be freed by whoever unlocks */
-    TAILQ_HEAD(, Entry) idle;  /* least recently used first */
-    TAILQ_HEAD(, Entry) queue; /* for preparation, most recently used first */
-    size_t idle_bytes;
-    Entry *preparing;
-    IndexLimit limit; /* of that preparation */
+    MapTable table;
+    IndexQueue queue;
+    MapEntry *preparing;
     pthread_t preparer;
     MazedStop preparation_stop;
     uint64_t yield_by_ns; /* 0 until a request wants the preparation's memory */
@@ -59,78 +25,34 @@ struct Cache {
     CatalogStats stats;
 };
 
-static void entry_free(Entry *entry) {
-    if (entry->map.map) {
-        mazed_map_free(entry->map.map);
-    }
-    maze_free(&entry->map.maze);
-    memory_free(entry);
-}
-
 static void unlock(Cache *cache) {
-    Entry *dead = LIST_FIRST(&cache->dead);
-    LIST_INIT(&cache->dead);
+    MapEntry *dead = map_table_take_dead(&cache->table);
     monitor_unlock(&cache->monitor);
-    while (dead) {
-        Entry *next = LIST_NEXT(dead, chain);
-        entry_free(dead);
-        dead = next;
-    }
+    map_entries_free(dead);
 }
 
-static EntryList *bucket_of(Cache *cache, const MapId *id) {
-    uint64_t digits;
-    memcpy(&digits, id->text, sizeof digits);
-    return &cache->buckets[digits * UINT64_C(0x9e3779b97f4a7c15) >> (64 - BUCKET_BITS)];
-}
-
-static Entry *find(Cache *cache, const MapId *id) {
-    Entry *entry = LIST_FIRST(bucket_of(cache, id));
-    while (entry && memcmp(entry->map.id.text, id->text, MAP_ID_LENGTH) != 0) {
-        entry = LIST_NEXT(entry, chain);
-    }
-    return entry;
-}
-
-static void leave_idle(Cache *cache, Entry *entry) {
-    TAILQ_REMOVE(&cache->idle, entry, idle);
-    cache->idle_bytes -= entry->bytes;
-}
-
-static bool is_recent(const Entry *entry, uint64_t now_ns) {
-    return now_ns < entry->used_ns + RECENT_S * NS_PER_SECOND;
-}
-
-static void remove_from_table(Cache *cache, Entry *entry) {
-    LIST_REMOVE(entry, chain);
-    entry->in_table = false;
-    cache->stats.cached_maps--;
-    cache->stats.cached_bytes -= entry->bytes;
-    if (entry->stage == QUEUED) {
-        TAILQ_REMOVE(&cache->queue, entry, queue);
-    } else if (entry->stage == PREPARING) {
+static void remove_entry(Cache *cache, MapEntry *entry) {
+    index_queue_remove(&cache->queue, &entry->index);
+    map_table_remove(&cache->table, entry);
+    if (entry == cache->preparing) {
         atomic_store(&cache->preparation_stop.abandoned, true);
-    } else if (entry->stage == LOADING) {
+    } else if (!entry->is_loaded) {
         monitor_notify(&cache->monitor);
-    }
-    if (entry->users == 0) {
-        leave_idle(cache, entry);
-        LIST_INSERT_HEAD(&cache->dead, entry, chain);
     }
 }
 
 static bool evict_oldest(Cache *cache) {
-    Entry *oldest = TAILQ_FIRST(&cache->idle);
+    MapEntry *oldest = TAILQ_FIRST(&cache->table.idle);
     if (oldest) {
-        cache->stats.evictions += is_recent(oldest, clock_now_ns());
-        remove_from_table(cache, oldest);
+        cache->stats.evictions += map_entry_is_recent(oldest, clock_now_ns());
+        remove_entry(cache, oldest);
     }
     return oldest != NULL;
 }
 
 /* Requests come first. Returns whether a preparation has ended for this one's sake. */
 static bool interrupt_preparation(Cache *cache) {
-    const Entry *entry = cache->preparing;
+    const MapEntry *entry = cache->preparing;
     if (!entry || pthread_equal(cache->preparer, pthread_self())) {
         return false;
     }
@@ -144,11 +66,11 @@ static bool interrupt_preparation(Cache *cache) {
     return cache->preparing != entry;
 }
 
-static bool may_evict(const Cache *cache, ReclaimStep step, size_t bytes_needed) {
-    const Entry *oldest = TAILQ_FIRST(&cache->idle);
-    return oldest && cache->idle_bytes >= bytes_needed &&
-           (step == RECLAIM_ALL || cache->stats.cached_bytes > memory_budget() / 4 ||
-            !is_recent(oldest, clock_now_ns()));
+static bool may_evict(const MapTable *table, ReclaimStep step, size_t bytes_needed) {
+    const MapEntry *oldest = TAILQ_FIRST(&table->idle);
+    return oldest && table->idle_bytes >= bytes_needed &&
+           (step == RECLAIM_ALL || table->bytes > memory_budget() / 4 ||
+            !map_entry_is_recent(oldest, clock_now_ns()));
 }
 
 /* It is called again until there is enough. */
@@ -158,8 +80,8 @@ static bool reclaim(void *owner, ReclaimStep step, size_t bytes_needed) {
         return false;
     }
     monitor_lock(&cache->monitor);
-    bool freed =
-        may_evict(cache, step, bytes_needed) ? evict_oldest(cache) : interrupt_preparation(cache);
+    bool freed = may_evict(&cache->table, step, bytes_needed) ? evict_oldest(cache)
+                                                              : interrupt_preparation(cache);
     unlock(cache);
     return freed;
 }
@@ -168,7 +90,7 @@ Cache *cache_new(void) {
     Cache *cache = memory_zeroed(1, sizeof *cache);
     if (cache) {
         monitor_init(&cache->monitor);
-        TAILQ_INIT(&cache->idle);
+        map_table_init(&cache->table);
         TAILQ_INIT(&cache->queue);
         cache->reclaimer = (MemoryReclaimer){.reclaim = reclaim, .owner = cache};
         memory_add_reclaimer(&cache->reclaimer);
@@ -183,46 +105,26 @@ void cache_free(Cache *cache) {
     memory_free(cache);
 }
 
-static void hold(Cache *cache, Entry *entry) {
-    if (entry->users++ == 0) {
-        leave_idle(cache, entry);
-    }
-}
-
-static void ask_for_index(Cache *cache, Entry *entry) {
-    bool wants_one = entry->stage == UNPREPARED || (entry->stage == PREPARED && entry->reduced_to);
-    if (entry->stage == QUEUED) {
-        TAILQ_REMOVE(&cache->queue, entry, queue);
-        TAILQ_INSERT_HEAD(&cache->queue, entry, queue);
-    } else if (wants_one && clock_now_ns() >= entry->retry_ns) {
-        entry->stage = QUEUED;
-        TAILQ_INSERT_HEAD(&cache->queue, entry, queue);
+static void ask_for_index(Cache *cache, MapEntry *entry) {
+    if (!entry->map.base && index_queue_note_use(&cache->queue, &entry->index, clock_now_ns())) {
         monitor_notify(&cache->monitor);
     }
 }
 
-static StoredMap *use(Cache *cache, Entry *entry) {
-    hold(cache, entry);
+static StoredMap *use(Cache *cache, MapEntry *entry) {
+    map_table_hold(&cache->table, entry);
     ask_for_index(cache, entry);
     return &entry->map;
 }
 
-static void add_to_table(Cache *cache, Entry *entry, const MapId *id) {
-    entry->map.id = *id;
-    entry->users = 1;
-    entry->in_table = true;
-    LIST_INSERT_HEAD(bucket_of(cache, id), entry, chain);
-    cache->stats.cached_maps++;
-}
-
-/* Another thread is waiting on the store for this map. The lock is let go of meanwhile. */
+/* Another thread is loading this map. The lock is released meanwhile. */
 static MazedStatus wait_for_load(Cache *cache, const MapId *id, const MazedStop *stop) {
     MazedStatus status = MAZED_OK;
     monitor_unlock(&cache->monitor);
     blocking_begin();
     monitor_lock(&cache->monitor);
-    for (const Entry *entry;
-         status == MAZED_OK && (entry = find(cache, id)) && entry->stage == LOADING;) {
+    for (const MapEntry *entry;
+         status == MAZED_OK && (entry = map_table_find(&cache->table, id)) && !entry->is_loaded;) {
         status = monitor_wait(&cache->monitor, stop);
     }
     monitor_unlock(&cache->monitor);
@@ -233,18 +135,18 @@ static MazedStatus wait_for_load(Cache *cache, const MapId *id, const MazedStop 
 
 MazedStatus cache_claim(Cache *cache, const MapId *id, const MazedStop *stop, StoredMap **map) {
     MazedStatus status = MAZED_OK;
-    Entry *fresh = NULL;
+    MapEntry *fresh = NULL;
     *map = NULL;
     monitor_lock(&cache->monitor);
     while (!*map && status == MAZED_OK) {
-        Entry *entry = find(cache, id);
-        if (entry && entry->stage == LOADING) {
+        MapEntry *entry = map_table_find(&cache->table, id);
+        if (entry && !entry->is_loaded) {
             status = wait_for_load(cache, id, stop);
         } else if (entry) {
             *map = use(cache, entry);
             memory_borrow(entry->bytes);
         } else if (fresh) {
-            add_to_table(cache, fresh, id);
+            map_table_add(&cache->table, fresh, id);
             *map = &fresh->map;
             fresh = NULL;
         } else {
@@ -261,82 +163,70 @@ MazedStatus cache_claim(Cache *cache, const MapId *id, const MazedStop *stop, St
 
 const StoredMap *cache_hold(Cache *cache, const MapId *id) {
     monitor_lock(&cache->monitor);
-    Entry *entry = find(cache, id);
-    const StoredMap *map = entry && entry->stage != LOADING ? use(cache, entry) : NULL;
+    MapEntry *entry = map_table_find(&cache->table, id);
+    const StoredMap *map = entry && entry->is_loaded ? use(cache, entry) : NULL;
     monitor_unlock(&cache->monitor);
     return map;
 }
 
 void cache_borrow(Cache *cache, const StoredMap *map) {
     monitor_lock(&cache->monitor);
-    memory_borrow(((const Entry *)map)->bytes);
+    memory_borrow(((const MapEntry *)map)->bytes);
     monitor_unlock(&cache->monitor);
 }
 
 void cache_publish(Cache *cache, StoredMap *map, int64_t as_of) {
-    Entry *entry = (Entry *)map;
+    MapEntry *entry = (MapEntry *)map;
+    const MazedGrid *grid = map->maze.grid;
     monitor_lock(&cache->monitor);
     entry->as_of = as_of;
-    entry->stage = map->base ? PREPARED : UNPREPARED;
+    entry->is_loaded = true;
+    entry->index.cells = (size_t)mazed_grid_rows(grid) * (size_t)mazed_grid_cols(grid);
     if (as_of < entry->deleted_at) {
-        remove_from_table(cache, entry);
+        remove_entry(cache, entry);
     } else {
         ask_for_index(cache, entry);
     }
-    if (cache->stats.cached_maps > MAX_ENTRIES) {
+    if (cache->table.count > MAX_ENTRIES) {
         evict_oldest(cache);
     }
     monitor_notify(&cache->monitor);
     unlock(cache);
 }
 
-static size_t bytes_of(const StoredMap *map) {
-    return map->map ? sizeof(Entry) + grid_bytes(map->maze.grid) +
-                          memory_size(map->maze.destinations.cells) + mazed_map_bytes(map->map)
-                    : 0;
-}
-
-/* `bytes` is measured after each use, since a map grows as solvers build their views of it. */
-static void let_go(Cache *cache, Entry *entry, size_t bytes) {
-    if (entry->stage == LOADING) {
-        remove_from_table(cache, entry);
-    }
-    if (entry->in_table && bytes > entry->bytes) {
-        cache->stats.cached_bytes += bytes - entry->bytes;
-        entry->bytes = bytes;
-    }
-    if (--entry->users == 0 && entry->in_table) {
-        TAILQ_INSERT_TAIL(&cache->idle, entry, idle);
-        cache->idle_bytes += entry->bytes;
-        entry->used_ns = clock_now_ns();
-    } else if (entry->users == 0) {
-        LIST_INSERT_HEAD(&cache->dead, entry, chain);
-    }
+void cache_defer_index(Cache *cache, StoredMap *map, uint64_t until_ns) {
+    monitor_lock(&cache->monitor);
+    ((MapEntry *)map)->index.retry_ns = until_ns;
+    monitor_unlock(&cache->monitor);
 }
 
 void cache_release(Cache *cache, const StoredMap *map) {
-    size_t bytes = bytes_of(map);
+    MapEntry *entry = (MapEntry *)map;
+    size_t bytes = map_entry_measure(entry);
     monitor_lock(&cache->monitor);
-    let_go(cache, (Entry *)map, bytes);
+    if (!entry->is_loaded) {
+        remove_entry(cache, entry);
+    }
+    map_table_release(&cache->table, entry, bytes, clock_now_ns());
     unlock(cache);
 }
 
-static void forget_entry(Cache *cache, Entry *entry, int64_t number) {
-    if (entry->stage == LOADING) {
+static void forget_entry(Cache *cache, MapEntry *entry, int64_t number) {
+    if (!entry->is_loaded) {
         entry->deleted_at = number > entry->deleted_at ? number : entry->deleted_at;
     } else if (entry->as_of < number) {
-        remove_from_table(cache, entry);
+        remove_entry(cache, entry);
     }
 }
 
 void cache_forget(Cache *cache, const MapId *id, int64_t number) {
     monitor_lock(&cache->monitor);
-    Entry *entry = id ? find(cache, id) : NULL;
+    MapEntry *entry = id ? map_table_find(&cache->table, id) : NULL;
     if (entry) {
         forget_entry(cache, entry, number);
     }
-    for (size_t bucket = 0; !id && bucket < 1 << BUCKET_BITS; bucket++) {
-        for (Entry *next = LIST_FIRST(&cache->buckets[bucket]); next;) {
+    for (size_t bucket = 0; !id && bucket < MAP_TABLE_BUCKETS; bucket++) {
+        for (MapEntry *next = LIST_FIRST(&cache->table.buckets[bucket]); next;) {
             entry = next;
             next = LIST_NEXT(entry, chain);
             forget_entry(cache, entry, number);
@@ -347,8 +237,8 @@ void cache_forget(Cache *cache, const MapId *id, int64_t number) {
 
 Cached cache_peek(Cache *cache, const MapId *id) {
     monitor_lock(&cache->monitor);
-    const Entry *entry = find(cache, id);
-    Cached cached = !entry || entry->stage == LOADING       ? CACHED_NOT
+    const MapEntry *entry = map_table_find(&cache->table, id);
+    Cached cached = !entry || !entry->is_loaded             ? CACHED_NOT
                     : mazed_map_is_prepared(entry->map.map) ? CACHED_PREPARED
                                                             : CACHED_UNPREPARED;
     monitor_unlock(&cache->monitor);
@@ -358,58 +248,33 @@ Cached cache_peek(Cache *cache, const MapId *id) {
 CatalogStats cache_stats(Cache *cache) {
     monitor_lock(&cache->monitor);
     CatalogStats stats = cache->stats;
+    stats.cached_maps = cache->table.count;
+    stats.cached_bytes = cache->table.bytes;
     monitor_unlock(&cache->monitor);
     return stats;
 }
 
-static void postpone(Entry *entry) {
-    entry->retry_ns = clock_now_ns() + (FIRST_PAUSE_MS * NS_PER_MS << entry->failures);
-    entry->failures += entry->failures < MAX_PAUSE_DOUBLINGS;
-}
-
-static size_t cells_of(const Entry *entry) {
-    return (size_t)entry->map.maze.grid->rows * (size_t)entry->map.maze.grid->cols;
-}
-
-static IndexLimit limit_for(const Cache *cache, const Entry *entry) {
-    IndexDemand demand = {.cells = cells_of(entry), .taken_bytes = cache->stats.cached_bytes};
-    uint64_t now_ns = clock_now_ns();
-    const Entry *each = TAILQ_FIRST(&cache->idle);
-    for (; each && !is_recent(each, now_ns); each = TAILQ_NEXT(each, idle)) {
-        demand.taken_bytes -= each->bytes;
-    }
-    TAILQ_FOREACH(each, &cache->queue, queue) {
-        demand.waiting_cells += each->reduced_to ? 0 : cells_of(each);
-    }
-    return index_limit_for(demand, memory_budget());
-}
-
-/* Waits for a map whose index is worth building, and sets the cache's limit for it. */
-static Entry *next_to_prepare(Cache *cache) {
+static MapEntry *wait_for_task(Cache *cache) {
     while (!cache->preparations_ended) {
-        Entry *entry = TAILQ_FIRST(&cache->queue);
-        if (!entry) {
+        uint64_t now_ns = clock_now_ns();
+        IndexTask *task = index_queue_take(
+            &cache->queue, map_table_recent_bytes(&cache->table, now_ns), memory_budget(), now_ns);
+        if (task) {
+            return (MapEntry *)((char *)task - offsetof(MapEntry, index));
+        }
+        while (TAILQ_EMPTY(&cache->queue) && !cache->preparations_ended) {
             monitor_wait(&cache->monitor, NULL);
-            continue;
         }
-        TAILQ_REMOVE(&cache->queue, entry, queue);
-        cache->limit = limit_for(cache, entry);
-        if (cache->limit.bytes / REBUILD_GAIN >= entry->reduced_to) {
-            return entry;
-        }
-        entry->stage = PREPARED;
-        postpone(entry);
     }
     return NULL;
 }
 
 StoredMap *cache_begin_preparation(Cache *cache, size_t *memory_limit, const MazedStop **stop) {
     monitor_lock(&cache->monitor);
-    Entry *entry = next_to_prepare(cache);
+    MapEntry *entry = wait_for_task(cache);
     if (entry) {
-        *memory_limit = cache->limit.bytes;
-        entry->stage = PREPARING;
-        hold(cache, entry);
+        *memory_limit = entry->index.limit.bytes;
+        map_table_hold(&cache->table, entry);
         cache->preparing = entry;
         cache->preparer = pthread_self();
         cache->yield_by_ns = 0;
@@ -421,19 +286,14 @@ StoredMap *cache_begin_preparation(Cache *cache, size_t *memory_limit, const Maz
 }
 
 void cache_finish_preparation(Cache *cache, StoredMap *map, bool prepared) {
-    Entry *entry = (Entry *)map;
-    size_t bytes = bytes_of(map);
+    MapEntry *entry = (MapEntry *)map;
+    size_t bytes = map_entry_measure(entry);
+    uint64_t now_ns = clock_now_ns();
     monitor_lock(&cache->monitor);
     cache->preparing = NULL;
     cache->stats.preparations += prepared;
-    if (prepared) {
-        bool is_reduced = cache->limit.is_reduced && !entry->reduced_to; /* rebuilt only once */
-        entry->reduced_to = is_reduced ? cache->limit.bytes + 1 : 0;
-        cache->stats.reduced_indexes += is_reduced;
-    }
-    entry->stage = prepared ? PREPARED : UNPREPARED;
-    postpone(entry);
-    let_go(cache, entry, bytes);
+    cache->stats.reduced_indexes += index_task_finish(&entry->index, prepared, now_ns);
+    map_table_release(&cache->table, entry, bytes, now_ns);
     monitor_notify(&cache->monitor);
     unlock(cache);
 }

@@ -1,4 +1,5 @@
-/* Decoded maps in memory, and the queue of those that await an index. Thread-safe.
+/* Decoded maps in memory. This is the lock around the table of maps (map_table.h) and the queue
+ * of those that await an index (index_queue.h), with all the waiting. Thread-safe.
  *
  * The cache has no size of its own: it fills the memory budget, and gives up the least recently
  * used idle map when an allocation finds the budget short, and can be helped by that. Maps in
@@ -7,7 +8,7 @@
 #ifndef MAZED_STORE_CACHE_H
 #define MAZED_STORE_CACHE_H
 
-#include "store/catalog.h"
+#include "store/types.h"
 
 typedef struct Cache Cache;
 
@@ -30,6 +31,9 @@ void cache_borrow(Cache *cache, const StoredMap *map);
 /* `as_of` dates what was loaded, as in store.h. The caller still holds the map. */
 void cache_publish(Cache *cache, StoredMap *map, int64_t as_of);
 
+/* Before publishing: no index is built until the first use after this time. */
+void cache_defer_index(Cache *cache, StoredMap *map, uint64_t until_ns);
+
 void cache_release(Cache *cache, const StoredMap *map);
 
 /* Drops the map, or all maps if `id` is NULL, if dated before deletion `number`. */
@@ -44,8 +48,9 @@ Cached cache_peek(Cache *cache, const MapId *id);
 CatalogStats cache_stats(Cache *cache);
 
 /* For one thread: waits for a map that wants an index, and holds it. One whose index was reduced
- * comes a second time, if it is still in use when there is much more room. `*stop` fires if the map
- * is forgotten or others need the memory. NULL once cache_end_preparations() has been called. */
+ * comes a second time, if it is still in use when there is much more memory. `*stop` fires if the
+ * map is forgotten or others need the memory. NULL once cache_end_preparations() has been called.
+ */
 StoredMap *cache_begin_preparation(Cache *cache, size_t *memory_limit, const MazedStop **stop);
 
 /* Releases the map. One that was not prepared is queued again by a later use, after a pause. */

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "base/memory.h"
-#include "store/live/upkeep.h"
+#include "store/live/live.h"
 #include "store/monitor.h"
 #include "store/preparer.h"
 #include "store/record.h"

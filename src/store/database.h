@@ -12,8 +12,8 @@
 #include "mazed/context.h"
 
 enum {
-    DATABASE_MAX_VALUES = 11,    /* parameters of a statement, and columns read of a row */
-    DATABASE_PATIENCE_MS = 3000, /* how long a database may keep us waiting */
+    DATABASE_MAX_VALUES = 11,   /* parameters of a statement, and columns read of a row */
+    DATABASE_TIMEOUT_MS = 3000, /* how long a database may keep us waiting */
     DATABASE_CAUSE_BYTES = 400,
 };
 
@@ -40,7 +40,7 @@ static inline SqlValue bytes_value(const Buffer *buffer) {
 
 typedef struct {
     const char *sql;
-    SqlValue parameters[DATABASE_MAX_VALUES]; /* $1 and on, which first appear in that order */
+    SqlValue parameters[DATABASE_MAX_VALUES]; /* $1 and on */
     /* Hears of each row, unless NULL. The values last until it returns. */
     void (*read_row)(void *reader, const SqlValue *columns);
     void *reader;
@@ -53,7 +53,7 @@ typedef struct {
     const MazedStop *stop;
     Problem *problem;
     bool may_create;      /* the file, if there is none */
-    size_t payload_bytes; /* of the record on its way, which earns more patience */
+    size_t payload_bytes; /* of the record on its way, which lengthens the timeout */
     /* Set by the driver: */
     void *connection;
     size_t row_count;                 /* that the last statement returned or changed */
@@ -63,11 +63,14 @@ typedef struct {
 
 /* Where the two differ. A statement is NULL if the database has no need of it. */
 typedef struct {
-    const char *begin;         /* starts a transaction whose commit is durable */
-    const char *wait_briefly;  /* within one, makes a wait for a lock fail soon */
-    const char *lock_schema;   /* within one, keeps others from changing the tables */
-    const char *add_store_key; /* gives mazed_store a primary key, unless it has one */
-    const char *key_type;      /* text that sorts by its bytes */
+    const char *begin;          /* starts a transaction whose commit is durable */
+    const char *begin_snapshot; /* starts one that only reads, and sees a single moment */
+    const char *wait_briefly;   /* within one, makes a wait for a lock fail soon */
+    const char *lock_schema;    /* within one, keeps others from changing the tables */
+    const char *add_store_key;  /* gives mazed_store a primary key, unless it has one */
+    /* An expression: 0 on a standby, and else a number that changes in a failover or a restore. */
+    const char *history;
+    const char *key_type; /* text that sorts by its bytes */
     const char *bytes_type;
     bool compresses; /* large values, unless told not to */
     size_t max_record_bytes;

@@ -1,4 +1,4 @@
-/* The shared store. Every wait for the server ends with the caller's stop or with our patience.
+/* The shared store. Every wait for the server ends with the caller's stop or with a timeout.
  * Nothing is kept in a connection between transactions, so a pooler may stand in between. */
 #include <endian.h>
 #include <poll.h>
@@ -14,7 +14,7 @@ enum {
     INT8_TYPE = 20,
     TEXT_TYPE = 25,
     BINARY_FORMAT = 1,
-    PATIENCE_NS_PER_BYTE = 200, /* a record may travel as slowly as 5 MB/s */
+    TIMEOUT_NS_PER_BYTE = 200, /* a record may travel as slowly as 5 MB/s */
     /* libpq never shrinks its buffers, so a connection that carried more than this is closed. */
     KEPT_BUFFER_BYTES = 1 << 20,
 };
@@ -130,8 +130,8 @@ static bool read_result(Session *session, const Statement *statement, PGresult *
 }
 
 static bool run(Session *session, const Statement *statement) {
-    uint64_t deadline_ns = clock_now_ns() + DATABASE_PATIENCE_MS * NS_PER_MS +
-                           session->payload_bytes * PATIENCE_NS_PER_BYTE;
+    uint64_t deadline_ns = clock_now_ns() + DATABASE_TIMEOUT_MS * NS_PER_MS +
+                           session->payload_bytes * TIMEOUT_NS_PER_BYTE;
     if (!send_statement(session, statement)) {
         return false;
     }
@@ -184,6 +184,12 @@ static const Driver DRIVER = {
                      "WHERE current_setting('synchronous_commit') <> 'remote_apply';"
                      "SET LOCAL idle_in_transaction_session_timeout = '30s';"
                      "SET LOCAL lock_timeout = '30s'",
+    .dialect.begin_snapshot = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
+    /* A promotion starts a new timeline, and a restored dump gives the table a new OID. */
+    .dialect.history =
+        "CASE WHEN pg_is_in_recovery() THEN 0 ELSE "
+        "('x' || left(pg_walfile_name(pg_current_wal_lsn()), 8))::bit(32)::int8 << 32 "
+        "| coalesce(to_regclass('mazed_live')::oid::int8, 0) END",
     /* Whoever waits for a table's lock holds up all who come after. */
     .dialect.wait_briefly = "SET LOCAL lock_timeout = '200ms'",
     .dialect.lock_schema = "SELECT pg_advisory_xact_lock(469786060132)", /* "mazed" in ASCII */

@@ -143,7 +143,7 @@ static PGconn *take_idle(PostgresPool *pool) {
 }
 
 static bool may_wait(PostgresPool *pool, Session *session, uint64_t since_ns) {
-    bool waited_long = clock_now_ns() - since_ns > DATABASE_PATIENCE_MS * NS_PER_MS;
+    bool waited_long = clock_now_ns() - since_ns > DATABASE_TIMEOUT_MS * NS_PER_MS;
     if (waited_long && !pool->is_down && pool->lent_count == 0) {
         mark_down(pool, "connecting takes too long");
     }

@@ -26,25 +26,27 @@ bool schema_read(Session *session, SchemaState *state) {
         snprintf(session->cause, sizeof session->cause, "its schema is newer: upgrade mazed");
         return false;
     }
-    *state = (SchemaState){.revision = row[3].kind == VALUE_INTEGER ? row[3].integer : version,
+    *state = (SchemaState){.version = version,
+                           .revision = row[3].kind == VALUE_INTEGER ? row[3].integer : version,
                            .bytes = row[1].integer,
                            .deletions = row[2].integer};
     return version > 0 ||
            session_fail(session, PROBLEM_MAP_UNREADABLE, "the table mazed_store has no version");
 }
 
-/* Makes a table whose first column is a key, and whose last holds bytes. */
+/* A table whose first column is text, and whose last holds bytes. */
 typedef struct {
     const char *table;
-    const char *key;
+    const char *text;
     const char *columns; /* those between */
     const char *bytes;   /* it comes last, so that SQLite reaches the others without reading it */
+    const char *primary_key;
 } Table;
 
 static const Table MAPS = {"mazed_maps", "id",
                            "name TEXT NOT NULL, height BIGINT NOT NULL, width BIGINT NOT NULL, "
                            "bytes BIGINT NOT NULL,",
-                           "record"};
+                           "record", "id"};
 
 /* Three tables, since a database rewrites a whole row for a change to any of its columns. */
 static const Table LIVE_MAPS[] = {
@@ -52,18 +54,24 @@ static const Table LIVE_MAPS[] = {
      "version BIGINT NOT NULL, stamp BIGINT NOT NULL, height BIGINT NOT NULL, "
      "width BIGINT NOT NULL, bytes BIGINT NOT NULL, record_version BIGINT NOT NULL, "
      "older_version BIGINT NOT NULL,",
-     "recent"},
-    {"mazed_live_edits", "name", "", "older"},
-    {"mazed_live_records", "name", "hash TEXT NOT NULL,", "record"},
+     "recent", "name"},
+    {"mazed_live_edits", "name", "", "older", "name"},
+    {"mazed_live_records", "name", "hash TEXT NOT NULL,", "record", "name"},
 };
+
+static const Table OVERLAYS = {"mazed_live_overlays", "name",
+                               "version BIGINT NOT NULL, is_whole BIGINT NOT NULL, "
+                               "total_bytes BIGINT NOT NULL,",
+                               "changes", "name, version"};
 
 static bool create_table(Session *session, const Table *table) {
     const Dialect *dialect = &session->database->driver->dialect;
     char create[512];
     char alter[128];
     snprintf(create, sizeof create,
-             "CREATE TABLE IF NOT EXISTS %s (%s %s PRIMARY KEY, %s %s %s NOT NULL)", table->table,
-             table->key, dialect->key_type, table->columns, table->bytes, dialect->bytes_type);
+             "CREATE TABLE IF NOT EXISTS %s (%s %s NOT NULL, %s %s %s NOT NULL, PRIMARY KEY (%s))",
+             table->table, table->text, dialect->key_type, table->columns, table->bytes,
+             dialect->bytes_type, table->primary_key);
     /* Compressing a large record takes longer than all the rest of its upload. */
     snprintf(alter, sizeof alter, "ALTER TABLE %s ALTER %s SET STORAGE EXTERNAL", table->table,
              table->bytes);
@@ -94,6 +102,17 @@ static bool migrate_to_schema_2(Session *session) {
     return ok;
 }
 
+/* It alters no table, so a backup under way does not hold it up. */
+static bool migrate_to_schema_3(Session *session) {
+    const Dialect *dialect = &session->database->driver->dialect;
+    char insert[512];
+    snprintf(insert, sizeof insert, "INSERT INTO mazed_history SELECT %s", dialect->history);
+    return session_do(session, dialect->wait_briefly) && create_table(session, &OVERLAYS) &&
+           session_do(session, "CREATE TABLE mazed_history (history BIGINT PRIMARY KEY)") &&
+           session_do(session, insert) &&
+           session_do(session, "UPDATE mazed_store SET version = 2, revision = 3");
+}
+
 /* The state is read again under the lock, since another replica may have been first. */
 bool schema_upgrade(Session *session, SchemaState *state) {
     const Dialect *dialect = &session->database->driver->dialect;
@@ -102,5 +121,6 @@ bool schema_upgrade(Session *session, SchemaState *state) {
            (state->revision >= SCHEMA_WITH_MAPS || create_schema_1(session)) &&
            schema_read(session, &locked) &&
            (locked.revision >= SCHEMA_WITH_LIVE_MAPS || migrate_to_schema_2(session)) &&
+           (locked.revision >= SCHEMA_WITH_OVERLAYS || migrate_to_schema_3(session)) &&
            session_do(session, "COMMIT") && schema_read(session, state);
 }

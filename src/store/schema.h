@@ -9,6 +9,8 @@
  *                mazed_deletions   the latest deletes (store.h)
  *     schema 2   adds mazed_live, mazed_live_edits and mazed_live_records (live/rows.h), and to
  *                mazed_store `revision`, `retired_version` and, in PostgreSQL, a primary key
+ *     schema 3   adds mazed_live_overlays and mazed_history (live/rows.h). `version` becomes 2,
+ *                and 3 with the first overlay, which a replica of schema 2 would overlook
  *
  * tests/unit/store/fixtures holds databases and records that every release must read. */
 #ifndef MAZED_STORE_SCHEMA_H
@@ -16,9 +18,15 @@
 
 #include "store/database.h"
 
-enum { SCHEMA_WITH_MAPS = 1, SCHEMA_WITH_LIVE_MAPS = 2, SCHEMA_LATEST = 2 };
+enum {
+    SCHEMA_WITH_MAPS = 1,
+    SCHEMA_WITH_LIVE_MAPS = 2,
+    SCHEMA_WITH_OVERLAYS = 3,
+    SCHEMA_LATEST = 3,
+};
 
 typedef struct {
+    int64_t version;
     int64_t revision;  /* 0 while there are no tables */
     int64_t bytes;     /* charged against the quota */
     int64_t deletions; /* how many there have ever been; it numbers them */

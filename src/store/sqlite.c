@@ -20,7 +20,7 @@
 enum {
     OLDEST_LIBRARY = 3024000, /* the first with ON CONFLICT */
     BUSY_SLEEP_MS = 2,
-    LEAST_PATIENCE_MS = 200,
+    LEAST_WAIT_MS = 200,
     /* A delete journals some pages of each table, and one for each 1,000 that it frees. */
     DELETE_JOURNAL_BYTES = 128 * 1024,
     FREED_BYTES_PER_JOURNAL_BYTE = 512,
@@ -81,8 +81,8 @@ static int keep_waiting(void *owner, int earlier_calls) {
     sqlite3_sleep(BUSY_SLEEP_MS);
     uint64_t busy_ns = clock_now_ns() - sqlite->busy_since_ns;
     return stop_check(sqlite->user->stop) == MAZED_OK &&
-           (busy_ns < LEAST_PATIENCE_MS * NS_PER_MS ||
-            busy_ns + sqlite->queued_ns < DATABASE_PATIENCE_MS * NS_PER_MS);
+           (busy_ns < LEAST_WAIT_MS * NS_PER_MS ||
+            busy_ns + sqlite->queued_ns < DATABASE_TIMEOUT_MS * NS_PER_MS);
 }
 
 static bool make_folders(Session *session, const char *path) {
@@ -165,8 +165,11 @@ static bool run(Session *session, const Statement *statement) {
     int changes_before = sqlite3_total_changes(sqlite->handle);
     sqlite3_stmt *prepared;
     int result = sqlite3_prepare_v2(sqlite->handle, statement->sql, -1, &prepared, NULL);
-    for (int i = 0; i < DATABASE_MAX_VALUES && result == SQLITE_OK; i++) {
-        result = bind_value(prepared, i + 1, &statement->parameters[i]);
+    for (int i = 0; result == SQLITE_OK && i < sqlite3_bind_parameter_count(prepared); i++) {
+        char name[8];
+        snprintf(name, sizeof name, "$%d", i + 1);
+        result = bind_value(prepared, sqlite3_bind_parameter_index(prepared, name),
+                            &statement->parameters[i]);
     }
     while (result == SQLITE_OK && (result = sqlite3_step(prepared)) == SQLITE_ROW) {
         session->row_count++;
@@ -244,6 +247,8 @@ static const Driver DRIVER = {
     .leave = leave,
     .close = close_database,
     .dialect = {.begin = "BEGIN IMMEDIATE",
+                .begin_snapshot = "BEGIN",
+                .history = "1",
                 .key_type = "TEXT",
                 .bytes_type = "BLOB",
                 .max_record_bytes = 900000000}, /* a row ends at 1 GB */

@@ -6,15 +6,9 @@
 #ifndef MAZED_STORE_STORE_H
 #define MAZED_STORE_STORE_H
 
-#include "base/buffer.h"
-#include "store/catalog.h"
+#include "store/transaction.h"
 
-enum {
-    STORE_BYTES_PER_MAP = 256, /* charged against the quota beside the record */
-    STORE_DELETIONS_KEPT = 4096,
-};
-
-typedef struct Store Store;
+enum { STORE_DELETIONS_KEPT = 4096 };
 
 typedef struct {
     MapFacts facts;

@@ -6,7 +6,9 @@
 
 #include "base/blocking.h"
 #include "base/clock.h"
+#include "base/hint.h"
 #include "base/memory.h"
+#include "store/record.h"
 
 enum {
     LIBRARY_COPIES = 2, /* of a record, which either library holds in passing */
@@ -18,11 +20,6 @@ Transaction transaction_of(Store *store, Access access, const MazedStop *stop, P
         .store = store,
         .access = access,
         .session = {.database = store->database, .stop = stop, .problem = problem}};
-}
-
-static bool enter(Transaction *transaction) {
-    return transaction->store->database->driver->enter(&transaction->session) &&
-           schema_read(&transaction->session, &transaction->state);
 }
 
 static void leave(Transaction *transaction) {
@@ -49,13 +46,19 @@ static bool try_migration(Transaction *transaction) {
                      SCHEMA_LATEST, cause);
         health_note(&store->health, session, ACCESS_NONE, false);
     }
-    return session_forgive(session) && enter(transaction);
+    return session_forgive(session) && store->database->driver->enter(session) &&
+           schema_read(session, &transaction->state);
+}
+
+bool transaction_connect(Transaction *transaction) {
+    blocking_begin();
+    return transaction->store->database->driver->enter(&transaction->session);
 }
 
 bool transaction_begin(Transaction *transaction, int64_t needed) {
-    blocking_begin();
     transaction->session.may_create = needed > 0;
-    if (!enter(transaction)) {
+    if (!transaction_connect(transaction) ||
+        !schema_read(&transaction->session, &transaction->state)) {
         return false;
     }
     int64_t revision = transaction->state.revision;
@@ -81,8 +84,8 @@ bool transaction_end(Transaction *transaction, bool succeeded) {
     return succeeded;
 }
 
-void value_copy_text(char *out, size_t room, const SqlValue *value) {
-    snprintf(out, room, "%.*s", (int)value->size, value->size ? value->bytes : "");
+void value_copy_text(char *out, size_t capacity, const SqlValue *value) {
+    snprintf(out, capacity, "%.*s", (int)value->size, value->size ? value->bytes : "");
     const uint8_t *invalid = u8_check((const uint8_t *)out, strlen(out));
     if (invalid) {
         out[invalid - (const uint8_t *)out] = '\0';
@@ -99,46 +102,11 @@ void read_first_integer(void *integer, const SqlValue *columns) {
     *(int64_t *)integer = columns[0].integer;
 }
 
-bool refuse_unknown_map(const MapId *id, Problem *problem) {
-    return problem_fail(problem, PROBLEM_MAP_NOT_FOUND,
-                        "There is no map %s. It was deleted or never stored; POST it to /v1/maps.",
-                        id->text);
-}
-
 bool explain_failed_delete(Problem *problem) {
     return problem->code == PROBLEM_STORE_FULL &&
            problem_fail(problem, PROBLEM_STORE_FULL,
                         "The disk of the map store is too full even for a delete. Free 200 kB on "
                         "it by other means.");
-}
-
-static void read_summary(void *reader, const SqlValue *columns) {
-    Summary *summary = reader;
-    summary->exists = true;
-    value_copy_text(summary->name, sizeof summary->name, &columns[0]);
-    summary->record_bytes = (size_t)columns[1].integer;
-    if (columns[2].size == sizeof summary->prefix) {
-        memcpy(summary->prefix, columns[2].bytes, sizeof summary->prefix);
-    }
-}
-
-bool transaction_look_up(Transaction *transaction, StoreItem *item, Summary *summary) {
-    MapFacts *facts = &item->facts;
-    *summary = (Summary){0};
-    item->as_of = transaction->state.deletions;
-    Statement select = {"SELECT name, CAST(length(record) AS BIGINT), substr(record, 1, 8) "
-                        "FROM mazed_maps WHERE id = $1",
-                        {text_value(facts->id.text)},
-                        read_summary,
-                        summary};
-    if (transaction->state.revision != 0 && !session_run(&transaction->session, &select)) {
-        return false;
-    }
-    if (summary->exists) {
-        memcpy(facts->name, summary->name, sizeof facts->name);
-    }
-    return record_check_version(summary->prefix, sizeof summary->prefix, &facts->id,
-                                transaction->session.problem);
 }
 
 bool transaction_write(Transaction *transaction) {
@@ -167,14 +135,22 @@ bool transaction_admit(Transaction *transaction, size_t record_bytes, int64_t ad
            refuse_over_quota(transaction, added_bytes);
 }
 
-bool transaction_charge(Transaction *transaction, int64_t added_bytes) {
-    int64_t most = added_bytes > 0 ? transaction->store->quota_bytes : INT64_MAX;
+static bool charge(Transaction *transaction, int64_t added_bytes, int64_t most) {
     Statement update = {"UPDATE mazed_store SET bytes = bytes + $1 WHERE bytes + $1 <= $2",
                         .parameters = {integer_value(added_bytes), integer_value(most)}};
     transaction->charged_bytes += added_bytes;
     return added_bytes == 0 ||
            (session_run(&transaction->session, &update) &&
             (transaction->session.row_count > 0 || refuse_over_quota(transaction, added_bytes)));
+}
+
+bool transaction_charge(Transaction *transaction, int64_t added_bytes) {
+    return charge(transaction, added_bytes,
+                  added_bytes > 0 ? transaction->store->quota_bytes : INT64_MAX);
+}
+
+bool transaction_overcharge(Transaction *transaction, int64_t added_bytes) {
+    return charge(transaction, added_bytes, INT64_MAX);
 }
 
 /* What a database in memory is charged for counts against the memory budget too. */
@@ -192,6 +168,12 @@ bool transaction_commit(Transaction *transaction) {
         return problem_no_memory(transaction->session.problem);
     }
     bool committed = session_do(&transaction->session, "COMMIT");
+    if (!committed && transaction->session.problem->code != PROBLEM_STORE_FULL) {
+        Hint doubt = {0};
+        hint_add(&doubt,
+                 "The store did not confirm this write, which may have been made all the same.");
+        problem_advise(transaction->session.problem, &doubt);
+    }
     memory_release(committed ? removed : added);
     atomic_fetch_add(&store->held_bytes, committed ? added - removed : 0);
     return committed;

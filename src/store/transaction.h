@@ -7,18 +7,20 @@
 #define MAZED_STORE_TRANSACTION_H
 
 #include "store/health.h"
-#include "store/record.h"
 #include "store/schema.h"
-#include "store/store.h"
+#include "store/types.h"
 
-struct Store {
+enum { STORE_BYTES_PER_MAP = 256 }; /* charged against the quota beside the record */
+
+typedef struct {
     Database *database;
     Health health;
     int64_t quota_bytes;
     bool in_memory;
     atomic_size_t held_bytes;           /* of the memory budget, by a database in memory */
     _Atomic uint64_t next_migration_ns; /* after one that failed */
-};
+    _Atomic int64_t history; /* the last one for which live maps were checked (live/rows.h) */
+} Store;
 
 typedef struct {
     Store *store;
@@ -28,25 +30,17 @@ typedef struct {
     int64_t charged_bytes; /* what it has done to the quota in use */
 } Transaction;
 
-/* What is known of a stored map without its record. */
-typedef struct {
-    bool exists;
-    char name[MAP_NAME_MAX_BYTES + 1];
-    size_t record_bytes;
-    char prefix[RECORD_PREFIX_BYTES];
-} Summary;
-
 Transaction transaction_of(Store *store, Access access, const MazedStop *stop, Problem *problem);
 
 /* Borrows a connection, and brings the tables to the schema `needed`; with 0 there may be none.
  * Call transaction_end() even if it fails. */
 bool transaction_begin(Transaction *transaction, int64_t needed);
 
+/* Only borrows the connection, for a statement that is harmless whatever the schema. */
+bool transaction_connect(Transaction *transaction);
+
 /* Counts the memory that the database's library will take for a record. */
 bool transaction_carry(Transaction *transaction, size_t record_bytes);
-
-/* Sets the item's date and, if the map exists, its name. It refuses a newer record. */
-bool transaction_look_up(Transaction *transaction, StoreItem *item, Summary *summary);
 
 bool transaction_write(Transaction *transaction);
 
@@ -57,19 +51,20 @@ bool transaction_admit(Transaction *transaction, size_t record_bytes, int64_t ad
 /* Adds to the quota in use, or takes from it. */
 bool transaction_charge(Transaction *transaction, int64_t added_bytes);
 
+/* For a change that must work even when the quota is spent. */
+bool transaction_overcharge(Transaction *transaction, int64_t added_bytes);
+
 bool transaction_commit(Transaction *transaction);
 
 /* Returns `succeeded`. */
 bool transaction_end(Transaction *transaction, bool succeeded);
 
 /* Keeps what fits, and is valid UTF-8. */
-void value_copy_text(char *out, size_t room, const SqlValue *value);
+void value_copy_text(char *out, size_t capacity, const SqlValue *value);
 bool value_copy_id(MapId *id, const SqlValue *value);
 
 /* A Statement's read_row, for one int64_t. */
 void read_first_integer(void *integer, const SqlValue *columns);
-
-bool refuse_unknown_map(const MapId *id, Problem *problem);
 
 /* Replaces the advice to delete maps, if that is what a full disk has refused. Returns false. */
 bool explain_failed_delete(Problem *problem);

@@ -1,31 +1,38 @@
-/* A live map's stored edits. The input gets its checksum, so that the entries are reached. */
+/* A live map's stored edits and overlays. The input gets its checksum, so that the entries are
+ * reached. */
 #include <sodium.h>
 #include <stdlib.h>
 
-#include "store/live/edit_log.h"
+#include "store/live/log_format.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const uint8_t KEY[crypto_shorthash_siphash24_KEYBYTES] = {0};
-    uint8_t checksum[EDIT_LOG_CHECKSUM_BYTES];
+    uint8_t checksum[LOG_CHECKSUM_BYTES];
     crypto_shorthash_siphash24(checksum, data, size, KEY);
     Buffer stored = {0};
     buffer_append(&stored, data, size);
     buffer_append(&stored, checksum, sizeof checksum);
 
-    Maze maze = {.grid = mazed_grid_new(70, 130)};
-    Maze edited = {0};
+    const MazedCell shape = {70, 130};
+    MazedGrid *grid = mazed_grid_new(shape.row, shape.col);
     EditLog log = {0};
-    bool damaged;
-    if (edit_log_read(stored.data, stored.size, (MazedCell){70, 130}, &log, &damaged)
-            ? edit_log_apply(&log, log.count, &maze, NULL, &edited) != MAZED_OK
-            : !damaged) {
+    MazedOverlays patch = {0};
+    MazedOverlays set = {0};
+    if (log_read_edits(stored.data, stored.size, shape, &log) == MAZED_OK &&
+        edit_log_apply(&log, INT64_MAX, grid, NULL) != MAZED_OK) {
         abort();
     }
+    if (log_read_overlays(stored.data, stored.size, shape, &patch) == MAZED_OK &&
+        (overlays_patch(&(MazedOverlays){0}, &patch, &set) != MAZED_OK ||
+         overlays_lay(&set, grid, NULL) != MAZED_OK)) {
+        abort();
+    }
+    overlays_clear(&set);
+    overlays_clear(&patch);
     edit_log_free(&log);
-    maze_free(&edited);
-    maze_free(&maze);
+    mazed_grid_free(grid);
     buffer_free(&stored);
     return 0;
 }

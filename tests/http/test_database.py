@@ -1,9 +1,7 @@
 """PostgreSQL as operators run it: locked, replicated, restricted, and upgraded under load."""
 
 import concurrent.futures
-import contextlib
 import os
-import shutil
 import time
 
 import pytest
@@ -154,52 +152,47 @@ def check_schema_1_works(server):
 
 
 def test_schema_1_is_migrated_to_work_under_logical_replication(start_server, published):
-    first_release_sees = "SELECT version, bytes FROM mazed_store"
-    before = published.run(first_release_sees)
+    quota_in_use = published.run("SELECT bytes FROM mazed_store")
     for replica in [start_server("--store", published.url) for _ in range(3)]:
         check_schema_1_works(replica)
-    assert published.run("SELECT revision FROM mazed_store") == "2"
-    assert published.run(first_release_sees) == before
+    assert published.run("SELECT version, revision, bytes FROM mazed_store") == (
+        f"2|3|{quota_in_use}")
 
 
 def test_a_key_that_an_operator_added_is_kept(start_server, schema_1):
     schema_1.run("ALTER TABLE mazed_store ADD PRIMARY KEY (deletions)")
     check_schema_1_works(start_server("--store", schema_1.url))
-    assert schema_1.run("SELECT revision FROM mazed_store") == "2"
+    assert schema_1.run("SELECT revision FROM mazed_store") == "3"
 
 
 def test_stored_maps_work_while_a_backup_holds_up_the_migration(start_server, schema_1):
     with schema_1.locked("mazed_store", "ACCESS SHARE"):
         server = start_server("--store", schema_1.url)
         check_schema_1_works(server)
-        wait_until(lambda: "cannot migrate to schema 2 yet" in server.stdout())
+        wait_until(lambda: "cannot migrate to schema 3 yet" in server.stdout())
         assert is_up(server)
 
 
-def status_of(server, target):
-    """Unchecked, since an older release's errors do not have today's members."""
-    with contextlib.closing(server.connect()) as connection:
-        connection.request("GET", target)
-        return connection.getresponse().status
-
-
 @pytest.mark.skipif(not os.path.isfile(os.environ.get("RELEASE", "")), reason="make upgrade-test")
-def test_the_first_release_works_and_restarts_beside_this_one(start_server, store, request):
+def test_the_last_release_works_beside_this_one_until_there_are_overlays(start_server, store):
     def start_release():
         return start_server("--store", store, binary=os.environ["RELEASE"])
 
-    if isinstance(store, str):
-        request.getfixturevalue("published")
-    else:
-        shutil.copy(FIXTURES / "schema-1.db", store)
+    def recost(server, cost):
+        edits = [{"cell": [0, 1], "cost": cost}]
+        return server.request("PATCH", "/v1/live/hall", {"edits": edits}).ok()["version"]
+
     old = start_release()
-    assert old.solve(map=TERRAIN)["reachable"]
+    kept = old.post("/v1/maps", corridor(9)).ok(201)["id"]
+    old.request("PUT", "/v1/live/hall", corridor(1)).ok(201)
+    assert recost(old, 7) == 2
     new = start_server("--store", store)
-    new.request("PUT", "/v1/live/hall", corridor(1)).ok(201)
-    for server in [new, old, start_release()]:
-        check_schema_1_works(server)
-    for length, (writer, reader) in enumerate([(old, new), (new, old)], 2):
-        map_id = writer.post("/v1/maps", corridor(length)).ok(201)["id"]
-        assert reader.solve(map=map_id)["length"] == length
+    assert (new.solve(map=kept)["cost"], new.solve(map="hall")["cost"]) == (9, 7)
+    pairs = [(old, new), (new, old), (new, start_release())]
+    for number, (writer, reader) in enumerate(pairs, 3):
+        assert recost(writer, number) == number
+        assert reader.solve(map="hall", min_version=number)["cost"] == number
+        map_id = writer.post("/v1/maps", corridor(number)).ok(201)["id"]
+        assert reader.solve(map=map_id)["length"] == number
         assert writer.delete(f"/v1/maps/{map_id}").status == 204
-        wait_until(lambda: status_of(reader, f"/v1/maps/{map_id}") == 404)
+        wait_until(lambda: reader.get(f"/v1/maps/{map_id}").status == 404)

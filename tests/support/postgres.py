@@ -3,6 +3,7 @@
 import contextlib
 import os
 import pathlib
+import shutil
 import signal
 import subprocess
 import tempfile
@@ -52,6 +53,15 @@ class Postgres:
         self.crash()
         pathlib.Path(self.host, "data/standby.signal").touch()
         self.start()
+
+    def become_standby_of(self, primary):
+        """One that lags for good: it has what the primary has now, and follows no further."""
+        self.crash()
+        shutil.rmtree(pathlib.Path(self.host, "data"))
+        primary.crash()
+        subprocess.run(["cp", "-a", pathlib.Path(primary.host, "data"), self.host], check=True)
+        primary.start()
+        self.become_standby()
 
     @contextlib.contextmanager
     def frozen(self):

@@ -1,17 +1,17 @@
 #include "store/live/edit_log.h"
 
-#include <endian.h>
-#include <sodium.h>
+#include <stdlib.h>
+#include <string.h>
 
-#include "base/double_bits.h"
 #include "base/memory.h"
+#include "grid/edit.h"
 
 void edit_log_free(EditLog *log) {
     memory_free(log->entries);
     *log = (EditLog){0};
 }
 
-/* Room for `count` more entries, which the caller fills and counts. */
+/* Space for `count` more entries, which the caller fills and counts. */
 static LogEntry *grow(EditLog *log, size_t count) {
     LogEntry *entries = memory_resize(log->entries, log->count + count + 1, sizeof *entries);
     log->entries = entries ? entries : log->entries;
@@ -66,16 +66,12 @@ static bool drop_replaced(EditLog *log, size_t added) {
     return true;
 }
 
-static LogEntry entry_of(MazedEdit edit, int64_t version) {
-    return (LogEntry){.edit = edit, .version = version, .lowest_cost = edit.cost};
-}
-
 bool edit_log_add(EditLog *log, const MazedEdit *edits, size_t count, int64_t version) {
     if (!grow(log, count)) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        log->entries[log->count++] = entry_of(edits[i], version);
+        log->entries[log->count++] = (LogEntry){edits[i], version, edits[i].cost};
     }
     return drop_replaced(log, count);
 }
@@ -116,122 +112,50 @@ void edit_log_drop_until(EditLog *log, int64_t version) {
     }
 }
 
-MazedEdit *edit_log_edits(const EditLog *log, size_t count) {
-    MazedEdit *edits = memory_alloc(count + 1, sizeof *edits);
-    for (size_t i = 0; edits && i < count; i++) {
-        edits[i] = log->entries[i].edit;
+size_t edit_log_openings(const EditLog *log) {
+    size_t count = 0;
+    for (size_t i = 0; i < log->count; i++) {
+        count += log->entries[i].lowest_cost > 0;
     }
-    return edits;
+    return count;
 }
 
-MazedStatus edit_log_apply(const EditLog *log, size_t count, const Maze *maze,
-                           const MazedStop *stop, Maze *edited) {
-    MazedEdit *edits = edit_log_edits(log, count);
-    *edited = (Maze){0};
-    MazedStatus status = edits ? maze_edit(maze, edits, count, stop, edited) : MAZED_NO_MEMORY;
+MazedStatus edit_log_apply(const EditLog *log, int64_t version, MazedGrid *grid,
+                           const MazedStop *stop) {
+    size_t count = edit_log_count_until(log, version);
+    if (count == 0) {
+        return MAZED_OK;
+    }
+    MazedEdit *edits = memory_alloc(count, sizeof *edits);
+    if (!edits) {
+        return MAZED_NO_MEMORY;
+    }
+    for (size_t i = 0; i < count; i++) {
+        edits[i] = log->entries[i].edit;
+    }
+    MazedStatus status = grid_edit(grid, edits, count, stop);
     memory_free(edits);
     return status;
 }
 
-static Effect effect_on(const MazedGrid *grid, const MazedEdit *edit, int64_t *cells_left) {
-    Effect worst = edit->cost == 0 ? EFFECT_RAISES : EFFECT_LOWERS;
-    Effect effect = EFFECT_NONE;
-    for (MazedCell cell = edit->area.low; cell.row <= edit->area.high.row; cell.row++) {
-        for (cell.col = edit->area.low.col; cell.col <= edit->area.high.col; cell.col++) {
-            double cost = mazed_grid_cost(grid, cell);
-            if (cost != edit->cost) {
-                effect = cost == 0 || cost > edit->cost ? worst : EFFECT_RAISES;
-            }
-            if (effect == worst || --*cells_left < 0) {
-                return worst;
-            }
-        }
-    }
-    return effect;
+static int by_falling_cost(const void *a, const void *b) {
+    double first = ((const MazedEdit *)a)->cost;
+    double second = ((const MazedEdit *)b)->cost;
+    return (first < second) - (first > second);
 }
 
-void edit_log_find_effects(EditLog *log, const MazedGrid *grid) {
-    int64_t cells_left = INT64_C(2) * mazed_grid_rows(grid) * mazed_grid_cols(grid);
+MazedStatus edit_log_relax(const EditLog *log, MazedGrid *grid, const MazedStop *stop) {
+    MazedEdit *edits = memory_alloc(log->count + 1, sizeof *edits);
+    if (!edits) {
+        return MAZED_NO_MEMORY;
+    }
+    size_t count = 0;
     for (size_t i = 0; i < log->count; i++) {
-        LogEntry *entry = &log->entries[i];
-        if (entry->effect == EFFECT_UNKNOWN) {
-            entry->effect = effect_on(grid, &entry->edit, &cells_left);
-        }
+        edits[count] = (MazedEdit){log->entries[i].edit.area, log->entries[i].lowest_cost};
+        count += edits[count].cost > 0;
     }
-}
-
-bool edit_log_has_effect(const EditLog *log, size_t count, Effect effect) {
-    for (size_t i = 0; i < count; i++) {
-        if (log->entries[i].effect >= effect) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Little-endian. */
-typedef struct {
-    uint32_t corners[4];
-    uint64_t cost;
-    uint64_t version;
-} StoredEntry;
-
-_Static_assert(sizeof(StoredEntry) == EDIT_LOG_ENTRY_BYTES, "the stored form has no padding");
-
-static void checksum(const void *bytes, size_t count, uint8_t out[EDIT_LOG_CHECKSUM_BYTES]) {
-    static const uint8_t KEY[crypto_shorthash_siphash24_KEYBYTES] = {0};
-    crypto_shorthash_siphash24(out, bytes, count, KEY);
-}
-
-void edit_log_write(const EditLog *log, Buffer *out) {
-    size_t bytes = log->count * sizeof(StoredEntry);
-    char *start = buffer_reserve(out, bytes + EDIT_LOG_CHECKSUM_BYTES);
-    if (!start) {
-        return;
-    }
-    for (size_t i = 0; i < log->count; i++) {
-        const MazedEdit *edit = &log->entries[i].edit;
-        StoredEntry stored = {{htole32(edit->area.low.row), htole32(edit->area.low.col),
-                               htole32(edit->area.high.row), htole32(edit->area.high.col)},
-                              htole64(double_bits(edit->cost)),
-                              htole64(log->entries[i].version)};
-        memcpy(start + i * sizeof stored, &stored, sizeof stored);
-    }
-    checksum(start, bytes, (uint8_t *)start + bytes);
-    out->size += bytes + EDIT_LOG_CHECKSUM_BYTES;
-}
-
-static LogEntry read_entry(const char *bytes) {
-    StoredEntry stored;
-    memcpy(&stored, bytes, sizeof stored);
-    MazedEdit edit = {
-        .area.low = {(int32_t)le32toh(stored.corners[0]), (int32_t)le32toh(stored.corners[1])},
-        .area.high = {(int32_t)le32toh(stored.corners[2]), (int32_t)le32toh(stored.corners[3])},
-        .cost = double_of_bits(le64toh(stored.cost))};
-    return entry_of(edit, (int64_t)le64toh(stored.version));
-}
-
-static bool is_valid(const MazedEdit *edit, MazedCell size) {
-    return edit->area.low.row >= 0 && edit->area.low.row <= edit->area.high.row &&
-           edit->area.high.row < size.row && edit->area.low.col >= 0 &&
-           edit->area.low.col <= edit->area.high.col && edit->area.high.col < size.col &&
-           (edit->cost == 0 || (edit->cost >= MAZED_MIN_COST && edit->cost <= MAZED_MAX_COST));
-}
-
-bool edit_log_read(const void *bytes, size_t count, MazedCell size, EditLog *log, bool *damaged) {
-    uint8_t sum[EDIT_LOG_CHECKSUM_BYTES];
-    const char *at = bytes;
-    size_t earlier = log->count;
-    *damaged = count % sizeof(StoredEntry) != sizeof sum;
-    if (*damaged || !grow(log, count / sizeof(StoredEntry))) {
-        return false;
-    }
-    const char *end = at + count - sizeof sum;
-    checksum(at, count - sizeof sum, sum);
-    *damaged = memcmp(sum, end, sizeof sum) != 0;
-    for (; at < end && !*damaged; at += sizeof(StoredEntry)) {
-        log->entries[log->count] = read_entry(at);
-        *damaged = !is_valid(&log->entries[log->count++].edit, size);
-    }
-    return !*damaged && (earlier == 0 || drop_replaced(log, log->count - earlier));
+    qsort(edits, count, sizeof *edits, by_falling_cost);
+    MazedStatus status = grid_edit(grid, edits, count, stop);
+    memory_free(edits);
+    return status;
 }

@@ -5,18 +5,14 @@
 #ifndef MAZED_STORE_LIVE_EDIT_LOG_H
 #define MAZED_STORE_LIVE_EDIT_LOG_H
 
-#include "base/buffer.h"
-#include "grid/edit.h"
-
-/* What an edit does to some cell of a grid. A wall is dearer than any cost. */
-typedef enum { EFFECT_UNKNOWN, EFFECT_NONE, EFFECT_RAISES, EFFECT_LOWERS } Effect;
+#include "mazed/context.h"
+#include "mazed/grid.h"
 
 typedef struct {
     MazedEdit edit;
     int64_t version;
-    /* These two are not stored: */
-    double lowest_cost; /* of this edit and those that it replaced; 0 if all were walls */
-    Effect effect;
+    double
+        lowest_cost; /* of this edit and those that it replaced; 0 if all were walls. Not stored */
 } LogEntry;
 
 /* Start it as {0}. After a failure it can only be freed. */
@@ -24,8 +20,6 @@ typedef struct {
     LogEntry *entries;
     size_t count;
 } EditLog;
-
-enum { EDIT_LOG_ENTRY_BYTES = 32, EDIT_LOG_CHECKSUM_BYTES = 8 };
 
 void edit_log_free(EditLog *log);
 
@@ -40,25 +34,14 @@ bool edit_logs_match(const EditLog *a, const EditLog *b);
 size_t edit_log_count_until(const EditLog *log, int64_t version);
 void edit_log_drop_until(EditLog *log, int64_t version);
 
-/* The edits of the first `count` entries, for memory_free(). NULL when out of memory. */
-MazedEdit *edit_log_edits(const EditLog *log, size_t count);
+/* How many entries have had a cost other than a wall's. */
+size_t edit_log_openings(const EditLog *log);
 
-/* As maze_edit(), with the first `count` entries. */
-MazedStatus edit_log_apply(const EditLog *log, size_t count, const Maze *maze,
-                           const MazedStop *stop, Maze *edited);
+/* As grid_edit(), with the entries up to this version. */
+MazedStatus edit_log_apply(const EditLog *log, int64_t version, MazedGrid *grid,
+                           const MazedStop *stop);
 
-/* Finds the unknown effects on `grid`. It reads no more than twice the grid's cells, and takes the
- * worst for the edits beyond that. */
-void edit_log_find_effects(EditLog *log, const MazedGrid *grid);
-
-/* Whether any of the first `count` entries has at least this effect. */
-bool edit_log_has_effect(const EditLog *log, size_t count, Effect effect);
-
-/* The stored form, little-endian: for each edit its two corners as four u32, its cost as an f64
- * and its version as a u64; then the SipHash-2-4 of all that, under a key of zeros. */
-void edit_log_write(const EditLog *log, Buffer *out);
-
-/* Appends to `log`. `size` is that of the map. Sets `*damaged`, or else fails only for memory. */
-bool edit_log_read(const void *bytes, size_t count, MazedCell size, EditLog *log, bool *damaged);
+/* Gives each cell that an entry has ever opened the lowest cost that it has had. */
+MazedStatus edit_log_relax(const EditLog *log, MazedGrid *grid, const MazedStop *stop);
 
 #endif

@@ -1,23 +1,56 @@
+#include "store/live/live.h"
+
 #include <inttypes.h>
 
 #include "base/memory.h"
-#include "store/live/replica.h"
+#include "store/live/freshness.h"
+#include "store/live/log_format.h"
+#include "store/live/trial.h"
+#include "store/live/upkeep.h"
+
+LiveMaps *live_maps_start(Store *store, Cache *cache) {
+    LiveMaps *maps = memory_zeroed(1, sizeof *maps);
+    if (!maps) {
+        return NULL;
+    }
+    maps->store = store;
+    maps->cache = cache;
+    monitor_init(&maps->table);
+    bool is_shared = !store->in_memory;
+    if ((is_shared &&
+         !ticker_start(&maps->looking, "mazed-look", FRESHNESS_SWEEP_MS, freshness_look, maps)) ||
+        !ticker_start(&maps->upkeep, "mazed-upkeep", UPKEEP_PERIOD_MS, upkeep_tend_all, maps)) {
+        live_maps_stop(maps);
+        return NULL;
+    }
+    return maps;
+}
+
+void live_maps_stop(LiveMaps *maps) {
+    ticker_stop(&maps->looking);
+    ticker_stop(&maps->upkeep);
+    for (LiveMap *map = replica_next(maps, NULL); map; map = replica_next(maps, map)) {
+        replica_install(maps, map, NULL, 0);
+    }
+    monitor_destroy(&maps->table);
+    memory_free(maps);
+}
 
 /* NULL on failure. */
-static LiveMap *begin_turn(LiveMaps *maps, const LiveName *name, const MazedStop *stop,
+static LiveMap *begin_turn(LiveMaps *maps, const LiveName *name, Turn turn, const MazedStop *stop,
                            Problem *problem) {
     LiveMap *map = replica_hold(maps, name);
     if (!map) {
         problem_no_memory(problem);
-    } else if (!problem_check(problem, replica_take_turn(maps, map, stop))) {
+    } else if (!problem_check(problem, replica_take_turn(maps, map, turn, stop))) {
         replica_release(maps, map);
         return NULL;
     }
     return map;
 }
 
-static void end_turn(LiveMaps *maps, LiveMap *map) {
-    replica_end_turn(maps, map);
+static void end_turn(LiveMaps *maps, LiveMap *map, Turn turn) {
+    replica_end_turn(maps, map, turn);
     replica_release(maps, map);
 }
 
@@ -25,204 +58,330 @@ static void end_turn(LiveMaps *maps, LiveMap *map) {
 typedef struct {
     LiveVersion *version;
     const StoredMap *base;
+    bool lacks_only_a_look;
 } Found;
 
-static Found find_cached(LiveMaps *maps, const LiveName *name, int64_t min_version,
-                         bool accepts_stale) {
-    bool is_stale;
-    Found found = {.version = replica_version(maps, name, &is_stale)};
-    if (found.version && found.version->number >= min_version && (accepts_stale || !is_stale)) {
-        found.base = cache_hold(maps->cache, &found.version->base);
+/* A store in memory has no other writers, so what was once current still is. */
+static Found find_cached(LiveMaps *maps, const LiveRead *read) {
+    bool is_shared = !maps->store->in_memory;
+    bool is_fresh;
+    LiveVersion *version =
+        replica_version(maps, &read->facts.name, is_shared ? read->since_ns : 0, &is_fresh);
+    bool is_new_enough = version && version->tag.number >= read->min_version;
+    const StoredMap *base =
+        is_new_enough && is_fresh ? cache_hold(maps->cache, &version->base) : NULL;
+    if (base) {
+        return (Found){version, base, false};
     }
-    if (!found.base) {
-        version_release(maps, found.version);
-        found.version = NULL;
-    }
-    return found;
+    version_release(maps->cache, version);
+    return (Found){.lacks_only_a_look = is_shared && is_new_enough && !is_fresh};
 }
 
-static Found find_in_store(LiveMaps *maps, const LiveName *name, int64_t min_version,
-                           const MazedStop *stop, Problem *problem) {
-    LiveMap *map = begin_turn(maps, name, stop, problem);
+static Found find_in_store(LiveMaps *maps, const LiveRead *read) {
+    LiveMap *map = begin_turn(maps, &read->facts.name, TURN_UPDATE, read->stop, read->problem);
     if (!map) {
         return (Found){0};
     }
-    Found found = find_cached(maps, name, min_version, false); /* by the turn before */
-    if (!found.base && (found.base = replica_catch_up(maps, map, true, stop, problem))) {
-        found.version = replica_version(maps, name, NULL);
+    Found found = find_cached(maps, read); /* by the turn before */
+    if (!found.base && (found.base = replica_catch_up(maps, map, read->stop, read->problem))) {
+        found.version = map->version;
+        found.version->users++;
     }
-    if (!found.base && problem->code == PROBLEM_STORE_UNAVAILABLE) {
-        found = find_cached(maps, name, min_version, true);
-        problem->code = found.base ? PROBLEM_NONE : problem->code;
-    }
-    end_turn(maps, map);
+    end_turn(maps, map, TURN_UPDATE);
     return found;
 }
 
-static bool fill_overlay(Found found, const MazedStop *stop, StoredMap *overlay, Problem *problem) {
-    const EditLog *log = &found.version->edits;
-    MazedEdit *edits = edit_log_edits(log, log->count);
-    MazedStatus status =
-        edits ? maze_overlay(&found.base->maze, edits, log->count, stop, &overlay->maze)
-              : MAZED_NO_MEMORY;
-    memory_free(edits);
-    if (!problem_check(problem, status)) {
-        return false;
+static Found find(LiveMaps *maps, const LiveRead *read) {
+    Found found = find_cached(maps, read);
+    if (found.lacks_only_a_look) {
+        if (!freshness_await(maps, &read->facts.name, read->since_ns, read->stop, read->problem)) {
+            return (Found){0};
+        }
+        found = find_cached(maps, read);
     }
-    overlay->base = found.base;
-    overlay->rules = found.base->rules;
-    overlay->map = mazed_map_changed(found.base->map, overlay->rules,
-                                     (MazedChanges){.grid = overlay->maze.grid});
-    return overlay->map || problem_no_memory(problem);
+    return found.base ? found : find_in_store(maps, read);
 }
 
-static const StoredMap *acquire_overlay(LiveMaps *maps, Found found, const MazedStop *stop,
-                                        Problem *problem) {
-    StoredMap *overlay;
-    if (!problem_check(problem,
-                       cache_claim(maps->cache, &found.version->overlay, stop, &overlay))) {
+static const StoredMap *acquire_view(LiveMaps *maps, LiveRead *read, Found found) {
+    LiveVersion *version = found.version;
+    if (version->tag.number < read->min_version) {
+        problem_set(read->problem, PROBLEM_VERSION_AHEAD,
+                    "The live map \"%s\" is at version %" PRId64 ", so version %" PRId64
+                    " does not exist yet.",
+                    read->facts.name.text, version->tag.number, read->min_version);
         return NULL;
     }
-    if (overlay->map) {
-        return overlay;
-    }
-    if (!fill_overlay(found, stop, overlay, problem)) {
-        cache_release(maps->cache, overlay);
+    if (read->overlays &&
+        !problem_check(read->problem, overlays_patch(&version->overlays, NULL, read->overlays))) {
         return NULL;
     }
-    cache_publish(maps->cache, overlay, CACHE_NEVER_DELETED);
-    return overlay;
+    cache_borrow(maps->cache, found.base);
+    const StoredMap *view =
+        version_view(maps->cache, version, found.base, read->stop, read->problem);
+    if (view) {
+        read->facts.version = version->tag.number;
+        read->facts.rows = mazed_grid_rows(view->maze.grid);
+        read->facts.cols = mazed_grid_cols(view->maze.grid);
+        read->facts.prepared = !version->outgrows_base && mazed_map_is_prepared(found.base->map);
+    }
+    return view;
 }
 
-const StoredMap *live_acquire(LiveMaps *maps, const LiveName *name, int64_t min_version,
-                              const MazedStop *stop, LiveFacts *facts, Problem *problem) {
-    Found found = find_cached(maps, name, min_version, false);
-    found = found.base ? found : find_in_store(maps, name, min_version, stop, problem);
+const StoredMap *live_acquire(LiveMaps *maps, LiveRead *read) {
+    Found found = find(maps, read);
     if (!found.base) {
         return NULL;
     }
-    *facts =
-        (LiveFacts){.name = *name,
-                    .version = found.version->number,
-                    .rows = mazed_grid_rows(found.base->maze.grid),
-                    .cols = mazed_grid_cols(found.base->maze.grid),
-                    .prepared = !found.version->lowers && mazed_map_is_prepared(found.base->map)};
-    const StoredMap *map = NULL;
-    if (facts->version < min_version) {
-        problem_set(problem, PROBLEM_VERSION_AHEAD,
-                    "The live map \"%s\" is at version %" PRId64 ", so version %" PRId64
-                    " does not exist yet.",
-                    name->text, facts->version, min_version);
-    } else {
-        cache_borrow(maps->cache, found.base);
-        map = found.version->differs ? acquire_overlay(maps, found, stop, problem) : found.base;
-    }
-    if (!map) {
+    const StoredMap *view = acquire_view(maps, read, found);
+    if (!view) {
         cache_release(maps->cache, found.base);
     }
-    version_release(maps, found.version);
-    return map;
+    version_release(maps->cache, found.version);
+    return view;
 }
 
-const StoredMap *live_acquire_shape(LiveMaps *maps, const LiveName *name, const MazedStop *stop,
-                                    Problem *problem) {
-    Found found = find_in_store(maps, name, INT64_MAX, stop, problem);
-    version_release(maps, found.version);
+const StoredMap *live_acquire_shape(LiveMaps *maps, LiveRead *read) {
+    Found found = find(maps, read);
+    version_release(maps->cache, found.version);
     return found.base;
 }
 
 static bool is_prepared(LiveMaps *maps, const LiveFacts *facts) {
-    LiveVersion *version = replica_version(maps, &facts->name, NULL);
-    bool prepared =
-        version && version->number == facts->version && version_is_prepared(maps, version);
-    version_release(maps, version);
+    bool is_fresh;
+    LiveVersion *version = replica_version(maps, &facts->name, 0, &is_fresh);
+    bool prepared = version && version->tag.number == facts->version &&
+                    version_is_prepared(maps->cache, version);
+    version_release(maps->cache, version);
     return prepared;
 }
 
-static void describe_write(LiveMaps *maps, const LiveHead *head, LiveFacts *facts) {
-    facts->version = head->version;
+/* A write with its turn. Once it is durable, the writer installs its version if it can do so at
+ * once. Otherwise the next question catches up. */
+typedef struct {
+    LiveMaps *maps;
+    LiveMap *map;
+    LiveWrite *write;
+    LiveAccess access;
+    uint64_t began_ns;
+} Writer;
+
+static bool begin_write(Writer *writer, LiveMaps *maps, LiveWrite *write) {
+    const LiveName *name = &write->facts.name;
+    LiveMap *map = begin_turn(maps, name, TURN_WRITE, write->stop, write->problem);
+    *writer = (Writer){maps, map, write, replica_access(maps, name, write->stop, write->problem),
+                       clock_now_ns()};
+    return map != NULL;
+}
+
+static void finish_write(const Writer *writer, const LiveHead *head, bool is_installed) {
+    LiveFacts *facts = &writer->write->facts;
+    if (!is_installed) {
+        replica_note_write(writer->maps, writer->map);
+    }
+    facts->version = head->version.number;
     facts->rows = head->size.row;
     facts->cols = head->size.col;
-    facts->prepared = is_prepared(maps, facts);
+    facts->prepared = is_prepared(writer->maps, facts);
 }
 
 /* It goes through its record too, so that every replica searches the very same grid. */
-bool live_put(LiveMaps *maps, LiveWrite *write, Maze *maze, MazedRules rules, bool *created) {
-    LiveRows rows = {0};
-    LiveMap *map = live_rows_encode(maze, rules, write->stop, &rows, write->problem)
-                       ? begin_turn(maps, &write->facts.name, write->stop, write->problem)
-                       : NULL;
-    bool stored = map && live_rows_put(maps->store, write, &rows, created);
-    if (stored) {
-        Problem ignored; /* the map is durable, and its first use will load it */
-        map->is_stale = true;
-        const StoredMap *base = replica_load(maps, map, &rows, write->stop, &ignored);
-        if (base) {
-            cache_release(maps->cache, base);
-        } else {
-            replica_drop(maps, map);
-        }
-        describe_write(maps, &rows.head, &write->facts);
+static bool install_put(const Writer *writer, LiveRows *rows) {
+    LiveMap *map = writer->map;
+    if (!replica_try_turn(writer->maps, map, TURN_UPDATE)) {
+        return false;
     }
-    if (map) {
-        end_turn(maps, map);
+    LiveAccess access = writer->access;
+    access.problem = &(Problem){0};
+    bool is_newer = !map->version || map->version->tag.number < rows->head.version.number;
+    const StoredMap *base =
+        is_newer ? replica_load(writer->maps, map, &access, rows, writer->began_ns) : NULL;
+    if (base) {
+        cache_release(writer->maps->cache, base);
+    }
+    replica_end_turn(writer->maps, map, TURN_UPDATE);
+    return base != NULL || !is_newer;
+}
+
+bool live_put(LiveMaps *maps, LiveWrite *write, Maze *maze, MazedRules rules, bool *created) {
+    if (!trial_of_maze(maze, rules, write->stop, write->problem)) {
+        maze_free(maze);
+        return false;
+    }
+    LiveRows rows = {0};
+    LiveAccess access = {.stop = write->stop, .problem = write->problem};
+    Writer writer;
+    bool stored = false;
+    if (live_rows_encode(&access, maze, rules, &rows) && begin_write(&writer, maps, write)) {
+        stored = live_rows_put(&writer.access, write->precondition, &rows, created);
+        if (stored) {
+            writer.map->tried_bytes = 0;
+            finish_write(&writer, &rows.head, install_put(&writer, &rows));
+        }
+        end_turn(maps, writer.map, TURN_WRITE);
     }
     live_rows_free(&rows);
     return stored;
 }
 
-/* The patch is durable. If it cannot be applied here, the next question catches up. */
-static void apply_patch(LiveMaps *maps, LiveMap *map, const LivePatched *patched,
-                        const MazedEdit *edits, size_t count, const MazedStop *stop) {
-    bool is_next = map->version && map->version->stamp == patched->previous_stamp;
-    const StoredMap *base = is_next ? cache_hold(maps->cache, &map->version->base) : NULL;
-    EditLog later = {0};
-    bool applied = base && edit_log_add(&later, edits, count, patched->head.version) &&
-                   replica_advance(maps, map, base, &patched->head, &later);
-    edit_log_free(&later);
-    map->is_stale = !applied;
-    if (!base) {
-        base = replica_catch_up(maps, map, false, stop, &(Problem){0});
+static bool check_limit(uint64_t before, uint64_t after, int most, const char *what,
+                        Problem *problem) {
+    if (after <= (uint64_t)most || after <= before) {
+        return true;
     }
-    if (base) {
-        cache_release(maps->cache, base);
-    }
+    problem_set(problem, PROBLEM_TOO_LARGE,
+                "The map would have %" PRIu64 " %s, and may have %d. Remove some overlays, or make "
+                "lasting changes with `edits`.",
+                after, what, most);
+    problem_point_at(problem, "/overlays");
+    return false;
 }
 
-bool live_patch(LiveMaps *maps, LiveWrite *write, const MazedEdit *edits, size_t count) {
-    LiveMap *map = begin_turn(maps, &write->facts.name, write->stop, write->problem);
-    if (!map) {
+static bool check_limits(const MazedOverlays *before, const MazedOverlays *after,
+                         Problem *problem) {
+    OverlayTotals old = overlays_total(before);
+    OverlayTotals totals = overlays_total(after);
+    return check_limit(before->count, after->count, LIVE_MAX_OVERLAYS, "overlays", problem) &&
+           check_limit(old.changes, totals.changes, LIVE_MAX_OVERLAY_CHANGES,
+                       "changes in its overlays", problem) &&
+           check_limit(old.cells, totals.cells, LIVE_MAX_OVERLAY_CELLS,
+                       "cells in the areas of its overlays", problem);
+}
+
+/* Walls and removals take no memory to speak of, and a patch of those always gets through. */
+static bool only_closes(const Patch *patch) {
+    OverlayTotals totals = overlays_total(&patch->overlays);
+    bool closes = totals.openings == 0 && totals.changes == totals.edits;
+    for (size_t i = 0; i < patch->edit_count && closes; i++) {
+        closes = patch->edits[i].cost == 0;
+    }
+    return closes;
+}
+
+/* Makes the view before the patch is stored. The first question then finds it ready. */
+static bool try_out(const Writer *writer, LiveVersion *next, const StoredMap *base) {
+    Cache *cache = writer->maps->cache;
+    const LiveWrite *write = writer->write;
+    cache_borrow(cache, base);
+    const StoredMap *view = version_view(cache, next, base, write->stop, write->problem);
+    if (!view) {
+        return trial_explain(write->problem);
+    }
+    bool ok = trial_of_view(view, &writer->map->tried_bytes, write->stop, write->problem);
+    if (view != base) {
+        cache_release(cache, view);
+    }
+    return ok;
+}
+
+/* The version that the patch makes of `ours`, without its stamp. NULL on failure. */
+static LiveVersion *foresee(const Writer *writer, LiveVersion *ours, const Patch *patch) {
+    VersionTag tag = {.number = ours->tag.number + 1};
+    EditLog edits = {0};
+    LiveVersion *next = edit_log_add(&edits, patch->edits, patch->edit_count, tag.number)
+                            ? version_after(ours, tag, &edits, &patch->overlays, false)
+                            : NULL;
+    edit_log_free(&edits);
+    if (!next) {
+        problem_no_memory(writer->write->problem);
+        return NULL;
+    }
+    version_share_view(next, ours);
+    if (replica_try_turn(writer->maps, writer->map, TURN_UPDATE)) {
+        version_share_view(next, writer->map->previous);
+        replica_end_turn(writer->maps, writer->map, TURN_UPDATE);
+    }
+    return next;
+}
+
+static bool install_patch(const Writer *writer, const LiveVersion *ours, LiveVersion *next,
+                          const LivePatched *patched) {
+    LiveMap *map = writer->map;
+    if (ours->tag.stamp != patched->previous_stamp ||
+        !replica_try_turn(writer->maps, map, TURN_UPDATE)) {
         return false;
     }
-    LivePatched patched;
-    bool stored = live_rows_patch(maps->store, write, edits, count, &patched);
-    if (stored) {
-        apply_patch(maps, map, &patched, edits, count, write->stop);
-        describe_write(maps, &patched.head, &write->facts);
-        if (patched.wants_fold) {
-            map->fold_version = patched.head.version;
-        }
+    bool is_next = map->version == ours;
+    if (is_next) {
+        next->tag = patched->head.version;
+        next->users++;
+        replica_install(writer->maps, map, next, writer->began_ns);
     }
-    end_turn(maps, map);
+    replica_end_turn(writer->maps, map, TURN_UPDATE);
+    return is_next;
+}
+
+static bool store_patch(const Writer *writer, Found found, LiveVersion *next, const Patch *patch) {
+    const LiveWrite *write = writer->write;
+    bool has_overlays = patch->overlays.count > 0;
+    if ((has_overlays &&
+         !check_limits(&found.version->overlays, &next->overlays, write->problem)) ||
+        (!only_closes(patch) && !try_out(writer, next, found.base))) {
+        return false;
+    }
+    size_t overlay_bytes = has_overlays ? log_overlay_bytes(&next->overlays) : 0;
+    LivePatched patched;
+    if (!live_rows_patch(&writer->access, write->precondition, patch, overlay_bytes, &patched)) {
+        return false;
+    }
+    finish_write(writer, &patched.head, install_patch(writer, found.version, next, &patched));
+    if (patched.wants_fold) {
+        writer->map->fold_version = patched.head.version.number;
+    }
+    return true;
+}
+
+/* The patch is judged on the version that this replica has. If another replica's patch comes
+ * between, both take effect, so that two which race may overstep a limit together. */
+static bool patch_version(const Writer *writer, Found found, const Patch *patch) {
+    const MazedGrid *grid = found.base->maze.grid;
+    MazedCell size = {mazed_grid_rows(grid), mazed_grid_cols(grid)};
+    if (!live_patch_fits(patch, size, writer->write->problem)) {
+        return false;
+    }
+    LiveVersion *next = foresee(writer, found.version, patch);
+    bool stored = next && store_patch(writer, found, next, patch);
+    version_release(writer->maps->cache, next);
+    return stored;
+}
+
+bool live_patch(LiveMaps *maps, LiveWrite *write, const Patch *patch) {
+    Writer writer;
+    if (!begin_write(&writer, maps, write)) {
+        return false;
+    }
+    LiveRead read = {write->facts, .stop = write->stop, .problem = write->problem};
+    Found found = find_cached(maps, &read);
+    found = found.base ? found : find_in_store(maps, &read);
+    bool stored = found.base && patch_version(&writer, found, patch);
+    version_release(maps->cache, found.version);
+    if (found.base) {
+        cache_release(maps->cache, found.base);
+    }
+    end_turn(maps, writer.map, TURN_WRITE);
     return stored;
 }
 
 bool live_delete(LiveMaps *maps, LiveWrite *write) {
-    LiveMap *map = begin_turn(maps, &write->facts.name, write->stop, write->problem);
-    if (!map) {
+    Writer writer;
+    if (!begin_write(&writer, maps, write)) {
         return false;
     }
-    bool deleted = live_rows_delete(maps->store, write);
-    if (deleted || write->problem->code == PROBLEM_MAP_NOT_FOUND) {
-        replica_drop(maps, map);
+    bool deleted = live_rows_delete(&writer.access, write->precondition);
+    if (deleted) {
+        replica_note_write(maps, writer.map);
     }
-    end_turn(maps, map);
+    if (deleted && replica_try_turn(maps, writer.map, TURN_UPDATE)) {
+        replica_install(maps, writer.map, NULL, 0);
+        replica_end_turn(maps, writer.map, TURN_UPDATE);
+    }
+    end_turn(maps, writer.map, TURN_WRITE);
     return deleted;
 }
 
 bool live_list(LiveMaps *maps, const LiveName *after, size_t limit, const MazedStop *stop,
                LiveFacts *page, size_t *count, Problem *problem) {
-    bool listed = live_rows_list(maps->store, after, limit, stop, page, count, problem);
+    LiveAccess access = {.store = maps->store, .name = after, .stop = stop, .problem = problem};
+    bool listed = live_rows_list(&access, limit, page, count);
     for (size_t i = 0; listed && i < *count; i++) {
         page[i].prepared = is_prepared(maps, &page[i]);
     }

@@ -1,82 +1,89 @@
-/* The live maps that this process has in use.
+/* The live maps that this process has in use, and the version that it has of each. Thread-safe.
  *
- * A version is a base and the edits since. The base is an entry of the cache like any stored map,
- * under an id that no record has, so it is prepared and evicted like one. The first question about
- * a version adds a second entry: the base with the edits laid over it. Nothing here keeps either in
- * the cache, and a map whose base is gone is loaded again.
- *
- * Questions only read a LiveVersion. Whoever changes a map, here or in the database, first takes
- * that map's turn, so what the database tells it is never older than what it replaces. */
+ * A map has two locks, called turns. Whoever replaces its version takes the update turn before it
+ * reads the database, so a version is never replaced by an older one. Writers take the write turn,
+ * so that they queue here and not in the database's connections. Catching up never waits for them.
+ */
 #ifndef MAZED_STORE_LIVE_REPLICA_H
 #define MAZED_STORE_LIVE_REPLICA_H
 
 #include <sys/queue.h>
 
-#include "store/cache.h"
-#include "store/live/rows.h"
+#include "store/live/version.h"
 #include "store/monitor.h"
-
-/* Read-only. */
-typedef struct LiveVersion {
-    atomic_size_t users;
-    int64_t number;
-    int64_t stamp;
-    MapId base;
-    MapId overlay;
-    struct LiveVersion *twin; /* held: an earlier one whose overlay this shares, or NULL */
-    EditLog edits;            /* with their effects on the base */
-    bool differs;             /* from the base */
-    bool lowers;              /* some cost of the base, or opens a wall */
-} LiveVersion;
 
 /* What upkeep.c remembers of a map. An id is empty while there is no such base. */
 typedef struct {
     MapId base;           /* the one in use, as last seen */
     MapId next_base;      /* in preparation */
     int64_t next_version; /* the edits up to this one are in the next base as they are */
-    uint64_t began_ns;    /* of the preparation under way, or 0 */
+    bool is_first;        /* the preparation under way is of the map as it was loaded */
+    uint64_t began_ns;    /* of that preparation, or 0 */
     uint64_t build_ns;    /* how long the last one took */
     uint64_t rest_until_ns;
-    size_t edit_count; /* as last seen */
+    uint64_t may_shorten_ns; /* when the edits may next be moved to an unprepared base */
+    int64_t seen_version;
+    size_t openings;    /* of that version */
+    uint64_t opened_ns; /* when they last grew */
     int64_t settled_version;
     int64_t settling_version;
     uint64_t settling_since_ns;
+    int64_t indexed_version; /* the settled edits up to this one need no new index */
     int64_t fold_version;
     uint64_t fold_at_ns;
 } UpkeepPlan;
+
+typedef enum { TURN_WRITE, TURN_UPDATE, TURN_COUNT } Turn;
 
 typedef struct LiveMap {
     LiveName name;
     /* Guarded by the table's lock: */
     size_t users;
-    bool turn_taken;
-    LiveVersion *version; /* NULL until loaded; changed only by who has the turn */
+    bool turn_taken[TURN_COUNT];
+    LiveVersion *version;  /* NULL until loaded; changed only with the update turn */
+    uint64_t confirmed_ns; /* that version was the current one at this time, or later */
+    uint64_t written_ns;   /* by when a write was made here that the version may lack */
+    uint64_t look;         /* the number of the last look that was asked to include it */
     LIST_ENTRY(LiveMap) in_bucket;
     LIST_ENTRY(LiveMap) in_table;
-    /* Guarded by the turn: */
-    LiveVersion *previous; /* on the same base, or NULL; a door returns to it */
-    /* Any thread's: */
-    atomic_bool is_stale;         /* the database has a version that could not be caught up with */
-    atomic_bool lost_contact;     /* so the database may no longer have this version in its past */
+    LiveVersion *previous;        /* the update turn's: on the same base; a door returns to it */
+    size_t tried_bytes;           /* the write turn's: of the largest view that had a trial */
     _Atomic int64_t fold_version; /* asked for by a patch; 0 for none */
-    bool is_confirmed;            /* the following thread's */
     UpkeepPlan plan;              /* the upkeep thread's */
 } LiveMap;
+
+/* The looks at the store (freshness.h). They are numbered from 1. */
+typedef struct {
+    uint64_t begun;
+    uint64_t ended;
+    uint64_t began_ns;   /* of the last to begin */
+    size_t name_count;   /* of the maps that it was asked for */
+    size_t wanted_count; /* of those for the next; only the first are in `wanted` */
+    LiveName wanted[LIVE_MOST_NAMES];
+    uint64_t swept_ns; /* when the last look at all maps began, if it succeeded */
+    uint64_t failed;   /* the last to fail, when that began, and why */
+    uint64_t failed_ns;
+    Problem failure;
+} Looks;
 
 enum { LIVE_BUCKETS = 1024 };
 
 struct LiveMaps {
     Store *store;
     Cache *cache;
-    Monitor table; /* nothing is allocated or freed under it */
+    Monitor table; /* guards the next two. Nothing is allocated or freed under it */
     LIST_HEAD(LiveMapList, LiveMap) buckets[LIVE_BUCKETS], all;
-    _Atomic uint64_t ids_made;
-    Ticker following;
+    Looks looks;
+    Ticker looking;
     Ticker upkeep;
 };
 
-/* With the table locked. */
+/* These two need the table locked. */
 LiveMap *replica_find(LiveMaps *maps, const LiveName *name);
+
+static inline bool replica_is_fresh(const LiveMap *map, uint64_t since_ns) {
+    return map->version && map->confirmed_ns >= since_ns && map->confirmed_ns >= map->written_ns;
+}
 
 /* A held map stays in the table. One that has no version leaves with its last user. */
 LiveMap *replica_hold(LiveMaps *maps, const LiveName *name); /* NULL when out of memory */
@@ -85,46 +92,34 @@ void replica_release(LiveMaps *maps, LiveMap *map);
 /* Releases `map` and holds the one after it. Both start and end are NULL. */
 LiveMap *replica_next(LiveMaps *maps, LiveMap *map);
 
-/* The thread counts as blocked until it ends the turn, which it must do if this returns MAZED_OK.
- */
-MazedStatus replica_take_turn(LiveMaps *maps, LiveMap *map, const MazedStop *stop);
-bool replica_try_turn(LiveMaps *maps, LiveMap *map);
-void replica_end_turn(LiveMaps *maps, LiveMap *map);
+/* End a turn only if it was got. A thread that has to wait for one counts as blocked meanwhile. */
+MazedStatus replica_take_turn(LiveMaps *maps, LiveMap *map, Turn turn, const MazedStop *stop);
+bool replica_try_turn(LiveMaps *maps, LiveMap *map, Turn turn);
+void replica_end_turn(LiveMaps *maps, LiveMap *map, Turn turn);
 
-/* The current version, held, or NULL. `is_stale` may be NULL. */
-LiveVersion *replica_version(LiveMaps *maps, const LiveName *name, bool *is_stale);
-void version_release(LiveMaps *maps, LiveVersion *version);
+/* The map's version, held, or NULL. `*is_fresh` says whether it was current at `since_ns` or later,
+ * and has the writes that were made here. */
+LiveVersion *replica_version(LiveMaps *maps, const LiveName *name, uint64_t since_ns,
+                             bool *is_fresh);
 
-/* Whether an index serves it. */
-bool version_is_prepared(LiveMaps *maps, const LiveVersion *version);
+LiveAccess replica_access(LiveMaps *maps, const LiveName *name, const MazedStop *stop,
+                          Problem *problem);
 
-/* Claims a new entry of the cache, for the caller to give a maze and rules. NULL for no memory. */
-StoredMap *base_begin(LiveMaps *maps);
+/* Has the map catch up before it is used again. */
+void replica_note_write(LiveMaps *maps, LiveMap *map);
 
-/* Publishes it, and so has it prepared. The caller releases it, on failure too. */
-bool base_finish(LiveMaps *maps, StoredMap *base, Problem *problem);
+/* The rest need the update turn. */
 
-/* The rest need the map's turn, and hold the `base` that they are given or return. */
+/* Takes over a version that was current at `confirmed_ns` or later. With NULL it drops the map. A
+ * former base leaves the cache. */
+void replica_install(LiveMaps *maps, LiveMap *map, LiveVersion *version, uint64_t confirmed_ns);
 
-/* Makes the version of `number` and `stamp` the current one, and takes `edits` over. A former base
- * leaves the cache. It fails only for lack of memory. */
-bool replica_install(LiveMaps *maps, LiveMap *map, const StoredMap *base, int64_t number,
-                     int64_t stamp, EditLog *edits);
+/* Installs a whole map as the database had it, and returns its base, held. NULL on failure. */
+const StoredMap *replica_load(LiveMaps *maps, LiveMap *map, const LiveAccess *access,
+                              LiveRows *rows, uint64_t confirmed_ns);
 
-/* Installs the current version with `later` edits added. */
-bool replica_advance(LiveMaps *maps, LiveMap *map, const StoredMap *base, const LiveHead *head,
-                     const EditLog *later);
-
-/* Installs a whole map as the database has it, and returns its base. NULL on failure. */
-const StoredMap *replica_load(LiveMaps *maps, LiveMap *map, LiveRows *rows, const MazedStop *stop,
-                              Problem *problem);
-
-/* Brings the map up to the database's version, and returns its base. NULL on failure. If that
- * takes the whole record and not `may_load`, it only marks the map as stale, and sets no problem.
- */
-const StoredMap *replica_catch_up(LiveMaps *maps, LiveMap *map, bool may_load,
-                                  const MazedStop *stop, Problem *problem);
-
-void replica_drop(LiveMaps *maps, LiveMap *map);
+/* Brings the map up to the database's version, and returns its base, held. NULL on failure. */
+const StoredMap *replica_catch_up(LiveMaps *maps, LiveMap *map, const MazedStop *stop,
+                                  Problem *problem);
 
 #endif

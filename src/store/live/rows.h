@@ -8,20 +8,44 @@
  *
  * So most patches change one small row in place. Every writer locks that row first.
  *
+ * A patch with overlays adds a row to mazed_live_overlays. Once these take twice the space that the
+ * overlays need, they are replaced by one row that holds the whole set.
+ *
  * A deleted map's main row stays as a tombstone, with `bytes` 0, so that the name's versions go on
- * growing. mazed_store has the highest version of the tombstones that have been dropped. */
+ * growing. mazed_store has the highest version of the tombstones that have been dropped.
+ *
+ * A failover or a restore may lose writes whose versions clients have seen. It shows in the
+ * database's history (Dialect.history), of which mazed_history has the last one seen, or in a map
+ * being behind a version that a replica has. Every version then jumps to the time in microseconds,
+ * which is above any that can have been given out. A standby may lag, so it is never used. */
 #ifndef MAZED_STORE_LIVE_ROWS_H
 #define MAZED_STORE_LIVE_ROWS_H
 
 #include "store/live/edit_log.h"
-#include "store/live/live.h"
-#include "store/store.h"
+#include "store/live/types.h"
+#include "store/transaction.h"
 
-enum { LIVE_RECENT_EDITS = 48 }; /* PostgreSQL keeps a value this small within its row */
+enum {
+    LIVE_RECENT_EDITS = 48, /* PostgreSQL keeps a value this small within its row */
+    LIVE_MOST_NAMES = 64,   /* in one call of live_rows_read_stamps() */
+};
 
 typedef struct {
-    int64_t version;
-    int64_t stamp; /* random: after a restore, a version's number may be given out again */
+    int64_t number;
+    int64_t stamp; /* random, so that it tells a version from another of the same number */
+} VersionTag;
+
+/* What each call about one map is given. */
+typedef struct {
+    Store *store;
+    const LiveName *name;
+    VersionTag known; /* a version that this replica had before the call; zeros for none */
+    const MazedStop *stop;
+    Problem *problem;
+} LiveAccess;
+
+typedef struct {
+    VersionTag version;
     MazedCell size;
     int64_t bytes; /* its share of the quota */
     int64_t record_version;
@@ -34,35 +58,37 @@ typedef struct {
     MapId hash;
     Buffer record;
     EditLog edits;
+    MazedOverlays overlays; /* a patch */
+    bool has_all_overlays;  /* so that it is a patch of the empty set */
 } LiveRows;
 
 void live_rows_free(LiveRows *rows);
 
-/* With `since` 0, reads a verified record and all the edits. Otherwise it reads the edits after
+/* With `since` 0, reads a verified record and all the changes. Otherwise it reads the changes after
  * that version, which are not all of them if the record is newer. */
-bool live_rows_read(Store *store, const LiveName *name, int64_t since, const MazedStop *stop,
-                    LiveRows *rows, Problem *problem);
+bool live_rows_read(const LiveAccess *access, int64_t since, LiveRows *rows);
 
 /* Fills the maze and rules of `map` from the record and the edits up to `version`, and frees the
  * record. The caller frees the maze, on failure too. */
-bool live_rows_decode(LiveRows *rows, const LiveName *name, int64_t version, const MazedStop *stop,
-                      StoredMap *map, Problem *problem);
+bool live_rows_decode(const LiveAccess *access, LiveRows *rows, int64_t version, StoredMap *map);
 
 /* Fills the record, its hash and the size. Takes `maze` over. */
-bool live_rows_encode(Maze *maze, MazedRules rules, const MazedStop *stop, LiveRows *rows,
-                      Problem *problem);
+bool live_rows_encode(const LiveAccess *access, Maze *maze, MazedRules rules, LiveRows *rows);
 
-/* Hears of every live map. It must not allocate or wait. */
+/* Hears of a live map's current stamp. It must not allocate or wait. */
 typedef void StampReader(void *owner, const LiveName *name, int64_t stamp);
 
-bool live_rows_read_stamps(Store *store, StampReader *read, void *owner, const MazedStop *stop,
-                           Problem *problem);
+/* Takes a single statement, for the named maps or, if there are none, for all. It reports no map
+ * from a standby, or while a change of the history has yet to be dealt with by another call. */
+bool live_rows_read_stamps(Store *store, const LiveName *names, size_t count, StampReader *read,
+                           void *owner, const MazedStop *stop, Problem *problem);
 
-bool live_rows_list(Store *store, const LiveName *after, size_t limit, const MazedStop *stop,
-                    LiveFacts *page, size_t *count, Problem *problem);
+/* The maps after the one that `access` names. */
+bool live_rows_list(const LiveAccess *access, size_t limit, LiveFacts *page, size_t *count);
 
 /* Stores what live_rows_encode() made, and fills in its head. */
-bool live_rows_put(Store *store, const LiveWrite *write, LiveRows *rows, bool *created);
+bool live_rows_put(const LiveAccess *access, Precondition precondition, LiveRows *rows,
+                   bool *created);
 
 typedef struct {
     LiveHead head;
@@ -70,14 +96,17 @@ typedef struct {
     bool wants_fold; /* up to this version */
 } LivePatched;
 
-bool live_rows_patch(Store *store, const LiveWrite *write, const MazedEdit *edits, size_t count,
-                     LivePatched *patched);
+/* `overlay_bytes` is about what the map's overlays will take as one row. */
+bool live_rows_patch(const LiveAccess *access, Precondition precondition, const Patch *patch,
+                     size_t overlay_bytes, LivePatched *patched);
 
-bool live_rows_delete(Store *store, const LiveWrite *write);
+/* Refuses a patch that was read for a larger map. */
+bool live_patch_fits(const Patch *patch, MazedCell size, Problem *problem);
+
+bool live_rows_delete(const LiveAccess *access, Precondition precondition);
 
 /* Moves the edits up to a version that wanted it into the record. It locks the map only to write
  * the result, and does nothing if the record has been replaced meanwhile. */
-bool live_rows_fold(Store *store, const LiveName *name, int64_t version, const MazedStop *stop,
-                    Problem *problem);
+bool live_rows_fold(const LiveAccess *access, int64_t version);
 
 #endif

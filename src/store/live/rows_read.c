@@ -1,202 +1,136 @@
 #include <stdio.h>
 
-#include "store/live/rows_shared.h"
-
-#define HEAD_COLUMNS "version, stamp, height, width, bytes, record_version, older_version, recent"
-
-enum { RECENT_COLUMN = 7, OLDER_COLUMN, HASH_COLUMN, RECORD_COLUMN };
+#include "store/live/live_transaction.h"
+#include "store/record.h"
 
 bool live_name_parse(const char *text, LiveName *name) {
-    size_t length =
-        strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789._-");
-    if (length == 0 || length > LIVE_NAME_MAX_LENGTH || text[length] != '\0') {
+    if (!name_is_valid(text)) {
         return false;
     }
     *name = (LiveName){{0}};
-    memcpy(name->text, text, length);
+    memcpy(name->text, text, strlen(text));
     return true;
-}
-
-bool refuse_unknown_live_map(const LiveName *name, Problem *problem) {
-    return problem_fail(
-        problem, PROBLEM_MAP_NOT_FOUND,
-        "There is no live map \"%s\". PUT one at /v1/live/%s, or give a stored map's "
-        "id: the %d hexadecimal digits that POST /v1/maps answers with.",
-        name->text, name->text, MAP_ID_LENGTH);
-}
-
-static bool refuse_damaged(const LiveName *name, Problem *problem) {
-    return problem_fail(problem, PROBLEM_MAP_UNREADABLE,
-                        "The live map \"%s\" is damaged in the store. PUT it again, or delete it.",
-                        name->text);
 }
 
 void live_rows_free(LiveRows *rows) {
     buffer_free(&rows->record);
     edit_log_free(&rows->edits);
+    overlays_clear(&rows->overlays);
 }
 
-typedef struct {
-    LiveHead *head;
-    EditLog *edits;
-    LiveRows *whole; /* for the record */
-    bool failed;
-    bool damaged;
-} Reading;
-
-static void read_edits(void *reader, const SqlValue *column) {
-    Reading *reading = reader;
-    reading->failed =
-        reading->failed ||
-        (reading->edits && !edit_log_read(column->bytes, column->size, reading->head->size,
-                                          reading->edits, &reading->damaged));
+static void read_record(void *reader, const SqlValue *columns) {
+    LiveRows *rows = reader;
+    value_copy_id(&rows->hash, &columns[0]);
+    buffer_append(&rows->record, columns[1].bytes, columns[1].size);
 }
 
-/* A statement selects as many of the columns as it needs. */
-static void read_map(void *reader, const SqlValue *columns) {
-    Reading *reading = reader;
-    *reading->head = (LiveHead){.version = columns[0].integer,
-                                .stamp = columns[1].integer,
-                                .size = {(int32_t)columns[2].integer, (int32_t)columns[3].integer},
-                                .bytes = columns[4].integer,
-                                .record_version = columns[5].integer,
-                                .older_version = columns[6].integer};
-    if (columns[OLDER_COLUMN].kind != VALUE_NONE) {
-        read_edits(reading, &columns[OLDER_COLUMN]);
-    }
-    read_edits(reading, &columns[RECENT_COLUMN]);
-    if (reading->whole) {
-        const SqlValue *record = &columns[RECORD_COLUMN];
-        value_copy_id(&reading->whole->hash, &columns[HASH_COLUMN]);
-        buffer_append(&reading->whole->record, record->bytes, record->size);
-        reading->failed |= reading->whole->record.failed;
-    }
+static bool select_record(LiveTransaction *transaction, LiveRows *rows) {
+    Statement select = {"SELECT hash, record FROM mazed_live_records WHERE name = $1",
+                        .read_row = read_record, .reader = rows};
+    return transaction_carry(&transaction->base, (size_t)rows->head.bytes) &&
+           live_run(transaction, select) &&
+           (!rows->record.failed || problem_no_memory(transaction->access->problem));
 }
 
-static bool select_into(Transaction *transaction, const LiveName *name, Statement statement,
-                        Reading reading) {
-    Problem *problem = transaction->session.problem;
-    statement.parameters[0] = text_value(name->text);
-    statement.reader = &reading;
-    return session_run(&transaction->session, &statement) &&
-           (!reading.damaged || refuse_damaged(name, problem)) &&
-           (!reading.failed || problem_no_memory(problem));
-}
-
-bool live_select_head(Transaction *transaction, const LiveName *name, LiveHead *head,
-                      EditLog *edits) {
-    Statement select = {"SELECT " HEAD_COLUMNS " FROM mazed_live WHERE name = $1 AND bytes > 0",
-                        .read_row = read_map};
-    *head = (LiveHead){0};
-    return transaction->state.revision < SCHEMA_WITH_LIVE_MAPS ||
-           select_into(transaction, name, select, (Reading){.head = head, .edits = edits});
-}
-
-bool live_select_older(Transaction *transaction, const LiveName *name, const LiveHead *head,
-                       EditLog *edits) {
-    Statement select = {"SELECT older FROM mazed_live_edits WHERE name = $1",
-                        .read_row = read_edits};
-    LiveHead copy = *head;
-    return select_into(transaction, name, select, (Reading){.head = &copy, .edits = edits}) &&
-           (transaction->session.row_count > 0 ||
-            refuse_damaged(name, transaction->session.problem));
-}
-
-/* One statement reads all the rows, the main one again too, so that they are of one version. */
-static bool select_rest(Transaction *transaction, const LiveName *name, bool with_record,
+static bool select_rest(LiveTransaction *transaction, int64_t since, const EditLog *recent,
                         LiveRows *rows) {
-    Statement select = {
-        with_record ? "SELECT " HEAD_COLUMNS ", older, hash, record FROM mazed_live LEFT JOIN "
-                      "mazed_live_edits USING (name) LEFT JOIN mazed_live_records USING (name) "
-                      "WHERE name = $1 AND bytes > 0"
-                    : "SELECT " HEAD_COLUMNS ", older FROM mazed_live LEFT JOIN "
-                      "mazed_live_edits USING (name) WHERE name = $1 AND bytes > 0",
-        .read_row = read_map};
-    Reading reading = {&rows->head, &rows->edits, .whole = with_record ? rows : NULL};
-    size_t bytes = (size_t)rows->head.bytes;
-    rows->head.version = 0;
-    rows->edits.count = 0;
-    return (!with_record || transaction_carry(transaction, bytes)) &&
-           select_into(transaction, name, select, reading);
-}
-
-static bool select_since(Transaction *transaction, const LiveName *name, int64_t since,
-                         LiveRows *rows) {
     const LiveHead *head = &rows->head;
-    if (!live_select_head(transaction, name, &rows->head, &rows->edits)) {
+    if (since > 0 && (since < head->record_version || since >= head->version.number)) {
+        return true;
+    }
+    if ((since == 0 && !select_record(transaction, rows)) ||
+        (since < head->older_version &&
+         !live_select_older(transaction, head->size, &rows->edits))) {
         return false;
     }
-    bool needs_more = since == 0 || (since >= head->record_version && since < head->older_version);
-    if (head->version > 0 && needs_more && !select_rest(transaction, name, since == 0, rows)) {
-        return false;
+    if (!edit_log_extend(&rows->edits, recent)) {
+        return problem_no_memory(transaction->access->problem);
     }
     edit_log_drop_until(&rows->edits, since);
-    return true;
+    return live_select_overlays(transaction, since, rows);
 }
 
-/* The record's own words would name its hash, which means nothing to the client. */
-static bool reword_damage(const LiveName *name, Problem *problem) {
-    return problem->code == PROBLEM_MAP_UNREADABLE && refuse_damaged(name, problem);
-}
-
-bool live_rows_read(Store *store, const LiveName *name, int64_t since, const MazedStop *stop,
-                    LiveRows *rows, Problem *problem) {
-    Transaction transaction = transaction_of(store, ACCESS_READ, stop, problem);
-    const Buffer *record = &rows->record;
-    MapId label = {{0}};
-    memcpy(label.text, name->text, sizeof name->text);
-    return live_transaction_end(&transaction, transaction_begin(&transaction, 0) &&
-                                                  select_since(&transaction, name, since, rows)) &&
-           (rows->head.version > 0 || refuse_unknown_live_map(name, problem)) &&
-           (since > 0 ||
-            (record_check_version(record->data, record->size, &label, problem) &&
-             (record_verify(record, &rows->hash, stop, problem) || reword_damage(name, problem))));
-}
-
-bool live_rows_decode(LiveRows *rows, const LiveName *name, int64_t version, const MazedStop *stop,
-                      StoredMap *map, Problem *problem) {
-    bool ok = record_read(&rows->record, stop, map, problem) || reword_damage(name, problem);
-    buffer_free(&rows->record);
-    if (ok && (mazed_grid_rows(map->maze.grid) != rows->head.size.row ||
-               mazed_grid_cols(map->maze.grid) != rows->head.size.col)) {
-        return refuse_damaged(name, problem);
-    }
-    size_t count = edit_log_count_until(&rows->edits, version);
-    if (ok && count > 0) {
-        Maze edited;
-        ok = problem_check(problem, edit_log_apply(&rows->edits, count, &map->maze, stop, &edited));
-        maze_free(&map->maze);
-        map->maze = edited;
-    }
+static bool select_since(LiveTransaction *transaction, int64_t since, LiveRows *rows) {
+    Session *session = &transaction->base.session;
+    EditLog recent = {0};
+    bool ok = session_do(session, session->database->driver->dialect.begin_snapshot) &&
+              live_select_head(transaction, &rows->head, &recent) &&
+              (rows->head.version.number == 0 || select_rest(transaction, since, &recent, rows));
+    edit_log_free(&recent);
     return ok;
 }
 
-static bool select_all(Store *store, const Statement *select, const MazedStop *stop,
-                       Problem *problem) {
-    Transaction transaction = transaction_of(store, ACCESS_READ, stop, problem);
-    return live_transaction_end(&transaction,
-                                transaction_begin(&transaction, 0) &&
-                                    (transaction.state.revision < SCHEMA_WITH_LIVE_MAPS ||
-                                     session_run(&transaction.session, select)));
+/* The record's own words would name its hash, which means nothing to the client. */
+static bool reword_damage(const LiveAccess *access) {
+    return access->problem->code == PROBLEM_MAP_UNREADABLE && refuse_damaged_live_map(access);
+}
+
+static bool verify_record(const LiveAccess *access, const LiveRows *rows) {
+    const Buffer *record = &rows->record;
+    MapId label = {{0}};
+    memcpy(label.text, access->name->text, sizeof access->name->text);
+    return record_check_version(record->data, record->size, &label, access->problem) &&
+           (record_verify(record, &rows->hash, access->stop, access->problem) ||
+            reword_damage(access));
+}
+
+bool live_rows_read(const LiveAccess *access, int64_t since, LiveRows *rows) {
+    LiveTransaction transaction;
+    bool ok = live_transaction_begin(&transaction, access, ACCESS_READ, 0) &&
+              (!has_live_tables(&transaction) || select_since(&transaction, since, rows));
+    return live_transaction_end(&transaction, ok) &&
+           (rows->head.version.number > 0 || refuse_unknown_live_map(access)) &&
+           (since > 0 || verify_record(access, rows));
+}
+
+bool live_rows_decode(const LiveAccess *access, LiveRows *rows, int64_t version, StoredMap *map) {
+    bool ok = record_read(&rows->record, access->stop, map, access->problem);
+    buffer_free(&rows->record);
+    if (!ok) {
+        return reword_damage(access);
+    }
+    MazedGrid *grid = map->maze.grid;
+    if (mazed_grid_rows(grid) != rows->head.size.row ||
+        mazed_grid_cols(grid) != rows->head.size.col) {
+        return refuse_damaged_live_map(access);
+    }
+    return problem_check(access->problem,
+                         edit_log_apply(&rows->edits, version, grid, access->stop));
 }
 
 typedef struct {
     StampReader *read;
     void *owner;
-} StampReading;
+    int64_t history;
+} StampListener;
 
 static void read_stamp(void *reader, const SqlValue *columns) {
-    const StampReading *reading = reader;
+    const StampListener *listener = reader;
     LiveName name = {{0}};
     value_copy_text(name.text, sizeof name.text, &columns[0]);
-    reading->read(reading->owner, &name, columns[1].integer);
+    if (columns[2].integer == listener->history) {
+        listener->read(listener->owner, &name, columns[1].integer);
+    }
 }
 
-bool live_rows_read_stamps(Store *store, StampReader *read, void *owner, const MazedStop *stop,
-                           Problem *problem) {
-    Statement select = {"SELECT name, stamp FROM mazed_live WHERE bytes > 0",
-                        .read_row = read_stamp, .reader = &(StampReading){read, owner}};
-    return select_all(store, &select, stop, problem);
+/* The names go into the statement as they are, since none can hold a quote. */
+bool live_rows_read_stamps(Store *store, const LiveName *names, size_t count, StampReader *read,
+                           void *owner, const MazedStop *stop, Problem *problem) {
+    char sql[512 + LIVE_MOST_NAMES * (sizeof(LiveName) + 2)];
+    char *end =
+        sql + snprintf(sql, sizeof sql, "SELECT name, stamp, %s FROM mazed_live WHERE bytes > 0",
+                       store->database->driver->dialect.history);
+    for (size_t i = 0; i < count; i++) {
+        end = stpcpy(stpcpy(end, i == 0 ? " AND name IN ('" : "','"), names[i].text);
+    }
+    stpcpy(end, count > 0 ? "')" : "");
+    Statement select = {sql, .read_row = read_stamp,
+                        .reader = &(StampListener){read, owner, store->history}};
+    LiveTransaction transaction = {.base = transaction_of(store, ACCESS_READ, stop, problem)};
+    Session *session = &transaction.base.session;
+    bool ok = transaction_connect(&transaction.base) &&
+              (session_run(session, &select) || (session->lacks_table && session_forgive(session)));
+    return live_transaction_end(&transaction, ok);
 }
 
 static void read_facts(void *reader, const SqlValue *columns) {
@@ -207,15 +141,16 @@ static void read_facts(void *reader, const SqlValue *columns) {
     value_copy_text(facts->name.text, sizeof facts->name.text, &columns[0]);
 }
 
-bool live_rows_list(Store *store, const LiveName *after, size_t limit, const MazedStop *stop,
-                    LiveFacts *page, size_t *count, Problem *problem) {
+bool live_rows_list(const LiveAccess *access, size_t limit, LiveFacts *page, size_t *count) {
     LiveFacts *next = page;
     Statement select = {"SELECT name, version, height, width FROM mazed_live WHERE name > $1 "
                         "AND bytes > 0 ORDER BY name LIMIT $2",
-                        {text_value(after->text), integer_value((int64_t)limit)},
+                        {[1] = integer_value((int64_t)limit)},
                         read_facts,
                         &next};
-    bool listed = select_all(store, &select, stop, problem);
+    LiveTransaction transaction;
+    bool ok = live_transaction_begin(&transaction, access, ACCESS_READ, 0) &&
+              (!has_live_tables(&transaction) || live_run(&transaction, select));
     *count = (size_t)(next - page);
-    return listed;
+    return live_transaction_end(&transaction, ok);
 }

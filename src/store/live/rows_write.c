@@ -1,168 +1,162 @@
-#include <sodium.h>
-
-#include "store/live/rows_shared.h"
+#include "store/live/live_transaction.h"
+#include "store/live/log_format.h"
+#include "store/record.h"
 
 enum {
     /* The recent edits are paid for at the start, so a door moves even when the quota is spent. */
-    BYTES_PER_MAP = STORE_BYTES_PER_MAP + LIVE_RECENT_EDITS * EDIT_LOG_ENTRY_BYTES,
+    BYTES_PER_MAP = STORE_BYTES_PER_MAP + LIVE_RECENT_EDITS * LOG_ENTRY_BYTES,
     /* These balance the cost of rewriting `older` against that of rewriting the record. */
     FEWEST_EDITS_TO_FOLD = 512,
     RECORD_BYTES_PER_OLDER_EDIT = 1024,
     CELLS_WORTH_AN_EDIT = 4096, /* in the time that it takes to load a map */
+    SPARE_OVERLAY_BYTES = 1024, /* so that a few small overlays are not merged at every patch */
     TOMBSTONES_KEPT = 1024,
 };
 
 static int64_t bytes_of(const EditLog *log) {
-    return (int64_t)(log->count * EDIT_LOG_ENTRY_BYTES);
+    return (int64_t)(log->count * LOG_ENTRY_BYTES);
 }
 
-static int64_t new_stamp(void) {
-    int64_t stamp;
-    randombytes_buf(&stamp, sizeof stamp);
-    return stamp;
-}
-
-static bool run_on_name(Transaction *transaction, const char *sql, const LiveName *name) {
-    return session_run(&transaction->session,
-                       &(Statement){sql, .parameters = {text_value(name->text)}});
+static bool run_sql(LiveTransaction *transaction, const char *sql) {
+    return live_run(transaction, (Statement){.sql = sql});
 }
 
 /* The version stays 0 if there is no such map. SQLite has no SELECT FOR UPDATE. */
-static bool lock_head(Transaction *transaction, const LiveName *name, LiveHead *head,
-                      EditLog *recent) {
+static bool lock_head(LiveTransaction *transaction, LiveHead *head, EditLog *recent) {
     *head = (LiveHead){0};
-    return run_on_name(transaction, "UPDATE mazed_live SET stamp = stamp WHERE name = $1", name) &&
-           (transaction->session.row_count == 0 ||
-            live_select_head(transaction, name, head, recent));
+    return transaction_write(&transaction->base) &&
+           run_sql(transaction, "UPDATE mazed_live SET stamp = stamp WHERE name = $1") &&
+           (transaction->base.session.row_count == 0 ||
+            live_select_head(transaction, head, recent));
 }
 
-static bool check_precondition(const LiveWrite *write, int64_t version) {
-    const Precondition *precondition = &write->precondition;
-    return !precondition->check ||
-           precondition->check(precondition->owner, version, write->problem);
+static bool holds(Precondition precondition, int64_t version, Problem *problem) {
+    return !precondition.check || precondition.check(precondition.owner, version, problem);
 }
 
-static bool lock_existing(Transaction *transaction, const LiveWrite *write, LiveHead *head,
+static bool lock_existing(LiveTransaction *transaction, Precondition precondition, LiveHead *head,
                           EditLog *recent) {
-    const LiveName *name = &write->facts.name;
-    *head = (LiveHead){0};
-    return transaction_begin(transaction, 0) &&
-           (transaction->state.revision < SCHEMA_WITH_LIVE_MAPS ||
-            (transaction_write(transaction) && lock_head(transaction, name, head, recent))) &&
-           (head->version > 0 || refuse_unknown_live_map(name, write->problem)) &&
-           check_precondition(write, head->version);
+    if (has_live_tables(transaction) && !lock_head(transaction, head, recent)) {
+        return false;
+    }
+    if (head->version.number == 0) {
+        return refuse_unknown_live_map(transaction->access);
+    }
+    return holds(precondition, head->version.number, transaction->access->problem);
 }
 
-/* `statement` has the log for its first parameter. */
-static bool write_log(Transaction *transaction, Statement statement, const EditLog *log) {
-    Buffer bytes = {0};
-    edit_log_write(log, &bytes);
-    statement.parameters[0] = bytes_value(&bytes);
-    bool ok = bytes.failed ? problem_no_memory(transaction->session.problem)
-                           : session_run(&transaction->session, &statement);
-    buffer_free(&bytes);
+/* `statement` has the name and the bytes for its first parameters. Frees the bytes. */
+static bool write_bytes(LiveTransaction *transaction, Statement statement, Buffer *bytes) {
+    statement.parameters[1] = bytes_value(bytes);
+    bool ok = bytes->failed ? problem_no_memory(transaction->access->problem)
+                            : live_run(transaction, statement);
+    buffer_free(bytes);
     return ok;
 }
 
-static bool write_older(Transaction *transaction, const LiveName *name, const EditLog *older) {
-    Statement upsert = {"INSERT INTO mazed_live_edits (older, name) VALUES ($1, $2) "
-                        "ON CONFLICT (name) DO UPDATE SET older = excluded.older",
-                        .parameters = {[1] = text_value(name->text)}};
-    return write_log(transaction, upsert, older);
+static bool write_older(LiveTransaction *transaction, const EditLog *older) {
+    Statement upsert = {.sql = "INSERT INTO mazed_live_edits VALUES ($1, $2) "
+                               "ON CONFLICT (name) DO UPDATE SET older = excluded.older"};
+    Buffer bytes = {0};
+    log_write_edits(older, &bytes);
+    return write_bytes(transaction, upsert, &bytes);
 }
 
 /* Deleting first lets SQLite use the same pages again. */
-static bool write_record(Transaction *transaction, const LiveName *name, const LiveRows *rows,
-                         int64_t added_bytes) {
-    Statement insert = {"INSERT INTO mazed_live_records VALUES ($1, $2, $3)",
-                        .parameters = {text_value(name->text), text_value(rows->hash.text),
-                                       bytes_value(&rows->record)}};
-    return transaction_admit(transaction, rows->record.size, added_bytes) &&
-           run_on_name(transaction, "DELETE FROM mazed_live_records WHERE name = $1", name) &&
-           session_run(&transaction->session, &insert);
+static bool write_record(LiveTransaction *transaction, const LiveRows *rows, int64_t added_bytes) {
+    Statement insert = {
+        "INSERT INTO mazed_live_records VALUES ($1, $2, $3)",
+        .parameters = {[1] = text_value(rows->hash.text), bytes_value(&rows->record)}};
+    return transaction_admit(&transaction->base, rows->record.size, added_bytes) &&
+           run_sql(transaction, "DELETE FROM mazed_live_records WHERE name = $1") &&
+           live_run(transaction, insert);
 }
 
-static bool commit_head(Transaction *transaction, const LiveName *name, const LiveHead *head,
-                        const EditLog *recent, int64_t added_bytes) {
+static bool write_head(LiveTransaction *transaction, const LiveHead *head, const EditLog *recent) {
     Statement update = {
-        "UPDATE mazed_live SET recent = $1, version = $2, stamp = $3, height = $4, width = $5, "
-        "bytes = $6, record_version = $7, older_version = $8 WHERE name = $9",
-        .parameters = {[1] = integer_value(head->version),
-                       integer_value(head->stamp),
+        "UPDATE mazed_live SET recent = $2, version = $3, stamp = $4, height = $5, width = $6, "
+        "bytes = $7, record_version = $8, older_version = $9 WHERE name = $1",
+        .parameters = {[2] = integer_value(head->version.number),
+                       integer_value(head->version.stamp),
                        integer_value(head->size.row),
                        integer_value(head->size.col),
                        integer_value(head->bytes),
                        integer_value(head->record_version),
-                       integer_value(head->older_version),
-                       text_value(name->text)}};
-    return write_log(transaction, update, recent) && transaction_charge(transaction, added_bytes) &&
-           transaction_commit(transaction);
+                       integer_value(head->older_version)}};
+    Buffer bytes = {0};
+    log_write_edits(recent, &bytes);
+    return write_bytes(transaction, update, &bytes);
 }
 
-bool live_rows_encode(Maze *maze, MazedRules rules, const MazedStop *stop, LiveRows *rows,
-                      Problem *problem) {
+static bool commit(LiveTransaction *transaction, int64_t added_bytes) {
+    return transaction_charge(&transaction->base, added_bytes) &&
+           transaction_commit(&transaction->base);
+}
+
+static bool delete_overlays(LiveTransaction *transaction) {
+    return run_sql(transaction, "DELETE FROM mazed_live_overlays WHERE name = $1");
+}
+
+bool live_rows_encode(const LiveAccess *access, Maze *maze, MazedRules rules, LiveRows *rows) {
     rows->head.size = (MazedCell){mazed_grid_rows(maze->grid), mazed_grid_cols(maze->grid)};
-    MazedStatus status = record_write(maze, rules, stop, &rows->record);
+    MazedStatus status = record_write(maze, rules, access->stop, &rows->record);
     maze_free(maze);
-    return problem_check(problem, status) &&
-           problem_check(problem, record_id(&rows->record, stop, &rows->hash));
+    return problem_check(access->problem, status) &&
+           problem_check(access->problem, record_id(&rows->record, access->stop, &rows->hash));
 }
 
 /* A name that has no map gets a tombstone to lock. `head` then has only the version to count on
  * from. */
-static bool lock_or_create(Transaction *transaction, const LiveName *name, LiveHead *head,
-                           bool *created) {
+static bool lock_or_create(LiveTransaction *transaction, LiveHead *head, bool *created) {
     Statement last = {"SELECT version FROM mazed_live WHERE name = $1 UNION ALL "
                       "SELECT retired_version FROM mazed_store ORDER BY 1 DESC LIMIT 1",
-                      {text_value(name->text)},
-                      read_first_integer,
-                      &head->version};
-    if (!run_on_name(transaction,
-                     "INSERT INTO mazed_live VALUES ($1, 0, 0, 0, 0, 0, 0, 0, '') "
-                     "ON CONFLICT (name) DO UPDATE SET stamp = mazed_live.stamp",
-                     name) ||
-        !live_select_head(transaction, name, head, NULL)) {
+                      .read_row = read_first_integer, .reader = &head->version.number};
+    if (!transaction_write(&transaction->base) ||
+        !run_sql(transaction, "INSERT INTO mazed_live VALUES ($1, 0, 0, 0, 0, 0, 0, 0, '') "
+                              "ON CONFLICT (name) DO UPDATE SET stamp = mazed_live.stamp") ||
+        !live_select_head(transaction, head, NULL)) {
         return false;
     }
-    *created = head->version == 0;
-    return !*created || session_run(&transaction->session, &last);
+    *created = head->version.number == 0;
+    return !*created || live_run(transaction, last);
 }
 
-static bool put(Transaction *transaction, const LiveWrite *write, LiveRows *rows, bool *created) {
-    const LiveName *name = &write->facts.name;
+static bool put(LiveTransaction *transaction, Precondition precondition, LiveRows *rows,
+                bool *created) {
     LiveHead *head = &rows->head;
     LiveHead old;
-    if (!transaction_begin(transaction, SCHEMA_WITH_LIVE_MAPS) ||
-        !transaction_carry(transaction, rows->record.size) || !transaction_write(transaction) ||
-        !lock_or_create(transaction, name, &old, created) ||
-        !check_precondition(write, *created ? 0 : old.version)) {
+    if (!transaction_carry(&transaction->base, rows->record.size) ||
+        !lock_or_create(transaction, &old, created) ||
+        !holds(precondition, *created ? 0 : old.version.number, transaction->access->problem)) {
         return false;
     }
-    head->version = head->record_version = head->older_version = old.version + 1;
-    head->stamp = new_stamp();
+    head->version = (VersionTag){old.version.number + 1, live_new_stamp()};
+    head->record_version = head->older_version = head->version.number;
     head->bytes = BYTES_PER_MAP + (int64_t)rows->record.size;
-    return write_record(transaction, name, rows, head->bytes - old.bytes) &&
-           write_older(transaction, name, &rows->edits) &&
-           commit_head(transaction, name, head, &rows->edits, head->bytes - old.bytes);
+    return delete_overlays(transaction) &&
+           write_record(transaction, rows, head->bytes - old.bytes) &&
+           write_older(transaction, &rows->edits) && write_head(transaction, head, &rows->edits) &&
+           commit(transaction, head->bytes - old.bytes);
 }
 
-bool live_rows_put(Store *store, const LiveWrite *write, LiveRows *rows, bool *created) {
-    Transaction transaction = transaction_of(store, ACCESS_WRITE, write->stop, write->problem);
-    return live_transaction_end(&transaction, put(&transaction, write, rows, created));
+bool live_rows_put(const LiveAccess *access, Precondition precondition, LiveRows *rows,
+                   bool *created) {
+    LiveTransaction transaction;
+    bool ok = live_transaction_begin(&transaction, access, ACCESS_WRITE, SCHEMA_LATEST) &&
+              put(&transaction, precondition, rows, created);
+    return live_transaction_end(&transaction, ok);
 }
 
-static bool check_bounds(const MazedEdit *edits, size_t count, MazedCell size, Problem *problem) {
-    for (size_t i = 0; i < count; i++) {
-        if (edits[i].area.high.row >= size.row || edits[i].area.high.col >= size.col) {
-            problem_set(problem, PROBLEM_OUT_OF_BOUNDS,
-                        "This edit is outside the map, which was just replaced by one of %d rows "
-                        "and %d columns.",
-                        size.row, size.col);
-            problem_point_at(problem, "/edits/%zu", i);
-            return false;
-        }
+bool live_patch_fits(const Patch *patch, MazedCell size, Problem *problem) {
+    MazedOverlay edits = {.edits = patch->edits, .edit_count = patch->edit_count};
+    bool fits = overlay_is_valid(&edits, size);
+    for (size_t i = 0; i < patch->overlays.count && fits; i++) {
+        fits = overlay_is_valid(&patch->overlays.items[i]->changes, size);
     }
-    return true;
+    return fits || problem_fail(problem, PROBLEM_OUT_OF_BOUNDS,
+                                "The patch reaches outside the map, which was just replaced by one "
+                                "of %d rows and %d columns.",
+                                size.row, size.col);
 }
 
 static bool is_worth_folding(const EditLog *older, int64_t record_bytes) {
@@ -175,53 +169,132 @@ static bool is_worth_folding(const EditLog *older, int64_t record_bytes) {
     return weight >= FEWEST_EDITS_TO_FOLD + record_bytes / RECORD_BYTES_PER_OLDER_EDIT;
 }
 
-static bool overflow(Transaction *transaction, const LiveName *name, EditLog *recent,
-                     LivePatched *patched) {
+/* Moves the recent edits to the older ones. */
+static bool overflow(LiveTransaction *transaction, EditLog *recent, LivePatched *patched) {
     LiveHead *head = &patched->head;
     EditLog older = {0};
-    bool ok = live_select_older(transaction, name, head, &older);
-    int64_t record_bytes = head->bytes - BYTES_PER_MAP - bytes_of(&older);
+    bool ok = live_select_older(transaction, head->size, &older);
+    int64_t other_bytes = head->bytes - bytes_of(&older);
     ok = ok &&
-         (edit_log_extend(&older, recent) || problem_no_memory(transaction->session.problem)) &&
-         transaction_carry(transaction, (size_t)bytes_of(&older)) &&
-         write_older(transaction, name, &older);
-    head->bytes = BYTES_PER_MAP + record_bytes + bytes_of(&older);
-    head->older_version = head->version;
-    patched->wants_fold = ok && is_worth_folding(&older, record_bytes);
+         (edit_log_extend(&older, recent) || problem_no_memory(transaction->access->problem)) &&
+         transaction_carry(&transaction->base, (size_t)bytes_of(&older)) &&
+         write_older(transaction, &older);
+    head->bytes = other_bytes + bytes_of(&older);
+    head->older_version = head->version.number;
+    patched->wants_fold = ok && is_worth_folding(&older, other_bytes - BYTES_PER_MAP);
     recent->count = 0;
     edit_log_free(&older);
     return ok;
 }
 
-static bool patch(Transaction *transaction, const LiveName *name, EditLog *recent,
-                  LivePatched *patched) {
-    LiveHead *head = &patched->head;
-    int64_t old_bytes = head->bytes;
-    patched->previous_stamp = head->stamp;
-    head->stamp = new_stamp();
-    return (recent->count <= LIVE_RECENT_EDITS || overflow(transaction, name, recent, patched)) &&
-           commit_head(transaction, name, head, recent, head->bytes - old_bytes);
+/* `earlier_bytes` is what the map's other rows of overlays take. With none, this one is whole. */
+static bool insert_overlays(LiveTransaction *transaction, const MazedOverlays *overlays,
+                            int64_t earlier_bytes, LiveHead *head) {
+    int64_t size = (int64_t)log_overlay_bytes(overlays);
+    Statement insert = {"INSERT INTO mazed_live_overlays (name, changes, version, is_whole, "
+                        "total_bytes) VALUES ($1, $2, $3, $4, $5)",
+                        .parameters = {[2] = integer_value(head->version.number),
+                                       integer_value(earlier_bytes == 0),
+                                       integer_value(earlier_bytes + size)}};
+    if (!transaction_carry(&transaction->base, (size_t)size)) {
+        return false;
+    }
+    Buffer bytes = {0};
+    log_write_overlays(overlays, &bytes);
+    head->bytes += size;
+    return write_bytes(transaction, insert, &bytes);
 }
 
-bool live_rows_patch(Store *store, const LiveWrite *write, const MazedEdit *edits, size_t count,
-                     LivePatched *patched) {
-    Transaction transaction = transaction_of(store, ACCESS_WRITE, write->stop, write->problem);
+/* Replaces the rows of overlays by one, which has this patch too. */
+static bool merge_overlays(LiveTransaction *transaction, const MazedOverlays *patch,
+                           int64_t stored_bytes, LiveHead *head) {
+    Problem *problem = transaction->access->problem;
+    LiveRows rows = {.head = *head};
+    MazedOverlays before = {0};
+    MazedOverlays after = {0};
+    head->bytes -= stored_bytes;
+    bool ok =
+        transaction_carry(&transaction->base, (size_t)stored_bytes) &&
+        live_select_overlays(transaction, 0, &rows) &&
+        problem_check(problem, overlays_patch(&(MazedOverlays){0}, &rows.overlays, &before)) &&
+        problem_check(problem, overlays_patch(&before, patch, &after)) &&
+        delete_overlays(transaction) && insert_overlays(transaction, &after, 0, head);
+    overlays_clear(&after);
+    overlays_clear(&before);
+    live_rows_free(&rows);
+    return ok;
+}
+
+static bool write_overlays(LiveTransaction *transaction, const MazedOverlays *patch,
+                           size_t needed_bytes, LiveHead *head) {
+    int64_t stored_bytes = 0;
+    Statement select = {"SELECT total_bytes FROM mazed_live_overlays WHERE name = $1 "
+                        "ORDER BY version DESC LIMIT 1",
+                        .read_row = read_first_integer, .reader = &stored_bytes};
+    if (!live_run(transaction, select)) {
+        return false;
+    }
+    if ((size_t)stored_bytes + log_overlay_bytes(patch) > 2 * needed_bytes + SPARE_OVERLAY_BYTES) {
+        return merge_overlays(transaction, patch, stored_bytes, head);
+    }
+    return insert_overlays(transaction, patch, stored_bytes, head);
+}
+
+static bool only_removes(const Patch *patch) {
+    bool removes = patch->edit_count == 0;
+    for (size_t i = 0; i < patch->overlays.count; i++) {
+        removes &= patch->overlays.items[i]->is_removal;
+    }
+    return removes;
+}
+
+/* A replica of schema 2 would overlook overlays, so the first one locks those out. */
+static bool require_schema_with_overlays(LiveTransaction *transaction) {
+    return transaction->base.state.version >= SCHEMA_WITH_OVERLAYS ||
+           session_do(&transaction->base.session,
+                      "UPDATE mazed_store SET version = 3 WHERE version < 3");
+}
+
+/* The map is locked, and `patched` has its head. */
+static bool write_patch(LiveTransaction *transaction, const Patch *patch, size_t overlay_bytes,
+                        EditLog *recent, LivePatched *patched) {
     LiveHead *head = &patched->head;
+    int64_t old_bytes = head->bytes;
+    bool has_overlays = patch->overlays.count > 0;
+    patched->previous_stamp = head->version.stamp;
+    head->version = (VersionTag){head->version.number + 1, live_new_stamp()};
+    if (!edit_log_add(recent, patch->edits, patch->edit_count, head->version.number)) {
+        return problem_no_memory(transaction->access->problem);
+    }
+    if ((recent->count > LIVE_RECENT_EDITS && !overflow(transaction, recent, patched)) ||
+        (has_overlays && !write_overlays(transaction, &patch->overlays, overlay_bytes, head)) ||
+        !write_head(transaction, head, recent) ||
+        (has_overlays && !require_schema_with_overlays(transaction))) {
+        return false;
+    }
+    if (only_removes(patch)) {
+        return transaction_overcharge(&transaction->base, head->bytes - old_bytes) &&
+               transaction_commit(&transaction->base);
+    }
+    return commit(transaction, head->bytes - old_bytes);
+}
+
+bool live_rows_patch(const LiveAccess *access, Precondition precondition, const Patch *patch,
+                     size_t overlay_bytes, LivePatched *patched) {
+    LiveTransaction transaction;
     EditLog recent = {0};
     *patched = (LivePatched){0};
-    bool ok = lock_existing(&transaction, write, head, &recent) &&
-              check_bounds(edits, count, head->size, write->problem) &&
-              (edit_log_add(&recent, edits, count, ++head->version) ||
-               problem_no_memory(write->problem)) &&
-              patch(&transaction, &write->facts.name, &recent, patched);
+    bool ok = live_transaction_begin(&transaction, access, ACCESS_WRITE, 0) &&
+              lock_existing(&transaction, precondition, &patched->head, &recent) &&
+              live_patch_fits(patch, patched->head.size, access->problem) &&
+              write_patch(&transaction, patch, overlay_bytes, &recent, patched);
     edit_log_free(&recent);
     return live_transaction_end(&transaction, ok);
 }
 
 /* Drops tombstones past the number kept, lowest versions first. Only two go at a time, so that a
  * delete needs little of a full disk. */
-static bool retire_tombstones(Transaction *transaction) {
-    Session *session = &transaction->session;
+static bool retire_tombstones(Session *session) {
     int64_t version = 0;
     Statement select = {"SELECT version FROM mazed_live WHERE bytes = 0 "
                         "ORDER BY version DESC LIMIT 1 OFFSET $1",
@@ -239,65 +312,73 @@ static bool retire_tombstones(Transaction *transaction) {
     return version == 0 || (session_run(session, &drop) && session_run(session, &retire));
 }
 
-static bool erase(Transaction *transaction, const LiveName *name, const LiveHead *head) {
-    return run_on_name(transaction, "DELETE FROM mazed_live_records WHERE name = $1", name) &&
-           run_on_name(transaction, "DELETE FROM mazed_live_edits WHERE name = $1", name) &&
-           run_on_name(transaction, "UPDATE mazed_live SET bytes = 0, recent = '' WHERE name = $1",
-                       name) &&
-           retire_tombstones(transaction) && transaction_charge(transaction, -head->bytes) &&
-           transaction_commit(transaction);
+static bool erase(LiveTransaction *transaction, const LiveHead *head) {
+    return run_sql(transaction, "DELETE FROM mazed_live_records WHERE name = $1") &&
+           run_sql(transaction, "DELETE FROM mazed_live_edits WHERE name = $1") &&
+           delete_overlays(transaction) &&
+           run_sql(transaction, "UPDATE mazed_live SET bytes = 0, recent = '' WHERE name = $1") &&
+           retire_tombstones(&transaction->base.session) && commit(transaction, -head->bytes);
 }
 
-bool live_rows_delete(Store *store, const LiveWrite *write) {
-    Transaction transaction = transaction_of(store, ACCESS_WRITE, write->stop, write->problem);
-    LiveHead head;
-    return live_transaction_end(&transaction, lock_existing(&transaction, write, &head, NULL) &&
-                                                  erase(&transaction, &write->facts.name, &head)) ||
-           explain_failed_delete(write->problem);
+bool live_rows_delete(const LiveAccess *access, Precondition precondition) {
+    LiveTransaction transaction;
+    LiveHead head = {0};
+    bool ok = live_transaction_begin(&transaction, access, ACCESS_WRITE, 0) &&
+              lock_existing(&transaction, precondition, &head, NULL) && erase(&transaction, &head);
+    return live_transaction_end(&transaction, ok) || explain_failed_delete(access->problem);
 }
 
-/* `folded` has the new record and its version, and was made from the record of `replaced`. */
-static bool swap_record(Transaction *transaction, const LiveName *name, LiveRows *folded,
-                        int64_t replaced, EditLog *recent) {
-    EditLog *older = &folded->edits;
+typedef struct {
+    LiveRows rows; /* the new record and its version */
+    int64_t old_version;
+    size_t old_size; /* these two are of the record that it was made from */
+    EditLog recent;
+} Fold;
+
+static bool swap_record(LiveTransaction *transaction, Fold *fold) {
+    EditLog *older = &fold->rows.edits;
     LiveHead head;
-    if (!transaction_begin(transaction, SCHEMA_WITH_LIVE_MAPS) ||
-        !transaction_carry(transaction, folded->record.size) || !transaction_write(transaction) ||
-        !lock_head(transaction, name, &head, recent)) {
+    if (!transaction_carry(&transaction->base, fold->rows.record.size) ||
+        !lock_head(transaction, &head, &fold->recent)) {
         return false;
     }
-    if (head.record_version != replaced) {
-        return transaction_commit(transaction);
+    if (head.record_version != fold->old_version) {
+        return true;
     }
-    if (!live_select_older(transaction, name, &head, older)) {
+    if (!live_select_older(transaction, head.size, older)) {
         return false;
     }
-    head.record_version = folded->head.record_version;
+    int64_t added = -(int64_t)fold->old_size - bytes_of(older);
+    head.record_version = fold->rows.head.record_version;
     edit_log_drop_until(older, head.record_version);
-    int64_t added = BYTES_PER_MAP + (int64_t)folded->record.size + bytes_of(older) - head.bytes;
+    added += (int64_t)fold->rows.record.size + bytes_of(older);
     head.bytes += added;
-    return write_record(transaction, name, folded, added) &&
-           write_older(transaction, name, older) &&
-           commit_head(transaction, name, &head, recent, added);
+    return write_record(transaction, &fold->rows, added) && write_older(transaction, older) &&
+           write_head(transaction, &head, &fold->recent) && commit(transaction, added);
 }
 
-bool live_rows_fold(Store *store, const LiveName *name, int64_t version, const MazedStop *stop,
-                    Problem *problem) {
+static bool store_fold(const LiveAccess *access, Fold *fold) {
+    LiveTransaction transaction;
+    bool ok = live_transaction_begin(&transaction, access, ACCESS_WRITE, SCHEMA_LATEST) &&
+              swap_record(&transaction, fold);
+    return live_transaction_end(&transaction, ok);
+}
+
+bool live_rows_fold(const LiveAccess *access, int64_t version) {
     LiveRows old = {0};
-    LiveRows folded = {.head.record_version = version};
-    StoredMap map = {0};
-    EditLog recent = {0};
-    bool ok = live_rows_read(store, name, 0, stop, &old, problem);
+    bool ok = live_rows_read(access, 0, &old);
     if (ok && old.head.record_version < version && version <= old.head.older_version) {
-        Transaction transaction = transaction_of(store, ACCESS_WRITE, stop, problem);
-        ok = live_rows_decode(&old, name, version, stop, &map, problem) &&
-             live_rows_encode(&map.maze, map.rules, stop, &folded, problem) &&
-             live_transaction_end(&transaction, swap_record(&transaction, name, &folded,
-                                                            old.head.record_version, &recent));
+        StoredMap map = {0};
+        Fold fold = {.rows.head.record_version = version,
+                     .old_version = old.head.record_version,
+                     .old_size = old.record.size};
+        ok = live_rows_decode(access, &old, version, &map) &&
+             live_rows_encode(access, &map.maze, map.rules, &fold.rows) &&
+             store_fold(access, &fold);
+        maze_free(&map.maze);
+        edit_log_free(&fold.recent);
+        live_rows_free(&fold.rows);
     }
-    maze_free(&map.maze);
-    edit_log_free(&recent);
-    live_rows_free(&folded);
     live_rows_free(&old);
     return ok;
 }

@@ -1,273 +1,285 @@
 #include "store/live/upkeep.h"
 
-#include <stdlib.h>
-
-#include "base/memory.h"
-#include "store/live/replica.h"
+#include "grid/edit.h"
+#include "store/live/freshness.h"
 
 enum {
-    FOLLOW_PERIOD_MS = 200,
-    UPKEEP_PERIOD_MS = 100,
     /* An edit has settled once it has stood for several builds' time, within these bounds. */
     BUILDS_TO_SETTLE = 4,
     LEAST_SETTLE_MS = 1000,
     MOST_SETTLE_MS = 60000,
+    BUILDS_TO_REST = 4,
+    /* Openings have paused once there was none for a build's time, or for this long. */
+    MOST_PAUSE_MS = 5000,
     /* Each version costs as much as its edits, so more than these do not wait for an index. */
     MANY_EDITS = 4096,
     /* By then the other replicas have the edits, and need not load the new record. */
     FOLD_DELAY_MS = 1000,
 };
 
-static void confirm_stamp(void *owner, const LiveName *name, int64_t stamp) {
-    LiveMaps *maps = owner;
-    monitor_lock(&maps->table);
-    LiveMap *map = replica_find(maps, name);
-    if (map && map->version && map->version->stamp == stamp) {
-        map->is_confirmed = true;
-    }
-    monitor_unlock(&maps->table);
-}
+typedef struct {
+    LiveMaps *maps;
+    LiveMap *map;
+    UpkeepPlan *plan;
+    LiveVersion *version;
+    uint64_t now_ns;
+    const MazedStop *stop;
+} Upkeep;
 
-/* If the turn is taken, its holder is talking to the database about this map anyway. */
-static void catch_up(LiveMaps *maps, LiveMap *map, bool may_load, const MazedStop *stop) {
-    if (!replica_try_turn(maps, map)) {
-        return;
-    }
-    Problem problem = {0}; /* the store has warned of it */
-    const StoredMap *base =
-        map->version ? replica_catch_up(maps, map, may_load, stop, &problem) : NULL;
-    if (base) {
-        cache_release(maps->cache, base);
-    } else if (may_load && problem.code != PROBLEM_STORE_UNAVAILABLE) {
-        replica_drop(maps, map); /* a question may try again */
-    }
-    replica_end_turn(maps, map);
-}
-
-static void follow(void *owner, const MazedStop *stop) {
-    LiveMaps *maps = owner;
-    LiveMap *map = replica_next(maps, NULL);
-    bool reached =
-        map && live_rows_read_stamps(maps->store, confirm_stamp, maps, stop, &(Problem){0});
-    for (; map; map = replica_next(maps, map)) {
-        if (!reached || map->is_confirmed) {
-            map->lost_contact = !reached;
-        } else if (!map->is_stale) {
-            catch_up(maps, map, false, stop);
-        }
-        map->is_confirmed = false;
-    }
-}
-
-static void drop_next_base(LiveMaps *maps, UpkeepPlan *plan) {
-    if (plan->next_base.text[0]) {
-        cache_forget(maps->cache, &plan->next_base, INT64_MAX);
-        plan->next_base = (MapId){{0}};
-    }
-}
-
-static int dearest_first(const void *a, const void *b) {
-    double first = ((const MazedEdit *)a)->cost;
-    double second = ((const MazedEdit *)b)->cost;
-    return (first < second) - (first > second);
-}
-
-/* The settled edits as they are, and then the others at their lowest. */
-static MazedStatus make_next_maze(const Maze *maze, const EditLog *log, int64_t settled_version,
-                                  const MazedStop *stop, Maze *next) {
-    size_t settled = edit_log_count_until(log, settled_version);
-    MazedEdit *edits = edit_log_edits(log, log->count);
-    if (!edits) {
-        return MAZED_NO_MEMORY;
-    }
-    size_t count = settled;
-    for (const LogEntry *entry = log->entries + settled; entry < log->entries + log->count;
-         entry++) {
-        edits[count] = (MazedEdit){entry->edit.area, entry->lowest_cost};
-        count += entry->lowest_cost > 0;
-    }
-    qsort(edits + settled, count - settled, sizeof *edits, dearest_first);
-    MazedStatus status = maze_edit(maze, edits, count, stop, next);
-    memory_free(edits);
-    return status;
-}
-
-static void rest(UpkeepPlan *plan, uint64_t for_ns) {
-    plan->began_ns = 0;
-    plan->rest_until_ns = clock_now_ns() + for_ns;
+static uint64_t clamped_ns(uint64_t ns, uint64_t least_ms, uint64_t most_ms) {
+    ns = ns < least_ms * NS_PER_MS ? least_ms * NS_PER_MS : ns;
+    return ns > most_ms * NS_PER_MS ? most_ms * NS_PER_MS : ns;
 }
 
 static uint64_t settle_ns(const UpkeepPlan *plan) {
-    uint64_t ms = BUILDS_TO_SETTLE * plan->build_ns / NS_PER_MS;
-    ms = ms < LEAST_SETTLE_MS ? LEAST_SETTLE_MS : ms;
-    return (ms > MOST_SETTLE_MS ? MOST_SETTLE_MS : ms) * NS_PER_MS;
+    return clamped_ns(BUILDS_TO_SETTLE * plan->build_ns, LEAST_SETTLE_MS, MOST_SETTLE_MS);
 }
 
-static void begin_next_base(LiveMaps *maps, UpkeepPlan *plan, const LiveVersion *version,
-                            int64_t settled_version, const MazedStop *stop) {
-    drop_next_base(maps, plan);
-    const StoredMap *base = cache_hold(maps->cache, &version->base);
-    StoredMap *next = base ? base_begin(maps) : NULL;
-    rest(plan, settle_ns(plan)); /* in case it fails */
-    if (next) {
-        next->rules = base->rules;
-        if (make_next_maze(&base->maze, &version->edits, settled_version, stop, &next->maze) ==
-                MAZED_OK &&
-            base_finish(maps, next, &(Problem){0})) {
-            plan->next_base = next->id;
-            plan->next_version = settled_version;
-            plan->began_ns = clock_now_ns();
-            plan->rest_until_ns = 0;
-        }
-        cache_release(maps->cache, next);
-    }
-    if (base) {
-        cache_release(maps->cache, base);
-    }
+static uint64_t pause_ns(const UpkeepPlan *plan) {
+    return clamped_ns(plan->build_ns, UPKEEP_PERIOD_MS, MOST_PAUSE_MS);
 }
 
-/* Moves the map to a base that has its edits up to `settled_version`. The later edits cover every
- * other cell in which the bases differ. Returns false if the map has been loaded anew meanwhile. */
-static bool switch_base(LiveMaps *maps, LiveMap *map, const MapId *id, int64_t settled_version,
-                        const MazedStop *stop) {
-    if (replica_take_turn(maps, map, stop) != MAZED_OK) {
-        return false;
-    }
-    const LiveVersion *version = map->version;
-    bool is_same = version && strcmp(version->base.text, map->plan.base.text) == 0;
-    const StoredMap *base = is_same ? cache_hold(maps->cache, id) : NULL;
-    EditLog edits = {0};
-    bool switched = base && edit_log_extend(&edits, &version->edits);
-    if (switched) {
-        edit_log_drop_until(&edits, settled_version);
-        for (size_t i = 0; i < edits.count; i++) {
-            edits.entries[i].effect = EFFECT_UNKNOWN;
-        }
-        switched = replica_install(maps, map, base, version->number, version->stamp, &edits);
-    }
-    if (base) {
-        cache_release(maps->cache, base);
-    }
-    replica_end_turn(maps, map);
-    return switched;
-}
-
-static void switch_to_next_base(LiveMaps *maps, LiveMap *map, const MazedStop *stop) {
-    UpkeepPlan *plan = &map->plan;
-    if (plan->next_base.text[0] &&
-        switch_base(maps, map, &plan->next_base, plan->next_version, stop)) {
-        plan->base = plan->next_base;
+static void drop_next_base(const Upkeep *upkeep) {
+    UpkeepPlan *plan = upkeep->plan;
+    if (plan->next_base.text[0]) {
+        cache_forget(upkeep->maps->cache, &plan->next_base, INT64_MAX);
         plan->next_base = (MapId){{0}};
     }
-    drop_next_base(maps, plan);
 }
 
-static void await_preparation(LiveMaps *maps, LiveMap *map, const MazedStop *stop) {
-    UpkeepPlan *plan = &map->plan;
-    bool has_next = plan->next_base.text[0];
-    Cached cached = cache_peek(maps->cache, has_next ? &plan->next_base : &plan->base);
+static MazedStatus fill_next_base(const Upkeep *upkeep, const StoredMap *base, int64_t settled,
+                                  StoredMap *next) {
+    next->rules = base->rules;
+    MazedStatus status = maze_edit(&base->maze, NULL, 0, upkeep->stop, &next->maze);
+    if (status == MAZED_OK) {
+        status = edit_log_apply(&upkeep->version->edits, settled, next->maze.grid, upkeep->stop);
+    }
+    if (status != MAZED_OK) {
+        return status;
+    }
+    EditLog moving = upkeep->version->edits;
+    size_t count = edit_log_count_until(&moving, settled);
+    moving = (EditLog){moving.entries + count, moving.count - count};
+    return base_finish(next, &moving, &upkeep->version->overlays, upkeep->stop);
+}
+
+/* Makes a base that has the edits up to `settled`, to be prepared from `start_ns`. Unless
+ * `is_needed`, one whose index would be the same as the present one's is not kept. */
+static void begin_next_base(const Upkeep *upkeep, int64_t settled, bool is_needed,
+                            uint64_t start_ns) {
+    UpkeepPlan *plan = upkeep->plan;
+    Cache *cache = upkeep->maps->cache;
+    drop_next_base(upkeep);
+    const StoredMap *base = cache_hold(cache, &upkeep->version->base);
+    if (!base) {
+        return;
+    }
+    StoredMap *next = base_begin(cache);
+    if (!next || fill_next_base(upkeep, base, settled, next) != MAZED_OK) {
+        plan->rest_until_ns = upkeep->now_ns + settle_ns(plan);
+    } else if (!is_needed && bases_are_alike(base, next)) {
+        plan->indexed_version = settled;
+        plan->opened_ns = upkeep->now_ns;
+    } else {
+        cache_defer_index(cache, next, start_ns > upkeep->now_ns ? start_ns : 0);
+        cache_publish(cache, next, CACHE_NEVER_DELETED);
+        plan->next_base = next->id;
+        plan->next_version = settled;
+        plan->began_ns = start_ns;
+        plan->is_first = false;
+    }
+    if (next) {
+        cache_release(cache, next);
+    }
+    cache_release(cache, base);
+}
+
+/* Does nothing if the map has been loaded anew meanwhile. */
+static void install_next_base(const Upkeep *upkeep) {
+    UpkeepPlan *plan = upkeep->plan;
+    const LiveVersion *current = upkeep->map->version;
+    if (!current || strcmp(current->base.text, plan->base.text) != 0 ||
+        cache_peek(upkeep->maps->cache, &plan->next_base) == CACHED_NOT) {
+        return;
+    }
+    LiveVersion *version = version_without(current, plan->next_version);
+    if (version) {
+        version->base = plan->base = plan->next_base;
+        version->outgrows_base &= current != upkeep->version || plan->opened_ns > plan->began_ns;
+        plan->next_base = (MapId){{0}};
+        plan->seen_version = 0;
+        replica_install(upkeep->maps, upkeep->map, version, 0);
+    }
+}
+
+static void switch_to_next_base(const Upkeep *upkeep) {
+    if (upkeep->plan->next_base.text[0] &&
+        replica_take_turn(upkeep->maps, upkeep->map, TURN_UPDATE, upkeep->stop) == MAZED_OK) {
+        install_next_base(upkeep);
+        replica_end_turn(upkeep->maps, upkeep->map, TURN_UPDATE);
+    }
+    drop_next_base(upkeep);
+}
+
+/* Ends the preparation under way, if any. Returns how long it has run. */
+static uint64_t rest(const Upkeep *upkeep) {
+    UpkeepPlan *plan = upkeep->plan;
+    bool has_run = plan->began_ns && plan->began_ns < upkeep->now_ns;
+    uint64_t spent_ns = has_run ? upkeep->now_ns - plan->began_ns : 0;
+    if (has_run && !plan->is_first) {
+        plan->rest_until_ns =
+            upkeep->now_ns + clamped_ns(BUILDS_TO_REST * spent_ns, 0, MOST_SETTLE_MS);
+    }
+    plan->began_ns = 0;
+    return spent_ns;
+}
+
+static void await_preparation(const Upkeep *upkeep) {
+    UpkeepPlan *plan = upkeep->plan;
+    Cache *cache = upkeep->maps->cache;
+    const MapId *id = plan->next_base.text[0] ? &plan->next_base : &plan->base;
+    Cached cached = cache_peek(cache, id);
     if (cached == CACHED_UNPREPARED) {
-        /* No question uses the next base, and only a use starts a failed build again. */
-        const StoredMap *next = has_next ? cache_hold(maps->cache, &plan->next_base) : NULL;
-        if (next) {
-            cache_release(maps->cache, next);
+        /* Only a use starts a build that was deferred, or has failed. */
+        const StoredMap *base = plan->is_first ? NULL : cache_hold(cache, id);
+        if (base) {
+            cache_release(cache, base);
         }
         return;
     }
-    plan->build_ns = clock_now_ns() - plan->began_ns;
-    rest(plan, cached == CACHED_PREPARED ? plan->build_ns : settle_ns(plan));
-    switch_to_next_base(maps, map, stop);
+    plan->build_ns = rest(upkeep);
+    if (cached == CACHED_NOT) {
+        plan->rest_until_ns = upkeep->now_ns + settle_ns(plan);
+    }
+    switch_to_next_base(upkeep);
 }
 
-static void plan_bases(LiveMaps *maps, LiveMap *map, const LiveVersion *version,
-                       const MazedStop *stop) {
-    UpkeepPlan *plan = &map->plan;
-    const EditLog *edits = &version->edits;
-    size_t settled = edit_log_count_until(edits, plan->settled_version);
-    bool is_rested = clock_now_ns() >= plan->rest_until_ns;
-    /* While new areas keep changing, a base would be obsolete before it was ready. */
-    bool is_spreading = edits->count > plan->edit_count;
-    plan->edit_count = edits->count;
-    if (edits->count > MANY_EDITS && is_rested) {
-        begin_next_base(maps, plan, version, version->number, stop);
-        switch_to_next_base(maps, map, stop);
-    } else if (plan->began_ns) {
-        await_preparation(maps, map, stop);
-    } else if ((version->lowers && !is_spreading) ||
-               edit_log_has_effect(edits, settled, EFFECT_RAISES)) {
-        if (is_rested) {
-            begin_next_base(maps, plan, version, plan->settled_version, stop);
-        }
-    } else if (settled > 0) { /* the base has them already */
-        switch_base(maps, map, &plan->base, plan->settled_version, stop);
+/* Moves all the edits to a base at once. Its index waits as any other would. */
+static void shorten_edits(const Upkeep *upkeep) {
+    UpkeepPlan *plan = upkeep->plan;
+    rest(upkeep);
+    uint64_t start_ns = upkeep->now_ns + pause_ns(plan);
+    begin_next_base(upkeep, upkeep->version->tag.number, true,
+                    start_ns > plan->rest_until_ns ? start_ns : plan->rest_until_ns);
+    plan->may_shorten_ns = plan->next_base.text[0] ? 0 : upkeep->now_ns + settle_ns(plan);
+    switch_to_next_base(upkeep);
+}
+
+/* Makes a new version's view, which shows whether the index still serves it. */
+static void examine(const Upkeep *upkeep) {
+    UpkeepPlan *plan = upkeep->plan;
+    LiveVersion *version = upkeep->version;
+    Cache *cache = upkeep->maps->cache;
+    size_t openings =
+        edit_log_openings(&version->edits) + overlays_total(&version->overlays).openings;
+    if (openings > plan->openings) {
+        plan->opened_ns = upkeep->now_ns;
+    }
+    plan->openings = openings;
+    plan->seen_version = version->tag.number;
+    const StoredMap *base = cache_hold(cache, &version->base);
+    if (!base) {
+        return;
+    }
+    const StoredMap *view = version_view(cache, version, base, upkeep->stop, &(Problem){0});
+    if (view && view != base) {
+        cache_release(cache, view);
+    }
+    cache_release(cache, base);
+}
+
+static bool wants_new_base(const Upkeep *upkeep) {
+    const UpkeepPlan *plan = upkeep->plan;
+    const EditLog *edits = &upkeep->version->edits;
+    bool has_settled = edit_log_count_until(edits, plan->settled_version) >
+                       edit_log_count_until(edits, plan->indexed_version);
+    return (upkeep->version->outgrows_base || has_settled) &&
+           upkeep->now_ns >= plan->rest_until_ns &&
+           upkeep->now_ns >= plan->opened_ns + pause_ns(plan);
+}
+
+static void plan_bases(const Upkeep *upkeep) {
+    UpkeepPlan *plan = upkeep->plan;
+    const LiveVersion *version = upkeep->version;
+    if (upkeep->now_ns - plan->settling_since_ns >= settle_ns(plan)) {
+        plan->settled_version = plan->settling_version;
+        plan->settling_version = version->tag.number;
+        plan->settling_since_ns = upkeep->now_ns;
+    }
+    if (version->edits.count > MANY_EDITS && upkeep->now_ns >= plan->may_shorten_ns) {
+        shorten_edits(upkeep);
+        return;
+    }
+    if (version->tag.number != plan->seen_version) {
+        examine(upkeep);
+    }
+    if (plan->began_ns) {
+        await_preparation(upkeep);
+    } else if (wants_new_base(upkeep)) {
+        begin_next_base(upkeep, plan->settled_version, false, upkeep->now_ns);
     }
 }
 
-static void plan_fold(LiveMaps *maps, LiveMap *map, const MazedStop *stop) {
-    UpkeepPlan *plan = &map->plan;
+static void plan_fold(const Upkeep *upkeep) {
+    UpkeepPlan *plan = upkeep->plan;
+    LiveMap *map = upkeep->map;
     if (!plan->fold_version) {
         plan->fold_version = map->fold_version;
-        plan->fold_at_ns = clock_now_ns() + FOLD_DELAY_MS * NS_PER_MS;
-    } else if (clock_now_ns() >= plan->fold_at_ns) {
+        plan->fold_at_ns = upkeep->now_ns + FOLD_DELAY_MS * NS_PER_MS;
+    } else if (upkeep->now_ns >= plan->fold_at_ns) {
         /* Patches that still find too many edits ask again. */
-        live_rows_fold(maps->store, &map->name, plan->fold_version, stop, &(Problem){0});
+        Problem problem;
+        LiveAccess access = replica_access(upkeep->maps, &map->name, upkeep->stop, &problem);
+        live_rows_fold(&access, plan->fold_version);
         map->fold_version = plan->fold_version = 0;
     }
 }
 
-static void tend(LiveMaps *maps, LiveMap *map, const LiveVersion *version, const MazedStop *stop) {
-    UpkeepPlan *plan = &map->plan;
-    uint64_t now_ns = clock_now_ns();
-    if (strcmp(plan->base.text, version->base.text) != 0) {
-        drop_next_base(maps, plan);
-        *plan = (UpkeepPlan){.base = version->base, .began_ns = now_ns};
+/* A map whose base was evicted is dropped, and so is one that cannot be loaded: a question may try
+ * again. If the turn is taken, its holder is catching up anyway. */
+static void catch_up(LiveMaps *maps, LiveMap *map, const MazedStop *stop) {
+    if (!replica_try_turn(maps, map, TURN_UPDATE)) {
+        return;
     }
-    if (now_ns - plan->settling_since_ns >= settle_ns(plan)) {
-        plan->settled_version = plan->settling_version;
-        plan->settling_version = version->number;
-        plan->settling_since_ns = now_ns;
+    Problem problem = {0}; /* the store has warned of it */
+    bool is_cached = map->version && cache_peek(maps->cache, &map->version->base) != CACHED_NOT;
+    const StoredMap *base = is_cached ? replica_catch_up(maps, map, stop, &problem) : NULL;
+    if (base) {
+        cache_release(maps->cache, base);
+    } else if (problem.code != PROBLEM_STORE_UNAVAILABLE) {
+        replica_install(maps, map, NULL, 0);
     }
-    plan_bases(maps, map, version, stop);
-    plan_fold(maps, map, stop);
+    replica_end_turn(maps, map, TURN_UPDATE);
 }
 
-static void tend_all(void *owner, const MazedStop *stop) {
-    LiveMaps *maps = owner;
+static LiveVersion *hold_version(LiveMaps *maps, const LiveMap *map) {
+    bool is_fresh;
+    return replica_version(maps, &map->name, 0, &is_fresh);
+}
+
+void upkeep_tend(LiveMaps *maps, LiveMap *map, uint64_t now_ns, const MazedStop *stop) {
+    LiveVersion *version = hold_version(maps, map);
+    if (version &&
+        (freshness_is_behind(maps, map) || cache_peek(maps->cache, &version->base) == CACHED_NOT)) {
+        version_release(maps->cache, version);
+        catch_up(maps, map, stop);
+        version = hold_version(maps, map);
+    }
+    if (!version) {
+        return;
+    }
+    Upkeep upkeep = {maps, map, &map->plan, version, now_ns, stop};
+    if (strcmp(map->plan.base.text, version->base.text) != 0) {
+        drop_next_base(&upkeep);
+        map->plan = (UpkeepPlan){.base = version->base, .is_first = true, .began_ns = now_ns};
+    }
+    plan_bases(&upkeep);
+    plan_fold(&upkeep);
+    version_release(maps->cache, version);
+}
+
+void upkeep_tend_all(void *maps, const MazedStop *stop) {
     for (LiveMap *map = replica_next(maps, NULL); map; map = replica_next(maps, map)) {
-        bool is_stale;
-        LiveVersion *version = replica_version(maps, &map->name, &is_stale);
-        bool is_evicted = version && cache_peek(maps->cache, &version->base) == CACHED_NOT;
-        if (is_evicted || is_stale) {
-            catch_up(maps, map, !is_evicted, stop);
-        } else if (version) {
-            tend(maps, map, version, stop);
-        }
-        version_release(maps, version);
+        upkeep_tend(maps, map, clock_now_ns(), stop);
     }
-}
-
-LiveMaps *live_maps_start(Store *store, Cache *cache) {
-    LiveMaps *maps = memory_zeroed(1, sizeof *maps);
-    if (!maps) {
-        return NULL;
-    }
-    maps->store = store;
-    maps->cache = cache;
-    monitor_init(&maps->table);
-    if (!ticker_start(&maps->following, "mazed-follow", FOLLOW_PERIOD_MS, follow, maps) ||
-        !ticker_start(&maps->upkeep, "mazed-upkeep", UPKEEP_PERIOD_MS, tend_all, maps)) {
-        live_maps_stop(maps);
-        return NULL;
-    }
-    return maps;
-}
-
-void live_maps_stop(LiveMaps *maps) {
-    ticker_stop(&maps->following);
-    ticker_stop(&maps->upkeep);
-    for (LiveMap *map = replica_next(maps, NULL); map; map = replica_next(maps, map)) {
-        replica_drop(maps, map);
-    }
-    monitor_destroy(&maps->table);
-    memory_free(maps);
 }

@@ -1,21 +1,24 @@
-/* The background work on live maps: following the database, and choosing bases to prepare.
+/* The background work on live maps: catching up, choosing bases to prepare, and folding edits.
  *
- * An index of a base stays exact, or a lower bound, for as long as edits only raise costs. So a new
- * base is made when an edit opens or cheapens a cell, and in it each cell that is still changing
+ * An index of a base stays exact, or a lower bound, for as long as changes only raise costs. So a
+ * new base is made when one opens or cheapens a cell, and in it each cell that is still changing
  * has the lowest cost that it has had. A door that keeps moving is thus open in the base, and needs
- * no further index. Edits that have settled go into a base as they are.
+ * no further index. Edits that have settled go into a base as they are. An overlay never does.
  *
- * A map has one base in preparation at a time, made from its newest version. Questions use the
- * old base until the new one is ready. */
+ * A map has one base in preparation at a time. Questions use the old base until the new one is
+ * ready. None is begun while new cells keep opening, and a rest follows each, so that a map which
+ * keeps changing is indexed for a fifth of the time at most. */
 #ifndef MAZED_STORE_LIVE_UPKEEP_H
 #define MAZED_STORE_LIVE_UPKEEP_H
 
-#include "store/cache.h"
-#include "store/live/live.h"
-#include "store/store.h"
+#include "store/live/replica.h"
 
-/* Starts the threads. NULL when out of memory. */
-LiveMaps *live_maps_start(Store *store, Cache *cache);
-void live_maps_stop(LiveMaps *maps);
+enum { UPKEEP_PERIOD_MS = 100 };
+
+/* The Tick of LiveMaps.upkeep. */
+void upkeep_tend_all(void *maps, const MazedStop *stop);
+
+/* One step for one map, as of this time. Only one thread may tend a map. */
+void upkeep_tend(LiveMaps *maps, LiveMap *map, uint64_t now_ns, const MazedStop *stop);
 
 #endif

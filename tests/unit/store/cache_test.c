@@ -2,12 +2,12 @@
 #include "store/cache.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "base/memory.h"
 #include "base/stop.h"
-#include "store/index_limit.h"
+#include "store/index_queue.h"
 #include "support/suite.h"
 
 enum { SIDE = 1000, MAP_BYTES = SIDE * SIDE / 8, MB = 1000 * 1000 };
@@ -151,21 +151,19 @@ static StoredMap *expect_preparation(int number, const MazedStop **stop) {
     return map;
 }
 
-START_TEST(a_failed_preparation_is_retried_on_use_and_a_finished_one_never) {
-    cache = cache_new();
-    const MazedStop *stop;
-    add(1, 0);
-    add(2, 0);
-    ck_assert(has(2) && has(1));
-    cache_finish_preparation(cache, expect_preparation(1, &stop), true);
-    cache_finish_preparation(cache, expect_preparation(2, &stop), false);
-    usleep(300 * 1000);
-    add(3, 0);
-    ck_assert(has(1) && has(2));
-    cache_finish_preparation(cache, expect_preparation(2, &stop), true);
-    cache_finish_preparation(cache, expect_preparation(3, &stop), true);
-    ck_assert_uint_eq(cache_stats(cache).preparations, 3);
-    cache_free(cache);
+START_TEST(a_failed_build_is_retried_on_use_after_a_pause_and_a_finished_one_never) {
+    IndexQueue queue = TAILQ_HEAD_INITIALIZER(queue);
+    IndexTask tasks[] = {{.cells = 100}, {.cells = 100}};
+    for (int built = 0; built <= 1; built++) {
+        ck_assert(index_queue_note_use(&queue, &tasks[built], 0));
+        ck_assert_ptr_eq(index_queue_take(&queue, 0, SIZE_MAX, 0), &tasks[built]);
+        index_task_finish(&tasks[built], built, 0);
+    }
+    ck_assert_ptr_null(index_queue_take(&queue, 0, SIZE_MAX, NS_PER_SECOND));
+    ck_assert(!index_queue_note_use(&queue, &tasks[0], NS_PER_MS));
+    ck_assert(index_queue_note_use(&queue, &tasks[0], NS_PER_SECOND));
+    ck_assert(!index_queue_note_use(&queue, &tasks[1], NS_PER_SECOND));
+    ck_assert_ptr_eq(index_queue_take(&queue, 0, SIZE_MAX, NS_PER_SECOND), &tasks[0]);
 }
 
 /* Each upload of the chain uses the map before it. */
@@ -225,7 +223,7 @@ START_TEST(a_request_gets_the_memory_that_a_preparation_gives_up) {
         pthread_t request;
         pthread_create(&request, NULL, squeeze_and_tell, &fitted);
         while (stop_check(stop) == MAZED_OK) {
-            usleep(200);
+            sched_yield();
         }
         cache_finish_preparation(cache, map, false);
         pthread_join(request, NULL);
@@ -240,7 +238,7 @@ static size_t limit_of(size_t cells, size_t waiting_cells, size_t taken_mb, size
         .bytes;
 }
 
-START_TEST(an_index_leaves_room_for_requests_and_other_maps) {
+START_TEST(an_index_leaves_memory_for_requests_and_other_maps) {
     ck_assert_uint_eq(limit_of(MB, 0, 0, 100000), (size_t)256 * MB);
     ck_assert_uint_eq(limit_of(100, 0, 0, 64), (size_t)16 * MB);
     ck_assert_uint_eq(limit_of((size_t)16 * MB, 0, 0, 1024), (size_t)512 * MB);
@@ -249,32 +247,35 @@ START_TEST(an_index_leaves_room_for_requests_and_other_maps) {
     ck_assert_uint_eq(limit_of(100, 0, 50, 64), 0);
 }
 
-START_TEST(a_reduced_index_is_built_again_when_there_is_room) {
+START_TEST(a_reduced_index_is_built_again_when_memory_is_free) {
     enum { MAPS = 20 };
-    memory_set_budget((size_t)64 * MB);
-    cache = cache_new();
-    const MazedStop *stop;
+    const size_t budget = (size_t)64 * MB;
+    IndexQueue queue = TAILQ_HEAD_INITIALIZER(queue);
+    IndexTask tasks[MAPS];
     for (int number = MAPS - 1; number >= 0; number--) {
-        add(number, 0);
+        tasks[number] = (IndexTask){.cells = (size_t)SIDE * SIDE};
+        index_queue_note_use(&queue, &tasks[number], 0);
     }
-    cache_finish_preparation(cache, expect_preparation(0, &stop), true);
-    ck_assert(limit < (size_t)48 * MB / MAPS && cache_stats(cache).reduced_indexes == 1);
+    ck_assert_ptr_eq(index_queue_take(&queue, 0, budget, 0), &tasks[0]);
+    ck_assert(tasks[0].limit.bytes < (size_t)48 * MB / MAPS);
+    ck_assert(index_task_finish(&tasks[0], true, 0));
     for (int number = 1; number < MAPS; number++) {
-        forget(number, 1);
+        index_queue_remove(&queue, &tasks[number]);
     }
-    usleep(300 * 1000);
-    ck_assert(has(0));
-    cache_finish_preparation(cache, expect_preparation(0, &stop), true);
-    ck_assert_uint_gt(limit, (size_t)16 * MB);
-    cache_free(cache);
-    memory_set_budget(SIZE_MAX);
+    ck_assert(index_queue_note_use(&queue, &tasks[0], NS_PER_SECOND));
+    ck_assert_ptr_null(index_queue_take(&queue, (size_t)45 * MB, budget, NS_PER_SECOND));
+    ck_assert(index_queue_note_use(&queue, &tasks[0], 2 * NS_PER_SECOND));
+    ck_assert_ptr_eq(index_queue_take(&queue, 0, budget, 2 * NS_PER_SECOND), &tasks[0]);
+    ck_assert_uint_gt(tasks[0].limit.bytes, (size_t)16 * MB);
+    ck_assert(!index_task_finish(&tasks[0], true, 2 * NS_PER_SECOND));
+    ck_assert(!index_queue_note_use(&queue, &tasks[0], 100 * NS_PER_SECOND));
 }
 
 SUITE("cache", evicts_the_least_recently_used_and_none_in_use, the_number_of_maps_is_bounded,
       a_forgotten_map_goes_with_its_last_user, only_a_later_deletion_drops_a_map,
       others_wait_for_the_one_that_loads, the_newest_of_a_chain_of_edits_is_prepared_first,
-      a_failed_preparation_is_retried_on_use_and_a_finished_one_never,
+      a_failed_build_is_retried_on_use_after_a_pause_and_a_finished_one_never,
       a_preparation_yields_to_a_delete_to_requests_and_to_the_end,
       a_request_gets_the_memory_that_a_preparation_gives_up,
-      an_index_leaves_room_for_requests_and_other_maps,
-      a_reduced_index_is_built_again_when_there_is_room)
+      an_index_leaves_memory_for_requests_and_other_maps,
+      a_reduced_index_is_built_again_when_memory_is_free)

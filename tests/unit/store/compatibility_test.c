@@ -1,4 +1,4 @@
-/* What release 1.0 wrote, every later release must read, under the same ids.
+/* What a release wrote, every later release must read, under the same ids.
  * The files in fixtures/ never change; a new format adds files beside them. */
 #include <stdio.h>
 #include <stdlib.h>
@@ -6,6 +6,7 @@
 
 #include "base/array.h"
 #include "grid/cell_list.h"
+#include "store/catalog.h"
 #include "store/live/live.h"
 #include "store/record.h"
 #include "support/stores.h"
@@ -165,11 +166,10 @@ START_TEST(the_file_of_schema_1_is_still_read_and_written) {
 START_TEST(the_live_map_of_schema_2_is_still_read) {
     char path[] = "/tmp/mazed-schema-2-XXXXXX";
     Catalog *catalog = open_copy(FIXTURES "schema-2.db", path);
-    LiveFacts facts;
-    const StoredMap *map =
-        live_acquire(catalog_live_maps(catalog), &(LiveName){"hall"}, 0, NULL, &facts, &problem);
+    LiveRead read = {{.name = {"hall"}}, .problem = &problem};
+    const StoredMap *map = live_acquire(catalog_live_maps(catalog), &read);
     ck_assert_msg(map, "%s", problem.detail);
-    ck_assert(facts.version == 3 && facts.rows == 1 && facts.cols == 50);
+    ck_assert(read.facts.version == 3 && read.facts.rows == 1 && read.facts.cols == 50);
     for (int32_t col = 0; col < 50; col++) {
         ck_assert(mazed_grid_cost(map->maze.grid, (MazedCell){0, col}) == (col < 2 ? 0 : 2));
     }

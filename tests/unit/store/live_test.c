@@ -4,6 +4,8 @@
 
 #include "base/array.h"
 #include "base/clock.h"
+#include "grid/edit.h"
+#include "store/catalog.h"
 #include "support/faults.h"
 #include "support/grids.h"
 #include "support/stores.h"
@@ -34,14 +36,17 @@ static int64_t put_copy(Catalog *catalog, const Maze *maze, long successes) {
 
 static int64_t patch(Catalog *catalog, const MazedEdit *edits, size_t count) {
     LiveWrite write = {{.name = NAME}, .problem = &problem};
-    live_patch(catalog_live_maps(catalog), &write, edits, count);
+    live_patch(catalog_live_maps(catalog), &write, &(Patch){.edits = edits, .edit_count = count});
     return write.facts.version;
 }
 
-static bool try_cells(Catalog *catalog, int64_t min_version, const Maze *expected) {
-    LiveFacts facts;
-    const StoredMap *map =
-        live_acquire(catalog_live_maps(catalog), &NAME, min_version, NULL, &facts, &problem);
+static const StoredMap *acquire(Catalog *catalog) {
+    LiveRead read = {{.name = NAME}, .since_ns = clock_now_ns(), .problem = &problem};
+    return live_acquire(catalog_live_maps(catalog), &read);
+}
+
+static bool try_cells(Catalog *catalog, const Maze *expected) {
+    const StoredMap *map = acquire(catalog);
     if (map) {
         require_same_maze(expected, &map->maze);
     }
@@ -77,15 +82,15 @@ STORE_TEST(the_cells_stay_right_through_all_upkeep) {
         grid_edit(model.grid, edits, count, NULL);
         int writer = random_between(&random, 0, 1);
         int64_t version = patch(replicas[writer], edits, count);
-        REQUIRE(version == step + 2 && try_cells(replicas[writer], 0, &model) &&
-                    (step % 3 || try_cells(replicas[!writer], version, &model)),
+        REQUIRE(version == step + 2 && try_cells(replicas[writer], &model) &&
+                    (step % 3 || try_cells(replicas[!writer], &model)),
                 "%s", problem.detail);
         usleep(20000);
     }
     catalog_close(replicas[0]);
     catalog_close(replicas[1]);
     Catalog *restarted = open_catalog(location);
-    ck_assert(try_cells(restarted, 0, &model));
+    ck_assert(try_cells(restarted, &model));
     catalog_close(restarted);
     maze_free(&model);
 }
@@ -96,12 +101,10 @@ START_TEST(a_door_that_closes_again_finds_its_map_ready) {
     ck_assert(put_copy(catalog, &maze, -1));
     MapId ids[4];
     for (int step = 0; step < 4; step++) {
-        LiveFacts facts;
         MazedEdit door = {.cost = step % 2};
         grid_edit(maze.grid, &door, 1, NULL);
-        ck_assert(patch(catalog, &door, 1) && try_cells(catalog, 0, &maze));
-        const StoredMap *map =
-            live_acquire(catalog_live_maps(catalog), &NAME, 0, NULL, &facts, &problem);
+        ck_assert(patch(catalog, &door, 1) && try_cells(catalog, &maze));
+        const StoredMap *map = acquire(catalog);
         ids[step] = map->id;
         catalog_release(catalog, map);
     }
@@ -135,11 +138,11 @@ STORE_TEST(any_allocation_may_fail) {
                             : patch(catalog, edits, count) > 0;
         maze_free(written ? &model : &changed);
         model = written ? changed : model;
-        bool refused = !try_cells(catalog, 0, &model) || !written;
+        bool refused = !try_cells(catalog, &model) || !written;
         faults_disarm();
         REQUIRE(!refused || problem.code == PROBLEM_OVERLOADED || problem.code == PROBLEM_NONE,
                 "%s", problem.detail);
-        REQUIRE(try_cells(catalog, 0, &model), "%s", problem.detail);
+        REQUIRE(try_cells(catalog, &model), "%s", problem.detail);
         refusals += refused;
     }
     ck_assert(refusals > 10 && refusals < 3 * FAULTS);

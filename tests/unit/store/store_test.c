@@ -245,11 +245,11 @@ STORE_TEST(a_newer_schema_is_left_alone) {
     Store *store = open_store(location, 0);
     ck_assert_int_eq(put(store, 1, ""), CREATED);
     run_sql(location, "ALTER TABLE mazed_store DROP COLUMN bytes");
-    run_sql(location, "UPDATE mazed_store SET version = 3");
+    run_sql(location, "UPDATE mazed_store SET version = 4");
     ck_assert_int_eq(put(store, 2, ""), PROBLEM_MAP_UNREADABLE);
     ck_assert_int_eq(delete_map(store, 1), PROBLEM_MAP_UNREADABLE);
     ck_assert_int_eq(get(store, 1), PROBLEM_MAP_UNREADABLE);
-    ck_assert_ptr_nonnull(strstr(problem.detail, "schema 3, which is newer"));
+    ck_assert_ptr_nonnull(strstr(problem.detail, "schema 4, which is newer"));
     ck_assert(!store_is_up(store));
     store_close(store);
 }

@@ -1,0 +1,90 @@
+#include "store/live/trial.h"
+
+#include "base/hint.h"
+#include "base/memory.h"
+#include "engine/map.h"
+#include "grid/conflicts.h"
+
+enum {
+    /* With this much of the budget for each cell, any map fits beside its view and a search. */
+    AMPLE_BYTES_PER_CELL = 56,
+    /* A search takes its memory as it starts, so it need not finish. */
+    SEARCH_MS = 20,
+};
+
+bool trial_explain(Problem *problem) {
+    if (problem->code == PROBLEM_TOO_LARGE) {
+        Hint advice = {0};
+        hint_add(&advice, "Questions about the map would not fit, so nothing was changed.");
+        problem_advise(problem, &advice);
+    }
+    return false;
+}
+
+static bool may_not_fit(const MazedGrid *grid) {
+    return (size_t)grid->node_count > memory_budget() / AMPLE_BYTES_PER_CELL;
+}
+
+/* The first open cell and the last. */
+static bool find_far_cells(const MazedGrid *grid, MazedCell ends[2]) {
+    Node first = 0;
+    Node last = grid->node_count - 1;
+    while (first < last && !grid_is_open(grid, first)) {
+        first++;
+    }
+    while (first < last && !grid_is_open(grid, last)) {
+        last--;
+    }
+    ends[0] = grid_cell(grid, first);
+    ends[1] = grid_cell(grid, last);
+    return first < last;
+}
+
+static bool ask_route(const MazedMap *map, Problem *problem) {
+    MazedCell ends[2];
+    if (!find_far_cells(map->board->grid, ends)) {
+        return true;
+    }
+    MazedStop stop = {.deadline_ns = clock_now_ns() + SEARCH_MS * NS_PER_MS};
+    MazedContext context = {.workspace = mazed_workspace_new(), .stop = &stop};
+    MazedQuery query = {.source = ends[0], .destinations = {&ends[1], 1}};
+    MazedResult result = {0};
+    bool fits = context.workspace && mazed_solve(map, &query, &context, &result) != MAZED_NO_MEMORY;
+    mazed_result_free(&result);
+    mazed_workspace_free(context.workspace);
+    return fits || problem_no_memory(problem) || trial_explain(problem);
+}
+
+bool trial_of_maze(const Maze *maze, MazedRules rules, const MazedStop *stop, Problem *problem) {
+    if (!may_not_fit(maze->grid)) {
+        return true;
+    }
+    MazedMap *map =
+        mazed_map_changed(NULL, rules, (MazedChanges){.grid = maze->grid, .stop = stop});
+    bool ok = map ? ask_route(map, problem)
+                  : problem_check(problem, why_no_map(stop)) || trial_explain(problem);
+    mazed_map_free(map);
+    return ok;
+}
+
+bool trial_of_view(const StoredMap *view, size_t *tried_bytes, const MazedStop *stop,
+                   Problem *problem) {
+    const MazedGrid *grid = view->maze.grid;
+    const Conflict *conflict = conflict_among(world_features(grid, &view->rules));
+    if (conflict) {
+        problem_set(problem, PROBLEM_UNSUPPORTED_COMBINATION,
+                    "`%s` does not work together with `%s`.", FEATURE_NAMES[conflict->feature],
+                    FEATURE_NAMES[conflict->other]);
+        problem_point_at(problem, "/overlays");
+        return false;
+    }
+    size_t bytes = grid_bytes(grid);
+    if (!may_not_fit(grid) || bytes <= *tried_bytes) {
+        return true;
+    }
+    if (!problem_check(problem, stop_check(stop)) || !ask_route(view->map, problem)) {
+        return false;
+    }
+    *tried_bytes = bytes;
+    return true;
+}

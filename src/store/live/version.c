@@ -1,0 +1,169 @@
+#include "store/live/version.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/memory.h"
+#include "engine/map.h"
+#include "grid/edit.h"
+
+static MapId new_id(void) {
+    static _Atomic uint64_t made;
+    MapId id = {{0}};
+    snprintf(id.text, sizeof id.text, "%" PRIx64, ++made);
+    return id;
+}
+
+StoredMap *base_begin(Cache *cache) {
+    MapId id = new_id();
+    StoredMap *base;
+    cache_claim(cache, &id, NULL, &base);
+    return base;
+}
+
+static MazedStatus relax(StoredMap *base, const EditLog *edits, const MazedOverlays *overlays,
+                         const MazedStop *stop) {
+    base->relaxed = mazed_grid_overlay(base->maze.grid);
+    if (!base->relaxed) {
+        return MAZED_NO_MEMORY;
+    }
+    MazedStatus status = edit_log_relax(edits, base->relaxed, stop);
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return overlays_relax(overlays, base->relaxed, stop);
+}
+
+static const MazedGrid *indexed_grid(const StoredMap *base) {
+    return base->relaxed ? base->relaxed : base->maze.grid;
+}
+
+MazedStatus base_finish(StoredMap *base, const EditLog *edits, const MazedOverlays *overlays,
+                        const MazedStop *stop) {
+    bool opens = edit_log_openings(edits) + overlays_total(overlays).openings > 0;
+    MazedStatus status = opens ? relax(base, edits, overlays, stop) : MAZED_OK;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    base->map = mazed_map_new(indexed_grid(base), base->rules, (MazedCells){0});
+    return base->map ? MAZED_OK : MAZED_NO_MEMORY;
+}
+
+bool bases_are_alike(const StoredMap *a, const StoredMap *b) {
+    Difference difference;
+    bool are_alike = difference_find(indexed_grid(a), indexed_grid(b), &difference) == MAZED_OK &&
+                     difference_is_empty(&difference);
+    difference_free(&difference);
+    return are_alike;
+}
+
+static void version_free(LiveVersion *version) {
+    edit_log_free(&version->edits);
+    overlays_clear(&version->overlays);
+    memory_free(version);
+}
+
+void version_release(Cache *cache, LiveVersion *version) {
+    while (version && --version->users == 0) {
+        LiveVersion *twin = version->twin;
+        if (!twin) {
+            cache_forget(cache, &version->view, INT64_MAX);
+        }
+        version_free(version);
+        version = twin;
+    }
+}
+
+LiveVersion *version_after(const LiveVersion *earlier, VersionTag tag, const EditLog *edits,
+                           const MazedOverlays *overlays, bool all_overlays) {
+    static const MazedOverlays NONE;
+    LiveVersion *version = memory_alloc(1, sizeof *version);
+    if (!version) {
+        return NULL;
+    }
+    *version = (LiveVersion){.users = 1,
+                             .tag = tag,
+                             .base = earlier->base,
+                             .view = new_id(),
+                             .outgrows_base = earlier->outgrows_base};
+    if (!edit_log_extend(&version->edits, &earlier->edits) ||
+        (edits && !edit_log_extend(&version->edits, edits)) ||
+        overlays_patch(all_overlays ? &NONE : &earlier->overlays, overlays, &version->overlays) !=
+            MAZED_OK) {
+        version_free(version);
+        return NULL;
+    }
+    return version;
+}
+
+LiveVersion *version_new(VersionTag tag, const MapId *base, const MazedOverlays *overlays) {
+    return version_after(&(LiveVersion){.base = *base}, tag, NULL, overlays, true);
+}
+
+LiveVersion *version_without(const LiveVersion *version, int64_t settled) {
+    LiveVersion *copy = version_after(version, version->tag, NULL, NULL, false);
+    if (copy) {
+        edit_log_drop_until(&copy->edits, settled);
+    }
+    return copy;
+}
+
+void version_share_view(LiveVersion *version, LiveVersion *earlier) {
+    if (!version->twin && earlier && strcmp(version->base.text, earlier->base.text) == 0 &&
+        edit_logs_match(&version->edits, &earlier->edits) &&
+        overlays_match(&version->overlays, &earlier->overlays)) {
+        version->twin = earlier->twin ? earlier->twin : earlier;
+        version->twin->users++;
+        version->view = earlier->view;
+        version->outgrows_base = earlier->outgrows_base;
+    }
+}
+
+static MazedStatus lay_view(const LiveVersion *version, const StoredMap *base,
+                            const MazedStop *stop, StoredMap *view) {
+    MazedStatus status = maze_overlay(&base->maze, NULL, 0, stop, &view->maze);
+    if (status == MAZED_OK) {
+        status = edit_log_apply(&version->edits, INT64_MAX, view->maze.grid, stop);
+    }
+    if (status == MAZED_OK) {
+        status = overlays_lay(&version->overlays, view->maze.grid, stop);
+    }
+    if (status != MAZED_OK) {
+        return status;
+    }
+    view->base = base;
+    view->rules = base->rules;
+    view->map = mazed_map_changed(base->map, view->rules,
+                                  (MazedChanges){.grid = view->maze.grid, .stop = stop});
+    return view->map ? MAZED_OK : why_no_map(stop);
+}
+
+static bool outgrows_base(const StoredMap *view) {
+    const Difference *difference = &view->map->difference;
+    return difference->opens || difference->lowers_costs || difference->adds_moves;
+}
+
+const StoredMap *version_view(Cache *cache, LiveVersion *version, const StoredMap *base,
+                              const MazedStop *stop, Problem *problem) {
+    if (version->edits.count == 0 && version->overlays.count == 0 && !base->relaxed) {
+        version->outgrows_base = false;
+        return base;
+    }
+    StoredMap *view;
+    if (!problem_check(problem, cache_claim(cache, &version->view, stop, &view))) {
+        return NULL;
+    }
+    if (!view->map) {
+        if (!problem_check(problem, lay_view(version, base, stop, view))) {
+            cache_release(cache, view);
+            return NULL;
+        }
+        cache_publish(cache, view, CACHE_NEVER_DELETED);
+    }
+    version->outgrows_base = outgrows_base(view);
+    return view;
+}
+
+bool version_is_prepared(Cache *cache, const LiveVersion *version) {
+    return !version->outgrows_base && cache_peek(cache, &version->base) == CACHED_PREPARED;
+}
