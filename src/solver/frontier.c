@@ -8,7 +8,7 @@
 static const ScratchKey ENTRIES[2] = {{"frontier entries"}, {"second frontier entries"}};
 static const ScratchKey HEAP = {"frontier heap"};
 
-enum { FIRST_CHUNKS = 16, SPARE_BUCKETS = 4 };
+enum { SPARE_CHUNKS = 4, SPARE_BUCKETS = 4 };
 
 void frontier_init(Frontier *frontier, MazedWorkspace *workspace, double first_key,
                    double least_step, double most_step) {
@@ -19,6 +19,7 @@ void frontier_init(Frontier *frontier, MazedWorkspace *workspace, double first_k
         .sorts_buckets = least_step < narrowest,
         .buckets_per_key = 1 / fmax(least_step, narrowest),
     };
+    frontier->span = (size_t)(most_step * frontier->buckets_per_key) + SPARE_BUCKETS;
     frontier->bucket = (int64_t)(first_key * frontier->buckets_per_key);
 }
 
@@ -31,15 +32,13 @@ void frontier_init_rough(Frontier *frontier, MazedWorkspace *workspace, double f
 
 void frontier_init_side(Frontier *frontier, MazedWorkspace *workspace, bool is_second,
                         int64_t first_bucket) {
-    frontier_init_rough(frontier, workspace, (double)first_bucket, 1, 1);
+    frontier_init_rough(frontier, workspace, (double)first_bucket, 1,
+ FRONTIER_BUCKETS - SPARE_BUCKETS);
     frontier->is_second = is_second;
 }
 
 bool frontier_grow(Frontier *frontier, size_t more) {
-    /* Each bucket may start one chunk, and beyond that the chunks fill up. */
-    size_t chunks = (more < FRONTIER_BUCKETS ? more : FRONTIER_BUCKETS) +
-                    more / (CHUNK_ENTRIES - 1) + FIRST_CHUNKS;
-    size_t count = (size_t)frontier->last_chunk + frontier->heap.count + chunks * CHUNK_ENTRIES;
+    size_t count = frontier_needs(frontier, more) + (size_t)SPARE_CHUNKS * CHUNK_ENTRIES;
     if (count > INT32_MAX) {
         return false;
     }

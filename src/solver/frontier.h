@@ -41,6 +41,7 @@ typedef struct {
     bool sorts_buckets;
     bool is_rough;
     double buckets_per_key;
+    size_t span; /* how many buckets a step can reach */
     int64_t bucket; /* the current one, not wrapped */
     uint64_t filled[FRONTIER_BUCKETS / 64];
     Bucket ring[FRONTIER_BUCKETS];
@@ -68,11 +69,16 @@ void frontier_push_on_heap(Frontier *frontier, double key, Node node);
 /* Makes the next entries ready, once none is. False if there are none. */
 bool frontier_refill(Frontier *frontier);
 
+/* What `entries` must hold after `more` pushes. Each bucket within reach may start a chunk, and
+ * beyond that the chunks fill up. */
+static inline size_t frontier_needs(const Frontier *frontier, size_t more) {
+    size_t chunks = (more < frontier->span ? more : frontier->span) + more / (CHUNK_ENTRIES - 1);
+    return (size_t)frontier->last_chunk + frontier->heap.count + (chunks + 2) * CHUNK_ENTRIES;
+}
+
 /* Makes room for `more` pushes. False when out of memory. */
 static inline bool frontier_reserve(Frontier *frontier, size_t more) {
-    return (size_t)frontier->last_chunk + frontier->heap.count + (more + 1) * CHUNK_ENTRIES <=
-               frontier->capacity ||
-           frontier_grow(frontier, more);
+    return frontier_needs(frontier, more) <= frontier->capacity || frontier_grow(frontier, more);
 }
 
 static inline Bucket *frontier_ready(Frontier *frontier) {

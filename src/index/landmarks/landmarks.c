@@ -4,12 +4,12 @@
 #include "solver/frontier.h"
 #include "solver/search/search.h"
 
-/* What a search of the whole board takes. Its queue has a chunk for each bucket in use and some to
- * spare, as much again for its heap, and grows by half. */
+/* What a search of the whole board takes. Its queue has a chunk for each bucket in use and one to
+ * spare, has as much again for its heap, and grows by half. */
 enum {
     SEARCH_BYTES_PER_NODE = 11,
     SEARCH_BYTES_PER_BUCKET = 3 * CHUNK_ENTRIES * sizeof(FrontierEntry),
-    SPARE_BUCKETS = 96,
+    SPARE_BUCKETS = 16,
     SEARCH_WORK_PER_CELL = 32,
 };
 
@@ -118,7 +118,7 @@ static size_t smaller(size_t a, size_t b) {
 static size_t search_bytes(const Board *board) {
     size_t buckets = (size_t)fmin(board->dearest_move / board->cheapest_move, FRONTIER_BUCKETS);
     size_t per_node = SEARCH_BYTES_PER_NODE + (board_is(board, BOARD_PLAIN) ? 0 : sizeof(Arrival));
-    return (buckets + SPARE_BUCKETS) * SEARCH_BYTES_PER_BUCKET +
+    return (2 * buckets + SPARE_BUCKETS) * SEARCH_BYTES_PER_BUCKET +
            (size_t)board->grid->node_count * per_node;
 }
 
