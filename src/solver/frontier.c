@@ -32,8 +32,7 @@ void frontier_init_rough(Frontier *frontier, MazedWorkspace *workspace, double f
 
 void frontier_init_side(Frontier *frontier, MazedWorkspace *workspace, bool is_second,
                         int64_t first_bucket) {
-    frontier_init_rough(frontier, workspace, (double)first_bucket, 1,
- FRONTIER_BUCKETS - SPARE_BUCKETS);
+    frontier_init(frontier, workspace, (double)first_bucket, 1, FRONTIER_BUCKETS - SPARE_BUCKETS);
     frontier->is_second = is_second;
 }
 
@@ -47,6 +46,10 @@ bool frontier_grow(Frontier *frontier, size_t more) {
     MazedWorkspace *workspace = frontier->workspace;
     frontier->entries = scratch_grow(workspace, &ENTRIES[frontier->is_second], count,
                                      sizeof(FrontierEntry), &entry_room);
+    if (!frontier->sorts_buckets && !frontier->is_rough) {
+        frontier->capacity = entry_room;
+        return frontier->entries != NULL;
+    }
     frontier->heap.items = scratch_grow(workspace, &HEAP, count, sizeof(HeapItem), &heap_room);
     frontier->capacity = entry_room < heap_room ? entry_room : heap_room;
     return frontier->entries && frontier->heap.items;

@@ -33,7 +33,7 @@ typedef struct {
     MazedWorkspace *workspace;
     bool is_second; /* of two that a search uses at once */
     FrontierEntry *entries;
-    Heap heap; /* as large as `entries` */
+    Heap heap; /* as large as `entries`, if it may be needed */
     size_t capacity;
     int32_t last_chunk; /* where it begins; the one at 0 is not used */
     int32_t spare;      /* a list of the chunks that were emptied */
@@ -41,7 +41,7 @@ typedef struct {
     bool sorts_buckets;
     bool is_rough;
     double buckets_per_key;
-    size_t span; /* how many buckets a step can reach */
+    size_t span;    /* how many buckets a step can reach */
     int64_t bucket; /* the current one, not wrapped */
     uint64_t filled[FRONTIER_BUCKETS / 64];
     Bucket ring[FRONTIER_BUCKETS];
@@ -55,7 +55,7 @@ void frontier_init(Frontier *frontier, MazedWorkspace *workspace, double first_k
 void frontier_init_rough(Frontier *frontier, MazedWorkspace *workspace, double first_key,
                          double roughness, double most_step);
 
-/* A rough frontier for one side of a two-ended search, which works out the buckets itself. */
+/* A frontier for one side of a two-ended search, which works out the buckets itself. */
 void frontier_init_side(Frontier *frontier, MazedWorkspace *workspace, bool is_second,
                         int64_t first_bucket);
 
@@ -110,8 +110,10 @@ static inline void frontier_push(Frontier *frontier, double key, Node node) {
         frontier_push_to(frontier, frontier->bucket, key, node);
     } else if (bucket > frontier->bucket) {
         frontier_push_to(frontier, bucket, key, node);
-    } else {
+    } else if (frontier->sorts_buckets) {
         frontier_push_on_heap(frontier, key, node);
+    } else { /* only rounding keeps it out of the next bucket */
+        frontier_push_to(frontier, frontier->bucket + 1, key, node);
     }
 }
 

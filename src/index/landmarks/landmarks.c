@@ -4,12 +4,12 @@
 #include "solver/frontier.h"
 #include "solver/search/search.h"
 
-/* What a search of the whole board takes. Its queue has a chunk for each bucket in use and one to
- * spare, has as much again for its heap, and grows by half. */
+/* What a search of the whole board takes. Its queue has a chunk for each bucket in use and some to
+ * spare, and grows by half. One that sorts its buckets has as much again for its heap. */
 enum {
     SEARCH_BYTES_PER_NODE = 11,
-    SEARCH_BYTES_PER_BUCKET = 3 * CHUNK_ENTRIES * sizeof(FrontierEntry),
-    SPARE_BUCKETS = 16,
+    SEARCH_BYTES_PER_BUCKET = CHUNK_ENTRIES * sizeof(FrontierEntry) * 3 / 2,
+    SPARE_BUCKETS = 80,
     SEARCH_WORK_PER_CELL = 32,
 };
 
@@ -116,10 +116,12 @@ static size_t smaller(size_t a, size_t b) {
 }
 
 static size_t search_bytes(const Board *board) {
-    size_t buckets = (size_t)fmin(board->dearest_move / board->cheapest_move, FRONTIER_BUCKETS);
+    double span = board->dearest_move / board->cheapest_move;
+    size_t buckets = span < FRONTIER_BUCKETS - SPARE_BUCKETS
+                         ? (size_t)span + SPARE_BUCKETS
+                         : 2 * (FRONTIER_BUCKETS + SPARE_BUCKETS);
     size_t per_node = SEARCH_BYTES_PER_NODE + (board_is(board, BOARD_PLAIN) ? 0 : sizeof(Arrival));
-    return (2 * buckets + SPARE_BUCKETS) * SEARCH_BYTES_PER_BUCKET +
-           (size_t)board->grid->node_count * per_node;
+    return buckets * SEARCH_BYTES_PER_BUCKET + (size_t)board->grid->node_count * per_node;
 }
 
 static size_t affordable_columns(const Board *board, size_t slots, const BuildBudget *budget) {
