@@ -154,7 +154,7 @@ static const char *find_or_end(Span span, char byte) {
 
 bool lines_next(Lines *lines) {
     Span *rest = &lines->rest;
-    if (span_is_empty(*rest) || !patience_lasts(lines->patience, 1 + span_size(lines->line))) {
+    if (span_is_empty(*rest) || !deadline_allows(lines->deadline, 1 + span_size(lines->line))) {
         return false;
     }
     if (!lines->line_feed || lines->line_feed < rest->at) {

@@ -104,28 +104,28 @@ bool span_take_number(Span *span, size_t *number);
 typedef struct {
     StopMeter meter;
     MazedStatus status;
-} Patience;
+} Deadline;
 
-static inline bool patience_lasts(Patience *patience, size_t work) {
-    if (patience->status == MAZED_OK) {
-        patience->status = stop_meter_add(&patience->meter, work);
+static inline bool deadline_allows(Deadline *deadline, size_t work) {
+    if (deadline->status == MAZED_OK) {
+        deadline->status = stop_meter_add(&deadline->meter, work);
     }
-    return patience->status == MAZED_OK;
+    return deadline->status == MAZED_OK;
 }
 
 /* Lines end in LF, CRLF or CR, in any mix. A copy keeps its place, for a second pass. They end
- * early when patience does, so whoever owns it must then discard the result.
- *     for (Lines lines = lines_of(text, patience); lines_next(&lines);) use(lines.line); */
+ * early at the deadline, so whoever owns it must then discard the result.
+ *     for (Lines lines = lines_of(text, deadline); lines_next(&lines);) use(lines.line); */
 typedef struct {
     Span line;
     size_t number; /* from 1 */
     Span rest;
     const char *line_feed; /* the next one, remembered so that a file of CRs is read once */
-    Patience *patience;
+    Deadline *deadline;
 } Lines;
 
-static inline Lines lines_of(Span text, Patience *patience) {
-    return (Lines){.rest = text, .patience = patience};
+static inline Lines lines_of(Span text, Deadline *deadline) {
+    return (Lines){.rest = text, .deadline = deadline};
 }
 
 bool lines_next(Lines *lines);

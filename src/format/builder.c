@@ -11,7 +11,7 @@ bool builder_start(MazeBuilder *builder, const ReadOptions *options, size_t rows
                    Maze *maze, Problem *problem) {
     *builder = (MazeBuilder){
         .options = options, .maze = maze, .problem = problem, .meter = {.stop = options->stop}};
-    builder->census = options->census ? options->census : &builder->unasked;
+    builder->evidence = options->evidence ? options->evidence : &builder->unasked;
     if (rows == 0 || cols == 0) {
         return problem_fail(problem, PROBLEM_EMPTY_MAZE,
                             "The maze has no cells. It needs at least one row and one column.");
@@ -53,10 +53,10 @@ static bool open_bits(MazeBuilder *builder, Node node, uint64_t bits, double cos
                                                           builder->meter.stop));
 }
 
-/* The advice is left to whoever takes the census. */
+/* The advice is left to whoever counts such values. */
 bool builder_put_unknown(MazeBuilder *builder, MazedCell cell, CellValue value) {
     const MazedGrid *grid = builder->maze->grid;
-    Census *census = builder->census;
+    Evidence *evidence = builder->evidence;
     builder->bad_cell = cell;
     if (!value.text && (!isfinite(value.number) || builder->options->legend->values_are_costs)) {
         return problem_fail(builder->problem, PROBLEM_BAD_CELL,
@@ -65,10 +65,10 @@ bool builder_put_unknown(MazeBuilder *builder, MazedCell cell, CellValue value) 
     }
     bool is_on_border =
         cell.row == 0 || cell.col == 0 || cell.row == grid->rows - 1 || cell.col == grid->cols - 1;
-    if (census->is_taken && census_add(census, value, is_on_border)) {
+    if (evidence->unknown && histogram_add(evidence->unknown, value, is_on_border)) {
         return open_bits(builder, grid_node(grid, cell), 1, 1) && count_work(builder, 8);
     }
-    census->is_needed = true;
+    evidence->has_unknown = true;
     const char *quote = value.text ? "\"" : "";
     return problem_fail(builder->problem, PROBLEM_BAD_CELL,
                         "The value %s%s%s at %s has no meaning.", quote,
@@ -120,8 +120,8 @@ static CellMeaning meaning_of(MazeBuilder *builder, CellValue value) {
 }
 
 bool builder_put_meaning(MazeBuilder *builder, MazedCell cell, CellMeaning meaning) {
-    builder->census->has_source |= meaning.kind == CELL_SOURCE;
-    builder->census->has_destination |= meaning.kind == CELL_DESTINATION;
+    builder->evidence->has_source |= meaning.kind == CELL_SOURCE;
+    builder->evidence->has_destination |= meaning.kind == CELL_DESTINATION;
     if (meaning.kind == CELL_SOURCE && !mark_source(builder, cell)) {
         return false;
     }
@@ -137,7 +137,7 @@ bool builder_put_meaning(MazeBuilder *builder, MazedCell cell, CellMeaning meani
 }
 
 bool builder_put_masks(MazeBuilder *builder, MazedCell first, const MaskRun *run) {
-    builder->census->has_masks = true;
+    builder->evidence->has_masks = true;
     return problem_check(builder->problem,
                          masks_put(builder->maze->grid, builder->options->masks, first, run)) &&
            count_work(builder, 8);
@@ -168,7 +168,7 @@ bool builder_put(MazeBuilder *builder, MazedCell cell, CellValue value) {
         return put_mask(builder, cell, value);
     }
     CellMeaning meaning = meaning_of(builder, value);
-    census_note(builder->census, value, meaning.kind);
+    evidence_note(builder->evidence, value, meaning.kind);
     if (meaning.kind == CELL_UNKNOWN) {
         return builder_put_unknown(builder, cell, value);
     }
@@ -283,7 +283,7 @@ bool builder_put_bits(MazeBuilder *builder, MazedCell first, const uint64_t *bit
         size_t left = count - word * 64;
         uint64_t cells = left < 64 ? (UINT64_C(1) << left) - 1 : UINT64_MAX;
         Node at = node + (Node)word * 64;
-        builder->census->has_floor |= (bits[word] & cells) != 0;
+        builder->evidence->has_floor |= (bits[word] & cells) != 0;
         maze->has_zeros |= (~bits[word] & cells) != 0;
         if (!open_bits(builder, at, bits[word] & cells, one_cost) ||
             !open_bits(builder, at, ~bits[word] & cells, zero_cost)) {

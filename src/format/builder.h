@@ -6,9 +6,10 @@
 #include "base/hint.h"
 #include "base/stop.h"
 #include "format/alphabet.h"
-#include "format/census.h"
-#include "format/level/options.h"
+#include "format/evidence.h"
+#include "format/level_options.h"
 #include "format/masks.h"
+#include "format/typed_cells.h"
 #include "grid/maze.h"
 
 /* What to make of a file. */
@@ -27,10 +28,11 @@ typedef struct {
     bool may_lack_line_ends; /* it came as `curl -d` sends a file, which drops them */
     const MaskSides *masks;  /* NULL unless the values are masks */
     MazedCell offset;        /* the request's, for the cells that messages name */
+    TypedCells typed_cells;
     LevelOptions level;
     Hint *hint;              /* the answer's, for hint_add(); may be NULL */
     struct Picture *picture; /* receives what is kept of a picture; may be NULL */
-    Census *census;          /* may be NULL */
+    Evidence *evidence;          /* may be NULL */
     const MazedStop *stop;
 } ReadOptions;
 
@@ -48,8 +50,8 @@ typedef struct {
     CellMeaning by_character[128];
     Alphabet alphabet;
     struct Picture *picture; /* receives what is kept of a picture; may be NULL */
-    Census *census;          /* the options', or else `unasked` */
-    Census unasked;
+    Evidence *evidence;          /* the options', or else `unasked` */
+    Evidence unasked;
 } MazeBuilder;
 
 /* Makes the grid, all walls; or fails with empty_maze or too_large before spending memory. */

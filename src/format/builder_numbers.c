@@ -6,7 +6,7 @@
 
 static bool put_number(MazeBuilder *builder, MazedCell cell, double number) {
     const char *word = isnan(number) ? "nan" : number < 0 ? "-inf" : "inf";
-    builder->census->has_nan |= isnan(number) != 0;
+    builder->evidence->has_nan |= isnan(number) != 0;
     return builder_put(builder, cell,
                        isfinite(number) ? cell_value_of_number(number)
                                         : cell_value_of_text(word, strlen(word)));
@@ -55,6 +55,9 @@ static bool put_word(MazeBuilder *builder, MazedCell first, const double *number
     if (legend_is_arithmetic(legend)) {
         double costs[64];
         singly = find_costs(legend, numbers, count, costs);
+        for (size_t i = 0; i < count && !builder->maze->has_zeros; i++) {
+            builder->maze->has_zeros = numbers[i] == 0;
+        }
         if (!problem_check(builder->problem, grid_open_costs(grid, grid_node(grid, first), costs,
                                                              count, builder->meter.stop)) ||
             !problem_check(builder->problem, stop_meter_add(&builder->meter, count))) {

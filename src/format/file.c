@@ -4,8 +4,8 @@
 
 #include "base/array.h"
 #include "base/memory.h"
-#include "format/level/npy.h"
-#include "format/level/ros.h"
+#include "format/npy.h"
+#include "format/ros/ros.h"
 #include "format/picture/image.h"
 #include "format/readers.h"
 #include "format/tiled/tiled.h"
@@ -183,7 +183,7 @@ static bool read_by_content(Reading *reading, Span file) {
 bool file_read_maze(const char *bytes, size_t size, const ReadOptions *options, Maze *maze,
                     Problem *problem) {
     Reading reading = {
-        .options = options, .maze = maze, .problem = problem, .patience.meter.stop = options->stop};
+        .options = options, .maze = maze, .problem = problem, .deadline.meter.stop = options->stop};
     bool ok = read_by_content(&reading, (Span){bytes, bytes + size});
-    return problem_check(problem, reading.patience.status) && ok;
+    return problem_check(problem, reading.deadline.status) && ok;
 }

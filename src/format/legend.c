@@ -179,8 +179,7 @@ bool legend_names(const Legend *legend, CellValue value) {
     return find(legend, value) || legend_end_of(legend, value) != CELL_UNKNOWN;
 }
 
-/* An infinite cost or no cell at all, as languages print them. */
-static bool is_impassable(CellValue value) {
+bool cell_value_is_impassable(CellValue value) {
     static const char *const WORDS[] = {"inf",       "+inf",      "-inf",   "infinity",
                                         "+infinity", "-infinity", "np.inf", "math.inf",
                                         "∞",         "null",      "none"};
@@ -197,7 +196,7 @@ static CellKind default_kind(CellValue value) {
         return value.number == 1 ? CELL_OPEN : value.number == 0 ? CELL_WALL : CELL_UNKNOWN;
     }
     if (value.size != 1) {
-        return spells(value.text, value.size, "█") || is_impassable(value) ? CELL_WALL
+        return spells(value.text, value.size, "█") || cell_value_is_impassable(value) ? CELL_WALL
                                                                            : CELL_UNKNOWN;
     }
     static const char *const CHARACTERS[] = {[CELL_WALL] = "#@XTOWo+-|",
@@ -244,7 +243,7 @@ static CellMeaning meaning_without_ends(const Legend *legend, CellValue value) {
         return plain(CELL_OPEN);
     }
     CellKind kind = default_kind(value);
-    if (kind >= CELL_SOURCE || is_impassable(value)) {
+    if (kind >= CELL_SOURCE || cell_value_is_impassable(value)) {
         return plain(kind);
     }
     return plain(legend->has_open ? CELL_WALL : legend->has_walls ? CELL_OPEN : kind);

@@ -24,6 +24,9 @@ static inline CellValue cell_value_of_number(double number) {
 /* Text that spells a decimal number, or true or false in any case, becomes that number. */
 CellValue cell_value_of_text(const char *text, size_t size);
 
+/* An infinite cost or no cell at all, as languages print them. */
+bool cell_value_is_impassable(CellValue value);
+
 /* For a message. */
 Excerpt cell_value_text(CellValue value);
 

@@ -27,7 +27,7 @@ static bool read_side(Span line, const char *name, size_t *side) {
 }
 
 bool moving_ai_is_map(Reading *reading, Span text) {
-    Lines lines = lines_of(span_head(text, 1024), &reading->patience);
+    Lines lines = lines_of(span_head(text, 1024), &reading->deadline);
     return next_line(&lines) && span_take(&lines.line, "type") && next_line(&lines) &&
            (span_take(&lines.line, "height") || span_take(&lines.line, "width"));
 }
@@ -100,7 +100,7 @@ static bool read_row(Reading *reading, const Lines *lines, int32_t row) {
 }
 
 bool moving_ai_read(Reading *reading, Span text) {
-    Lines lines = lines_of(text, &reading->patience);
+    Lines lines = lines_of(text, &reading->deadline);
     if (!read_header(reading, &lines) || !define_characters(reading)) {
         return false;
     }

@@ -96,7 +96,7 @@ bool pyamaze_read(Reading *reading, Span text) {
     }
     MaskSides sides = {.are_passages = true};
     Span heading = heading_of(text);
-    Lines lines = lines_of(text, &reading->patience);
+    Lines lines = lines_of(text, &reading->deadline);
     parse_heading(heading, &sides);
     while (lines_next(&lines) && lines.line.at < heading.at) {
     }

@@ -11,13 +11,13 @@ typedef struct {
     Maze *maze;
     Problem *problem;
     MazeBuilder builder;
-    Patience patience;
+    Deadline deadline;
 } Reading;
 
 /* Counts work done outside the builder and the lines. At the deadline the reader just gives up:
  * file_read_maze() says why. */
 static inline bool reading_go_on(Reading *reading, size_t work) {
-    return patience_lasts(&reading->patience, work);
+    return deadline_allows(&reading->deadline, work);
 }
 
 static inline bool reading_start(Reading *reading, size_t rows, size_t cols) {

@@ -61,8 +61,8 @@ bool scenario_read(const char *bytes, size_t size, size_t most, Buffer *agents, 
                             "This is UTF-16, or no text at all. Save the scenario as UTF-8.");
     }
     size_t count = 0;
-    Patience patience = {0};
-    for (Lines lines = lines_of(text, &patience); count < most && lines_next(&lines);) {
+    Deadline deadline = {0};
+    for (Lines lines = lines_of(text, &deadline); count < most && lines_next(&lines);) {
         Span line = bare(lines.line);
         if (span_is_empty(line) || span_take(&line, "#") || span_take(&line, "version")) {
             continue;

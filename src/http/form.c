@@ -4,7 +4,7 @@
 #include <strings.h>
 
 #include "base/stop.h"
-#include "format/level/ros.h"
+#include "format/ros/ros.h"
 #include "format/picture/image.h"
 #include "http/multipart.h"
 #include "request/fields.h"

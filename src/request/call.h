@@ -2,7 +2,7 @@
 #ifndef MAZED_REQUEST_CALL_H
 #define MAZED_REQUEST_CALL_H
 
-#include "format/census.h"
+#include "format/evidence.h"
 #include "format/picture/picture.h"
 #include "request/body.h"
 #include "request/coordinates.h"
@@ -19,7 +19,7 @@ typedef struct {
     MazedRules rules;
     MazedCellList blocked;
     MazedCellList occupied;
-    Census census;
+    Evidence evidence;
     bool has_default_walls; /* so that the maze may have been meant otherwise */
     KeptMap kept;           /* {0} if the request brought its maze */
     Maze own_maze;   /* the request's, or an overlay of the stored one with the request's changes */

@@ -49,7 +49,7 @@ void level_options_free(LevelOptions *options) {
 }
 
 bool check_level_fields_apply(Call *call) {
-    for (size_t i = 0; i < LEVEL_LIST_COUNT && !call->map.census.is_of_level; i++) {
+    for (size_t i = 0; i < LEVEL_LIST_COUNT && !call->map.evidence.is_of_level; i++) {
         const Value *field = &call->fields[LIST_FIELDS[i]];
         if (field->node) {
             return value_fail(field, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,

@@ -2,7 +2,7 @@
 #ifndef MAZED_REQUEST_LEVEL_READ_H
 #define MAZED_REQUEST_LEVEL_READ_H
 
-#include "format/level/options.h"
+#include "format/level_options.h"
 #include "request/call.h"
 
 /* The names are borrowed from the request. Call level_options_free() in any case. */

@@ -45,18 +45,19 @@ static MissingEnds missing_ends(const Call *call, const ReadOptions *options, co
 
 /* Reads the maze once more, to count what has no meaning, and adds advice to the problem. */
 static void advise_on_unknown_values(Call *call, ReadOptions options) {
-    Census census = {.is_taken = true};
+    Histogram unknown = {0};
+    Evidence evidence = {.unknown = &unknown};
     Maze maze = {0};
     Problem problem = {0};
-    options.census = &census;
+    options.evidence = &evidence;
     options.hint = NULL;
     options.picture = NULL;
-    if (!read_cells_of_maze(call, &options, &maze, &problem) && !census.has_more) {
-        census.count = 0;
+    if (!read_cells_of_maze(call, &options, &maze, &problem) && !unknown.has_more) {
+        unknown.count = 0;
     }
     Hint advice = {0};
-    hint_at_unknown_values(&census, &maze, missing_ends(call, &options, &maze), &advice);
-    hint_at_tiled_csv(call, &census, options.legend, &advice);
+    hint_at_unknown_values(&evidence, &maze, missing_ends(call, &options, &maze), &advice);
+    hint_at_tiled_csv(call, &evidence, options.legend, &advice);
     maze_free(&maze);
     if (problem.code == PROBLEM_OVERLOADED || problem.code == PROBLEM_DEADLINE_EXCEEDED) {
         *call->problem = problem;
@@ -76,9 +77,9 @@ static bool check_found(Call *call, Field field, const NamedEnd *end, bool is_fo
 }
 
 /* A value that is both ends has marked only the source. */
-static bool check_named_ends(Call *call, const Legend *legend, const Census *census) {
+static bool check_named_ends(Call *call, const Legend *legend, const Evidence *evidence) {
     Maze *maze = &call->map.own_maze;
-    if (!check_found(call, FIELD_SOURCE, &legend->source, census->has_source)) {
+    if (!check_found(call, FIELD_SOURCE, &legend->source, evidence->has_source)) {
         return false;
     }
     if (legend->destination.is_named &&
@@ -86,7 +87,7 @@ static bool check_named_ends(Call *call, const Legend *legend, const Census *cen
         maze->destinations.count = 0;
         return problem_check(call->problem, cell_list_push(&maze->destinations, maze->source));
     }
-    return check_found(call, FIELD_DESTINATION, &legend->destination, census->has_destination);
+    return check_found(call, FIELD_DESTINATION, &legend->destination, evidence->has_destination);
 }
 
 /* A fault in the field is left for the operation to report. */
@@ -134,10 +135,11 @@ static bool read_with_legend(Call *call, const Legend *legend, const LevelOption
                            .threshold = (int)call->options.threshold,
                            .mode = call->body_is_file ? (ReadMode)call->options.read : READ_CELLS,
                            .may_lack_line_ends = call->request.is_url_encoded,
+                           .typed_cells = call->request.typed_cells,
                            .level = *level,
                            .hint = &call->reply.hint,
                            .picture = &map->picture,
-                           .census = &map->census,
+                           .evidence = &map->evidence,
                            .stop = &call->stop};
     const Value *masks = masks_field(fields);
     MaskSides sides;
@@ -147,12 +149,12 @@ static bool read_with_legend(Call *call, const Legend *legend, const LevelOption
     }
     options.masks = masks ? &sides : NULL;
     if (!read_cells_of_maze(call, &options, maze, call->problem)) {
-        if (call->problem->code == PROBLEM_BAD_CELL && map->census.is_needed) {
+        if (call->problem->code == PROBLEM_BAD_CELL && map->evidence.has_unknown) {
             advise_on_unknown_values(call, options);
         }
         return false;
     }
-    if (masks && !map->census.has_masks) {
+    if (masks && !map->evidence.has_masks) {
         return value_fail(masks, call->problem, PROBLEM_INVALID_FIELD,
                           "`%s` is for %s, and this is none.", masks->name,
                           sides.key_count ? "a JSON matrix of objects"
@@ -161,14 +163,15 @@ static bool read_with_legend(Call *call, const Legend *legend, const LevelOption
     if (!check_level_fields_apply(call)) {
         return false;
     }
-    hint_at_tiled_csv(call, &map->census, legend, options.hint);
+    hint_at_tiled_csv(call, &map->evidence, legend, options.hint);
+    hint_at_zero_cost(map, legend, options.hint);
     map->has_default_walls = !legend->has_open && !legend->has_walls && !legend->values_are_costs &&
                              legend_meaning(legend, cell_value_of_number(0)).kind == CELL_WALL;
-    if (!check_named_ends(call, legend, &map->census) || !read_coordinates(call)) {
+    if (!check_named_ends(call, legend, &map->evidence) || !read_coordinates(call)) {
         return false;
     }
     *missing = missing_ends(call, &options, maze);
-    return !(call->body_is_file || map->census.is_of_level) || take_gaps_as_ends(call, missing);
+    return !(call->body_is_file || map->evidence.is_of_level) || take_gaps_as_ends(call, missing);
 }
 
 bool own_maze_read(Call *call, bool ends_matter, MissingEnds *missing) {

@@ -14,6 +14,7 @@
 #include "base/buffer.h"
 #include "base/hint.h"
 #include "format/file_finder.h"
+#include "format/typed_cells.h"
 #include "grid/maze.h"
 #include "mazed/context.h"
 #include "mazed/map.h"
@@ -113,6 +114,7 @@ struct CallInput {
     bool colour;          /* a text picture may use terminal colours */
     uint64_t received_ns; /* when the whole body had arrived; the deadline counts from here */
     BodyUnpacker unpacker;
+    TypedCells typed_cells; /* they stand for the empty `data` of the body's flat maze */
     FileFinder finder; /* of the files that the body names */
 };
 

@@ -1,5 +1,5 @@
 /* An input is a .npy file without its magic string. */
-#include "format/level/npy.h"
+#include "format/npy.h"
 #include "fuzz/file_fuzzing.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

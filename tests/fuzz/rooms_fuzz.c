@@ -7,7 +7,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Hint hint = {0};
     read_with((ReadOptions){.mode = READ_MAZE, .hint = &hint}, &(Legend){0}, bytes, size);
     require(!u8_check((const uint8_t *)hint.text, strlen(hint.text)));
-    read_with((ReadOptions){.mode = READ_MAZE, .census = &(Census){.is_taken = size % 2}},
+    read_with((ReadOptions){.mode = READ_MAZE, .evidence = &(Evidence){.unknown = size % 2 ? &(Histogram){0} : NULL}},
               &(Legend){0}, bytes, size);
     Legend named = {.source = {true, cell_value_of_number(1)},
                     .destination = {true, cell_value_of_text("B", 1)}};

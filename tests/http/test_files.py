@@ -10,6 +10,8 @@ from saved_files import FORMS, as_png, png_size, serpentine
 
 ENDS = {"source": "0,0", "destination": "7,5"}
 SVG = "{http://www.w3.org/2000/svg}"
+PYAMAZE = ('  cell  ,E,W,N,S\n"(1, 1)",1,0,0,0\n"(2, 1)",1,0,0,0\n"(1, 2)",0,1,0,1\n'
+           '"(2, 2)",0,1,1,0\n')
 XLINK = "{http://www.w3.org/1999/xlink}"
 
 
@@ -38,6 +40,17 @@ def test_a_picture_gives_its_gaps_as_the_ends_and_can_be_inverted(server):
     (b"\xff\xd8\xff\xe0\0\x10JFIF", 400, "unreadable_file", "JPEG"),
     (as_png(EXAMPLE_MAZE)[:60], 400, "unreadable_file", "cut short"),
     (as_png([[1]], claimed_size=(50000, 50000)), 413, "too_large", "--max-cells"),
+    ('<?xml version="1.0"?>\n<!-- drawn -->\n<svg/>', 400, "unreadable_file", "SVG"),
+    ('<!DOCTYPE svg PUBLIC "">\n<svg/>', 400, "unreadable_file", "SVG"),
+    ("<!DOCTYPE html>\n<html><svg/>", 400, "unreadable_file", "web page"),
+    (b"%PDF-1.7\n", 400, "unreadable_file", "PDF"),
+    ('{"__header__": {}, "jsonVersion": "1.5.3", "levels": []}', 400, "unreadable_file", "LDtk"),
+    ('{"maze": [["\\u0000"]]}', 400, "invalid_json", "That is valid JSON"),
+    ("S.#\n....\n...E\n", 422, "ragged_maze", "line 1"),
+    ("..#\n....\n....\n", 422, "ragged_maze", "line 1"),
+    (PYAMAZE[:-17], 422, "ragged_maze", "cut short"),
+    (PYAMAZE.replace("(2, 1)", "(1, 1)"), 400, "unreadable_file", "second time"),
+    (PYAMAZE.replace("0,1,0,1", "0,1,0,2"), 400, "unreadable_file", "line 4"),
     ("maze.txt", 400, "unreadable_file", "--data-binary"),
     ("[[1,1],\n [1 1]]", 400, "invalid_json", "line 2"),
     ("[[1,1],\n [1,1]", 400, "invalid_json", "line 2"),
@@ -56,6 +69,60 @@ WALLED = ["#.###", "#...#", "###.#", "#...#", "#.###"]
 ], ids=["wrong open", "dark picture", "joined lines"])
 def test_a_maze_that_was_meant_otherwise_gets_a_hint(server, body, query, words):
     assert words in server.post("/v1/solve", body, query=query).ok()["hint"]
+
+
+@pytest.mark.parametrize("body, is_refused", [
+    ("11111111", True), ("1,0,11,1,1", True), ("+--+|S |+--+", True), ("[1 1 1]", True),
+    ("type octileheight 1width 1map.", True), (PYAMAZE.replace("\n", ""), True),
+    ("image: a.pgmresolution: 1", True), ("1111\n", False), ("[[1 1] [0 1]]", False),
+    ("[[1,1]]", False)])
+def test_a_text_whose_line_ends_curl_may_have_dropped_is_refused(server, body, is_refused):
+    answer = server.post("/v1/solve", body,
+                         headers={"Content-Type": "application/x-www-form-urlencoded"})
+    assert answer.status == (400 if is_refused else 200)
+    assert ("--data-binary" in answer.text) == is_refused
+
+
+@pytest.mark.parametrize("title", ["0", "12", "3x7# .SE", "~~ 1 ~~~~", "№1"])
+def test_a_first_line_that_is_no_row_is_a_title(server, title):
+    assert server.post("/v1/solve", title + "\n#######\n#S...E#\n#######\n").ok()["length"] == 4
+
+
+@pytest.mark.parametrize("text", [PYAMAZE, PYAMAZE.replace("\n", "\r\n"),
+                                  PYAMAZE.replace('"', "").replace(",", ";")])
+def test_a_maze_saved_by_pyamaze(server, text):
+    assert server.post("/v1/solve?destination=1,0&output=moves", text).ok()["moves"] == "RDL"
+
+
+def sides(names, *masks):
+    return [[dict(zip(names, map(bool, mask))) for mask in row] for row in masks]
+
+
+WALLS = [(1, 0, 1, 1), (1, 1, 0, 0)], [(1, 0, 1, 1), (0, 1, 1, 0)]
+WAYS = [[[1 - wall for wall in cell] for cell in row] for row in WALLS]
+
+
+@pytest.mark.parametrize("maze, field", [
+    (sides(["north", "east", "south", "west"], *WALLS), "wall_keys"),
+    (sides(["topWall", "rightWall", "bottomWall", "leftWall"], *WALLS), "wall_keys"),
+    (sides("NESW", *WAYS), "passage_keys"),
+    ([[{"i": 0, "walls": cell} for cell in row] for row in WALLS], "wall_keys"),
+    ({"width": 2, "data": [{"walls": cell} for row in sides("URDL", *WALLS) for cell in row]},
+     "wall_keys")])
+def test_cells_as_objects_are_read_by_the_keys_that_the_error_proposes(server, maze, field):
+    request = {"maze": maze, "destination": [1, 0], "output": ["moves"]}
+    options = server.post("/v1/solve", request).problem(422, "bad_cell")["hint_options"]
+    assert list(options) == [field]
+    assert server.post("/v1/solve", request, query=options).ok()["moves"] == "RDL"
+
+
+@pytest.mark.parametrize("maze, keys, words", [
+    (sides("NESW", *WALLS), list("NESX"), '"X" is missing'),
+    (sides("NESW", *WALLS), ["N"], "four of true or false"),
+    (sides("NESW", *WALLS), list("NE"), "one that lists all four"),
+    ([[1, 0]], ["walls"], "JSON objects"), (["9a"], ["walls"], "JSON objects")])
+def test_keys_that_do_not_fit_the_cells_are_refused(server, maze, keys, words):
+    assert words in server.post("/v1/solve", {"maze": maze, "wall_keys": keys}).ok(422)["detail"]
 
 
 def test_a_maze_that_just_has_no_path_gets_no_hint(server):

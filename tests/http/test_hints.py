@@ -96,6 +96,30 @@ def test_several_numbers_are_costs(server):
     assert (options, answer["cost"]) == ({"costs": "values"}, 7)
 
 
+@pytest.mark.parametrize("body", [
+    "30,30,34\n30,143,34\n26,30,30\n", "-1,4,4\n-1,7,7\n-1,-1,-1\n", "1,1,1\n0,7,0\n1,1,1\n",
+    "1,1,2.5\n1,0,1\n4,1,1\n", "1,1,21\n1,0,1\n37,1,1\n",
+    {"maze": {"type": "tilelayer", "width": 2, "data": [5, 2, 2, 3, 3, 5]}, "costs": {"5": 2}},
+], ids=["tile ids", "an export", "a lone number", "two costs", "two lone tiles", "a layer"])
+def test_neither_costs_nor_ends_are_proposed_for_what_may_be_tiles(server, body):
+    options = server.post("/v1/solve", body).problem(422, "bad_cell").get("hint_options", {})
+    assert not {"costs", "source", "destination"} & set(options)
+
+
+def test_a_cost_of_0_beside_infinity_is_said_to_be_a_wall(server):
+    for body, is_doubtful in ("5 0\ninf 5\n", True), ("5 0\n0 5\n", False), ("5 inf\n5 5\n", False):
+        hint = server.post("/v1/solve?costs=values", body).ok().get("hint", "")
+        assert ("cost of 0" in hint) == is_doubtful
+
+
+def test_a_floor_plan_is_not_walked_along_its_walls(server):
+    plan = ["1101101111111", "1000001000001", "0000000000000", "1000001000001", "1111111110111",
+            "1000001000000", "1000000000001", "0000001000001", "1111111111011"]
+    answer = server.solve(maze=plan, source=[4, 0], destination=[4, 8])
+    assert answer["reachable"] and answer["hint_options"] == {"open": "0"}
+    assert "hint" not in server.solve(maze=plan, open=[0], source=[1, 1], destination=[7, 1])
+
+
 def test_empty_cells(server):
     assert follow(server, "S,,\n#,#,E\n")[1]["length"] == 3
 

@@ -32,6 +32,13 @@ def test_shades_become_occupancies(server, keys, expected):
     assert ask(server, ros_yaml(**keys)).ok()["maze"] == [[value == 0 for value in expected]]
 
 
+@pytest.mark.parametrize("mode", ["trinary", "scale"])
+def test_the_grey_of_a_map_saver_is_unknown_whatever_the_threshold(server, mode):
+    saved = pgm([[0, 205, 254]])
+    assert occupancies(server, ros_yaml(mode=mode, free_thresh=0.25), saved) == [100, -1, 0]
+    assert ask(server, ros_yaml(mode=mode), saved, open="-1,0").ok()["maze"] == [[0, 1, 1]]
+
+
 @pytest.mark.parametrize("mode, expected", [
     ("trinary", [0, -1, -1]), ("scale", [0, -1, -1]), ("raw", [-1, -1, 0])])
 def test_a_pixel_that_is_not_opaque_is_unknown(server, mode, expected):

@@ -21,7 +21,11 @@ typedef struct {
     bool has_ones; /* of a tile layer */
 } MazeReader;
 
+/* For a bad cell. Other problems are no field's fault. */
 static void point_at_cell(MazeReader *reader, MazedCell cell) {
+    if (reader->problem->code != PROBLEM_BAD_CELL) {
+        return;
+    }
     if (reader->is_flat) {
         problem_point_at(reader->problem, "/maze/data/%d",
                          cell.row * reader->maze->grid->cols + cell.col);
@@ -100,15 +104,36 @@ static bool put_items(MazeReader *reader, int32_t row, size_t *count) {
         size_t taken = cursor_take_run(&reader->cursor, cols - col - 1, &run);
         if (!put_run(reader, (MazedCell){row, (int32_t)col}, &run) ||
             !put_item(reader, (MazedCell){row, (int32_t)(col + taken)})) {
-            if (reader->problem->code == PROBLEM_BAD_CELL) {
-                point_at_cell(reader, reader->builder.bad_cell);
-            }
+            point_at_cell(reader, reader->builder.bad_cell);
             return false;
         }
         col += taken;
     }
     *count = col;
     return !reader->cursor.failed;
+}
+
+static bool put_typed_row(MazeReader *reader, int32_t row) {
+    enum { PIECE = 512 };
+    const TypedCells *typed = &reader->options->typed_cells;
+    size_t cols = (size_t)reader->maze->grid->cols;
+    for (size_t col = 0; col < cols; col += PIECE) {
+        size_t first = (size_t)row * cols + col;
+        size_t count = cols - col < PIECE ? cols - col : PIECE;
+        double numbers[PIECE];
+        for (size_t i = 0; i < count; i++) {
+            numbers[i] = typed->bytes ? typed->bytes[first + i] : typed->numbers[first + i];
+        }
+        for (size_t i = 0; i < count && reader->is_tile_layer; i++) {
+            numbers[i] = cell_value(reader, cell_value_of_number(numbers[i])).number;
+            reader->has_ones |= numbers[i] == 1;
+        }
+        if (!builder_put_numbers(&reader->builder, (MazedCell){row, (int32_t)col}, numbers, count)) {
+            point_at_cell(reader, reader->builder.bad_cell);
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool take_row_string(MazeReader *reader, int32_t row, CellValue *text, size_t *width) {
@@ -183,7 +208,8 @@ static bool start_maze(MazeReader *reader, size_t rows, size_t cols) {
         }
         return false;
     }
-    reader->builder.census->is_of_text = true;
+    reader->builder.evidence->is_of_text = true;
+    reader->builder.evidence->is_of_layer = reader->is_tile_layer;
     rewind_cursor(reader);
     return true;
 }
@@ -288,6 +314,9 @@ static bool read_layer(MazeReader *reader, const Value *layer) {
     }
     reader->is_flat = true;
     reader->array = cell_array_of(data.node);
+    const TypedCells *typed = &reader->options->typed_cells;
+    bool is_typed = typed->bytes || typed->numbers;
+    reader->array.count = is_typed ? typed->count : reader->array.count;
     if (reader->array.count % (size_t)cols != 0) {
         return value_fail(&data, reader->problem, PROBLEM_RAGGED_MAZE,
                           "`data` has %zu cells, which do not fill rows of width %zu.",
@@ -306,7 +335,7 @@ static bool read_layer(MazeReader *reader, const Value *layer) {
     bool ok = start_maze(reader, rows, (size_t)cols);
     for (int32_t row = 0; ok && row < reader->maze->grid->rows; row++) {
         size_t count;
-        ok = put_items(reader, row, &count);
+        ok = is_typed ? put_typed_row(reader, row) : put_items(reader, row, &count);
     }
     const Legend *legend = reader->options->legend;
     if (reader->has_ones && !legend_sorts_all(legend) && !legend->values_are_costs &&

@@ -14,7 +14,7 @@ bool lattice_next_line(Lattice *lattice, Lines *lines) {
         if (glyphs_read(&lattice->glyphs, lines->line, lattice->style)) {
             return true;
         }
-        lines->patience->status = MAZED_NO_MEMORY;
+        lines->deadline->status = MAZED_NO_MEMORY;
     }
     return false;
 }
@@ -182,7 +182,7 @@ static bool line_fits(Lattice *lattice, size_t y, uint8_t *bars) {
 static bool pitch_fits(Lattice *lattice) {
     uint8_t *bars = memory_zeroed(lattice->width / lattice->across + 1, 1);
     if (!bars) {
-        lattice->reading->patience.status = MAZED_NO_MEMORY;
+        lattice->reading->deadline.status = MAZED_NO_MEMORY;
         return false;
     }
     lattice->has_opening = false;
@@ -222,7 +222,7 @@ static bool find_pitch(Lattice *lattice) {
 LatticeFit lattice_find(Lattice *lattice, Span text) {
     if ((!span_has(text, '|') && !span_has_text(text, "\xe2\x94") &&
          !span_has_text(text, "\xe2\x95") && !span_has_text(text, "¦")) ||
-        !find_top(lattice, lines_of(text, &lattice->reading->patience))) {
+        !find_top(lattice, lines_of(text, &lattice->reading->deadline))) {
         return LATTICE_NONE;
     }
     measure(lattice);

@@ -33,7 +33,7 @@ typedef enum {
     LATTICE_FOUND,
 } LatticeFit;
 
-/* Set `reading` and zero the rest. A lack of memory ends the reading's patience. */
+/* Set `reading` and zero the rest. A lack of memory ends the reading's deadline. */
 LatticeFit lattice_find(Lattice *lattice, Span text);
 void lattice_free(Lattice *lattice);
 

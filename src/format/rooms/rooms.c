@@ -171,7 +171,7 @@ static bool trace_bars(Tracer *tracer, int32_t row) {
 static bool finish_row(Tracer *tracer, int32_t row) {
     for (MazedCell room = {row, 0}; room.col < tracer->grid->cols; room.col++) {
         Node node = grid_node(tracer->grid, room);
-        tracer->reading->builder.census->has_floor |= !tracer->has_content[room.col];
+        tracer->reading->builder.evidence->has_floor |= !tracer->has_content[room.col];
         if (!problem_check(tracer->reading->problem,
                            grid_open_bits(tracer->grid, node, !tracer->has_content[room.col], 1,
                                           tracer->reading->options->stop))) {
@@ -281,7 +281,7 @@ bool rooms_read(Lattice *lattice) {
         return false;
     }
     if (!lattice_is_table(lattice)) {
-        reading->builder.census->has_floor = true;
+        reading->builder.evidence->has_floor = true;
         reading->maze->lines = lattice->style;
     }
     Tracer tracer = {.lattice = lattice,

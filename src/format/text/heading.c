@@ -39,7 +39,7 @@ static Span sample_of(const Text *text) {
 }
 
 static size_t width_of(const Text *text, Span line) {
-    return text->separator ? cells_count(line, text->separator, text->rows.patience)
+    return text->separator ? cells_count(line, text->separator, text->rows.deadline)
                            : span_character_count(span_trim(row_unwrapped(line)));
 }
 
@@ -200,7 +200,7 @@ static bool is_foreign_to_drawing(const Legend *legend, const Text *text, const 
         size = (size_t)u8_mbtouc(&character, (const uint8_t *)line.at, span_size(line));
         CellValue value = cell_value_of_text(line.at, size);
         bool is_used = memmem(lines->rest.at, span_size(lines->rest), line.at, size) != NULL;
-        if (!patience_lasts(lines->patience, span_size(lines->rest) / 16) ||
+        if (!deadline_allows(lines->deadline, span_size(lines->rest) / 16) ||
             (!is_used && legend_meaning(legend, value).kind >= CELL_SOURCE)) {
             return false;
         }

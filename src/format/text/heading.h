@@ -2,7 +2,7 @@
 #ifndef MAZED_FORMAT_TEXT_HEADING_H
 #define MAZED_FORMAT_TEXT_HEADING_H
 
-#include "format/cells.h"
+#include "format/text/cells.h"
 #include "format/text/rows.h"
 
 /* A line such as "10 20", which gives the rows and columns in either order, or only one of them. */

@@ -174,7 +174,7 @@ static bool refuse(Parser *parser, const char *expected) {
         return reading_fail(parser->reading, "The matrix is cut short at line %zu: %s is missing.",
                             parser->line, expected);
     }
-    Lines lines = lines_of(span_head(parser->rest, 20), &parser->reading->patience);
+    Lines lines = lines_of(span_head(parser->rest, 20), &parser->reading->deadline);
     lines_next(&lines);
     bool is_abridged = span_take(&parser->rest, "...");
     return reading_fail(parser->reading, "Line %zu has \"%s\" where %s belongs.%s", parser->line,

@@ -195,7 +195,7 @@ bool text_read_cells(Reading *reading, Span all) {
         return false;
     }
     all = without_comments(legend, all);
-    Lines lines = lines_of(all, &reading->patience);
+    Lines lines = lines_of(all, &reading->deadline);
     const char *bracket = nested_find(legend, &lines);
     if (bracket) {
         return nested_read(reading, &lines, bracket);
@@ -203,7 +203,7 @@ bool text_read_cells(Reading *reading, Span all) {
     if (!reading_go_on(reading, span_size(all)) || !check_height(reading, all)) {
         return false;
     }
-    Text drawing = {.rows = lines_of(all, &reading->patience), .last_row = last_line(all)};
+    Text drawing = {.rows = lines_of(all, &reading->deadline), .last_row = last_line(all)};
     if (span_is_empty(drawing.last_row)) {
         return reading_start(reading, 0, 0);
     }

@@ -122,8 +122,8 @@ static bool skip_labels(Sheet *sheet) {
         sheet->rows = top;
         sheet->has_index = heads_an_index;
         sheet->may_be_labelled =
-            cells_count(top.line, sheet->separator, sheet->rows.patience) + 1 ==
-            cells_count(second.line, sheet->separator, sheet->rows.patience);
+            cells_count(top.line, sheet->separator, sheet->rows.deadline) + 1 ==
+            cells_count(second.line, sheet->separator, sheet->rows.deadline);
     } else if (counts_like_labels(legend, &labels.counting)) {
         return reading_fail(
             sheet->reading,
@@ -160,8 +160,8 @@ static bool may_have_index(const Sheet *sheet, const Counting *counting, size_t 
 static bool refuse_ragged(const Sheet *sheet, const Lines *lines, size_t width, const Lines *top) {
     bool ends_in_empty_cells =
         sheet->separator != ' ' &&
-        cells_count_with_empty(lines->line, sheet->separator, sheet->rows.patience) ==
-            cells_count_with_empty(top->line, sheet->separator, sheet->rows.patience);
+        cells_count_with_empty(lines->line, sheet->separator, sheet->rows.deadline) ==
+            cells_count_with_empty(top->line, sheet->separator, sheet->rows.deadline);
     row_refuse_ragged(sheet->reading, lines->number, width, top->number, sheet->width,
                       ends_in_empty_cells ? "Fill in the empty cells." : NULL);
     if (ends_in_empty_cells) {
@@ -183,8 +183,8 @@ static bool measure(Sheet *sheet) {
     for (Lines lines = sheet->rows; next_row(sheet, &lines);) {
         size_t width =
             sheet->empty_is_value
-                ? cells_count_with_empty(lines.line, sheet->separator, sheet->rows.patience)
-                : cells_count(lines.line, sheet->separator, sheet->rows.patience);
+                ? cells_count_with_empty(lines.line, sheet->separator, sheet->rows.deadline)
+                : cells_count(lines.line, sheet->separator, sheet->rows.deadline);
         if (sheet->row_count++ == 0) {
             top = lines;
         } else if (width != sheet->width && !sheet->empty_is_value) {

@@ -160,7 +160,7 @@ static Listing list_missing_files(const Level *level) {
         list_file(&listing, LEVEL_ITEMS(level, objects, LevelObject)[i].missing_template);
     }
     if (level->has_sought_project && !level->project) {
-        list_item(&listing, "the " PROJECT_ENDING " file, if classes say it");
+        list_item(&listing, "the " PROJECT_ENDING " file with the defaults of its classes");
     }
     return listing;
 }

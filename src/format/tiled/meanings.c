@@ -241,5 +241,6 @@ bool object_is_wall(Meanings *meanings, const LevelObject *object) {
     if (wall == FLAG_ABSENT) {
         check_class(level, &meanings->walled_classes, &properties, owner, "wall");
     }
+    meanings->has_wall_property |= means_wall(meanings, wall);
     return means_wall(meanings, wall);
 }

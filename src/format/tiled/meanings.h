@@ -24,7 +24,7 @@ enum { TILE_CACHE_SIZE = 1024 };
 typedef struct {
     Level *level;
     /* Of all tiles, placed or not: */
-    bool has_wall_property;
+    bool has_wall_property; /* or it has made a wall of an object */
     bool has_wall_value; /* else such properties are blank, and mark walls by being there */
     bool has_cost_property;
     bool has_cost_by_direction; /* which is not read */

@@ -262,9 +262,16 @@ static bool request_names_walls(const Stack *stack) {
            (!legend_is_default(options->legend) && !stack->meanings.met_unnamed);
 }
 
+static bool has_wall_property(const Stack *stack) {
+    return stack->meanings.has_wall_property ||
+           (!stack->level->options->level.lists[WALL_LAYERS].is_given &&
+            memchr(stack->roles, ROLE_WALLS, LEVEL_COUNT(stack->level, layers, Layer)));
+}
+
+/* Shapes do not make up for a `wall_property` that nothing has. */
 static bool level_declares_walls(const Stack *stack) {
-    return stack->meanings.has_wall_property || stack->has_shapes ||
-           memchr(stack->roles, ROLE_WALLS, LEVEL_COUNT(stack->level, layers, Layer));
+    return has_wall_property(stack) ||
+           (stack->has_shapes && stack->level->options->level.lists[WALL_PROPERTIES].count == 0);
 }
 
 /* Where only the level says what a wall is, all of it must be there. */
@@ -350,7 +357,7 @@ static bool put_cells(Stack *stack, Maze *maze) {
         }
     }
     if (bare_walls > open_cells) {
-        stack->builder.census->advise_without_route =
+        stack->builder.evidence->advise_without_route =
             legend_is_default(stack->level->options->legend) ? propose_crossing_bare_cells
                                                              : mention_bare_cells;
     }
@@ -360,7 +367,7 @@ static bool put_cells(Stack *stack, Maze *maze) {
 static void hint_if_absent(const Level *level, LevelList kind, bool is_present) {
     const LevelNames *list = &level->options->level.lists[kind];
     if (list->count > 0 && !is_present) {
-        hint_add(level->options->hint, "No tile has a property that `%s` names.", list->field);
+        hint_add(level->options->hint, "Nothing has a property that `%s` names.", list->field);
     }
 }
 
@@ -399,7 +406,7 @@ static void add_hints(const Stack *stack) {
                        "same from every side.");
     }
     hint_at_collision_layer(stack);
-    hint_if_absent(level, WALL_PROPERTIES, level_declares_walls(stack));
+    hint_if_absent(level, WALL_PROPERTIES, has_wall_property(stack));
     hint_if_absent(level, COST_PROPERTIES, meanings->has_cost_property);
 }
 
@@ -411,7 +418,7 @@ static bool make_maze(Stack *stack, Maze *maze) {
         return false;
     }
     add_hints(stack);
-    stack->builder.census->is_of_level = true;
+    stack->builder.evidence->is_of_level = true;
     maze->grid->hex = level->orientation == HEXAGONAL ? hex_of(stack) : MAZED_HEX_NONE;
     maze->unsound_diagonals = stack->meanings.unsound_diagonals;
     return put_cells(stack, maze);

@@ -15,6 +15,9 @@ typedef struct {
 /* From the look of the request's own maze, whatever is asked of it. */
 void hint_at_floor(const RequestMap *map, MissingEnds missing, Hint *hint);
 
+/* For a raster of costs that has two ways to say wall. */
+void hint_at_zero_cost(const RequestMap *map, const Legend *legend, Hint *hint);
+
 /* For a maze whose two gaps became its ends, as its corners are walls. */
 void hint_at_gaps(const RequestMap *map, const Gaps *gaps, Hint *hint);
 
@@ -25,10 +28,10 @@ void hint_at_no_route(const RequestMap *map, MissingEnds missing, const MazedQue
 bool hint_at_blocked_pixel(const RequestMap *map, MazedCell source, MazedCell destination,
                            Hint *hint);
 
-/* For a bad_cell error. `maze` is what was read with the census taken. */
-void hint_at_unknown_values(const Census *census, const Maze *maze, MissingEnds missing,
+/* For a bad_cell error. `maze` is what was read while the unknown values were counted. */
+void hint_at_unknown_values(const Evidence *evidence, const Maze *maze, MissingEnds missing,
                             Hint *hint);
 
-void hint_at_tiled_csv(const Call *call, const Census *census, const Legend *legend, Hint *hint);
+void hint_at_tiled_csv(const Call *call, const Evidence *evidence, const Legend *legend, Hint *hint);
 
 #endif

@@ -111,7 +111,7 @@ void hint_at_no_route(const RequestMap *map, MissingEnds missing, const MazedQue
                  "drawn across the way counts as a wall.",
                  map->picture.ends);
     }
-    if (map->census.advise_without_route) {
-        map->census.advise_without_route(hint);
+    if (map->evidence.advise_without_route) {
+        map->evidence.advise_without_route(hint);
     }
 }

@@ -88,4 +88,38 @@ START_TEST(every_lane_reads_a_maze_alike) {
 }
 END_TEST
 
-SUITE("fast lane", every_lane_reads_a_maze_alike)
+START_TEST(a_typed_array_is_read_as_its_json_would_be) {
+    enum { COUNT = 1200 };
+    request_init();
+    FrontEnd service = {.limits = request_default_limits()};
+    for (uint64_t seed = 0; seed < 60; seed++) {
+        Random random = {seed};
+        uint8_t bytes[COUNT];
+        double numbers[COUNT];
+        Buffer bodies[2] = {0};
+        buffer_printf(&bodies[0], "{%s\"output\":[\"maze\"],\"maze\":{\"width\":%d,\"data\":[",
+                      PICK(&random, OPTIONS), seed % 7 ? 600 : 7);
+        buffer_append(&bodies[1], bodies[0].data, bodies[0].size);
+        for (size_t i = 0; i < COUNT; i++) {
+            numbers[i] = bytes[i] = (uint8_t)random_between(&random, 0, seed % 3 ? 1 : 3);
+            buffer_printf(&bodies[1], i ? ",%d" : "%d", bytes[i]);
+        }
+        TypedCells typed[2] = {{COUNT, seed % 2 ? bytes : NULL, seed % 2 ? NULL : numbers}};
+        Reply replies[2];
+        for (size_t i = 0; i < 2; i++) {
+            buffer_append_text(&bodies[i], "]}}");
+            CallInput input = {.body = buffer_text(&bodies[i]), .body_size = bodies[i].size, .typed_cells = typed[i]};
+            replies[i] = ask(&service, &input, LANE_FAST);
+        }
+        ck_assert_str_eq(replies[0].problem.detail, replies[1].problem.detail);
+        ck_assert_str_eq(replies[0].problem.pointer, replies[1].problem.pointer);
+        ck_assert(strcmp(buffer_text(&replies[0].body), buffer_text(&replies[1].body)) == 0);
+        for (size_t i = 0; i < 2; i++) {
+            buffer_free(&bodies[i]);
+            buffer_free(&replies[i].body);
+        }
+    }
+}
+END_TEST
+
+SUITE("fast lane", every_lane_reads_a_maze_alike, a_typed_array_is_read_as_its_json_would_be)

@@ -1,6 +1,6 @@
 /* A ROS map: the YAML file, and the image that it names. */
-#ifndef MAZED_FORMAT_LEVEL_ROS_H
-#define MAZED_FORMAT_LEVEL_ROS_H
+#ifndef MAZED_FORMAT_ROS_ROS_H
+#define MAZED_FORMAT_ROS_ROS_H
 
 #include "format/readers.h"
 

@@ -1,4 +1,4 @@
-#include "format/level/ros_yaml.h"
+#include "format/ros/keys.h"
 
 #include <stdlib.h>
 #include <strings.h>

@@ -1,4 +1,4 @@
-#include "format/census.h"
+#include "format/evidence.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -28,30 +28,31 @@ static bool is_flipped_tile(double number) {
            ((uint32_t)(int64_t)number & 0x0fff0000) == 0;
 }
 
-void census_note(Census *census, CellValue value, CellKind kind) {
-    census->has_floor |= kind == CELL_OPEN;
-    census->has_minus_one |= value.number == -1;
-    census->has_flipped_tile |= is_flipped_tile(value.number);
-    if (kind == CELL_WALL && value.size == 1 && census->floor_like != '-' &&
+void evidence_note(Evidence *evidence, CellValue value, CellKind kind) {
+    evidence->has_floor |= kind == CELL_OPEN;
+    evidence->has_infinity |= kind == CELL_WALL && cell_value_is_impassable(value);
+    evidence->has_minus_one |= value.number == -1;
+    evidence->has_flipped_tile |= is_flipped_tile(value.number);
+    if (kind == CELL_WALL && value.size == 1 && evidence->floor_like != '-' &&
         (*value.text == '-' || *value.text == 'O' || *value.text == 'o')) {
-        census->floor_like = *value.text;
+        evidence->floor_like = *value.text;
     }
 }
 
-bool census_add(Census *census, CellValue value, bool is_on_border) {
+bool histogram_add(Histogram *histogram, CellValue value, bool is_on_border) {
     CountedValue spelled = spell(value);
     size_t index = 0;
-    while (index < census->count && strcmp(census->values[index].text, spelled.text) != 0) {
+    while (index < histogram->count && strcmp(histogram->values[index].text, spelled.text) != 0) {
         index++;
     }
-    if (index == CENSUS_MAX_VALUES) {
-        census->has_more = true;
+    if (index == HISTOGRAM_MOST_VALUES) {
+        histogram->has_more = true;
         return false;
     }
-    if (index == census->count) {
-        census->values[census->count++] = spelled;
+    if (index == histogram->count) {
+        histogram->values[histogram->count++] = spelled;
     }
-    census->values[index].count++;
-    census->values[index].on_border += is_on_border;
+    histogram->values[index].count++;
+    histogram->values[index].on_border += is_on_border;
     return true;
 }

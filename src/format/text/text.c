@@ -13,8 +13,9 @@ static bool is_unreadable(const Reading *reading) {
 static void start_again(Reading *reading) {
     maze_free(reading->maze);
     *reading->problem = (Problem){0};
-    if (reading->options->census) {
-        *reading->options->census = (Census){.is_of_text = true};
+    if (reading->options->evidence) {
+        Evidence *evidence = reading->options->evidence;
+*evidence = (Evidence){.is_of_text = true, .unknown = evidence->unknown};
     }
 }
 
@@ -42,8 +43,8 @@ static bool read_uneven_lines(Reading *reading, const Lattice *lattice, Span all
 
 bool text_read(Reading *reading, Span all) {
     const ReadOptions *options = reading->options;
-    if (options->census) {
-        options->census->is_of_text = true;
+    if (options->evidence) {
+        options->evidence->is_of_text = true;
     }
     Lattice lattice = {.reading = reading};
     LatticeFit fit =

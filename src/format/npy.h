@@ -1,6 +1,6 @@
 /* NumPy's .npy files: https://numpy.org/doc/stable/reference/generated/numpy.lib.format.html */
-#ifndef MAZED_FORMAT_LEVEL_NPY_H
-#define MAZED_FORMAT_LEVEL_NPY_H
+#ifndef MAZED_FORMAT_NPY_H
+#define MAZED_FORMAT_NPY_H
 
 #include "format/readers.h"
 

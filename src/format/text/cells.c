@@ -1,4 +1,4 @@
-#include "format/cells.h"
+#include "format/text/cells.h"
 
 static Span inside_brackets(Span line) {
     Span row = span_trim_end(span_trim(line), " \t,;");
@@ -67,25 +67,25 @@ static size_t count_unquoted(Span row, char separator) {
                             : !span_is_empty(row) + span_count(row, (char[]){separator, '\0'});
 }
 
-size_t cells_count(Span line, char separator, Patience *patience) {
+size_t cells_count(Span line, char separator, Deadline *deadline) {
     Cells cells = cells_of(line, separator);
     if (!span_has(cells.rest, '"') && !span_has(cells.rest, '\'')) {
         return count_unquoted(cells.rest, separator);
     }
     size_t count = 0;
     size_t seen = 0;
-    while (cells_next(&cells) && patience_lasts(patience, 1 + span_size(cells.text))) {
+    while (cells_next(&cells) && deadline_allows(deadline, 1 + span_size(cells.text))) {
         seen++;
         count = span_is_empty(cells.text) ? count : seen;
     }
     return count;
 }
 
-size_t cells_count_with_empty(Span line, char separator, Patience *patience) {
+size_t cells_count_with_empty(Span line, char separator, Deadline *deadline) {
     Cells cells = {.rest = inside_brackets(line), .separator = separator};
     Span row = span_trim_end(cells.rest, " ");
     size_t count = !span_is_empty(row) && row.end[-1] == separator;
-    while (cells_next(&cells) && patience_lasts(patience, 1 + span_size(cells.text))) {
+    while (cells_next(&cells) && deadline_allows(deadline, 1 + span_size(cells.text))) {
         count++;
     }
     return count;

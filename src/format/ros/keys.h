@@ -1,6 +1,6 @@
 /* The keys of a ROS map's YAML. Like nav2_map_server, it needs all but `mode`. */
-#ifndef MAZED_FORMAT_LEVEL_ROS_YAML_H
-#define MAZED_FORMAT_LEVEL_ROS_YAML_H
+#ifndef MAZED_FORMAT_ROS_KEYS_H
+#define MAZED_FORMAT_ROS_KEYS_H
 
 #include "base/problem.h"
 #include "base/span.h"

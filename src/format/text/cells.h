@@ -1,6 +1,6 @@
 /* The cells on one line of text, and their way into the builder. */
-#ifndef MAZED_FORMAT_CELLS_H
-#define MAZED_FORMAT_CELLS_H
+#ifndef MAZED_FORMAT_TEXT_CELLS_H
+#define MAZED_FORMAT_TEXT_CELLS_H
 
 #include "format/readers.h"
 
@@ -15,11 +15,11 @@ typedef struct {
 Cells cells_of(Span line, char separator);
 bool cells_next(Cells *cells);
 
-/* How many cells there are, up to the last that is not empty. Too few once patience has ended. */
-size_t cells_count(Span line, char separator, Patience *patience);
+/* How many cells there are, up to the last that is not empty. Too few once deadline has ended. */
+size_t cells_count(Span line, char separator, Deadline *deadline);
 
 /* How many there are if each separator stands between two. */
-size_t cells_count_with_empty(Span line, char separator, Patience *patience);
+size_t cells_count_with_empty(Span line, char separator, Deadline *deadline);
 
 /* As cell_value_of_text(), but it also reads a decimal comma. */
 CellValue cell_value_of_span(Span text);

@@ -1,8 +1,8 @@
 /* Pixels become occupancies as in loadMapFromFile() of nav2_map_server. */
-#include "format/level/ros.h"
+#include "format/ros/ros.h"
 
 #include "base/array.h"
-#include "format/level/ros_yaml.h"
+#include "format/ros/keys.h"
 #include "format/picture/image.h"
 
 enum { UNKNOWN = -1, FREE = 0, OCCUPIED = 100, TRANSPARENT = 256, SHADE_COUNT };

@@ -1,4 +1,4 @@
-#include "format/level/npy.h"
+#include "format/npy.h"
 
 #include <float.h>
 #include <math.h>
@@ -191,7 +191,7 @@ static bool put_short_floats(Reading *reading, const Array *array) {
 
 static void hint_at_nan(const Reading *reading) {
     const Legend *legend = reading->options->legend;
-    if (reading->builder.census->has_nan && legend->has_walls &&
+    if (reading->builder.evidence->has_nan && legend->has_walls &&
         !legend_names(legend, cell_value_of_text("nan", 3))) {
         hint_add(reading->options->hint, "Cells that are NaN can be entered, as `walls` does not "
                                          "name nan. With `open` in its place they are walls.");
@@ -217,7 +217,7 @@ bool npy_read(Reading *reading, Span file) {
                                 ? "It was cut short, or sent as text: use curl --data-binary."
                                 : "Save one array in a file.");
     }
-    reading->builder.census->is_of_array = true;
+    reading->builder.evidence->is_of_array = true;
     bool ok = array.kind == 'f' && array.item_size < 8 ? put_short_floats(reading, &array)
                                                        : put_cells(reading, &array);
     hint_at_nan(reading);
