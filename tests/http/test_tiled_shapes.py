@@ -118,6 +118,13 @@ def test_an_open_polyline_is_refused_by_name(ask):
     assert '"fence"' in ask(saved).problem(422, "unsupported_combination")["detail"]
 
 
+def test_a_tile_with_an_open_polyline_is_read_once_the_request_says_what_it_is(ask):
+    saved = field(layer("a", [[0, 2, 0, 0]] * 3),
+                  tilesets=[shaped(outline("polyline", 0, 0, (0, 0), (16, 16)))])
+    assert "tile 2" in ask(saved).problem(422, "unsupported_combination")["detail"]
+    assert drawing(ask(saved, walls="2")) == ".#../.#../.#.."
+
+
 def test_shapes_keep_their_places_on_an_infinite_map(ask):
     saved = level((9, 9), chunked_layer("a", {(-3, -2): [[1, 1, 1], [1, 1, 2]]}),
                   objects("b", box(-48, -32, 16, 16) | SOLID), infinite=True,

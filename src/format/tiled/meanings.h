@@ -16,6 +16,7 @@ typedef struct {
     uint32_t id;
     uint8_t flags;
     bool has_shapes;
+    bool is_settled; /* it is a wall, or the request names it */
     double cost;
 } TileMeaning;
 
