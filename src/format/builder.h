@@ -32,7 +32,7 @@ typedef struct {
     LevelOptions level;
     Hint *hint;              /* the answer's, for hint_add(); may be NULL */
     struct Picture *picture; /* receives what is kept of a picture; may be NULL */
-    Evidence *evidence;          /* may be NULL */
+    Evidence *evidence;      /* may be NULL */
     const MazedStop *stop;
 } ReadOptions;
 
@@ -50,7 +50,7 @@ typedef struct {
     CellMeaning by_character[128];
     Alphabet alphabet;
     struct Picture *picture; /* receives what is kept of a picture; may be NULL */
-    Evidence *evidence;          /* the options', or else `unasked` */
+    Evidence *evidence;      /* the options', or else `unasked` */
     Evidence unasked;
 } MazeBuilder;
 

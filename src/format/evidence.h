@@ -41,7 +41,7 @@ typedef struct {
     bool has_destination;
     char floor_like; /* a wall character that others draw their floors with, or 0 */
     void (*advise_without_route)(Hint *hint); /* for such an answer, or NULL */
-    bool has_unknown; /* the reading failed on a value without a meaning */
+    bool has_unknown;                         /* the reading failed on a value without a meaning */
     Histogram *unknown; /* if set, such values are counted here, and read as open cells */
 } Evidence;
 

@@ -5,9 +5,9 @@
 #include "base/array.h"
 #include "base/memory.h"
 #include "format/npy.h"
-#include "format/ros/ros.h"
 #include "format/picture/image.h"
 #include "format/readers.h"
+#include "format/ros/ros.h"
 #include "format/tiled/tiled.h"
 
 /* A request that did not open as JSON. The last is what cmd.exe makes of single quotes. */

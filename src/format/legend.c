@@ -196,8 +196,9 @@ static CellKind default_kind(CellValue value) {
         return value.number == 1 ? CELL_OPEN : value.number == 0 ? CELL_WALL : CELL_UNKNOWN;
     }
     if (value.size != 1) {
-        return spells(value.text, value.size, "█") || cell_value_is_impassable(value) ? CELL_WALL
-                                                                           : CELL_UNKNOWN;
+        return spells(value.text, value.size, "█") || cell_value_is_impassable(value)
+                   ? CELL_WALL
+                   : CELL_UNKNOWN;
     }
     static const char *const CHARACTERS[] = {[CELL_WALL] = "#@XTOWo+-|",
                                              [CELL_OPEN] = ". ",

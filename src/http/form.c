@@ -4,8 +4,8 @@
 #include <strings.h>
 
 #include "base/stop.h"
-#include "format/ros/ros.h"
 #include "format/picture/image.h"
+#include "format/ros/ros.h"
 #include "http/multipart.h"
 #include "request/fields.h"
 

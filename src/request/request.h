@@ -115,7 +115,7 @@ struct CallInput {
     uint64_t received_ns; /* when the whole body had arrived; the deadline counts from here */
     BodyUnpacker unpacker;
     TypedCells typed_cells; /* they stand for the empty `data` of the body's flat maze */
-    FileFinder finder; /* of the files that the body names */
+    FileFinder finder;      /* of the files that the body names */
 };
 
 typedef struct {

@@ -7,8 +7,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Hint hint = {0};
     read_with((ReadOptions){.mode = READ_MAZE, .hint = &hint}, &(Legend){0}, bytes, size);
     require(!u8_check((const uint8_t *)hint.text, strlen(hint.text)));
-    read_with((ReadOptions){.mode = READ_MAZE, .evidence = &(Evidence){.unknown = size % 2 ? &(Histogram){0} : NULL}},
-              &(Legend){0}, bytes, size);
+    Histogram unknown = {0};
+    Evidence evidence = {.unknown = size % 2 ? &unknown : NULL};
+    read_with((ReadOptions){.mode = READ_MAZE, .evidence = &evidence}, &(Legend){0}, bytes, size);
     Legend named = {.source = {true, cell_value_of_number(1)},
                     .destination = {true, cell_value_of_text("B", 1)}};
     legend_add_wall(&named, cell_value_of_text("%", 1));

@@ -89,6 +89,27 @@ size_t cursor_take_run(CellCursor *cursor, size_t max, CellRun *run) {
     return run->bit_count + digits;
 }
 
+size_t cursor_take_ids(CellCursor *cursor, uint32_t ids[LONGEST_RUN]) {
+    enum { MOST_DIGITS = 9 };
+    const char *at = cursor->at;
+    size_t count = 0;
+    while (at && count < LONGEST_RUN) {
+        const char *end = at;
+        uint32_t id = 0;
+        for (; *end >= '0' && *end <= '9' && end - at < MOST_DIGITS; end++) {
+            id = id * 10 + (uint32_t)(*end - '0');
+        }
+        if (end == at || *end != ',') {
+            break;
+        }
+        ids[count++] = id;
+        const char *next = json_skip_space(end + 1);
+        cursor->meter.work += 1 + (size_t)(next - at) / 16;
+        cursor->at = at = next;
+    }
+    return count;
+}
+
 static const char *read_digits(const char *text, uint64_t *number) {
     for (int count = 0; count <= EXACT_DIGITS && *text >= '0' && *text <= '9'; count++, text++) {
         *number = *number * 10 + (uint64_t)(*text - '0');

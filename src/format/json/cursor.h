@@ -76,6 +76,9 @@ bool cursor_more(CellCursor *cursor);
 /* Takes up to `max` cells, and returns how many. */
 size_t cursor_take_run(CellCursor *cursor, size_t max, CellRun *run);
 
+/* The same for whole numbers of up to nine digits, such as the ids of tiles. */
+size_t cursor_take_ids(CellCursor *cursor, uint32_t ids[LONGEST_RUN]);
+
 bool cursor_take_item(CellCursor *cursor, CursorItem *item);
 
 /* Goes to the end of the array it is in, and returns how many items were left. */

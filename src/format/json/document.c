@@ -55,7 +55,9 @@ static const char *check_cells(JsonParser *parser, CellArray *cells, bool may_pa
     for (cursor_enter(&cursor); cursor_more(&cursor); cells->count++) {
         CellRun run;
         CursorItem item;
+        uint32_t ids[LONGEST_RUN];
         cells->count += cursor_take_run(&cursor, LONGEST_RUN, &run);
+        cells->count += cursor_take_ids(&cursor, ids);
         if (cursor_at_array(&cursor)) {
             cursor_enter(&cursor);
             cursor_skip_rest(&cursor);

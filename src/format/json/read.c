@@ -128,7 +128,8 @@ static bool put_typed_row(MazeReader *reader, int32_t row) {
             numbers[i] = cell_value(reader, cell_value_of_number(numbers[i])).number;
             reader->has_ones |= numbers[i] == 1;
         }
-        if (!builder_put_numbers(&reader->builder, (MazedCell){row, (int32_t)col}, numbers, count)) {
+        if (!builder_put_numbers(&reader->builder, (MazedCell){row, (int32_t)col}, numbers,
+                                 count)) {
             point_at_cell(reader, reader->builder.bad_cell);
             return false;
         }

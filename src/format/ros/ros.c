@@ -2,8 +2,8 @@
 #include "format/ros/ros.h"
 
 #include "base/array.h"
-#include "format/ros/keys.h"
 #include "format/picture/image.h"
+#include "format/ros/keys.h"
 
 enum { UNKNOWN = -1, FREE = 0, OCCUPIED = 100, TRANSPARENT = 256, SHADE_COUNT };
 

@@ -15,7 +15,7 @@ static void start_again(Reading *reading) {
     *reading->problem = (Problem){0};
     if (reading->options->evidence) {
         Evidence *evidence = reading->options->evidence;
-*evidence = (Evidence){.is_of_text = true, .unknown = evidence->unknown};
+        *evidence = (Evidence){.is_of_text = true, .unknown = evidence->unknown};
     }
 }
 

@@ -207,7 +207,8 @@ bool meanings_learn_tile(Meanings *meanings, uint32_t id, TileMeaning *meaning) 
     Properties properties = properties_of_tile(level, tile);
     Flag wall = wall_flag(level, &properties, owner);
     note_missing_tileset(meanings, tile);
-    *meaning = (TileMeaning){id, flags_of_kind(told.kind), tile_has_shapes(level, tile), false, told.cost};
+    *meaning =
+        (TileMeaning){id, flags_of_kind(told.kind), tile_has_shapes(level, tile), false, told.cost};
     meaning->flags |= means_wall(meanings, wall) ? TILE_WALL : 0;
     meaning->is_settled = is_named || meaning->flags & TILE_WALL;
     if (meaning->flags & TILE_WALL && !(meaning->flags & (TILE_SOURCE | TILE_DESTINATION))) {

@@ -26,7 +26,7 @@ typedef struct {
     Level *level;
     /* Of all tiles, placed or not: */
     bool has_wall_property; /* or it has made a wall of an object */
-    bool has_wall_value; /* else such properties are blank, and mark walls by being there */
+    bool has_wall_value;    /* else such properties are blank, and mark walls by being there */
     bool has_cost_property;
     bool has_cost_by_direction; /* which is not read */
     /* Names of classes, with no project to give their defaults, in which something sets the wall

@@ -157,7 +157,8 @@ static bool paint_points(Painter *painter, Affine to_cells, Buffer *list, bool i
     }
     if (is_polyline &&
         hypot(points[0].x - points[count - 1].x, points[0].y - points[count - 1].y) > 1) {
-        return painter->is_settled || level_refuse(painter->level, PROBLEM_UNSUPPORTED_COMBINATION,
+        return painter->is_settled ||
+               level_refuse(painter->level, PROBLEM_UNSUPPORTED_COMBINATION,
                             "On the layer \"%s\", %s has a wall that is an open polyline, which "
                             "covers no cell. Draw it as a polygon or a rectangle, or leave the "
                             "layer out of `layers`.",
@@ -297,9 +298,10 @@ static bool paint_tile_shapes(Painter *painter, Tile tile, Affine picture_to_cel
     return !level->failed;
 }
 
-bool shapes_cover_tile(Level *level, uint32_t id_and_flips, bool is_settled, const Layer *layer, int64_t x,
-                       int64_t y, Bounds window, Buffer *runs) {
-    Painter painter = {level, .owner = {"tile", "", id_and_flips & TILE_ID_MASK}, .is_settled = is_settled, .layer = layer};
+bool shapes_cover_tile(Level *level, uint32_t id_and_flips, bool is_settled, const Layer *layer,
+                       int64_t x, int64_t y, Bounds window, Buffer *runs) {
+    Painter painter = {level, .owner = {"tile", "", id_and_flips & TILE_ID_MASK},
+                       .is_settled = is_settled, .layer = layer};
     if (!start_painter(&painter, window, runs)) {
         return false;
     }

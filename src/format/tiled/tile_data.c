@@ -79,7 +79,13 @@ static bool decode_csv(Decoding *decoding, const char *text) {
     return true;
 }
 
-static bool take_json_tile(Decoding *decoding, CellCursor *cursor) {
+static bool take_json_tiles(Decoding *decoding, CellCursor *cursor) {
+    uint32_t ids[LONGEST_RUN];
+    size_t count = cursor_take_ids(cursor, ids);
+    for (size_t i = 0; i < count; i++) {
+        ids[i] = htole32(ids[i]);
+    }
+    buffer_append(&decoding->data->ids, ids, count * sizeof *ids);
     CursorItem item;
     if (!cursor_take_item(cursor, &item)) {
         return false;
@@ -102,7 +108,7 @@ static bool decode_json(Decoding *decoding) {
     cursor_start(&cursor, &array, &decoding->level->parser);
     bool ok = true;
     for (cursor_enter(&cursor); ok && cursor_more(&cursor);) {
-        ok = take_json_tile(decoding, &cursor);
+        ok = take_json_tiles(decoding, &cursor);
     }
     cursor_finish(&cursor);
     return cursor.failed ? problem_check(decoding->level->problem, cursor.fault.status) : ok;

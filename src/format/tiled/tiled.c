@@ -139,7 +139,8 @@ static bool close_runs(Stack *stack, const Buffer *runs, int64_t x, int64_t y) {
 }
 
 /* The footprint is found once, on a cell beside the origin, and then moved to each tile's place. */
-static bool lay_shapes(Stack *stack, uint32_t id_and_flips, bool is_settled, size_t layer, int64_t x, int64_t y) {
+static bool lay_shapes(Stack *stack, uint32_t id_and_flips, bool is_settled, size_t layer,
+                       int64_t x, int64_t y) {
     Level *level = stack->level;
     if (!stack->footprints &&
         !(stack->footprints = memory_zeroed(FOOTPRINT_SLOTS, sizeof *stack->footprints))) {
@@ -154,9 +155,9 @@ static bool lay_shapes(Stack *stack, uint32_t id_and_flips, bool is_settled, siz
         int64_t rows = stack->bounds.bottom - stack->bounds.top + 1;
         *footprint = (Footprint){id_and_flips, layer, is_odd, footprint->runs};
         footprint->runs.size = 0;
-        if (!shapes_cover_tile(level, id_and_flips, is_settled, &LEVEL_ITEMS(level, layers, Layer)[layer],
-                               is_odd, is_odd, (Bounds){-cols, -rows, cols, rows},
-                               &footprint->runs)) {
+        if (!shapes_cover_tile(level, id_and_flips, is_settled,
+                               &LEVEL_ITEMS(level, layers, Layer)[layer], is_odd, is_odd,
+                               (Bounds){-cols, -rows, cols, rows}, &footprint->runs)) {
             return false;
         }
         stack->has_shapes = true;
@@ -179,7 +180,8 @@ static bool lay_floor_tile(Stack *stack, uint32_t id_and_flips, size_t layer, in
     if (stack->costs && meaning->cost > stack->costs[cell]) {
         stack->costs[cell] = meaning->cost;
     }
-    return !meaning->has_shapes || lay_shapes(stack, id_and_flips, meaning->is_settled, layer, x, y);
+    return !meaning->has_shapes ||
+           lay_shapes(stack, id_and_flips, meaning->is_settled, layer, x, y);
 }
 
 /* What lies outside a finite map is dropped, as the editor does not show it. */

@@ -4,7 +4,12 @@
 /* A floor plan has broad rooms of 0s, between lines of 1s that are nowhere three cells thick. Only
  * some rows of a large one are looked at. */
 static bool has_rooms_of_walls(const MazedGrid *grid) {
-    enum { SAMPLED_ROWS = 48, WINDOW = 62, LINE_CELLS_PER_ROOM_CELL = 8, LINE_CELLS_PER_THICK_CELL = 20 };
+    enum {
+        SAMPLED_ROWS = 48,
+        WINDOW = 62,
+        LINE_CELLS_PER_ROOM_CELL = 8,
+        LINE_CELLS_PER_THICK_CELL = 20
+    };
     int64_t line_cells = 0;
     int64_t room_cells = 0; /* these two have eight neighbours of their own kind */
     int64_t thick_cells = 0;
@@ -16,7 +21,8 @@ static bool has_rooms_of_walls(const MazedGrid *grid) {
             uint64_t below = grid_bits(grid, node + 2 * grid->pitch);
             uint64_t open = above & middle & below;
             uint64_t closed = ~(above | middle | below);
-            uint64_t inside = bits_up_to(1, grid->cols - 2 - col < WINDOW ? grid->cols - 2 - col : WINDOW);
+            uint64_t inside =
+                bits_up_to(1, grid->cols - 2 - col < WINDOW ? grid->cols - 2 - col : WINDOW);
             line_cells += __builtin_popcountll(middle >> 1 & inside);
             thick_cells += __builtin_popcountll(open & open >> 1 & open >> 2 & inside);
             room_cells += __builtin_popcountll(closed & closed >> 1 & closed >> 2 & inside);
@@ -41,7 +47,8 @@ static void hint_at_wall_of_ones(const RequestMap *map, MissingEnds missing, Hin
     } else {
         return;
     }
-    hint_add(&advice, "but 1 is the floor unless `open` says otherwise. If 0 is the floor, set `open=0`");
+    hint_add(&advice,
+             "but 1 is the floor unless `open` says otherwise. If 0 is the floor, set `open=0`");
     advise_on_ends(map, &gaps, missing, ", and ", &advice);
     hint_continue(&advice, ".");
     hint_join(hint, &advice);
@@ -74,7 +81,9 @@ void hint_at_floor(const RequestMap *map, MissingEnds missing, Hint *hint) {
         }
         return;
     }
-    char floor = (char)(evidence->floor_like ? evidence->floor_like : map->maze->has_zeros ? '0' : 0);
+    char floor = (char)(evidence->floor_like   ? evidence->floor_like
+                        : map->maze->has_zeros ? '0'
+                                               : 0);
     if (floor) {
         hint_add(
             hint,

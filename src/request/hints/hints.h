@@ -32,6 +32,7 @@ bool hint_at_blocked_pixel(const RequestMap *map, MazedCell source, MazedCell de
 void hint_at_unknown_values(const Evidence *evidence, const Maze *maze, MissingEnds missing,
                             Hint *hint);
 
-void hint_at_tiled_csv(const Call *call, const Evidence *evidence, const Legend *legend, Hint *hint);
+void hint_at_tiled_csv(const Call *call, const Evidence *evidence, const Legend *legend,
+                       Hint *hint);
 
 #endif

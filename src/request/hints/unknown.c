@@ -147,9 +147,9 @@ static bool advise_on_ground(const Evidence *evidence, const Sorted *sorted, con
     /* So it is beside 0s alone. */
     bool is_border =
         has_looks(maze->grid) && 4 * value->on_border >= 3 * (size_t)border_length(maze->grid);
-    bool is_wall = has_other_walls     ? is_border && maze->has_zeros && !evidence->has_floor
+    bool is_wall = has_other_walls       ? is_border && maze->has_zeros && !evidence->has_floor
                    : evidence->has_floor ? is_border || !value->is_number
-                                       : is_border && is_pair;
+                                         : is_border && is_pair;
     if (is_wall) {
         hint_add(advice, "If \"%s\" is the wall, set `walls=%s`.", value->text, value->text);
     } else if (maze->has_zeros && !evidence->has_floor && is_obstacle(value, maze->grid)) {
@@ -165,7 +165,8 @@ void hint_at_unknown_values(const Evidence *evidence, const Maze *maze, MissingE
     const Histogram *unknown = evidence->unknown;
     Sorted sorted = sort_values(unknown);
     bool is_counted = unknown->count > 0 && !unknown->has_more && sorted.can_be_options;
-    Hint marks = numbers_may_be_marks(evidence, &sorted, maze) ? advice_on_marks(&sorted, missing) : (Hint){0};
+    Hint marks = numbers_may_be_marks(evidence, &sorted, maze) ? advice_on_marks(&sorted, missing)
+                                                               : (Hint){0};
     Hint ground = {0};
     if (is_counted && (marks.text[0] || sorted.once_count == 0) &&
         advise_on_ground(evidence, &sorted, maze, &ground)) {
@@ -183,7 +184,9 @@ void hint_at_unknown_values(const Evidence *evidence, const Maze *maze, MissingE
         hint_add(hint,
                  "List the floor's values in `open` or the walls' in `walls`, or give this one a "
                  "cost in `costs`.%s%s",
- unknown->count > 0 && sorted.are_numbers && !are_tile_ids(evidence) ? " If each number is the cost of its cell, set `costs` to \"values\"." : "",
+                 unknown->count > 0 && sorted.are_numbers && !are_tile_ids(evidence)
+                     ? " If each number is the cost of its cell, set `costs` to \"values\"."
+                     : "",
                  sorted.once_count > 0 && (missing.source || missing.destination)
                      ? " One that marks an end can be the `source` or the `destination`."
                      : "");
@@ -192,7 +195,8 @@ void hint_at_unknown_values(const Evidence *evidence, const Maze *maze, MissingE
 
 /* Tiled's CSV export writes -1 for no tile, counts tiles within their tileset from 0, and leaves a
  * flipped tile's high bits in its number. */
-void hint_at_tiled_csv(const Call *call, const Evidence *evidence, const Legend *legend, Hint *hint) {
+void hint_at_tiled_csv(const Call *call, const Evidence *evidence, const Legend *legend,
+                       Hint *hint) {
     if (!call->body_is_file || !evidence->is_of_text) {
         return;
     }
@@ -202,8 +206,9 @@ void hint_at_tiled_csv(const Call *call, const Evidence *evidence, const Legend 
         hint_add(hint,
                  "If this is Tiled's CSV export, -1 is no tile and ids count from 0%s. The map "
                  "itself can be sent instead.",
-                 evidence->has_flipped_tile ? ", and the huge numbers are flipped tiles, which match "
-                                            "no id here"
-                                          : "");
+                 evidence->has_flipped_tile
+                     ? ", and the huge numbers are flipped tiles, which match "
+                       "no id here"
+                     : "");
     }
 }

@@ -108,7 +108,9 @@ START_TEST(a_typed_array_is_read_as_its_json_would_be) {
         Reply replies[2];
         for (size_t i = 0; i < 2; i++) {
             buffer_append_text(&bodies[i], "]}}");
-            CallInput input = {.body = buffer_text(&bodies[i]), .body_size = bodies[i].size, .typed_cells = typed[i]};
+            CallInput input = {.body = buffer_text(&bodies[i]),
+                               .body_size = bodies[i].size,
+                               .typed_cells = typed[i]};
             replies[i] = ask(&service, &input, LANE_FAST);
         }
         ck_assert_str_eq(replies[0].problem.detail, replies[1].problem.detail);
