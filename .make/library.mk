@@ -9,9 +9,12 @@ LIBRARY_BUILD := $(BUILD)/library
 LIBRARY       := $(LIBRARY_BUILD)/libmazed.a
 VERSION        = $(shell sed -n 's/.*MAZED_VERSION "\(.*\)"/\1/p' src/base/version.h)
 
-ENGINE_OBJECTS := $(foreach room,grid solver index engine fleet,\
-                    $(patsubst %.c,$(LIBRARY_BUILD)/%.o,$(filter src/$(room)/%,$(SOURCES))))
-BASE_OBJECTS   := $(patsubst %.c,$(LIBRARY_BUILD)/%.o,$(filter src/base/%,$(SOURCES)))
+# The program and the library share these objects, so that each is compiled once.
+ENGINE_OBJECTS := $(filter $(foreach module,grid solver index engine fleet,$(BUILD)/src/$(module)/%),\
+                           $(OBJECTS))
+BASE_OBJECTS   := $(filter $(BUILD)/src/base/%,$(OBJECTS))
+$(ENGINE_OBJECTS) $(BASE_OBJECTS): COMPILE += -fPIC -fno-semantic-interposition -fno-lto
+$(ENGINE_OBJECTS) $(BASE_OBJECTS): .make/library.mk
 
 .PHONY: library install-library
 
@@ -31,15 +34,9 @@ install-library: $(LIBRARY)
 # One object, with only what the engine uses of src/base, in which all other symbols can be local.
 $(LIBRARY): $(ENGINE_OBJECTS) $(BASE_OBJECTS)
 	@echo "  link $@"
+	@mkdir -p $(@D)
 	@rm -f $@ $(@D)/base.a
 	@$(AR) rcs $(@D)/base.a $(BASE_OBJECTS)
 	@$(CC) -r -nostdlib $(ENGINE_OBJECTS) $(@D)/base.a -o $(@D)/mazed.o
 	@$(OBJCOPY) --wildcard --keep-global-symbol='mazed_*' $(@D)/mazed.o
 	@$(AR) rcs $@ $(@D)/mazed.o
-
-$(LIBRARY_BUILD)/%.o: %.c | build-packages
-	@echo "  cc   $< (library)"
-	@mkdir -p $(@D)
-	@$(COMPILE) -fPIC -fno-semantic-interposition -fno-lto -c $< -o $@
-
--include $(wildcard $(ENGINE_OBJECTS:.o=.d) $(BASE_OBJECTS:.o=.d))

@@ -14,9 +14,9 @@ from mazes import EXAMPLE_LENGTH, EXAMPLE_REQUEST, corridor
 from postgres import PASSWORD
 
 
-def bulky(number):
-    """Its record takes some 40 kB."""
-    return {"maze": ["12" * 100] * 200, "costs": {"1": 1, "2": 2 + number}}
+def bulky(number, side=200):
+    """Its record takes about a byte for each cell: 40 kB by default."""
+    return {"maze": ["12" * (side // 2)] * side, "costs": {"1": 1, "2": 2 + number}}
 
 
 def upload(server, body):
@@ -71,7 +71,7 @@ def test_maps_beyond_the_memory_budget_are_reloaded(start_server, store):
         """On a busy machine, an index build may be slow to give up its memory."""
         return wait_until(lambda: (answer := server.post(target, body)).status != 503 and answer)
 
-    ids = [admitted("/v1/maps", bulky(number)).ok(201)["id"] for number in range(24)]
+    ids = [admitted("/v1/maps", bulky(number, 500)).ok(201)["id"] for number in range(24)]
     assert int(re.search(r"^mazed_cached_maps (\d+)", server.get("/metrics").text, re.M)[1]) < 24
     for number, map_id in enumerate(ids):
         answer = admitted("/v1/solve", {"map": map_id, "destination": [0, 1]})
@@ -79,7 +79,7 @@ def test_maps_beyond_the_memory_budget_are_reloaded(start_server, store):
 
 
 def test_a_question_that_could_never_fit_beside_its_map_is_too_large(start_server, tmp_path):
-    server = start_server("--store", tmp_path / "maps.db", "--memory", "24MiB")
+    server = start_server("--store", tmp_path / "maps.db", "--memory", "16MiB")
     map_id = upload(server, {"maze": ["12" * 500] * 1000, "costs": {"1": 1, "2": 2}})
     field = {"map": map_id, "sources": [[0, 0]]}
     answer = wait_until(lambda: (each := server.post("/v1/field", field)).status != 503 and each)
