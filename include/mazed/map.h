@@ -14,41 +14,51 @@ MAZED_BEGIN_DECLS
 
 typedef struct MazedMap MazedMap;
 
-/* These three return NULL when out of memory, or given no grid. A map made with a value out of its
- * range, or with a cell outside the grid, answers every question with MAZED_INVALID_ARGUMENT. */
-
-/* `grid` must outlive the map. */
-MazedMap *mazed_map_new(const MazedGrid *grid, MazedRules rules, MazedCells blocked);
-
-/* The grid of `base` under other rules or with cells closed. It uses what was prepared for `base`
- * wherever that stays exact. `base` has no blocked cells, and must outlive the variant. */
-MazedMap *mazed_map_variant(const MazedMap *base, MazedRules rules, MazedCells blocked);
-
+/* Start it from mazed_default_map_def(). `grid` and `base` must outlive the map; the rest is only
+ * read while it is made. */
 typedef struct {
-    const MazedGrid *grid; /* of the base's size, such as an edited overlay; NULL for the base's */
+    const MazedGrid *grid; /* NULL for that of `base` */
+    /* May be NULL. The map is then a variant of this one, of the same size: it takes time only for
+     * what differs, and uses what was prepared for `base` wherever that stays exact. It does not
+     * inherit the rules, nor the blocked and occupied cells. */
+    const MazedMap *base;
+    MazedRules rules;
     MazedCells blocked;
-    /* Like `blocked`, but a route's own source, stops and destinations stay open to it. */
+    /* Like `blocked`, but a route's own source, stops and destinations, and a field's origins, stay
+     * open to it, with all that the unit covers there. */
     MazedCells occupied;
-    const MazedStop
-        *stop; /* may be NULL. If it fires while a clearance is applied, no map is made */
-} MazedChanges;
+    const MazedStop *stop; /* may be NULL */
+} MazedMapDef;
 
-/* A variant that may differ in anything but its size. The changes' grid must outlive it. With that
- * grid given, `base` may be NULL. */
-MazedMap *mazed_map_changed(const MazedMap *base, MazedRules rules, MazedChanges changes);
+/* The default rules, and nothing else. */
+MazedMapDef mazed_default_map_def(void);
+
+/* Why a call was refused, in English: "rules.diagonal_cost is not from 1 to 2". */
+typedef struct {
+    char text[128];
+} MazedReason;
+
+/* Sets `*map`, which is NULL after a failure. `reason` may be NULL. MAZED_UNSUPPORTED is for rules
+ * that do not go with the grid's world. */
+MazedStatus mazed_map_create(const MazedMapDef *def, MazedMap **map, MazedReason *reason);
+
+/* Short for mazed_map_create() with these three. NULL after any failure. */
+MazedMap *mazed_map_new(const MazedGrid *grid, MazedRules rules, MazedCells blocked);
 
 void mazed_map_free(MazedMap *map);
 
-/* Builds an index, using at most `memory_limit` bytes. Call it on one thread; others may go on
- * asking meanwhile. */
+/* Builds an index, using at most `memory_limit` bytes. If not even the smallest fits, it returns
+ * MAZED_NO_MEMORY, and the map answers by searching. Call it on one thread; others may go on asking
+ * meanwhile. */
 MazedStatus mazed_map_prepare(MazedMap *map, size_t memory_limit, const MazedContext *context);
 bool mazed_map_is_prepared(const MazedMap *map);
 
 /* The memory that the map and its index hold, without the grid. */
 size_t mazed_map_bytes(const MazedMap *map);
 
-/* Moves each cell on which the mover cannot stand to the nearest within `distance` on which it can,
- * if there is one. `stop` may be NULL. A route's query has `snap` for this. */
+/* Moves each cell on which the unit cannot stand to the nearest within `distance` on which it can,
+ * if there is one; of several, to the first in reading order. `stop` may be NULL. A route's query
+ * has `snap` for this. */
 MazedStatus mazed_snap(const MazedMap *map, double distance, MazedCell *cells, size_t count,
                        const MazedStop *stop);
 

@@ -40,13 +40,16 @@ typedef struct {
     bool want_path; /* without it only the length and the cost are sure to be set */
     bool want_smooth;
     bool want_legs;
-    char heading;      /* the move letter that the mover faces at the start, or 0 */
-    bool has_max_cost; /* a dearer route is not looked for */
+    char heading;      /* the move letter that the unit faces at the start, or 0 */
+    bool has_max_cost; /* a more expensive route is not looked for */
     double max_cost;
     /* Added for each 90 degrees turned between two steps, in proportion. The first move is free
      * unless there is a heading, and so is the one after a link. */
     double turn_cost;
-    double snap; /* an end or a stop on which the mover cannot stand may move this far */
+    /* An end or a stop on which the unit cannot stand may move this far, to the nearest cell on
+     * which it can. Of several, it takes the one that gives the cheapest route. */
+    double snap;
+    MazedCells blocked; /* closed for this query, besides the map's */
 } MazedQuery;
 
 typedef struct {

@@ -1,4 +1,5 @@
-/* How a mover may cross a grid. A move costs the cell it enters. */
+/* How a unit may cross a grid. A move costs the cell that it enters, or for a large unit the
+ * highest cost among the cells that it then covers. */
 #ifndef MAZED_RULES_H
 #define MAZED_RULES_H
 
@@ -18,10 +19,10 @@ typedef enum {
 typedef struct {
     MazedDiagonal diagonal;
     double diagonal_cost; /* from 1 to 2: multiplies the cost of a diagonal move */
-    int32_t agent_size;   /* the mover fills a square this wide, named by its top left cell */
+    int32_t agent_size;   /* the unit fills a square this wide, named by its top left cell */
 } MazedRules;
 
-/* Four-way moves, a diagonal cost of the square root of 2, and a mover of one cell. */
+/* Four-way moves, a diagonal cost of the square root of 2, and a unit of one cell. */
 MazedRules mazed_default_rules(void);
 
 MAZED_END_DECLS

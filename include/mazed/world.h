@@ -54,7 +54,7 @@ typedef enum {
 MazedStatus mazed_grid_set_wrap(MazedGrid *grid, MazedWrap wrap);
 
 /* Hexagons: the odd or even rows are shifted right by half a cell, or the columns down. They go
- * with links and costs, but not with fences, one-way areas, wrap, diagonals or a large mover. */
+ * with links and costs, but not with fences, one-way areas, wrap, diagonals or a large unit. */
 typedef enum {
     MAZED_HEX_NONE,
     MAZED_HEX_ODD_R,

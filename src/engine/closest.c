@@ -2,8 +2,8 @@
  * its destinations become the cells nearest to those asked for that it can reach from the last. The
  * usual steps then settle ties by cost. */
 #include "engine/choose.h"
-#include "engine/nearest.h"
 #include "engine/trip.h"
+#include "grid/nearest.h"
 #include "solver/search/reach.h"
 
 static const ScratchKey REACHED = {"closest reached"};
@@ -47,8 +47,8 @@ static MazedStatus find_ends_nearby(Aim *aim) {
         reach_start(&aim->reach, trip->board, aim->from, turns, trip->context);
     }
     MazedStatus status = nearest_by_testing(
-        grid, aim->targets, asks_index ? index_says_reachable : search_says_reachable, aim,
-        grid->node_count / NODES_PER_TEST, trip->context->stop, aim->ends);
+        grid, asks_index ? index_says_reachable : search_says_reachable, aim, aim->targets,
+        grid->node_count / NODES_PER_TEST, &(StopMeter){.stop = trip->context->stop}, aim->ends);
     aim->ends->count = aim->is_in_doubt ? 0 : aim->ends->count;
     return status == MAZED_OK ? aim->reach.status : status;
 }
@@ -57,6 +57,12 @@ static uint64_t *empty_plane(const Trip *trip) {
     size_t words = grid_word_count(trip->board->grid) + 1;
     uint64_t *plane = scratch_get(trip->context->workspace, &REACHED, words, sizeof *plane);
     return plane ? memset(plane, 0, words * sizeof *plane) : NULL;
+}
+
+static MazedStatus find_ends_among(const Aim *aim, const uint64_t *plane) {
+    StopMeter meter = {.stop = aim->trip->context->stop};
+    return nearest_in_plane(aim->trip->board->grid, plane, aim->targets, INFINITY, &meter,
+                            aim->ends);
 }
 
 static MazedStatus find_ends_anywhere(Aim *aim) {
@@ -79,7 +85,7 @@ static MazedStatus find_ends_anywhere(Aim *aim) {
          block = search_next_block(&search, block + 1)) {
         plane[block] = search_settled_bits(&search, block);
     }
-    return nearest_in_plane(board->grid, aim->targets, plane, trip->context, aim->ends);
+    return find_ends_among(aim, plane);
 }
 
 /* Each stop is kept if it can be reached from the last one kept. */
@@ -115,8 +121,12 @@ static MazedStatus aim_freely(Aim *aim) {
     bool may_conflict = trip->query.optimize_order && trip->query.via.count > 1 &&
                         !board_is(trip->board, BOARD_REVERSIBLE);
     MazedStatus status = may_conflict ? trip_drop_conflicting_stops(trip) : MAZED_OK;
-    status = status == MAZED_OK ? keep_stops(aim) : status;
-    status = status == MAZED_OK && aim->limit == INFINITY ? find_ends_nearby(aim) : status;
+    if (status == MAZED_OK) {
+        status = keep_stops(aim);
+    }
+    if (status == MAZED_OK && aim->limit == INFINITY) {
+        status = find_ends_nearby(aim);
+    }
     return status == MAZED_OK && aim->ends->count == 0 ? find_ends_anywhere(aim) : status;
 }
 
@@ -129,15 +139,16 @@ static MazedStatus aim_with_turn_cost(Aim *aim) {
     for (size_t i = 0; i < via.count && status == MAZED_OK; i++) {
         bool found;
         status = headings_add_leg(&search, (MazedCells){&via.cells[i], 1}, false, &found);
-        status = status == MAZED_OK && found ? cell_list_push(aim->stops, via.cells[i]) : status;
+        if (status == MAZED_OK && found) {
+            status = cell_list_push(aim->stops, via.cells[i]);
+        }
     }
     uint64_t *plane = empty_plane(trip);
-    status = status == MAZED_OK && !plane ? MAZED_NO_MEMORY : status;
-    status = status == MAZED_OK ? headings_mark_reach(&search, plane) : status;
+    if (status == MAZED_OK) {
+        status = plane ? headings_mark_reach(&search, plane) : MAZED_NO_MEMORY;
+    }
     headings_free(&search);
-    return status == MAZED_OK
-               ? nearest_in_plane(trip->board->grid, aim->targets, plane, trip->context, aim->ends)
-               : status;
+    return status == MAZED_OK ? find_ends_among(aim, plane) : status;
 }
 
 MazedStatus trip_aim_closest(Trip *trip, MazedCellList *stops, MazedCellList *ends) {

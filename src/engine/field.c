@@ -116,14 +116,8 @@ static const char *unsupported_option(const MazedFieldQuery *query, const Board 
     return algorithm_unsupported_rule(query->algorithm, board);
 }
 
-MazedStatus mazed_field(const MazedMap *map, const MazedFieldQuery *query,
-                        const MazedContext *context, MazedField *field) {
-    if (!field || !query || !map_can_answer(map, context) ||
-        (unsigned)query->algorithm > MAZED_INDEX || !grid_contains_all(map->grid, query->origins) ||
-        (query->has_max_cost && isnan(query->max_cost))) {
-        return MAZED_INVALID_ARGUMENT;
-    }
-    const Board *board = map->board;
+static MazedStatus fill_field(const Board *board, const MazedFieldQuery *query,
+                              const MazedContext *context, MazedField *field) {
     bool named = query->algorithm != MAZED_AUTO;
     field->algorithm = named ? query->algorithm : choose_search(board, MAZED_AUTO, false);
     field->unsupported = unsupported_option(query, board);
@@ -144,4 +138,21 @@ MazedStatus mazed_field(const MazedMap *map, const MazedFieldQuery *query,
         status = copy_out(&search, query, context->stop, field);
     }
     return status == MAZED_OK && query->as_list ? list_out(&search, context->stop, field) : status;
+}
+
+MazedStatus mazed_field(const MazedMap *map, const MazedFieldQuery *query,
+                        const MazedContext *context, MazedField *field) {
+    if (!field || !query || !map_can_answer(map, context) ||
+        (unsigned)query->algorithm > MAZED_INDEX || !grid_contains_all(map->grid, query->origins) ||
+        (query->has_max_cost && isnan(query->max_cost))) {
+        return MAZED_INVALID_ARGUMENT;
+    }
+    MazedMap *own = NULL;
+    MazedStatus status =
+        map_for_unit(map, (Unit){&query->origins, .place_count = 1}, context->stop, &own);
+    if (status == MAZED_OK) {
+        status = fill_field((own ? own : map)->board, query, context, field);
+    }
+    mazed_map_free(own);
+    return status;
 }

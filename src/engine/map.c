@@ -1,54 +1,19 @@
 #include "engine/map.h"
 
-#include "base/array.h"
+#include <stdio.h>
+
 #include "base/memory.h"
-#include "base/stop.h"
-#include "grid/clearance.h"
-#include "grid/footprint.h"
+#include "grid/conflicts.h"
+#include "grid/standable.h"
 
-static bool rules_are_valid(const MazedRules *rules) {
-    return (unsigned)rules->diagonal <= MAZED_DIAGONAL_ALWAYS && rules->agent_size >= 0 &&
-           (rules->diagonal == MAZED_DIAGONAL_NEVER ||
-            (rules->diagonal_cost >= 1 && rules->diagonal_cost <= 2));
+/* A pool changes behind a map that is read-only in all other ways. */
+static DraftPool *shared_pool(const DraftPool *pool) {
+    return (DraftPool *)pool;
 }
 
-static MazedGrid *overlay_without(const MazedGrid *grid, MazedCells cells) {
-    return grid ? footprint_apply(grid, cells, 1) : NULL;
-}
-
-/* The grid of the map's board: `ground`, less `blocked` and where the mover does not fit. Blocked
- * cells are walls to keep clear of, like any others. */
-static const MazedGrid *find_standable(MazedMap *map, const MazedMap *base, const MazedGrid *ground,
-                                       MazedCells blocked, int32_t agent_size,
-                                       const MazedStop *stop) {
-    if (blocked.count == 0 && agent_size == 1 && !grid_has_clearance(ground)) {
-        return ground;
-    }
-    map->standable = footprint_apply(ground, blocked, agent_size);
-    if (!map->standable || !grid_has_clearance(ground)) {
-        return map->standable;
-    }
-    MazedGrid *walls = overlay_without(ground, blocked);
-    MazedStatus status = MAZED_NO_MEMORY;
-    if (walls && base && base->has_only_clearance && agent_size == 1) {
-        status = clearance_update(base->grid, base->board->grid, walls, map->standable, stop);
-    } else if (walls) {
-        status = clearance_apply(walls, map->standable, stop);
-    }
-    map->has_only_clearance = ground == map->grid && blocked.count == 0 && agent_size == 1;
-    mazed_grid_free(walls);
-    return status == MAZED_OK ? map->standable : NULL;
-}
-
-/* A variant of a variant is measured against the same base, unless it has an index of its own. */
-static MazedStatus compare_with_base(MazedMap *map, const MazedMap *base) {
-    map->base = base->base && !mazed_map_is_prepared(base) ? base->base : base;
-    const Board *board = map->base->board;
-    MazedStatus status = difference_find(board->grid, map->board->grid, &map->difference);
-    if (difference_is_empty(&map->difference) && rules_equal(&board->rules, &map->board->rules)) {
-        map->board = board;
-    }
-    return status;
+MazedGrid *map_draft_grid(const MazedMap *map) {
+    return map->ground == map->grid ? draft_take(shared_pool(&map->grounds))
+                                    : mazed_grid_overlay(map->grid);
 }
 
 static bool has_open_cell(const MazedGrid *grid, MazedCells cells) {
@@ -59,93 +24,245 @@ static bool has_open_cell(const MazedGrid *grid, MazedCells cells) {
     return found;
 }
 
-static MazedStatus set_up(MazedMap *map, const MazedMap *base, MazedRules rules,
-                          MazedChanges changes) {
-    const MazedGrid *standable;
-    changes.blocked.count = has_open_cell(map->grid, changes.blocked) ? changes.blocked.count : 0;
-    if (changes.occupied.count > 0) {
-        map->vacant = overlay_without(map->grid, changes.blocked);
-        map->crowded = overlay_without(map->vacant, changes.occupied);
-        standable = map->crowded ? find_standable(map, base, map->crowded, (MazedCells){0},
-                                                  rules.agent_size, changes.stop)
-                                 : NULL;
-    } else if (base && base->grid == map->grid && !base->vacant && changes.blocked.count == 0 &&
-               rules.agent_size == base->board->rules.agent_size) {
-        standable = base->board->grid;
-    } else {
-        standable =
-            find_standable(map, base, map->grid, changes.blocked, rules.agent_size, changes.stop);
+static void close_cells(MazedGrid *grid, MazedCells cells) {
+    for (size_t i = 0; i < cells.count; i++) {
+        grid_clear_bits(grid, grid_node(grid, cells.cells[i]), 1);
     }
-    if (!standable) {
-        return MAZED_NO_MEMORY;
-    }
-    board_init(&map->own_board, standable, rules);
-    map->board = &map->own_board;
-    return base ? compare_with_base(map, base) : MAZED_OK;
 }
 
-MazedMap *mazed_map_changed(const MazedMap *base, MazedRules rules, MazedChanges changes) {
-    const MazedGrid *grid = changes.grid || !base ? changes.grid : base->grid;
-    MazedMap *map = grid ? memory_alloc(1, sizeof *map) : NULL;
+/* The map's grid less two lists of cells. NULL when out of memory. */
+static MazedGrid *grid_without(const MazedMap *map, const MazedMap *parent, MazedCells cells,
+                               MazedCells more) {
+    MazedGrid *grid = parent && parent->grid == map->grid ? map_draft_grid(parent)
+                                                          : mazed_grid_overlay(map->grid);
+    if (grid) {
+        close_cells(grid, cells);
+        close_cells(grid, more);
+    }
+    return grid;
+}
+
+static MazedStatus find_ground(MazedMap *map, const MazedMapDef *def) {
+    map->vacant = map->grid;
+    if (has_open_cell(map->grid, def->blocked)) {
+        map->vacant = map->own_vacant = grid_without(map, def->base, def->blocked, (MazedCells){0});
+    }
+    map->ground = map->vacant;
+    if (map->vacant && has_open_cell(map->vacant, def->occupied)) {
+        map->ground = map->own_ground = grid_without(map, def->base, def->blocked, def->occupied);
+    }
+    return map->ground ? MAZED_OK : MAZED_NO_MEMORY;
+}
+
+/* Whether the parent's standable grid is a start for that of `ground`. */
+static bool has_same_unit(const MazedMap *parent, const MazedGrid *ground, int32_t size) {
+    MazedClearance now = ground->clearance;
+    MazedClearance before = parent->ground->clearance;
+    return parent->own_board.rules.agent_size == size && now.radius == before.radius &&
+           now.distance == before.distance && now.cost == before.cost &&
+           ground->wrap == parent->ground->wrap &&
+           grid_is_uniform(ground) == grid_is_uniform(parent->ground);
+}
+
+static MazedStatus fit_unit(MazedMap *map, const MazedMap *parent, int32_t size,
+                            const MazedStop *stop) {
+    if (!parent || !has_same_unit(parent, map->ground, size)) {
+        return standable_make(map->ground, size, stop, &map->own_standable);
+    }
+    Difference changes;
+    MazedStatus status = difference_find(parent->ground, map->ground, &changes);
+    if (status == MAZED_OK && changes.has_many) {
+        status = standable_make(map->ground, size, stop, &map->own_standable);
+    } else if (status == MAZED_OK) {
+        status = standable_update(map->ground, size, shared_pool(&parent->standables),
+                                  changes.nodes, changes.count, stop, &map->own_standable);
+    }
+    difference_free(&changes);
+    return status;
+}
+
+/* A variant of a variant is measured against the same base, unless it has an index of its own. */
+static MazedStatus compare_with_base(MazedMap *map, const MazedMap *parent) {
+    static const Difference NONE;
+    map->base = parent->base && !mazed_map_is_prepared(parent) ? parent->base : parent;
+    const Board *board = map->base->board;
+    const MazedGrid *grid = map->own_board.grid;
+    MazedStatus status = is_draft_of(grid, parent->own_board.grid)
+                             ? difference_extend(map->base == parent ? &NONE : &parent->difference,
+                                                 board->grid, grid, &map->difference)
+                             : difference_find(board->grid, grid, &map->difference);
+    if (difference_is_empty(&map->difference) && rules_equal(&board->rules, &map->board->rules)) {
+        map->board = board;
+    }
+    return status;
+}
+
+/* Completes a map that has its ground. `parent` may be NULL. */
+static MazedStatus set_up_board(MazedMap *map, const MazedMap *parent, MazedRules rules,
+                                const MazedStop *stop) {
+    const MazedGrid *standable = map->ground;
+    if (parent && parent->ground == map->ground &&
+        parent->own_board.rules.agent_size == rules.agent_size) {
+        standable = parent->own_board.grid;
+    } else if (!unit_is_a_point(map->ground, rules.agent_size)) {
+        MazedStatus status = fit_unit(map, parent, rules.agent_size, stop);
+        if (status != MAZED_OK) {
+            return status;
+        }
+        standable = map->own_standable;
+    }
+    map->grounds.original = map->ground;
+    map->standables.original = standable;
+    board_init(&map->own_board, standable, rules);
+    map->board = &map->own_board;
+    return parent ? compare_with_base(map, parent) : MAZED_OK;
+}
+
+MazedMapDef mazed_default_map_def(void) {
+    return (MazedMapDef){.rules = mazed_default_rules()};
+}
+
+/* NULL if there is none. */
+static const char *fault_of(const MazedMapDef *def, const MazedGrid *grid) {
+    const MazedRules *rules = &def->rules;
+    if (!grid) {
+        return "the definition has neither a grid nor a base";
+    }
+    if (def->base && (def->base->grid->rows != grid->rows || def->base->grid->cols != grid->cols)) {
+        return "grid does not have the size of base";
+    }
+    if ((unsigned)rules->diagonal > MAZED_DIAGONAL_ALWAYS) {
+        return "rules.diagonal is no MazedDiagonal";
+    }
+    if (rules->diagonal && !(rules->diagonal_cost >= 1 && rules->diagonal_cost <= 2)) {
+        return "rules.diagonal_cost is not from 1 to 2";
+    }
+    if (rules->agent_size < 0) {
+        return "rules.agent_size is negative";
+    }
+    if (!grid_contains_all(grid, def->blocked)) {
+        return "blocked has a cell outside the grid";
+    }
+    return grid_contains_all(grid, def->occupied) ? NULL : "occupied has a cell outside the grid";
+}
+
+static MazedStatus check_definition(const MazedMapDef *def, const MazedGrid *grid,
+                                    MazedReason *reason) {
+    const char *fault = fault_of(def, grid);
+    if (fault) {
+        snprintf(reason->text, sizeof reason->text, "%s", fault);
+        return MAZED_INVALID_ARGUMENT;
+    }
+    const Conflict *conflict = conflict_among(world_features(grid, &def->rules));
+    if (conflict) {
+        snprintf(reason->text, sizeof reason->text, "%s does not work together with %s",
+                 FEATURE_NAMES[conflict->feature], FEATURE_NAMES[conflict->other]);
+        return MAZED_UNSUPPORTED;
+    }
+    return MAZED_OK;
+}
+
+static MazedStatus create(const MazedMapDef *def, MazedMap **created, MazedReason *reason) {
+    const MazedGrid *grid = def->grid || !def->base ? def->grid : def->base->grid;
+    MazedStatus status = check_definition(def, grid, reason);
+    if (status != MAZED_OK) {
+        return status;
+    }
+    MazedMap *map = *created = memory_zeroed(1, sizeof *map);
     if (!map) {
-        return NULL;
+        return MAZED_NO_MEMORY;
     }
-    bool fits_base = !base || (base->is_valid && base->grid->rows == grid->rows &&
-                               base->grid->cols == grid->cols);
-    *map = (MazedMap){.grid = grid,
-                      .is_valid = fits_base && rules_are_valid(&rules) &&
-                                  grid_contains_all(grid, changes.blocked) &&
-                                  grid_contains_all(grid, changes.occupied)};
+    MazedRules rules = def->rules;
     rules.agent_size += rules.agent_size == 0;
-    if (map->is_valid && set_up(map, base, rules, changes) != MAZED_OK) {
-        mazed_map_free(map);
-        return NULL;
+    map->grid = grid;
+    map->is_valid = true;
+    status = find_ground(map, def);
+    return status == MAZED_OK ? set_up_board(map, def->base, rules, def->stop) : status;
+}
+
+MazedStatus mazed_map_create(const MazedMapDef *def, MazedMap **map, MazedReason *reason) {
+    MazedReason unused;
+    reason = reason ? reason : &unused;
+    reason->text[0] = '\0';
+    MazedMap *created = NULL;
+    MazedStatus status = def && map ? create(def, &created, reason) : MAZED_INVALID_ARGUMENT;
+    if (status != MAZED_OK) {
+        mazed_map_free(created);
+        created = NULL;
     }
-    return map;
+    if (status != MAZED_OK && !reason->text[0]) {
+        snprintf(reason->text, sizeof reason->text, "%s", mazed_status_text(status));
+    }
+    if (map) {
+        *map = created;
+    }
+    return status;
 }
 
 MazedMap *mazed_map_new(const MazedGrid *grid, MazedRules rules, MazedCells blocked) {
-    return mazed_map_changed(NULL, rules, (MazedChanges){.grid = grid, .blocked = blocked});
+    MazedMap *map;
+    mazed_map_create(&(MazedMapDef){.grid = grid, .rules = rules, .blocked = blocked}, &map, NULL);
+    return map;
 }
 
-MazedMap *mazed_map_variant(const MazedMap *base, MazedRules rules, MazedCells blocked) {
-    return mazed_map_changed(base, rules, (MazedChanges){.blocked = blocked});
-}
-
-/* Opens those of the cells that are only occupied, in an overlay that is made for the first. */
-static MazedStatus vacate(const MazedMap *map, MazedCells cells, MazedGrid **grid) {
-    for (size_t i = 0; i < cells.count; i++) {
-        Node node = grid_node(map->grid, cells.cells[i]);
-        if (grid_is_open(map->vacant, node) && !grid_is_open(map->crowded, node)) {
-            *grid = *grid ? *grid : mazed_grid_overlay(map->crowded);
-            if (!*grid) {
+/* Opens the cells that are only occupied under a unit at `place`. The draft is taken for the
+ * first. */
+static MazedStatus vacate(const MazedMap *map, MazedCell place, StopMeter *meter,
+                          MazedGrid **draft) {
+    const MazedGrid *ground = map->ground;
+    int64_t size = map->board->rules.agent_size;
+    if (place.row + size > ground->rows || place.col + size > ground->cols) {
+        return MAZED_OK;
+    }
+    for (int32_t row = place.row; row < place.row + size; row++) {
+        Node node = grid_node(ground, (MazedCell){row, place.col});
+        for (Node last = node + (Node)size - 1; node <= last; node += 64) {
+            uint64_t occupied =
+                grid_bits(map->vacant, node) & ~grid_bits(ground, node) & bits_up_to(node, last);
+            if (occupied && !*draft && !(*draft = draft_take(shared_pool(&map->grounds)))) {
                 return MAZED_NO_MEMORY;
             }
-            grid_set_bits(*grid, node, 1);
+            if (occupied) {
+                grid_set_bits(*draft, node, occupied);
+            }
         }
     }
+    return stop_meter_add(meter, (uint64_t)(size * (size / 64 + 1)));
+}
+
+/* Leaves `draft` NULL if the unit changes nothing. */
+static MazedStatus draft_ground(const MazedMap *map, Unit unit, const MazedStop *stop,
+                                MazedGrid **draft) {
+    StopMeter meter = {.stop = stop};
+    MazedStatus status = MAZED_OK;
+    for (size_t list = 0; list < unit.place_count && map->own_ground; list++) {
+        for (size_t i = 0; i < unit.places[list].count && status == MAZED_OK; i++) {
+            status = vacate(map, unit.places[list].cells[i], &meter, draft);
+        }
+    }
+    if (status != MAZED_OK || !has_open_cell(*draft ? *draft : map->ground, unit.blocked)) {
+        return status;
+    }
+    if (!*draft && !(*draft = draft_take(shared_pool(&map->grounds)))) {
+        return MAZED_NO_MEMORY;
+    }
+    close_cells(*draft, unit.blocked);
     return MAZED_OK;
 }
 
-MazedStatus map_vacate(const MazedMap *map, const MazedQuery *query, const MazedStop *stop,
-                       MazedMap **own) {
-    MazedCells lists[] = {{&query->source, 1}, query->via, query->destinations};
-    MazedGrid *grid = NULL;
-    MazedStatus status = MAZED_OK;
-    for (size_t i = 0; i < COUNT_OF(lists) && map->vacant && status == MAZED_OK; i++) {
-        status = vacate(map, lists[i], &grid);
+MazedStatus map_for_unit(const MazedMap *map, Unit unit, const MazedStop *stop, MazedMap **own) {
+    MazedGrid *ground = NULL;
+    MazedStatus status = draft_ground(map, unit, stop, &ground);
+    if (status == MAZED_OK && ground && !(*own = memory_zeroed(1, sizeof **own))) {
+        status = MAZED_NO_MEMORY;
     }
-    if (!grid) {
+    if (status != MAZED_OK || !ground) {
+        mazed_grid_free(ground);
         return status;
     }
-    *own =
-        mazed_map_changed(map->base, map->board->rules, (MazedChanges){.grid = grid, .stop = stop});
-    if (!*own) {
-        mazed_grid_free(grid);
-        return why_no_map(stop);
-    }
-    (*own)->crowded = grid;
-    return MAZED_OK;
+    (*own)->grid = map->grid;
+    (*own)->ground = (*own)->vacant = (*own)->own_vacant = ground;
+    return set_up_board(*own, map, map->board->rules, stop);
 }
 
 void mazed_map_free(MazedMap *map) {
@@ -155,9 +272,11 @@ void mazed_map_free(MazedMap *map) {
         board_destroy(&map->own_board);
         cuts_free(&map->cuts);
         difference_free(&map->difference);
-        mazed_grid_free(map->standable);
-        mazed_grid_free(map->crowded);
-        mazed_grid_free(map->vacant);
+        draft_pool_free(&map->standables);
+        draft_pool_free(&map->grounds);
+        mazed_grid_free(map->own_standable);
+        mazed_grid_free(map->own_ground);
+        mazed_grid_free(map->own_vacant);
         memory_free(map);
     }
 }
@@ -175,7 +294,12 @@ MazedStatus mazed_map_prepare(MazedMap *map, size_t memory_limit, const MazedCon
     if (!map_can_answer(map, context)) {
         return MAZED_INVALID_ARGUMENT;
     }
-    return mazed_map_is_prepared(map) ? MAZED_OK : map_build_index(map, memory_limit, context);
+    if (mazed_map_is_prepared(map)) {
+        return MAZED_OK;
+    }
+    return index_least_bytes(map->board) > memory_limit
+               ? MAZED_NO_MEMORY
+               : map_build_index(map, memory_limit, context);
 }
 
 bool mazed_map_is_prepared(const MazedMap *map) {
@@ -188,10 +312,11 @@ size_t mazed_map_bytes(const MazedMap *map) {
     }
     const Index *index = atomic_load(&map->index);
     const Index *former = atomic_load(&map->former_index);
-    return memory_size(map) + grid_bytes(map->standable) + grid_bytes(map->vacant) +
-           grid_bytes(map->crowded) + memory_size(map->difference.nodes) +
-           board_bytes(&map->own_board) + cuts_bytes(&map->cuts) +
-           (index ? index_bytes(index) : 0) + (former ? index_bytes(former) : 0);
+    return memory_size(map) + grid_bytes(map->own_standable) + grid_bytes(map->own_vacant) +
+           grid_bytes(map->own_ground) + map->grounds.spare_bytes + map->standables.spare_bytes +
+           memory_size(map->difference.nodes) + board_bytes(&map->own_board) +
+           cuts_bytes(&map->cuts) + (index ? index_bytes(index) : 0) +
+           (former ? index_bytes(former) : 0);
 }
 
 IndexUse map_index_use(const MazedMap *map, MazedAlgorithm asked) {

@@ -4,44 +4,52 @@
 
 #include "base/stop.h"
 #include "engine/cuts.h"
+#include "grid/draft.h"
 #include "index/repair/repair.h"
 #include "mazed/map.h"
 #include "solver/difference.h"
 
+/* A map sees its grid in up to four stages. Where a stage changes nothing, it is the one before. */
 struct MazedMap {
     const MazedGrid *grid;   /* as it was given */
-    bool is_valid;           /* if not, nothing below is set */
-    bool has_only_clearance; /* nothing else tells the board's grid from `grid` */
-    MazedGrid *standable;    /* owned; NULL when the board's grid is borrowed */
-    const Board *board;      /* `own_board`, or that of a base from which nothing differs */
-    Board own_board;
-    /* Owned, and NULL unless cells are occupied: `grid` less the blocked ones, and less those too.
-     */
-    MazedGrid *vacant;
-    MazedGrid *crowded;
+    const MazedGrid *vacant; /* less the blocked cells */
+    const MazedGrid *ground; /* less the occupied ones too */
+    Board own_board;         /* its grid is where the unit can stand on that */
+    MazedGrid *own_vacant;   /* each of these is NULL where its stage is borrowed */
+    MazedGrid *own_ground;
+    MazedGrid *own_standable;
+    DraftPool grounds; /* for variants, which differ from the map in few cells */
+    DraftPool standables;
+    const Board *board;    /* `own_board`, or that of a base from which nothing differs */
     const MazedMap *base;  /* of a variant: the map whose index it may use */
     Difference difference; /* from the board of `base` */
+    bool is_valid;
     Cuts cuts;
     _Atomic(Index *) index;
     _Atomic(Index *) former_index; /* questions under way may still be reading it */
 };
 
 static inline bool map_can_answer(const MazedMap *map, const MazedContext *context) {
-    return map && map->is_valid && context && context->workspace;
+    return map && context && context->workspace;
 }
 
-/* For a NULL from mazed_map_changed(). */
-static inline MazedStatus why_no_map(const MazedStop *stop) {
-    MazedStatus status = stop_check(stop);
-    return status == MAZED_OK ? MAZED_NO_MEMORY : status;
-}
+/* A grid to change, which starts as the map's. The map must outlive it. NULL when out of memory. */
+MazedGrid *map_draft_grid(const MazedMap *map);
 
-/* The map as one route sees it, with its own cells vacated. `*own` is left NULL where that is `map`
- * itself, and is otherwise for the caller to free. */
-MazedStatus map_vacate(const MazedMap *map, const MazedQuery *query, const MazedStop *stop,
-                       MazedMap **own);
+/* What one question changes: its unit may stand at these places although they are occupied, and has
+ * blocked cells of its own. */
+typedef struct {
+    const MazedCells *places;
+    size_t place_count;
+    MazedCells blocked;
+} Unit;
 
-/* Like mazed_map_prepare(), but it replaces the index that the map has. A map allows that once. */
+/* The map as that unit sees it, in time for what it changes. `*own` is left NULL where that is
+ * `map` itself, and the caller frees it in any case. */
+MazedStatus map_for_unit(const MazedMap *map, Unit unit, const MazedStop *stop, MazedMap **own);
+
+/* Like mazed_map_prepare(), but it finds what is connected whatever the limit, and replaces the
+ * index that the map has. A map allows that once. */
 MazedStatus map_build_index(MazedMap *map, size_t memory_limit, const MazedContext *context);
 
 typedef enum {

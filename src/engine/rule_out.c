@@ -34,7 +34,7 @@ bool trip_rules_out(const Trip *trip, MazedCell from, MazedCells ends, double li
 
 MazedStatus trip_find_walled_in(const Trip *trip, MazedCell from, MazedCells ends, bool *found) {
     const MazedMap *map = trip->map;
-    *found = map->base ? !difference_keeps_moves(&map->difference) : map->standable || map->crowded;
+    *found = map->base ? !difference_keeps_moves(&map->difference) : map->board->grid != map->grid;
     Cuts *cuts = (Cuts *)&map->cuts;
     /* With one cost a look takes as long as a route, so a batch looks again only after a failure.
      */

@@ -1,4 +1,5 @@
 /* mazed_solve(): refuses what cannot be done, looks for blocked ends, and runs the steps. */
+#include "base/array.h"
 #include "base/stop.h"
 #include "engine/choose.h"
 #include "engine/trip.h"
@@ -8,8 +9,9 @@
 static bool query_is_valid(const MazedQuery *query, const MazedGrid *grid) {
     return query && (unsigned)query->algorithm <= MAZED_INDEX &&
            grid_contains(grid, query->source) && grid_contains_all(grid, query->destinations) &&
-           grid_contains_all(grid, query->via) && (!query->has_max_cost || query->max_cost >= 0) &&
-           query->snap >= 0 && (query->turn_cost == 0 || cost_is_valid(query->turn_cost)) &&
+           grid_contains_all(grid, query->via) && grid_contains_all(grid, query->blocked) &&
+           (!query->has_max_cost || query->max_cost >= 0) && query->snap >= 0 &&
+           (query->turn_cost == 0 || cost_is_valid(query->turn_cost)) &&
            (!query->heading || way_of_letter(query->heading) < WAY_LINK);
 }
 
@@ -103,7 +105,10 @@ static MazedStatus travel(Trip trip) {
     if (trip.query.optimize_order && trip_goes_on(&trip, status)) {
         status = trip_order_stops(&trip);
     }
-    status = trip_goes_on(&trip, status) ? walk(&trip) : status;
+    if (trip_goes_on(&trip, status)) {
+        trip.result->optimal &= !trip.has_unproved_cells;
+        status = walk(&trip);
+    }
     if (trip_goes_on(&trip, status) && trip.result->route.cost > trip_limit(&trip)) {
         trip_fail_at_leg(&trip, 0);
     }
@@ -132,7 +137,8 @@ static MazedStatus travel_closest(Trip *trip) {
 
 static MazedStatus solve(const MazedMap *map, const MazedQuery *query, const MazedContext *context,
                          MazedResult *result) {
-    Trip trip = {map, map->board, map_index_use(map, query->algorithm), context, *query, result};
+    Trip trip = {map,     map->board, map_index_use(map, query->algorithm),
+                 context, *query,     .result = result};
     trip.query.want_path |= query->want_smooth;
     clear_route(&trip);
     result->algorithm = first_choice(&trip);
@@ -163,9 +169,13 @@ MazedStatus mazed_solve(const MazedMap *map, const MazedQuery *query, const Maze
     if (!map_can_answer(map, context) || !query_is_valid(query, map->grid)) {
         return MAZED_INVALID_ARGUMENT;
     }
-    MazedMap *vacated = NULL;
-    MazedStatus status = map->vacant ? map_vacate(map, query, context->stop, &vacated) : MAZED_OK;
-    status = status == MAZED_OK ? solve(vacated ? vacated : map, query, context, result) : status;
-    mazed_map_free(vacated);
+    MazedCells places[] = {{&query->source, 1}, query->via, query->destinations};
+    MazedMap *own = NULL;
+    MazedStatus status =
+        map_for_unit(map, (Unit){places, COUNT_OF(places), query->blocked}, context->stop, &own);
+    if (status == MAZED_OK) {
+        status = solve(own ? own : map, query, context, result);
+    }
+    mazed_map_free(own);
     return status;
 }

@@ -14,6 +14,7 @@ typedef struct {
     const MazedContext *context;
     MazedQuery query; /* a copy, whose stops and destinations the steps may replace */
     MazedResult *result;
+    bool has_unproved_cells; /* other cells of its places might give a cheaper route */
 } Trip;
 
 static inline bool trip_goes_on(const Trip *trip, MazedStatus status) {
@@ -51,6 +52,17 @@ static inline void trip_fail_at_leg(Trip *trip, size_t leg) {
 
 /* snap.c: moves the ends and stops, as the query allows. */
 MazedStatus trip_snap(Trip *trip);
+
+/* A trip's source, each of its stops and its end, as lists of cells of which any will do. Only the
+ * end may have none, and the trip then ends at its last stop. */
+typedef struct {
+    MazedCells cells;     /* of one place after another */
+    const size_t *starts; /* where those of each place start */
+} Places;
+
+/* places.c: sets `chosen[place]` to the number of the cell that the cheapest route uses there, or
+ * of its first cell if no route reaches it. */
+MazedStatus trip_choose_cells(Trip *trip, Places places, size_t *chosen);
 
 /* rule_out.c: fails a trip of several legs before any is searched, if the index shows that one
  * must. */

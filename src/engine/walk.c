@@ -30,14 +30,64 @@ static MazedStatus record_leg(const Trip *trip, const MazedRoute *leg) {
     return MAZED_OK;
 }
 
+/* The cost of going straight from one cell to another, or INFINITY once it passes `limit`. */
+static double straight_cost(const Board *board, MazedCell from, MazedCell to, double limit) {
+    Direction direction = direction_between(from, to);
+    Node node = grid_node(board->grid, from);
+    double cost = 0;
+    for (int32_t left = moves_between(from, to); left > 0; left--) {
+        Expansion moves;
+        const Move *move = find_move(&moves, board, node, false, direction);
+        if (!move || (cost += move->cost) > limit) {
+            return INFINITY;
+        }
+        node = move->node;
+    }
+    return cost;
+}
+
+/* Where turns count, a leg's best route depends on the other legs, and a link may save a turn. */
+static bool may_straighten(const Trip *trip, const MazedRoute *leg) {
+    const MazedQuery *query = &trip->query;
+    bool is_straight = leg->corners.count == 2 && leg->jumps.count == 0;
+    bool saves_turn = query->fewest_turns && query->heading && leg->jumps.count > 0;
+    return query->algorithm == MAZED_AUTO && !is_straight && !saves_turn &&
+           (query->via.count == 0 || (query->turn_cost == 0 && !query->fewest_turns));
+}
+
+/* Makes the leg the straight line along a row or a column, if that is as cheap. */
+static MazedStatus straighten(const Trip *trip, MazedRoute *leg, MazedCell from, MazedCell to) {
+    const Board *board = trip->board;
+    if ((from.row == to.row) == (from.col == to.col) || !may_straighten(trip, leg)) {
+        return MAZED_OK;
+    }
+    double turn =
+        turning_cost(trip->query.turn_cost, trip_heading(trip), direction_between(from, to));
+    if (isinf(straight_cost(board, from, to, leg->cost * ROUTE_ROUNDING - turn))) {
+        return MAZED_OK;
+    }
+    if (route_start(leg, board->grid, from) != MAZED_OK || route_add_run(leg, to) != MAZED_OK) {
+        return MAZED_NO_MEMORY;
+    }
+    route_measure(leg, board->grid, &board->rules);
+    leg->cost += turn;
+    return MAZED_OK;
+}
+
 /* What a leg adds to the result, but for its moves. */
 static MazedStatus arrive(Trip *trip, MazedRoute *leg, MazedCell end) {
+    const Board *board = trip->board;
+    MazedStatus status = straighten(trip, leg, trip->result->end, end);
     trip->result->end = end;
-    MazedStatus status = trip->query.want_legs ? record_leg(trip, leg) : MAZED_OK;
-    return status == MAZED_OK && trip->query.want_smooth
-               ? smooth_leg(trip->board, trip->map->grid, leg, smooth_freedom(trip), trip->context,
-                            trip->result)
-               : status;
+    if (status == MAZED_OK && trip->query.want_legs) {
+        status = record_leg(trip, leg);
+    }
+    if (status != MAZED_OK || !trip->query.want_smooth) {
+        return status;
+    }
+    /* What a large unit pays is not the cost of the cell that names it. */
+    const MazedGrid *terrain = board->rules.agent_size > 1 ? board->grid : trip->map->grid;
+    return smooth_leg(board, terrain, leg, smooth_freedom(trip), trip->context, trip->result);
 }
 
 MazedStatus trip_append(Trip *trip, MazedRoute *leg, MazedCell end) {

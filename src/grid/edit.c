@@ -36,7 +36,7 @@ static void close_cells(Editing *editing, Node first, uint64_t cells) {
             editing->closed_costliest |= cost == grid->max_cost;
         }
     }
-    plane_clear_bits(grid->open, first, cells);
+    grid_clear_bits(grid, first, cells);
 }
 
 static MazedStatus edit_cells(Editing *editing, Node first, uint64_t cells, double cost) {
@@ -129,7 +129,8 @@ static MazedStatus tighten_costs(const Editing *editing, MazedCell latest) {
     return MAZED_OK;
 }
 
-/* Drops the classes that no open cell has, or a map that is edited for long would run out. */
+/* Drops the classes that no open cell has, or a map that is edited for long would run out. It
+ * rewrites every cell, so a draft goes without. */
 static MazedStatus compact_palette(MazedGrid *grid) {
     Palette *old = grid->palette;
     Palette *palette = memory_zeroed(1, sizeof *palette);
@@ -166,7 +167,7 @@ MazedStatus grid_edit(MazedGrid *grid, const MazedEdit *edits, size_t count,
     if (status == MAZED_OK) {
         status = tighten_costs(&editing, latest);
     }
-    if (status == MAZED_OK && palette_quarters(grid) > quarters) {
+    if (status == MAZED_OK && !grid->pool && palette_quarters(grid) > quarters) {
         status = compact_palette(grid);
     }
     return status;
@@ -181,13 +182,13 @@ MazedStatus mazed_grid_edit(MazedGrid *grid, const MazedEdit *edits, size_t coun
     return is_valid ? grid_edit(grid, edits, count, NULL) : MAZED_INVALID_ARGUMENT;
 }
 
-static MazedStatus derive(const Maze *maze, unsigned own_parts, Maze *derived) {
-    *derived = (Maze){.grid = mazed_grid_overlay(maze->grid),
+MazedStatus maze_with_grid(const Maze *maze, MazedGrid *grid, Maze *derived) {
+    *derived = (Maze){.grid = grid,
                       .frame = maze->frame,
                       .unsound_diagonals = maze->unsound_diagonals,
                       .has_source = maze->has_source,
                       .source = maze->source};
-    MazedStatus status = derived->grid ? grid_own(derived->grid, own_parts) : MAZED_NO_MEMORY;
+    MazedStatus status = grid ? MAZED_OK : MAZED_NO_MEMORY;
     for (size_t i = 0; i < maze->destinations.count && status == MAZED_OK; i++) {
         status = cell_list_push(&derived->destinations, maze->destinations.cells[i]);
     }
@@ -196,12 +197,15 @@ static MazedStatus derive(const Maze *maze, unsigned own_parts, Maze *derived) {
 
 MazedStatus maze_overlay(const Maze *maze, const MazedEdit *edits, size_t count,
                          const MazedStop *stop, Maze *edited) {
-    MazedStatus status = derive(maze, 0, edited);
+    MazedStatus status = maze_with_grid(maze, mazed_grid_overlay(maze->grid), edited);
     return status == MAZED_OK ? grid_edit(edited->grid, edits, count, stop) : status;
 }
 
 MazedStatus maze_edit(const Maze *maze, const MazedEdit *edits, size_t count, const MazedStop *stop,
                       Maze *edited) {
-    MazedStatus status = derive(maze, GRID_ALL_PARTS, edited);
+    MazedStatus status = maze_with_grid(maze, mazed_grid_overlay(maze->grid), edited);
+    if (status == MAZED_OK) {
+        status = grid_own(edited->grid, GRID_ALL_PARTS);
+    }
     return status == MAZED_OK ? grid_edit(edited->grid, edits, count, stop) : status;
 }

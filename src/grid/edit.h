@@ -9,8 +9,11 @@
  * After a failure the grid may hold some of the edits. */
 MazedStatus grid_edit(MazedGrid *grid, const MazedEdit *edits, size_t count, const MazedStop *stop);
 
-/* Both make a changed maze, whose marks stay where they are, even under a new wall. The caller
+/* These make a changed maze, whose marks stay where they are, even under a new wall. The caller
  * frees `edited` in any case. */
+
+/* It takes `grid` over, which is NULL if memory ran out. */
+MazedStatus maze_with_grid(const Maze *maze, MazedGrid *grid, Maze *derived);
 
 /* Its grid is an overlay, so `maze` must outlive it. */
 MazedStatus maze_overlay(const Maze *maze, const MazedEdit *edits, size_t count,

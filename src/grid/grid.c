@@ -5,6 +5,13 @@
 #include "base/double_bits.h"
 #include "base/memory.h"
 #include "base/stop.h"
+#include "grid/draft.h"
+
+int compare_cells(const void *a, const void *b) {
+    const MazedCell *one = a;
+    const MazedCell *other = b;
+    return cell_precedes(*other, *one) - cell_precedes(*one, *other);
+}
 
 MazedGrid *mazed_grid_new(int32_t rows, int32_t cols) {
     if (rows < 1 || cols < 1 || rows > MAZED_MAX_CELLS / cols) {
@@ -31,6 +38,8 @@ MazedGrid *mazed_grid_overlay(const MazedGrid *grid) {
     if (overlay) {
         overlay->open = (uint64_t *)(overlay + 1) + GRID_GUARD_WORDS;
         overlay->borrowed = GRID_ALL_PARTS;
+        overlay->pool = NULL;
+        overlay->touched = NULL;
     }
     return overlay;
 }
@@ -64,10 +73,18 @@ MazedStatus grid_own(MazedGrid *grid, unsigned parts) {
     return status;
 }
 
-void mazed_grid_free(MazedGrid *grid) {
-    for (GridPart part = GRID_CLASSES; grid && part < GRID_ALL_PARTS; part <<= 1) {
-        memory_free(owned(grid, part));
+static void free_parts(MazedGrid *grid, unsigned parts) {
+    for (; parts; parts &= parts - 1) {
+        memory_free(owned(grid, (GridPart)(parts & -parts)));
     }
+}
+
+void mazed_grid_free(MazedGrid *grid) {
+    if (!grid || (grid->pool && draft_put_back(grid))) {
+        return;
+    }
+    free_parts(grid, GRID_ALL_PARTS);
+    memory_free(grid->touched);
     memory_free(grid);
 }
 
@@ -85,8 +102,9 @@ void grid_set_words(MazedGrid *grid, Node first, const uint64_t *bits, size_t co
 }
 
 static void drop_costs(MazedGrid *grid) {
-    for (GridPart part = GRID_CLASSES; part & GRID_COSTS; part <<= 1) {
-        memory_free(owned(grid, part));
+    free_parts(grid, GRID_COSTS);
+    if (grid->touched) {
+        memset(grid->touched, 0xff, memory_size(grid->touched));
     }
     grid->classes = NULL;
     grid->palette = NULL;
@@ -107,6 +125,18 @@ void grid_borrow_costs(MazedGrid *grid, const MazedGrid *other) {
     grid->min_cost = other->min_cost;
     grid->max_cost = other->max_cost;
     grid->borrowed |= GRID_COSTS;
+}
+
+void grid_borrow_world(MazedGrid *grid, const MazedGrid *other) {
+    free_parts(grid, GRID_ALL_PARTS & ~GRID_COSTS);
+    grid->barred = other->barred;
+    grid->one_way = other->one_way;
+    grid->links = other->links;
+    grid->has_fences = other->has_fences;
+    grid->wrap = other->wrap;
+    grid->hex = other->hex;
+    grid->clearance = other->clearance;
+    grid->borrowed |= GRID_ALL_PARTS & ~GRID_COSTS;
 }
 
 /* Class 0 is the cost so far. Walls get it too, so that an overlay which opens one at that cost
@@ -319,7 +349,7 @@ size_t grid_open_count(const MazedGrid *grid) {
 }
 
 size_t grid_bytes(const MazedGrid *grid) {
-    size_t bytes = memory_size(grid);
+    size_t bytes = memory_size(grid) + (grid ? memory_size(grid->touched) : 0);
     for (GridPart part = GRID_CLASSES; grid && part < GRID_ALL_PARTS; part <<= 1) {
         bytes += memory_size(owned(grid, part));
     }

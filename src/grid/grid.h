@@ -30,6 +30,7 @@ typedef int32_t Node;
 /* Words of walls on either side of `open`, for reads that run past its ends. */
 enum { GRID_GUARD_WORDS = 4 };
 
+typedef struct DraftPool DraftPool;
 typedef struct LinkTable LinkTable;
 
 /* The blocks that an overlay shares with its base until it changes them. */
@@ -64,10 +65,26 @@ struct MazedGrid {
     MazedHex hex;
     MazedClearance clearance; /* applied when a map is made */
     unsigned borrowed;        /* a bit for each GridPart that is another grid's */
+    /* NULL unless it is a draft, as grid/draft.h has them. */
+    DraftPool *pool;
+    uint64_t *touched; /* a bit for each word of `open` */
 };
 
 static inline bool cell_equal(MazedCell a, MazedCell b) {
     return a.row == b.row && a.col == b.col;
+}
+
+/* In reading order. */
+static inline bool cell_precedes(MazedCell a, MazedCell b) {
+    return a.row != b.row ? a.row < b.row : a.col < b.col;
+}
+
+/* For qsort(), in reading order. */
+int compare_cells(const void *a, const void *b);
+
+/* A row or a column that lies less than the grid's size beyond a wrapped edge. */
+static inline int32_t wrapped(int32_t place, int32_t size) {
+    return place < 0 ? place + size : place >= size ? place - size : place;
 }
 
 static inline bool grid_contains(const MazedGrid *grid, MazedCell cell) {
@@ -171,12 +188,27 @@ static inline size_t grid_word_count(const MazedGrid *grid) {
     return ((size_t)grid->node_count + 63) / 64;
 }
 
-/* Sets open bits, with `first` in bit 0, and leaves the costs to the caller. */
-static inline void grid_set_bits(MazedGrid *grid, Node first, uint64_t bits) {
-    plane_set_bits(grid->open, first, bits);
+/* Tells a draft that these cells change. */
+static inline void grid_touch(MazedGrid *grid, Node first, uint64_t bits) {
+    if (grid->touched && bits) {
+        plane_set_bits(grid->touched, (first + __builtin_ctzll(bits)) >> 6, 1);
+        plane_set_bits(grid->touched, (first + 63 - __builtin_clzll(bits)) >> 6, 1);
+    }
 }
 
-/* The same for whole words of bits, each first flipped by `flips`. */
+/* These two open and close cells, with `first` in bit 0, and leave their costs as they are. */
+
+static inline void grid_set_bits(MazedGrid *grid, Node first, uint64_t bits) {
+    plane_set_bits(grid->open, first, bits);
+    grid_touch(grid, first, bits);
+}
+
+static inline void grid_clear_bits(MazedGrid *grid, Node first, uint64_t bits) {
+    plane_clear_bits(grid->open, first, bits);
+    grid_touch(grid, first, bits);
+}
+
+/* Opens whole words of bits, each first flipped by `flips`. The grid is no draft. */
 void grid_set_words(MazedGrid *grid, Node first, const uint64_t *bits, size_t count,
                     uint64_t flips);
 
@@ -193,8 +225,9 @@ MazedStatus grid_open_costs(MazedGrid *grid, Node first, const double *costs, si
  * quick, and says no in doubt. */
 bool grid_costs_are_alike(const MazedGrid *a, const MazedGrid *b, Node first, size_t count);
 
-/* Gives up the costs of `grid`, and borrows those of `other`, which has its size. */
+/* These two give up a part of `grid`, and borrow that of `other`, which has its size. */
 void grid_borrow_costs(MazedGrid *grid, const MazedGrid *other);
+void grid_borrow_world(MazedGrid *grid, const MazedGrid *other);
 
 /* Gives up the costs of `grid`, so that every open cell costs `cost`. */
 void grid_make_uniform(MazedGrid *grid, double cost);

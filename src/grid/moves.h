@@ -55,6 +55,16 @@ static inline Direction direction_opposite(Direction direction) {
     return (Direction)(direction ^ 2);
 }
 
+/* `turn_cost` is for 90 degrees. A link, and the move after one, are no turn. */
+static inline double turning_cost(double turn_cost, Way from, Way to) {
+    static const int EIGHTHS[ALL_DIRECTIONS] = {0, 2, 4, 6, 1, 3, 5, 7};
+    if (from >= WAY_LINK || to >= WAY_LINK) {
+        return 0;
+    }
+    int eighths = abs(EIGHTHS[from] - EIGHTHS[to]);
+    return turn_cost * (eighths > 4 ? 8 - eighths : eighths) / 2;
+}
+
 /* The way from one cell to another in its row, column or diagonal. */
 static inline Direction direction_between(MazedCell from, MazedCell to) {
     static const uint8_t BY_SIGNS[3][3] = {

@@ -26,10 +26,6 @@ typedef struct {
     StopMeter meter;
 } Transform;
 
-static int32_t wrapped(int32_t place, int32_t size) {
-    return place < 0 ? place + size : place >= size ? place - size : place;
-}
-
 /* Leaves in `squares` the distance along each column. */
 static MazedStatus scan_columns(Transform *transform, int32_t row) {
     const MazedGrid *grid = transform->grid;
@@ -97,17 +93,16 @@ static void scan_row(Transform *transform) {
     }
 }
 
-static MazedStatus scan(Transform *transform, RowRange rows, TakeDistances *take, void *taker) {
+static MazedStatus scan(Transform *transform, TakeDistances *take, void *taker) {
     const MazedGrid *grid = transform->grid;
-    int32_t first_row = rows.first - transform->row_reach;
-    first_row = first_row < 0 && !transform->wraps_rows ? 0 : first_row;
+    int32_t first_row = transform->wraps_rows ? -transform->row_reach : 0;
     for (int32_t col = 0; col < grid->cols; col++) {
         transform->columns[col] = (Column){INT32_MIN, first_row};
     }
     MazedStatus status = MAZED_OK;
-    for (int32_t row = first_row; row < rows.end && status == MAZED_OK; row++) {
+    for (int32_t row = first_row; row < grid->rows && status == MAZED_OK; row++) {
         status = scan_columns(transform, row);
-        if (status == MAZED_OK && row >= rows.first) {
+        if (status == MAZED_OK && row >= 0) {
             scan_row(transform);
             status = take(taker, row, transform->squares);
         }
@@ -119,8 +114,8 @@ static int32_t at_most(double reach, int32_t cells) {
     return reach < cells ? (int32_t)reach : cells;
 }
 
-MazedStatus wall_distances(const MazedGrid *grid, RowRange rows, double reach, TakeDistances *take,
-                           void *taker, const MazedStop *stop) {
+MazedStatus wall_distances(const MazedGrid *grid, double reach, TakeDistances *take, void *taker,
+                           const MazedStop *stop) {
     size_t cols = (size_t)grid->cols;
     Transform transform = {
         .grid = grid,
@@ -132,7 +127,7 @@ MazedStatus wall_distances(const MazedGrid *grid, RowRange rows, double reach, T
         .squares = memory_alloc(cols, sizeof(int64_t)),
         .meter.stop = stop};
     MazedStatus status = transform.columns && transform.envelope && transform.squares
-                             ? scan(&transform, rows, take, taker)
+                             ? scan(&transform, take, taker)
                              : MAZED_NO_MEMORY;
     memory_free(transform.columns);
     memory_free(transform.envelope);

@@ -9,18 +9,20 @@
 
 #include "base/stop.h"
 #include "grid/grid.h"
+#include "grid/tolerance.h"
 
 #define NO_WALL_NEAR INT64_MAX
+
+/* The greatest squared distance between two centres that is within `distance`. A square root that
+ * was rounded down still takes in its square. */
+static inline int64_t square_within(double distance) {
+    return distance < 1e9 ? (int64_t)(distance * distance * SQUARE_ROUNDING) : INT64_MAX - 1;
+}
 
 /* Receives the squared distances of one row. Beyond the reach, any may be NO_WALL_NEAR. */
 typedef MazedStatus TakeDistances(void *taker, int32_t row, const int64_t *squares);
 
-typedef struct {
-    int32_t first;
-    int32_t end;
-} RowRange;
-
-MazedStatus wall_distances(const MazedGrid *grid, RowRange rows, double reach, TakeDistances *take,
-                           void *taker, const MazedStop *stop);
+MazedStatus wall_distances(const MazedGrid *grid, double reach, TakeDistances *take, void *taker,
+                           const MazedStop *stop);
 
 #endif

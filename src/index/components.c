@@ -87,17 +87,29 @@ static void flatten(uint32_t *parents, uint32_t run_count) {
     }
 }
 
+static uint64_t run_starts_in(const MazedGrid *grid, size_t word) {
+    uint64_t goes_on = grid_bits(grid, (Node)word * 64 - 1);
+    if (grid->barred) {
+        goes_on &= ~(barred_plane(grid, LEFT)[word] &
+                     plane_bits(barred_plane(grid, RIGHT), (Node)word * 64 - 1));
+    }
+    return grid->open[word] & ~goes_on;
+}
+
 static uint32_t number_runs(const MazedGrid *grid, RankWord *run_starts) {
     uint32_t count = 0;
-    for (size_t at = 0; at < grid_word_count(grid); at++) {
-        uint64_t goes_on = grid_bits(grid, (Node)at * 64 - 1);
-        if (grid->barred) {
-            goes_on &= ~(barred_plane(grid, LEFT)[at] &
-                         plane_bits(barred_plane(grid, RIGHT), (Node)at * 64 - 1));
-        }
-        count = ranks_store(run_starts, at, grid->open[at] & ~goes_on, count);
+    for (size_t word = 0; word < grid_word_count(grid); word++) {
+        count = ranks_store(run_starts, word, run_starts_in(grid, word), count);
     }
     return count;
+}
+
+size_t components_bytes_for(const MazedGrid *grid) {
+    size_t runs = 0;
+    for (size_t word = 0; word < grid_word_count(grid); word++) {
+        runs += (size_t)__builtin_popcountll(run_starts_in(grid, word));
+    }
+    return ranks_word_count(grid) * sizeof(RankWord) + 2 * runs * sizeof(uint32_t);
 }
 
 MazedStatus components_build(Components *components, const MazedGrid *grid, const MazedStop *stop) {

@@ -21,6 +21,9 @@ MazedStatus components_build(Components *components, const MazedGrid *grid, cons
 void components_free(Components *components);
 size_t components_bytes(const Components *components);
 
+/* What components_bytes() would give, without building them. */
+size_t components_bytes_for(const MazedGrid *grid);
+
 /* Equal for two open nodes exactly when they are connected. */
 static inline uint32_t component_of(const Components *components, MazedDiagonal rule, Node node) {
     const uint32_t *labels =

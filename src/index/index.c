@@ -77,6 +77,10 @@ MazedStatus index_build(const Board *board, size_t memory_limit, const MazedCont
     return index_build_within(board, limits, context->stop, index);
 }
 
+size_t index_least_bytes(const Board *board) {
+    return sizeof(Index) + components_bytes_for(board->grid);
+}
+
 void index_free(Index *index) {
     if (index) {
         components_free(&index->components);

@@ -11,6 +11,10 @@ typedef struct Index Index;
  * Components are built whatever the limit. `board` must outlive the index. */
 MazedStatus index_build(const Board *board, size_t memory_limit, const MazedContext *context,
                         Index **index);
+
+/* What the components take. */
+size_t index_least_bytes(const Board *board);
+
 void index_free(Index *index);
 size_t index_bytes(const Index *index);
 

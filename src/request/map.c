@@ -76,7 +76,9 @@ static bool read_changes(Call *call) {
     RequestMap *map = &call->map;
     Maze *maze = &map->own_maze;
     if (map->kept.maze) {
-        if (!problem_check(call->problem, maze_overlay(map->maze, NULL, 0, NULL, maze))) {
+        MazedGrid *grid =
+            map->kept.map ? map_draft_grid(map->kept.map) : mazed_grid_overlay(map->maze->grid);
+        if (!problem_check(call->problem, maze_with_grid(map->maze, grid, maze))) {
             return false;
         }
         map->maze = maze;
@@ -163,16 +165,17 @@ bool request_map_take_maze(Call *call, Maze *maze) {
 const MazedMap *request_map_to_ask(Call *call) {
     RequestMap *map = &call->map;
     const KeptMap *kept = &map->kept;
-    MazedChanges changes = {map->own_maze.grid, cell_list_view(&map->blocked),
-                            cell_list_view(&map->occupied), &call->stop};
-    if (kept->map && !changes.grid && changes.blocked.count == 0 && changes.occupied.count == 0 &&
+    MazedMapDef def = {.grid = map->own_maze.grid,
+                       .base = kept->map,
+                       .rules = map->rules,
+                       .blocked = cell_list_view(&map->blocked),
+                       .occupied = cell_list_view(&map->occupied),
+                       .stop = &call->stop};
+    if (kept->map && !def.grid && def.blocked.count == 0 && def.occupied.count == 0 &&
         rules_equal(&map->rules, &kept->rules)) {
         return kept->map;
     }
-    map->own_map = mazed_map_changed(kept->map, map->rules, changes);
-    if (!map->own_map) {
-        problem_set_status(call->problem, why_no_map(&call->stop));
-    }
+    problem_check(call->problem, mazed_map_create(&def, &map->own_map, NULL));
     return map->own_map;
 }
 

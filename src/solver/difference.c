@@ -3,14 +3,30 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "grid/draft.h"
+#include "grid/links.h"
 #include "grid/world.h"
 
 /* Words that are compared at once, since nearly all are equal. */
 enum { WORDS_AT_ONCE = 64 };
 
+static bool links_equal(const MazedLink *a, const MazedLink *b) {
+    return cell_equal(a->from, b->from) && cell_equal(a->to, b->to) && a->one_way == b->one_way &&
+           a->has_cost == b->has_cost && (!a->has_cost || a->cost == b->cost);
+}
+
+static bool have_same_links(const MazedGrid *old, const MazedGrid *grid) {
+    size_t count = grid_link_count(grid);
+    bool same = grid_link_count(old) == count;
+    for (size_t i = 0; i < count && same && old->links != grid->links; i++) {
+        same = links_equal(&old->links->links[i], &grid->links->links[i]);
+    }
+    return same;
+}
+
 static void compare_worlds(const MazedGrid *old, const MazedGrid *grid, Difference *difference) {
-    difference->adds_moves =
-        old->links != grid->links || old->wrap != grid->wrap || old->hex != grid->hex;
+    difference->adds_moves |=
+        !have_same_links(old, grid) || old->wrap != grid->wrap || old->hex != grid->hex;
     if (old->barred == grid->barred) {
         return;
     }
@@ -45,18 +61,26 @@ static bool are_alike(const MazedGrid *old, const MazedGrid *grid, size_t first,
            grid_costs_are_alike(old, grid, node, count * 64 < nodes_left ? count * 64 : nodes_left);
 }
 
-static MazedStatus list_nodes(Difference *difference, size_t word, uint64_t changed) {
-    size_t count = difference->count + (size_t)__builtin_popcountll(changed);
+/* Whether `more` nodes can be listed. If not, and the difference has not many, memory ran out. */
+static bool reserve_nodes(Difference *difference, size_t more) {
+    size_t count = difference->count + more;
     difference->has_many |= count > DIFFERENCE_MOST_NODES;
-    if (difference->has_many) {
-        return MAZED_OK;
+    if (difference->has_many || count * sizeof(Node) <= memory_size(difference->nodes)) {
+        return !difference->has_many;
     }
-    if (count * sizeof(Node) > memory_size(difference->nodes)) {
-        Node *nodes = memory_resize(difference->nodes, 2 * count + 14, sizeof *nodes);
-        if (!nodes) {
-            return MAZED_NO_MEMORY;
-        }
-        difference->nodes = nodes;
+    Node *nodes = memory_resize(difference->nodes, 2 * count + 14, sizeof *nodes);
+    difference->nodes = nodes ? nodes : difference->nodes;
+    return nodes != NULL;
+}
+
+static MazedStatus compare_word(const MazedGrid *old, const MazedGrid *grid, size_t word,
+                                Difference *difference) {
+    uint64_t changed = old->open[word] ^ grid->open[word];
+    difference->closes |= (changed & old->open[word]) != 0;
+    difference->opens |= (changed & grid->open[word]) != 0;
+    changed |= grids_share_costs(old, grid) ? 0 : compare_costs(old, grid, word, difference);
+    if (changed && !reserve_nodes(difference, (size_t)__builtin_popcountll(changed))) {
+        return difference->has_many ? MAZED_OK : MAZED_NO_MEMORY;
     }
     for (; changed; changed &= changed - 1) {
         difference->nodes[difference->count++] = (Node)word * 64 + __builtin_ctzll(changed);
@@ -65,9 +89,11 @@ static MazedStatus list_nodes(Difference *difference, size_t word, uint64_t chan
 }
 
 MazedStatus difference_find(const MazedGrid *old, const MazedGrid *grid, Difference *difference) {
+    if (is_draft_of(grid, old)) {
+        return difference_extend(&(Difference){0}, old, grid, difference);
+    }
     *difference = (Difference){0};
     compare_worlds(old, grid, difference);
-    bool same_costs = grids_share_costs(old, grid);
     size_t words = old == grid ? 0 : grid_word_count(grid);
     MazedStatus status = MAZED_OK;
     for (size_t first = 0; first < words; first += WORDS_AT_ONCE) {
@@ -76,12 +102,51 @@ MazedStatus difference_find(const MazedGrid *old, const MazedGrid *grid, Differe
             continue;
         }
         for (size_t word = first; word < first + count && status == MAZED_OK; word++) {
-            uint64_t changed = old->open[word] ^ grid->open[word];
-            difference->closes |= (changed & old->open[word]) != 0;
-            difference->opens |= (changed & grid->open[word]) != 0;
-            changed |= same_costs ? 0 : compare_costs(old, grid, word, difference);
-            status = changed ? list_nodes(difference, word, changed) : MAZED_OK;
+            status = compare_word(old, grid, word, difference);
         }
+    }
+    return status;
+}
+
+/* Copies the nodes of `before` from `*next` on that lie before `word`, and skips those in it. */
+static MazedStatus keep_nodes(const Difference *before, size_t *next, size_t word,
+                              Difference *difference) {
+    size_t first = *next;
+    size_t end = first;
+    while (end < before->count && (size_t)before->nodes[end] / 64 < word) {
+        end++;
+    }
+    for (*next = end; *next < before->count && (size_t)before->nodes[*next] / 64 == word;) {
+        ++*next;
+    }
+    if (end == first || !reserve_nodes(difference, end - first)) {
+        return end == first || difference->has_many ? MAZED_OK : MAZED_NO_MEMORY;
+    }
+    memcpy(difference->nodes + difference->count, before->nodes + first,
+           (end - first) * sizeof(Node));
+    difference->count += end - first;
+    return MAZED_OK;
+}
+
+MazedStatus difference_extend(const Difference *before, const MazedGrid *old,
+                              const MazedGrid *draft, Difference *difference) {
+    *difference = *before;
+    difference->nodes = NULL;
+    difference->count = 0;
+    compare_worlds(draft->pool->original, draft, difference);
+    size_t words = grid_word_count(draft);
+    size_t next = before->has_many ? before->count : 0;
+    MazedStatus status = MAZED_OK;
+    for (size_t word = 0; word <= words && status == MAZED_OK; word++) {
+        word = draft_next_touched(draft, word);
+        status = keep_nodes(before, &next, word, difference);
+        if (status == MAZED_OK && word < words) {
+            status = compare_word(old, draft, word, difference);
+        }
+    }
+    if (difference->count == 0 && !difference->has_many) {
+        difference->closes = difference->opens = false;
+        difference->raises_costs = difference->lowers_costs = false;
     }
     return status;
 }

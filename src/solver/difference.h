@@ -19,8 +19,14 @@ typedef struct {
     bool adds_moves; /* it has other links, wrap or hex, or lacks a fence */
 } Difference;
 
-/* Takes time for the grids' open bits, and for their costs unless they share them. */
+/* Takes time for the grids' open bits, and for their costs unless they share them. If `grid` is a
+ * draft of `old`, only for the words that it touched. */
 MazedStatus difference_find(const MazedGrid *old, const MazedGrid *grid, Difference *difference);
+
+/* The same for a draft, in time for the words that it touched and for the nodes of `before`, which
+ * is from `old` to its original. It may report a kind of change that the draft has undone. */
+MazedStatus difference_extend(const Difference *before, const MazedGrid *old,
+                              const MazedGrid *draft, Difference *difference);
 
 void difference_free(Difference *difference);
 

@@ -30,6 +30,16 @@ bool reference_can_stand(const Reference *reference, MazedCell cell) {
     return true;
 }
 
+double reference_cell_cost(const Reference *reference, MazedCell cell) {
+    int32_t size = reference->rules.agent_size;
+    double cost = 0;
+    for (int32_t i = 0; i < size * size; i++) {
+        MazedCell part = {cell.row + i / size, cell.col + i % size};
+        cost = fmax(cost, mazed_grid_cost(reference->grid, part));
+    }
+    return cost;
+}
+
 /* Clockwise from the top. */
 static const char LETTERS[] = "UERCDZLQ";
 static const MazedCell STEPS[] = {{-1, 0}, {-1, 1}, {0, 1},  {1, 1},
@@ -123,7 +133,7 @@ static char hex_letter(MazedHex hex, MazedCell from, MazedCell to) {
 
 static ReferenceMove step_from(const Reference *reference, MazedCell from, int eighth) {
     MazedCell to = square_neighbour(reference, from, eighth);
-    ReferenceMove move = {to, mazed_grid_cost(reference->grid, to), LETTERS[eighth], -1};
+    ReferenceMove move = {to, reference_cell_cost(reference, to), LETTERS[eighth], -1};
     bool exists = !same_cell(from, to) && reference_can_stand(reference, to);
     if (reference->world && reference->world->hex) {
         move.letter = hex_letter(reference->world->hex, from, to);
@@ -152,7 +162,7 @@ size_t reference_moves(const Reference *reference, MazedCell from, ReferenceMove
         MazedCell to = end % 2 ? link->from : link->to;
         if (same_cell(from, end % 2 ? link->to : link->from) && !(end % 2 && link->one_way) &&
             reference_can_stand(reference, to)) {
-            double cost = link->has_cost ? link->cost : mazed_grid_cost(reference->grid, to);
+            double cost = link->has_cost ? link->cost : reference_cell_cost(reference, to);
             moves[count++] = (ReferenceMove){to, cost, 'J', (int32_t)(end / 2)};
         }
     }

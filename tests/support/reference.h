@@ -38,6 +38,9 @@ typedef struct {
 
 bool reference_can_stand(const Reference *reference, MazedCell cell);
 
+/* The highest cost among the cells that the unit covers. */
+double reference_cell_cost(const Reference *reference, MazedCell cell);
+
 typedef struct {
     MazedCell to;
     double cost;

@@ -4,11 +4,17 @@
 #include "support/grids.h"
 #include "support/suite.h"
 
-static MazedRules rules_for_any_mover(Random *random) {
+static MazedRules rules_for_any_unit(Random *random) {
     MazedRules rules = random_rules(random);
     rules.diagonal = random_chance(random, 25) ? MAZED_DIAGONAL_NEVER : rules.diagonal;
     rules.agent_size = random_chance(random, 15) ? random_between(random, 2, 3) : 1;
     return rules;
+}
+
+MazedMap *variant_of(const MazedMap *base, MazedRules rules, MazedCells blocked) {
+    MazedMap *map;
+    mazed_map_create(&(MazedMapDef){.base = base, .rules = rules, .blocked = blocked}, &map, NULL);
+    return map;
 }
 
 void trial_open_on(Trial *trial, MazedGrid *grid, MazedRules rules) {
@@ -22,7 +28,7 @@ void trial_open_on(Trial *trial, MazedGrid *grid, MazedRules rules) {
 void trial_open(Trial *trial, uint64_t seed, int32_t max_side) {
     Random random = {seed};
     MazedGrid *grid = grid_random(&random, max_side, random_chance(&random, 45));
-    trial_open_on(trial, grid, rules_for_any_mover(&random));
+    trial_open_on(trial, grid, rules_for_any_unit(&random));
     if (random_chance(&random, 55)) {
         REQUIRE(mazed_map_prepare(trial->map, SIZE_MAX, &trial->context) == MAZED_OK, "prepare");
     }
@@ -33,9 +39,9 @@ void trial_open(Trial *trial, uint64_t seed, int32_t max_side) {
         }
         reference->blocked = (MazedCells){trial->blocked, (size_t)random_between(&random, 0, 3)};
         reference->rules =
-            random_chance(&random, 35) ? rules_for_any_mover(&random) : reference->rules;
+            random_chance(&random, 35) ? rules_for_any_unit(&random) : reference->rules;
         trial->base = trial->map;
-        trial->map = mazed_map_variant(trial->base, reference->rules, reference->blocked);
+        trial->map = variant_of(trial->base, reference->rules, reference->blocked);
     }
     trial->random = random;
 }
@@ -62,15 +68,14 @@ static void change_world(Trial *trial, Random *random) {
         reference->rules.diagonal = random_rules(random).diagonal;
     }
     reference->blocked = (MazedCells){trial->blocked, (size_t)random_between(random, 0, 2)};
-    trial->map =
-        mazed_map_changed(trial->base, reference->rules,
-                          (MazedChanges){.grid = trial->grid, .blocked = reference->blocked});
+    MazedMapDef def = {trial->grid, trial->base, reference->rules, .blocked = reference->blocked};
+    REQUIRE(mazed_map_create(&def, &trial->map, NULL) == MAZED_OK, "no variant");
 }
 
 void trial_open_world(Trial *trial, uint64_t seed, int32_t max_side) {
     Random random = {seed};
     MazedGrid *grid = grid_random(&random, max_side, random_chance(&random, 40));
-    MazedRules rules = rules_for_any_mover(&random);
+    MazedRules rules = rules_for_any_unit(&random);
     ReferenceWorld world;
     world_random(&random, grid, &rules, &world);
     trial_open_on(trial, grid, rules);

@@ -33,6 +33,9 @@ void trial_open_world(Trial *trial, uint64_t seed, int32_t max_side);
 void trial_open_on(Trial *trial, MazedGrid *grid, MazedRules rules);
 void trial_close(Trial *trial);
 
+/* NULL after a failure. */
+MazedMap *variant_of(const MazedMap *base, MazedRules rules, MazedCells blocked);
+
 /* Fills `cells` with cells that are mostly open, and now and then repeat. */
 MazedCells trial_cells(Trial *trial, MazedCell *cells, int32_t count);
 

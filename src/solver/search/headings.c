@@ -52,19 +52,10 @@ static Step *step_at(const HeadingSearch *search, size_t step) {
     return (Step *)search->steps.data + step;
 }
 
-static double turning_cost(const HeadingSearch *search, Way from, Way to) {
-    static const int EIGHTHS[ALL_DIRECTIONS] = {0, 2, 4, 6, 1, 3, 5, 7};
-    if (from >= WAY_LINK || to >= WAY_LINK) {
-        return 0;
-    }
-    int eighths = abs(EIGHTHS[from] - EIGHTHS[to]);
-    return search->turn_cost * (eighths > 4 ? 8 - eighths : eighths) / 2;
-}
-
 /* Only a link leaves the mover free to face any way. */
 static bool dominates(const HeadingSearch *search, const State *state, const State *other) {
     return (state->way >= WAY_LINK || other->way < WAY_LINK) &&
-           state->cost + turning_cost(search, state->way, other->way) <=
+           state->cost + turning_cost(search->turn_cost, state->way, other->way) <=
                other->cost * MOVE_ROUNDING;
 }
 
@@ -118,7 +109,8 @@ static bool relax(LegSearch *leg, uint32_t id) {
     Expansion moves;
     const Move *move = successors(&moves, leg->search->board, state.node);
     for (; move; move = next_move(&moves)) {
-        double cost = state.cost + move->cost + turning_cost(leg->search, state.way, move->way);
+        double cost =
+            state.cost + move->cost + turning_cost(leg->search->turn_cost, state.way, move->way);
         if (cost <= leg->limit && !offer(leg, (State){cost, move->node, move->way, id, 0})) {
             return false;
         }
@@ -222,6 +214,11 @@ MazedStatus headings_add_leg(HeadingSearch *search, MazedCells ends, bool is_las
                              : MAZED_NO_MEMORY;
     *found = status == MAZED_OK && keep_arrivals(&leg);
     return search->steps.failed ? MAZED_NO_MEMORY : status;
+}
+
+Move headings_tip(const HeadingSearch *search, size_t tip) {
+    const Step *step = step_at(search, search->tips[tip]);
+    return (Move){step->node, step->way, step->cost};
 }
 
 MazedStatus headings_mark_reach(HeadingSearch *search, uint64_t *plane) {

@@ -26,6 +26,9 @@ MazedStatus headings_start(HeadingSearch *search, MazedCell source, Way heading)
  * within the limit, `found` is false and nothing has changed. */
 MazedStatus headings_add_leg(HeadingSearch *search, MazedCells ends, bool is_last, bool *found);
 
+/* Where one of the routes that are still in the running ends, how it came there, and its cost. */
+Move headings_tip(const HeadingSearch *search, size_t tip);
+
 /* Sets the bit of each node that one more leg could reach within the limit. */
 MazedStatus headings_mark_reach(HeadingSearch *search, uint64_t *plane);
 

@@ -59,10 +59,11 @@ bool trial_of_maze(const Maze *maze, MazedRules rules, const MazedStop *stop, Pr
     if (!may_not_fit(maze->grid)) {
         return true;
     }
-    MazedMap *map =
-        mazed_map_changed(NULL, rules, (MazedChanges){.grid = maze->grid, .stop = stop});
-    bool ok = map ? ask_route(map, problem)
-                  : problem_check(problem, why_no_map(stop)) || trial_explain(problem);
+    MazedMap *map;
+    MazedStatus status =
+        mazed_map_create(&(MazedMapDef){maze->grid, .rules = rules, .stop = stop}, &map, NULL);
+    bool ok =
+        map ? ask_route(map, problem) : problem_check(problem, status) || trial_explain(problem);
     mazed_map_free(map);
     return ok;
 }

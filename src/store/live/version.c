@@ -133,9 +133,8 @@ static MazedStatus lay_view(const LiveVersion *version, const StoredMap *base,
     }
     view->base = base;
     view->rules = base->rules;
-    view->map = mazed_map_changed(base->map, view->rules,
-                                  (MazedChanges){.grid = view->maze.grid, .stop = stop});
-    return view->map ? MAZED_OK : why_no_map(stop);
+    MazedMapDef def = {view->maze.grid, base->map, view->rules, .stop = stop};
+    return mazed_map_create(&def, &view->map, NULL);
 }
 
 static bool outgrows_base(const StoredMap *view) {

@@ -73,27 +73,38 @@ START_TEST(a_question_is_checked_before_it_is_asked) {
 }
 END_TEST
 
-START_TEST(a_map_made_of_bad_parts_answers_nothing) {
+START_TEST(a_map_of_bad_parts_is_refused_with_the_reason) {
     Trial trial;
     trial_open_on(&trial, grid_drawn("../.."), mazed_default_rules());
-    MazedGrid *larger = grid_drawn(".../...");
-    MazedCells none = {0};
-    MazedMap *maps[] = {
-        mazed_map_new(trial.grid, (MazedRules){.diagonal = MAZED_DIAGONAL_ALWAYS}, none),
-        mazed_map_new(trial.grid, (MazedRules){(MazedDiagonal)7, 1, 1}, none),
-        mazed_map_new(trial.grid, (MazedRules){.agent_size = -1}, none),
-        mazed_map_variant(trial.map, mazed_default_rules(), (MazedCells){&FAR, 1}),
-        mazed_map_changed(trial.map, mazed_default_rules(), (MazedChanges){.grid = larger})};
-    for (size_t i = 0; i < COUNT_OF(maps); i++) {
-        require_no_answers(maps[i], &trial.context, (MazedCell){0});
-        require_invalid(mazed_map_prepare(maps[i], SIZE_MAX, &trial.context));
-        mazed_map_free(maps[i]);
+    MazedGrid *hexagons = grid_drawn(".../...");
+    mazed_grid_set_hex(hexagons, MAZED_HEX_ODD_R);
+    const struct {
+        MazedMapDef def;
+        const char *named;
+    } cases[] = {
+        {{0}, "neither a grid nor a base"},
+        {{trial.grid, .rules = {.diagonal = MAZED_DIAGONAL_ALWAYS}}, "rules.diagonal_cost"},
+        {{trial.grid, .rules = {(MazedDiagonal)7, 1, 1}}, "rules.diagonal is"},
+        {{trial.grid, .rules = {.agent_size = -1}}, "rules.agent_size"},
+        {{.base = trial.map, .blocked = {&FAR, 1}}, "blocked"},
+        {{.base = trial.map, .occupied = {NULL, 1}}, "occupied"},
+        {{hexagons, .base = trial.map}, "size of base"},
+        {{hexagons, .rules = {.agent_size = 2}}, "agent_size does not work together with hex"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        MazedMap *map = trial.map;
+        MazedReason reason;
+        ck_assert_int_eq(mazed_map_create(&cases[i].def, &map, &reason),
+                         i + 1 < COUNT_OF(cases) ? MAZED_INVALID_ARGUMENT : MAZED_UNSUPPORTED);
+        REQUIRE(!map && strstr(reason.text, cases[i].named), "case %zu: %s", i, reason.text);
     }
-    ck_assert_ptr_null(mazed_map_new(NULL, mazed_default_rules(), none));
-    mazed_grid_free(larger);
+    require_invalid(mazed_map_create(NULL, NULL, NULL));
+    require_invalid(mazed_map_prepare(NULL, SIZE_MAX, &trial.context));
+    ck_assert_ptr_null(mazed_map_new(NULL, mazed_default_rules(), (MazedCells){0}));
+    mazed_grid_free(hexagons);
     trial_close(&trial);
 }
 END_TEST
 
 SUITE("engine/arguments", a_grid_refuses_what_it_cannot_hold,
-      a_question_is_checked_before_it_is_asked, a_map_made_of_bad_parts_answers_nothing)
+      a_question_is_checked_before_it_is_asked, a_map_of_bad_parts_is_refused_with_the_reason)

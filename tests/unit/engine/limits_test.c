@@ -23,8 +23,8 @@ static void answers_free(Answers *answers) {
 /* Asks all three kinds of question about the cells of `query`, on a variant of its own. */
 static MazedStatus ask_all(const Trial *trial, const MazedQuery *query, const MazedContext *context,
                            Answers *answers) {
-    MazedMap *map = mazed_map_variant(trial->base ? trial->base : trial->map,
-                                      trial->reference.rules, trial->reference.blocked);
+    MazedMap *map = variant_of(trial->base ? trial->base : trial->map, trial->reference.rules,
+                               trial->reference.blocked);
     MazedTableQuery table = {query->via, query->destinations, MAZED_AUTO};
     MazedFieldQuery field = {.origins = query->via, .toward_origins = true, .want_flow = true};
     MazedStatus status = map ? mazed_solve(map, query, context, &answers->result) : MAZED_NO_MEMORY;

@@ -95,7 +95,7 @@ static void check_waypoints(const Reference *reference, const MazedResult *resul
         bool keeps_to_axis = true;
         do {
             REQUIRE(route_walk_next(&walk), "waypoint %zu is not on the route", i);
-            cheapest = fmin(cheapest, mazed_grid_cost(reference->grid, walk.cell));
+            cheapest = fmin(cheapest, reference_cell_cost(reference, walk.cell));
             keeps_to_axis &= from.row == to.row ? walk.cell.row == to.row
                                                 : from.col == to.col && walk.cell.col == to.col;
             moves++;
@@ -165,7 +165,7 @@ START_TEST(a_four_way_line_is_as_short_as_one_with_diagonals) {
     for (uint64_t seed = 0; seed < 300; seed++) {
         Trial trial;
         trial_open_on(&trial, grid_random(&(Random){seed}, 80, false), mazed_default_rules());
-        MazedMap *other = mazed_map_variant(trial.map, diagonals, (MazedCells){0});
+        MazedMap *other = variant_of(trial.map, diagonals, (MazedCells){0});
         for (int i = 0; i < 5; i++) {
             MazedCells ends = trial_cells(&trial, trial.ends, 2);
             MazedQuery query = {ends.cells[1], {ends.cells, 1}, .want_smooth = true};

@@ -56,7 +56,7 @@ END_TEST
 
 static MazedAlgorithm answered_by(Trial *trial, MazedRules rules, MazedCells blocked,
                                   MazedQuery query, int64_t length) {
-    MazedMap *variant = mazed_map_variant(trial->map, rules, blocked);
+    MazedMap *variant = variant_of(trial->map, rules, blocked);
     MazedResult result = {0};
     ck_assert_int_eq(mazed_solve(variant, &query, &trial->context, &result), MAZED_OK);
     ck_assert_int_eq(result.route.length, length);

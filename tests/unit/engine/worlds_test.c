@@ -201,34 +201,187 @@ START_TEST(fields_match_the_reference_in_both_directions) {
 }
 END_TEST
 
-/* What is occupied is blocked, but for the query's own cells. */
+static bool is_covered(const Trial *trial, const MazedCell places[3], MazedCell cell) {
+    int32_t size = trial->reference.rules.agent_size;
+    bool covered = false;
+    for (const MazedCell *place = places; place < places + 3; place++) {
+        covered |= cell.row >= place->row && cell.row < place->row + size &&
+                   cell.col >= place->col && cell.col < place->col + size;
+    }
+    return covered;
+}
+
+/* What is occupied is blocked, but for what the unit covers at the query's own places. */
 START_TEST(a_query_passes_its_own_occupied_cells) {
+    enum { OCCUPIED = 8 };
     MazedResult result = {0};
     for (int seed = 0; seed < 800; seed++) {
         Trial trial;
         trial_open_world(&trial, (uint64_t)seed, ORACLE_SIDE);
-        MazedCell closed[16];
-        MazedCell movers[6];
-        MazedChanges changes = {trial.grid, trial.reference.blocked, trial_cells(&trial, movers, 6),
-                                NULL};
+        MazedCell occupied[OCCUPIED];
         MazedMap *whole = trial.map;
-        trial.map =
-            mazed_map_changed(trial.base ? trial.base : whole, trial.reference.rules, changes);
-        size_t count = changes.blocked.count;
-        memcpy(closed, trial.blocked, sizeof trial.blocked);
-        for (size_t i = 3; i < 6; i++) {
-            closed[count] = movers[i];
-            count += !cell_equal(movers[i], movers[0]) && !cell_equal(movers[i], movers[1]) &&
-                     !cell_equal(movers[i], movers[2]);
+        MazedMapDef def = {trial.grid, trial.base ? trial.base : whole, trial.reference.rules,
+                           trial.reference.blocked,
+                           .occupied = trial_cells(&trial, occupied, OCCUPIED)};
+        ck_assert_int_eq(mazed_map_create(&def, &trial.map, NULL), MAZED_OK);
+        for (const MazedCell *own = occupied; own + 3 <= occupied + OCCUPIED; own += 2) {
+            MazedCell closed[OCCUPIED + 4];
+            size_t count = def.blocked.count;
+            memcpy(closed, trial.blocked, sizeof trial.blocked);
+            for (size_t i = 0; i < OCCUPIED; i++) {
+                closed[count] = occupied[i];
+                count += !is_covered(&trial, own, occupied[i]);
+            }
+            closed[count] = random_cell(&trial.random, trial.grid);
+            MazedQuery query = {own[0],
+                                {&own[1], 1},
+                                {&own[2], 1},
+                                .want_path = true,
+                                .blocked = {closed + count, (size_t)seed % 2}};
+            trial.reference.blocked = (MazedCells){closed, count + query.blocked.count};
+            check_solve(&trial, &query, &result, seed);
         }
-        trial.reference.blocked = (MazedCells){closed, count};
-        MazedQuery query = {movers[0], {&movers[1], 1}, {&movers[2], 1}, .want_path = true};
-        check_solve(&trial, &query, &result, seed);
         mazed_map_free(trial.map);
         trial.map = whole;
         trial_close(&trial);
     }
     mazed_result_free(&result);
+}
+END_TEST
+
+/* NAN if some move is not allowed. */
+static double straight_cost(const Reference *reference, MazedCell at, char letter, int32_t length) {
+    double cost = reference->turn_cost * reference_eighths_turned(reference->heading, letter) / 2;
+    for (; length > 0; length--) {
+        ReferenceMove moves[REFERENCE_MOST_MOVES];
+        size_t left = reference_moves(reference, at, moves);
+        while (left > 0 && moves[left - 1].letter != letter) {
+            left--;
+        }
+        if (left == 0) {
+            return NAN;
+        }
+        cost += moves[left - 1].cost;
+        at = moves[left - 1].to;
+    }
+    return cost;
+}
+
+START_TEST(a_straight_line_that_is_cheapest_is_returned) {
+    MazedResult result = {0};
+    int straight = 0;
+    for (int seed = 0; seed < 3000; seed++) {
+        Trial trial;
+        trial_open_world(&trial, (uint64_t)seed, ORACLE_SIDE);
+        MazedQuery query = trial_world_query(&trial, 0);
+        MazedCell end = random_cell(&trial.random, trial.grid);
+        *(seed % 2 ? &end.row : &end.col) = seed % 2 ? query.source.row : query.source.col;
+        query.destinations = (MazedCells){&end, 1};
+        query.fewest_turns &= !query.heading;
+        query.want_path = true;
+        check_solve(&trial, &query, &result, seed);
+        int32_t ahead = end.row - query.source.row + end.col - query.source.col;
+        char letter = (seed % 2 ? "LR" : "UD")[ahead > 0];
+        if (ahead != 0 && result.outcome == MAZED_REACHED &&
+            costs_equal(straight_cost(&trial.reference, query.source, letter, abs(ahead)),
+                        result.route.cost)) {
+            REQUIRE(result.route.corners.count == 2 && result.route.jumps.count == 0, "seed %d",
+                    seed);
+            straight++;
+        }
+        trial_close(&trial);
+    }
+    ck_assert_int_gt(straight, 300);
+    mazed_result_free(&result);
+}
+END_TEST
+
+enum { MOST_POINTS = 5, MOST_TIES = 16 };
+
+/* The cells to which `cell` may snap. */
+static size_t list_ties(const Trial *trial, MazedCell cell, double snap, MazedCell *ties) {
+    double least = 4 * snap * snap;
+    size_t count = 0;
+    ties[0] = cell;
+    for (int32_t i = 0; i < trial->grid->rows * trial->grid->cols; i++) {
+        MazedCell other = {i / trial->grid->cols, i % trial->grid->cols};
+        double distance = squared_distance(trial, cell, other);
+        if (reference_can_stand(&trial->reference, other) && distance <= least) {
+            count = distance < least ? 0 : count;
+            least = distance;
+            ties[count++] = other;
+        }
+    }
+    return count ? count : 1;
+}
+
+/* Tries every choice among the ties of `points`: the source, the stops and the destinations. */
+static double cheapest_snapped(const Trial *trial, MazedQuery query, const MazedCell *points) {
+    size_t count = 1 + query.via.count + query.destinations.count;
+    MazedCell ties[MOST_POINTS][MOST_TIES];
+    size_t tie_counts[MOST_POINTS];
+    size_t choices = 1;
+    for (size_t i = 0; i < count; i++) {
+        choices *= tie_counts[i] = list_ties(trial, points[i], query.snap, ties[i]);
+    }
+    double least = INFINITY;
+    for (size_t choice = 0; choice < choices; choice++) {
+        MazedCell cells[MOST_POINTS] = {0};
+        for (size_t i = 0, rest = choice; i < count; rest /= tie_counts[i++]) {
+            cells[i] = ties[i][rest % tie_counts[i]];
+        }
+        query.source = cells[0];
+        query.via.cells = cells + 1;
+        query.destinations.cells = cells + 1 + query.via.count;
+        least = fmin(least, oracle_score(&trial->reference, &query, &(MazedCell){0}).cost);
+    }
+    return least;
+}
+
+START_TEST(snap_takes_the_nearest_cells_that_give_the_cheapest_route) {
+    MazedResult result = {0};
+    for (int seed = 0; seed < 1200; seed++) {
+        Trial trial;
+        trial_open_world(&trial, (uint64_t)seed, 7);
+        MazedQuery query = trial_world_query(&trial, 0);
+        MazedCell points[MOST_POINTS];
+        for (size_t i = 0; i < MOST_POINTS; i++) {
+            points[i] = random_cell(&trial.random, trial.grid);
+        }
+        query.source = points[0];
+        query.via = (MazedCells){points + 1, (size_t)seed % 3};
+        query.destinations = (MazedCells){points + 1 + seed % 3, (size_t)seed / 3 % 3};
+        query.snap = random_between(&trial.random, 2, 6) / 2.0;
+        query.closest = false;
+        double cheapest = cheapest_snapped(&trial, query, points);
+        trial_solve(&trial, &query, &result);
+        bool is_reached = result.outcome == MAZED_REACHED;
+        REQUIRE(is_reached == is_within(&query, cheapest) &&
+                    (!is_reached || costs_equal(result.route.cost, cheapest)),
+                "seed %d: cost %g, not %g", seed, result.route.cost, cheapest);
+        trial_close(&trial);
+    }
+    mazed_result_free(&result);
+}
+END_TEST
+
+/* Each stop is on a shelf between two aisles, of which only the lower leads anywhere quickly. */
+START_TEST(many_snapped_stops_are_picked_from_the_near_aisle) {
+    enum { STOPS = 20 };
+    Trial trial;
+    MazedGrid *grid = grid_generated(&(Random){1}, LAYOUT_OPEN, 3, STOPS + 2, false);
+    ck_assert_int_eq(mazed_grid_edit(grid, &(MazedEdit){{{1, 1}, {1, STOPS + 1}}, 0}, 1), MAZED_OK);
+    trial_open_on(&trial, grid, mazed_default_rules());
+    MazedCell stops[STOPS];
+    for (int32_t i = 0; i < STOPS; i++) {
+        stops[i] = (MazedCell){1, 2 + i * 7 % STOPS};
+    }
+    MazedResult result = {0};
+    MazedQuery query = {{2, 0}, .via = {stops, STOPS}, .optimize_order = true, .snap = 1};
+    trial_solve(&trial, &query, &result);
+    ck_assert(result.route.cost == STOPS + 1 && !result.optimal);
+    mazed_result_free(&result);
+    trial_close(&trial);
 }
 END_TEST
 
@@ -257,4 +410,7 @@ END_TEST
 
 SUITE("engine/worlds", every_route_matches_the_reference, routes_and_tables_match_on_larger_worlds,
       fields_match_the_reference_in_both_directions, a_query_passes_its_own_occupied_cells,
+      a_straight_line_that_is_cheapest_is_returned,
+      snap_takes_the_nearest_cells_that_give_the_cheapest_route,
+      many_snapped_stops_are_picked_from_the_near_aisle,
       many_stops_on_a_one_way_street_are_taken_in_the_only_order)

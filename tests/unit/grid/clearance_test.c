@@ -4,7 +4,9 @@
 #include <math.h>
 
 #include "grid/hex.h"
-#include "grid/snap.h"
+#include "grid/nearest.h"
+#include "grid/standable.h"
+#include "mazed/map.h"
 #include "support/grids.h"
 #include "support/suite.h"
 
@@ -65,7 +67,7 @@ START_TEST(a_clearance_is_as_its_definition_says) {
                                  some_distance(&random), random_between(&random, 0, 2) * 1.5};
         ck_assert(mazed_grid_set_clearance(grid, wanted) == MAZED_OK);
         MazedGrid *standable = mazed_grid_overlay(grid);
-        ck_assert(clearance_apply(grid, standable, NULL) == MAZED_OK);
+        ck_assert(clearance_apply(grid, grid->clearance, standable, NULL) == MAZED_OK);
         for (MazedCell cell = {0}; cell.row < grid->rows; cell.row++) {
             for (cell.col = 0; cell.col < grid->cols; cell.col++) {
                 double d = find_nearest(grid, cell, false, &(MazedCell){0});
@@ -85,47 +87,22 @@ START_TEST(a_clearance_is_as_its_definition_says) {
 }
 END_TEST
 
-static void change_some_cells(Random *random, MazedGrid *grid) {
-    for (int changes = random_between(random, 0, 4); changes > 0; changes--) {
-        MazedCell cell = random_cell(random, grid);
-        if (random_chance(random, 50)) {
-            plane_clear_bits(grid->open, grid_node(grid, cell), 1);
-        } else {
-            ck_assert(mazed_grid_open(grid, cell, random_between(random, 1, 4) / 2.0) == MAZED_OK);
-        }
+START_TEST(a_large_unit_pays_for_the_clearance_of_all_that_it_covers) {
+    MazedGrid *grid = grid_drawn(".....#");
+    MazedGrid *wide = grid_drawn(".....#/.....#");
+    grid->clearance = wide->clearance = (MazedClearance){.distance = 4, .cost = 4};
+    MazedGrid *point;
+    MazedGrid *square;
+    ck_assert(standable_make(grid, 1, NULL, &point) == MAZED_OK);
+    ck_assert(standable_make(wide, 2, NULL, &square) == MAZED_OK);
+    for (int32_t col = 0; col < 5; col++) {
+        ck_assert(mazed_grid_cost(square, (MazedCell){0, col}) ==
+                  mazed_grid_cost(point, (MazedCell){0, col + 1}));
     }
-}
-
-START_TEST(an_update_gives_what_a_fresh_start_does) {
-    Random random = {3};
-    for (int trial = 0; trial < 1500; trial++) {
-        MazedGrid *old = grid_generated(&random, LAYOUT_BLOCKS, random_between(&random, 1, 70),
-                                        random_between(&random, 1, 70), trial % 2);
-        old->wrap = random_chance(&random, 5) ? MAZED_WRAP_VERTICAL : 0;
-        old->clearance = (MazedClearance){sqrt(random_between(&random, 0, 3)),
-                                          sqrt(random_between(&random, 2, 30)), 2};
-        MazedGrid *grid = mazed_grid_overlay(old);
-        change_some_cells(&random, grid);
-        grid->clearance.cost += random_chance(&random, 5);
-        MazedGrid *made[] = {mazed_grid_overlay(old), mazed_grid_overlay(grid),
-                             mazed_grid_overlay(grid)};
-        ck_assert(clearance_apply(old, made[0], NULL) == MAZED_OK &&
-                  clearance_apply(grid, made[1], NULL) == MAZED_OK &&
-                  clearance_update(old, made[0], grid, made[2], NULL) == MAZED_OK);
-        for (MazedCell cell = {0}; cell.row < grid->rows; cell.row++) {
-            for (cell.col = 0; cell.col < grid->cols; cell.col++) {
-                double cost = mazed_grid_cost(made[2], cell);
-                REQUIRE(cost == mazed_grid_cost(made[1], cell) &&
-                            (cost == 0 || (cost >= made[2]->min_cost && cost <= made[2]->max_cost)),
-                        "trial %d, cell %d,%d", trial, cell.row, cell.col);
-            }
-        }
-        for (size_t i = 0; i < 3; i++) {
-            mazed_grid_free(made[i]);
-        }
-        mazed_grid_free(grid);
-        mazed_grid_free(old);
-    }
+    mazed_grid_free(point);
+    mazed_grid_free(square);
+    mazed_grid_free(grid);
+    mazed_grid_free(wide);
 }
 END_TEST
 
@@ -143,9 +120,10 @@ START_TEST(a_wall_snaps_to_the_nearest_open_cell) {
         MazedCell from = random_cell(&random, grid);
         MazedCell nearest = from;
         MazedCell expected = find_nearest(grid, from, true, &nearest) <= distance ? nearest : from;
-        REQUIRE(snap_cells(grid, distance, &from, 1, NULL) == MAZED_OK &&
-                    cell_equal(from, expected),
+        MazedMap *map = mazed_map_new(grid, mazed_default_rules(), (MazedCells){0});
+        REQUIRE(mazed_snap(map, distance, &from, 1, NULL) == MAZED_OK && cell_equal(from, expected),
                 "trial %d", trial);
+        mazed_map_free(map);
         mazed_grid_free(grid);
     }
 }
@@ -157,13 +135,16 @@ START_TEST(each_heeds_a_stop) {
     MazedStop stop = {.abandoned = true};
     for (int distance = 0; distance <= 9; distance += 9) {
         grid->clearance = (MazedClearance){5, distance, 1};
-        ck_assert(clearance_apply(grid, standable, &stop) == MAZED_ABANDONED);
+        ck_assert(clearance_apply(grid, grid->clearance, standable, &stop) == MAZED_ABANDONED);
     }
-    ck_assert(snap_cells(grid, 1e9, &(MazedCell){0}, 1, &stop) == MAZED_ABANDONED);
+    MazedCells corner = {&(MazedCell){0}, 1};
+    ck_assert(nearest_in_plane(grid, grid->open, corner, 1e9, &(StopMeter){.stop = &stop},
+                               &(MazedCellList){0}) == MAZED_ABANDONED);
     mazed_grid_free(standable);
     mazed_grid_free(grid);
 }
 END_TEST
 
-SUITE("clearance", a_clearance_is_as_its_definition_says, an_update_gives_what_a_fresh_start_does,
+SUITE("clearance", a_clearance_is_as_its_definition_says,
+      a_large_unit_pays_for_the_clearance_of_all_that_it_covers,
       a_wall_snaps_to_the_nearest_open_cell, each_heeds_a_stop)

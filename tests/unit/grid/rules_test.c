@@ -1,7 +1,8 @@
 #include <math.h>
 
-#include "grid/footprint.h"
+#include "engine/map.h"
 #include "grid/moves.h"
+#include "grid/standable.h"
 #include "support/grids.h"
 #include "support/reference.h"
 #include "support/suite.h"
@@ -32,19 +33,20 @@ START_TEST(moves_and_footprints_match_the_reference) {
         Reference reference = {
             .grid = grid, .rules = random_rules(&random), .blocked = {blocked, seed % 3}};
         reference.rules.agent_size = random_between(&random, 1, 5);
-        MazedGrid *standable = footprint_apply(grid, reference.blocked, reference.rules.agent_size);
+        MazedMap *map = mazed_map_new(grid, reference.rules, reference.blocked);
         for (int32_t i = 0; i < grid->rows * grid->cols; i++) {
-            check_cell(&reference, standable, (MazedCell){i / grid->cols, i % grid->cols});
+            check_cell(&reference, map->board->grid, (MazedCell){i / grid->cols, i % grid->cols});
         }
-        mazed_grid_free(standable);
+        mazed_map_free(map);
         mazed_grid_free(grid);
     }
 }
 END_TEST
 
-START_TEST(a_mover_larger_than_the_grid_stands_nowhere) {
+START_TEST(a_unit_larger_than_the_grid_stands_nowhere) {
     MazedGrid *grid = grid_drawn(".../...");
-    MazedGrid *standable = footprint_apply(grid, (MazedCells){0}, INT32_MAX);
+    MazedGrid *standable;
+    ck_assert_int_eq(standable_make(grid, INT32_MAX, NULL, &standable), MAZED_OK);
     ck_assert_uint_eq(grid_open_count(standable), 0);
     mazed_grid_free(standable);
     mazed_grid_free(grid);
@@ -62,5 +64,5 @@ START_TEST(one_cost_needs_no_array) {
 }
 END_TEST
 
-SUITE("rules", moves_and_footprints_match_the_reference,
-      a_mover_larger_than_the_grid_stands_nowhere, one_cost_needs_no_array)
+SUITE("rules", moves_and_footprints_match_the_reference, a_unit_larger_than_the_grid_stands_nowhere,
+      one_cost_needs_no_array)
