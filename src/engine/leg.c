@@ -7,9 +7,11 @@
 
 static const ScratchKey DESTINATION_COSTS = {"destination costs"};
 
-/* A search that stops at a limit beats a faster solver while the cells within the limit are fewer
- * than one in this many. */
-enum { CELLS_PER_CELL_IN_RANGE = 16 };
+/* While no more ends than this may be the cheapest, a fast solver tries them one by one. */
+enum { MOST_ENDS_TRIED = 16 };
+
+/* From this many stops on, a view of the whole board pays for itself. */
+enum { MANY_STOPS = 3 };
 
 /* When changes have made this many of the nearest ends dearer, one search to them all is quicker.
  */
@@ -28,12 +30,7 @@ typedef struct {
 /* The solver for legs that the index does not serve. The result names it from then on. */
 static MazedAlgorithm start_searching(const LegTask *task) {
     Trip *trip = task->trip;
-    const MazedGrid *grid = trip->board->grid;
-    double across = 2 * task->limit / grid->min_cost;
-    if (trip->query.algorithm == MAZED_AUTO &&
-        across * across * CELLS_PER_CELL_IN_RANGE < grid->node_count) {
-        trip->result->algorithm = choose_search(trip->board, MAZED_AUTO, true);
-    } else if (trip->result->algorithm == MAZED_INDEX) {
+    if (trip->result->algorithm == MAZED_INDEX) {
         trip->result->algorithm = choose_solver(trip->board);
     }
     return trip->result->algorithm;
@@ -62,7 +59,7 @@ static double *pick_cheapest(const LegTask *task) {
 
 static MazedStatus ask_index_for_route(const LegTask *task, bool *holds) {
     const Trip *trip = task->trip;
-    Leg leg = {task->from, *task->end, trip->query.want_path};
+    Leg leg = {task->from, *task->end, .want_path = trip->query.want_path};
     *holds = true;
     if (cell_equal(leg.source, leg.destination)) {
         return route_start(task->route, trip->board->grid, task->from);
@@ -107,10 +104,64 @@ static MazedStatus ask_index_for_cheapest(const LegTask *task, bool *holds) {
 
 static MazedStatus run_solver(const LegTask *task, MazedAlgorithm solver) {
     const Trip *trip = task->trip;
-    Leg leg = {task->from, *task->end, trip->query.want_path};
+    const MazedQuery *query = &trip->query;
+    Leg leg = {task->from, *task->end, query->want_path, query->via.count >= MANY_STOPS,
+               task->limit};
     return cell_equal(leg.source, leg.destination)
                ? route_start(task->route, trip->board->grid, task->from)
                : algorithm_info(solver)->solve(trip->board, &leg, trip->context, task->route);
+}
+
+/* Of the ends whose lower bounds are within the limit, finds the first with the least. Returns how
+ * many there are. */
+static size_t find_hopeful_ends(const LegTask *task, size_t *likeliest) {
+    size_t count = 0;
+    for (size_t i = 0; i < task->ends.count; i++) {
+        if (task->costs[i] <= task->limit && task->costs[i] < INFINITY) {
+            *likeliest = count++ == 0 || task->costs[i] < task->costs[*likeliest] ? i : *likeliest;
+        }
+    }
+    return count;
+}
+
+/* Solves for the ends in the order of their lower bounds, each within the cost of the best so far.
+ * Where too many are left to try, it clears `holds`, and has only lowered the limit. */
+static MazedStatus try_each_end(LegTask *task, MazedAlgorithm solver, bool *holds) {
+    const Board *board = task->trip->board;
+    for (size_t i = 0; i < task->ends.count; i++) {
+        MazedCell end = task->ends.cells[i];
+        task->costs[i] =
+            grid_cell_is_open(board->grid, end)
+                ? board_lower_bound(board, (Box){task->from, task->from}, (Box){end, end})
+                : INFINITY;
+    }
+    MazedRoute route = {0};
+    MazedStatus status = MAZED_OK;
+    size_t next = 0;
+    size_t best = 0;
+    for (size_t tried = 0, left; status == MAZED_OK && (left = find_hopeful_ends(task, &next)) > 0;
+         tried++) {
+        if (tried > 0 && tried + left > MOST_ENDS_TRIED) {
+            *holds = false;
+            break;
+        }
+        MazedCell end = task->ends.cells[next];
+        task->costs[next] = INFINITY;
+        LegTask one = {task->trip, task->from, .limit = task->limit, .route = &route, .end = &end};
+        status = run_solver(&one, solver);
+        if (status == MAZED_OK && route_exists(&route) && route.cost <= task->limit &&
+            (!route_exists(task->route) || next < best ||
+             cost_with_ties(route.cost) < task->route->cost)) {
+            MazedRoute former = *task->route;
+            *task->route = route;
+            route = former;
+            *task->end = end;
+            task->limit = fmin(task->limit, cost_with_ties(task->route->cost));
+            best = next;
+        }
+    }
+    route_free(&route);
+    return status;
 }
 
 /* One search finds the end. A solver that is no method of search then finds its own way there. */
@@ -154,8 +205,15 @@ static MazedStatus search_leg(const LegTask *task) {
     }
     MazedAlgorithm solver = start_searching(task);
     bool can_stop_short = task->limit < INFINITY && algorithm_info(solver)->searches;
-    status = task->ends.count > 1 || can_stop_short ? search_for_cheapest(task, solver)
-                                                    : run_solver(task, solver);
+    if (task->ends.count == 1 && !can_stop_short) {
+        return note_failure(task, run_solver(task, solver));
+    }
+    LegTask narrowed = *task;
+    bool holds = solver == MAZED_BITBOARD || solver == MAZED_JPS;
+    status = holds ? try_each_end(&narrowed, solver, &holds) : MAZED_OK;
+    if (status == MAZED_OK && !holds) {
+        status = search_for_cheapest(&narrowed, solver);
+    }
     return note_failure(task, status);
 }
 

@@ -63,7 +63,8 @@ static MazedStatus pull_with_diagonals(Smoothing *smoothing, double diagonal_cos
     flat.wrap = MAZED_WRAP_NONE;
     Board board;
     board_init(&board, &flat, (MazedRules){MAZED_DIAGONAL_NO_CORNER_CUTTING, diagonal_cost, 1});
-    Leg leg = {smoothing->stretch.corners.cells[0], route_end(&smoothing->stretch), true};
+    Leg leg = {smoothing->stretch.corners.cells[0], route_end(&smoothing->stretch),
+               .want_path = true};
     MazedStatus status = algorithm_info(choose_solver(&board))
                              ->solve(&board, &leg, smoothing->context, &smoothing->other);
     board_destroy(&board);

@@ -91,9 +91,7 @@ MazedStatus mazed_table(const MazedMap *map, const MazedTableQuery *query,
     IndexUse use = map_index_use(map, query->algorithm);
     MazedTableQuery settled = *query;
     table->algorithm = query->algorithm;
-    table->unsupported = algorithm_info(query->algorithm)->tables
-                             ? algorithm_unsupported_rule(query->algorithm, map->board)
-                             : "table";
+    table->unsupported = algorithm_unsupported_in_table(query->algorithm, map->board);
     if (table->unsupported) {
         return MAZED_UNSUPPORTED;
     }

@@ -50,6 +50,20 @@ MazedStatus route_add_move(MazedRoute *route, Way way, MazedCell to) {
     return route_add_run(route, to);
 }
 
+void route_reverse(MazedRoute *route) {
+    cell_list_reverse(&route->corners);
+    MazedJump *jumps = route->jumps.jumps;
+    size_t count = route->jumps.count;
+    for (size_t i = 0; i < count / 2; i++) {
+        MazedJump first = jumps[i];
+        jumps[i] = jumps[count - 1 - i];
+        jumps[count - 1 - i] = first;
+    }
+    for (size_t i = 0; i < count; i++) {
+        jumps[i].landing = route->corners.count - jumps[i].landing;
+    }
+}
+
 MazedStatus route_append(MazedRoute *route, const MazedRoute *more) {
     MazedCellList *corners = &route->corners;
     size_t added = more->corners.count - 1;

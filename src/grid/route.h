@@ -36,6 +36,10 @@ MazedStatus route_add_move(MazedRoute *route, Way way, MazedCell to);
 /* Adds a straight run from its end to another cell. */
 MazedStatus route_add_run(MazedRoute *route, MazedCell to);
 
+/* Turns a route that was traced from its last cell into the one from its first. Jumps keep their
+ * letters. */
+void route_reverse(MazedRoute *route);
+
 /* Adds a route that starts where this one ends, and keeps a corner there. */
 MazedStatus route_append(MazedRoute *route, const MazedRoute *more);
 

@@ -8,7 +8,7 @@ enum {
     FOUR_WAY = 1 << MAZED_DIAGONAL_NEVER,
     AROUND_CORNERS = 1 << MAZED_DIAGONAL_NO_CORNER_CUTTING,
     ANY_MOVES = (2 << MAZED_DIAGONAL_ALWAYS) - 1,
-    FENCES_AT_MOST = BOARD_ADJACENT | BOARD_REVERSIBLE | BOARD_ONE_COST,
+    WHOLE_MOVES = BOARD_ONE_COST | BOARD_WHOLE_LINKS,
     PLAIN_ONE_COST = BOARD_PLAIN | BOARD_ONE_COST,
 };
 
@@ -19,7 +19,7 @@ static const Algorithm ALGORITHMS[] = {
     [MAZED_BACKTRACKING] = {"backtracking", backtracking_solve, FOUR_WAY,       PLAIN_ONE_COST, true,  false, false, false},
     [MAZED_RAT]          = {"rat",          rat_solve,          FOUR_WAY,       PLAIN_ONE_COST, false, false, false, false},
     [MAZED_BFS]          = {"bfs",          bfs_solve,          FOUR_WAY,       BOARD_ONE_COST, true,  true,  true,  true},
-    [MAZED_BITBOARD]     = {"bitboard",     bitboard_solve,     FOUR_WAY,       FENCES_AT_MOST, true,  false, true,  false},
+    [MAZED_BITBOARD]     = {"bitboard",     bitboard_solve,     FOUR_WAY,       WHOLE_MOVES,    true,  false, true,  false},
     [MAZED_DIJKSTRA]     = {"dijkstra",     dijkstra_solve,     ANY_MOVES,      0,              true,  true,  true,  true},
     [MAZED_ASTAR]        = {"astar",        astar_solve,        ANY_MOVES,      0,              true,  true,  true,  false},
     [MAZED_JPS]          = {"jps",          jps_solve,          AROUND_CORNERS, PLAIN_ONE_COST, true,  false, false, false},
@@ -37,9 +37,8 @@ const char *mazed_algorithm_name(MazedAlgorithm algorithm) {
 
 /* The API's name for one thing that keeps a world from having these facts. */
 static const char *world_field(const MazedGrid *grid, unsigned lacking) {
-    if (!(lacking & BOARD_ADJACENT)) {
-        return (lacking & BOARD_REVERSIBLE ? !grid->one_way : grid->has_fences) ? "fences"
-                                                                                : "one_way";
+    if (lacking & BOARD_UNBARRED) {
+        return grid->has_fences ? "fences" : "one_way";
     }
     if (grid->links) {
         return "links";
@@ -63,13 +62,22 @@ const char *algorithm_unsupported_rule(MazedAlgorithm algorithm, const Board *bo
     }
     const MazedGrid *grid = board->grid;
     unsigned lacking = info->needs & ~board->facts;
-    if (lacking & ~BOARD_ONE_COST || (algorithm == MAZED_BITBOARD && !cell_grid_fits(board))) {
+    if (lacking & ~BOARD_ONE_COST) {
         return world_field(grid, lacking);
     }
     if (lacking) {
         return "costs";
     }
-    /* A search by waves needs every move to cost the same, links included. */
-    return info->needs && grid->links && board->cheapest_move < board->dearest_move ? "links"
-                                                                                    : NULL;
+    /* A breadth-first search needs every move to cost the same, links included. */
+    return algorithm == MAZED_BFS && grid->links && board->cheapest_move < board->dearest_move
+               ? "links"
+               : NULL;
+}
+
+const char *algorithm_unsupported_in_table(MazedAlgorithm algorithm, const Board *board) {
+    if (!ALGORITHMS[algorithm].tables) {
+        return "table";
+    }
+    const char *rule = algorithm_unsupported_rule(algorithm, board);
+    return !rule && algorithm == MAZED_BITBOARD && !cell_grid_suits(board) ? "table" : rule;
 }

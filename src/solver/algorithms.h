@@ -20,4 +20,7 @@ const Algorithm *algorithm_info(MazedAlgorithm algorithm);
 /* The API's name for what the algorithm cannot follow on this board, or NULL. */
 const char *algorithm_unsupported_rule(MazedAlgorithm algorithm, const Board *board);
 
+/* The same for a table. */
+const char *algorithm_unsupported_in_table(MazedAlgorithm algorithm, const Board *board);
+
 #endif

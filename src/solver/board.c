@@ -17,7 +17,6 @@ void board_init(Board *board, const MazedGrid *grid, MazedRules rules) {
     board->serial = atomic_fetch_add_explicit(&boards_made, 1, memory_order_relaxed) + 1;
     expansion_describe(board);
     atomic_init(&board->views, NULL);
-    atomic_init(&board->is_reused, false);
     atomic_init(&board->fits_diagonal, -1);
     atomic_init(&board->mean_maze_run, -1);
 }

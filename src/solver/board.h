@@ -17,6 +17,8 @@ typedef enum {
     BOARD_REVERSIBLE = 8,    /* every move has a reverse, so what is connected is reachable */
     BOARD_SYMMETRIC = 16,    /* and the reverse costs the same */
     BOARD_UNBARRED = 32,     /* no fence or one-way area bars any */
+    BOARD_WHOLE_LINKS = 64,  /* each link costs a whole number of the cheapest cells */
+    BOARD_FIXED_LINKS = 128, /* or at least suits a fixed-point sum of such cells */
     BOARD_PLAIN = BOARD_ADJACENT | BOARD_UNBARRED, /* the moves are just those of grid/moves.h */
 } BoardFact;
 
@@ -30,7 +32,6 @@ typedef struct {
     double cheapest_move;
     double dearest_move;
     _Atomic(BuiltView *) views;
-    atomic_bool is_reused; /* a leg has been searched, or many will be, so a view should pay */
     /* What engine/choose.c has found out; -1 until it looks. */
     atomic_int fits_diagonal;
     atomic_int mean_maze_run;
@@ -54,13 +55,6 @@ void board_destroy(Board *board);
 /* The block lasts as long as the board. A build that is stopped begins again at the next call. */
 MazedStatus board_view(const Board *board, const BoardView *view, const MazedContext *context,
                        const void **block);
-
-/* Returns whether it had been said before. It changes how fast legs are found, never which. */
-static inline bool board_expect_more_legs(const Board *board) {
-    atomic_bool *is_reused = (atomic_bool *)&board->is_reused;
-    return atomic_load_explicit(is_reused, memory_order_relaxed) ||
-           atomic_exchange(is_reused, true);
-}
 
 /* The memory that its views hold. */
 size_t board_bytes(const Board *board);

@@ -6,7 +6,10 @@
 #ifndef MAZED_SOLVER_SOLVER_H
 #define MAZED_SOLVER_SOLVER_H
 
+#include <math.h>
+
 #include "grid/route.h"
+#include "grid/tolerance.h"
 #include "mazed/context.h"
 #include "solver/board.h"
 
@@ -15,7 +18,14 @@ typedef struct {
     MazedCell source;
     MazedCell destination;
     bool want_path;
+    bool is_one_of_many; /* so a view of the whole board will pay */
+    double limit;        /* if above 0, a route that costs more need not be found */
 } Leg;
+
+/* The limit in moves of the cheapest kind. It is a little more, so that rounding loses no route. */
+static inline double leg_limit_in_moves(const Leg *leg, const MazedGrid *grid) {
+    return leg->limit > 0 ? leg->limit / grid->min_cost * ROUTE_ROUNDING : INFINITY;
+}
 
 typedef MazedStatus Solve(const Board *board, const Leg *leg, const MazedContext *context,
                           MazedRoute *route);

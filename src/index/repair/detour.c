@@ -175,8 +175,8 @@ static bool try_old_route(Detour *detour, Record record) {
     if (!changes_was_open(changes, record.cell) || !changes_was_open(changes, detour->goal)) {
         return false;
     }
-    Leg leg = detour->backward ? (Leg){detour->goal, record.cell, true}
-                               : (Leg){record.cell, detour->goal, true};
+    Leg leg = detour->backward ? (Leg){detour->goal, record.cell, .want_path = true}
+                               : (Leg){record.cell, detour->goal, .want_path = true};
     detour->status = index_solve(changes->repair.index, &leg, detour->context, &detour->rest);
     return detour->status == MAZED_OK && route_exists(&detour->rest) &&
            detour->rest.cost <= record.bound * TIE_BREAK &&

@@ -69,7 +69,7 @@ static bool has_only_one_route(const Changes *changes) {
 static MazedStatus repair_by_labels(Changes *changes, const Leg *leg, bool has_old_ends,
                                     const MazedContext *context, Effort *effort,
                                     MazedRoute *route) {
-    Leg with_path = {leg->source, leg->destination, true};
+    Leg with_path = {leg->source, leg->destination, .want_path = true};
     MazedStatus status =
         has_old_ends ? index_solve(changes->repair.index, &with_path, context, route) : MAZED_OK;
     effort->work -= OLD_ROUTE_WORK;

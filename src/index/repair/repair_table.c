@@ -202,7 +202,8 @@ static Effort effort_for_line(const Index *index) {
 static MazedStatus repair_entry(const Table *table, Changes *changes, size_t at,
                                 const MazedContext *context, Effort *effort, MazedRoute *route) {
     size_t columns = table->destinations.count;
-    Leg leg = {table->sources.cells[at / columns], table->destinations.cells[at % columns], false};
+    Leg leg = {table->sources.cells[at / columns], table->destinations.cells[at % columns],
+               .want_path = false};
     MazedStatus status = repair_route(changes, &leg, context, effort, route);
     table->costs[at] = !effort->answered ? NAN : route_exists(route) ? route->cost : INFINITY;
     return status == MAZED_OK ? stop_check(context->stop) : status;

@@ -211,9 +211,6 @@ static bool answer_batch(Call *call, const MazedContext *context) {
     if (!job.map) {
         return false;
     }
-    if (question->count > 1 && job.map->is_valid) {
-        board_expect_more_legs(job.map->board);
-    }
     job.texts = memory_zeroed(job.part_count, sizeof *job.texts);
     if (!job.texts) {
         return problem_no_memory(call->problem);

@@ -11,9 +11,10 @@
 #include "mazed/context.h"
 #include "solver/board.h"
 
-/* Whether twice the size, if that is needed, is within MAZED_MAX_CELLS. */
-static inline bool cell_grid_fits(const Board *board) {
-    return !board->grid->barred || board->grid->node_count <= MAZED_MAX_CELLS / 4;
+/* It has fences that block both ways at most, and twice the size is then within MAZED_MAX_CELLS. */
+static inline bool cell_grid_suits(const Board *board) {
+    return board_is(board, BOARD_ADJACENT | BOARD_REVERSIBLE) &&
+           (!board->grid->barred || board->grid->node_count <= MAZED_MAX_CELLS / 4);
 }
 
 /* The board's own grid if it is plain. Only the open bits are of use. */

@@ -7,7 +7,8 @@
 static const MoveKind *const KINDS[] = {&SQUARE_STEPS, &HEX_STEPS, &LINKS};
 
 void expansion_describe(Board *board) {
-    board->facts = BOARD_PLAIN | BOARD_REVERSIBLE | BOARD_SYMMETRIC | BOARD_STRAIGHT_ONLY;
+    board->facts = BOARD_PLAIN | BOARD_REVERSIBLE | BOARD_SYMMETRIC | BOARD_STRAIGHT_ONLY |
+                   BOARD_WHOLE_LINKS | BOARD_FIXED_LINKS;
     board->move_kinds = 0;
     board->cheapest_move = board->grid->min_cost;
     board->dearest_move = board->grid->max_cost;

@@ -14,8 +14,25 @@ static double cheapest_link(const MazedGrid *grid) {
     return table->has_default_costs ? fmin(table->least_cost, grid->min_cost) : table->least_cost;
 }
 
+/* With 32 bits for the fraction of a cell, a link must cost enough for its rounding not to
+ * matter, and all of them together must fit in the other bits. */
+static void describe_costs(Board *board) {
+    const LinkTable *table = board->grid->links;
+    double total = 0;
+    for (const MazedLink *link = table->links; link < table->links + table->count; link++) {
+        double cells = link->has_cost ? link->cost / board->grid->min_cost : 1;
+        total += cells;
+        board->facts &= ~(cells == floor(cells) ? 0 : BOARD_WHOLE_LINKS);
+        board->facts &= ~(cells == 0 || cells >= 1.0 / 8 ? 0 : BOARD_FIXED_LINKS);
+    }
+    board->facts &= ~(total < 0x1p28 ? 0 : BOARD_WHOLE_LINKS | BOARD_FIXED_LINKS);
+}
+
 static void describe(Board *board) {
     const LinkTable *table = board->grid->links;
+    if (board_is(board, BOARD_ONE_COST) && table->most_cost > 0) {
+        describe_costs(board);
+    }
     board->facts &= ~(BOARD_PLAIN | (table->has_one_way ? BOARD_REVERSIBLE | BOARD_SYMMETRIC : 0));
     board->cheapest_move = fmin(board->cheapest_move, table->least_cost);
     board->dearest_move = fmax(board->dearest_move, table->most_cost);

@@ -94,7 +94,8 @@ static void check_source(Case *it, int routes) {
     for (int i = 0; i < routes && grid_cell_is_open(grid, source); i++) {
         MazedCell end = random_open_cell(&it->random, grid);
         if (grid_cell_is_open(grid, end) && !cell_equal(source, end)) {
-            check_leg(it, (Leg){source, end, true}, expected[end.row * grid->cols + end.col]);
+            check_leg(it, (Leg){source, end, .want_path = true},
+                      expected[end.row * grid->cols + end.col]);
         }
     }
     MazedCell *cells = calloc(count, sizeof *cells);
@@ -275,7 +276,7 @@ START_TEST(any_share_of_labels_gives_the_same_costs) {
         double *expected = reference_costs(&it.reference, source);
         MazedRoute route = {0};
         for (int i = 0; i < 20; i++) {
-            Leg leg = {source, random_open_cell(&it.random, it.grid), true};
+            Leg leg = {source, random_open_cell(&it.random, it.grid), .want_path = true};
             double cost = expected[leg.destination.row * it.grid->cols + leg.destination.col];
             double in_table;
             hub_index_table(&hub_index, (MazedCells){&source, 1}, (MazedCells){&leg.destination, 1},
@@ -373,8 +374,8 @@ static MazedStatus answer(Case *it, IndexKind kind, const MazedCell *cells, Answ
     IndexLimits limits = {kind, SIZE_MAX, INT64_MAX};
     MazedStatus status = index_build_within(&it->board, limits, NULL, &index);
     if (status == MAZED_OK && index_has_routes(index) && !cell_equal(cells[0], cells[1])) {
-        status =
-            index_solve(index, &(Leg){cells[0], cells[1], true}, &it->context, &answers->route);
+        status = index_solve(index, &(Leg){cells[0], cells[1], .want_path = true}, &it->context,
+                             &answers->route);
     }
     if (status == MAZED_OK && index_has_tables(index)) {
         MazedCells all = {cells, SAMPLE};

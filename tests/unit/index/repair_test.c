@@ -75,7 +75,7 @@ static void apply(Case *it, const MazedEdit *edits, size_t count, bool extends_w
 static MazedCell cell_in_the_way(Case *it) {
     MazedCell cell = random_cell(&it->random, it->old_grid);
     int32_t first = random_between(&it->random, 0, ENDS - 2);
-    Leg leg = {it->ends[first], it->ends[first + 1], true};
+    Leg leg = {it->ends[first], it->ends[first + 1], .want_path = true};
     MazedRoute route = {0};
     if (grid_cell_is_open(it->old_grid, leg.source) &&
         grid_cell_is_open(it->old_grid, leg.destination) &&
@@ -135,7 +135,7 @@ static void check_ends(Case *it) {
     for (size_t from = 0; from < ENDS; from++) {
         double *costs = reference_costs(&it->reference, it->ends[from]);
         for (size_t to = 0; to < ENDS; to++) {
-            Leg leg = {it->ends[from], it->ends[to], true};
+            Leg leg = {it->ends[from], it->ends[to], .want_path = true};
             double cost = costs[leg.destination.row * it->grid->cols + leg.destination.col];
             REQUIRE(isnan(table[from][to]) || costs_equal(table[from][to], cost),
                     "the table has %.12g for %.12g", table[from][to], cost);
@@ -230,7 +230,7 @@ START_TEST(moves_are_reordered_around_scattered_walls) {
         MazedRoute route = {0};
         for (int i = 0; i < 40; i++) {
             Leg leg = {random_open_cell(&it.random, it.grid), random_open_cell(&it.random, it.grid),
-                       true};
+                       .want_path = true};
             REQUIRE(index_solve(it.index, &leg, &it.context, &route) == MAZED_OK, "solve");
             bool stands = changes_spare_route(changes, &route, &(bool){false});
             broken += !stands;

@@ -50,7 +50,8 @@ START_TEST(routes_and_tables_match_the_general_search) {
         board_init(&board, grid, mazed_default_rules());
         REQUIRE(!algorithm_unsupported_rule(MAZED_BITBOARD, &board), "refused");
         for (int i = 0; i < 6; i++) {
-            Leg leg = {random_open_cell(&random, grid), random_open_cell(&random, grid), true};
+            Leg leg = {random_open_cell(&random, grid), random_open_cell(&random, grid),
+                       .want_path = true, .is_one_of_many = true};
             if (!cell_equal(leg.source, leg.destination) && grid_cell_is_open(grid, leg.source) &&
                 grid_cell_is_open(grid, leg.destination)) {
                 check_leg(&board, leg, &context);
@@ -63,15 +64,15 @@ START_TEST(routes_and_tables_match_the_general_search) {
 }
 END_TEST
 
-START_TEST(a_fence_that_blocks_one_way_is_refused) {
+START_TEST(a_fence_that_blocks_one_way_is_refused_in_a_table) {
     MazedGrid *grid = grid_drawn("../..");
     mazed_grid_fence(grid, (MazedArea){{0, 0}, {0, 0}}, 1, MAZED_BLOCKS_IN);
     Board board;
     board_init(&board, grid, mazed_default_rules());
-    ck_assert_pstr_eq(algorithm_unsupported_rule(MAZED_BITBOARD, &board), "fences");
+    ck_assert_pstr_eq(algorithm_unsupported_in_table(MAZED_BITBOARD, &board), "table");
     mazed_grid_free(grid);
 }
 END_TEST
 
 SUITE("solver/cell_grid", routes_and_tables_match_the_general_search,
-      a_fence_that_blocks_one_way_is_refused)
+      a_fence_that_blocks_one_way_is_refused_in_a_table)

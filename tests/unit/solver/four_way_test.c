@@ -9,12 +9,14 @@
 #include "solver/bitboard/rect_graph.h"
 #include "solver/bitboard/rect_search.h"
 #include "solver/bitboard/tile_search.h"
+#include "solver/bitboard/wave_search.h"
 #include "support/faults.h"
 #include "support/grids.h"
 #include "support/reference.h"
 #include "support/suite.h"
 
-static Solve *const SOLVERS[] = {rat_solve, backtracking_solve, bitboard_solve, tile_search};
+static Solve *const SOLVERS[] = {rat_solve, backtracking_solve, bitboard_solve, tile_search,
+                                 wave_search};
 
 typedef struct {
     MazedGrid *grid;
@@ -40,7 +42,7 @@ static MazedStatus run(Fixture *fixture, Solve *solve, Leg leg) {
 }
 
 static bool random_leg(Random *random, const MazedGrid *grid, Leg *leg) {
-    *leg = (Leg){random_open_cell(random, grid), random_open_cell(random, grid), true};
+    *leg = (Leg){random_open_cell(random, grid), random_open_cell(random, grid), .want_path = true};
     return !cell_equal(leg->source, leg->destination) && grid_cell_is_open(grid, leg->source) &&
            grid_cell_is_open(grid, leg->destination);
 }
@@ -156,7 +158,8 @@ START_TEST(a_loop_does_not_trap_a_search) {
     Fixture fixture;
     set_up(&fixture, grid_drawn("...#./.#.#./...#."));
     for (size_t i = 0; i < COUNT_OF(SOLVERS); i++) {
-        ck_assert_int_eq(run(&fixture, SOLVERS[i], (Leg){{0, 0}, {2, 4}, true}), MAZED_OK);
+        ck_assert_int_eq(run(&fixture, SOLVERS[i], (Leg){{0, 0}, {2, 4}, .want_path = true}),
+                         MAZED_OK);
         ck_assert_int_eq(fixture.route.length, -1);
     }
     tear_down(&fixture);
@@ -170,7 +173,7 @@ static MazedGrid *serpentine(int32_t rows, int32_t cols) {
 START_TEST(a_search_stops_when_told) {
     Fixture fixture;
     set_up(&fixture, serpentine(20001, 4));
-    Leg leg = {{0, 0}, {20000, 3}, false};
+    Leg leg = {{0, 0}, {20000, 3}, .want_path = false};
     for (size_t i = 0; i < COUNT_OF(SOLVERS); i++) {
         fixture.context.stop = &(MazedStop){.deadline_ns = 1};
         ck_assert_int_eq(run(&fixture, SOLVERS[i], leg), MAZED_TIMED_OUT);
@@ -199,7 +202,7 @@ START_TEST(any_allocation_may_fail) {
         for (long successes = 0; failed; successes++) {
             Fixture fixture;
             set_up(&fixture, serpentine_with_loops());
-            Leg leg = {{0, 0}, {80, 29}, true};
+            Leg leg = {{0, 0}, {80, 29}, .want_path = true};
             faults_fail_allocation(successes);
             MazedStatus status = run(&fixture, SOLVERS[i], leg);
             failed = faults_disarm();
@@ -322,7 +325,7 @@ START_TEST(a_tangle_is_left_to_the_tiles) {
     open_ring(fixture.grid, 40, COLS - 3, 3, 3);
     open_block(fixture.grid, 42, 0, 1, COLS);
     open_ring(fixture.grid, 42, 0, 4, 3);
-    Leg leg = {{45, 0}, {0, COLS - 1}, true};
+    Leg leg = {{45, 0}, {0, COLS - 1}, .want_path = true};
     bool declined = false;
     ck_assert_int_gt(graph_of(&fixture.board)->rect_count, 0);
     ck_assert_int_eq(rect_search(&fixture.board, &leg, &fixture.context, &fixture.route, &declined),
@@ -383,7 +386,7 @@ START_TEST(lines_and_a_large_serpentine_take_little_memory) {
             open_block(fixture.grid, row, row % 4 == 1 ? cols - 1 : 0, 1, row % 2 ? 1 : cols);
         }
         size_t before = memory_in_use();
-        Leg leg = {{0, 0}, {rows - 1, cols - 1}, true};
+        Leg leg = {{0, 0}, {rows - 1, cols - 1}, .want_path = true, .is_one_of_many = true};
         ck_assert_int_eq(run(&fixture, bitboard_solve, leg), MAZED_OK);
         ck_assert_int_eq(fixture.route.length, CASES[i].length);
         ck_assert_uint_lt(memory_in_use() - before, CASES[i].megabytes << 20);

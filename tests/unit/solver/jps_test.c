@@ -27,7 +27,7 @@ static void check_from(const Board *board, const MazedContext *context, Random *
     double *costs = reference_costs(&reference, source);
     MazedRoute route = {0};
     for (int i = 0; i < 24 && grid_cell_is_open(grid, source); i++) {
-        Leg leg = {source, random_open_cell(random, grid), true};
+        Leg leg = {source, random_open_cell(random, grid), .want_path = true};
         if (cell_equal(source, leg.destination) || !grid_cell_is_open(grid, leg.destination)) {
             continue;
         }
@@ -115,7 +115,8 @@ START_TEST(the_path_depends_on_neither_the_cpu_nor_earlier_searches) {
     for (uint64_t seed = 0; seed < 300; seed++) {
         Random random = {seed};
         MazedGrid *grid = grid_random(&random, seed % 4 ? 140 : 400, false);
-        Leg leg = {random_open_cell(&random, grid), random_open_cell(&random, grid), true};
+        Leg leg = {random_open_cell(&random, grid), random_open_cell(&random, grid),
+                   .want_path = true};
         Board board;
         board_init(&board, grid, eight_way(any_diagonal_cost(&random)));
         if (!cell_equal(leg.source, leg.destination) && grid_cell_is_open(grid, leg.source) &&
@@ -145,7 +146,7 @@ static MazedStatus cross(const MazedGrid *grid, const MazedStop *stop, double *c
     Board board;
     board_init(&board, grid, eight_way(1.5));
     MazedContext context = {.workspace = mazed_workspace_new(), .stop = stop};
-    Leg leg = {{0, 0}, {grid->rows - 1, grid->cols - 1}, true};
+    Leg leg = {{0, 0}, {grid->rows - 1, grid->cols - 1}, .want_path = true};
     MazedRoute route = {0};
     MazedStatus status =
         context.workspace ? jps_solve(&board, &leg, &context, &route) : MAZED_NO_MEMORY;
@@ -193,8 +194,9 @@ START_TEST(a_short_route_builds_little_of_a_large_view) {
     board_init(&board, grid, eight_way(1.5));
     MazedContext context = {.workspace = mazed_workspace_new()};
     MazedRoute route = {0};
-    ck_assert_int_eq(jps_solve(&board, &(Leg){{501, 501}, {510, 522}, true}, &context, &route),
-                     MAZED_OK);
+    ck_assert_int_eq(
+        jps_solve(&board, &(Leg){{501, 501}, {510, 522}, .want_path = true}, &context, &route),
+        MAZED_OK);
     const JumpView *view = jump_view(&board, context.workspace);
     int built = 0;
     for (int32_t i = 0; i < view->blocks_across * view->blocks_across; i++) {

@@ -70,9 +70,9 @@ START_TEST(routes_match_the_reference) {
         for (int i = 0; i < 12 && grid_cell_is_open(grid, source); i++) {
             MazedCell to = random_open_cell(&random, grid);
             if (!cell_equal(source, to) && grid_cell_is_open(grid, to)) {
-                answered +=
-                    check_leg(i % 3 ? MAZED_ASTAR : MAZED_DIJKSTRA, &board, (Leg){source, to, true},
-                              costs[to.row * grid->cols + to.col], &context);
+                answered += check_leg(i % 3 ? MAZED_ASTAR : MAZED_DIJKSTRA, &board,
+                                      (Leg){source, to, .want_path = true},
+                                      costs[to.row * grid->cols + to.col], &context);
             }
         }
         free(costs);
@@ -103,8 +103,8 @@ static MazedStatus cross(const MazedStop *stop, bool is_walled_in, long allocati
         faults_fail_allocation(allocations);
     }
     MazedStatus status =
-        terrain_solve(MAZED_ASTAR, &board, &(Leg){{0, 0}, {SIDE - 1, SIDE - 1}, true}, &context,
-                      route, &declined);
+        terrain_solve(MAZED_ASTAR, &board, &(Leg){{0, 0}, {SIDE - 1, SIDE - 1}, .want_path = true},
+                      &context, route, &declined);
     bool failed = allocations >= 0 && faults_disarm();
     ck_assert(!declined && failed == (status == MAZED_NO_MEMORY));
     mazed_workspace_free(context.workspace);
