@@ -88,3 +88,8 @@ def test_the_server_opens_no_path_that_the_yaml_names(server, tmp_path):
     (tmp_path / "map.pgm").write_bytes(pgm(SHADES))
     answer = server.post("/v1/solve", ros_yaml(image=tmp_path / "map.pgm"))
     assert '"map.pgm"' in answer.problem(422, "missing_field")["detail"]
+
+
+def test_a_directive_that_would_outgrow_the_memory_budget_is_refused(server):
+    answer = ask(server, "%TAG !a! tag:long\n---\n" + ros_yaml())
+    assert "%TAG" in answer.problem(400, "unreadable_file")["detail"]

@@ -7,8 +7,8 @@
 #include "base/array.h"
 #include "base/memory.h"
 
-/* The library allocates by itself, and at most about this much for a byte of text. */
-enum { LONGEST_YAML = 16 * 1024, LIBRARY_BYTES_PER_BYTE = 256, LIBRARY_BYTES = 80 * 1024 };
+/* The library allocates by itself: some 70 kB, and up to 290 bytes for each byte of "? ? ?". */
+enum { LONGEST_YAML = 16 * 1024, LIBRARY_BYTES_PER_BYTE = 384, LIBRARY_BYTES = 80 * 1024 };
 
 /* It cannot be stopped, and its time grows with the square of how deep brackets lie. */
 enum { MOST_BRACKETS = 256 };
@@ -168,6 +168,11 @@ bool ros_yaml_read(Span text, RosKeys *keys, Problem *problem) {
         return problem_fail(problem, PROBLEM_TOO_LARGE,
                             "The YAML of a ROS map is a few lines, and may open %d brackets.",
                             MOST_BRACKETS);
+    }
+    /* The library would copy its prefix into every node that uses it. */
+    if (span_has_text(text, "%TAG")) {
+        return problem_fail(problem, PROBLEM_UNREADABLE_FILE,
+                            "The YAML of a ROS map has no use for a %%TAG directive. Remove it.");
     }
     size_t reserved = LIBRARY_BYTES + LIBRARY_BYTES_PER_BYTE * span_size(text);
     if (!memory_reserve(reserved)) {

@@ -16,7 +16,8 @@ enum {
     BASE64_SLICE = 16 * 1024,
     /* A chunk that inflates to this much more than it claims is no longer merely damaged. */
     MOST_EXCESS = 64 * 1024,
-    ZSTD_CONTEXT_BYTES = 160 * 1024, /* which the library allocates by itself */
+    /* The library allocates by itself: 96 kB, or 254 kB for data from before its version 0.8. */
+    ZSTD_CONTEXT_BYTES = 288 * 1024,
 };
 
 typedef struct {
@@ -169,6 +170,9 @@ static bool inflate_zstd(Decoding *decoding) {
     if (!ZSTD_isError(size)) {
         data->ids.size = size;
         return level_go_on(decoding->level, size);
+    }
+    if (ZSTD_getErrorCode(size) == ZSTD_error_memory_allocation) {
+        return problem_no_memory(decoding->level->problem);
     }
     if (ZSTD_getErrorCode(size) == ZSTD_error_dstSize_tooSmall) {
         return refuse_excess(decoding);

@@ -17,6 +17,16 @@ static const struct {
      "\"output\":[\"path\",\"moves\",\"corners\",\"smooth\",\"matrix\",\"maze\"]}"},
     {OP_SOLVE, NULL, "{" MAZE ",\"destination\":[1,1],\"closest\":true}"},
     {OP_SOLVE, "image/png", "1,1\n0,1\n"},
+    {OP_SOLVE, NULL,
+     "<map width='3' height='2' tilewidth='8' tileheight='8'><tileset firstgid='1'><tile id='1' "
+     "type='A'><properties><property name='collides' value='false'/></properties><objectgroup>"
+     "<object width='8' height='8'><ellipse/></object></objectgroup></tile></tileset><layer>"
+     "<data encoding='csv'>1,2,1,1,1,1</data></layer><objectgroup><properties><property "
+     "name='collides' value='true'/></properties><object x='16'><polygon points='0,0 8,0 4,8'/>"
+     "</object></objectgroup></map>"},
+    {OP_SOLVE, NULL,
+     "{\"width\":2,\"height\":2,\"layers\":[{\"data\":[1,10,1,1]}],\"walls\":[10]}"},
+    {OP_SOLVE, NULL, "{\"maze\":[[{\"w\":[1,0,0,1]}],[{\"w\":[0,1,1,1]}]],\"wall_keys\":[\"w\"]}"},
     {OP_BATCH, NULL, "{" MAZE ",\"queries\":[{},{\"source\":[0,1],\"via\":[[0,0]]},{}]}"},
     {OP_TABLE, NULL, "{" MAZE ",\"sources\":[[0,0],[2,2]],\"destinations\":[[0,3]]}"},
     {OP_FIELD, NULL, "{" MAZE ",\"destinations\":[[0,0]],\"output\":[\"flow\",\"cells\"]}"},
