@@ -1,7 +1,7 @@
 /* One bad move, such as a drop from a ledge, can keep a depth-first search busy for ever. So LaCAM
- * is started afresh with more and more patience, which keeps it complete. Nor can it ever exhaust
- * the states of a large fleet, but if two of its agents cannot pass each other even when alone,
- * there is no solution. Among one-way moves, LaCAM takes turns with rerouting. */
+ * is started afresh with a growing limit on its steps, which keeps it complete. Nor can it ever
+ * exhaust the states of a large fleet, but if two of its agents cannot pass each other even when
+ * alone, there is no solution. Among one-way moves, LaCAM takes turns with rerouting. */
 #include "fleet/first_solution.h"
 
 #include "fleet/rerouting.h"

@@ -1,11 +1,12 @@
 #include "mazed/fleet.h"
 
+#include "base/buffer.h"
 #include "base/memory.h"
 #include "engine/map.h"
 #include "fleet/ends.h"
 #include "fleet/first_solution.h"
 #include "fleet/improve.h"
-#include "grid/conflicts.h"
+#include "fleet/plan.h"
 
 typedef struct {
     const Board *board;
@@ -14,15 +15,6 @@ typedef struct {
     Solution solution;
     MazedFleetResult *result;
 } FleetJob;
-
-/* Costs, and those of a clearance, matter only where they differ among the open cells. */
-static const char *unsupported_option(const MazedMap *map) {
-    Features features =
-        world_features(map->grid, &map->board->rules) & ~feature_if(FEATURE_CLEARANCE, true);
-    Feature cause = grid_is_uniform(map->grid) ? FEATURE_CLEARANCE : FEATURE_COSTS;
-    return conflicting_feature(features | feature_if(FEATURE_FLEET, true) |
-                               feature_if(cause, !grid_is_uniform(map->board->grid)));
-}
 
 static MazedStatus check_query(const MazedMap *map, const MazedFleetQuery *query) {
     bool ok = query->agent_count <= MAZED_MAX_AGENTS && (query->agents || query->agent_count == 0);
@@ -37,73 +29,70 @@ static MazedStatus check_query(const MazedMap *map, const MazedFleetQuery *query
     return ok && !shared.exists ? MAZED_OK : MAZED_INVALID_ARGUMENT;
 }
 
-static bool blame(MazedFleetResult *result, MazedFleetOutcome outcome, size_t agent) {
-    result->outcome = outcome;
-    result->agent_index = agent;
-    return false;
-}
-
-static bool ends_are_open(const FleetJob *job) {
-    for (size_t i = 0; i < job->query->agent_count; i++) {
-        if (!grid_cell_is_open(job->board->grid, job->query->agents[i].source)) {
-            return blame(job->result, MAZED_FLEET_SOURCE_BLOCKED, i);
-        }
-        if (!grid_cell_is_open(job->board->grid, job->query->agents[i].destination)) {
-            return blame(job->result, MAZED_FLEET_DESTINATION_BLOCKED, i);
-        }
+static MazedFleetOutcome outcome_of_ends(const FleetJob *job, size_t agent) {
+    const MazedAgent *ends = &job->query->agents[agent];
+    if (!grid_cell_is_open(job->board->grid, ends->source)) {
+        return MAZED_FLEET_SOURCE_BLOCKED;
     }
-    return true;
+    return grid_cell_is_open(job->board->grid, ends->destination) ? MAZED_FLEET_SOLVED
+                                                                  : MAZED_FLEET_DESTINATION_BLOCKED;
 }
 
+/* The instance gets the agents whose ends are open, so that those among them with no path are found
+ * in the same answer as the others. */
 static MazedStatus place_agents(FleetJob *job, const MazedContext *context) {
     Instance *instance = &job->instance;
-    instance->count = job->query->agent_count;
-    instance->sources = memory_alloc(instance->count, sizeof(Vertex));
-    instance->goals = memory_alloc(instance->count, sizeof(Vertex));
+    instance->sources = memory_alloc(job->query->agent_count, sizeof(Vertex));
+    instance->goals = memory_alloc(job->query->agent_count, sizeof(Vertex));
     if (!instance->sources || !instance->goals) {
         return MAZED_NO_MEMORY;
     }
-    MazedStatus status = fleet_graph_build(&instance->graph, job->board, context->stop);
-    for (size_t i = 0; status == MAZED_OK && i < instance->count; i++) {
+    MazedStatus status =
+        fleet_graph_build(&instance->graph, job->board, (MazedCells){0}, context->stop);
+    for (size_t i = 0; status == MAZED_OK && i < job->query->agent_count; i++) {
         const MazedAgent *agent = &job->query->agents[i];
-        instance->sources[i] = fleet_graph_vertex(&instance->graph, agent->source);
-        instance->goals[i] = fleet_graph_vertex(&instance->graph, agent->destination);
+        if (outcome_of_ends(job, i) == MAZED_FLEET_SOLVED) {
+            instance->sources[instance->count] =
+                fleet_graph_vertex(&instance->graph, agent->source);
+            instance->goals[instance->count++] =
+                fleet_graph_vertex(&instance->graph, agent->destination);
+        }
     }
     return status;
 }
 
-static bool goals_are_reachable(FleetJob *job) {
-    Instance *instance = &job->instance;
-    for (size_t i = 0; i < instance->count; i++) {
-        if (instance->distances.alone[i] < 0) {
-            return blame(job->result, MAZED_FLEET_NO_PATH, i);
+/* Lists the agents at fault, or finds the lower bound if there are none. */
+static MazedStatus find_faults(FleetJob *job) {
+    MazedFleetResult *result = job->result;
+    const int32_t *alone = job->instance.distances.alone;
+    Buffer faults = {0};
+    for (size_t i = 0; i < job->query->agent_count; i++) {
+        MazedFleetFault fault = {i, outcome_of_ends(job, i)};
+        if (fault.outcome == MAZED_FLEET_SOLVED) {
+            fault.outcome = *alone < 0 ? MAZED_FLEET_NO_PATH : MAZED_FLEET_SOLVED;
+            job->instance.lower_bound += *alone++;
         }
-        instance->lower_bound += instance->distances.alone[i];
+        if (fault.outcome != MAZED_FLEET_SOLVED) {
+            buffer_append(&faults, &fault, sizeof fault);
+        }
     }
-    job->result->lower_bound = instance->lower_bound;
-    return true;
+    result->faults = (MazedFleetFault *)faults.data;
+    result->fault_count = faults.size / sizeof(MazedFleetFault);
+    if (result->fault_count > 0) {
+        result->outcome = result->faults[0].outcome;
+        result->agent_index = result->faults[0].agent_index;
+    } else {
+        result->lower_bound = job->instance.lower_bound;
+    }
+    return faults.failed ? MAZED_NO_MEMORY : MAZED_OK;
 }
 
-/* Where the next plan's arrays go. */
-typedef struct {
-    MazedCell *cells;
-    uint32_t *links;
-    char *moves;
-} PlanRoom;
-
-static MazedPlan write_plan(const FleetGraph *graph, const Path *path, PlanRoom *room) {
-    MazedPlan plan = {path->length, room->cells, room->moves, room->links, 0};
-    *room->cells++ = fleet_graph_cell(graph, path->vertices[0]);
+static MazedPlan write_plan(const FleetGraph *graph, const Path *path, PlanArrays *arrays) {
+    MazedPlan plan = plan_begin(arrays, graph, path->vertices[0]);
     for (const Vertex *from = path->vertices; from < path->vertices + path->length; from++) {
-        Way way = edges_way(&graph->forward, from[0], from[1]);
-        *room->cells++ = fleet_graph_cell(graph, from[1]);
-        *room->moves++ = (char)(way == NO_WAY ? 'W' : way_letter(way));
-        if (way != NO_WAY && way >= WAY_LINK) {
-            room->links[plan.link_count++] = way - WAY_LINK;
-        }
+        plan_add_step(&plan, arrays, graph, from[0], from[1], 'W');
     }
-    *room->moves++ = '\0';
-    room->links += plan.link_count;
+    plan_end(&plan, arrays);
     return plan;
 }
 
@@ -113,18 +102,14 @@ static MazedStatus write_plans(const FleetJob *job) {
     const FleetGraph *graph = &job->instance.graph;
     MazedFleetResult *result = job->result;
     size_t cells = (size_t)solution->cost + solution->count;
-    size_t links = graph->jump_count > 0 ? cells : 0;
-    result->plans = memory_alloc(solution->count * sizeof(MazedPlan) + links * sizeof(uint32_t) +
-                                     cells * (sizeof(MazedCell) + sizeof(char)),
-                                 1);
+    result->plans =
+        memory_alloc(solution->count * sizeof(MazedPlan) + plan_arrays_size(graph, cells), 1);
     if (!result->plans) {
         return MAZED_NO_MEMORY;
     }
-    PlanRoom room = {.cells = (MazedCell *)(result->plans + solution->count)};
-    room.links = (uint32_t *)(room.cells + cells);
-    room.moves = (char *)(room.links + links);
+    PlanArrays arrays = plan_arrays_at(result->plans + solution->count, graph, cells);
     for (size_t i = 0; i < solution->count; i++) {
-        result->plans[i] = write_plan(graph, &solution->paths[i], &room);
+        result->plans[i] = write_plan(graph, &solution->paths[i], &arrays);
     }
     result->sum_of_costs = solution->cost;
     result->makespan = solution_makespan(solution);
@@ -139,7 +124,10 @@ static MazedStatus solve(FleetJob *job, const MazedContext *context) {
         status = distances_build(&instance->distances, &instance->graph, instance->sources,
                                  instance->goals, instance->count, context);
     }
-    if (status != MAZED_OK || !goals_are_reachable(job)) {
+    if (status == MAZED_OK) {
+        status = find_faults(job);
+    }
+    if (status != MAZED_OK || job->result->fault_count > 0) {
         return status;
     }
     status = find_first_solution(instance, context, &job->solution);
@@ -153,15 +141,15 @@ static MazedStatus solve(FleetJob *job, const MazedContext *context) {
 
 MazedStatus mazed_fleet(const MazedMap *map, const MazedFleetQuery *query,
                         const MazedContext *context, MazedFleetResult *result) {
-    if (!map || !map->is_valid || !query || !context || !result) {
+    if (!map || !query || !context || !result) {
         return MAZED_INVALID_ARGUMENT;
     }
     mazed_fleet_result_free(result);
-    result->unsupported = unsupported_option(map);
+    result->unsupported = fleet_unsupported_option(map, false);
     result->optimal = query->agent_count == 0;
     FleetJob job = {.board = map->board, .query = query, .result = result};
     MazedStatus status = result->unsupported ? MAZED_UNSUPPORTED : check_query(map, query);
-    if (status != MAZED_OK || query->agent_count == 0 || !ends_are_open(&job)) {
+    if (status != MAZED_OK || query->agent_count == 0) {
         return status;
     }
     status = solve(&job, context);
@@ -179,6 +167,7 @@ MazedStatus mazed_fleet(const MazedMap *map, const MazedFleetQuery *query,
 void mazed_fleet_result_free(MazedFleetResult *result) {
     if (result) {
         memory_free(result->plans);
+        memory_free(result->faults);
         *result = (MazedFleetResult){0};
     }
 }

@@ -15,24 +15,37 @@ static uint64_t open_cells_of_tile(const MazedGrid *grid, MazedCell corner) {
     return cells;
 }
 
-static bool number_tiles(FleetGraph *graph, const MazedGrid *grid) {
+static bool number_tiles(FleetGraph *graph, const MazedGrid *grid, MazedCells stranded) {
     graph->tile_rows = (grid->rows + TILE_SIDE - 1) / TILE_SIDE;
     graph->tile_cols = (grid->cols + TILE_SIDE - 1) / TILE_SIDE;
     int32_t places = graph->tile_rows * graph->tile_cols;
     graph->tile_at = memory_zeroed((size_t)places, sizeof(uint32_t));
+    graph->vertices = memory_zeroed((size_t)places + 1, sizeof(uint64_t));
     graph->corners = memory_zeroed((size_t)places + 1, sizeof(MazedCell));
-    if (!graph->tile_at || !graph->corners) {
+    if (!graph->tile_at || !graph->vertices || !graph->corners) {
         return false;
+    }
+    for (size_t i = 0; i < stranded.count; i++) {
+        *fleet_graph_tile_at(graph, stranded.cells[i]) = 1; /* needed, even if it is all walls */
     }
     for (int32_t place = 0; place < places; place++) {
         MazedCell corner = {place / graph->tile_cols * TILE_SIDE,
                             place % graph->tile_cols * TILE_SIDE};
-        if (open_cells_of_tile(grid, corner)) {
+        uint64_t open = open_cells_of_tile(grid, corner);
+        if (open || graph->tile_at[place]) {
+            graph->vertices[graph->tile_count] = open;
             graph->corners[graph->tile_count] = corner;
             graph->tile_at[place] = graph->tile_count++;
         }
     }
-    return graph->tile_count <= UINT32_MAX / TILE_CELLS;
+    if (graph->tile_count > UINT32_MAX / TILE_CELLS) {
+        return false;
+    }
+    for (size_t i = 0; i < stranded.count; i++) {
+        Vertex vertex = fleet_graph_vertex(graph, stranded.cells[i]);
+        graph->vertices[vertex_tile(vertex)] |= vertex_bit(vertex);
+    }
+    return true;
 }
 
 static uint32_t tile_beside(const FleetGraph *graph, uint32_t tile, Direction side) {
@@ -121,9 +134,10 @@ static MazedStatus build_edges(FleetGraph *graph, const Board *board, bool backw
             tile->beside[side] = tile_beside(graph, number, side);
         }
         tile->first_jump = jumps_so_far(&builder);
-        for (uint64_t open = open_cells_of_tile(builder.board->grid, graph->corners[number]); open;
-             open &= open - 1) {
-            add_moves(&builder, number * TILE_CELLS + (uint32_t)__builtin_ctzll(open));
+        uint64_t cells = backward ? open_cells_of_tile(board->grid, graph->corners[number])
+                                  : graph->vertices[number];
+        for (; cells; cells &= cells - 1) {
+            add_moves(&builder, number * TILE_CELLS + (uint32_t)__builtin_ctzll(cells));
         }
         tile->end_jump = jumps_so_far(&builder);
         status = builder.jumps.failed ? MAZED_NO_MEMORY : stop_meter_add(&meter, TILE_CELLS);
@@ -133,12 +147,13 @@ static MazedStatus build_edges(FleetGraph *graph, const Board *board, bool backw
     return status;
 }
 
-MazedStatus fleet_graph_build(FleetGraph *graph, const Board *board, const MazedStop *stop) {
+MazedStatus fleet_graph_build(FleetGraph *graph, const Board *board, MazedCells stranded,
+                              const MazedStop *stop) {
     *graph = (FleetGraph){.tile_count = 1,
                           .most_neighbours = STRAIGHT_DIRECTIONS,
-                          .is_symmetric = board_is(board, BOARD_REVERSIBLE),
+                          .is_symmetric = board_is(board, BOARD_REVERSIBLE) && stranded.count == 0,
                           .is_bipartite = true};
-    if (!number_tiles(graph, board->grid)) {
+    if (!number_tiles(graph, board->grid, stranded)) {
         return MAZED_NO_MEMORY;
     }
     MazedStatus status = build_edges(graph, board, false, stop);
@@ -157,6 +172,7 @@ void fleet_graph_free(FleetGraph *graph) {
     }
     memory_free(graph->forward.tiles);
     memory_free(graph->forward.jumps);
+    memory_free(graph->vertices);
     memory_free(graph->corners);
     memory_free(graph->tile_at);
 }

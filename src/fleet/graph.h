@@ -44,14 +44,17 @@ typedef struct {
     size_t most_neighbours; /* of a vertex, either way */
     bool is_symmetric;
     bool is_bipartite;  /* every move changes vertex_colour() */
+    uint64_t *vertices; /* of each tile, the cells on which an agent may stand */
     MazedCell *corners; /* of each tile, its top left */
     uint32_t *tile_at;  /* row by row */
     int32_t tile_rows;
     int32_t tile_cols;
 } FleetGraph;
 
-/* Free the graph, after a failure too. */
-MazedStatus fleet_graph_build(FleetGraph *graph, const Board *board, const MazedStop *stop);
+/* `stranded` are closed cells on which agents stand. They become vertices that can be left but not
+ * entered. Free the graph, after a failure too. */
+MazedStatus fleet_graph_build(FleetGraph *graph, const Board *board, MazedCells stranded,
+                              const MazedStop *stop);
 void fleet_graph_free(FleetGraph *graph);
 
 /* NO_WAY if no edge leads there. */
@@ -70,8 +73,12 @@ static inline uint32_t vertex_colour(Vertex vertex) {
     return (vertex ^ vertex / TILE_SIDE) & 1;
 }
 
+static inline uint32_t *fleet_graph_tile_at(const FleetGraph *graph, MazedCell cell) {
+    return &graph->tile_at[cell.row / TILE_SIDE * graph->tile_cols + cell.col / TILE_SIDE];
+}
+
 static inline Vertex fleet_graph_vertex(const FleetGraph *graph, MazedCell cell) {
-    uint32_t tile = graph->tile_at[cell.row / TILE_SIDE * graph->tile_cols + cell.col / TILE_SIDE];
+    uint32_t tile = *fleet_graph_tile_at(graph, cell);
     return tile * TILE_CELLS + (uint32_t)(cell.row % TILE_SIDE * TILE_SIDE + cell.col % TILE_SIDE);
 }
 

@@ -26,10 +26,10 @@ static void try_other_seeds(const Instance *instance, TimeLimit limit, Solution 
     }
 }
 
-static uint64_t end_of_improvement(uint64_t now_ns, uint64_t improve_ms, const MazedStop *stop,
-                                   const Solution *solution) {
+uint64_t end_of_improvement(uint64_t now_ns, uint64_t improve_ms, const MazedStop *stop,
+                            uint64_t moves) {
     uint64_t until_ns = now_ns + (improve_ms < UINT32_MAX ? improve_ms : UINT32_MAX) * NS_PER_MS;
-    uint64_t reserved_ns = RESERVED_NS + RESERVED_NS_PER_STEP * (uint64_t)solution->cost;
+    uint64_t reserved_ns = RESERVED_NS + RESERVED_NS_PER_STEP * moves;
     if (stop && stop->deadline_ns && until_ns + reserved_ns > stop->deadline_ns) {
         return stop->deadline_ns > reserved_ns ? stop->deadline_ns - reserved_ns : 0;
     }
@@ -39,7 +39,8 @@ static uint64_t end_of_improvement(uint64_t now_ns, uint64_t improve_ms, const M
 MazedStatus improve_solution(const Instance *instance, uint64_t improve_ms,
                              const MazedContext *context, Solution *solution, bool *is_optimal) {
     uint64_t now_ns = clock_now_ns();
-    uint64_t until_ns = end_of_improvement(now_ns, improve_ms, context->stop, solution);
+    uint64_t until_ns =
+        end_of_improvement(now_ns, improve_ms, context->stop, (uint64_t)solution->cost);
     if (until_ns <= now_ns || solution->cost == instance->lower_bound) {
         return MAZED_OK;
     }

@@ -23,6 +23,16 @@ static inline int32_t agent_rise(const Instance *instance, Agent agent, Vertex f
     return distances_rise(&instance->distances, agent, from, to);
 }
 
+static inline int compare_keys(const void *a, const void *b) {
+    return (*(const uint64_t *)a > *(const uint64_t *)b) -
+           (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+/* A key has what to sort by in its high bits, and what is sorted in its low bits. */
+static inline void sort_keys(uint64_t *keys, size_t count) {
+    qsort(keys, count, sizeof *keys, compare_keys);
+}
+
 /* A StopMeter that also runs out at a time of its own, which is then MAZED_TIMED_OUT. */
 typedef struct {
     StopMeter meter;

@@ -32,8 +32,9 @@ typedef struct {
     Rng rng;
     ConfigSet configs;
     Pibt *pibt;
-    Buffer stack;  /* of ConfigId */
-    Buffer digits; /* of uint32_t */
+    Buffer stack;        /* of ConfigId */
+    Buffer digits;       /* of uint32_t */
+    Vertex *constraints; /* by agent: the moves that are fixed */
     Vertex *options;
     uint64_t *keys; /* for sorting agents, which are their low bits */
     MazedStatus status;
@@ -67,7 +68,7 @@ static bool is_allowed(const Lacam *lacam, const Vertex *from, const Vertex *to,
     return agent_rise(lacam->instance, agent, from[agent], to[agent]) != CUT_OFF;
 }
 
-/* Constrains one more agent. The odometer moves to twice the room at each power of two. */
+/* Constrains one more agent. The odometer moves to twice the space at each power of two. */
 static bool lengthen_odometer(Lacam *lacam, SearchNode *node) {
     size_t digits = (size_t)++node->fixed;
     if ((digits & (digits - 1)) == 0) {
@@ -143,13 +144,8 @@ static bool start_node(Lacam *lacam, ConfigId id, ConfigId parent) {
     return all_home;
 }
 
-static int compare_keys(const void *a, const void *b) {
-    return (*(const uint64_t *)a > *(const uint64_t *)b) -
-           (*(const uint64_t *)a < *(const uint64_t *)b);
-}
-
 static void list_by_key(const Lacam *lacam, Agent *agents, size_t count) {
-    qsort(lacam->keys, lacam->instance->count, sizeof *lacam->keys, compare_keys);
+    sort_keys(lacam->keys, lacam->instance->count);
     for (size_t i = 0; i < count; i++) {
         agents[i] = (Agent)lacam->keys[i];
     }
@@ -195,6 +191,20 @@ static void give_up(Lacam *lacam, ConfigId id) {
     list_by_key(lacam, run->suspects, run->suspect_count);
 }
 
+/* Fills `to` with a configuration that keeps the node's constraints, if PIBT finds one. */
+static bool make_successor(Lacam *lacam, ConfigId id, Vertex *to, uint64_t *work) {
+    const SearchNode *node = node_at(lacam, id);
+    pibt_begin(lacam->pibt, config_at(&lacam->configs, id)->vertices, to, NULL);
+    bool ok = true;
+    for (size_t i = 0; ok && i < lacam->instance->count; i++) {
+        Agent agent = node->order[i];
+        ok = i < (size_t)node->fixed ? pibt_fix(lacam->pibt, agent, lacam->constraints[agent])
+                                     : pibt_choose(lacam->pibt, agent);
+    }
+    *work = pibt_end(lacam->pibt);
+    return ok;
+}
+
 /* Returns the configuration in which all are home, or NO_CONFIG. */
 static ConfigId explore(Lacam *lacam) {
     uint64_t steps = 0;
@@ -207,7 +217,7 @@ static ConfigId explore(Lacam *lacam) {
         }
         ConfigId id = ((ConfigId *)(lacam->stack.data + lacam->stack.size))[-1];
         const SearchNode *node = node_at(lacam, id);
-        if (node->odometer == EXHAUSTED || !next_constraints(lacam, id, draft->vertices)) {
+        if (node->odometer == EXHAUSTED || !next_constraints(lacam, id, lacam->constraints)) {
             lacam->stack.size -= sizeof id;
             continue;
         }
@@ -216,8 +226,7 @@ static ConfigId explore(Lacam *lacam) {
             break;
         }
         uint64_t work = 0;
-        if (pibt_step(lacam->pibt, config_at(&lacam->configs, id)->vertices, node->order,
-                      (size_t)node->fixed, draft->vertices, &work)) {
+        if (make_successor(lacam, id, draft->vertices, &work)) {
             bool is_new = false;
             ConfigId next = config_set_add(&lacam->configs, &is_new);
             if (is_new && start_node(lacam, next, id)) {
@@ -246,12 +255,13 @@ MazedStatus lacam_search(const Instance *instance, LacamRun *run, Solution *solu
         .rng = {run->seed},
         .configs = {.key_words = instance->count,
                     .words = instance->count + node_bytes / sizeof(uint32_t)},
+        .constraints = memory_alloc(instance->count, sizeof(Vertex)),
         .options = memory_alloc(instance->graph.most_neighbours + 1, sizeof(Vertex)),
         .keys = memory_alloc(instance->count, sizeof(uint64_t)),
     };
     run->gave_up = false;
-    lacam.pibt = pibt_new(instance, rng_next(&lacam.rng));
-    if (lacam.pibt && lacam.options && lacam.keys && start_root(&lacam)) {
+    lacam.pibt = pibt_new(instance, NULL, rng_next(&lacam.rng));
+    if (lacam.pibt && lacam.constraints && lacam.options && lacam.keys && start_root(&lacam)) {
         bool all_home =
             memcmp(instance->sources, instance->goals, instance->count * sizeof(Vertex)) == 0;
         ConfigId last = all_home ? 0 : explore(&lacam);
@@ -265,6 +275,7 @@ MazedStatus lacam_search(const Instance *instance, LacamRun *run, Solution *solu
     config_set_free(&lacam.configs);
     buffer_free(&lacam.stack);
     buffer_free(&lacam.digits);
+    memory_free(lacam.constraints);
     memory_free(lacam.options);
     memory_free(lacam.keys);
     return lacam.status;

@@ -22,10 +22,10 @@ typedef struct {
     Agent next;
 } Occupants;
 
-/* The least is preferred. From the top: 1 + the rise, the hindrance, noise, and the vertex. */
+/* The least is preferred. From the top: the rank, the hindrance, noise, and the vertex. */
 typedef uint64_t Candidate;
 
-enum { RISE_SHIFT = 47, HINDRANCE_SHIFT = 44, NOISE_SHIFT = 32, MOST_HINDRANCE = 7 };
+enum { RANK_SHIFT = 47, HINDRANCE_SHIFT = 44, NOISE_SHIFT = 32, MOST_HINDRANCE = 7 };
 
 /* An agent that is choosing. */
 typedef struct {
@@ -38,6 +38,7 @@ typedef struct {
 
 struct Pibt {
     const Instance *instance;
+    const PibtGuide *guide; /* NULL: the instance's distances guide the agents */
     const Edges *edges;
     Rng rng;
     Occupants *occupants; /* by vertex; nobody between steps */
@@ -46,13 +47,24 @@ struct Pibt {
     Vertex *options;       /* of the agent on top */
     Vertex *onward;        /* of a vertex of a corridor */
     Agent *neighbours;
+    bool *swapping; /* by agent; may be NULL */
     const Vertex *from;
     Vertex *to;
     uint64_t work;
 };
 
 static bool is_closer(const Pibt *pibt, Agent agent, Vertex from, Vertex to) {
-    return agent_rise(pibt->instance, agent, from, to) < 0;
+    const PibtGuide *guide = pibt->guide;
+    return guide ? guide->is_closer(guide, agent, from, to)
+                 : agent_rise(pibt->instance, agent, from, to) < 0;
+}
+
+/* Of the agent's next move. */
+static uint32_t rank_of(const Pibt *pibt, Agent agent, Vertex to) {
+    if (pibt->guide) {
+        return pibt->guide->rank(pibt->guide, agent, to);
+    }
+    return (uint32_t)(agent_rise(pibt->instance, agent, pibt->from[agent], to) + 1);
 }
 
 static bool leads(const Pibt *pibt, Vertex from, Vertex to) {
@@ -79,7 +91,7 @@ static size_t ways_on(Pibt *pibt, Vertex behind, Vertex vertex, Vertex *way) {
 }
 
 /* Whether the pusher, at `behind`, would push the other from `ahead` along a corridor with no
- * junction, only for the other to want to come back. */
+ * junction, only for the other to want to come back, or to be left standing in the way. */
 static bool must_swap(Pibt *pibt, Agent pusher, Agent other, Vertex behind, Vertex ahead) {
     Vertex goal = pibt->instance->goals[pusher];
     while (behind != goal && is_closer(pibt, pusher, behind, ahead)) {
@@ -94,8 +106,14 @@ static bool must_swap(Pibt *pibt, Agent pusher, Agent other, Vertex behind, Vert
         behind = ahead;
         ahead = way;
     }
-    return leads(pibt, ahead, behind) && is_closer(pibt, other, ahead, behind) &&
-           (behind == goal || is_closer(pibt, pusher, behind, ahead));
+    if (!leads(pibt, ahead, behind)) {
+        return false;
+    }
+    bool is_dead_end = behind != goal && is_closer(pibt, pusher, behind, ahead);
+    if (pibt->instance->goals[other] == NO_VERTEX) {
+        return is_dead_end;
+    }
+    return is_closer(pibt, other, ahead, behind) && (behind == goal || is_dead_end);
 }
 
 /* Whether backing away from `follower` leads to a junction. */
@@ -161,12 +179,12 @@ static void prefer_retreat(Choice *choice) {
     size_t count = choice->count;
     choice->count = 0;
     for (size_t i = 0; i < count; i++) {
-        insert_sorted(choice, (choice->candidates[i] ^ UINT64_MAX << RISE_SHIFT) &
+        insert_sorted(choice, (choice->candidates[i] ^ UINT64_MAX << RANK_SHIFT) &
                                   ~((uint64_t)MOST_HINDRANCE << HINDRANCE_SHIFT));
     }
 }
 
-static void start_choice(Pibt *pibt, Choice *choice, Agent agent, Candidate *room) {
+static void start_choice(Pibt *pibt, Choice *choice, Agent agent, Candidate *candidates) {
     Vertex here = pibt->from[agent];
     size_t count = edges_options(pibt->edges, here, pibt->options);
     size_t neighbour_count = 0;
@@ -175,21 +193,22 @@ static void start_choice(Pibt *pibt, Choice *choice, Agent agent, Candidate *roo
         pibt->neighbours[neighbour_count] = other;
         neighbour_count += other != NO_AGENT;
     }
-    *choice = (Choice){.agent = agent, .candidates = room};
+    *choice = (Choice){.agent = agent, .candidates = candidates};
     uint64_t noise = rng_next(&pibt->rng);
     for (size_t i = 0; i < count; i++, noise = noise >> 12 | noise << 52) {
         Vertex to = pibt->options[i];
-        int32_t rise = agent_rise(pibt->instance, agent, here, to);
-        if (rise != CUT_OFF) {
-            insert_sorted(choice, (uint64_t)(rise + 1) << RISE_SHIFT |
+        uint32_t rank = rank_of(pibt, agent, to);
+        if (rank != PIBT_BARRED) {
+            insert_sorted(choice, (uint64_t)rank << RANK_SHIFT |
                                       hindrance(pibt, here, to, neighbour_count)
                                           << HINDRANCE_SHIFT |
                                       (noise & 0xfff) << NOISE_SHIFT | to);
         }
     }
     pibt->work += count * count;
-    choice->pulled =
-        neighbour_count ? swap_partner(pibt, agent, (Vertex)room[0], neighbour_count) : NO_AGENT;
+    choice->pulled = neighbour_count
+                         ? swap_partner(pibt, agent, (Vertex)candidates[0], neighbour_count)
+                         : NO_AGENT;
     if (choice->pulled != NO_AGENT) {
         prefer_retreat(choice);
     }
@@ -200,14 +219,38 @@ static void reserve(Pibt *pibt, Agent agent, Vertex vertex) {
     pibt->to[agent] = vertex;
 }
 
+/* Whether the move would swap two agents, or close a longer cycle that the guide forbids. */
+static bool closes_cycle(const Pibt *pibt, Agent agent, Vertex vertex) {
+    bool looks_further = pibt->guide && pibt->guide->forbids_cycles;
+    Agent ahead = pibt->occupants[vertex].now;
+    while (ahead != NO_AGENT && pibt->to[ahead] != pibt->from[agent]) {
+        if (!looks_further || pibt->to[ahead] == NO_VERTEX ||
+            pibt->to[ahead] == pibt->from[ahead]) {
+            return false;
+        }
+        ahead = pibt->occupants[pibt->to[ahead]].now;
+    }
+    return ahead != NO_AGENT;
+}
+
+static bool is_free_for(const Pibt *pibt, Agent agent, Vertex vertex) {
+    return pibt->occupants[vertex].next == NO_AGENT && !closes_cycle(pibt, agent, vertex);
+}
+
+bool pibt_fix(Pibt *pibt, Agent agent, Vertex vertex) {
+    bool is_free = is_free_for(pibt, agent, vertex);
+    if (is_free) {
+        reserve(pibt, agent, vertex);
+    }
+    return is_free;
+}
+
 /* Reserves the next candidate that collides with no move made so far, or NO_VERTEX. */
 static Vertex try_next(Pibt *pibt, Choice *choice) {
+    pibt->to[choice->agent] = NO_VERTEX;
     while (choice->tried < choice->count) {
         Vertex vertex = (Vertex)choice->candidates[choice->tried++];
-        Occupants there = pibt->occupants[vertex];
-        bool swaps = there.now != NO_AGENT && pibt->to[there.now] == pibt->from[choice->agent];
-        if (there.next == NO_AGENT && !swaps) {
-            reserve(pibt, choice->agent, vertex);
+        if (pibt_fix(pibt, choice->agent, vertex)) {
             return vertex;
         }
     }
@@ -217,9 +260,9 @@ static Vertex try_next(Pibt *pibt, Choice *choice) {
 static void pull(Pibt *pibt, const Choice *choice) {
     Vertex left = pibt->from[choice->agent];
     if (choice->pulled != NO_AGENT && choice->tried == 1 && pibt->to[choice->pulled] == NO_VERTEX &&
-        pibt->occupants[left].next == NO_AGENT &&
-        agent_rise(pibt->instance, choice->pulled, pibt->from[choice->pulled], left) != CUT_OFF) {
-        reserve(pibt, choice->pulled, left);
+        rank_of(pibt, choice->pulled, left) != PIBT_BARRED &&
+        pibt_fix(pibt, choice->pulled, left) && pibt->swapping) {
+        pibt->swapping[choice->agent] = pibt->swapping[choice->pulled] = true;
     }
 }
 
@@ -247,43 +290,36 @@ static bool move_agent(Pibt *pibt, Agent agent) {
     return false;
 }
 
-bool pibt_step(Pibt *pibt, const Vertex *from, const Agent *order, size_t fixed, Vertex *to,
-               uint64_t *work) {
-    size_t count = pibt->instance->count;
+void pibt_begin(Pibt *pibt, const Vertex *from, Vertex *to, bool *swapping) {
     pibt->from = from;
     pibt->to = to;
-    pibt->work = count;
-    for (size_t i = 0; i < count; i++) {
-        Agent agent = order[i];
-        pibt->occupants[from[agent]].now = agent;
-        if (i < fixed) {
-            reserve(pibt, agent, to[agent]);
-        } else {
-            to[agent] = NO_VERTEX;
-        }
+    pibt->swapping = swapping;
+    pibt->work = pibt->instance->count;
+    for (size_t agent = 0; agent < pibt->instance->count; agent++) {
+        pibt->occupants[from[agent]].now = (Agent)agent;
+        to[agent] = NO_VERTEX;
     }
-    bool ok = true;
-    for (size_t i = fixed; ok && i < count; i++) {
-        Agent agent = order[i];
-        Vertex here = from[agent];
-        if (to[agent] != NO_VERTEX) {
-            continue;
-        }
-        if (here == pibt->instance->goals[agent] && pibt->occupants[here].next == NO_AGENT) {
-            reserve(pibt, agent, here);
-        } else {
-            ok = move_agent(pibt, agent);
-        }
-    }
-    for (size_t agent = 0; agent < count; agent++) {
-        pibt->occupants[from[agent]].now = NO_AGENT;
-        pibt->occupants[to[agent]].next = NO_AGENT;
-    }
-    *work += pibt->work;
-    return ok;
 }
 
-Pibt *pibt_new(const Instance *instance, uint64_t seed) {
+bool pibt_choose(Pibt *pibt, Agent agent) {
+    if (pibt->to[agent] != NO_VERTEX) {
+        return true;
+    }
+    Vertex here = pibt->from[agent];
+    Vertex goal = pibt->instance->goals[agent];
+    bool stays = here == goal || goal == NO_VERTEX;
+    return (stays && pibt_fix(pibt, agent, here)) || move_agent(pibt, agent);
+}
+
+uint64_t pibt_end(Pibt *pibt) {
+    for (size_t agent = 0; agent < pibt->instance->count; agent++) {
+        pibt->occupants[pibt->from[agent]].now = NO_AGENT;
+        pibt->occupants[pibt->to[agent]].next = NO_AGENT;
+    }
+    return pibt->work;
+}
+
+Pibt *pibt_new(const Instance *instance, const PibtGuide *guide, uint64_t seed) {
     const FleetGraph *graph = &instance->graph;
     size_t vertices = (size_t)graph->tile_count * TILE_CELLS;
     size_t options = graph->most_neighbours + 1;
@@ -293,6 +329,7 @@ Pibt *pibt_new(const Instance *instance, uint64_t seed) {
         return NULL;
     }
     *pibt = (Pibt){.instance = instance,
+                   .guide = guide,
                    .edges = &graph->forward,
                    .rng = {seed},
                    .occupants = memory_alloc(vertices, sizeof(Occupants)),

@@ -9,11 +9,15 @@ typedef struct {
     uint64_t state;
 } Rng;
 
-static inline uint64_t rng_next(Rng *rng) {
-    uint64_t bits = rng->state += UINT64_C(0x9e3779b97f4a7c15);
+/* Scrambles bits, so it also serves as a hash. */
+static inline uint64_t rng_mix(uint64_t bits) {
     bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
     bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
     return bits ^ bits >> 31;
+}
+
+static inline uint64_t rng_next(Rng *rng) {
+    return rng_mix(rng->state += UINT64_C(0x9e3779b97f4a7c15));
 }
 
 /* `count` is below 2^32. */

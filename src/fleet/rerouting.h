@@ -9,7 +9,7 @@
 
 #include "fleet/lacam.h"
 
-/* Its patience is in proportion to the run's. `solution` starts as none, and may stay so. */
+/* Its work is in proportion to the run's steps. `solution` starts as none, and may stay so. */
 MazedStatus plan_by_rerouting(const Instance *instance, LacamRun run, Solution *solution);
 
 #endif

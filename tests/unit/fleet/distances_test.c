@@ -64,7 +64,8 @@ START_TEST(every_kind_of_table_agrees_with_the_reference) {
         fleet_trial_open(&trial, &random, grid_random(&random, 36, false), seed % 4 > 0, 1);
         FleetGraph graph;
         Distances table;
-        ck_assert_int_eq(fleet_graph_build(&graph, trial.map->board, NULL), MAZED_OK);
+        ck_assert_int_eq(fleet_graph_build(&graph, trial.map->board, (MazedCells){0}, NULL),
+                         MAZED_OK);
         if (trial.query.agent_count > 0) {
             Vertex source = fleet_graph_vertex(&graph, trial.agents[0].source);
             Vertex goal = fleet_graph_vertex(&graph, trial.agents[0].destination);
