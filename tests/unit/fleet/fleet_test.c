@@ -199,6 +199,7 @@ START_TEST(the_agent_at_fault_is_named) {
         ck_assert_int_eq(ask(&trial, 0, &ALONE, &result), MAZED_OK);
         ck_assert_int_eq(result.outcome, CASES[i].outcome);
         ck_assert_uint_eq(result.agent_index, 1);
+        mazed_fleet_result_free(&result);
         fleet_trial_close(&trial);
     }
 }
