@@ -31,14 +31,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Image image =
         image_of(data + PREAMBLE, (int32_t)(size - PREAMBLE) / cols, cols, data[0] % 4 + 1);
     Analysis analysis = {0};
-    Bitmap walls = bitmap_of_dark(&analysis, image.levels, image.rows, image.cols, 127);
-    SeenMaze seen = {0};
-    recognise_maze(&analysis, &image, &walls, (PixelRules){.threshold = 127}, &seen);
+    SeenMaze seen = recognise_maze(&analysis, &image, (PixelRules){.threshold = 127});
     require(analysis.status == MAZED_OK);
     require(seen.ends_kind == ENDS_UNKNOWN ||
             (bitmap_get(&seen.floor, seen.ends[0]) && bitmap_get(&seen.floor, seen.ends[1])));
     bitmap_free(&seen.floor);
-    bitmap_free(&walls);
     buffer_free(&analysis.stack);
     image_free(&image);
     require(memory_in_use() == memory_before);

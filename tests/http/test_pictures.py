@@ -4,12 +4,11 @@ import io
 import math
 import random
 import struct
-import urllib.parse
 
 import pytest
 from PIL import Image, ImageColor, ImageDraw, ImageOps
 
-from maze_pictures import OUTLINES, TILINGS, Drawing, Maze, saved
+from maze_pictures import OUTLINES, TILINGS, Drawing, Maze, middle, saved
 
 ORANGE = (0xd5, 0x5e, 0)
 
@@ -109,22 +108,22 @@ def test_walls_and_margins_may_have_any_width(server, pitch, wall, margin):
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_a_tiny_maze_is_never_passed_round_in_silence(server, seed):
+def test_a_tiny_maze_is_never_passed_round(server, seed):
     drawing = Drawing(Maze(seed, size=3 + seed % 2), pitch=16, wall=(1, 4, 8)[seed % 3])
     answer = solve(server, drawing.saved()).json
-    assert "hint" in answer or "code" in answer or drawing.fault(answer) is None
+    assert answer.get("code") == "missing_field" or drawing.fault(answer) is None
 
 
 @pytest.mark.parametrize("wall, lines", [
     (8, ["0030", "3032", "1232", "0121", "0103", "0333"]),
     (2, ["0040", "1013", "3033", "4043", "0104", "2124", "0444"])])
-def test_two_combs_are_never_passed_round_in_silence(server, wall, lines):
+def test_two_combs_are_never_passed_round(server, wall, lines):
     """Neither piece of the walls encloses any floor. A line is x, y, x, y."""
     image = Image.new("L", (220, 220), "white")
     for line in lines:
         ImageDraw.Draw(image).line([30 + 40 * int(axis) for axis in line], "black", wall)
-    answer = solve(server, saved(image)).ok()
-    assert "hint" in answer or math.dist(answer["source"], (50, 30)) < 20
+    answer = solve(server, saved(image)).json
+    assert answer.get("code") == "missing_field" or math.dist(answer["source"], (50, 30)) < 20
 
 
 @pytest.mark.parametrize("format, quality", [("PNG", 0), ("JPEG", 30), ("WEBP", 50)])
@@ -184,34 +183,64 @@ def test_marks_in_the_corners_of_a_maze_without_an_outer_wall(server):
     assert answer["length"] > 200
 
 
-def test_a_negative_with_a_pixel_per_cell_gets_its_hint(server):
+def test_a_negative_with_a_pixel_per_cell(server):
     drawing = Drawing(Maze(8), pitch=2, wall=1, margin=0)
     expected = solve(server, drawing.saved()).ok()
-    picture = drawing.negative().saved()
-    answer = solve(server, picture, **solve(server, picture).ok()["hint_options"]).ok()
-    assert answer == expected
+    assert solve(server, drawing.negative().saved()).ok() == expected
+
+
+@pytest.mark.parametrize("format", ["PNG", "JPEG"])
+@pytest.mark.parametrize("ink, paper", [("black", "white"), ("white", "black")])
+@pytest.mark.parametrize("colour, width, margin", [
+    ("red", 0.1, 30), ("blue", 0.3, 0), ("yellow", 0.6, 30), ("lime", 0.8, 0)])
+def test_a_painted_solution_is_floor(server, format, ink, paper, colour, width, margin):
+    drawing = Drawing(Maze(15), 20, 3, margin, ink=ink, paper=paper).paint_solution(colour, width)
+    path = assert_solved(server, drawing, format)["path"]
+    on_paint = point(*drawing.pixel(middle(drawing.maze.rooms[drawing.way[3]])))
+    answer = solve(server, drawing.saved(format), source=on_paint).ok()
+    assert 0 < answer["length"] < len(path) and "hint" not in answer
+
+
+def test_walls_of_several_colours_are_no_paint(server):
+    drawing = Drawing(Maze(16), wall=3)
+    stripes = Image.new("RGB", (5, 1))
+    stripes.putdata([(0, 0, 0), (220, 0, 0), (0, 150, 0), (0, 0, 255), (160, 0, 160)])
+    drawing.image.paste(stripes.resize(drawing.size, Image.NEAREST),
+                        mask=ImageOps.invert(drawing.image.convert("L")))
+    assert_solved(server, drawing)
 
 
 def test_thin_walls_are_not_proposed_as_the_floor(server):
     image = Image.new("L", (60, 60), 255)
     ImageDraw.Draw(image).line([0, 0, 59, 59], 0)
-    assert "hint_options" not in solve(server, saved(image)).ok()
+    answer = solve(server, saved(image), source="0,0", destination="59,59").ok()
+    assert answer["reason"] == "source_blocked" and "hint_options" not in answer
 
 
-def test_shelves_in_a_room_are_no_row_of_mazes(server):
-    image = ImageOps.expand(Image.new("L", (300, 220), 255), 4, 0)
-    for y in range(60, 170, 20):
-        ImageDraw.Draw(image).rectangle([90, y, 220, y + 6], 0)
-    assert solve(server, saved(image)).ok() == solve(server, saved(image), read="cells").ok()
+def test_the_advice_on_a_dark_floor_works(server):
+    image = Image.new("L", (120, 120), 0)
+    for x in range(10, 120, 20):
+        ImageDraw.Draw(image).line([x, 10, x, 110], 255, 2)
+        ImageDraw.Draw(image).line([x, x, x + 20, x], 255, 2)
+    ends = {"source": "2,2", "destination": "116,116"}
+    options = solve(server, saved(image), **ends).ok()["hint_options"]
+    assert solve(server, saved(image), **ends, **options).ok()["length"] == 228
 
 
-def test_one_opening_leads_to_the_centre(server):
+def test_one_opening_leads_to_the_centre_of_a_round_maze(server):
     drawing = Drawing(Maze(9, "rings", openings=1), pitch=20, smooth=True)
     answer = solve(server, drawing.saved()).ok()
     drawing.ends[1:] = [drawing.pixel((6, 6))]
     drawing.way = drawing.maze.rooms_between(drawing.way[0], 0)
     assert drawing.fault(answer) is None
     assert "centre" in answer["hint"]
+
+
+def test_the_centre_of_a_triangle_is_its_central_room(server):
+    drawing = Drawing(Maze(17, outline="triangle", size=24, openings=1), pitch=12)
+    x, y = drawing.pixel((12, 16))
+    ImageDraw.Draw(drawing.image).rectangle([x - 22, y - 22, x + 22, y + 22], "white")
+    assert math.dist(solve(server, drawing.saved()).ok()["destination"], (y, x)) < 12
 
 
 def test_a_maze_without_a_solution_has_none(server):
@@ -222,7 +251,7 @@ def test_a_maze_without_a_solution_has_none(server):
     assert answer["reason"] == "no_path" and "two openings" in answer["hint"]
 
 
-@pytest.mark.parametrize("openings, found", [(0, "no opening"), (3, "3 openings")])
+@pytest.mark.parametrize("openings, found", [(0, "no opening"), (1, "no central room"), (3, "3 openings")])
 def test_ends_that_cannot_be_told_are_asked_for(server, openings, found):
     drawing = Drawing(Maze(11, openings=openings))
     picture = drawing.saved()
@@ -234,17 +263,26 @@ def test_ends_that_cannot_be_told_are_asked_for(server, openings, found):
     assert_solved(server, drawing)
 
 
-def test_ends_outside_the_openings_lead_inside(server):
+def test_an_end_just_outside_an_opening_leads_through_it(server):
     drawing = Drawing(Maze(12))
     picture = drawing.saved()
-    outside = [[axis - 12 if axis < 32 else axis + 12 if axis > 220 else axis for axis in end]
-               for end in drawing.ends]
-    query = {"source": point(*outside[0]), "destination": point(*outside[1])}
-    answer = solve(server, picture, **query).ok()
-    while "hint_options" in answer:
-        query |= answer["hint_options"]
+    outside = [point(*(axis - 12 if axis < 32 else axis + 12 if axis > 220 else axis
+                       for axis in end)) for end in drawing.ends]
+    for query in [{"source": outside[0], "destination": outside[1]}, {"source": outside[1]},
+                  {"destination": outside[0]}]:
         answer = solve(server, picture, **query).ok()
-    assert drawing.fault(answer) is None and "hint" not in answer
+        assert drawing.fault(answer) is None and "hint" not in answer
+
+
+def test_the_rest_of_the_outside_is_closed(server):
+    drawing = Drawing(Maze(12), margin=100)
+    answer = solve(server, drawing.saved(), source="0,0").ok()
+    assert answer["reason"] == "source_blocked" and "outside" in answer["hint"]
+
+
+@pytest.mark.parametrize("tiling, seed, size", [("hexagons", 264, 8), ("triangles", 219, 6)])
+def test_no_route_leaves_by_one_opening_to_return_by_the_other(server, tiling, seed, size):
+    assert_solved(server, Drawing(Maze(seed, tiling, size=size), pitch=30, margin=20))
 
 
 def test_a_map_is_stored_as_a_maze(server):
@@ -253,50 +291,136 @@ def test_a_map_is_stored_as_a_maze(server):
     assert drawing.fault(server.solve(map=stored["id"], output=["path"])) is None
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_what_is_no_maze_reads_as_cells(server, seed):
+def obstacles(seed=0):
     chance = random.Random(seed)
-    image = Image.new("L", (120, 90), 255)
+    image = Image.new("RGB", (120, 90), "white")
     draw = ImageDraw.Draw(image)
     for _ in range(chance.choice([2, 12, 40])):
-        x, y = chance.randrange(3, 100), chance.randrange(3, 70)
+        x, y = chance.randrange(9, 94), chance.randrange(9, 64)
         box = [x, y, x + chance.randrange(1, 17), y + chance.randrange(1, 17)]
-        chance.choice([draw.rectangle, draw.ellipse])(box, 0)
-    if seed % 3 == 0:
-        image = Drawing(Maze(seed), pitch=2 + seed, wall=1 + seed // 6, margin=0).image
-    picture = saved(image)
-    assert solve(server, picture).ok() == solve(server, picture, read="cells").ok()
+        chance.choice([draw.rectangle, draw.ellipse])(box, "black")
+    return image
 
 
-def test_a_robots_map_gets_its_threshold(server):
+def with_dots(image, *dots):
+    for x, y, colour in dots:
+        ImageDraw.Draw(image).ellipse([x - 3, y - 3, x + 3, y + 3], colour)
+    return image
+
+
+def window():
+    image = Image.new("RGB", (300, 200), "#eee")
+    ImageDraw.Draw(image).rectangle([0, 0, 299, 20], "#39f")
+    ImageDraw.Draw(image).rectangle([60, 40, 280, 180], "white", "black")
+    return with_dots(image, (20, 50, "lime"), (20, 150, "red"))
+
+
+def track():
+    image = Image.new("L", (400, 300), 255)
+    for line in [(0, 20, 340, 20, 340, 280, 40, 280, 40, 220), (120, 80, 120, 160, 340, 160),
+                 (200, 160, 200, 220, 100, 220), (120, 100, 260, 100)]:
+        ImageDraw.Draw(image).line(line, 0, 8)
+    return image
+
+
+def robots_map():
     image = Image.new("L", (9, 9), 254)
     ImageDraw.Draw(image).line([4, 0, 4, 7], 205)
-    query = {"source": "0,0", "destination": "0,8"}
-    options = solve(server, saved(image), **query).ok()["hint_options"]
-    answer = solve(server, saved(image), **query, **options).ok()
-    assert answer["length"] == 24 and "hint" not in answer
+    return image
 
 
-@pytest.mark.parametrize("query", ["", "source=0,0&destination=2,0", "read=cells"])
-@pytest.mark.parametrize("end_colour", ["white", "blue"])
-def test_a_red_start_pixel_is_opened_by_its_hint(server, query, end_colour):
+def photo():
+    noise = Image.frombytes("L", (16, 12), random.Random(2).randbytes(16 * 12))
+    return noise.resize((320, 240), Image.BICUBIC)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_what_is_no_maze_reads_as_cells_but_has_no_ends(server, seed):
+    picture = saved(obstacles(seed))
+    assert "no outline" in solve(server, picture).problem(422, "missing_field")["detail"]
+    answer = solve(server, picture, source="0,0", destination="89,119").ok()
+    assert answer == solve(server, picture, read="cells").ok()
+
+
+@pytest.mark.parametrize("image", [
+    window(), track(), photo(), Image.new("L", (200, 200), 255),
+    Drawing(Maze(18, size=30, openings=5)).image,
+    with_dots(obstacles(), (4, 4, "red"), (114, 84, "lime"), (4, 84, "gold"), (114, 4, "purple")),
+], ids=["window", "track", "photo", "blank", "many openings", "zones"])
+def test_no_ends_are_invented(server, image):
+    solve(server, saved(image)).problem(422, "missing_field")
+
+
+def test_a_photo_is_a_map_only_with_a_threshold(server):
+    ends = {"source": "0,0", "destination": "0,1"}
+    refusal = solve(server, saved(photo()), **ends).problem(422, "missing_field")
+    assert "threshold" in refusal["detail"]
+    assert solve(server, saved(photo()), threshold="1", **ends).ok()["length"] == 1
+
+
+def test_two_marks_on_open_ground_are_the_ends(server):
+    answer = solve(server, saved(with_dots(obstacles(), (4, 4, "lime"), (114, 84, "red")))).ok()
+    assert (answer["source"], answer["destination"]) == ([84, 114], [4, 4])
+
+
+@pytest.mark.parametrize("query, length", [
+    ({}, 24), ({"read": "cells"}, 24), ({"open": "-1,1"}, 8), ({"costs": "-1:2"}, 8),
+    ({"threshold": "127"}, 8)])
+def test_a_robots_unknown_space_is_a_wall_unless_allowed(server, query, length):
+    answer = solve(server, saved(robots_map()), source="0,0", destination="0,8", **query).ok()
+    assert answer["length"] == length and "hint" not in answer
+
+
+@pytest.mark.parametrize("end_colour, length", [("white", 6), ("blue", 10)])
+def test_a_red_start_pixel_is_open(server, end_colour, length):
     image = Image.new("RGB", (5, 3), "white")
     ImageDraw.Draw(image).line([0, 1, 3, 1], "black")
     image.putpixel((0, 0), (255, 0, 0))
     image.paste(end_colour, (0, 2, 1, 3))
-    query = dict(urllib.parse.parse_qsl(query))
-    answer = solve(server, saved(image), **query).ok()
-    if "read" in query or end_colour == "white":
-        assert "open" not in answer["hint_options"]
-        answer = solve(server, saved(image), **query | answer["hint_options"]).ok()
-    assert answer["length"] == (10 if answer["destination"] == [2, 0] else 6)
+    assert solve(server, saved(image)).ok()["length"] == length
+    assert "colour" in solve(server, saved(image), read="cells").ok()["hint"]
 
 
-def test_walls_too_pale_for_cells_get_a_threshold(server):
-    image = Image.new("L", (20, 20), 250)
-    ImageDraw.Draw(image).rectangle([5, 0, 8, 19], 180)
-    options = solve(server, saved(image)).ok()["hint_options"]
-    assert solve(server, saved(image), **options).ok()["reason"] == "no_path"
+def test_pale_walls_are_walls(server):
+    image = Image.new("L", (200, 200), 250)
+    ImageDraw.Draw(image).rectangle([50, 0, 80, 199], 180)
+    assert solve(server, saved(image), source="0,0", destination="0,199").ok()["reason"] == "no_path"
+
+
+KINDS = {
+    "on a margin": lambda seed: Drawing(Maze(seed)).saved(),
+    "without a margin": lambda seed: Drawing(Maze(seed), 10, 2, 0).saved("GIF"),
+    "a pixel per cell": lambda seed: Drawing(Maze(seed), 2, 1, 0).saved("BMP"),
+    "photographed": lambda seed: Drawing(Maze(seed), smooth=True).shade().saved("JPEG"),
+    "hexagons": lambda seed: Drawing(Maze(seed, "hexagons"), 20).caption().saved("WEBP"),
+    "round": lambda seed: Drawing(Maze(seed, "rings", openings=1), 20).saved(),
+    "marked": lambda seed: Drawing(Maze(seed, openings=0), 20).mark().saved(),
+    "solved": lambda seed: Drawing(Maze(seed)).paint_solution().saved(),
+    "white on black": lambda seed: Drawing(Maze(seed)).paint_solution().negative().saved(),
+    "obstacles": lambda seed: saved(with_dots(obstacles(seed), (4, 4, "red"), (114, 84, "blue"))),
+    "a robot's map": lambda seed: saved(robots_map(), "PPM"),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("seed", range(2))
+def test_neither_its_own_ends_nor_an_idle_option_changes_an_answer(server, kind, seed):
+    picture = KINDS[kind](seed)
+    plain = solve(server, picture).ok()
+    source, destination = ("{},{}".format(*plain[end]) for end in ("source", "destination"))
+    width, height = Image.open(io.BytesIO(picture)).size
+    aside = next([row, col] for row, col in [(0, width - 1), (height - 1, 0)]
+                 if [row, col] not in plain["path"])
+    for query in [{"source": source}, {"destination": destination},
+                  {"source": source, "destination": destination}, {"read": "maze"},
+                  {"blocked": "{},{}".format(*aside)}, {"occupied": source},
+                  {"via": source, "destination": destination},
+                  {"max_cost": "1000000"}, {"algorithm": "bfs"}]:
+        answer = solve(server, picture, **query).ok()
+        for field in ("length", "source", "destination"):
+            assert answer[field] == plain[field], query
+    stored = server.post("/v1/maps", picture).json["id"]
+    assert server.solve(map=stored)["length"] == plain["length"]
 
 
 @pytest.mark.parametrize("tiling", ["squares", "rings"])

@@ -24,6 +24,7 @@ bool read_maze_file(const void *bytes, size_t size, FileRequest request, Maze *m
     ReadOptions options = {.legend = &legend,
                            .max_cells = request.max_cells ? request.max_cells : 1 << 24,
                            .source_given = request.source_given,
+                           .destination_given = request.destination_given,
                            .threshold = request.threshold ? request.threshold : -1,
                            .mode = request.mode,
                            .stop = request.stop};

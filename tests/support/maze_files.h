@@ -10,6 +10,7 @@ typedef struct {
     const char *costs; /* "values", or pairs of characters: "T5" gives T the cost 5 */
     int threshold;     /* 0 for the default */
     bool source_given;
+    bool destination_given;
     ReadMode mode;
     size_t max_cells; /* 0 for the usual */
     const MazedStop *stop;

@@ -13,6 +13,7 @@ OUTLINES = {
     "L": lambda x, y: x < 0 or y > 0,
     "U": lambda x, y: abs(x) > 0.35 or y > 0.1,
     "cross": lambda x, y: min(abs(x), abs(y)) < 0.45,
+    "triangle": lambda x, y: 2 * abs(x) <= y + 1,
     "heart": lambda x, y: x * x + (0.3 - 1.2 * y - math.sqrt(abs(x)) * 0.8) ** 2 <= 1,
 }
 
@@ -151,6 +152,19 @@ class Drawing:
         for (x, y), colour in zip(self.ends, colours):
             ImageDraw.Draw(self.image).ellipse([x - reach, y - reach, x + reach - 1, y + reach - 1],
                                                fill=colour, outline=outline)
+        return self
+
+    def paint_solution(self, colour="red", width=0.25):
+        """Through the middles of the rooms, and of the sides that part them."""
+        corners = [{(round(x, 3), round(y, 3)) for x, y in self.maze.rooms[room]}
+                   for room in self.way]
+        points = [self.ends[0]]
+        for room, own, following in zip(self.way, corners, corners[1:] + [None]):
+            points.append(self.pixel(middle(self.maze.rooms[room])))
+            if following and own & following:
+                points.append(self.pixel(middle(own & following)))
+        ImageDraw.Draw(self.image).line(points + [self.ends[-1]], colour,
+                                        max(1, round(width * self.pitch)), "curve")
         return self
 
     def write(self, text, place, height, colour="black", opacity=255):

@@ -66,12 +66,6 @@ bool image_decode(Span file, const ImageOptions *options, Image *image, Problem 
     return ok;
 }
 
-void image_free(Image *image) {
-    memory_free(image->levels);
-    memory_free(image->colours);
-    *image = (Image){0};
-}
-
 /* Orientations 5 to 8 exchange rows and columns, and then mirror as 1 to 4 do. */
 static void orient(Decoding *decoding, int32_t stored_rows, int32_t stored_cols) {
     Image *image = decoding->image;
@@ -126,19 +120,13 @@ void decoding_describe_damage(Decoding *decoding, const char *reason) {
                 FORMATS[decoding->image->format].name, excerpt_of(reason, strlen(reason)).text);
 }
 
-/* Luma as in ITU-R BT.601. */
-static uint8_t level_of(Rgba pixel) {
-    return sample_on_white((299U * pixel.red + 587U * pixel.green + 114U * pixel.blue + 500) / 1000,
-                           pixel.alpha);
-}
-
 static bool is_opaque_grey(Rgba pixel) {
     return pixel.red == pixel.green && pixel.green == pixel.blue && pixel.alpha == 255;
 }
 
 void decoding_set_palette(Decoding *decoding, uint8_t index, Rgba colour) {
     decoding->palette[index] = colour;
-    decoding->palette_levels[index] = level_of(colour);
+    decoding->palette_levels[index] = rgba_level(colour);
     decoding->palette_has_colours |= !is_opaque_grey(colour);
 }
 
@@ -171,7 +159,7 @@ static inline bool put(Decoding *decoding, PixelRun run, const Rgba *source,
     }
     uint8_t *levels = image->levels + first;
     for (ptrdiff_t i = 0; i < count; i++) {
-        levels[i * stride] = indices ? decoding->palette_levels[indices[i]] : level_of(source[i]);
+        levels[i * stride] = indices ? decoding->palette_levels[indices[i]] : rgba_level(source[i]);
     }
     Rgba *colours = image->colours;
     for (ptrdiff_t i = 0; colours && i < count; i++) {

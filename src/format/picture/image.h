@@ -5,6 +5,7 @@
 
 #include <stdint.h>
 
+#include "base/memory.h"
 #include "base/problem.h"
 #include "base/span.h"
 #include "grid/box.h"
@@ -38,7 +39,12 @@ bool image_is_picture(Span file);
 
 /* The caller frees `image`, after a failure too. */
 bool image_decode(Span file, const ImageOptions *options, Image *image, Problem *problem);
-void image_free(Image *image);
+
+static inline void image_free(Image *image) {
+    memory_free(image->levels);
+    memory_free(image->colours);
+    *image = (Image){0};
+}
 
 static inline size_t image_pixel_count(const Image *image) {
     return (size_t)image->rows * (size_t)image->cols;
@@ -68,6 +74,23 @@ static inline Rgba rgba_on_white(Rgba pixel) {
     return (Rgba){sample_on_white(pixel.red, pixel.alpha),
                   sample_on_white(pixel.green, pixel.alpha),
                   sample_on_white(pixel.blue, pixel.alpha), 255};
+}
+
+/* Luma as in ITU-R BT.601, lying on white. */
+static inline uint8_t rgba_level(Rgba pixel) {
+    return sample_on_white((299U * pixel.red + 587U * pixel.green + 114U * pixel.blue + 500) / 1000,
+                           pixel.alpha);
+}
+
+static inline int rgba_brightest_channel(Rgba pixel) {
+    int higher = pixel.red > pixel.green ? pixel.red : pixel.green;
+    return higher > pixel.blue ? higher : pixel.blue;
+}
+
+/* The largest channel less the smallest: 0 for a grey. */
+static inline int rgba_chroma(Rgba pixel) {
+    int lower = pixel.red < pixel.green ? pixel.red : pixel.green;
+    return rgba_brightest_channel(pixel) - (lower < pixel.blue ? lower : pixel.blue);
 }
 
 #endif

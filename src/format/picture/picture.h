@@ -8,12 +8,12 @@
 /* Start it as {0}, and free its image. It stays so if the maze came from no picture. */
 typedef struct Picture {
     Image image;
-    /* These are set if the grid is the maze that a person sees in it: */
-    int32_t corridor; /* the usual width, in pixels */
+    bool is_read_as_cells; /* on request, so that no colour has a meaning */
     bool floor_is_dark;
-    size_t opening_count; /* up to two */
-    MazedCell openings[2];
-    const char *ends; /* what they are, in words, if both were found in it; else NULL */
+    int32_t corridor;       /* its usual width in pixels, if the picture shows a maze; else 0 */
+    const char *ends;       /* what they are, in words, if both were found in it; else NULL */
+    bool ends_are_openings; /* so that neither is more of a source than the other */
+    char found[256];        /* what it shows, in words, if that is no ends; else empty */
 } Picture;
 
 #endif

@@ -10,10 +10,12 @@
 
 enum {
     DEFAULT_THRESHOLD = 127,
-    /* The greys of a robot's occupancy grid, and a threshold between them. */
+    /* The greys in which a robot's map saver writes, and a threshold above the unknown one. */
+    ROBOT_WALL = 0,
     ROBOT_UNKNOWN = 205,
     ROBOT_FREE = 254,
     ROBOT_THRESHOLD = 250,
+    UNKNOWN_VALUE = -1, /* as in a ROS map */
 };
 
 typedef struct {
@@ -21,7 +23,7 @@ typedef struct {
     Picture *picture;
     Analysis analysis;
     PixelRules rules;
-    Bitmap walls; /* as cells */
+    bool has_unknown_space;
     SeenMaze seen;
 } PictureReader;
 
@@ -29,14 +31,15 @@ static bool suits_a_picture(const Legend *legend) {
     if (legend->values_are_costs || (legend->has_range && legend->max > 1)) {
         return false;
     }
-    for (int level = 2; level <= 255; level++) {
-        if (legend_names(legend, cell_value_of_number(level))) {
+    bool names_any = legend_is_default(legend) || legend->has_range;
+    for (int value = UNKNOWN_VALUE; value <= 255; value++) {
+        bool is_named = legend_names(legend, cell_value_of_number(value));
+        if (is_named && value > 1) {
             return false;
         }
+        names_any |= is_named;
     }
-    return legend_is_default(legend) || legend->has_range ||
-           legend_names(legend, cell_value_of_number(0)) ||
-           legend_names(legend, cell_value_of_number(1));
+    return names_any;
 }
 
 static bool check_legend(const Reading *reading) {
@@ -49,47 +52,91 @@ static bool check_legend(const Reading *reading) {
     return suits_a_picture(legend) ||
            problem_fail(reading->problem, PROBLEM_INVALID_FIELD,
                         "In a picture, `open`, `walls` and `costs` can name only 1 (a bright "
-                        "pixel) and 0 (a dark one). Use `threshold` to say how bright that is.");
+                        "pixel), 0 (a dark one) and -1 (the unknown space of a robot's map). Use "
+                        "`threshold` to say what is bright.");
 }
 
-static bool is_wall(const Legend *legend, int value) {
-    return legend_meaning(legend, cell_value_of_number(value)).kind == CELL_WALL;
+static CellMeaning meaning_of(const Legend *legend, int value) {
+    return legend_meaning(legend, cell_value_of_number(value));
 }
 
-static PixelRules rules_of(const ReadOptions *options, const Image *image) {
-    int usual = image->format == IMAGE_PGM ? ROBOT_THRESHOLD : DEFAULT_THRESHOLD;
-    return (PixelRules){.threshold = options->threshold < 0 ? usual : options->threshold,
-                        .threshold_is_given = options->threshold >= 0,
-                        .floor_is_dark = is_wall(options->legend, 1),
-                        .floor_is_given = !legend_is_default(options->legend)};
-}
-
+/* A map saver's greys, of which a person may have retouched a tenth. */
 static bool is_robot_map(const Image *image) {
-    enum { SAMPLES = 2048 };
-    size_t counts[256] = {0};
     size_t pixels = image_pixel_count(image);
-    size_t samples = pixels < SAMPLES ? pixels : SAMPLES;
-    for (uint32_t i = 0; i < samples; i++) {
-        MazedCell cell = box_sample(image_box(image), i);
-        counts[image->levels[pixels < SAMPLES ? i : image_index(image, cell)]]++;
+    size_t unknown = 0;
+    size_t free = 0;
+    size_t others = 0;
+    for (size_t i = 0; i < pixels && others <= pixels / 10; i++) {
+        uint8_t level = image->levels[i];
+        unknown += level == ROBOT_UNKNOWN;
+        free += level == ROBOT_FREE;
+        others += level != ROBOT_WALL && level != ROBOT_UNKNOWN && level != ROBOT_FREE;
     }
-    size_t usual = counts[0] + counts[ROBOT_UNKNOWN] + counts[ROBOT_FREE] + counts[255];
-    return counts[ROBOT_UNKNOWN] > samples / 1024 && counts[ROBOT_FREE] > counts[255] &&
-           usual >= samples - samples / 10;
+    return unknown > 0 && others <= pixels / 10 && (others == 0 || free > others);
 }
 
-/* Spends the bitmap. */
-static bool put_pixels(PictureReader *reader, Bitmap *floor) {
+static void set_rules(PictureReader *reader) {
+    const ReadOptions *options = reader->reading->options;
+    const Image *image = &reader->picture->image;
+    bool is_given = options->threshold >= 0;
+    reader->has_unknown_space = !is_given && is_robot_map(image);
+    bool is_robots = reader->has_unknown_space || image->format == IMAGE_PGM;
+    reader->rules =
+        (PixelRules){.threshold = is_given    ? options->threshold
+                                  : is_robots ? ROBOT_THRESHOLD
+                                              : DEFAULT_THRESHOLD,
+                     .threshold_is_given = is_given,
+                     .floor_is_dark = meaning_of(options->legend, 1).kind == CELL_WALL &&
+                                      meaning_of(options->legend, 0).kind != CELL_WALL,
+                     .floor_is_given = !legend_is_default(options->legend)};
+}
+
+/* Unknown space is a wall unless the request gives it a meaning. */
+static bool put_robot_map(PictureReader *reader) {
     MazeBuilder *builder = &reader->reading->builder;
-    if (reader->rules.floor_is_dark) {
-        bitmap_invert(floor);
+    const Legend *legend = reader->reading->options->legend;
+    const Image *image = &reader->picture->image;
+    CellMeaning dark = meaning_of(legend, 0);
+    CellMeaning bright = meaning_of(legend, 1);
+    CellMeaning unknown = meaning_of(legend, UNKNOWN_VALUE);
+    unknown.kind = unknown.kind == CELL_UNKNOWN ? CELL_WALL : unknown.kind;
+    const uint8_t *level = image->levels;
+    for (MazedCell cell = {0}; cell.row < image->rows; cell.row++) {
+        for (cell.col = 0; cell.col < image->cols; cell.col++, level++) {
+            CellMeaning meaning = *level == ROBOT_UNKNOWN    ? unknown
+                                  : *level > ROBOT_THRESHOLD ? bright
+                                                             : dark;
+            if (!builder_put_meaning(builder, cell, meaning)) {
+                return false;
+            }
+        }
     }
-    for (int32_t row = 0; row < floor->rows; row++) {
-        if (!builder_put_bits(builder, (MazedCell){row, 0}, bitmap_row(floor, row), floor->cols)) {
+    return true;
+}
+
+/* The set pixels are the value 1. */
+static bool put_bits(PictureReader *reader, const Bitmap *ones) {
+    MazeBuilder *builder = &reader->reading->builder;
+    for (int32_t row = 0; row < ones->rows; row++) {
+        if (!builder_put_bits(builder, (MazedCell){row, 0}, bitmap_row(ones, row), ones->cols)) {
             return false;
         }
     }
     return true;
+}
+
+static bool put_by_threshold(PictureReader *reader) {
+    const Image *image = &reader->picture->image;
+    if (reader->has_unknown_space) {
+        return put_robot_map(reader);
+    }
+    Bitmap pixels = bitmap_of_dark(&reader->analysis, image->levels, image->rows, image->cols,
+                                   reader->rules.threshold);
+    bitmap_invert(&pixels);
+    bool ok = problem_check(reader->reading->problem, reader->analysis.status) &&
+              put_bits(reader, &pixels);
+    bitmap_free(&pixels);
+    return ok;
 }
 
 static bool mark_ends(Reading *reading, const MazedCell ends[2]) {
@@ -99,164 +146,139 @@ static bool mark_ends(Reading *reading, const MazedCell ends[2]) {
     return problem_check(reading->problem, cell_list_push(&maze->destinations, ends[1]));
 }
 
-static bool ends_are_given(const Reading *reading) {
-    return reading->options->source_given && reading->options->destination_given;
+/* The ends of cells are the border's gaps, if it has two, and otherwise the corners. */
+static bool mark_gaps(Reading *reading) {
+    if (reading->options->source_given && reading->options->destination_given) {
+        return true;
+    }
+    Gaps gaps = gaps_find(reading->maze->grid, 2, false);
+    return gaps.count != 2 || mark_ends(reading, gaps.two);
 }
 
-static bool find_two_gaps(const Reading *reading, Gaps *gaps) {
-    if (reading->options->source_given || reading->options->destination_given) {
-        return false;
+static void describe_outline(const SeenMaze *seen, MazedCell offset, char *text) {
+    enum { MOST_LISTED = 5 };
+    size_t count = seen->opening_count;
+    if (seen->subject != SHOWS_MAZE || count == 0) {
+        strcpy(text, seen->subject == SHOWS_MAZE        ? "a maze with no opening in its outline"
+                     : seen->subject == SHOWS_OPEN_MAZE ? "a maze whose outline is not closed"
+                                                        : "no outline of a maze");
+        return;
     }
-    *gaps = gaps_find(reading->maze->grid, 2, false);
-    return gaps->count == 2;
+    text += sprintf(text, "a maze with %zu opening%s, at", count, count > 1 ? "s" : "");
+    for (size_t i = 0; i < count && i < MOST_LISTED; i++) {
+        MazedCell cell = seen->openings[i].cell;
+        text += sprintf(text, " [%d,%d]", cell.row + offset.row, cell.col + offset.col);
+    }
+    sprintf(text, "%s (row, column)%s", count > MOST_LISTED ? " and more" : "",
+            count == 1   ? ", no central room"
+            : count == 2 ? ", no clear way from one to the other"
+                         : "");
 }
 
-static void keep_outline(PictureReader *reader) {
-    const SeenMaze *seen = &reader->seen;
-    Picture *picture = reader->picture;
-    picture->corridor = seen->corridor;
-    picture->floor_is_dark = seen->is_negative || reader->rules.floor_is_dark;
-    picture->opening_count = seen->opening_count <= 2 ? seen->opening_count : 0;
-    for (size_t i = 0; i < picture->opening_count; i++) {
-        picture->openings[i] = seen->openings[i].cell;
-    }
+/* For the error that a question without ends of its own will get. */
+static void describe_findings(PictureReader *reader) {
+    char outline[200];
+    describe_outline(&reader->seen, reader->reading->options->offset, outline);
+    size_t marks = reader->seen.mark_count;
+    snprintf(reader->picture->found, sizeof reader->picture->found, "%s, and %s", outline,
+             marks == 0   ? "no coloured marks"
+             : marks == 1 ? "only one coloured mark"
+             : marks == 2 ? "two coloured patches that could be anything"
+                          : "more than two coloured patches");
 }
 
-static void hint_at_missed_maze(const PictureReader *reader) {
-    Hint *hint = reader->reading->options->hint;
-    if (reader->seen.may_be_maze && !ends_are_given(reader->reading)) {
-        hint_add(hint, "No closed outline of a maze was found, so each pixel is a cell, the ends "
-                       "are the corners, and the route may run round the drawing. If it is a maze, "
-                       "close its outer wall but for two openings.");
-    } else if (reader->seen.better_threshold > 0) {
-        hint_add(hint,
-                 "No maze was found in the picture, so each pixel is a cell, and its darker parts "
-                 "are too bright to count as walls. To make them walls, set `threshold=%d`.",
-                 reader->seen.better_threshold);
-    }
-}
-
-static bool read_as_cells(PictureReader *reader) {
-    Reading *reading = reader->reading;
-    Bitmap *floor = &reader->walls;
-    bitmap_invert(floor);
-    if (!put_pixels(reader, floor)) {
-        return false;
-    }
-    Gaps gaps;
-    bool has_gaps = find_two_gaps(reading, &gaps);
-    if (reading->options->mode == READ_MAZE) {
-        hint_at_missed_maze(reader);
-    }
-    return !has_gaps || mark_ends(reading, gaps.two);
-}
-
-static bool refuse_unknown_ends(const PictureReader *reader) {
-    enum { MOST_LISTED = 6 };
-    const SeenMaze *seen = &reader->seen;
-    char outline[200] = "whose outline is not closed";
-    if (seen->outline == OUTLINE_CLOSED && seen->opening_count == 0) {
-        sprintf(outline, "with no opening in its outline");
-    } else if (seen->outline == OUTLINE_CLOSED) {
-        char *end = outline + sprintf(outline, "with %zu openings, at", seen->opening_count);
-        for (size_t i = 0; i < seen->opening_count && i < MOST_LISTED; i++) {
-            end += sprintf(end, " [%d,%d]", seen->openings[i].cell.row, seen->openings[i].cell.col);
-        }
-        sprintf(end, "%s (row, column)", seen->opening_count > MOST_LISTED ? " and more" : "");
-    }
-    char marks[48] = "no coloured marks";
-    if (seen->mark_count > 0) {
-        sprintf(marks, "%zu coloured mark%s", seen->mark_count, seen->mark_count > 1 ? "s" : "");
-    }
-    problem_set(reader->reading->problem, PROBLEM_MISSING_FIELD,
-                "The picture shows a maze %s, and %s, so its ends cannot be told. Mark the source "
-                "in red and the destination in green, or give `source` and `destination` as "
-                "pixels.",
-                outline, marks);
-    problem_point_at(reader->reading->problem,
-                     reader->reading->options->source_given ? "/destination" : "/source");
+static bool refuse_shades(Problem *problem) {
+    problem_set(problem, PROBLEM_MISSING_FIELD,
+                "The picture shows no maze, and has so many shades that walls cannot be told from "
+                "floor. If it is a map, give as `threshold` the brightness, from 0 to 255, above "
+                "which a pixel is open, and give the ends as pixels.");
+    problem_point_at(problem, "/threshold");
     return false;
 }
 
-static void hint_at_guesses(const PictureReader *reader) {
+static void explain_choices(const PictureReader *reader) {
     const ReadOptions *options = reader->reading->options;
     const SeenMaze *seen = &reader->seen;
     if (!options->destination_given && seen->ends_kind == ENDS_AT_OPENING_AND_CENTRE) {
         hint_add(options->hint, "The maze has one opening, so the destination is its centre.");
     }
     if (!options->destination_given && seen->ends_kind == ENDS_AT_OPENING_AND_MARK) {
-        hint_add(options->hint, "The maze has one opening, so the destination is its one coloured "
-                                "mark, in place of its centre.");
+        hint_add(options->hint,
+                 "The maze has one opening, so the destination is its one coloured mark.");
     }
     if (!options->source_given && !options->destination_given) {
         reader->picture->ends = seen->ends_kind == ENDS_AT_MARKS      ? "two coloured marks"
                                 : seen->ends_kind == ENDS_AT_OPENINGS ? "two openings"
                                                                       : NULL;
     }
-    if (!ends_are_given(reader->reading) && seen->has_sibling) {
+    if (seen->has_sibling) {
         hint_add(options->hint, "The picture seems to show more than one maze, and this is the "
                                 "largest. Crop it to solve another.");
     }
 }
 
+/* Whether the picture's border is a wall with two gaps, rather than open ground with two walls. */
+static bool has_two_doors(const MazedGrid *grid, Gaps *gaps) {
+    *gaps = gaps_find(grid, 2, false);
+    return gaps->count == 2 && gaps->cells <= border_length(grid) / 3;
+}
+
+static bool mark_seen_ends(PictureReader *reader) {
+    Reading *reading = reader->reading;
+    const SeenMaze *seen = &reader->seen;
+    bool is_plan = seen->subject == SHOWS_PLAN && seen->ends_kind == ENDS_UNKNOWN;
+    /* Where the openings are the border's gaps, the ends are the same as for cells. */
+    bool fills_picture = seen->ends_kind == ENDS_AT_OPENINGS && !seen->has_margin;
+    Gaps gaps;
+    if ((is_plan || fills_picture) && has_two_doors(reading->maze->grid, &gaps) &&
+        (is_plan || (pixel_distance(gaps.two[0], seen->ends[0]) < 2 * seen->corridor &&
+                     pixel_distance(gaps.two[1], seen->ends[1]) < 2 * seen->corridor))) {
+        return mark_ends(reading, gaps.two);
+    }
+    if (seen->ends_kind != ENDS_UNKNOWN) {
+        return mark_ends(reading, seen->ends);
+    }
+    if (seen->subject == SHOWS_CELLS) {
+        return !has_two_doors(reading->maze->grid, &gaps) || mark_ends(reading, gaps.two);
+    }
+    describe_findings(reader);
+    return true;
+}
+
 static bool read_as_seen(PictureReader *reader) {
     Reading *reading = reader->reading;
     SeenMaze *seen = &reader->seen;
-    if (seen->ends_kind == ENDS_UNKNOWN && !ends_are_given(reading)) {
-        return refuse_unknown_ends(reader);
+    if (reader->has_unknown_space) {
+        seen->subject = SHOWS_CELLS;
+        return put_robot_map(reader) && mark_seen_ends(reader);
     }
-    if (!put_pixels(reader, &seen->floor)) {
+    *seen = recognise_maze(&reader->analysis, &reader->picture->image, reader->rules);
+    if (!problem_check(reading->problem, reader->analysis.status)) {
         return false;
     }
-    keep_outline(reader);
-    hint_at_guesses(reader);
-    /* Without a margin, the ends are those of the other reading. */
-    Gaps gaps;
-    if (seen->ends_kind == ENDS_AT_OPENINGS && !seen->has_margin && find_two_gaps(reading, &gaps) &&
-        pixel_distance(gaps.two[0], seen->ends[0]) < 2 * seen->corridor &&
-        pixel_distance(gaps.two[1], seen->ends[1]) < 2 * seen->corridor) {
-        return mark_ends(reading, gaps.two);
+    if (seen->subject == SHOWS_NO_PLAN) {
+        return refuse_shades(reading->problem);
     }
-    return seen->ends_kind == ENDS_UNKNOWN || mark_ends(reading, seen->ends);
+    reader->picture->corridor = seen->corridor;
+    reader->picture->floor_is_dark = seen->floor_is_dark;
+    reader->picture->ends_are_openings = seen->ends_kind == ENDS_AT_OPENINGS;
+    if (reader->rules.floor_is_dark) {
+        bitmap_invert(&seen->floor);
+    }
+    explain_choices(reader);
+    bool ok = put_bits(reader, &seen->floor) && mark_seen_ends(reader);
+    /* Otherwise a hint could propose the walls as the floor. */
+    reading->maze->has_zeros = seen->may_be_negative && !seen->floor_is_dark;
+    return ok;
 }
 
 static bool read_image(PictureReader *reader) {
-    const ReadOptions *options = reader->reading->options;
-    const Image *image = &reader->picture->image;
-    Analysis *analysis = &reader->analysis;
-    reader->rules = rules_of(options, image);
-    reader->walls =
-        bitmap_of_dark(analysis, image->levels, image->rows, image->cols, reader->rules.threshold);
-    if (reader->rules.floor_is_dark) {
-        bitmap_invert(&reader->walls);
-    }
-    bool has_walls = is_wall(options->legend, 0) != is_wall(options->legend, 1);
-    bool is_robots = is_robot_map(image);
-    if (is_robots && !reader->rules.threshold_is_given && image->format != IMAGE_PGM) {
-        hint_add(options->hint,
-                 "This looks like a robot's map, whose grey (%d) is space that it has not seen. "
-                 "That counts as open here. To make it a wall, set `threshold=%d`.",
-                 ROBOT_UNKNOWN, ROBOT_THRESHOLD);
-    }
-    if (!is_robots && options->mode != READ_CELLS && has_walls) {
-        recognise_maze(analysis, image, &reader->walls, reader->rules, &reader->seen);
-    }
-    if (!problem_check(reader->reading->problem, analysis->status)) {
-        return false;
-    }
-    if (reader->seen.may_be_negative) {
-        hint_add(options->hint,
-                 "The bright border looks like an outer wall, but bright is the floor "
-                 "unless `open` says otherwise. If dark is the floor, set `open=0`.");
-    }
-    bool is_seen = reader->seen.floor.words != NULL;
-    bool floor_is_clear =
-        is_seen || is_robots || bitmap_count(&reader->walls) < image_pixel_count(image) / 4;
-    bool ok = is_seen ? read_as_seen(reader) : read_as_cells(reader);
-    if (floor_is_clear) {
-        reader->reading->maze->has_zeros = false; /* so that no hint doubts which is the floor */
-    }
-    return ok;
+    Reading *reading = reader->reading;
+    set_rules(reader);
+    reader->picture->is_read_as_cells = reading->options->mode == READ_CELLS;
+    reader->picture->floor_is_dark = reader->rules.floor_is_dark;
+    return reader->picture->is_read_as_cells ? put_by_threshold(reader) && mark_gaps(reading)
+                                             : read_as_seen(reader);
 }
 
 bool picture_read(Reading *reading, Span file) {
@@ -271,7 +293,6 @@ bool picture_read(Reading *reading, Span file) {
               reading_start(reading, (size_t)image->rows, (size_t)image->cols) &&
               read_image(&reader);
     buffer_free(&reader.analysis.stack);
-    bitmap_free(&reader.walls);
     bitmap_free(&reader.seen.floor);
     image_free(&unwanted.image);
     return ok;

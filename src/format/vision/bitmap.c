@@ -30,8 +30,8 @@ Bitmap bitmap_new(Analysis *analysis, int32_t rows, int32_t cols) {
 }
 
 Bitmap bitmap_copy(Analysis *analysis, const Bitmap *bitmap) {
-    Bitmap copy = bitmap_new(analysis, bitmap->rows, bitmap->cols);
-    if (copy.words && bitmap->words) {
+    Bitmap copy = bitmap->words ? bitmap_new(analysis, bitmap->rows, bitmap->cols) : (Bitmap){0};
+    if (copy.words) {
         memcpy(copy.words, bitmap->words, word_count(&copy) * sizeof(uint64_t));
     }
     return copy;
@@ -167,6 +167,12 @@ void bitmap_invert(Bitmap *bitmap) {
     clear_spare_bits(bitmap);
 }
 
+void bitmap_unite(Bitmap *bitmap, const Bitmap *other) {
+    for (size_t i = 0, count = common_words(bitmap, other); i < count; i++) {
+        bitmap->words[i] |= other->words[i];
+    }
+}
+
 void bitmap_intersect(Bitmap *bitmap, const Bitmap *other) {
     for (size_t i = 0, count = common_words(bitmap, other); i < count; i++) {
         bitmap->words[i] &= other->words[i];
@@ -179,16 +185,27 @@ void bitmap_subtract(Bitmap *bitmap, const Bitmap *other) {
     }
 }
 
-bool bitmap_equal(const Bitmap *a, const Bitmap *b) {
-    return a->words && b->words && !memcmp(a->words, b->words, word_count(a) * sizeof(uint64_t));
-}
-
 size_t bitmap_count(const Bitmap *bitmap) {
     size_t count = 0;
     for (size_t i = 0; i < word_count(bitmap); i++) {
         count += (size_t)__builtin_popcountll(bitmap->words[i]);
     }
     return count;
+}
+
+MazedCell bitmap_centroid(const Bitmap *bitmap) {
+    double area = 0;
+    double rows = 0;
+    double cols = 0;
+    for (MazedCell cell = {0}; bitmap_next(bitmap, &cell);) {
+        int32_t end = bitmap_find(bitmap, cell.row, cell.col, bitmap->cols, false);
+        double length = end - cell.col;
+        area += length;
+        rows += length * cell.row;
+        cols += length * (cell.col + end - 1) / 2;
+        cell.col = end;
+    }
+    return (MazedCell){(int32_t)(rows / fmax(area, 1)), (int32_t)(cols / fmax(area, 1))};
 }
 
 /* The 64 pixels from any cell on. */
@@ -284,7 +301,7 @@ static void dilate_along(Analysis *analysis, Bitmap *bitmap, int down, int right
 
 /* An octagon is the sum of four lines. Its level and upright sides are at least `radius` long, so
  * it does not bulge into a gap of that width in such a wall. */
-static void dilate(Analysis *analysis, Bitmap *bitmap, int32_t radius) {
+void bitmap_dilate(Analysis *analysis, Bitmap *bitmap, int32_t radius) {
     int32_t slanted = radius / 4;
     dilate_along(analysis, bitmap, 0, 1, radius - 2 * slanted);
     dilate_along(analysis, bitmap, 1, 0, radius - 2 * slanted);
@@ -296,7 +313,7 @@ void bitmap_close(Analysis *analysis, Bitmap *bitmap, int32_t radius, bool from_
     int32_t pad = radius + 1;
     Bitmap centres = bitmap_new(analysis, bitmap->rows + 2 * pad, bitmap->cols + 2 * pad);
     add_moved(analysis, &centres, bitmap, pad, pad);
-    dilate(analysis, &centres, radius);
+    bitmap_dilate(analysis, &centres, radius);
     bitmap_invert(&centres);
     if (from_outside) {
         Bitmap reached = bitmap_new(analysis, centres.rows, centres.cols);
@@ -304,7 +321,7 @@ void bitmap_close(Analysis *analysis, Bitmap *bitmap, int32_t radius, bool from_
         bitmap_free(&centres);
         centres = reached;
     }
-    dilate(analysis, &centres, radius);
+    bitmap_dilate(analysis, &centres, radius);
     bitmap_invert(&centres);
     add_moved(analysis, bitmap, &centres, -pad, -pad);
     bitmap_free(&centres);

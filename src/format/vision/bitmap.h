@@ -75,16 +75,22 @@ int32_t bitmap_find(const Bitmap *bitmap, int32_t row, int32_t col, int32_t end,
 bool bitmap_next(const Bitmap *bitmap, MazedCell *cell);
 
 void bitmap_invert(Bitmap *bitmap);
+void bitmap_unite(Bitmap *bitmap, const Bitmap *other);
 void bitmap_intersect(Bitmap *bitmap, const Bitmap *other);
 void bitmap_subtract(Bitmap *bitmap, const Bitmap *other);
-bool bitmap_equal(const Bitmap *a, const Bitmap *b);
 size_t bitmap_count(const Bitmap *bitmap);
+
+/* The mean place of the set pixels. */
+MazedCell bitmap_centroid(const Bitmap *bitmap);
 
 /* How many sides of pixels lie between a set one and a clear one. */
 size_t bitmap_perimeter(const Bitmap *bitmap);
 
 /* The set pixels that have a clear one above, below or beside them. */
 Bitmap bitmap_rim(Analysis *analysis, const Bitmap *bitmap);
+
+/* Adds all that an octagon of that radius covers, centred on a set pixel. */
+void bitmap_dilate(Analysis *analysis, Bitmap *bitmap, int32_t radius);
 
 /* Adds all that an octagon, of that radius across, cannot cover without meeting a set pixel: a
  * morphological closing. With `from_outside` it has to slide in from beyond the edges. */

@@ -22,6 +22,10 @@ static inline int32_t box_width(Box box) {
     return box.high.col - box.low.col + 1;
 }
 
+static inline double box_area(Box box) {
+    return (double)box_height(box) * box_width(box);
+}
+
 static inline int32_t box_extent(Box box) {
     return larger(box_height(box), box_width(box));
 }

@@ -44,10 +44,14 @@ static Widths measure_widths(const Bitmap *bitmap, Box box, bool value) {
     size_t count = 0;
     for (uint32_t i = 0; i < SAMPLES; i++) {
         MazedCell cell = box_sample(box, i);
-        int32_t across = bitmap_get(bitmap, cell) == value ? chord(bitmap, box, cell, 0, 1) : 0;
-        int32_t down = across ? chord(bitmap, box, cell, 1, 0) : 0;
-        widths[count] = smaller(across, down);
-        count += down > 0;
+        if (bitmap_get(bitmap, cell) != value) {
+            continue;
+        }
+        int32_t across = chord(bitmap, box, cell, 0, 1);
+        int32_t down = chord(bitmap, box, cell, 1, 0);
+        /* Floor must be enclosed both ways to be a corridor, but a wall may run out of the box. */
+        widths[count] = value && (!across || !down) ? across + down : smaller(across, down);
+        count += widths[count] > 0;
     }
     qsort(widths, count, sizeof *widths, ascending);
     return (Widths){widths[count / 4], widths[count * 3 / 4]};
@@ -297,17 +301,13 @@ static void trace_long_pieces(Analysis *analysis, const Regions *pieces, Box cor
     }
 }
 
-static double area_of(Box box) {
-    return (double)box_height(box) * box_width(box);
-}
-
 /* Obstacles that touch one another, and any busy picture, enclose pockets with two ways out. But a
  * maze's floor spans its walls, and is in one or two pieces unless lines are drawn across it; and
  * then its outline is still smooth. */
 static void reject_clutter(const Bitmap *dark, Box core, Outline *outline) {
     Box walled =
         box_intersection(box_grown(outline->box, outline->pitch - outline->corridor), core);
-    double span = area_of(walled) / area_of(core);
+    double span = box_area(walled) / box_area(core);
     double raggedness =
         (double)bitmap_perimeter(&outline->inside) / (2.0 * (box_height(core) + box_width(core)));
     bool has_rooms =
@@ -316,7 +316,6 @@ static void reject_clutter(const Bitmap *dark, Box core, Outline *outline) {
                                         : span >= 0.66 && (outline->is_in_two || raggedness < 1.06);
     if (!is_maze || 8 * bitmap_perimeter(&outline->corridors) < bitmap_perimeter(dark)) {
         outline->kind = OUTLINE_NONE;
-        outline->winding = span >= 0.66 ? outline->winding : 0;
     }
 }
 
@@ -378,16 +377,6 @@ static void trace_clusters(Analysis *analysis, const Bitmap *dark, const Bitmap 
     }
 }
 
-/* Unlike scattered obstacles, one hollow piece has a good part of all the edges. */
-static bool is_drawing_of_lines(const Regions *pieces, const Region *main) {
-    size_t runs = 0;
-    for (size_t i = 0; i < pieces->count; i++) {
-        runs += pieces->each[i].runs;
-    }
-    return 4 * (size_t)main->runs >= runs && 2 * runs >= 3 * (size_t)box_height(main->box) &&
-           (double)main->area < 0.4 * area_of(main->box);
-}
-
 void outline_find(Analysis *analysis, const Bitmap *dark, Outline *outline) {
     Bitmap walls = bitmap_copy(analysis, dark);
     Regions pieces = bitmap_keep_regions(analysis, &walls, JOIN_CORNERS, SMALLEST_WALL);
@@ -399,7 +388,7 @@ void outline_find(Analysis *analysis, const Bitmap *dark, Outline *outline) {
         trace_core(analysis, dark, &pieces, core, outline);
     }
     trace_clusters(analysis, dark, &walls, &pieces, core, outline);
-    outline->is_line_art = main && outline->corridor > 0 && is_drawing_of_lines(&pieces, main);
+    outline->opening_count = outline->kind == OUTLINE_CLOSED ? outline->opening_count : 0;
     bitmap_free(&walls);
     buffer_free(&pieces.memory);
 }

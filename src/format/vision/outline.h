@@ -31,7 +31,6 @@ typedef struct {
     int32_t corridor;     /* the usual width, in pixels */
     int32_t pitch;        /* that and a wall */
     double winding;       /* the edge of its floor over that of its box: n/2 for n by n rooms */
-    bool is_line_art;     /* whatever its kind: the picture is mainly lines that hang together */
     bool is_regular;      /* it has little but corridors of about that width */
     bool is_whole;        /* one region is most of its floor */
     bool is_in_two;       /* one or two are nearly all of it */

@@ -1,38 +1,69 @@
-/* No one threshold suits every picture, so several readings are tried until one has two ends with
- * a way between them. Those with the most wall come first: a watermark that is taken for a wall
- * shows as a maze without a solution, but a wall that is missed would give a wrong one. */
+/* A picture can be read with either of its tones as the floor, and with or without its faint ink.
+ * Each reading is judged by its evidence, and the first that leaves no doubt is taken. The one with
+ * more wall comes first: a watermark that is taken for a wall shows as a maze without a solution,
+ * but a wall that is missed would give a wrong one. */
 #include "format/vision/recognise.h"
 
-#include "base/array.h"
 #include "format/vision/geometry.h"
-#include "format/vision/tone.h"
+#include "format/vision/paint.h"
 #include "grid/grid.h"
 
+/* In pixels. */
 enum {
-    SMALLEST_SIDE = 7,
-    NARROWEST_DRAWN_CORRIDOR = 3, /* below it, a picture without a margin is a pixel per cell */
-    MOST_FRAMES = 2,
-    /* These bound the time spent on a large picture of something else. */
-    ASSURED_READINGS = 6,
-    PIXELS_FOR_MORE_READINGS = 1 << 26,
+    SMALLEST_DRAWING = 7,   /* a narrower picture has no room to draw a maze in */
+    LARGEST_ICON = 48,      /* a crisp picture up to this size is cells, however plain it is */
+    NARROWEST_DRAWN = 3,    /* where both walls and corridors are narrower, they are cells */
+    NARROWEST_CRACKED = 8,  /* narrower corridors cannot be told from cracks */
+    SHORTEST_DOORSTEP = 12, /* how far a click may miss an opening in the finest maze */
+    PICTURE_PER_LINE = 64,  /* a painted line is at most this fraction of the picture wide */
 };
+
+/* In rooms, which are a corridor and a wall wide. */
+enum {
+    DOORSTEP = 3,    /* what lies this near to an opening stands for it */
+    WIDEST_MARK = 4, /* more paint in one piece is a zone or a part of a solution */
+};
+
+/* Of Outline.winding. */
+enum {
+    WINDING = 3,   /* as in 6 by 6 rooms, which little else than a maze reaches */
+    INTRICATE = 4, /* as in 8 by 8, which speaks for a maze even against other signs */
+};
+
+enum { MOST_FRAMES = 2 }; /* around a maze: a line, and the table under the page */
+
+/* What a reading has to show for itself, from the least to the most. */
+typedef enum {
+    NO_MAZE,
+    OPEN_OUTLINE,
+    CLOSED_OUTLINE,
+    ENDS_APART,
+    ENDS_JOINED_IN_PART, /* but much of the floor is cut off */
+    ENDS_JOINED,
+} Evidence;
+
+typedef struct {
+    Evidence evidence;
+    SeenMaze seen;
+    size_t edge;         /* the length of the corridors' sides */
+    size_t area;         /* within the outline */
+    bool is_whole;       /* one region is most of the floor */
+    bool has_thin_walls; /* they are clearly thinner than the corridors */
+} Candidate;
 
 typedef struct {
     Analysis *analysis;
     const Image *image;
     PixelRules rules;
-    Marks marks;
-    Erasure erasure; /* of the marks, in the reading at hand */
-    SeenMaze *best;
-    size_t readings;
-    bool saw_lines_on_margin;
-    bool saw_negative_cells;
+    Tones tones;
+    Paint paint;
 } Recogniser;
 
-/* The share of wall along the most open side of the picture, and along the least open. */
+/* Of the picture's four sides: the least and the greatest share of wall, and how many have any. */
 typedef struct {
     double least;
     double most;
+    int sides;
 } BorderWall;
 
 static BorderWall border_wall(const Bitmap *walls) {
@@ -45,50 +76,21 @@ static BorderWall border_wall(const Bitmap *walls) {
         counts[2] += bitmap_get(walls, (MazedCell){0, col});
         counts[3] += bitmap_get(walls, (MazedCell){walls->rows - 1, col});
     }
-    BorderWall wall = {1, 0};
+    BorderWall wall = {.least = 1};
     for (int side = 0; side < 4; side++) {
         double share = (double)counts[side] / larger(side < 2 ? walls->rows : walls->cols, 1);
-        wall = (BorderWall){fmin(wall.least, share), fmax(wall.most, share)};
+        wall =
+            (BorderWall){fmin(wall.least, share), fmax(wall.most, share), wall.sides + (share > 0)};
     }
     return wall;
 }
 
-static const Opening *nearest_opening(const Outline *outline, MazedCell cell) {
-    const Opening *nearest = NULL;
-    for (size_t i = 0; i < outline->opening_count; i++) {
-        const Opening *opening = &outline->openings[i];
-        if (!nearest || pixel_distance(opening->cell, cell) < pixel_distance(nearest->cell, cell)) {
-            nearest = opening;
-        }
-    }
-    return nearest;
-}
-
-/* Keeps the marks that lie in the maze, and on a margin those beside an opening, which they stand
- * for. A mark that its own dark edge may still shut in stays where it is. */
-static Marks place_marks(const Recogniser *recogniser, const Outline *outline, bool has_margin) {
-    Marks placed = {0};
-    for (size_t i = 0; i < recogniser->marks.count; i++) {
-        Mark mark = recogniser->marks.each[i];
-        const Opening *opening = nearest_opening(outline, mark.cell);
-        int32_t extent = box_extent(mark.box);
-        if (extent > 2 * outline->pitch && mark.area < (int64_t)extent * outline->corridor / 6) {
-            continue; /* a line that someone drew */
-        }
-        bool is_inside = bitmap_get(&outline->inside, mark.cell);
-        bool is_beside = opening && outline->kind == OUTLINE_CLOSED &&
-                         pixel_distance(opening->cell, mark.cell) < extent + 3 * outline->pitch;
-        if (bitmap_nearest(&outline->corridors, box_about(mark.cell, extent / 4), mark.cell,
-                           &mark.cell) ||
-            !has_margin || (is_inside && (!is_beside || recogniser->erasure == ERASE_SPARINGLY))) {
-            placed.each[placed.count++] = mark;
-        } else if (is_beside) {
-            mark.cell = opening->cell;
-            placed.each[placed.count++] = mark;
-        }
-    }
-    marks_choose(&placed);
-    return placed;
+static bool are_joined(Analysis *analysis, const Bitmap *floor, const MazedCell ends[2]) {
+    Bitmap rest = bitmap_copy(analysis, floor);
+    bitmap_take_region(analysis, &rest, ends[0], JOIN_SIDES, NULL);
+    bool is_reached = bitmap_get(floor, ends[1]) && !bitmap_get(&rest, ends[1]);
+    bitmap_free(&rest);
+    return is_reached;
 }
 
 static void set_ends(SeenMaze *seen, EndsKind kind, MazedCell source, MazedCell destination) {
@@ -97,343 +99,455 @@ static void set_ends(SeenMaze *seen, EndsKind kind, MazedCell source, MazedCell 
     seen->ends[1] = destination;
 }
 
-static void choose_ends(const Outline *outline, const Marks *marks, SeenMaze *seen) {
-    const Mark *mark = marks->each;
-    MazedCell opening = outline->openings[0].cell;
-    size_t openings = outline->kind == OUTLINE_CLOSED ? outline->opening_count : 0;
-    if (marks->count == 2 && !cell_equal(mark[0].cell, mark[1].cell)) {
-        set_ends(seen, ENDS_AT_MARKS, mark[0].cell, mark[1].cell);
-    } else if (openings == 2) {
-        set_ends(seen, ENDS_AT_OPENINGS, opening, outline->openings[1].cell);
-    } else if (openings == 1 && marks->count == 1 &&
-               pixel_distance(opening, mark->cell) > 2 * outline->pitch) {
-        set_ends(seen, ENDS_AT_OPENING_AND_MARK, opening, mark->cell);
-    } else if (openings == 1) {
-        Bitmap floor = seen->floor;
-        MazedCell centre = box_centre(outline->box);
-        set_ends(seen, ENDS_AT_OPENING_AND_CENTRE, opening, opening);
-        bitmap_nearest(&floor, outline->box, centre, &seen->ends[1]);
+/* ---- The ends and the floor of a maze ---- */
+
+static const Opening *opening_beside(const Outline *outline, const Mark *mark) {
+    const Opening *nearest = NULL;
+    double least = box_extent(mark->box) + DOORSTEP * outline->pitch;
+    for (size_t i = 0; i < outline->opening_count; i++) {
+        double distance = pixel_distance(outline->openings[i].cell, mark->cell);
+        nearest = distance < least ? &outline->openings[i] : nearest;
+        least = fmin(least, distance);
     }
+    return nearest;
 }
 
-/* Opens all but the maze's own walls: arrows, letters, and the line around a mark. */
-static void clear_around(const Outline *outline, Box box, Bitmap *floor) {
-    box = box_intersection(box, bitmap_box(floor));
-    for (MazedCell cell = box.low; cell.row <= box.high.row; cell.row++) {
-        for (cell.col = box.low.col; cell.col <= box.high.col; cell.col++) {
-            if (bitmap_get(&outline->corridors, cell)) {
-                bitmap_put(floor, cell, true);
-            }
+/* The marks that belong to the maze: those in it, and those beside an opening, which they stand
+ * for. Icons and pictures elsewhere on the page do not. */
+static Marks marks_of_maze(const Marks *all, const Outline *outline) {
+    Marks marks = {0};
+    for (size_t i = 0; i < all->count; i++) {
+        Mark mark = all->each[i];
+        int32_t extent = box_extent(mark.box);
+        const Opening *opening = opening_beside(outline, &mark);
+        bool is_on_corridor = bitmap_nearest(&outline->corridors, box_about(mark.cell, extent / 4),
+                                             mark.cell, &mark.cell);
+        if (is_on_corridor || bitmap_get(&outline->inside, mark.cell)) {
+            marks.each[marks.count] = mark;
+            marks.count += extent <= WIDEST_MARK * outline->pitch;
+        } else if (opening) {
+            mark.cell = opening->cell;
+            marks.each[marks.count++] = mark;
         }
     }
+    marks_sort_out(&marks);
+    return marks;
 }
 
-static void lay_floor(Analysis *analysis, const Bitmap *dark, const Outline *outline,
-                      const Marks *marks, Bitmap *floor) {
-    *floor = bitmap_copy(analysis, &outline->inside);
-    for (size_t i = 0; i < marks->count && i < 2; i++) {
-        if (!bitmap_get(floor, marks->each[i].cell)) { /* at the edge, where there is no margin */
-            bitmap_fill(floor, bitmap_box(floor));
-        }
+/* How far the outside stays open around an opening: less than half way to any other, so that no
+ * route can leave by one and return by the next. */
+static int32_t doorstep_reach(const Outline *outline, const Opening *opening) {
+    int32_t reach = larger(DOORSTEP * outline->pitch, SHORTEST_DOORSTEP);
+    for (const Opening *other = outline->openings;
+         other < outline->openings + outline->opening_count; other++) {
+        int32_t apart = box_extent(box_between(opening->cell, other->cell));
+        reach = other == opening ? reach : smaller(reach, apart / 2 - 2);
     }
-    bitmap_subtract(floor, dark);
-    for (size_t i = 0; i < outline->opening_count && outline->kind == OUTLINE_CLOSED; i++) {
-        bitmap_fill(floor, box_about(outline->openings[i].cell, outline->openings[i].clearance));
-    }
-    for (size_t i = 0; i < marks->count && i < 2; i++) {
-        bitmap_put(floor, marks->each[i].cell, true);
-        clear_around(outline, box_grown(marks->each[i].box, outline->corridor / 5), floor);
-    }
+    return reach;
 }
 
-/* The centre may lie in a hollow letter or pillar, so it gives way to a reachable pixel nearby. */
-static void join_ends(Analysis *analysis, const Outline *outline, SeenMaze *seen) {
-    Bitmap rest = bitmap_copy(analysis, &seen->floor);
-    Bitmap reached = bitmap_new(analysis, rest.rows, rest.cols);
-    bitmap_take_region(analysis, &rest, seen->ends[0], JOIN_SIDES, &reached);
-    int32_t leeway = seen->ends_kind == ENDS_AT_OPENING_AND_CENTRE ? outline->corridor : 0;
-    seen->ends_are_joined =
-        bitmap_nearest(&reached, box_about(seen->ends[1], leeway), seen->ends[1], &seen->ends[1]);
-    bitmap_free(&rest);
-    bitmap_free(&reached);
+/* Opens the outside in front of each opening, so that an end may be given there. A doorstep keeps
+ * clear of the floor elsewhere, such as the notches of a ragged outline. */
+static void lay_doorsteps(Analysis *analysis, const Outline *outline, Bitmap *floor) {
+    const Opening *end = outline->openings + outline->opening_count;
+    Bitmap steps = bitmap_new(analysis, floor->rows, floor->cols);
+    Bitmap elsewhere = bitmap_new(analysis, floor->rows, floor->cols);
+    for (const Opening *opening = outline->openings; opening < end; opening++) {
+        bitmap_fill(&steps, box_about(opening->cell, doorstep_reach(outline, opening)));
+        bitmap_fill(&elsewhere, box_about(opening->cell, opening->clearance + outline->pitch / 2));
+    }
+    bitmap_invert(&elsewhere);
+    bitmap_intersect(&elsewhere, floor);
+    bitmap_dilate(analysis, &elsewhere, 1);
+    bitmap_subtract(&steps, &elsewhere);
+    bitmap_subtract(&steps, &outline->inside);
+    for (const Opening *opening = outline->openings; opening < end; opening++) {
+        bitmap_fill(&steps, box_about(opening->cell, opening->clearance));
+        bitmap_take_region(analysis, &steps, opening->cell, JOIN_SIDES, floor);
+    }
+    bitmap_free(&steps);
+    bitmap_free(&elsewhere);
 }
 
-/* Maps of caves and rooms have outlines too, and a wall all round the picture. So without two
- * openings, more is needed to count as a maze. */
-static bool is_convincing(const Outline *outline, BorderWall border) {
-    bool is_walled = border.least >= 0.5;
-    if (outline->kind == OUTLINE_NONE ||
-        (border.least > 0 && outline->corridor < NARROWEST_DRAWN_CORRIDOR)) {
+static Bitmap floor_of_maze(Analysis *analysis, const Bitmap *walls, const Outline *outline,
+                            const Marks *marks) {
+    Bitmap floor = bitmap_copy(analysis, &outline->inside);
+    bitmap_subtract(&floor, walls);
+    lay_doorsteps(analysis, outline, &floor);
+    /* Around a mark, only the maze's own walls count: not its dark edge, or a letter on it. */
+    Bitmap around = bitmap_new(analysis, floor.rows, floor.cols);
+    for (const Mark *mark = marks->each; mark < marks->each + marks->count; mark++) {
+        bitmap_put(&floor, mark->cell, true);
+        bitmap_fill(&around, box_grown(mark->box, outline->corridor / 5));
+    }
+    bitmap_intersect(&around, &outline->corridors);
+    bitmap_unite(&floor, &around);
+    bitmap_free(&around);
+    return floor;
+}
+
+/* A maze leads to its centre only if it is round, or has a room there that is wider than a
+ * corridor. Of any other with one opening, the exit may just be drawn in an unusual way. */
+static bool find_centre(Analysis *analysis, const Outline *outline, const Bitmap *floor,
+                        MazedCell *centre) {
+    MazedCell middle = bitmap_centroid(&outline->inside);
+    Box box = box_grown(outline->box, outline->pitch - outline->corridor);
+    double filled = (double)bitmap_count(&outline->inside) / box_area(box);
+    bool is_round = fabs(filled - M_PI / 4) < 0.05 &&
+                    pixel_distance(middle, box_centre(box)) < outline->corridor;
+    bool has_room = !bitmap_has_any(&outline->walls, box_about(middle, outline->corridor * 2 / 3));
+    if ((!is_round && !has_room) || outline->winding < WINDING) {
         return false;
     }
-    if (outline->kind == OUTLINE_BROKEN) {
-        return border.most == 0 && outline->is_regular;
+    /* The middle may lie in a hollow letter or a pillar. */
+    Bitmap rest = bitmap_copy(analysis, floor);
+    Bitmap reached = bitmap_new(analysis, floor->rows, floor->cols);
+    bitmap_take_region(analysis, &rest, outline->openings[0].cell, JOIN_SIDES, &reached);
+    bool is_found = bitmap_nearest(&reached, box_about(middle, outline->corridor), middle, centre);
+    bitmap_free(&rest);
+    bitmap_free(&reached);
+    return is_found;
+}
+
+/* A few lines on open ground, such as a track, have wide gaps that nobody meant as openings. */
+static bool has_open_side(const Outline *outline) {
+    bool is_wide = false;
+    for (size_t i = 0; i < outline->opening_count; i++) {
+        is_wide |= outline->openings[i].clearance > outline->corridor;
     }
+    return is_wide && outline->winding < INTRICATE;
+}
+
+static void choose_ends(Analysis *analysis, const Outline *outline, const Marks *marks,
+                        SeenMaze *seen) {
+    const Mark *mark = marks->each;
+    MazedCell opening = outline->openings[0].cell;
+    MazedCell centre;
+    if (marks->count == 2 && !cell_equal(mark[0].cell, mark[1].cell)) {
+        set_ends(seen, ENDS_AT_MARKS, mark[0].cell, mark[1].cell);
+    } else if (has_open_side(outline)) {
+        return;
+    } else if (outline->opening_count == 2) {
+        set_ends(seen, ENDS_AT_OPENINGS, opening, outline->openings[1].cell);
+    } else if (outline->opening_count != 1) {
+        return;
+    } else if (marks->count == 1 && pixel_distance(opening, mark->cell) > 2 * outline->pitch) {
+        set_ends(seen, ENDS_AT_OPENING_AND_MARK, opening, mark->cell);
+    } else if (find_centre(analysis, outline, &seen->floor, &centre)) {
+        set_ends(seen, ENDS_AT_OPENING_AND_CENTRE, opening, centre);
+    }
+}
+
+/* ---- Readings as a maze ---- */
+
+/* Maps of caves and rooms have outlines too. Without two openings, a maze must show regular
+ * corridors or a margin, and walls that are not much thicker than the corridors. One that fills the
+ * picture and has no way in must also be marked or intricate. */
+static bool is_maze(const Outline *outline, BorderWall border, size_t mark_count) {
+    if (outline->kind != OUTLINE_CLOSED) {
+        return outline->kind == OUTLINE_BROKEN && border.most == 0 && outline->is_regular;
+    }
+    bool is_walled = border.least >= 0.5;
     return outline->opening_count == 2 ||
            ((outline->is_regular || border.most == 0) &&
-            2 * outline->pitch <= (is_walled ? 5 : 10) * outline->corridor + 2 &&
-            (!is_walled || outline->opening_count > 0 || outline->winding >= 4));
+            2 * outline->pitch <= (is_walled ? 5 : 8) * outline->corridor + 2 &&
+            (!is_walled || outline->opening_count > 0 || mark_count == 2 ||
+             outline->winding >= INTRICATE));
 }
 
-/* In a negative, the walls of any maze make corridors, but narrow ones, or with no way out. */
-static bool is_convincing_negative(const Outline *outline, BorderWall border) {
-    return outline->kind == OUTLINE_CLOSED && outline->is_whole &&
-           5 * outline->corridor >= 2 * outline->pitch &&
-           (outline->opening_count == 2 || (outline->opening_count < 2 && border.least < 0.5));
+/* Where the walls reach the picture's edges and two marks are not both within them, the maze has
+ * no outer wall. What looks like its outside is corridors too. */
+static bool lacks_outer_wall(const Marks *all, const Outline *outline) {
+    Marks marks = *all;
+    marks_sort_out(&marks);
+    return marks.count == 2 && border_wall(&outline->inside).sides >= 3 &&
+           !(bitmap_get(&outline->inside, marks.each[0].cell) &&
+             bitmap_get(&outline->inside, marks.each[1].cell));
 }
 
-static SeenMaze look(Recogniser *recogniser, const Bitmap *dark, bool is_negative) {
+static Evidence weigh(const Recogniser *recogniser, const Outline *outline, SeenMaze *seen) {
+    if (seen->ends_kind != ENDS_UNKNOWN &&
+        are_joined(recogniser->analysis, &seen->floor, seen->ends)) {
+        return outline->is_whole || outline->has_sibling ? ENDS_JOINED : ENDS_JOINED_IN_PART;
+    }
+    /* That there is no way takes more evidence: a good many rooms, and a floor that no dirt can
+     * have cut into pieces. */
+    if (seen->ends_kind != ENDS_UNKNOWN && outline->winding >= WINDING &&
+        (outline->is_in_two || recogniser->tones.is_crisp)) {
+        return ENDS_APART;
+    }
+    seen->ends_kind = ENDS_UNKNOWN;
+    return outline->kind == OUTLINE_CLOSED ? CLOSED_OUTLINE : OPEN_OUTLINE;
+}
+
+static Candidate look(const Recogniser *recogniser, const Bitmap *walls) {
     Analysis *analysis = recogniser->analysis;
     Outline outline = {0};
-    outline_find(analysis, dark, &outline);
-    recogniser->readings++;
-    BorderWall border = border_wall(dark);
-    SeenMaze seen = {0};
-    recogniser->saw_lines_on_margin |=
-        !is_negative && border.most == 0 && (outline.winding >= 1.5 || outline.is_line_art);
-    recogniser->saw_negative_cells |= is_negative && border.least > 0.9 && outline.corridor == 1 &&
-                                      is_convincing_negative(&outline, border);
-    if (analysis->status == MAZED_OK && is_convincing(&outline, border) &&
-        (!is_negative || is_convincing_negative(&outline, border))) {
-        bool has_margin = border.least < 0.125 || border.most < 0.5;
-        Marks marks = place_marks(recogniser, &outline, has_margin);
-        seen = (SeenMaze){.outline = outline.kind,
-                          .corridor = outline.corridor,
-                          .edge = bitmap_perimeter(&outline.corridors),
-                          .has_margin = has_margin,
-                          .has_sibling = outline.has_sibling,
-                          .is_whole = outline.is_whole,
-                          .is_negative = is_negative,
-                          .opening_count = outline.opening_count,
-                          .mark_count = marks.count};
+    outline_find(analysis, walls, &outline);
+    BorderWall border = border_wall(walls);
+    Marks marks = marks_of_maze(&recogniser->paint.marks, &outline);
+    Candidate candidate = {0};
+    if (analysis->status == MAZED_OK && is_maze(&outline, border, marks.count) &&
+        !lacks_outer_wall(&recogniser->paint.marks, &outline)) {
+        SeenMaze seen = {.subject = outline.kind == OUTLINE_CLOSED ? SHOWS_MAZE : SHOWS_OPEN_MAZE,
+                         .floor = floor_of_maze(analysis, walls, &outline, &marks),
+                         .mark_count = marks.count,
+                         .corridor = outline.corridor,
+                         .has_margin = border.least < 0.5,
+                         .has_sibling = outline.has_sibling,
+                         .opening_count = outline.opening_count};
         memcpy(seen.openings, outline.openings, sizeof seen.openings);
-        lay_floor(analysis, dark, &outline, &marks, &seen.floor);
-        choose_ends(&outline, &marks, &seen);
-        if (seen.ends_kind != ENDS_UNKNOWN) {
-            join_ends(analysis, &outline, &seen);
-        }
+        choose_ends(analysis, &outline, &marks, &seen);
+        candidate = (Candidate){.evidence = weigh(recogniser, &outline, &seen),
+                                .edge = bitmap_perimeter(&outline.corridors),
+                                .area = bitmap_count(&outline.inside),
+                                .is_whole = outline.is_whole,
+                                .has_thin_walls = 5 * outline.corridor >= 3 * outline.pitch};
+        candidate.seen = seen;
     }
     outline_free(&outline);
-    return seen;
+    return candidate;
 }
 
-typedef enum {
-    NO_MAZE,
-    NO_OUTLINE,
-    NO_ENDS,
-    ONE_END_CUT_OFF,
-    ONE_END,
-    NO_WAY,
-    SOLVABLE_IN_PART,
-    SOLVABLE
-} Rank;
-
-static Rank rank_of(const SeenMaze *seen) {
-    if (seen->ends_kind == ENDS_UNKNOWN) {
-        return seen->outline == OUTLINE_CLOSED   ? NO_ENDS
-               : seen->outline == OUTLINE_BROKEN ? NO_OUTLINE
-                                                 : NO_MAZE;
-    }
-    if (seen->ends_kind == ENDS_AT_OPENING_AND_CENTRE) {
-        return seen->ends_are_joined ? ONE_END : ONE_END_CUT_OFF;
-    }
-    return !seen->ends_are_joined                ? NO_WAY
-           : seen->is_whole || seen->has_sibling ? SOLVABLE
-                                                 : SOLVABLE_IN_PART;
-}
-
-/* Frees the floor of the reading that is not kept. */
-static void keep_if(bool is_better, SeenMaze *kept, SeenMaze other) {
-    bitmap_free(is_better ? &kept->floor : &other.floor);
+/* Frees the floor of the candidate that is not kept. */
+static void keep_if(bool is_better, Candidate *kept, Candidate other) {
+    bitmap_free(is_better ? &kept->seen.floor : &other.seen.floor);
     *kept = is_better ? other : *kept;
 }
 
 /* An outline without openings may be a frame, with the maze inside it; but little is left of a
- * closed maze without its outer wall. Spends `dark`. */
-static void try_walls(Recogniser *recogniser, Bitmap *dark, bool is_negative) {
-    SeenMaze seen = look(recogniser, dark, is_negative);
-    bool is_shut = seen.opening_count == 0 &&
-                   (seen.outline == OUTLINE_CLOSED || border_wall(dark).least >= 0.5);
+ * closed maze without its outer wall. Spends `walls`. */
+static Candidate look_through_frames(const Recogniser *recogniser, Bitmap *walls) {
+    Candidate best = look(recogniser, walls);
+    bool is_shut = best.seen.opening_count == 0 &&
+                   (best.seen.subject == SHOWS_MAZE || border_wall(walls).least >= 0.5);
     for (int frames = 0; is_shut && frames < MOST_FRAMES; frames++) {
-        outline_erase_frame(recogniser->analysis, dark);
-        SeenMaze inner = look(recogniser, dark, is_negative);
-        is_shut = inner.outline == OUTLINE_CLOSED && inner.opening_count == 0;
-        keep_if(inner.opening_count > 0 && inner.opening_count <= 2 && rank_of(&inner) >= ONE_END &&
-                    inner.edge > seen.edge / 4 && (inner.mark_count == 2 || seen.mark_count != 2),
-                &seen, inner);
+        outline_erase_frame(recogniser->analysis, walls);
+        Candidate inner = look(recogniser, walls);
+        size_t openings = inner.seen.opening_count;
+        is_shut = inner.seen.subject == SHOWS_MAZE && openings == 0;
+        keep_if(inner.evidence >= ENDS_APART && inner.evidence >= best.evidence && openings > 0 &&
+                    openings <= 2 && inner.edge > best.edge / 4 &&
+                    (inner.seen.mark_count == 2 || best.seen.mark_count != 2),
+                &best, inner);
     }
-    SeenMaze *best = recogniser->best;
-    bool adds_nothing = rank_of(best) == SOLVABLE_IN_PART && rank_of(&seen) == SOLVABLE &&
-                        pixel_distance(best->ends[0], seen.ends[0]) < seen.corridor &&
-                        pixel_distance(best->ends[1], seen.ends[1]) < seen.corridor;
-    best->is_whole |= adds_nothing;
-    /* What is missing of a maze whose floor was in one piece is walls, and their gaps are no way.
-     */
-    bool loses_walls = best->outline == OUTLINE_CLOSED && best->is_whole && !is_negative &&
-                       (seen.edge < best->edge * 4 / 5 ||
-                        (seen.ends_kind == ENDS_AT_OPENINGS &&
-                         !bitmap_has_any(dark, box_between(seen.ends[0], seen.ends[1]))));
-    keep_if(rank_of(&seen) > rank_of(best) && !loses_walls, best, seen);
+    return best;
 }
 
-static bool is_settled(const Recogniser *recogniser) {
-    return recogniser->analysis->status != MAZED_OK || rank_of(recogniser->best) == SOLVABLE ||
-           recogniser->readings >=
-               ASSURED_READINGS + PIXELS_FOR_MORE_READINGS / image_pixel_count(recogniser->image);
-}
-
-/* Closes the hairline gaps that smoothing and scanning leave where two lines meet. */
-static void seal_cracks(Analysis *analysis, Bitmap *dark) {
-    int32_t corridor = outline_corridor_width(dark, bitmap_box(dark));
-    if (corridor >= 8) {
-        bitmap_close(analysis, dark, corridor >= 32 ? 2 : 1, false);
-        bitmap_bridge(analysis, dark);
-    }
-}
-
-/* Tries the pixels at or below a threshold as walls, unless they are `last`, which they become. */
-static void try_threshold(Recogniser *recogniser, const uint8_t *levels, int threshold, bool seals,
-                          Bitmap *last) {
-    Analysis *analysis = recogniser->analysis;
+static Bitmap walls_at(const Recogniser *recogniser, const uint8_t *levels, int threshold,
+                       bool floor_is_dark) {
     const Image *image = recogniser->image;
-    if (is_settled(recogniser)) {
-        return;
+    Bitmap walls =
+        bitmap_of_dark(recogniser->analysis, levels, image->rows, image->cols, threshold);
+    if (floor_is_dark) {
+        bitmap_invert(&walls);
     }
-    Bitmap dark = bitmap_of_dark(analysis, levels, image->rows, image->cols, threshold);
-    marks_erase(analysis, &recogniser->marks, image, recogniser->erasure, &dark);
-    bool may_be_oversealed =
-        !seals && (rank_of(recogniser->best) > NO_MAZE || border_wall(&dark).most == 0);
-    if (!bitmap_equal(&dark, last) || may_be_oversealed) {
-        bitmap_free(last);
-        *last = bitmap_copy(analysis, &dark);
-        if (seals) {
-            seal_cracks(analysis, &dark);
-        }
-        try_walls(recogniser, &dark,
-                  recogniser->erasure == ERASE_FROM_DARK_FLOOR &&
-                      !recogniser->rules.floor_is_given);
-    }
-    bitmap_free(&dark);
+    return walls;
 }
 
-static void try_tone(Recogniser *recogniser, Tone tone) {
-    const uint8_t *levels = tone_levels(recogniser->analysis, recogniser->image, tone);
-    Contrast contrast;
-    Bitmap last = {0};
-    if (levels && tone_contrast(recogniser->image, levels, &contrast) &&
-        !(tone == TONE_SMOOTH && contrast.is_grainy)) {
-        int strictest = (contrast.faint_wall + 2 * contrast.floor) / 3;
-        int span = contrast.floor - contrast.wall;
-        if (recogniser->marks.count > 0 && tone != TONE_NEGATIVE) {
-            recogniser->erasure = ERASE_SPARINGLY;
-            try_threshold(recogniser, levels, strictest, true, &last);
-            bitmap_free(&last);
-        }
-        recogniser->erasure =
-            tone == TONE_NEGATIVE ? ERASE_FROM_DARK_FLOOR : ERASE_FROM_BRIGHT_FLOOR;
-        try_threshold(recogniser, levels, strictest, true, &last);
-        try_threshold(recogniser, levels, contrast.wall + span * 9 / 20, true, &last);
-        try_threshold(recogniser, levels, contrast.wall + span / 4, false, &last);
-        if (rank_of(recogniser->best) <= NO_OUTLINE) { /* pale walls, beside black captions */
-            try_threshold(recogniser, levels, contrast.floor - span / 10, true, &last);
-        }
-    }
-    bitmap_free(&last);
-    tone_free(recogniser->image, levels);
+/* Paint lies on the floor, between walls. Where taking it away leaves more than a corridor's width
+ * without any, it was some of the walls. */
+static bool paint_is_of_walls(const Recogniser *recogniser, const Bitmap *other_walls) {
+    Analysis *analysis = recogniser->analysis;
+    const Bitmap *spread = &recogniser->paint.spread;
+    int32_t corridor = outline_corridor_width(other_walls, bitmap_box(other_walls));
+    Bitmap between = bitmap_copy(analysis, other_walls);
+    bitmap_close(analysis, &between, corridor, false);
+    bitmap_intersect(&between, spread);
+    bool is_of_walls = 2 * bitmap_perimeter(&between) < bitmap_perimeter(spread) ||
+                       bitmap_perimeter(other_walls) < bitmap_perimeter(spread) / 2;
+    bitmap_free(&between);
+    return is_of_walls;
 }
 
-static void try_tones(Recogniser *recogniser, const Bitmap *walls, const Contrast *contrast) {
-    BorderWall border = border_wall(walls);
-    bool is_mostly_dark = bitmap_count(walls) > image_pixel_count(recogniser->image) * 2 / 5;
-    bool is_negative = border.least == 1;
-    bool has_colour = recogniser->marks.has_spread_colour;
-    const struct {
-        Tone tone;
-        bool may_suit;
-    } tones[] = {
-        {TONE_SMOOTH, contrast->is_grainy},
-        {TONE_EVEN_LIGHT, contrast->is_uneven && !is_negative},
-        {TONE_PAPER, has_colour},
-        {TONE_NEGATIVE, is_negative},
-        {TONE_BRIGHTNESS, true},
-        {TONE_NEGATIVE, !is_negative && border.most > 0 && is_mostly_dark},
-        {TONE_COLOURLESS, has_colour},
-        {TONE_EVEN_LIGHT, contrast->is_uneven && is_negative},
-    };
-    for (size_t i = 0; i < COUNT_OF(tones) && !is_settled(recogniser); i++) {
-        if (tones[i].may_suit) {
-            try_tone(recogniser, tones[i].tone);
-        }
+/* How much of a drawing is taken for its walls, from the most to the least. */
+typedef enum {
+    ALL_INK,         /* all that clearly differs from the floor */
+    STRONG_INK,      /* without a watermark, or the grid of squared paper */
+    STRONG_INK_BARE, /* and without closing the hairline gaps that smoothing and scanning leave */
+} Ink;
+
+static Bitmap walls_of_maze(const Recogniser *recogniser, bool floor_is_dark, Ink ink) {
+    Analysis *analysis = recogniser->analysis;
+    const Tones *tones = &recogniser->tones;
+    const Paint *paint = &recogniser->paint;
+    const Tone *wall = floor_is_dark ? &tones->bright : &tones->dark;
+    int floor = floor_is_dark ? tones->dark.usual : tones->bright.usual;
+    int threshold =
+        ink == ALL_INK ? (wall->faint + 2 * floor) / 3 : (7 * wall->strong + 3 * floor) / 10;
+    Bitmap walls = recogniser->rules.threshold_is_given
+                       ? walls_at(recogniser, recogniser->image->levels,
+                                  recogniser->rules.threshold, floor_is_dark)
+                       : walls_at(recogniser, tones->levels, threshold, floor_is_dark);
+    paint_erase(analysis, paint, &paint->pixels, floor_is_dark, ink == ALL_INK, &walls);
+    if (paint->spread.words && paint_is_of_walls(recogniser, &walls)) {
+        bitmap_unite(&walls, &paint->spread);
     }
+    int32_t corridor = outline_corridor_width(&walls, bitmap_box(&walls));
+    if (ink != STRONG_INK_BARE && corridor >= NARROWEST_CRACKED) {
+        bitmap_close(analysis, &walls, corridor >= 4 * NARROWEST_CRACKED ? 2 : 1, false);
+        bitmap_bridge(analysis, &walls);
+    }
+    return walls;
 }
 
-static bool has_narrow_gaps(const Bitmap *bitmap) {
-    int32_t width = outline_corridor_width(bitmap, bitmap_box(bitmap));
-    return width > 0 && width < NARROWEST_DRAWN_CORRIDOR;
+static Candidate look_at_floor(const Recogniser *recogniser, bool floor_is_dark) {
+    Candidate best = {0};
+    for (Ink ink = ALL_INK; ink <= STRONG_INK_BARE && best.evidence < ENDS_JOINED; ink++) {
+        Bitmap walls = walls_of_maze(recogniser, floor_is_dark, ink);
+        Candidate other = look_through_frames(recogniser, &walls);
+        /* What is missing from a maze whose floor was in one piece can only be walls. */
+        bool loses_walls = best.is_whole && other.edge < best.edge * 4 / 5;
+        keep_if(other.evidence > best.evidence && !loses_walls, &best, other);
+        bitmap_free(&walls);
+    }
+    best.seen.floor_is_dark = floor_is_dark;
+    return best;
 }
 
-/* The quick way out for most pictures that programs send. */
-static bool is_a_pixel_per_cell(Analysis *analysis, const Bitmap *walls) {
-    if (smaller(walls->rows, walls->cols) < SMALLEST_SIDE) {
-        return true;
-    }
-    if (border_wall(walls).least == 0 || !has_narrow_gaps(walls)) {
+/* Seen as corridors, the walls of any maze make one too. But it has no openings, or its outline is
+ * the margin around the true one. So the floor is dark only on better evidence than for bright. */
+static bool is_negative(const Candidate *dark, const Candidate *bright) {
+    if (dark->seen.subject != SHOWS_MAZE || !dark->is_whole || dark->seen.opening_count > 2) {
         return false;
     }
-    Bitmap floor = bitmap_copy(analysis, walls);
-    bitmap_invert(&floor);
-    bool has_thin_walls = has_narrow_gaps(&floor);
-    bitmap_free(&floor);
-    return has_thin_walls;
+    if (dark->evidence == CLOSED_OUTLINE && !dark->has_thin_walls) {
+        return false;
+    }
+    return dark->evidence > bright->evidence ||
+           (dark->evidence == bright->evidence && dark->area < bright->area);
 }
 
-static Erasure erasure_under(PixelRules rules) {
-    return rules.floor_is_dark ? ERASE_FROM_DARK_FLOOR : ERASE_FROM_BRIGHT_FLOOR;
+static Candidate find_maze(const Recogniser *recogniser) {
+    PixelRules rules = recogniser->rules;
+    Candidate best = look_at_floor(recogniser, rules.floor_is_dark);
+    bool is_certain = (best.is_whole && best.has_thin_walls) ||
+                      (best.evidence == ENDS_JOINED && best.seen.opening_count == 2);
+    if (!rules.floor_is_given && !is_certain) {
+        Candidate dark = look_at_floor(recogniser, true);
+        keep_if(is_negative(&dark, &best), &best, dark);
+    }
+    return best;
 }
 
-/* Without an outline, the picture is its cells, and the two marks are open. */
-static void see_marks_alone(Recogniser *recogniser, const Bitmap *walls) {
-    Marks *marks = &recogniser->marks;
-    marks_choose(marks);
-    if (marks->count == 2) {
-        SeenMaze seen = {.floor = bitmap_copy(recogniser->analysis, walls), .mark_count = 2};
-        marks_erase(recogniser->analysis, marks, recogniser->image,
-                    erasure_under(recogniser->rules), &seen.floor);
-        bitmap_invert(&seen.floor);
-        set_ends(&seen, ENDS_AT_MARKS, marks->each[0].cell, marks->each[1].cell);
-        keep_if(true, recogniser->best, seen);
-    }
+/* ---- Readings without an outline ---- */
+
+/* The usual threshold, unless both tones lie to one side of it. Then it is half way between them,
+ * unless there is also much that is darker: the pale strokes are then a grid under obstacles. */
+static int plain_threshold(const Recogniser *recogniser) {
+    const Tones *tones = &recogniser->tones;
+    int usual = recogniser->rules.threshold;
+    bool parts_tones = tones->dark.strong <= usual && usual < tones->bright.usual;
+    bool is_kept = recogniser->rules.threshold_is_given || tones->is_blank || parts_tones ||
+                   tones->levels != recogniser->image->levels;
+    return is_kept ? usual : (tones->dark.usual + tones->bright.usual) / 2;
 }
 
-void recognise_maze(Analysis *analysis, const Image *image, const Bitmap *walls, PixelRules rules,
-                    SeenMaze *seen) {
-    Recogniser recogniser = {.analysis = analysis, .image = image, .rules = rules, .best = seen};
-    marks_find(analysis, image, &recogniser.marks);
-    if (is_a_pixel_per_cell(analysis, walls)) {
-        see_marks_alone(&recogniser, walls);
-        return;
+/* Marks and painted lines are open. Painted areas are walls or floor, by their brightness. */
+static Bitmap walls_of_plan(const Recogniser *recogniser, bool floor_is_dark) {
+    Analysis *analysis = recogniser->analysis;
+    const Image *image = recogniser->image;
+    const Paint *paint = &recogniser->paint;
+    const uint8_t *levels =
+        recogniser->rules.threshold_is_given ? image->levels : recogniser->tones.levels;
+    Bitmap walls = walls_at(recogniser, levels, plain_threshold(recogniser), floor_is_dark);
+    Bitmap open = bitmap_copy(analysis, &paint->pixels);
+    if (paint->spread.words) {
+        Bitmap no_area = bitmap_copy(analysis, &paint->spread);
+        bitmap_invert(&no_area);
+        bitmap_close(analysis, &no_area,
+                     smaller(larger(image->rows, image->cols) / PICTURE_PER_LINE / 2, 4) + 1,
+                     false);
+        bitmap_intersect(&open, &no_area);
+        bitmap_free(&no_area);
     }
-    Contrast contrast;
-    bool has_contrast = tone_contrast(image, image->levels, &contrast);
-    if (rules.threshold_is_given) {
-        Bitmap dark = bitmap_copy(analysis, walls);
-        recogniser.erasure = erasure_under(rules);
-        marks_erase(analysis, &recogniser.marks, image, recogniser.erasure, &dark);
-        try_walls(&recogniser, &dark, false);
-        bitmap_free(&dark);
-    } else if (rules.floor_is_given) {
-        try_tone(&recogniser, rules.floor_is_dark ? TONE_NEGATIVE : TONE_BRIGHTNESS);
-    } else {
-        try_tones(&recogniser, walls, &contrast);
+    paint_erase(analysis, paint, &open, floor_is_dark, false, &walls);
+    bitmap_free(&open);
+    return walls;
+}
+
+/* The usual width of the floor's strokes, or with `of_walls` the walls'; 0 if there are none. */
+static int32_t stroke_width(const Recogniser *recogniser, const Bitmap *walls, bool of_walls) {
+    Bitmap around = bitmap_copy(recogniser->analysis, walls);
+    if (of_walls) {
+        bitmap_invert(&around);
     }
-    bool may_be_negative = recogniser.saw_negative_cells && rank_of(seen) <= NO_ENDS;
-    keep_if(may_be_negative, seen, (SeenMaze){0});
-    if (rank_of(seen) <= NO_OUTLINE) {
-        see_marks_alone(&recogniser, walls);
+    int32_t width = outline_corridor_width(&around, bitmap_box(&around));
+    bitmap_free(&around);
+    return width;
+}
+
+static bool has_fine_cells(const Recogniser *recogniser, const Bitmap *walls) {
+    int32_t corridor = stroke_width(recogniser, walls, false);
+    int32_t wall = stroke_width(recogniser, walls, true);
+    return (recogniser->tones.is_crisp || recogniser->rules.threshold_is_given) && corridor > 0 &&
+           corridor < NARROWEST_DRAWN && wall > 0 && wall < NARROWEST_DRAWN;
+}
+
+/* Spends `walls`. With no outline to vouch for them, two marks are ends only where nothing else is
+ * coloured, the rest is plain, and there is a way between them that is worth asking for. */
+static SeenMaze see_plan(const Recogniser *recogniser, Bitmap walls, bool is_cells) {
+    const Tones *tones = &recogniser->tones;
+    PixelRules rules = recogniser->rules;
+    Marks marks = recogniser->paint.marks;
+    marks_sort_out(&marks);
+    bool is_plain = tones->is_two_tone || tones->is_crisp || tones->is_blank ||
+                    rules.threshold_is_given || rules.floor_is_given;
+    SeenMaze seen = {.subject = is_cells   ? SHOWS_CELLS
+                                : is_plain ? SHOWS_PLAN
+                                           : SHOWS_NO_PLAN,
+                     .floor = walls,
+                     .floor_is_dark = rules.floor_is_dark,
+                     .mark_count = marks.count};
+    int32_t bright_width = rules.floor_is_given ? 0 : stroke_width(recogniser, &walls, false);
+    int32_t dark_width = bright_width > 0 ? stroke_width(recogniser, &walls, true) : 0;
+    seen.may_be_negative = bright_width > 0 && (dark_width == 0 || dark_width > 2 * bright_width) &&
+                           bitmap_count(&walls) > image_pixel_count(recogniser->image) / 2;
+    /* Marks lie on the floor, so it cannot be much narrower than they are. */
+    if (seen.may_be_negative && marks.count == 2 &&
+        box_extent(marks.each[0].box) > 2 * bright_width) {
+        bitmap_free(&seen.floor);
+        seen.floor = walls_of_plan(recogniser, true);
+        seen.floor_is_dark = true;
     }
-    if (has_contrast && contrast.wall > rules.threshold && !rules.threshold_is_given) {
-        seen->better_threshold = (contrast.wall + contrast.floor) / 2;
+    bitmap_invert(&seen.floor);
+    if (marks.count != 2 || seen.subject == SHOWS_NO_PLAN) {
+        return seen;
     }
-    seen->may_be_negative = may_be_negative;
-    seen->may_be_maze = recogniser.saw_lines_on_margin;
+    MazedCell ends[2] = {marks.each[0].cell, marks.each[1].cell};
+    bitmap_put(&seen.floor, ends[0], true);
+    bitmap_put(&seen.floor, ends[1], true);
+    int32_t extent = larger(box_extent(marks.each[0].box), box_extent(marks.each[1].box));
+    if (is_cells ||
+        (!recogniser->paint.spread.words && pixel_distance(ends[0], ends[1]) > 3 * extent &&
+         are_joined(recogniser->analysis, &seen.floor, ends))) {
+        set_ends(&seen, ENDS_AT_MARKS, ends[0], ends[1]);
+    }
+    return seen;
+}
+
+static SeenMaze recognise(const Recogniser *recogniser) {
+    const Image *image = recogniser->image;
+    Bitmap walls = walls_of_plan(recogniser, recogniser->rules.floor_is_dark);
+    bool is_tiny = smaller(image->rows, image->cols) < SMALLEST_DRAWING;
+    bool is_fine = has_fine_cells(recogniser, &walls);
+    /* Most pictures that programs send are cells, and have wall on each side, so no outside. */
+    if (!is_tiny && !recogniser->tones.is_blank && !(is_fine && border_wall(&walls).least > 0)) {
+        Candidate maze = find_maze(recogniser);
+        if (maze.evidence > NO_MAZE) {
+            bitmap_free(&walls);
+            return maze.seen;
+        }
+    }
+    bool is_icon = recogniser->tones.is_crisp && larger(image->rows, image->cols) <= LARGEST_ICON;
+    return see_plan(recogniser, walls, is_tiny || is_fine || is_icon);
+}
+
+SeenMaze recognise_maze(Analysis *analysis, const Image *image, PixelRules rules) {
+    Recogniser recogniser = {analysis, image, rules, .tones = tones_measure(analysis, image)};
+    paint_find(analysis, image, &recogniser.tones, &recogniser.paint);
+    SeenMaze seen = recognise(&recogniser);
+    paint_free(&recogniser.paint);
+    tones_free(image, &recogniser.tones);
+    return seen;
 }

@@ -2,8 +2,16 @@
 #ifndef MAZED_FORMAT_VISION_RECOGNISE_H
 #define MAZED_FORMAT_VISION_RECOGNISE_H
 
-#include "format/vision/marks.h"
+#include "format/picture/image.h"
 #include "format/vision/outline.h"
+
+typedef enum {
+    SHOWS_NO_PLAN, /* shades, as in a photo, that no threshold parts into walls and floor */
+    SHOWS_PLAN,    /* walls or obstacles, without the outline of a maze */
+    SHOWS_CELLS,   /* the same, with a pixel for each cell */
+    SHOWS_OPEN_MAZE,
+    SHOWS_MAZE, /* its outline is closed but for the openings */
+} Subject;
 
 typedef enum {
     ENDS_UNKNOWN,
@@ -13,38 +21,31 @@ typedef enum {
     ENDS_AT_OPENING_AND_CENTRE,
 } EndsKind;
 
-/* Start it as {0}. If the picture shows neither a maze nor two marks, it has no floor. */
 typedef struct {
-    Bitmap floor;
-    OutlineKind outline;
-    int32_t corridor; /* its width in pixels, where there is an outline */
-    size_t edge;      /* the length of the corridors' sides, in pixels */
-    bool has_margin;
-    bool has_sibling;
-    bool is_whole;
-    bool is_negative; /* the floor is dark, though the request did not say so */
-    size_t opening_count;
-    Opening openings[MOST_OPENINGS];
+    Subject subject;
+    Bitmap floor; /* of a maze, the outside is left out, but for a doorstep at each opening */
+    bool floor_is_dark;
+    bool may_be_negative; /* no maze was found, but the bright lines are thin enough for walls */
     size_t mark_count;
     EndsKind ends_kind;
     MazedCell ends[2];
-    bool ends_are_joined;
-    /* For a picture without a floor: */
-    bool may_be_maze;     /* it has a margin, and many lines within that */
-    bool may_be_negative; /* of a maze with a pixel per cell */
-    int better_threshold; /* if its darkest parts are above the usual one; else 0 */
+    /* These are set for a maze: */
+    int32_t corridor; /* its width in pixels */
+    bool has_margin;
+    bool has_sibling;
+    size_t opening_count;
+    Opening openings[MOST_OPENINGS];
 } SeenMaze;
 
-/* What the request says of the pixels. */
+/* What the request says of the pixels. What it does not give is found in the picture. */
 typedef struct {
-    int threshold;
+    int threshold; /* if it is not given, the format's default */
     bool threshold_is_given;
     bool floor_is_dark;
     bool floor_is_given;
 } PixelRules;
 
-/* `walls` are those of the picture read as cells. The caller frees `seen->floor`. */
-void recognise_maze(Analysis *analysis, const Image *image, const Bitmap *walls, PixelRules rules,
-                    SeenMaze *seen);
+/* The caller frees the floor. */
+SeenMaze recognise_maze(Analysis *analysis, const Image *image, PixelRules rules);
 
 #endif

@@ -6,10 +6,15 @@
 #include "format/vision/geometry.h"
 
 enum {
-    SAMPLED_LINES = 48, /* of rows, and of columns */
-    SMALLEST_CONTRAST = 12,
-    LIGHT_TILES = 32, /* to a side */
-    DIMMEST_PAPER = 64,
+    SAMPLED_LINES = 96,  /* rows and columns in turn */
+    LONGEST_LINE = 8192, /* no more of one is sampled */
+    SMALLEST_SWING = 12, /* in levels; less is the noise of compression */
+    GREY_CHROMA = 32,    /* a colour with less passes for a grey */
+    CRISP_LEVELS = 8,    /* walls, floor, marks and a few kinds of ground */
+    GRAIN_SAMPLES = 1024,
+    GRAIN_RATIO = 32,       /* grain matters from this fraction of the contrast on */
+    LIGHT_TILES = 24,       /* to a side; the light is taken to vary little across one */
+    SAMPLES_PER_TILE = 128, /* enough to meet some paper */
 };
 
 typedef struct {
@@ -31,82 +36,150 @@ static int percentile(const Histogram *histogram, double percent) {
     return level;
 }
 
-Rgba tone_margin_colour(const Image *image) {
-    Histogram channels[3] = {0};
+/* The darkest or the brightest pixels of one tone's strokes. */
+typedef struct {
+    Histogram levels;
+    Histogram red, green, blue;
+    Histogram grey_levels; /* of those that have no colour */
+} Strokes;
+
+typedef struct {
+    Histogram all;
+    Strokes dark;
+    Strokes bright;
+} Survey;
+
+static void count_stroke(Strokes *strokes, Rgba colour, int level) {
+    colour = rgba_on_white(colour);
+    count_level(&strokes->levels, level);
+    count_level(&strokes->red, colour.red);
+    count_level(&strokes->green, colour.green);
+    count_level(&strokes->blue, colour.blue);
+    if (rgba_chroma(colour) < GREY_CHROMA) {
+        count_level(&strokes->grey_levels, level);
+    }
+}
+
+/* The pixels from `first` to before `end`, `step` apart. */
+typedef struct {
+    size_t first;
+    size_t step;
+    size_t end;
+} Line;
+
+static Line sampled_line(const Image *image, uint32_t index) {
     size_t cols = (size_t)image->cols;
-    for (size_t i = 0; i < SAMPLED_LINES; i++) {
-        size_t row_start = i * (size_t)image->rows / SAMPLED_LINES * cols;
-        size_t col = i * cols / SAMPLED_LINES;
-        const size_t border[] = {col, image_pixel_count(image) - 1 - col, row_start,
-                                 row_start + cols - 1};
-        for (size_t side = 0; side < 4; side++) {
-            Rgba pixel = rgba_on_white(image_pixel(image, border[side]));
-            count_level(&channels[0], pixel.red);
-            count_level(&channels[1], pixel.green);
-            count_level(&channels[2], pixel.blue);
+    MazedCell cell = box_sample(image_box(image), index / 2 + 1);
+    size_t first = index % 2 ? (size_t)cell.col : (size_t)cell.row * cols;
+    size_t step = index % 2 ? cols : 1;
+    size_t count = (size_t)smaller(index % 2 ? image->rows : image->cols, LONGEST_LINE);
+    return (Line){first, step, first + count * step};
+}
+
+/* A stroke is a low or a high from which the line turns back by `swing` or more. */
+static void count_strokes(const Image *image, const uint8_t *levels, Line line, int swing,
+                          Survey *survey) {
+    size_t low = line.first;
+    size_t high = line.first;
+    int trend = 0;
+    for (size_t at = line.first; at < line.end; at += line.step) {
+        low = levels[at] < levels[low] ? at : low;
+        high = levels[at] > levels[high] ? at : high;
+        if (trend <= 0 && levels[at] - levels[low] >= swing) {
+            count_stroke(&survey->dark, image_pixel(image, low), levels[low]);
+            high = at;
+            trend = 1;
+        } else if (trend >= 0 && levels[high] - levels[at] >= swing) {
+            count_stroke(&survey->bright, image_pixel(image, high), levels[high]);
+            low = at;
+            trend = -1;
         }
     }
-    return (Rgba){percentile(&channels[0], 50), percentile(&channels[1], 50),
-                  percentile(&channels[2], 50), 255};
-}
-
-static int32_t largest(int32_t a, int32_t b, int32_t c) {
-    return larger(a, larger(b, c));
-}
-
-static void convert_row(const Image *image, Tone tone, Rgba paper, size_t first, uint8_t *levels) {
-    size_t end = first + (size_t)image->cols;
-    for (size_t i = first; tone == TONE_NEGATIVE && i < end; i++) {
-        levels[i] = 255 - image->levels[i];
-    }
-    for (size_t i = first; tone != TONE_NEGATIVE && i < end; i++) {
-        Rgba pixel = rgba_on_white(image_pixel(image, i));
-        levels[i] = tone == TONE_COLOURLESS
-                        ? largest(pixel.red, pixel.green, pixel.blue)
-                        : 255 - largest(abs(pixel.red - paper.red), abs(pixel.green - paper.green),
-                                        abs(pixel.blue - paper.blue));
+    if (trend != 0) {
+        size_t last = trend > 0 ? high : low;
+        count_stroke(trend > 0 ? &survey->bright : &survey->dark, image_pixel(image, last),
+                     levels[last]);
     }
 }
 
-/* The paper's brightness at a corner of the tiles is the greatest within half a tile of it. */
-static float gain_at(const Image *image, int32_t tile, int32_t tile_row, int32_t tile_col) {
-    Box whole = image_box(image);
-    MazedCell corner = box_nearest(&whole, (MazedCell){tile_row * tile, tile_col * tile});
-    Box box = box_intersection(box_about(corner, tile / 2), whole);
-    int32_t paper = DIMMEST_PAPER;
-    for (uint32_t i = 0; i < 128; i++) {
-        MazedCell cell = box_sample(box, i);
-        paper = larger(paper, image->levels[image_index(image, cell)]);
-    }
-    return 255.0F / (float)paper;
+static int range_of(const Histogram *all) {
+    return percentile(all, 99.9) - percentile(all, 0.1);
 }
 
-static void even_out_light(Analysis *analysis, const Image *image, uint8_t *levels) {
-    int32_t tile = larger(image->rows, image->cols) / LIGHT_TILES + 1;
-    float gains[LIGHT_TILES + 1][LIGHT_TILES + 1];
-    for (int32_t row = 0; row <= LIGHT_TILES; row++) {
-        for (int32_t col = 0; col <= LIGHT_TILES; col++) {
-            gains[row][col] = gain_at(image, tile, row, col);
+static void take_survey(const Image *image, const uint8_t *levels, Survey *survey) {
+    *survey = (Survey){0};
+    for (uint32_t index = 0; index < SAMPLED_LINES; index++) {
+        Line line = sampled_line(image, index);
+        for (size_t at = line.first; at < line.end; at += line.step) {
+            count_level(&survey->all, levels[at]);
         }
     }
-    const uint8_t *level = image->levels;
-    for (int32_t row = 0; row < image->rows && analysis_go_on(analysis, image->cols); row++) {
-        const float *above = gains[row / tile];
-        const float *below = gains[row / tile + 1];
-        float down = (float)(row % tile) / (float)tile;
-        for (int32_t i = 0; i * tile < image->cols; i++) {
-            float gain = above[i] + (below[i] - above[i]) * down;
-            float step = (above[i + 1] + (below[i + 1] - above[i + 1]) * down - gain) / (float)tile;
-            for (int32_t col = 0; col < smaller(tile, image->cols - i * tile); col++) {
-                *levels++ = smaller((int32_t)((float)*level++ * (gain + step * (float)col)), 255);
-            }
-        }
+    int swing = larger(range_of(&survey->all) / 4, SMALLEST_SWING);
+    for (uint32_t index = 0; index < SAMPLED_LINES; index++) {
+        count_strokes(image, levels, sampled_line(image, index), swing, survey);
     }
 }
 
+/* Where a third of the strokes are grey, the others are paint, even if they are the majority. */
+static Tone tone_of(const Strokes *strokes, bool is_dark) {
+    bool is_grey = 3 * strokes->grey_levels.total >= strokes->levels.total;
+    const Histogram *levels = is_grey ? &strokes->grey_levels : &strokes->levels;
+    Tone tone = {.strong = percentile(levels, is_dark ? 10 : 90),
+                 .usual = percentile(levels, 50),
+                 .faint = percentile(levels, is_dark ? 75 : 25)};
+    tone.colour = is_grey ? rgba_grey((uint8_t)tone.usual)
+                          : (Rgba){percentile(&strokes->red, 50), percentile(&strokes->green, 50),
+                                   percentile(&strokes->blue, 50), 255};
+    return tone;
+}
+
+static bool is_crisp(Histogram all) {
+    size_t rest = all.total;
+    for (int round = 0; round < CRISP_LEVELS; round++) {
+        int commonest = 0;
+        for (int level = 1; level <= 255; level++) {
+            commonest = all.counts[level] > all.counts[commonest] ? level : commonest;
+        }
+        rest -= all.counts[commonest];
+        all.counts[commonest] = 0;
+    }
+    return rest <= all.total / 50;
+}
+
+static bool is_two_tone(const Histogram *all, const Tones *tones) {
+    int reach = (tones->bright.usual - tones->dark.usual) / 4;
+    size_t near = 0;
+    for (int level = 0; level <= 255; level++) {
+        bool is_near =
+            abs(level - tones->dark.usual) <= reach || abs(level - tones->bright.usual) <= reach;
+        near += is_near ? all->counts[level] : 0;
+    }
+    return 4 * near >= 3 * all->total;
+}
+
+/* Most pixels differ from both the one to their right and the one below. Lines, however fine, are
+ * alike along their length. */
+static bool is_grainy(const Image *image, const Survey *survey) {
+    Histogram steps = {0};
+    Box box = {{0, 0}, {image->rows - 2, image->cols - 2}};
+    for (uint32_t i = 0; i < GRAIN_SAMPLES && box_height(box) > 0 && box_width(box) > 0; i++) {
+        const uint8_t *level = image->levels + image_index(image, box_sample(box, i));
+        count_level(&steps, smaller(abs(level[0] - level[1]), abs(level[0] - level[image->cols])));
+    }
+    return steps.total > 0 && percentile(&steps, 50) > range_of(&survey->all) / GRAIN_RATIO;
+}
+
+/* The picture is mostly paper, which is much dimmer in some places than in others. */
+static bool is_in_shadow(const Survey *survey) {
+    const Histogram *highs = &survey->bright.levels;
+    return 8 * percentile(highs, 15) < 7 * percentile(highs, 85) &&
+           2 * percentile(&survey->all, 50) >
+               percentile(&survey->dark.levels, 50) + percentile(highs, 15);
+}
+
+/* The mean of 3 by 3 pixels. */
 static void smooth(Analysis *analysis, const Image *image, uint8_t *levels) {
     size_t cols = (size_t)image->cols;
-    memcpy(levels, image->levels, image_pixel_count(image));
     for (size_t row = 1; row + 1 < (size_t)image->rows && analysis_go_on(analysis, cols); row++) {
         const uint8_t *above = image->levels + (row - 1) * cols;
         int sums[2] = {0}; /* of the last two columns */
@@ -121,86 +194,83 @@ static void smooth(Analysis *analysis, const Image *image, uint8_t *levels) {
     }
 }
 
-const uint8_t *tone_levels(Analysis *analysis, const Image *image, Tone tone) {
-    if (tone == TONE_BRIGHTNESS) {
-        return image->levels;
+/* What makes the paper white at a corner of the tiles. It is the brightest thing within a tile. */
+static float gain_at(const Image *image, const uint8_t *levels, MazedCell corner, int32_t tile,
+                     int dimmest_paper) {
+    Box whole = image_box(image);
+    Box box = box_intersection(box_about(box_nearest(&whole, corner), tile), whole);
+    int paper = dimmest_paper;
+    for (uint32_t i = 0; i < SAMPLES_PER_TILE; i++) {
+        paper = larger(paper, levels[image_index(image, box_sample(box, i))]);
     }
-    uint8_t *levels = analysis_alloc(analysis, image_pixel_count(image), 1);
-    if (levels && tone == TONE_EVEN_LIGHT) {
-        even_out_light(analysis, image, levels);
-    } else if (levels && tone == TONE_SMOOTH) {
-        smooth(analysis, image, levels);
-    } else if (levels) {
-        Rgba paper = tone_margin_colour(image);
-        for (int32_t row = 0; row < image->rows && analysis_go_on(analysis, image->cols); row++) {
-            convert_row(image, tone, paper, (size_t)row * (size_t)image->cols, levels);
+    return 255.0F / (float)paper;
+}
+
+static void even_out_light(Analysis *analysis, const Image *image, int dimmest_paper,
+                           uint8_t *levels) {
+    int32_t tile = larger(image->rows, image->cols) / LIGHT_TILES + 1;
+    float gains[LIGHT_TILES + 1][LIGHT_TILES + 1];
+    for (int32_t row = 0; row <= LIGHT_TILES; row++) {
+        for (int32_t col = 0; col <= LIGHT_TILES; col++) {
+            gains[row][col] =
+                gain_at(image, levels, (MazedCell){row * tile, col * tile}, tile, dimmest_paper);
         }
+    }
+    for (int32_t row = 0; row < image->rows && analysis_go_on(analysis, image->cols); row++) {
+        const float *above = gains[row / tile];
+        const float *below = gains[row / tile + 1];
+        float down = (float)(row % tile) / (float)tile;
+        for (int32_t i = 0; i * tile < image->cols; i++) {
+            float gain = above[i] + (below[i] - above[i]) * down;
+            float step = (above[i + 1] + (below[i + 1] - above[i + 1]) * down - gain) / (float)tile;
+            for (int32_t col = 0; col < smaller(tile, image->cols - i * tile); col++, levels++) {
+                *levels = smaller((int32_t)((float)*levels * (gain + step * (float)col)), 255);
+            }
+        }
+    }
+}
+
+/* Returns new levels, and brings the survey up to date; or NULL for lack of memory. */
+static uint8_t *clean_levels(Analysis *analysis, const Image *image, Survey *survey) {
+    uint8_t *levels = analysis_alloc(analysis, image_pixel_count(image), 1);
+    if (!levels) {
+        return NULL;
+    }
+    memcpy(levels, image->levels, image_pixel_count(image));
+    if (is_grainy(image, survey)) {
+        smooth(analysis, image, levels);
+        take_survey(image, levels, survey);
+    }
+    if (is_in_shadow(survey)) {
+        even_out_light(analysis, image, percentile(&survey->bright.levels, 85) / 3 + 1, levels);
+        take_survey(image, levels, survey);
     }
     return levels;
 }
 
-void tone_free(const Image *image, const uint8_t *levels) {
-    if (levels != image->levels) {
-        memory_free((void *)levels);
+Tones tones_measure(Analysis *analysis, const Image *image) {
+    Survey survey;
+    take_survey(image, image->levels, &survey);
+    Tones tones = {.levels = image->levels,
+                   .is_blank = survey.dark.levels.total == 0,
+                   .is_crisp = is_crisp(survey.all)};
+    if (tones.is_blank) {
+        tones.dark.colour = tones.bright.colour = rgba_on_white(image_pixel(image, 0));
+        return tones;
     }
+    if (!tones.is_crisp && (is_grainy(image, &survey) || is_in_shadow(&survey))) {
+        const uint8_t *levels = clean_levels(analysis, image, &survey);
+        tones.levels = levels ? levels : image->levels;
+    }
+    tones.dark = tone_of(&survey.dark, true);
+    tones.bright = tone_of(&survey.bright, false);
+    tones.is_two_tone = is_two_tone(&survey.all, &tones);
+    return tones;
 }
 
-/* Some of a row or a column. */
-typedef struct {
-    const uint8_t *first;
-    size_t step;
-    size_t count;
-} Line;
-
-static Line sampled_line(const Image *image, const uint8_t *levels, uint32_t index) {
-    enum { LONGEST = 8192 };
-    size_t cols = (size_t)image->cols;
-    MazedCell cell = box_sample(image_box(image), index / 2 + 1);
-    return index % 2 ? (Line){levels + cell.col, cols, smaller(image->rows, LONGEST)}
-                     : (Line){levels + cell.row * cols, 1, smaller(image->cols, LONGEST)};
-}
-
-/* Counts the lows and highs from which the line turns back by `swing` or more. */
-static void count_extremes(Line line, int swing, Histogram *lows, Histogram *highs) {
-    int low = 255;
-    int high = 0;
-    int trend = 0;
-    for (size_t i = 0; i < line.count; i++) {
-        int level = line.first[i * line.step];
-        low = smaller(low, level);
-        high = larger(high, level);
-        if (trend <= 0 && level - low >= swing) {
-            count_level(lows, low);
-            high = level;
-            trend = 1;
-        } else if (trend >= 0 && high - level >= swing) {
-            count_level(highs, high);
-            low = level;
-            trend = -1;
-        }
+void tones_free(const Image *image, Tones *tones) {
+    if (tones->levels != image->levels) {
+        memory_free((void *)tones->levels);
     }
-}
-
-bool tone_contrast(const Image *image, const uint8_t *levels, Contrast *contrast) {
-    Histogram all = {0};
-    for (uint32_t index = 0; index < 2 * SAMPLED_LINES; index++) {
-        Line line = sampled_line(image, levels, index);
-        for (size_t i = 0; i < line.count; i++) {
-            count_level(&all, line.first[i * line.step]);
-        }
-    }
-    int range = percentile(&all, 99.9) - percentile(&all, 0.1);
-    Histogram lows = {0};
-    Histogram highs = {0};
-    for (uint32_t index = 0; index < 2 * SAMPLED_LINES; index++) {
-        count_extremes(sampled_line(image, levels, index), larger(range / 4, SMALLEST_CONTRAST),
-                       &lows, &highs);
-    }
-    *contrast = (Contrast){.wall = percentile(&lows, 50),
-                           .faint_wall = percentile(&lows, 75),
-                           .floor = percentile(&highs, 50),
-                           .is_uneven = 8 * percentile(&highs, 15) < 7 * percentile(&highs, 85),
-                           .is_grainy = lows.total > all.total / 24 &&
-                                        percentile(&lows, 50) > percentile(&all, 0.1) + range / 4};
-    return lows.total > 0 && highs.total > 0 && contrast->wall < contrast->floor;
+    tones->levels = NULL;
 }

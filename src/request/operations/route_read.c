@@ -1,6 +1,7 @@
 #include "request/operations/route_read.h"
 
 #include <float.h>
+#include <stdlib.h>
 
 #include "base/array.h"
 #include "grid/grid.h"
@@ -79,6 +80,36 @@ static int32_t last_place(int32_t cells, int32_t agent_size) {
     return cells > agent_size ? cells - agent_size : 0;
 }
 
+static int32_t steps_apart(MazedCell a, MazedCell b) {
+    return abs(a.row - b.row) + abs(a.col - b.col);
+}
+
+/* Of a picture's two openings, either may be the way in. So where the request gives one end, at the
+ * opening that would be the other, the default is the opening that is left. */
+static bool take_other_opening(Call *call, RoutePlan *plan) {
+    enum { NEAR_CORRIDORS = 8 };
+    const Picture *picture = &call->map.picture;
+    Itinerary *ends = &plan->common;
+    bool gives_source = call->fields[FIELD_SOURCE].node != NULL;
+    if (!picture->ends_are_openings || gives_source + ends->destinations.count != 1) {
+        return true;
+    }
+    MazedCell first = call->map.maze->source;
+    MazedCell second = call->map.maze->destinations.cells[0];
+    MazedCell given = gives_source ? ends->source : plan->cells.cells[ends->destinations.first];
+    int32_t from_default = steps_apart(given, gives_source ? second : first);
+    if (from_default > NEAR_CORRIDORS * picture->corridor ||
+        2 * from_default >= steps_apart(given, gives_source ? first : second)) {
+        return true;
+    }
+    if (!gives_source) {
+        ends->source = second;
+        return true;
+    }
+    ends->destinations = (CellSpan){plan->cells.count, 1};
+    return problem_check(call->problem, cell_list_push(&plan->cells, first));
+}
+
 bool read_route_plan(Call *call, RoutePlan *plan) {
     const Maze *maze = call->map.maze;
     const Value *all = call->fields;
@@ -89,7 +120,22 @@ bool read_route_plan(Call *call, RoutePlan *plan) {
     plan->common.source = maze->has_source ? maze->source : (MazedCell){0, 0};
     ItineraryFields fields = {all[FIELD_SOURCE], all[FIELD_DESTINATION], all[FIELD_DESTINATIONS],
                               all[FIELD_VIA]};
-    return read_options(call, plan) && read_itinerary(call, &fields, &plan->cells, &plan->common);
+    return read_options(call, plan) && read_itinerary(call, &fields, &plan->cells, &plan->common) &&
+           take_other_opening(call, plan);
+}
+
+bool check_ends_are_known(Call *call, const Itinerary *itinerary) {
+    const char *found = call->map.picture.found;
+    bool has_destination = itinerary->destinations.count > 0 || itinerary->via.count > 0;
+    if (!*found || (itinerary->has_source && has_destination)) {
+        return true;
+    }
+    problem_set(call->problem, PROBLEM_MISSING_FIELD,
+                "The picture shows %s, so its ends cannot be told. Give `source` and "
+                "`destination` as pixels.",
+                found);
+    problem_point_at(call->problem, itinerary->has_source ? "/destination" : "/source");
+    return false;
 }
 
 bool read_batch_query(Call *call, const Value *query, RoutePlan *plan, Itinerary *itinerary) {
@@ -103,7 +149,8 @@ bool read_batch_query(Call *call, const Value *query, RoutePlan *plan, Itinerary
     ItineraryFields fields = {value_member(query, NAMES[0]), value_member(query, NAMES[1]),
                               value_member(query, NAMES[2]), value_member(query, NAMES[3])};
     *itinerary = plan->common;
-    return read_itinerary(call, &fields, &plan->cells, itinerary);
+    return read_itinerary(call, &fields, &plan->cells, itinerary) &&
+           check_ends_are_known(call, itinerary);
 }
 
 static MazedCells cells_of(const RoutePlan *plan, CellSpan span) {

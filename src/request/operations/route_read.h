@@ -28,6 +28,9 @@ typedef struct {
 
 bool read_route_plan(Call *call, RoutePlan *plan);
 
+/* Fails if the itinerary leaves out an end, and the maze came from a picture that shows none. */
+bool check_ends_are_known(Call *call, const Itinerary *itinerary);
+
 /* Reads a query of a batch. What it leaves out comes from the plan. */
 bool read_batch_query(Call *call, const Value *query, RoutePlan *plan, Itinerary *itinerary);
 

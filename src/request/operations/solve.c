@@ -11,7 +11,8 @@ typedef struct {
 
 static bool read_solve(Call *call) {
     SolveQuestion *question = call->question;
-    return request_map_read(call, true) && read_route_plan(call, &question->plan);
+    return request_map_read(call, true) && read_route_plan(call, &question->plan) &&
+           check_ends_are_known(call, &question->plan.common);
 }
 
 static void summarise(const RouteAnswer *answer, Reply *reply) {

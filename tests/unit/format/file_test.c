@@ -71,8 +71,8 @@ END_TEST
 START_TEST(other_borders_mark_nothing) {
     assert_reads_as(FILE_OF("P2 3 3 1  0 1 0  1 1 0  0 1 0"), PLAIN, "#.#/..#/#.#");
     assert_reads_as(FILE_OF("P2 2 2 1  1 1  1 1"), PLAIN, "../..");
-    assert_reads_as(FILE_OF("P2 3 2 1  0 1 0  0 1 0"), (FileRequest){.source_given = true},
-                    "#.#/#.#");
+    assert_reads_as(FILE_OF("P2 3 2 1  0 1 0  0 1 0"),
+                    (FileRequest){.source_given = true, .destination_given = true}, "#.#/#.#");
 }
 END_TEST
 

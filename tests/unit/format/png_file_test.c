@@ -89,7 +89,8 @@ static void assert_round_trip(Random *random, Kind kind, int interlace) {
                                                                : "#");
     }
     Buffer file = png_of(buffer_text(&cells), (uint32_t)rows, (uint32_t)cols, kind, interlace);
-    assert_reads_as(file.data, file.size, (FileRequest){.source_given = true}, cells.data);
+    assert_reads_as(file.data, file.size,
+                    (FileRequest){.source_given = true, .destination_given = true}, cells.data);
     buffer_free(&file);
     buffer_free(&cells);
 }
