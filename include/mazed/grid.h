@@ -44,6 +44,10 @@ void mazed_grid_free(MazedGrid *grid);
 /* Opens a wall, giving the cost of entering it. */
 MazedStatus mazed_grid_open(MazedGrid *grid, MazedCell cell, double cost);
 
+/* Sets every cell from `rows * cols` costs, row by row, with 0 for a wall. It changes nothing if
+ * one is out of range. */
+MazedStatus mazed_grid_fill(MazedGrid *grid, const double *costs);
+
 typedef struct {
     MazedArea area;
     double cost; /* 0 for walls */

@@ -4,8 +4,8 @@
 #include "app/commands.h"
 #include "app/flags.h"
 #include "base/array.h"
-#include "base/version.h"
 #include "budget/budget.h"
+#include "mazed/library.h"
 
 static const struct {
     const char *name;

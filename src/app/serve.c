@@ -8,8 +8,8 @@
 #include "base/clock.h"
 #include "base/cpu.h"
 #include "base/memory.h"
-#include "base/version.h"
 #include "http/log.h"
+#include "mazed/library.h"
 
 enum { TIDY_MS = 250, DRAIN_POLL_MS = 2, OWN_FILES = 64, FILES_PER_THREAD = 4 };
 

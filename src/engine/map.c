@@ -54,14 +54,15 @@ static MazedStatus find_ground(MazedMap *map, const MazedMapDef *def) {
     return map->ground ? MAZED_OK : MAZED_NO_MEMORY;
 }
 
-/* Whether the parent's standable grid is a start for that of `ground`. */
+/* Whether the parent's standable grid is a start for that of `ground`. It must not decide whether
+ * the board has one cost, or the same cells would allow `bfs` as one map and not as another. */
 static bool has_same_unit(const MazedMap *parent, const MazedGrid *ground, int32_t size) {
     MazedClearance now = ground->clearance;
     MazedClearance before = parent->ground->clearance;
     return parent->own_board.rules.agent_size == size && now.radius == before.radius &&
            now.distance == before.distance && now.cost == before.cost &&
            ground->wrap == parent->ground->wrap &&
-           grid_is_uniform(ground) == grid_is_uniform(parent->ground);
+           (now.distance > 1 || grid_is_uniform(ground) == grid_is_uniform(parent->ground));
 }
 
 static MazedStatus fit_unit(MazedMap *map, const MazedMap *parent, int32_t size,

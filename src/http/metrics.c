@@ -6,10 +6,10 @@
 #include "base/clock.h"
 #include "base/cpu.h"
 #include "base/memory.h"
-#include "base/version.h"
 #include "budget/budget.h"
 #include "http/log.h"
 #include "http/unsent.h"
+#include "mazed/library.h"
 
 static const double BUCKET_SECONDS[BUCKET_COUNT] = {
     0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025,    0.05,

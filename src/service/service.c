@@ -4,8 +4,8 @@
 
 #include "base/cpu.h"
 #include "base/memory.h"
-#include "base/version.h"
 #include "grid/conflicts.h"
+#include "mazed/library.h"
 #include "request/write.h"
 #include "service/maps.h"
 

@@ -68,8 +68,23 @@ def test_each_header_stands_alone_in_c_plus_plus(prefix, header):
     assert shell(prefix, command, f"#include <mazed/{header}>\n") == ""
 
 
-def test_the_library_exports_just_what_the_headers_declare(prefix):
-    symbols = shell(prefix, "nm -g --defined-only lib/libmazed.a")
+@pytest.mark.parametrize("library", ["-g lib/libmazed.a", "-D lib/libmazed.so"])
+def test_the_library_exports_just_what_the_headers_declare(prefix, library):
+    symbols = shell(prefix, f"nm --defined-only {library}")
     exported = re.findall(r"^\w+ \w (\S+)$", symbols, re.M)
     headers = "".join(path.read_text() for path in prefix.glob("include/mazed/*.h"))
     assert set(exported) == set(re.findall(r"\b(mazed_\w+)\(", headers))
+
+
+def test_a_program_names_the_shared_library_by_its_minor_version(prefix):
+    shell(prefix, COMMAND, EXAMPLE)
+    major, minor, _ = shell(prefix, "pkg-config --modversion mazed").split(".")
+    needed = re.findall(r"NEEDED +(\S+)", shell(prefix, "objdump -p route"))
+    assert f"libmazed.so.{major}.{minor}" in needed
+
+
+@pytest.mark.parametrize("example", re.findall(
+    r"```c\n(.*?)```\s*```console\n\$ (.*?)\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.S))
+def test_the_library_page_s_examples_print_what_they_show(prefix, example):
+    source, command, printed = example
+    assert shell(prefix, command.replace("cc", f"cc -std=c11 {STRICT}", 1), source) == printed

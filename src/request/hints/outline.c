@@ -1,5 +1,7 @@
 #include "request/hints/outline.h"
 
+#include "grid/raster.h"
+
 enum { SAMPLES_PER_SIDE = 16, CELLS_PER_GAP = 60, MOST_GAPS = 6 };
 
 /* Whether at least half of the ring just inside the border is open. */
@@ -44,21 +46,18 @@ bool walls_join(const MazedGrid *grid, MazedCell from, MazedCell to) {
     if (grid->rows > SIDE || grid->cols > SIDE) {
         return false;
     }
-    uint64_t reached[SIDE + 2] = {0}; /* from the row above the grid */
-    reached[from.row + 1] = UINT64_C(1) << from.col;
-    for (bool has_grown = true; has_grown;) {
-        has_grown = false;
-        for (int32_t row = 0; row < grid->rows; row++) {
-            uint64_t walls = ~grid_bits(grid, grid_node(grid, (MazedCell){row, 0})) |
-                             (uint64_t)(row == to.row) << to.col;
-            uint64_t *bits = &reached[row + 1];
-            uint64_t near = *bits << 1 | *bits >> 1 | bits[-1] | bits[1];
-            uint64_t more = near & walls & bits_up_to(1, grid->cols) & ~*bits;
-            has_grown |= more != 0;
-            *bits |= more;
-        }
+    uint64_t walls[SIDE];
+    for (int32_t row = 0; row < grid->rows; row++) {
+        walls[row] = ~grid_bits(grid, grid_node(grid, (MazedCell){row, 0}));
     }
-    return reached[to.row + 1] >> to.col & 1;
+    walls[from.row] |= UINT64_C(1) << from.col;
+    walls[to.row] |= UINT64_C(1) << to.col;
+    Raster raster = {walls, 0, SIDE, {{0, 0}, {grid->rows - 1, grid->cols - 1}}};
+    Buffer stack = {0};
+    FloodFill fill = {JOIN_SIDES, NULL, &stack, &(StopMeter){0}};
+    MazedStatus status = raster_take_region(&raster, from, fill, &(Region){0});
+    buffer_free(&stack);
+    return status == MAZED_OK && !(walls[to.row] >> to.col & 1);
 }
 
 /* As a query string spells it. */

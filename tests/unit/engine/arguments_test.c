@@ -1,7 +1,9 @@
 /* A bad argument to a public function gets a status. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/array.h"
+#include "mazed/library.h"
 #include "support/grids.h"
 #include "support/suite.h"
 #include "support/trials.h"
@@ -106,5 +108,60 @@ START_TEST(a_map_of_bad_parts_is_refused_with_the_reason) {
 }
 END_TEST
 
-SUITE("engine/arguments", a_grid_refuses_what_it_cannot_hold,
-      a_question_is_checked_before_it_is_asked, a_map_of_bad_parts_is_refused_with_the_reason)
+START_TEST(a_grid_is_filled_from_an_array_or_left_alone) {
+    MazedGrid *grid = grid_drawn("7#7/777");
+    require_invalid(mazed_grid_fill(grid, (double[]){1, 1, 1, 1, 1, NAN}));
+    require_invalid(mazed_grid_fill(grid, NULL));
+    ck_assert(mazed_grid_cost(grid, (MazedCell){0, 0}) == 7);
+    const double costs[] = {0, 2, -0.0, 3, 2, 0.5};
+    ck_assert_int_eq(mazed_grid_fill(grid, costs), MAZED_OK);
+    for (int32_t i = 0; i < 6; i++) {
+        ck_assert(mazed_grid_cost(grid, (MazedCell){i / 3, i % 3}) == costs[i]);
+    }
+    mazed_grid_free(grid);
+}
+END_TEST
+
+static void *allocate_counted(size_t size, void *held) {
+    *(size_t *)held += size;
+    return malloc(size);
+}
+
+static void release_counted(void *block, size_t size, void *held) {
+    *(size_t *)held -= size;
+    free(block);
+}
+
+START_TEST(an_allocator_gets_every_block_back) {
+    size_t held = 0;
+    require_invalid(mazed_set_allocator(&(MazedAllocator){.allocate = allocate_counted}));
+    MazedAllocator counted = {allocate_counted, release_counted, &held};
+    ck_assert_int_eq(mazed_set_allocator(&counted), MAZED_OK);
+    Trial trial;
+    trial_open(&trial, 1, 30);
+    MazedQuery query = trial_query(&trial, 3);
+    MazedResult result = {0};
+    trial_solve(&trial, &query, &result);
+    ck_assert_uint_gt(held, 0);
+    require_invalid(mazed_set_allocator(NULL));
+    mazed_result_free(&result);
+    trial_close(&trial);
+    ck_assert_uint_eq(held, 0);
+    ck_assert_int_eq(mazed_set_allocator(NULL), MAZED_OK);
+}
+END_TEST
+
+START_TEST(each_status_has_its_own_text) {
+    for (MazedStatus status = MAZED_OK; status <= MAZED_INVALID_ARGUMENT; status++) {
+        for (MazedStatus other = status + 1; other <= MAZED_INVALID_ARGUMENT + 1; other++) {
+            ck_assert_str_ne(mazed_status_text(status), mazed_status_text(other));
+        }
+    }
+    ck_assert_str_eq(mazed_version(), MAZED_VERSION);
+}
+END_TEST
+
+SUITE("engine/arguments", a_grid_is_filled_from_an_array_or_left_alone,
+      an_allocator_gets_every_block_back, each_status_has_its_own_text,
+      a_grid_refuses_what_it_cannot_hold, a_question_is_checked_before_it_is_asked,
+      a_map_of_bad_parts_is_refused_with_the_reason)
