@@ -176,7 +176,6 @@ static MazedStatus create(const MazedMapDef *def, MazedMap **created, MazedReaso
     MazedRules rules = def->rules;
     rules.agent_size += rules.agent_size == 0;
     map->grid = grid;
-    map->is_valid = true;
     status = find_ground(map, def);
     return status == MAZED_OK ? set_up_board(map, def->base, rules, def->stop) : status;
 }

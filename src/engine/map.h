@@ -23,7 +23,6 @@ struct MazedMap {
     const Board *board;    /* `own_board`, or that of a base from which nothing differs */
     const MazedMap *base;  /* of a variant: the map whose index it may use */
     Difference difference; /* from the board of `base` */
-    bool is_valid;
     Cuts cuts;
     _Atomic(Index *) index;
     _Atomic(Index *) former_index; /* questions under way may still be reading it */

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "format/vision/geometry.h"
+#include "grid/nearest.h"
 
 void *analysis_alloc(Analysis *analysis, size_t count, size_t item_size) {
     if (!analysis_go_on(analysis, count)) {
@@ -72,38 +73,13 @@ Bitmap bitmap_of_dark(Analysis *analysis, const uint8_t *levels, int32_t rows, i
     return dark;
 }
 
-static inline int32_t find(const uint64_t *words, int32_t col, int32_t end, bool value) {
-    uint64_t flips = value ? 0 : UINT64_MAX;
-    for (; col < end; col = (col | 63) + 1) {
-        uint64_t bits = (words[col >> 6] ^ flips) >> (col & 63);
-        if (bits) {
-            return smaller(col + __builtin_ctzll(bits), end);
-        }
-    }
-    return end;
-}
-
-/* The last column before `col`, and from `first` on, whose bit is `value`; or else `first` - 1. */
-static inline int32_t find_back(const uint64_t *words, int32_t col, int32_t first, bool value) {
-    uint64_t flips = value ? 0 : UINT64_MAX;
-    for (col--; col >= first; col = (col & ~63) - 1) {
-        uint64_t bits = (words[col >> 6] ^ flips) << (63 - (col & 63));
-        if (bits) {
-            return larger(col - __builtin_clzll(bits), first - 1);
-        }
-    }
-    return first - 1;
-}
-
-static inline void put_run(uint64_t *words, int32_t col, int32_t end, bool value) {
-    for (; col < end; col = (col | 63) + 1) {
-        uint64_t bits = UINT64_MAX >> (64 - smaller(end - col, 64)) << (col & 63);
-        words[col >> 6] = value ? words[col >> 6] | bits : words[col >> 6] & ~bits;
-    }
+static Raster raster_of(const Bitmap *bitmap) {
+    return (Raster){bitmap->words, 0, (int64_t)bitmap->stride * 64, bitmap_box(bitmap)};
 }
 
 int32_t bitmap_find(const Bitmap *bitmap, int32_t row, int32_t col, int32_t end, bool value) {
-    return find(bitmap_row(bitmap, row), col, end, value);
+    Raster raster = raster_of(bitmap);
+    return raster_find(&raster, row, col, end, value);
 }
 
 bool bitmap_next(const Bitmap *bitmap, MazedCell *cell) {
@@ -127,36 +103,23 @@ bool bitmap_has_any(const Bitmap *bitmap, Box box) {
 }
 
 void bitmap_fill(Bitmap *bitmap, Box box) {
-    box = box_intersection(box, bitmap_box(bitmap));
+    Raster raster = raster_of(bitmap);
+    box = box_intersection(box, raster.box);
     for (int32_t row = box.low.row; row <= box.high.row; row++) {
-        put_run(bitmap_row(bitmap, row), box.low.col, box.high.col + 1, true);
+        raster_put(&raster, (RasterRun){row, box.low.col, box.high.col + 1}, true);
     }
 }
 
 bool bitmap_nearest(const Bitmap *bitmap, Box box, MazedCell cell, MazedCell *nearest) {
-    box = box_intersection(box, bitmap_box(bitmap));
-    int32_t from = clamp_between(cell.col, box.low.col, box.high.col);
-    int64_t least = INT64_MAX;
-    for (int32_t row = box.low.row; row <= box.high.row && box_width(box) > 0; row++) {
-        const uint64_t *words = bitmap_row(bitmap, row);
-        const int32_t cols[] = {find_back(words, from, box.low.col, true),
-                                find(words, from, box.high.col + 1, true)};
-        for (int side = 0; side < 2; side++) {
-            int64_t down = row - cell.row;
-            int64_t across = cols[side] - cell.col;
-            if (cols[side] >= box.low.col && cols[side] <= box.high.col &&
-                down * down + across * across < least) {
-                least = down * down + across * across;
-                *nearest = (MazedCell){row, cols[side]};
-            }
-        }
-    }
-    return least < INT64_MAX;
+    Raster raster = raster_of(bitmap);
+    raster.box = box_intersection(box, raster.box);
+    return nearest_in_raster(&raster, cell, nearest);
 }
 
 static void clear_spare_bits(Bitmap *bitmap) {
+    Raster raster = raster_of(bitmap);
     for (int32_t row = 0; row < bitmap->rows; row++) {
-        put_run(bitmap_row(bitmap, row), bitmap->cols, (int32_t)bitmap->stride * 64, false);
+        raster_put(&raster, (RasterRun){row, bitmap->cols, (int32_t)raster.pitch}, false);
     }
 }
 
@@ -327,51 +290,15 @@ void bitmap_close(Analysis *analysis, Bitmap *bitmap, int32_t radius, bool from_
     bitmap_free(&centres);
 }
 
-typedef struct {
-    int32_t row;
-    int32_t first;
-    int32_t end;
-} Run;
-
-/* Takes every run of `near.row` that has a pixel in `near`, and leaves it on the stack. */
-static inline void take_runs(Analysis *analysis, Bitmap *bitmap, Run near, Bitmap *into,
-                             Region *region) {
-    uint64_t *words = bitmap_row(bitmap, near.row);
-    for (int32_t col = near.first; (col = find(words, col, near.end, true)) < near.end;) {
-        Run run = {near.row, find_back(words, col, 0, false) + 1,
-                   find(words, col, bitmap->cols, false)};
-        put_run(words, run.first, run.end, false);
-        if (into) {
-            put_run(bitmap_row(into, run.row), run.first, run.end, true);
-        }
-        region->box = box_union(region->box, (Box){{run.row, run.first}, {run.row, run.end - 1}});
-        region->area += (uint32_t)(run.end - run.first);
-        region->runs++;
-        buffer_append(&analysis->stack, &run, sizeof run);
-        col = run.end;
-    }
-}
-
 Region bitmap_take_region(Analysis *analysis, Bitmap *bitmap, MazedCell seed, Joining joining,
                           Bitmap *into) {
     Region region = {.seed = seed, .box = {seed, seed}};
-    Buffer *stack = &analysis->stack;
-    int32_t slant = joining == JOIN_CORNERS;
     if (analysis->status == MAZED_OK) {
-        take_runs(analysis, bitmap, (Run){seed.row, seed.col, seed.col + 1}, into, &region);
+        Raster raster = raster_of(bitmap);
+        Raster taken = raster_of(into ? into : bitmap);
+        FloodFill fill = {joining, into ? &taken : NULL, &analysis->stack, &analysis->meter};
+        analysis->status = raster_take_region(&raster, seed, fill, &region);
     }
-    while (stack->size > 0 && analysis_go_on(analysis, 1)) {
-        Run run;
-        stack->size -= sizeof run;
-        memcpy(&run, stack->data + stack->size, sizeof run);
-        Run near = {0, larger(run.first - slant, 0), smaller(run.end + slant, bitmap->cols)};
-        for (near.row = run.row - 1; near.row <= run.row + 1; near.row += 2) {
-            if (near.row >= 0 && near.row < bitmap->rows) {
-                take_runs(analysis, bitmap, near, into, &region);
-            }
-        }
-    }
-    analysis->status = stack->failed ? MAZED_NO_MEMORY : analysis->status;
     return region;
 }
 

@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/stop.h"
-#include "grid/box.h"
+#include "grid/raster.h"
 
 /* The deadline and the scratch memory of one analysis. Once `status` is not MAZED_OK it stays so,
  * new bitmaps are empty and nothing here does anything, so a caller checks once, at the end. */
@@ -99,18 +99,8 @@ void bitmap_close(Analysis *analysis, Bitmap *bitmap, int32_t radius, bool from_
 /* Sets each pixel that is all that parts two set ones. */
 void bitmap_bridge(Analysis *analysis, Bitmap *bitmap);
 
-/* A connected set of pixels. */
-typedef struct {
-    MazedCell seed;
-    Box box;
-    uint32_t area;
-    uint32_t runs; /* along rows; many for an intricate shape, whatever its thickness */
-} Region;
-
-/* Walls join at corners, so that the floor between them does not. */
-typedef enum { JOIN_SIDES, JOIN_CORNERS } Joining;
-
-/* Erases the region of `seed`, and adds it to `into` unless that is NULL. */
+/* Erases the region of `seed`, and adds it to `into` unless that is NULL. Walls join at corners, so
+ * that the floor between them does not. */
 Region bitmap_take_region(Analysis *analysis, Bitmap *bitmap, MazedCell seed, Joining joining,
                           Bitmap *into);
 
