@@ -790,8 +790,8 @@ paths:
       tags: [Live maps]
       summary: Change cells of a live map
       description: |
-        The edits apply in order, all or none. Patches that race all take effect. This replica
-        answers from the new version at once, and the others within a second.
+        The edits and overlays apply all or none. Patches that race all take effect. A question
+        that is sent after the answer sees the new version, on any replica.
       parameters:
         - $ref: "#/components/parameters/If-Match"
       requestBody:
@@ -838,7 +838,11 @@ paths:
         - name: min_version
           in: query
           description: As the field of this name.
-          schema: {type: integer, minimum: 0}
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: max_age_ms
+          in: query
+          description: As the field of this name.
+          schema: {type: integer, format: int64, minimum: 0}
       responses:
         "200":
           description: The map.
@@ -1077,8 +1081,8 @@ components:
     include:
       name: include
       in: query
-      description: "`maze` adds the cell costs."
-      schema: {type: string, enum: [maze]}
+      description: "`maze` adds the cell costs, and `overlays` those of a live map."
+      schema: {type: string, enum: [maze, overlays, "maze,overlays"]}
     If-Match:
       name: If-Match
       in: header
@@ -1087,7 +1091,7 @@ components:
     If-None-Match:
       name: If-None-Match
       in: header
-      description: With `*`, write only if there is no such map yet.
+      description: With `*`, write only if there is no such map yet. A GET of a listed `ETag` gets 304.
       schema: {type: string}
 
   headers:
@@ -1450,8 +1454,16 @@ components:
             defaults, and `open` or `costs` is an `unsupported_combination`.
           type: string
         min_version:
-          description: The replica first catches up with this version of the live map.
+          description: The live map must have reached this version, whatever `max_age_ms` is.
           type: integer
+          format: int64
+          minimum: 0
+        max_age_ms:
+          description: |
+            A version of the live map that was current this recently will do, so the store need not
+            be asked, or be up. The default is the server's `--max-age-ms`, and that is 0.
+          type: integer
+          format: int64
           minimum: 0
         open:
           description: The values that can be entered, as a list or a range. All others are walls.
@@ -1723,11 +1735,34 @@ components:
           type: number
           minimum: 0
 
-    Patch:
+    Overlay:
       type: object
       additionalProperties: false
-      required: [edits]
       properties:
+        edits:
+          description: A later edit wins over an earlier one.
+          type: array
+          items: {$ref: "#/components/schemas/Edit"}
+        fences: {$ref: "#/components/schemas/Fences"}
+        one_way: {$ref: "#/components/schemas/OneWayAreas"}
+        links: {$ref: "#/components/schemas/Links"}
+
+    Patch:
+      type: object
+      description: It needs `edits`, `overlays` or both.
+      additionalProperties: false
+      properties:
+        overlays:
+          description: |
+            Changes that can be taken back, by name. Sending a name again replaces it, and `null`
+            removes it. They lie on top of the map and its `edits`, in the byte order of their names.
+            A map may have 10,000, with 100,000 changes and 2^26 cells of area together.
+          type: object
+          propertyNames: {pattern: "^[A-Za-z0-9._-]{1,63}$"}
+          additionalProperties:
+            oneOf:
+              - $ref: "#/components/schemas/Overlay"
+              - type: "null"
         edits:
           description: A later edit wins over an earlier one.
           type: array
@@ -1835,9 +1870,10 @@ components:
       additionalProperties: {type: array, items: {type: string}}
     Version:
       description: |
-        Of a live map. It only grows. A question names the one that it saw, also in the header
-        `Map-Version`.
+        Of a live map. It only grows, and jumps to 16 digits after a failover. A question names the one
+        that it saw, also in the header `Map-Version`.
       type: integer
+      format: int64
       minimum: 1
     Solution:
       oneOf:
@@ -2145,6 +2181,10 @@ components:
         links: {$ref: "#/components/schemas/Links"}
         wrap: {$ref: "#/components/schemas/Wrap"}
         hex: {$ref: "#/components/schemas/Hex"}
+        overlays:
+          description: With `include=overlays`. They are in `maze` and its lists too.
+          type: object
+          additionalProperties: {$ref: "#/components/schemas/Overlay"}
     LiveList:
       type: object
       additionalProperties: false

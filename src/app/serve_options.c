@@ -61,6 +61,8 @@ static const Flag FLAGS[] = {
      .help = "a SQLite file, \"memory\", or a postgresql:// URL"},
     {"store-quota", FLAG_SIZE, AT(http.store.quota_bytes), "SIZE",
      .help = "the room that they may take; 0 for no limit"},
+    {"max-age-ms", FLAG_NUMBER, AT(http.store.max_age_ms), "MS",
+     .help = "how old a live map's version may be, unless a question gives max_age_ms"},
 
     {"drain-delay-ms", FLAG_NUMBER, AT(drain_delay_ms), "MS", .heading = "Running", .max = DAY_MS,
      .help = "how long work is still accepted after SIGTERM has made /readyz fail"},

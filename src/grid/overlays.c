@@ -234,7 +234,7 @@ static MazedStatus lay_links(const MazedOverlays *set, size_t count, MazedGrid *
     return status;
 }
 
-static MazedStatus lay_barriers(const MazedOverlay *changes, MazedGrid *grid, StopMeter *meter) {
+MazedStatus overlay_lay_barriers(const MazedOverlay *changes, MazedGrid *grid, StopMeter *meter) {
     MazedStatus status = MAZED_OK;
     for (size_t i = 0; i < changes->fence_count && status == MAZED_OK; i++) {
         const MazedFence *fence = &changes->fences[i];
@@ -258,7 +258,7 @@ MazedStatus overlays_lay(const MazedOverlays *set, MazedGrid *grid, const MazedS
     StopMeter meter = {.stop = stop};
     MazedStatus status = lay_links(set, totals.links, grid);
     for (size_t i = 0; i < set->count && status == MAZED_OK; i++) {
-        status = lay_barriers(&set->items[i]->changes, grid, &meter);
+        status = overlay_lay_barriers(&set->items[i]->changes, grid, &meter);
     }
     if (status != MAZED_OK || totals.edits == 0) {
         return status;

@@ -9,7 +9,7 @@
 
 #include <stdatomic.h>
 
-#include "mazed/context.h"
+#include "base/stop.h"
 #include "mazed/overlay.h"
 
 enum { NAME_MAX_LENGTH = 63 };
@@ -64,6 +64,9 @@ typedef struct {
 } OverlayTotals;
 
 OverlayTotals overlays_total(const MazedOverlays *overlays);
+
+/* Lays the fences and the one-way areas. */
+MazedStatus overlay_lay_barriers(const MazedOverlay *changes, MazedGrid *grid, StopMeter *meter);
 
 /* The overlays are valid for the grid. After a failure it may hold some of their changes. */
 MazedStatus overlays_lay(const MazedOverlays *set, MazedGrid *grid, const MazedStop *stop);

@@ -86,6 +86,9 @@ static Answer api_answer(Request *request) {
         add_header(&answer, "Location", reply->location);
     }
     add_version(&answer, "ETag", "\"", reply->etag);
+    if (reply->etag) { /* `prepared` changes under one tag, so a browser must not keep the body */
+        add_header(&answer, "Cache-Control", "no-store");
+    }
     add_version(&answer, "Map-Version", "", reply->map_version);
     if (reply->content_type && strcmp(reply->content_type, JSON_CONTENT_TYPE) != 0) {
         add_header(&answer, "X-Content-Type-Options", "nosniff");

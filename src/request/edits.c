@@ -26,7 +26,10 @@ static bool read_edit(const Value *item, const Coordinates *coordinates, MazedEd
 }
 
 bool read_edits(Call *call, EditList *edits) {
-    const Value *field = &call->fields[FIELD_EDITS];
+    return read_edit_list(call, &call->fields[FIELD_EDITS], edits);
+}
+
+bool read_edit_list(Call *call, const Value *field, EditList *edits) {
     if (!field->node) {
         return true;
     }

@@ -13,4 +13,7 @@ typedef struct {
 /* In the map's coordinates. The list stays empty if the field is absent. */
 bool read_edits(Call *call, EditList *edits);
 
+/* The same for a list that is not the request's own. */
+bool read_edit_list(Call *call, const Value *field, EditList *edits);
+
 #endif

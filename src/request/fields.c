@@ -29,7 +29,8 @@ const char *const OUTPUT_NAMES[OUTPUT_COUNT] = {"path", "moves",  "corners", "sm
 static const char *const FIELD_OUTPUT_NAMES[] = {
     [SHOW_COSTS] = "costs", [SHOW_CELLS] = "cells", [SHOW_FLOW] = "flow"};
 static const char *const PLAN_OUTPUT_NAMES[] = {[PLAN_MOVES] = "moves", [PLAN_PATH] = "path"};
-static const char *const INCLUDE_NAMES[] = {[INCLUDE_MAZE] = "maze"};
+static const char *const INCLUDE_NAMES[] = {
+    [INCLUDE_MAZE] = "maze", [INCLUDE_OVERLAYS] = "overlays"};
 static const char *const READ_NAMES[] = {[READ_CELLS] = "cells", [READ_MAZE] = "maze"};
 static const char *const NOTATION_NAMES[NOTATION_COUNT] = {"row_col", "xy", "world"};
 static const char *const HEADING_NAMES[] = {NULL, "U", "D", "L", "R", "Q", "E", "Z", "C"};

@@ -27,7 +27,7 @@ typedef enum {
 
 enum { SHOW_COSTS, SHOW_CELLS, SHOW_FLOW };
 enum { PLAN_MOVES, PLAN_PATH };
-enum { INCLUDE_MAZE };
+enum { INCLUDE_MAZE, INCLUDE_OVERLAYS };
 
 extern const char *const OUTPUT_NAMES[OUTPUT_COUNT];
 

@@ -2,23 +2,16 @@
 
 #include "base/array.h"
 #include "base/memory.h"
-#include "base/stop.h"
+#include "grid/overlays.h"
 #include "grid/world.h"
 #include "request/frame_read.h"
 #include "request/points.h"
 
 typedef struct {
-    Call *call;
-    MazedGrid *grid;
-    MazedLink *links;
-    StopMeter meter;
-} WorldReader;
-
-typedef struct {
-    Field field;
     const char *example;
     const char *members[4];
-    bool (*read_item)(WorldReader *reader, const Value *item);
+    size_t item_size;
+    bool (*read_item)(Call *call, const Value *item, void *result);
 } ListField;
 
 static bool require(const Value *member, const char *what, Problem *problem) {
@@ -44,43 +37,35 @@ static bool read_sides(const Value *value, size_t most, const char *expected, un
     return true;
 }
 
-static bool check_marked(WorldReader *reader, Box area, MazedStatus status) {
-    uint64_t words = (uint64_t)(area.high.row - area.low.row + 1) *
-                     (uint64_t)((area.high.col - area.low.col) / 64 + 1);
-    return problem_check(reader->call->problem,
-                         status == MAZED_OK ? stop_meter_add(&reader->meter, 8 * words) : status);
-}
-
-static bool read_fence(WorldReader *reader, const Value *item) {
+static bool read_fence(Call *call, const Value *item, void *result) {
     static const char *const BLOCKS[] = {"both", "in", "out"};
-    Problem *problem = reader->call->problem;
+    MazedFence *fence = result;
     Value sides_value = value_member(item, "sides");
     Value blocks_value = value_member(item, "blocks");
-    Box area = {0};
-    unsigned sides = 0;
     size_t blocks = MAZED_BLOCKS_BOTH;
-    return read_area(item, &reader->call->map.coordinates, &area, problem) &&
-           read_sides(&sides_value, SIZE_MAX, "some of the letters U, D, L and R, such as \"UR\"",
-                      &sides, problem) &&
-           read_choice(&blocks_value, BLOCKS, COUNT_OF(BLOCKS), &blocks, problem) &&
-           check_marked(reader, area,
-                        mazed_grid_fence(reader->grid, area, sides, (MazedBlocks)blocks));
+    bool ok =
+        read_area(item, &call->map.coordinates, &fence->area, call->problem) &&
+        read_sides(&sides_value, SIZE_MAX, "some of the letters U, D, L and R, such as \"UR\"",
+                   &fence->sides, call->problem) &&
+        read_choice(&blocks_value, BLOCKS, COUNT_OF(BLOCKS), &blocks, call->problem);
+    fence->blocks = (MazedBlocks)blocks;
+    return ok;
 }
 
-static bool read_one_way(WorldReader *reader, const Value *item) {
-    Problem *problem = reader->call->problem;
+static bool read_one_way(Call *call, const Value *item, void *result) {
+    MazedOneWay *one_way = result;
     Value direction = value_member(item, "direction");
-    Box area = {0};
     unsigned side = 0;
-    return read_area(item, &reader->call->map.coordinates, &area, problem) &&
-           read_sides(&direction, 1, "one of the letters U, D, L and R", &side, problem) &&
-           check_marked(reader, area, mazed_grid_one_way(reader->grid, area, (MazedSide)side));
+    bool ok = read_area(item, &call->map.coordinates, &one_way->area, call->problem) &&
+              read_sides(&direction, 1, "one of the letters U, D, L and R", &side, call->problem);
+    one_way->direction = (MazedSide)side;
+    return ok;
 }
 
-static bool read_link(WorldReader *reader, const Value *item) {
-    const Coordinates *coordinates = &reader->call->map.coordinates;
-    Problem *problem = reader->call->problem;
-    MazedLink *link = &reader->links[item->index];
+static bool read_link(Call *call, const Value *item, void *result) {
+    const Coordinates *coordinates = &call->map.coordinates;
+    Problem *problem = call->problem;
+    MazedLink *link = result;
     Value from = value_member(item, "from");
     Value to = value_member(item, "to");
     Value cost = value_member(item, "cost");
@@ -94,53 +79,55 @@ static bool read_link(WorldReader *reader, const Value *item) {
            convert_added_cost(&cost, coordinates, &link->cost, problem);
 }
 
-static const ListField FENCES = {FIELD_FENCES,
-                                 "an array such as [{\"cell\": [0,1], \"sides\": \"UR\"}]",
+static const ListField FENCES = {"an array such as [{\"cell\": [0,1], \"sides\": \"UR\"}]",
                                  {"cell", "rect", "sides", "blocks"},
+                                 sizeof(MazedFence),
                                  read_fence};
-static const ListField ONE_WAY = {FIELD_ONE_WAY,
-                                  "an array such as [{\"rect\": [0,1,0,5], \"direction\": \"R\"}]",
+static const ListField ONE_WAY = {"an array such as [{\"rect\": [0,1,0,5], \"direction\": \"R\"}]",
                                   {"cell", "rect", "direction"},
+                                  sizeof(MazedOneWay),
                                   read_one_way};
-static const ListField LINKS = {FIELD_LINKS,
-                                "an array such as [{\"from\": [0,1], \"to\": [4,1]}]",
+static const ListField LINKS = {"an array such as [{\"from\": [0,1], \"to\": [4,1]}]",
                                 {"from", "to", "cost", "one_way"},
+                                sizeof(MazedLink),
                                 read_link};
 
-static bool count_items(Call *call, const ListField *list, size_t *count) {
-    const Value *field = &call->fields[list->field];
-    *count = 0;
-    return !field->node ||
-           read_list_size(field, list->example, call_list_limit(call), count, call->problem);
-}
-
-static bool read_items(WorldReader *reader, const ListField *list) {
-    const Value *field = &reader->call->fields[list->field];
-    Problem *problem = reader->call->problem;
-    size_t count;
-    bool ok = count_items(reader->call, list, &count);
-    if (!ok || count == 0) {
-        return ok;
+/* `*items` is for memory_free(), on failure too. */
+static bool read_items(Call *call, const Value *field, const ListField *list, void **items,
+                       size_t *count) {
+    Problem *problem = call->problem;
+    if (!field->node) {
+        return true;
     }
+    if (!read_list_size(field, list->example, call_list_limit(call), count, problem)) {
+        return false;
+    }
+    *items = memory_zeroed(*count, list->item_size);
+    bool ok = *items || problem_no_memory(problem);
     for (Value item = value_first(field); ok && item.node; value_next(&item)) {
         ok = (cJSON_IsObject(item.node) || value_refuse(&item, "an object", problem)) &&
              check_members(&item, list->members, COUNT_OF(list->members), problem) &&
-             list->read_item(reader, &item);
+             list->read_item(call, &item, (char *)*items + item.index * list->item_size);
     }
     return ok;
 }
 
-static bool read_links(WorldReader *reader) {
-    Problem *problem = reader->call->problem;
-    size_t count;
-    if (!count_items(reader->call, &LINKS, &count)) {
-        return false;
-    }
-    reader->links = memory_zeroed(count, sizeof *reader->links);
-    bool ok = (reader->links || problem_no_memory(problem)) && read_items(reader, &LINKS) &&
-              problem_check(problem, mazed_grid_link(reader->grid, reader->links, count));
-    memory_free(reader->links);
+bool read_world_lists(Call *call, const Value *fences, const Value *one_way, const Value *links,
+                      MazedOverlay *changes) {
+    void *lists[3] = {NULL};
+    bool ok = read_items(call, fences, &FENCES, &lists[0], &changes->fence_count) &&
+              read_items(call, one_way, &ONE_WAY, &lists[1], &changes->one_way_count) &&
+              read_items(call, links, &LINKS, &lists[2], &changes->link_count);
+    changes->fences = lists[0];
+    changes->one_ways = lists[1];
+    changes->links = lists[2];
     return ok;
+}
+
+void world_lists_free(MazedOverlay *changes) {
+    memory_free((void *)changes->fences);
+    memory_free((void *)changes->one_ways);
+    memory_free((void *)changes->links);
 }
 
 /* What the request leaves out stays as the grid has it. */
@@ -172,8 +159,16 @@ static bool read_clearance(Call *call, MazedGrid *grid) {
 }
 
 bool read_world(Call *call, MazedGrid *grid) {
-    WorldReader reader = {call, grid, .meter = {.stop = &call->stop}};
-    if (!read_items(&reader, &FENCES) || !read_items(&reader, &ONE_WAY) || !read_links(&reader)) {
+    const Value *fields = call->fields;
+    MazedOverlay changes = {0};
+    StopMeter meter = {.stop = &call->stop};
+    bool ok =
+        read_world_lists(call, &fields[FIELD_FENCES], &fields[FIELD_ONE_WAY], &fields[FIELD_LINKS],
+                         &changes) &&
+        problem_check(call->problem, overlay_lay_barriers(&changes, grid, &meter)) &&
+        problem_check(call->problem, mazed_grid_link(grid, changes.links, changes.link_count));
+    world_lists_free(&changes);
+    if (!ok) {
         return false;
     }
     grid->wrap = call->options.wrap ? (MazedWrap)call->options.wrap : grid->wrap;

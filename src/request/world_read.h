@@ -3,9 +3,15 @@
 #ifndef MAZED_REQUEST_WORLD_READ_H
 #define MAZED_REQUEST_WORLD_READ_H
 
+#include "mazed/overlay.h"
 #include "request/call.h"
 
 /* Adds them to `grid`, whose cells are those of the map's coordinates. */
 bool read_world(Call *call, MazedGrid *grid);
+
+/* Fills in those three lists of `changes`, which starts as {0}. Free them on failure too. */
+bool read_world_lists(Call *call, const Value *fences, const Value *one_way, const Value *links,
+                      MazedOverlay *changes);
+void world_lists_free(MazedOverlay *changes);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/array.h"
 #include "base/stop.h"
 #include "grid/links.h"
 #include "grid/world.h"
@@ -72,9 +73,10 @@ static MazedStatus write_sides(Buffer *out, const Coordinates *coordinates, cons
     return status;
 }
 
-static void write_links(Buffer *out, const Coordinates *coordinates, const LinkTable *table) {
+static void write_links(Buffer *out, const Coordinates *coordinates, const MazedLink *links,
+                        size_t count) {
     buffer_append_text(out, ",\"links\":[");
-    for (const MazedLink *link = table->links; link < table->links + table->count; link++) {
+    for (const MazedLink *link = links; link < links + count; link++) {
         buffer_append_text(out, "{\"from\":");
         write_cell(out, coordinates, link->from);
         buffer_append_text(out, ",\"to\":");
@@ -106,9 +108,85 @@ MazedStatus write_world_lists(Buffer *out, const Coordinates *coordinates, const
         status = write_sides(out, coordinates, "one_way", one_way_text, &meter);
     }
     if (grid->links) {
-        write_links(out, coordinates, grid->links);
+        write_links(out, coordinates, grid->links->links, grid->links->count);
     }
     return status;
+}
+
+static void write_edits(Buffer *out, const Coordinates *coordinates, const MazedOverlay *changes) {
+    buffer_append_text(out, ",\"edits\":[");
+    for (size_t i = 0; i < changes->edit_count; i++) {
+        const MazedEdit *edit = &changes->edits[i];
+        write_area(out, coordinates, edit->area.low, edit->area.high);
+        buffer_append_text(out, "],\"cost\":");
+        write_exact_number(out, edit->cost);
+        buffer_append_text(out, "},");
+    }
+    write_list_end(out, ']');
+}
+
+static void write_fences(Buffer *out, const Coordinates *coordinates, const MazedOverlay *changes) {
+    static const char *const ENDS[] = {[MAZED_BLOCKS_BOTH] = "\"},",
+                                       [MAZED_BLOCKS_IN] = "\",\"blocks\":\"in\"},",
+                                       [MAZED_BLOCKS_OUT] = "\",\"blocks\":\"out\"},"};
+    static const Direction SIDES[] = {UP, RIGHT, DOWN, LEFT};
+    buffer_append_text(out, ",\"fences\":[");
+    for (size_t i = 0; i < changes->fence_count; i++) {
+        const MazedFence *fence = &changes->fences[i];
+        write_area(out, coordinates, fence->area.low, fence->area.high);
+        buffer_append_text(out, "],\"sides\":\"");
+        for (size_t side = 0; side < COUNT_OF(SIDES); side++) {
+            if (fence->sides >> SIDES[side] & 1) {
+                buffer_append_char(out, direction_letter(SIDES[side]));
+            }
+        }
+        buffer_append_text(out, ENDS[fence->blocks]);
+    }
+    write_list_end(out, ']');
+}
+
+static void write_one_ways(Buffer *out, const Coordinates *coordinates,
+                           const MazedOverlay *changes) {
+    buffer_append_text(out, ",\"one_way\":[");
+    for (size_t i = 0; i < changes->one_way_count; i++) {
+        const MazedOneWay *one_way = &changes->one_ways[i];
+        write_area(out, coordinates, one_way->area.low, one_way->area.high);
+        buffer_printf(out, "],\"direction\":\"%c\"},",
+                      direction_letter((Direction)__builtin_ctz(one_way->direction)));
+    }
+    write_list_end(out, ']');
+}
+
+static void write_overlay(Buffer *out, const Coordinates *coordinates, const Overlay *overlay) {
+    const MazedOverlay *changes = &overlay->changes;
+    buffer_printf(out, "\"%s\":", overlay->name);
+    size_t start = out->size;
+    if (changes->edit_count > 0) {
+        write_edits(out, coordinates, changes);
+    }
+    if (changes->fence_count > 0) {
+        write_fences(out, coordinates, changes);
+    }
+    if (changes->one_way_count > 0) {
+        write_one_ways(out, coordinates, changes);
+    }
+    if (changes->link_count > 0) {
+        write_links(out, coordinates, changes->links, changes->link_count);
+    }
+    if (out->size > start) {
+        out->data[start] = '{'; /* in place of the first member's comma */
+    } else {
+        buffer_append_char(out, '{');
+    }
+    buffer_append_text(out, "},");
+}
+
+void write_overlays(Buffer *out, const Coordinates *coordinates, const MazedOverlays *overlays) {
+    buffer_append_text(out, ",\"overlays\":{");
+    for (size_t i = 0; i < overlays->count; i++) {
+        write_overlay(out, coordinates, overlays->items[i]);
+    }
+    write_list_end(out, '}');
 }
 
 /* In cells it keeps every digit, so that a map sent again keeps its id. */

@@ -3,6 +3,7 @@
 #ifndef MAZED_REQUEST_WORLD_WRITE_H
 #define MAZED_REQUEST_WORLD_WRITE_H
 
+#include "grid/overlays.h"
 #include "request/write.h"
 
 /* `wrap` and `hex`. */
@@ -16,5 +17,8 @@ void write_frame_and_clearance(Buffer *out, const Coordinates *coordinates);
 
 /* `fences`, `one_way` and `links`. */
 MazedStatus write_world_lists(Buffer *out, const Coordinates *coordinates, const MazedStop *stop);
+
+/* `overlays`, even if there are none. */
+void write_overlays(Buffer *out, const Coordinates *coordinates, const MazedOverlays *overlays);
 
 #endif

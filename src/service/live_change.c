@@ -1,47 +1,38 @@
 /* PATCH and DELETE /v1/live/{name} */
-#include "base/memory.h"
-#include "request/edits.h"
+#include "request/patch.h"
 #include "service/maps.h"
 
 typedef struct {
     LiveName name;
-    EditList edits;
+    Patch patch;
 } PatchQuestion;
 
-static bool read_patch(Call *call) {
+static bool read_change(Call *call) {
     PatchQuestion *question = call->question;
-    const Value *edits = &call->fields[FIELD_EDITS];
-    if (call->body_is_file || !edits->node) {
-        return value_fail(edits, call->problem, PROBLEM_MISSING_FIELD,
-                          "A patch is a JSON object such as {\"edits\": [{\"cell\": [0,1], "
-                          "\"cost\": 0}]}. To replace the whole map, use PUT.");
-    }
-    if (!read_live_name(call, &question->name)) {
+    if (!require_patch(call) || !read_live_name(call, &question->name)) {
         return false;
     }
     LiveRead read = live_read_of(call, &question->name);
     return adopt_map(call, live_acquire_shape(live_maps_of(call), &read)) &&
-           read_edits(call, &question->edits);
+           read_patch(call, &question->patch);
 }
 
 static bool answer_patch(Call *call, const MazedContext *context) {
     const PatchQuestion *question = call->question;
     LiveWrite write = live_write_of(call, &question->name, context->stop);
-    Patch patch = {.edits = question->edits.items, .edit_count = question->edits.count};
-    if (!live_patch(live_maps_of(call), &write, &patch)) {
+    if (!live_patch(live_maps_of(call), &write, &question->patch)) {
         return false;
     }
     reply_with_live_facts(call, &write.facts);
-
     return true;
 }
 
 static void release_patch(void *data) {
     PatchQuestion *question = data;
-    memory_free(question->edits.items);
+    patch_free(&question->patch);
 }
 
-const Operation PATCH_LIVE_OPERATION = {sizeof(PatchQuestion), read_patch, answer_patch,
+const Operation PATCH_LIVE_OPERATION = {sizeof(PatchQuestion), read_change, answer_patch,
                                         release_patch};
 
 static bool read_delete(Call *call) {

@@ -6,7 +6,6 @@
 #include "service/precondition.h"
 
 typedef struct {
-
     bool has_after;
     MapId after;
     LiveName after_name;
@@ -139,6 +138,10 @@ static bool write_details(Call *call, const MazedContext *context) {
 }
 
 static bool read_stored_get(Call *call) {
+    if (call->options.includes >> INCLUDE_OVERLAYS & 1) {
+        return value_fail(&call->fields[FIELD_INCLUDE], call->problem,
+                          PROBLEM_UNSUPPORTED_COMBINATION, "Only a live map has overlays.");
+    }
     return adopt_map(call, acquire_stored(call, call->request.map_id));
 }
 
@@ -156,29 +159,50 @@ static bool answer_get(Call *call, const MazedContext *context) {
 
 const Operation GET_MAP_OPERATION = {0, read_stored_get, answer_get, NULL};
 
+typedef struct {
+    LiveFacts facts;
+    MazedOverlays overlays;
+} LiveGetQuestion;
+
+static bool includes_overlays(const Call *call) {
+    return call->options.includes >> INCLUDE_OVERLAYS & 1;
+}
+
 static bool read_live_get(Call *call) {
+    LiveGetQuestion *question = call->question;
     LiveName name;
-    LiveRead *read = call->question;
     if (!read_live_name(call, &name)) {
         return false;
     }
-    *read = live_read_of(call, &name);
-    return adopt_map(call, acquire_live(call, read));
+    LiveRead read = live_read_of(call, &name);
+    read.overlays = includes_overlays(call) ? &question->overlays : NULL;
+    bool ok = adopt_map(call, acquire_live(call, &read));
+    question->facts = read.facts;
+    return ok;
 }
 
 static bool answer_live_get(Call *call, const MazedContext *context) {
-    const LiveRead *read = call->question;
-    if (is_not_modified(&call->request, read->facts.version)) {
+    const LiveGetQuestion *question = call->question;
+    if (is_not_modified(&call->request, question->facts.version)) {
         call->reply.status = 304;
         call->reply.content_type = NULL;
-        call->reply.etag = read->facts.version;
+        call->reply.etag = question->facts.version;
         return true;
     }
-    reply_with_live_facts(call, &read->facts);
+    reply_with_live_facts(call, &question->facts);
+    if (includes_overlays(call)) {
+        write_overlays(&call->reply.body, &call->map.coordinates, &question->overlays);
+    }
     return write_details(call, context);
 }
 
-const Operation GET_LIVE_OPERATION = {sizeof(LiveRead), read_live_get, answer_live_get, NULL};
+static void release_live_get(void *data) {
+    LiveGetQuestion *question = data;
+    overlays_clear(&question->overlays);
+}
+
+const Operation GET_LIVE_OPERATION = {sizeof(LiveGetQuestion), read_live_get, answer_live_get,
+                                      release_live_get};
 
 static bool read_delete(Call *call) {
     return read_map_id(call, call->request.map_id, call->question);

@@ -29,9 +29,22 @@ const StoredMap *acquire_stored(Call *call, const char *id_text) {
                : NULL;
 }
 
+/* The server's default is for questions. A write that reads a map must not store a stale one. */
+static uint64_t max_age_ms(const Call *call) {
+    if (call_has(call, FIELD_MAX_AGE_MS)) {
+        return (uint64_t)call->options.max_age_ms;
+    }
+    OperationKind kind = call->request.operation;
+    bool writes = kind == OP_CREATE_MAP || kind == OP_PUT_LIVE || kind == OP_PATCH_LIVE;
+    return writes ? 0 : catalog_max_age_ms(catalog_of(call));
+}
+
 LiveRead live_read_of(Call *call, const LiveName *name) {
+    uint64_t received_ns = call->request.received_ns;
+    uint64_t age_ms = max_age_ms(call);
     return (LiveRead){.facts.name = *name,
-                      .since_ns = call->request.received_ns,
+                      .since_ns =
+                          age_ms < received_ns / NS_PER_MS ? received_ns - age_ms * NS_PER_MS : 0,
                       .min_version = call->options.min_version,
                       .stop = &call->stop,
                       .problem = call->problem};

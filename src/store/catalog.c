@@ -21,6 +21,7 @@ struct Catalog {
     Ticker watcher;
     DeletionFeed deletions;
     LiveMaps *live_maps;
+    uint64_t max_age_ms;
 };
 
 static void forget(void *cache, const MapId *id, int64_t number) {
@@ -40,6 +41,7 @@ static bool start(Catalog *catalog, const CatalogOptions *options, Problem *prob
     if (!catalog->store) {
         return false;
     }
+    catalog->max_age_ms = options->max_age_ms;
     catalog->cache = cache_new();
     catalog->deletions = (DeletionFeed){.forget = forget, .owner = catalog->cache};
     return (catalog->cache && sodium_init() >= 0 &&
@@ -161,6 +163,10 @@ void catalog_release(Catalog *catalog, const StoredMap *map) {
 
 LiveMaps *catalog_live_maps(Catalog *catalog) {
     return catalog->live_maps;
+}
+
+uint64_t catalog_max_age_ms(const Catalog *catalog) {
+    return catalog->max_age_ms;
 }
 
 bool catalog_list(Catalog *catalog, const MapId *after, size_t limit, const MazedStop *stop,

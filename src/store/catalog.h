@@ -34,6 +34,7 @@ bool catalog_delete(Catalog *catalog, const MapId *id, const MazedStop *stop, Pr
 
 /* For the calls of live/live.h. */
 struct LiveMaps *catalog_live_maps(Catalog *catalog);
+uint64_t catalog_max_age_ms(const Catalog *catalog);
 
 CatalogStats catalog_stats(Catalog *catalog);
 

@@ -72,6 +72,7 @@ typedef struct {
     const char *history;
     const char *key_type; /* text that sorts by its bytes */
     const char *bytes_type;
+    bool is_remote;  /* so that a commit may be made, and its answer lost */
     bool compresses; /* large values, unless told not to */
     size_t max_record_bytes;
 } Dialect;

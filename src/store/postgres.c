@@ -199,6 +199,7 @@ static const Driver DRIVER = {
                              "ALTER TABLE mazed_store ADD PRIMARY KEY (version); END IF; END $$",
     .dialect.key_type = "TEXT COLLATE \"C\"",
     .dialect.bytes_type = "BYTEA",
+    .dialect.is_remote = true,
     .dialect.compresses = true,
     /* pg_dump spells a row in hexadecimal, in at most 1 GiB. */
     .dialect.max_record_bytes = 500000000,

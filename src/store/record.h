@@ -6,7 +6,8 @@
 #define MAZED_STORE_RECORD_H
 
 #include "base/buffer.h"
-#include "store/catalog.h"
+#include "base/problem.h"
+#include "store/types.h"
 
 #define RECORD_MAGIC "MAZE"
 

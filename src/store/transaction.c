@@ -6,7 +6,6 @@
 
 #include "base/blocking.h"
 #include "base/clock.h"
-#include "base/hint.h"
 #include "base/memory.h"
 #include "store/record.h"
 
@@ -168,12 +167,8 @@ bool transaction_commit(Transaction *transaction) {
         return problem_no_memory(transaction->session.problem);
     }
     bool committed = session_do(&transaction->session, "COMMIT");
-    if (!committed && transaction->session.problem->code != PROBLEM_STORE_FULL) {
-        Hint doubt = {0};
-        hint_add(&doubt,
-                 "The store did not confirm this write, which may have been made all the same.");
-        problem_advise(transaction->session.problem, &doubt);
-    }
+    transaction->is_in_doubt = !committed && driver->dialect.is_remote &&
+                               transaction->session.problem->code != PROBLEM_STORE_FULL;
     memory_release(committed ? removed : added);
     atomic_fetch_add(&store->held_bytes, committed ? added - removed : 0);
     return committed;

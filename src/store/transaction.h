@@ -28,6 +28,7 @@ typedef struct {
     Access access;
     SchemaState state;
     int64_t charged_bytes; /* what it has done to the quota in use */
+    bool is_in_doubt;      /* its commit failed, and may have been made all the same */
 } Transaction;
 
 Transaction transaction_of(Store *store, Access access, const MazedStop *stop, Problem *problem);

@@ -40,6 +40,7 @@ typedef struct StoredMap {
 typedef struct {
     const char *location; /* a path, "memory", a postgresql:// URL, or NULL for the default file */
     uint64_t quota_bytes; /* 0 for none */
+    uint64_t max_age_ms;  /* for a question about a live map that does not say */
     /* Hears of failures that an operator should see, on any thread. May be NULL. */
     void (*warn)(const char *message);
 } CatalogOptions;

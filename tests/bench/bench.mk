@@ -1,6 +1,6 @@
 # The benchmark and the check against published costs. docs/performance.md has the method.
 
-BENCH_PACKAGES := python3 python3-numpy python3-pil wrk libtcod-dev
+BENCH_PACKAGES := python3 python3-numpy python3-pil wrk postgresql libtcod-dev
 BENCH_BUILD    := $(BUILD)/tests/bench
 BENCH_PROGRAMS := $(addprefix $(BENCH_BUILD)/baseline_,search rules server)
 BENCH_MODULES  := tests/bench/node_modules/.package-lock.json

@@ -15,6 +15,7 @@ import dynamic
 import fleets
 import fences
 import level_files
+import live_maps
 import maps
 import pictures
 import questions
@@ -31,7 +32,7 @@ SECTIONS = {section.__name__.replace("_", "-"): section for section in [
     searches.stored_four_way, searches.stored_eight_way, searches.stored_weighted,
     changes.changes, changes.changes_weighted, aisles.one_way_aisles,
     questions.questions, serving.matrix, serving.serpentine, serving.small, serving.latency,
-    deadlines.deadlines, dynamic.live,
+    deadlines.deadlines, dynamic.live, live_maps.freshness, live_maps.overlays, live_maps.openings,
     fleets.fleet, fleets.large_fleet, pictures.pictures,
     level_files.levels, level_files.robots,
     fences.fences, scaling.growth, scaling.query_growth, scaling.workers,

@@ -58,12 +58,12 @@ def serpentine(bench):
     bench.targets.at_most("a 4096×4096 serpentine, peak memory", megabytes, 300, " MB")
 
 
-def wrk(server, connections):
-    """Sends the 10×10 example for two seconds, and returns what wrk.lua prints."""
+def wrk(server, connections, request=EXAMPLE_REQUEST):
+    """Sends the request for two seconds, and returns what wrk.lua prints."""
     output = peers.output_of([
         "wrk", "-t1", f"-c{connections}", "-d2s", "--timeout", "10s",
         "-s", pathlib.Path(__file__).with_name("wrk.lua"),
-        f"http://127.0.0.1:{server.port}/v1/solve", "--", encode(EXAMPLE_REQUEST)])
+        f"http://127.0.0.1:{server.port}/v1/solve", "--", encode(request)])
     figures = json.loads(output.splitlines()[-1])
     assert figures["errors"] == 0, output
     return figures

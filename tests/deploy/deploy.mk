@@ -8,14 +8,14 @@ DEBIAN_SOURCES = $(if $(shell grep -sx ID=debian /etc/os-release),$(firstword \
 
 .PHONY: upgrade-test balancer-test image-test image-test-docker image-test-buildah image-packages
 
-balancer-test: test-packages ## run HAProxy over two replicas: restarts, kill -9, shared maps
+balancer-test: test-packages tests/browser/node_modules/.installed ## run HAProxy over two replicas: restarts, kill -9, shared maps
 	@.make/need haproxy
 	@$(MAKE) -j$(JOBS) all
 	$(PYTEST) tests/deploy/test_balancer.py $(or $(ARGS),-n $(JOBS))
 
-upgrade-test: test-packages ## run the first release beside this one, on one store
+upgrade-test: test-packages ## run the last release beside this one, on one store
 	@$(MAKE) -j$(JOBS) all $(RELEASE)
-	RELEASE=$(abspath $(RELEASE)) $(PYTEST) tests/http/test_database.py -k first_release $(ARGS)
+	RELEASE=$(abspath $(RELEASE)) $(PYTEST) tests/http/test_database.py -k last_release $(ARGS)
 
 image-test: test-packages ## build the image and run it, with buildah as root; or IMAGE_ENGINE=docker
 	@$(MAKE) image-test-$(IMAGE_ENGINE)

@@ -19,6 +19,7 @@ import pytest
 from client import Client, Server
 from contract import ROOT
 from launcher import PATIENCE, wait_until
+from manual import EXAMPLE, check_examples, page
 from mazes import EXAMPLE_LENGTH, EXAMPLE_MAZE, EXAMPLE_REQUEST
 from postgres import Postgres
 from traffic import Wire
@@ -116,10 +117,8 @@ def test_after_kill_9_the_other_replica_carries_on(cleanup, tmp_path):
         wait_for_more_work(survivor)
 
 
-def test_a_map_stored_on_one_replica_is_solved_on_the_other(cleanup, tmp_path):
-    store = cleanup.enter_context(Postgres()).url
-    replicas = [cleanup.enter_context(Server("--store", store)) for _ in range(2)]
-    balancer = Balancer([replica.port for replica in replicas], tmp_path / "log", cleanup)
+def test_a_map_stored_on_one_replica_is_solved_on_the_other(shared):
+    _, replicas, balancer = shared
     map_id = balancer.post("/v1/maps", {"maze": EXAMPLE_MAZE}).ok(201)["id"]
     [receiver] = wait_until(lambda: [each for each in replicas if "/v1/maps" in each.stdout()])
     receiver.kill()
@@ -168,30 +167,64 @@ def test_answers_are_compressed_for_clients_that_ask(balancer):
     assert gzip.decompress(packed) == plain and len(packed) < len(plain) / 10
 
 
-def test_a_live_map_changes_through_either_replica(cleanup, tmp_path):
-    store = cleanup.enter_context(Postgres()).url
-    replicas = [cleanup.enter_context(Server("--store", store)) for _ in range(2)]
-    balancer = Balancer([replica.port for replica in replicas], tmp_path / "log", cleanup)
+def test_a_live_map_changes_through_either_replica(shared):
+    _, replicas, balancer = shared
     balancer.request("PUT", "/v1/live/hall", {"maze": ["." * 61]}).ok(201)
 
     def raise_cost(col):
         patch = {"edits": [{"cell": [0, col], "cost": 2}]}
         version = balancer.request("PATCH", "/v1/live/hall", patch).ok()["version"]
-        answer = balancer.solve(map="hall", min_version=version)
+        answer = balancer.solve(map="hall")
         assert answer["cost"] == 59 + answer["version"] and answer["version"] >= version
 
     with concurrent.futures.ThreadPoolExecutor(4) as pool:
         list(pool.map(raise_cost, range(1, 60)))
     wait_until(lambda: all('"PATCH"' in replica.stdout() for replica in replicas))
     replicas[0].kill()
-    tag = balancer.get("/v1/live/hall?min_version=60").headers["ETag"]
+    tag = balancer.get("/v1/live/hall").headers["ETag"]
     balancer.request("PATCH", "/v1/live/hall", {"edits": [{"cell": [0, 60], "cost": 0}]},
                      headers={"If-Match": tag}).ok()
     assert not balancer.solve(map="hall")["reachable"]
 
 
+@pytest.fixture
+def shared(cleanup, tmp_path):
+    """PostgreSQL, two replicas on it, and the balancer over them."""
+    postgres = cleanup.enter_context(Postgres())
+    replicas = [cleanup.enter_context(Server("--store", postgres.url)) for _ in range(2)]
+    return postgres, replicas, Balancer([each.port for each in replicas], tmp_path / "log", cleanup)
+
+
+def test_the_game_recipe_never_gets_a_stale_answer(shared, tmp_path):
+    _, replicas, balancer = shared
+    recipe = page("docs/recipes.md", "A game level from TypeScript")
+    (tmp_path / "node_modules").symlink_to(ROOT / "tests/browser/node_modules")
+    check_examples(recipe, tmp_path, [balancer])
+    _, shown = EXAMPLE.findall(recipe)[-1]
+    for _ in range(20):
+        played = subprocess.run(["node", "--no-warnings", "game.mjs"], cwd=tmp_path, text=True,
+                                capture_output=True, check=True)
+        assert played.stdout == shown.partition("```")[0]
+    assert all("/v1/" in replica.stdout() for replica in replicas)
+
+
+@pytest.mark.parametrize("headers", [{}, {"If-Match": '"1"'}], ids=["plain", "If-Match"])
+def test_a_write_whose_commit_timed_out_is_not_made_again(shared, headers):
+    postgres, _, balancer = shared
+    balancer.request("PUT", "/v1/live/hall", {"maze": [".."]}).ok(201)
+    postgres.crash()
+    with open(f"{postgres.host}/data/postgresql.auto.conf", "a") as settings:
+        print("synchronous_standby_names = absent", file=settings)
+    postgres.start()
+    wait_until(lambda: all(replica.get("/v1/live/hall").status == 200 for replica in shared[1]))
+    answer = balancer.request("PATCH", "/v1/live/hall", {"edits": []}, headers=headers)
+    assert "may or may not" in answer.problem(504, "deadline_exceeded")["detail"]
+    wait_until(lambda: postgres.run("SELECT version FROM mazed_live") != "1")
+    assert postgres.run("SELECT version FROM mazed_live") == "2"
+
+
 class Refuser(http.server.BaseHTTPRequestHandler):
-    """Stands in for a ready replica that answers every POST with the status in its path."""
+    """Stands in for a ready replica that answers every write with the status in its path."""
 
     def answer(self, status):
         self.send_response(status)
@@ -207,17 +240,20 @@ class Refuser(http.server.BaseHTTPRequestHandler):
         self.server.tries[self.server.server_port] += 1
         self.answer(int(self.path[1:]))
 
+    do_PATCH = do_POST
+
     def log_message(self, *_):
         pass
 
 
-@pytest.mark.parametrize("status, body, tries_by_replica", [
-    (503, SMALL, [1, 2]),
-    (503, LARGEST_REPLAYED, [1, 2]),
-    (503, NEVER_REPLAYED, [1]),
-    (504, SMALL, [1]),
-], ids=["503", "503 of a full buffer", "503 of a large body", "504"])
-def test_which_answers_are_retried(cleanup, tmp_path, status, body, tries_by_replica):
+@pytest.mark.parametrize("method, status, body, tries_by_replica", [
+    ("POST", 503, SMALL, [1, 2]),
+    ("POST", 503, LARGEST_REPLAYED, [1, 2]),
+    ("POST", 503, NEVER_REPLAYED, [1]),
+    ("POST", 504, SMALL, [1]),
+    ("PATCH", 503, SMALL, [1]),
+], ids=["503", "503 of a full buffer", "503 of a large body", "504", "503 of a patch"])
+def test_which_answers_are_retried(cleanup, tmp_path, method, status, body, tries_by_replica):
     tries = collections.Counter()
     mocks = [cleanup.enter_context(http.server.ThreadingHTTPServer(("127.0.0.1", 0), Refuser))
              for _ in range(2)]
@@ -227,7 +263,7 @@ def test_which_answers_are_retried(cleanup, tmp_path, status, body, tries_by_rep
         cleanup.callback(mock.shutdown)
     balancer = Balancer([mock.server_port for mock in mocks], tmp_path / "log", cleanup)
     with contextlib.closing(balancer.connect()) as connection:
-        connection.request("POST", f"/{status}", body)
+        connection.request(method, f"/{status}", body)
         answer = connection.getresponse()
     assert (answer.status, answer.headers["Retry-After"]) == (status, "1")
     assert sorted(tries.values()) == tries_by_replica

@@ -81,14 +81,35 @@ def test_refused_writes_do_not_keep_a_replica_behind(start_server, store):
     list(refusals)
 
 
-def test_without_the_store_a_question_is_refused(start_server, postgres):
-    server = start_server("--store", postgres.url)
+@pytest.mark.parametrize("flags", [[], ["--max-age-ms", 3_600_000]], ids=["default", "flag"])
+def test_without_the_store_only_a_question_that_allows_some_age_is_answered(
+        start_server, postgres, flags):
+    server = start_server("--store", postgres.url, *flags)
     server.request("PUT", HALL, corridor(1)).ok(201)
+    recost(server, 2).ok()
     postgres.crash()
-    ask(server).problem(503, "store_unavailable")
-    recost(server, 3).problem(503, "store_unavailable")
+    assert ask(server).status == server.get(HALL).status == (200 if flags else 503)
+    assert server.solve(map="hall", max_age_ms=2**53)["cost"] == 2
+    assert server.get(f"{HALL}?max_age_ms=3600000").ok()["version"] == 2
+    for refused in [ask(server, max_age_ms=0), ask(server, max_age_ms=2**53, min_version=3),
+                    recost(server, 3)]:
+        refused.problem(503, "store_unavailable")
+    wait_until(lambda: ask(server, max_age_ms=50).status == 503)
     postgres.start()
-    assert once_available(lambda: recost(server, 3)).ok()["version"] == 2
+    assert once_available(lambda: recost(server, 3)).ok()["version"] == 3
+
+
+def test_a_replica_that_may_lag_still_follows_and_sees_its_own_writes(start_server, store):
+    here, there = (start_server("--store", store, "--max-age-ms", 3_600_000) for _ in range(2))
+    here.request("PUT", HALL, corridor(1)).ok(201)
+    for cost in range(2, 12):
+        writer, other = (here, there) if cost % 2 else (there, here)
+        recost(writer, cost).ok()
+        assert writer.solve(map="hall")["cost"] == cost
+        copy = other.post("/v1/maps", {"map": "hall"}).ok(201)["id"]
+        assert other.solve(map=copy)["cost"] == cost
+    recost(here, 20).ok()
+    wait_until(lambda: there.solve(map="hall")["cost"] == 20)
 
 
 @pytest.fixture
@@ -114,6 +135,9 @@ def test_a_lagging_standby_is_not_believed(failing_over):
     for replica in [server, start()]:
         ask(replica).problem(503, "store_unavailable")
         replica.get("/v1/live").problem(503, "store_unavailable")
+    ask(start(), max_age_ms=2**53).problem(503, "store_unavailable")
+    answer = server.solve(map="hall", max_age_ms=2**53)
+    assert (answer["version"], answer["reachable"]) == (3, False)
 
 
 @pytest.mark.parametrize("restarts", [False, True])
@@ -121,8 +145,8 @@ def test_after_a_failover_that_lost_writes_no_version_is_given_again(failing_ove
     server, standby, start = failing_over
     standby.run("SELECT pg_promote()")
     writer = start() if restarts else server
-    for col in [2, 2]:
-        assert once_available(lambda: recost(writer, 7, col=col)).ok()["version"] > 3
+    for _ in range(2):
+        assert once_available(lambda: recost(writer, 7, col=2)).ok()["version"] > 3
     recost(writer, 9, headers={"If-Match": '"3"'}).problem(412, "version_conflict")
     assert writer.request("PUT", "/v1/live/lost", corridor(2)).ok(201)["version"] > 1
     assert once_available(lambda: ask(server)).ok()["cost"] == writer.solve(map="hall")["cost"] == 8

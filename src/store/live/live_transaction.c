@@ -137,12 +137,18 @@ bool live_transaction_begin(LiveTransaction *transaction, const LiveAccess *acce
     return true;
 }
 
-/* A success here says nothing of the table of stored maps. */
 bool live_transaction_end(LiveTransaction *transaction, bool succeeded) {
+    Transaction *base = &transaction->base;
     if (succeeded) {
-        transaction->base.access = ACCESS_POLL;
+        base->access = ACCESS_POLL; /* this says nothing of the table of stored maps */
     }
-    return transaction_end(&transaction->base, succeeded);
+    transaction_end(base, succeeded);
+    if (base->is_in_doubt) { /* a 503 would invite a retry, and so a second write */
+        problem_set(base->session.problem, PROBLEM_DEADLINE_EXCEEDED,
+                    "The map store did not confirm this write in time, so it may or may not have "
+                    "been made. Read the map's version before you send it again.");
+    }
+    return succeeded;
 }
 
 typedef struct {

@@ -17,7 +17,9 @@ enum { RACERS = 4, CHARGE = 56 + STORE_BYTES_PER_MAP /* for a numbered maze */ }
 static _Thread_local Problem problem;
 
 static Store *open_store(const char *location, uint64_t quota_bytes) {
-    Store *store = store_open(&(CatalogOptions){location, quota_bytes, NULL}, &problem);
+    Store *store = store_open(
+        &(CatalogOptions){.location = location, .quota_bytes = quota_bytes, .warn = NULL},
+        &problem);
     ck_assert_msg(store, "%s", problem.detail);
     return store;
 }
