@@ -50,6 +50,9 @@ typedef struct {
      * which it can. Of several, it takes the one that gives the cheapest route. */
     double snap;
     MazedCells blocked; /* closed for this query, besides the map's */
+    /* Many routes will be asked of this map, so some work for them all will pay. The cost stays the
+     * same, but another of the cheapest paths may be found. */
+    bool is_one_of_many;
 } MazedQuery;
 
 typedef struct {

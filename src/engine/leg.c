@@ -105,8 +105,8 @@ static MazedStatus ask_index_for_cheapest(const LegTask *task, bool *holds) {
 static MazedStatus run_solver(const LegTask *task, MazedAlgorithm solver) {
     const Trip *trip = task->trip;
     const MazedQuery *query = &trip->query;
-    Leg leg = {task->from, *task->end, query->want_path, query->via.count >= MANY_STOPS,
-               task->limit};
+    Leg leg = {task->from, *task->end, query->want_path,
+               query->is_one_of_many || query->via.count >= MANY_STOPS, task->limit};
     return cell_equal(leg.source, leg.destination)
                ? route_start(task->route, trip->board->grid, task->from)
                : algorithm_info(solver)->solve(trip->board, &leg, trip->context, task->route);

@@ -14,6 +14,9 @@
 
 /* A lent worker is free again after one part, so parts are small. */
 enum { FEWEST_PARTS = 16, MOST_QUERIES_PER_PART = 16 };
+/* From this many on, a view of the whole map pays for itself. */
+enum { MANY_QUERIES = 4 };
+
 enum { UNCOUNTED_BYTES = 64 * 1024, ROUNDS = 32 };
 
 typedef struct {
@@ -87,6 +90,7 @@ static MazedStatus answer_query(BatchJob *job, size_t index, const MazedContext 
     const RequestMap *map = &job->call->map;
     const RoutePlan *plan = &job->question->plan;
     MazedQuery query = route_query(plan, map, &job->question->itineraries[index]);
+    query.is_one_of_many = job->question->count >= MANY_QUERIES;
     MazedStatus status = mazed_solve(job->map, &query, context, result);
     if (status == MAZED_UNSUPPORTED) {
         atomic_store(&job->unsupported, result->unsupported);
