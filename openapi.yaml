@@ -1269,7 +1269,7 @@ components:
             data:
               x-typed-array: true # in the JavaScript package
               type: array
-              items: {$ref: "#/components/schemas/CellValue"}
+              items: {$ref: "#/components/schemas/MazeCell"}
         - type: object
           additionalProperties: true
           required: [width, layers]
@@ -1494,13 +1494,13 @@ components:
               additionalProperties: {type: number, minimum: 1.0e-100, maximum: 1.0e+100}
             - {type: string, const: values}
         layers:
-          description: The tile layers of a Tiled map that count; a group stands for its layers. By default all.
+          description: The layers of a Tiled map that count; a group stands for its layers. By default all, or those of the lowest `ge_charLayer`.
           $ref: "#/components/schemas/Names"
         wall_layers:
-          description: Any tile on these layers is a wall.
+          description: Any tile or object on these layers is a wall.
           $ref: "#/components/schemas/Names"
         wall_property:
-          description: A tile on which this property is true is a wall. By default `collides` and `ge_collide`.
+          description: A tile, object or layer on which this property is true is a wall. By default `collides` and `ge_collide`.
           $ref: "#/components/schemas/Names"
         cost_property:
           description: A tile's cost; a cell has the dearest of its tiles. By default `cost` and `ge_cost`.

@@ -10,10 +10,12 @@
 #include "format/ros/ros.h"
 #include "format/tiled/tiled.h"
 
-/* A request that did not open as JSON. The last is what cmd.exe makes of single quotes. */
+/* A request or a level that did not open as JSON. The last is what cmd.exe makes of single quotes.
+ */
 static bool is_wrapped_request(Span text) {
     text = span_head(text, 4096);
-    return span_has_text(text, "\"maze\":") || span_take(&text, "'{");
+    return span_has_text(text, "\"maze\":") || span_has_text(text, "\"layers\":") ||
+           span_take(&text, "'{");
 }
 
 static bool refuse(Reading *reading, const char *name, const char *advice) {
@@ -44,7 +46,7 @@ static bool refuse_joined_lines(Reading *reading) {
 
 /* A matrix in brackets needs no line ends to have several rows. */
 static bool read_joined_lines(Reading *reading, Span text) {
-    if (span_find(text, "[({") == text.end || pyamaze_is_maze(span_head(text, 16))) {
+    if (span_find(text, "[({") == text.end || span_has_text(span_head(text, 32), "E,W,N,S")) {
         return refuse_joined_lines(reading);
     }
     return read_plain_text(reading, text) &&

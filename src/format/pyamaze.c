@@ -3,6 +3,8 @@
  *
  *     cell  ,E,W,N,S
  *     "(1, 1)",1,0,0,0 */
+#include <ctype.h>
+
 #include "format/readers.h"
 #include "grid/grid.h"
 
@@ -15,14 +17,15 @@ typedef struct {
 } PyamazeCell;
 
 static bool parse_heading(Span line, MaskSides *sides) {
-    static const char LETTERS[] = {[DOWN] = 'S', [RIGHT] = 'E', [UP] = 'N', [LEFT] = 'W'};
+    static const char LETTERS[] = {[DOWN] = 's', [RIGHT] = 'e', [UP] = 'n', [LEFT] = 'w'};
     unsigned seen = 0;
     line = span_trim_start(line, PUNCTUATION);
-    bool ok = span_take(&line, "cell");
+    bool ok = span_take(&line, "cell") || span_take(&line, "Cell") || span_take(&line, "CELL");
     for (int bit = 0; ok && bit < MASK_BITS; bit++) {
         line = span_trim_start(line, PUNCTUATION);
-        const char *letter =
-            span_is_empty(line) ? NULL : memchr(LETTERS, *line.at++, sizeof LETTERS);
+        const char *letter = span_is_empty(line)
+                                 ? NULL
+                                 : memchr(LETTERS, tolower((uint8_t)*line.at++), sizeof LETTERS);
         ok = letter != NULL;
         sides->of_bit[bit] = ok ? (Direction)(letter - LETTERS) : DOWN;
         seen |= 1U << sides->of_bit[bit];
@@ -30,18 +33,28 @@ static bool parse_heading(Span line, MaskSides *sides) {
     return ok && seen == (1U << MASK_BITS) - 1 && span_is_empty(span_trim_start(line, PUNCTUATION));
 }
 
-static Span heading_of(Span text) {
-    text = span_trim_start(span_head(text, 256), "\r\n");
-    return (Span){text.at, span_find(text, "\r\n")};
+/* Returns what follows the heading, which may stand below a title; or NULL if there is none. */
+static const char *find_heading(Span text, MaskSides *sides) {
+    enum { SEARCHED_BYTES = 512 };
+    for (text = span_head(text, SEARCHED_BYTES); !span_is_empty(text);) {
+        Span line = {text.at, span_find(text, "\r\n")};
+        if (parse_heading(line, sides)) {
+            return line.end;
+        }
+        text = span_trim_start((Span){line.end, text.end}, "\r\n");
+    }
+    return NULL;
 }
 
 bool pyamaze_is_maze(Span text) {
-    return parse_heading(heading_of(text), &(MaskSides){0});
+    return find_heading(text, &(MaskSides){0}) != NULL;
 }
 
 static bool take_number(Span *line, size_t *number) {
     *line = span_trim_start(*line, PUNCTUATION);
-    return span_take_number(line, number);
+    bool ok = span_take_number(line, number);
+    span_take(line, ".0");
+    return ok;
 }
 
 static bool parse_cell(Span line, PyamazeCell *cell) {
@@ -56,7 +69,9 @@ static bool parse_cell(Span line, PyamazeCell *cell) {
            span_is_empty(span_trim_start(line, PUNCTUATION));
 }
 
+/* The fence that closes a block of Markdown is passed over too. */
 static bool is_void(Span line) {
+    span_take(&line, "```");
     return span_is_empty(span_trim_start(line, PUNCTUATION));
 }
 
@@ -95,10 +110,12 @@ bool pyamaze_read(Reading *reading, Span text) {
                             "have no values. Leave out the option that names some.");
     }
     MaskSides sides = {.are_passages = true};
-    Span heading = heading_of(text);
+    const char *heading_end = find_heading(text, &sides);
     Lines lines = lines_of(text, &reading->deadline);
-    parse_heading(heading, &sides);
-    while (lines_next(&lines) && lines.line.at < heading.at) {
+    while (lines_next(&lines)) {
+        if (lines.line.end >= heading_end) {
+            break;
+        }
     }
     if (!measure(reading, lines)) {
         return false;

@@ -89,6 +89,7 @@ def test_a_first_line_that_is_no_row_is_a_title(server, title):
 
 
 @pytest.mark.parametrize("text", [PYAMAZE, PYAMAZE.replace("\n", "\r\n"),
+                                  f"Week 3\n\n```\n{PYAMAZE.title()}```\n",
                                   PYAMAZE.replace('"', "").replace(",", ";")])
 def test_a_maze_saved_by_pyamaze(server, text):
     assert server.post("/v1/solve?destination=1,0&output=moves", text).ok()["moves"] == "RDL"

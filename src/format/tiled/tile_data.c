@@ -94,9 +94,10 @@ static bool take_json_tiles(Decoding *decoding, CellCursor *cursor) {
     double number = item.value.number;
     if (item.other || item.value.text || !(number >= INT32_MIN && number <= UINT32_MAX) ||
         number != (double)(int64_t)number) {
-        return level_fail(
-            decoding->level, "%s has %s where a tile's number belongs.", decoding->what,
-            item.other ? describe_node(item.other).text : cell_value_text(item.value).text);
+        return level_fail(decoding->level, "%s has %s%s where a tile's number belongs.",
+                          decoding->what, item.value.text && !item.other ? "the text " : "",
+                          item.other ? describe_node(item.other).text
+                                     : cell_value_text(item.value).text);
     }
     uint32_t id = htole32((uint32_t)(int64_t)number);
     buffer_append(&decoding->data->ids, &id, sizeof id);
