@@ -184,7 +184,9 @@ static MazedStatus take_grid(Reader *reader, MazedCell size, const MazedStop *st
             uint64_t open = bits_at(bits, (size_t)row * (size_t)size.col + (size_t)col, width);
             Node first = grid_node(maze->grid, (MazedCell){row, col});
             status = open_cells(reader, maze->grid, first, open, stop);
-            status = status == MAZED_OK ? stop_meter_add(&meter, (uint64_t)width) : status;
+            if (status == MAZED_OK) {
+                status = stop_meter_add(&meter, (uint64_t)width);
+            }
         }
     }
     return status;

@@ -120,7 +120,8 @@ def test_the_answer_stays_the_same(server, kind, seed):
         first = ask(output="path,maze")
     source, destination = spelled(first["source"]), spelled(first["destination"])
     aside = rng.choice([[top + row, left + col] for row, line in enumerate(first["maze"])
-                        for col in range(len(line)) if [top + row, left + col] not in first["path"]])
+                        for col in range(len(line))
+                        if [top + row, left + col] not in first["path"]])
 
     def gist(answer):
         return [answer.get(name) for name in ("length", "cost", "source", "destination")]

@@ -70,7 +70,7 @@ void hint_at_no_route(const RequestMap *map, MissingEnds missing, const MazedQue
                       const MazedResult *result, Hint *hint) {
     if (is_crowded_by_radius(map, query, result)) {
         hint_add(hint, "That cell is within `radius` of a wall or a blocked cell. With enough "
-                       "`snap` it moves to where the mover can stand.");
+                       "`snap` it moves to where the unit can stand.");
         return;
     }
     if ((result->outcome != MAZED_SOURCE_BLOCKED && result->outcome != MAZED_DESTINATION_BLOCKED &&

@@ -12,23 +12,25 @@ const EDGE_TOLERANCE = 1e-9;
  * @param {Scene} scene
  * @param {Spelling} point
  * @param {string | undefined} notation  the request's `coordinates`
+ * @param {Cell} [offset]  the request's; a scene itself always counts from 0
  * @returns {Cell}
  */
-function locate({ rows, frame }, point, notation) {
-  if ("row" in point) return [point.row, point.col];
-  if (!("x" in point) && notation !== "xy" && notation !== "world") return [point[0], point[1]];
+function locate({ rows, frame }, point, notation, [top, left] = [0, 0]) {
+  if ("row" in point) return [point.row - top, point.col - left];
+  if (!("x" in point) && notation !== "xy" && notation !== "world") return [point[0] - top, point[1] - left];
   const pair = "x" in point ? [point.x, point.y] : point;
-  if (notation !== "world" || !frame) return [pair[1], pair[0]];
-  const [col, up] = pair.map((at, i) => Math.floor((at - (frame.origin?.[i] ?? 0)) / frame.resolution + EDGE_TOLERANCE));
-  return [rows - 1 - up, col];
+  if (notation !== "world" || !frame) return [pair[1] - top, pair[0] - left];
+  const [col, steps] = pair.map((at, i) =>
+    Math.floor((at - (frame.origin?.[i] ?? 0)) / frame.resolution + EDGE_TOLERANCE));
+  return [frame.y_down ? steps : rows - 1 - steps, col];
 }
 
 /**
  * Throws unless it is a cell of the scene.
  * @type {typeof locate}
  */
-export function readCell(scene, point, notation) {
-  const cell = locate(scene, Object(point), notation);
+export function readCell(scene, point, notation, offset) {
+  const cell = locate(scene, Object(point), notation, offset);
   if (cell.every(Number.isInteger) && contains(scene, cell)) return cell;
   throw new RangeError(`${JSON.stringify(point)} is not a cell of the maze, which is ${scene.rows} × ${scene.cols}.`);
 }
@@ -38,5 +40,5 @@ export function writeCell({ rows, frame, rules }, cell) {
   if (!frame || rules.coordinates !== "world") return cell;
   const inUnits = (/** @type {number} */ cells, /** @type {number} */ axis) =>
     Number(((frame.origin?.[axis] ?? 0) + (cells + 0.5) * frame.resolution).toPrecision(14));
-  return [cell[1], rows - 1 - cell[0]].map(inUnits);
+  return [cell[1], frame.y_down ? cell[0] : rows - 1 - cell[0]].map(inUnits);
 }

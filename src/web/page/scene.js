@@ -4,7 +4,7 @@
 /** @typedef {[row: number, col: number]} Cell */
 /** @typedef {{ from: Cell, to: Cell, cost?: number, one_way?: boolean }} Link */
 /** @typedef {{ source: Cell, destination: Cell }} Agent */
-/** @typedef {{ resolution: number, origin?: [x: number, y: number] }} Frame */
+/** @typedef {{ resolution: number, origin?: [x: number, y: number], y_down?: boolean }} Frame */
 /** @typedef {Record<string, string | number | boolean>} Rules  by their controls' names; none is at its default */
 /** @typedef {{ files: File[], options: Record<string, string> }} Upload  the first file is the map */
 

@@ -24,6 +24,7 @@ import { BOTH, IN, OUT, SIDE_LETTERS, addFence, addLane } from "./sides.js";
  * @property {{ source: Spelling, destination: Spelling }[]} [agents]
  * @property {{ distance: number, cost: number }} [clearance]
  * @property {Frame} [frame]
+ * @property {Cell} [offset]
  * @property {string} [coordinates]
  * @property {string | string[]} [output]
  */
@@ -66,7 +67,7 @@ function sceneOfMaze(maze) {
  */
 export function readScene(fields) {
   const scene = { ...sceneOfMaze(fields.maze), frame: fields.frame };
-  const cell = (/** @type {Spelling} */ point) => readCell(scene, point, fields.coordinates);
+  const cell = (/** @type {Spelling} */ point) => readCell(scene, point, fields.coordinates, fields.offset);
 
   /** @param {Area} area @param {(cell: Cell) => void} visit */
   function eachCell({ cell: point = [], rect }, visit) {
