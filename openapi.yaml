@@ -285,16 +285,16 @@ paths:
                   value: {reachable: true, length: 3, cost: 3, optimal: true, algorithm: bitboard,
                           source: [0, 0], destination: [0, 1], moves: DRU}
                 one_way:
-                  value: {reachable: true, length: 4, cost: 4, optimal: true, algorithm: astar,
+                  value: {reachable: true, length: 4, cost: 4, optimal: true, algorithm: bitboard,
                           source: [0, 2], destination: [0, 0], moves: DLLU}
                 links:
-                  value: {reachable: true, length: 3, cost: 7, optimal: true, algorithm: astar,
+                  value: {reachable: true, length: 3, cost: 7, optimal: true, algorithm: bitboard,
                           source: [0, 0], destination: [0, 4], links: [0], moves: RJR}
                 wrap:
-                  value: {reachable: true, length: 3, cost: 3, optimal: true, algorithm: astar,
+                  value: {reachable: true, length: 3, cost: 3, optimal: true, algorithm: bitboard,
                           source: [0, 1], destination: [0, 3], moves: LLL}
                 hex:
-                  value: {reachable: true, length: 2, cost: 2, optimal: true, algorithm: astar,
+                  value: {reachable: true, length: 2, cost: 2, optimal: true, algorithm: bitboard,
                           source: [0, 0], destination: [2, 1], moves: CC}
                 turn_cost:
                   value: {reachable: true, length: 3, cost: 5, optimal: true, algorithm: astar,
@@ -1377,7 +1377,7 @@ components:
         `backtracking` tries every simple path. `rat` takes the first path that depth-first search
         finds in the order down, right, up, left, which need not be the shortest. `bfs` is
         breadth-first search, and `bitboard` its bit-parallel form. `dijkstra` and `astar` take
-        terrain costs and diagonals. `jps` is jump point search, for uniform `no_corner_cutting`.
+        terrain costs and diagonals. `jps` is jump point search, for diagonals at one cost.
         `index` answers from a prepared map; only `auto` chooses it.
       type: string
       enum: [backtracking, rat, bfs, bitboard, dijkstra, astar, jps, index]

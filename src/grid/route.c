@@ -38,16 +38,17 @@ MazedStatus route_add_run(MazedRoute *route, MazedCell to) {
     return cell_list_push(&route->corners, to);
 }
 
+MazedStatus route_add_jump(MazedRoute *route, Way way, MazedCell to) {
+    MazedJump jump = {route->corners.count, way >= WAY_LINK ? (int32_t)(way - WAY_LINK) : -1,
+                      way_letter(way)};
+    MazedStatus status = jump_list_push(&route->jumps, jump);
+    return status == MAZED_OK ? cell_list_push(&route->corners, to) : status;
+}
+
 MazedStatus route_add_move(MazedRoute *route, Way way, MazedCell to) {
-    MazedCellList *corners = &route->corners;
-    bool is_link = way >= WAY_LINK;
-    if (is_link || !cell_equal(run_step(route->hex, route_end(route), (Direction)way), to)) {
-        MazedJump jump = {corners->count, is_link ? (int32_t)(way - WAY_LINK) : -1,
-                          way_letter(way)};
-        MazedStatus status = jump_list_push(&route->jumps, jump);
-        return status == MAZED_OK ? cell_list_push(corners, to) : status;
-    }
-    return route_add_run(route, to);
+    bool is_step =
+        way < WAY_LINK && cell_equal(run_step(route->hex, route_end(route), (Direction)way), to);
+    return is_step ? route_add_run(route, to) : route_add_jump(route, way, to);
 }
 
 void route_reverse(MazedRoute *route) {

@@ -33,6 +33,9 @@ static inline MazedStatus route_start(MazedRoute *route, const MazedGrid *grid, 
 /* Adds any one move to a started route. The length and cost are left to route_measure(). */
 MazedStatus route_add_move(MazedRoute *route, Way way, MazedCell to);
 
+/* Adds a link, or a move across a wrapped edge. */
+MazedStatus route_add_jump(MazedRoute *route, Way way, MazedCell to);
+
 /* Adds a straight run from its end to another cell. */
 MazedStatus route_add_run(MazedRoute *route, MazedCell to);
 

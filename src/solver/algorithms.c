@@ -6,8 +6,9 @@
 
 enum {
     FOUR_WAY = 1 << MAZED_DIAGONAL_NEVER,
-    AROUND_CORNERS = 1 << MAZED_DIAGONAL_NO_CORNER_CUTTING,
     ANY_MOVES = (2 << MAZED_DIAGONAL_ALWAYS) - 1,
+    EIGHT_WAY = ANY_MOVES & ~FOUR_WAY,
+    FIXED_MOVES = BOARD_ONE_COST | BOARD_FIXED_LINKS,
     WHOLE_MOVES = BOARD_ONE_COST | BOARD_WHOLE_LINKS,
     PLAIN_ONE_COST = BOARD_PLAIN | BOARD_ONE_COST,
 };
@@ -22,7 +23,7 @@ static const Algorithm ALGORITHMS[] = {
     [MAZED_BITBOARD]     = {"bitboard",     bitboard_solve,     FOUR_WAY,       WHOLE_MOVES,    true,  false, true,  false},
     [MAZED_DIJKSTRA]     = {"dijkstra",     dijkstra_solve,     ANY_MOVES,      0,              true,  true,  true,  true},
     [MAZED_ASTAR]        = {"astar",        astar_solve,        ANY_MOVES,      0,              true,  true,  true,  false},
-    [MAZED_JPS]          = {"jps",          jps_solve,          AROUND_CORNERS, PLAIN_ONE_COST, true,  false, false, false},
+    [MAZED_JPS]          = {"jps",          jps_solve,          EIGHT_WAY,      FIXED_MOVES,    true,  false, false, false},
     [MAZED_INDEX]        = {"index",        NULL,               0,              0,              true,  false, false, false},
 };
 /* clang-format on */
@@ -62,6 +63,10 @@ const char *algorithm_unsupported_rule(MazedAlgorithm algorithm, const Board *bo
     }
     const MazedGrid *grid = board->grid;
     unsigned lacking = info->needs & ~board->facts;
+    /* Beside a barrier, a corner that may be cut gives turns that a jump does not look for. */
+    if (algorithm == MAZED_JPS && board->rules.diagonal != MAZED_DIAGONAL_NO_CORNER_CUTTING) {
+        lacking |= BOARD_UNBARRED & ~board->facts;
+    }
     if (lacking & ~BOARD_ONE_COST) {
         return world_field(grid, lacking);
     }

@@ -40,7 +40,7 @@ Solve bitboard_solve;
 Solve dijkstra_solve;
 Solve astar_solve;
 
-/* For no_corner_cutting on a uniform grid. */
+/* For diagonal moves on a uniform grid. */
 Solve jps_solve;
 
 #endif

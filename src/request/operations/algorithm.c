@@ -14,11 +14,11 @@ static bool refuse_algorithm(Call *call, const char *option) {
         bool is_question = strcmp(option, "table") == 0 || strcmp(option, "field") == 0;
         snprintf(fault, sizeof fault, is_question ? "fill a %s" : "honour `%s`", option);
     }
-    return value_fail(
-        &call->fields[FIELD_ALGORITHM], call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
-        "The algorithm \"%s\" cannot %s.%s Use \"auto\", which can.",
-        mazed_algorithm_name(algorithm), fault,
-        algorithm == MAZED_JPS ? " It finds routes under \"no_corner_cutting\"." : "");
+    return value_fail(&call->fields[FIELD_ALGORITHM], call->problem,
+                      PROBLEM_UNSUPPORTED_COMBINATION,
+                      "The algorithm \"%s\" cannot %s.%s Use \"auto\", which can.",
+                      mazed_algorithm_name(algorithm), fault,
+                      algorithm == MAZED_JPS ? " It finds routes with diagonal moves." : "");
 }
 
 bool check_engine(Call *call, MazedStatus status, const char *unsupported) {

@@ -496,14 +496,6 @@ static MazedStatus trace_steps(WaveSearch *search, const Wave *wave, MazedRoute 
     return status;
 }
 
-/* A link or a wrapped edge. It is a jump even between cells that touch. */
-static MazedStatus add_jump(MazedRoute *route, Way way, MazedCell to) {
-    MazedJump jump = {route->corners.count, way >= WAY_LINK ? (int32_t)(way - WAY_LINK) : -1,
-                      way_letter(way)};
-    MazedStatus status = jump_list_push(&route->jumps, jump);
-    return status == MAZED_OK ? cell_list_push(&route->corners, to) : status;
-}
-
 /* Extends the route from its end to the start of the wave. */
 static MazedStatus trace_wave(WaveSearch *search, const Wave *wave, MazedRoute *route) {
     const MazedGrid *grid = search->board->grid;
@@ -514,7 +506,8 @@ static MazedStatus trace_wave(WaveSearch *search, const Wave *wave, MazedRoute *
             arrival = &wave->arrivals[arrival->earlier];
         }
         if (arrival->from == arrival->node ||
-            (status = add_jump(route, arrival->way, grid_cell(grid, arrival->from))) != MAZED_OK) {
+            (status = route_add_jump(route, arrival->way, grid_cell(grid, arrival->from))) !=
+                MAZED_OK) {
             break;
         }
     }
@@ -530,7 +523,7 @@ static MazedStatus trace(WaveSearch *search, MazedRoute *route) {
     }
     route_reverse(route);
     if (ends[0] != ends[1]) {
-        status = add_jump(route, search->best.way, grid_cell(grid, ends[1]));
+        status = route_add_jump(route, search->best.way, grid_cell(grid, ends[1]));
     }
     if (status != MAZED_OK || (status = trace_wave(search, &search->waves[1], route)) != MAZED_OK) {
         return status;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/cpu.h"
+#include "grid/world.h"
 #include "solver/four_words.h"
 #include "solver/workspace.h"
 
@@ -14,33 +15,44 @@ enum { WORK_PER_BLOCK = 64, CACHE_LINE = 64 };
 
 enum { ALWAYS_AFFORDABLE = 32 << 20, AFFORDABLE_PER_NODE = 10 }; /* in bytes */
 
-/* The open bits of a block's lines, with a line of walls on either side. The loops over them have
- * no branches and a fixed length, so that they compile to vector code. */
-typedef struct {
-    uint64_t before[4];
-    union {
-        uint64_t open[JUMP_LINES];
-        FourWords fours[JUMP_LINES / 4];
-    };
-    uint64_t after[4];
+/* A plane's bits in a block, with an empty line on either side. The loops over them have no
+ * branches and a fixed length, so that they compile to vector code. */
+typedef union {
+    uint64_t words[JUMP_LINES + 8];
+    FourWords fours[JUMP_LINES / 4 + 2];
 } Lines;
 
-static void read_rows(Lines *rows, const MazedGrid *grid, MazedCell first) {
+enum { FIRST_LINE = 4 };
+
+/* A block's planes. The first four are those of barred moves, by Direction. */
+enum { PORTALS = STRAIGHT_DIRECTIONS, OPEN, PLANES };
+
+/* Most blocks have no barrier and no portal, and then only OPEN is set. */
+typedef struct {
+    MazedDiagonal rule;
+    bool has_world;
+} BlockKind;
+
+/* Returns whether any bit is set. `plane` may be NULL. */
+static bool read_rows(Lines *rows, const MazedGrid *grid, const uint64_t *plane, MazedCell first) {
     int32_t cols = grid->cols - first.col + 1;
     uint64_t inside = cols < JUMP_LINES ? (UINT64_C(1) << cols) - 1 : UINT64_MAX;
     int32_t count = grid->rows - first.row < JUMP_LAST ? grid->rows - first.row + 1 : JUMP_LINES;
+    count = plane ? count : 0;
     Node node = grid_node(grid, first) - grid->pitch - 1;
+    uint64_t any = rows->words[FIRST_LINE - 1] = 0;
     for (int32_t row = 0; row < count; row++, node += grid->pitch) {
-        rows->open[row] = grid_bits(grid, node) & inside;
+        any |= rows->words[FIRST_LINE + row] = plane_bits(plane, node) & inside;
     }
-    for (int32_t row = count; row < JUMP_LINES; row++) {
-        rows->open[row] = 0;
+    for (int32_t row = count; row <= JUMP_LINES; row++) {
+        rows->words[FIRST_LINE + row] = 0;
     }
+    return any;
 }
 
 /* Swaps bit c of line r with bit r of line c, by exchanging ever smaller squares. */
 static void transpose(Lines *lines) {
-    FourWords *fours = lines->fours;
+    FourWords *fours = lines->fours + FIRST_LINE / 4;
     uint64_t mask = UINT32_MAX;
 #pragma GCC unroll 4
     for (int size = 32; size >= 4; size /= 2) {
@@ -66,49 +78,117 @@ static void transpose(Lines *lines) {
 }
 
 static void mirror(Lines *restrict to, const Lines *restrict from) {
-    for (int line = 0; line < JUMP_LINES; line++) {
-        uint64_t bits = from->open[line];
+    to->words[FIRST_LINE - 1] = to->words[FIRST_LINE + JUMP_LINES] = 0;
+    for (int line = FIRST_LINE; line < FIRST_LINE + JUMP_LINES; line++) {
+        uint64_t bits = from->words[line];
         bits = (bits & 0x5555555555555555) << 1 | (bits >> 1 & 0x5555555555555555);
         bits = (bits & 0x3333333333333333) << 2 | (bits >> 2 & 0x3333333333333333);
         bits = (bits & 0x0f0f0f0f0f0f0f0f) << 4 | (bits >> 4 & 0x0f0f0f0f0f0f0f0f);
-        to->open[line] = __builtin_bswap64(bits);
+        to->words[line] = __builtin_bswap64(bits);
     }
 }
 
-/* Marks the ends for a mover toward higher bits, and the pauses for one toward lower bits. */
-SPECIALISED void mark_lines(JumpBlock *restrict block, const Lines *restrict lines, Direction way) {
-    const uint64_t *padded = (const uint64_t *)lines + 4;
+SPECIALISED uint64_t bits_of(const Lines *planes, BlockKind kind, int plane, int line) {
+    return plane == OPEN || kind.has_world ? planes[plane].words[FIRST_LINE + line] : 0;
+}
+
+/* Each cell gets the bit of the one that follows it, for a unit that moves up or down the bits. */
+SPECIALISED uint64_t from_ahead(uint64_t bits, bool upward) {
+    return upward ? bits >> 1 : bits << 1;
+}
+
+/* The cells of a line at which a jump in direction `way` has to stop: portals, and those where a
+ * shortest route may turn. Where corners may be cut, that is beside the last cell of a wall, and
+ * otherwise where the move aside could not have been made by a diagonal. */
+SPECIALISED uint64_t stops_in(const Lines *planes, BlockKind kind, int line, Direction way,
+                              bool upward) {
+    uint64_t open = bits_of(planes, kind, OPEN, line);
+    uint64_t turns = 0;
+#pragma GCC unroll 2
+    for (int aside = -1; aside <= 1; aside += 2) {
+        uint64_t beside = bits_of(planes, kind, OPEN, line + aside);
+        Direction side = (way & 1 ? DOWN : RIGHT) + 1 - aside;
+        uint64_t exits = beside & ~bits_of(planes, kind, side, line);
+        uint64_t shortcuts = exits & ~bits_of(planes, kind, way, line + aside);
+        turns |= kind.rule == MAZED_DIAGONAL_NO_CORNER_CUTTING
+                     ? exits & ~from_ahead(shortcuts, !upward)
+                     : ~beside & from_ahead(beside, upward);
+    }
+    turns &= kind.rule == MAZED_DIAGONAL_CORNER_CUTTING ? from_ahead(open, upward) : UINT64_MAX;
+    return open & (turns | bits_of(planes, kind, PORTALS, line));
+}
+
+/* Marks the ends for a unit that moves toward higher bits, and the pauses for one toward lower
+ * bits. `corners`, unless NULL, gets the cells where either of them stops. */
+SPECIALISED void mark_lines(JumpBlock *restrict block, const Lines *restrict planes, BlockKind kind,
+                            Direction way, uint64_t *restrict corners) {
+    Direction back = direction_opposite(way);
     for (int line = 0; line < JUMP_LINES; line++) {
-        uint64_t open = padded[line];
-        uint64_t one = padded[line - 1];
-        uint64_t other = padded[line + 1];
-        uint64_t forth = open & ((one & ~(one << 1)) | (other & ~(other << 1)));
-        uint64_t back = open & ((one & ~(one >> 1)) | (other & ~(other >> 1)));
-        block->ends[way][line] = ~open | forth;
-        /* What lies in the next block is not known, so the way out counts as a turn. Adding a turn
-         * to its run of open cells carries to the end of the run. */
-        uint64_t turns = back | (open & 1);
-        uint64_t found = turns | (open & ~(open + turns));
-        block->pauses[direction_opposite(way)][line] = ~(open & open << 1) | found << 1 | turns;
-        if (way == RIGHT) {
-            block->corners[line] =
-                ((forth & open << 1) | (back & open >> 1)) & (UINT64_MAX / 2 - 1);
+        uint64_t open = bits_of(planes, kind, OPEN, line);
+        uint64_t barred_back = bits_of(planes, kind, back, line);
+        uint64_t stops = stops_in(planes, kind, line, way, true);
+        uint64_t stops_back = stops_in(planes, kind, line, back, false);
+        block->ends[way][line] = ~open | bits_of(planes, kind, way, line) << 1 | stops;
+        /* What lies in the next block is not known, so the way out counts as a stop. Adding a stop
+         * to the run of moves that lead to it carries to the end of the run. */
+        uint64_t moves = open & open << 1 & ~barred_back;
+        uint64_t targets = stops_back | 1;
+        uint64_t found = ((targets & moves >> 1) + (moves >> 1)) ^ moves >> 1;
+        block->pauses[back][line] = ~moves | found | targets | barred_back >> 1;
+        if (corners) {
+            corners[line] = stops | stops_back;
         }
     }
 }
 
+/* Marks both directions along the lines. */
+SPECIALISED void mark_axis(JumpBlock *block, const Lines *planes, BlockKind kind, Direction way,
+                           uint64_t *corners) {
+    Lines mirrored[PLANES];
+    for (int plane = kind.has_world ? 0 : OPEN; plane < PLANES; plane++) {
+        mirror(&mirrored[plane], &planes[plane]);
+    }
+    mark_lines(block, planes, kind, way, corners);
+    mark_lines(block, mirrored, kind, direction_opposite(way), NULL);
+}
+
+SPECIALISED void mark_block(JumpBlock *block, Lines *planes, BlockKind kind) {
+    /* Then every stop of a vertical jump is one of a horizontal jump too. */
+    bool is_symmetric = kind.rule == MAZED_DIAGONAL_NO_CORNER_CUTTING && !kind.has_world;
+    Lines more = {0};
+    mark_axis(block, planes, kind, RIGHT, block->corners);
+    for (int plane = kind.has_world ? 0 : OPEN; plane < PLANES; plane++) {
+        transpose(&planes[plane]);
+    }
+    mark_axis(block, planes, kind, DOWN, is_symmetric ? NULL : more.words + FIRST_LINE);
+    if (!is_symmetric) {
+        transpose(&more);
+    }
+    for (int row = 0; row < JUMP_LINES; row++) {
+        block->corners[row] |= is_symmetric ? 0 : more.words[FIRST_LINE + row];
+        block->corners[row] &= UINT64_MAX / 2 - 1;
+    }
+}
+
 static void build(JumpView *view, JumpBlock *block, MazedCell first) {
-    Lines lines;
-    Lines mirrored;
-    lines.before[3] = lines.after[0] = mirrored.before[3] = mirrored.after[0] = 0;
-    read_rows(&lines, view->grid, first);
-    mirror(&mirrored, &lines);
-    mark_lines(block, &lines, RIGHT);
-    mark_lines(block, &mirrored, LEFT);
-    transpose(&lines);
-    mirror(&mirrored, &lines);
-    mark_lines(block, &lines, DOWN);
-    mark_lines(block, &mirrored, UP);
+    const MazedGrid *grid = view->grid;
+    Lines planes[PLANES];
+    BlockKind kind = {.rule = view->rule};
+    read_rows(&planes[OPEN], grid, grid->open, first);
+    if (grid->barred || view->portals) {
+        kind.has_world = read_rows(&planes[PORTALS], grid, view->portals, first);
+        for (Direction way = DOWN; way <= LEFT; way++) {
+            const uint64_t *barred = grid->barred ? barred_plane(grid, way) : NULL;
+            kind.has_world |= read_rows(&planes[way], grid, barred, first);
+        }
+    }
+    if (kind.has_world) {
+        mark_block(block, planes, (BlockKind){kind.rule, true});
+    } else if (kind.rule == MAZED_DIAGONAL_NO_CORNER_CUTTING) {
+        mark_block(block, planes, (BlockKind){MAZED_DIAGONAL_NO_CORNER_CUTTING, false});
+    } else {
+        mark_block(block, planes, (BlockKind){kind.rule, false});
+    }
     memset(block->followed, 0, sizeof block->followed);
     uint32_t count = view->corner_count;
     for (int row = 1; row < JUMP_LAST; row++) {
@@ -149,14 +229,14 @@ static int32_t follow(JumpView *view, JumpCursor start, MazedCell cell) {
     MazedCell entry = cell_moved(cell, way, JUMP_LAST - (int32_t)start.position);
     JumpBlock **first = jump_block_slot(view, cell);
     JumpBlock **slot = first;
-    int32_t length = 0;
+    int32_t length = -1;
     bool is_news = false;
-    for (; !length; entry = cell_moved(entry, way, JUMP_BLOCK_SIDE)) {
+    for (; length < 0; entry = cell_moved(entry, way, JUMP_BLOCK_SIDE)) {
         slot += step;
         const JumpBlock *block = *slot ? *slot : jump_build_block(view, entry);
-        uint64_t ends = block->ends[way][start.line] >> 2;
+        uint64_t ends = block->ends[way][start.line] >> 1;
         if (ends) {
-            length = __builtin_ctzll(ends) + 1;
+            length = __builtin_ctzll(ends);
         } else if (block->followed[way] >> start.line & 1) {
             length = JUMP_BLOCK_SIDE + block->beyond[way][start.line];
         }
@@ -195,13 +275,16 @@ bool jump_view_suits(const MazedGrid *grid) {
     return view_bytes(grid) < ALWAYS_AFFORDABLE + (size_t)grid->node_count * AFFORDABLE_PER_NODE;
 }
 
-JumpView *jump_view(const Board *board, MazedWorkspace *workspace) {
+JumpView *jump_view(const Board *board, const uint64_t *portals, MazedWorkspace *workspace) {
     const MazedGrid *grid = board->grid;
     JumpView *view = scratch_zeroed(workspace, &VIEW, 1, sizeof *view);
     if (!view || view->board_serial == board->serial) {
         return view;
     }
-    *view = (JumpView){.grid = grid, .blocks_across = (int32_t)blocks_along(grid->cols)};
+    *view = (JumpView){.grid = grid,
+                       .rule = board->rules.diagonal,
+                       .portals = portals,
+                       .blocks_across = (int32_t)blocks_along(grid->cols)};
     size_t count = blocks_along(grid->rows) * blocks_along(grid->cols);
     view->blocks = scratch_get(workspace, &TABLE, count, sizeof(JumpBlock *));
     char *room = scratch_get(workspace, &BLOCKS, view_bytes(grid), 1);

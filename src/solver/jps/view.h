@@ -1,5 +1,5 @@
 /* A board laid out for jumping. For each straight direction there is a bitmap of the cells that
- * end a jump: walls, and cells where a side opens up past a wall.
+ * end a jump: those that it cannot enter, portals, and those where a side opens up past a wall.
  *
  *      # # # . .
  *      > . . 1 .      a jump to the right ends at 1, since a shortest path may turn there
@@ -28,8 +28,7 @@ enum { JUMP_BLOCK_SIDE = 62, JUMP_LINES = 64, JUMP_LAST = JUMP_LINES - 1 };
 typedef struct {
     uint64_t ends[STRAIGHT_DIRECTIONS][JUMP_LINES];
     uint64_t pauses[STRAIGHT_DIRECTIONS][JUMP_LINES]; /* position p is bit 63 - p */
-    /* A corner is an open cell that touches a wall diagonally, with both cells between them open.
-     * Every jump that does not hit a wall ends on one, so a search keeps records for those alone.
+    /* Every jump that is not blocked ends on a corner, so a search keeps records for those alone.
      */
     uint64_t corners[JUMP_LINES]; /* by row */
     uint32_t first_corner[JUMP_LINES];
@@ -40,6 +39,8 @@ typedef struct {
 /* It lives in a workspace, until a search of another board there. */
 typedef struct {
     const MazedGrid *grid;
+    MazedDiagonal rule;
+    const uint64_t *portals;
     uint64_t board_serial;
     int32_t blocks_across;
     JumpBlock **blocks; /* row by row; NULL until built */
@@ -51,8 +52,8 @@ typedef struct {
 /* False for a strip so long and thin that its blocks would waste much memory. */
 bool jump_view_suits(const MazedGrid *grid);
 
-/* NULL when out of memory. */
-JumpView *jump_view(const Board *board, MazedWorkspace *workspace);
+/* `portals` are the board's. NULL when out of memory. */
+JumpView *jump_view(const Board *board, const uint64_t *portals, MazedWorkspace *workspace);
 
 /* The slow paths of the functions below. */
 JumpBlock *jump_build_block(JumpView *view, MazedCell cell);

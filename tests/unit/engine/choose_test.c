@@ -16,7 +16,7 @@ START_TEST(the_solver_follows_the_rules_and_the_map) {
     ck_assert_int_eq(choice_for("../..", MAZED_DIAGONAL_NEVER), MAZED_BITBOARD);
     ck_assert_int_eq(choice_for("../..", MAZED_DIAGONAL_NO_CORNER_CUTTING), MAZED_JPS);
     ck_assert_int_eq(choice_for("../#.", MAZED_DIAGONAL_NO_CORNER_CUTTING), MAZED_BITBOARD);
-    ck_assert_int_eq(choice_for("../#.", MAZED_DIAGONAL_CORNER_CUTTING), MAZED_ASTAR);
+    ck_assert_int_eq(choice_for("../#.", MAZED_DIAGONAL_CORNER_CUTTING), MAZED_JPS);
     ck_assert_int_eq(choice_for(".2/#.", MAZED_DIAGONAL_NO_CORNER_CUTTING), MAZED_ASTAR);
 }
 END_TEST

@@ -207,7 +207,7 @@ static bool can_honour(const Trial *trial, const MazedQuery *query) {
     case MAZED_BFS:
         return is_plain;
     case MAZED_JPS:
-        return is_even && diagonal == MAZED_DIAGONAL_NO_CORNER_CUTTING && !query->fewest_turns;
+        return is_even && diagonal != MAZED_DIAGONAL_NEVER && !query->fewest_turns;
     default:
         return true;
     }

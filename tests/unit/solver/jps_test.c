@@ -197,7 +197,7 @@ START_TEST(a_short_route_builds_little_of_a_large_view) {
     ck_assert_int_eq(
         jps_solve(&board, &(Leg){{501, 501}, {510, 522}, .want_path = true}, &context, &route),
         MAZED_OK);
-    const JumpView *view = jump_view(&board, context.workspace);
+    const JumpView *view = jump_view(&board, NULL, context.workspace);
     int built = 0;
     for (int32_t i = 0; i < view->blocks_across * view->blocks_across; i++) {
         built += view->blocks[i] != NULL;

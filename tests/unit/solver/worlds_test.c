@@ -16,6 +16,7 @@ typedef struct {
 } Solver;
 
 static const Solver WAVES = {MAZED_BITBOARD, wave_search};
+static const Solver JUMPS = {MAZED_JPS, jps_solve};
 
 typedef struct {
     Random random;
@@ -130,9 +131,16 @@ START_TEST(waves_match_the_reference) {
 }
 END_TEST
 
-START_TEST(any_allocation_may_fail) {
-    check_failures(WAVES);
+START_TEST(jumps_match_the_reference) {
+    check_worlds(JUMPS, 2500);
 }
 END_TEST
 
-SUITE("solver/worlds", waves_match_the_reference, any_allocation_may_fail)
+START_TEST(any_allocation_may_fail) {
+    check_failures(WAVES);
+    check_failures(JUMPS);
+}
+END_TEST
+
+SUITE("solver/worlds", waves_match_the_reference, jumps_match_the_reference,
+      any_allocation_may_fail)
