@@ -94,7 +94,7 @@ static bool measure(Reading *reading, Lines lines) {
         cols = cell.col > cols ? cell.col : cols;
         count++;
     }
-    if (count > 0 && (count % cols != 0 || count / cols != rows)) {
+    if (cols > 0 && (count % cols != 0 || count / cols != rows)) {
         return problem_fail(reading->problem, PROBLEM_RAGGED_MAZE,
                             "This maze of pyamaze's reaches row %zu and column %zu, but lists %zu "
                             "cells. It may have been cut short.",

@@ -46,7 +46,7 @@ bool level_append(Level *level, Buffer *array, const void *item, size_t size) {
 
 /* One node may be asked on behalf of many, so the members that are passed count as work. */
 const cJSON *level_member(Level *level, const cJSON *node, const char *name) {
-    const cJSON *member = cJSON_IsObject(node) ? node->child : NULL;
+    const cJSON *member = node && cJSON_IsObject(node) ? node->child : NULL;
     for (; member && (*member->string != *name || strcmp(member->string, name) != 0);
          member = member->next) {
         level->meter.work++;

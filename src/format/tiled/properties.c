@@ -12,8 +12,9 @@ static const char *class_of(Level *level, const cJSON *node) {
 /* A list of types that Tiled has exported serves as a project too. */
 static const cJSON *class_defaults(Level *level, const char *name) {
     const cJSON *project = *name ? level_project(level) : NULL;
-    const cJSON *type =
-        cJSON_IsArray(project) ? project->child : level_first_in(level, project, "propertyTypes");
+    const cJSON *type = project && cJSON_IsArray(project)
+                            ? project->child
+                            : level_first_in(level, project, "propertyTypes");
     for (; type && level_go_on(level, 1); type = type->next) {
         if (level_text_is(level, type, "name", name)) {
             const cJSON *members = level_member(level, type, "members");
