@@ -70,11 +70,12 @@ def test_transparency_lies_on_white(server, format):
     assert cells_of(server, saved(image, format)) == text_of(shape)
 
 
+@pytest.mark.parametrize("format", ["JPEG", "PNG"])
 @pytest.mark.parametrize("orientation", range(1, 9))
-def test_a_photograph_is_turned_upright(server, orientation):
+def test_a_photograph_is_turned_upright(server, format, orientation):
     exif = Image.Exif()
     exif[0x112] = orientation
-    picture = saved(blocks(), "JPEG", exif=exif)
+    picture = saved(blocks(), format, exif=exif)
     upright = ImageOps.exif_transpose(Image.open(io.BytesIO(picture)))
     assert cells_of(server, picture) == text_of(upright)
 
@@ -84,6 +85,57 @@ def test_the_size_is_checked_first(start_server, format):
     picture = saved(Image.effect_noise((100, 100), 50), format)
     refusal = solve(start_server("--max-cells", "9999"), picture[:1200]).problem(413, "too_large")
     assert "--max-cells" in refusal["detail"]
+
+
+def webp_of_many_tables(groups):
+    """A lossless picture of one colour, in which each block of 4 by 4 has its own Huffman codes."""
+    bits = []
+
+    def put(value, count):
+        bits.extend(value >> i & 1 for i in range(count))
+
+    def put_code_of_one_symbol():
+        put(0b0001, 4)
+
+    def put_code_of_all_bytes():
+        put(0, 1)
+        put(8, 4)  # twelve lengths of the code for lengths, of which only the last, 8, is used
+        put(1 << 33, 36)
+        put(1, 1)
+        put(3, 3)
+        put(254, 8)  # it stops after 256 symbols
+
+    put(0x2f, 8)
+    put(1023, 14)
+    put(groups // 64 - 1, 14)
+    put(0, 5)  # no alpha, version 0, no transform
+    put(1, 1)
+    put(11, 4)  # the largest colour cache, which makes each table larger
+    put(1, 1)
+    put(0, 4)  # blocks of 4 pixels, whose groups are a picture without a cache
+    for is_used in (True, True, False, False, False):
+        put_code_of_all_bytes() if is_used else put_code_of_one_symbol()
+    for group in range(groups):
+        for byte in (group & 255, group >> 8):
+            bits.extend(byte >> i & 1 for i in reversed(range(8)))
+    for _ in range(5 * groups):
+        put_code_of_one_symbol()
+    data = int("".join(map(str, reversed(bits))), 2).to_bytes(len(bits) // 16 * 2 + 2, "little")
+    return b"RIFF" + struct.pack("<I8sI", len(data) + 12, b"WEBPVP8L", len(data)) + data
+
+
+def test_a_webps_tables_count_against_the_budget(start_server):
+    server = start_server("--memory", "64MiB")
+    ends = {"source": "0,0", "destination": "0,0", "read": "cells"}
+    solve(server, webp_of_many_tables(256), **ends).ok()
+    solve(server, webp_of_many_tables(8192), **ends).problem(413, "too_large")
+
+
+def test_exif_entries_cannot_multiply_their_block(server):
+    entries = struct.pack("<HHII", 0x10e, 2, 60000, 8) * 5000
+    exif = b"Exif\0\0II*\0" + struct.pack("<IH", 8, 5000) + entries + bytes(100)
+    refusal = solve(server, saved(blocks(), "JPEG", exif=exif)).problem(400, "unreadable_file")
+    assert "Exif" in refusal["detail"]
 
 
 def test_what_cannot_be_decoded_is_named(server):

@@ -35,6 +35,12 @@ static inline PixelRun whole_row(size_t row, size_t cols) {
 /* Makes the image, all white; or fails with empty_maze or too_large before spending memory. */
 bool decoding_start(Decoding *decoding, size_t rows, size_t cols);
 
+/* What stands before Exif data in a JPEG, with the literal's own zero. */
+#define EXIF_SIGNATURE "Exif\0"
+
+/* Sets the orientation from Exif data, which starts as a TIFF file does. */
+bool decoding_read_exif(Decoding *decoding, Span tiff);
+
 /* Counts memory that a library will allocate without telling. */
 bool decoding_reserve(Decoding *decoding, size_t bytes);
 

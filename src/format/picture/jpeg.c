@@ -4,7 +4,6 @@
 
 #include <jerror.h>
 #include <jpeglib.h>
-#include <libexif/exif-data.h>
 
 #include "base/memory.h"
 #include "format/picture/decoder.h"
@@ -59,21 +58,6 @@ static void on_progress(j_common_ptr jpeg) {
     }
 }
 
-/* libexif does not tell a failed allocation from a missing tag. */
-static _Thread_local bool exif_lacked_memory;
-
-static void *exif_alloc(ExifLong size) {
-    void *block = memory_zeroed(size, 1);
-    exif_lacked_memory |= !block;
-    return block;
-}
-
-static void *exif_resize(void *block, ExifLong size) {
-    block = memory_resize(block, size, 1);
-    exif_lacked_memory |= !block;
-    return block;
-}
-
 /* Skips a marker's segment, which the library would otherwise copy. The whole file is at hand. */
 static boolean on_exif_marker(j_decompress_ptr jpeg) {
     JpegReader *reader = jpeg->client_data;
@@ -82,29 +66,13 @@ static boolean on_exif_marker(j_decompress_ptr jpeg) {
     if (size < 2 || size > jpeg->src->bytes_in_buffer) {
         ERREXIT(jpeg, JWRN_JPEG_EOF);
     }
-    if (!reader->exif.at && size >= 8 && memcmp(bytes + 2, "Exif\0", 6) == 0) {
-        reader->exif = (Span){(const char *)bytes + 2, (const char *)bytes + size};
+    size_t start = 2 + sizeof EXIF_SIGNATURE;
+    if (!reader->exif.at && size >= start &&
+        memcmp(bytes + 2, EXIF_SIGNATURE, sizeof EXIF_SIGNATURE) == 0) {
+        reader->exif = (Span){(const char *)bytes + start, (const char *)bytes + size};
     }
     jpeg->src->skip_input_data(jpeg, (long)size);
     return TRUE;
-}
-
-static bool read_orientation(Decoding *decoding, Span block) {
-    exif_lacked_memory = false;
-    ExifMem *memory = exif_mem_new(exif_alloc, exif_resize, memory_free);
-    ExifData *exif = exif_data_new_mem(memory);
-    if (exif) {
-        exif_data_unset_option(exif, EXIF_DATA_OPTION_FOLLOW_SPECIFICATION);
-        exif_data_load_data(exif, (const uint8_t *)block.at, (unsigned)span_size(block));
-        ExifEntry *entry = exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
-        if (entry && entry->format == EXIF_FORMAT_SHORT && entry->data && entry->size >= 2) {
-            int orientation = exif_get_short(entry->data, exif_data_get_byte_order(exif));
-            decoding->orientation = orientation >= 1 && orientation <= 8 ? orientation : 1;
-        }
-        exif_data_unref(exif);
-    }
-    exif_mem_unref(memory);
-    return !exif_lacked_memory || problem_no_memory(decoding->problem);
 }
 
 /* A progressive picture is held whole, as coefficients, until its last scan. */
@@ -157,7 +125,7 @@ static bool decode(JpegReader *reader, Span file) {
     jpeg_mem_src(jpeg, (const uint8_t *)file.at, span_size(file));
     jpeg_set_marker_processor(jpeg, EXIF_MARKER, on_exif_marker);
     jpeg_read_header(jpeg, TRUE);
-    if ((reader->exif.at && !read_orientation(decoding, reader->exif)) ||
+    if ((reader->exif.at && !decoding_read_exif(decoding, reader->exif)) ||
         !decoding_start(decoding, jpeg->image_height, jpeg->image_width) ||
         !decoding_reserve(decoding, library_bytes(jpeg))) {
         return false;

@@ -104,6 +104,14 @@ static bool read_pixels(PngReader *reader, size_t rows, size_t cols) {
     return ok;
 }
 
+/* As in browsers, Exif data counts only if it comes before the pixels. */
+static bool read_orientation(PngReader *reader) {
+    png_uint_32 size = 0;
+    png_bytep exif = NULL;
+    return !png_get_eXIf_1(reader->png, reader->info, &size, &exif) ||
+           decoding_read_exif(reader->decoding, (Span){(char *)exif, (char *)exif + size});
+}
+
 /* libpng reports errors by a jump to here, so whatever needs freeing lives in the reader. */
 static bool decode(PngReader *reader) {
     png_structp png = reader->png;
@@ -113,11 +121,12 @@ static bool decode(PngReader *reader) {
     png_set_read_fn(png, reader, supply);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); /* max_pixels is the limit */
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT, (png_const_bytep) "eXIf", 1);
     png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
     png_read_info(png, reader->info);
     size_t rows = png_get_image_height(png, reader->info);
     size_t cols = png_get_image_width(png, reader->info);
-    if (!decoding_start(reader->decoding, rows, cols)) {
+    if (!read_orientation(reader) || !decoding_start(reader->decoding, rows, cols)) {
         return false;
     }
     choose_samples(reader);

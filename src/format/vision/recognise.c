@@ -30,7 +30,10 @@ enum {
     INTRICATE = 4, /* as in 8 by 8, which speaks for a maze even against other signs */
 };
 
-enum { MOST_FRAMES = 2 }; /* around a maze: a line, and the table under the page */
+enum {
+    MOST_FRAMES = 2,            /* around a maze: a line, and the table under the page */
+    PICTURE_PER_TINY_MAZE = 25, /* a few rooms in less of the picture's area are just a detail */
+};
 
 /* What a reading has to show for itself, from the least to the most. */
 typedef enum {
@@ -246,6 +249,10 @@ static void choose_ends(Analysis *analysis, const Outline *outline, const Marks 
 static bool is_maze(const Outline *outline, BorderWall border, size_t mark_count) {
     if (outline->kind != OUTLINE_CLOSED) {
         return outline->kind == OUTLINE_BROKEN && border.most == 0 && outline->is_regular;
+    }
+    if (outline->winding < WINDING &&
+        PICTURE_PER_TINY_MAZE * box_area(outline->box) < box_area(bitmap_box(&outline->inside))) {
+        return false;
     }
     bool is_walled = border.least >= 0.5;
     return outline->opening_count == 2 ||
