@@ -1,38 +1,16 @@
-/* A field is one search, copied out. */
+/* A field is one search: of the subgoals where that saves time, and otherwise of every cell. */
 #include "base/stop.h"
 #include "engine/choose.h"
+#include "engine/flow.h"
 #include "engine/map.h"
 #include "engine/result.h"
 #include "grid/tolerance.h"
+#include "index/subgoals/subgoal_graph.h"
 #include "solver/algorithms.h"
 #include "solver/search/search.h"
 
-static bool leads_downhill(const SearchTree *search, Node node, Node next, double cost) {
-    double here = search->costs[node];
-    double there = search_cost(search, next);
-    return there < here && there + cost <= here * MOVE_ROUNDING;
-}
-
-/* The first move that starts a cheapest route. Each must lower the cost, or the flow could circle;
- * where a cheap move vanishes in a vast sum, none does, and the way that the search came serves. */
-static Way downhill(const SearchTree *search, Node node) {
-    Expansion moves;
-    const Move *move = successors(&moves, search->board, node);
-    while (move && !leads_downhill(search, node, move->node, move->cost)) {
-        move = next_move(&moves);
-    }
-    return move ? move->way : search_arrival(search, node).way;
-}
-
-static char flow_letter(const SearchTree *search, Node node) {
-    if (!search_has_settled(search, node)) {
-        return '#';
-    }
-    if (search_is_origin(search, node)) {
-        return '*';
-    }
-    return way_letter(downhill(search, node));
-}
+/* What `bfs` takes for a cell, where `dijkstra` takes 1. */
+static const double BFS_WORK = 0.3;
 
 /* Whether a node was settled is hard to predict in a maze, so this does not branch on it. */
 static void copy_costs(const SearchTree *search, Node first, Node end, double *costs) {
@@ -47,23 +25,16 @@ static void copy_costs(const SearchTree *search, Node first, Node end, double *c
     }
 }
 
-static MazedStatus copy_out(const SearchTree *search, const MazedFieldQuery *query,
-                            const MazedStop *stop, MazedField *field) {
+static MazedStatus copy_out(const SearchTree *search, const MazedStop *stop, double *costs) {
     const MazedGrid *grid = search->board->grid;
     StopMeter meter = {.stop = stop};
     MazedStatus status = MAZED_OK;
-    size_t at = 0;
     for (int32_t row = 0; row < grid->rows && status == MAZED_OK; row++) {
         for (int32_t col = 0; col < grid->cols && status == MAZED_OK; col += STOP_METER_WORK) {
             Node first = grid_node(grid, (MazedCell){row, col});
             int32_t count = grid->cols - col < STOP_METER_WORK ? grid->cols - col : STOP_METER_WORK;
-            if (!query->as_list) {
-                copy_costs(search, first, first + count, field->costs + at);
-            }
-            for (int32_t i = 0; query->want_flow && i < count; i++) {
-                field->flow[at + (size_t)i] = flow_letter(search, first + i);
-            }
-            at += (size_t)count;
+            copy_costs(search, first, first + count, costs);
+            costs += count;
             status = stop_meter_add(&meter, (uint64_t)count);
         }
     }
@@ -116,8 +87,34 @@ static const char *unsupported_option(const MazedFieldQuery *query, const Board 
     return algorithm_unsupported_rule(query->algorithm, board);
 }
 
+static MazedStatus search_cells(const Board *board, const MazedFieldQuery *query, bool with_flow,
+                                const MazedContext *context, MazedField *field) {
+    SearchPlan plan = {.method = field->algorithm,
+                       .origins = query->origins,
+                       .toward_origins = query->toward_origins,
+                       .has_max_cost = query->has_max_cost,
+                       .max_cost = query->max_cost};
+    SearchTree search;
+    MazedStatus status = search_run(board, &plan, context, &search);
+    if (status == MAZED_OK && with_flow) {
+        status = flow_from_search(&search, context->stop, field->flow);
+    }
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return query->as_list ? list_out(&search, context->stop, field)
+                          : copy_out(&search, context->stop, field->costs);
+}
+
+static SubgoalWork work_of_field(const Board *board, const MazedFieldQuery *query) {
+    double across = query->has_max_cost ? 2 * query->max_cost / board->grid->min_cost : INFINITY;
+    double cells = fmin(across * across * (double)query->origins.count,
+                        (double)grid_open_count(board->grid));
+    return (SubgoalWork){board_is(board, BOARD_STRAIGHT_ONLY) ? cells * BFS_WORK : cells, 1, query->origins.count};
+}
+
 static MazedStatus fill_field(const Board *board, const MazedFieldQuery *query,
-                              const MazedContext *context, MazedField *field) {
+ const MazedContext *context, MazedField *field) {
     bool named = query->algorithm != MAZED_AUTO;
     field->algorithm = named ? query->algorithm : choose_search(board, MAZED_AUTO, false);
     field->unsupported = unsupported_option(query, board);
@@ -127,17 +124,24 @@ static MazedStatus fill_field(const Board *board, const MazedFieldQuery *query,
     if (!make_room(board->grid, query, field)) {
         return MAZED_NO_MEMORY;
     }
-    SearchPlan plan = {.method = field->algorithm,
-                       .origins = query->origins,
-                       .toward_origins = query->toward_origins,
-                       .has_max_cost = query->has_max_cost,
-                       .max_cost = query->max_cost};
-    SearchTree search;
-    MazedStatus status = search_run(board, &plan, context, &search);
-    if (status == MAZED_OK && (query->want_flow || !query->as_list)) {
-        status = copy_out(&search, query, context->stop, field);
+    const SubgoalGraph *graph = NULL;
+    MazedStatus status =
+        named || query->as_list
+            ? MAZED_OK
+            : subgoal_graph_for(board, work_of_field(board, query), context, &graph);
+    if (status != MAZED_OK) {
+        return status;
     }
-    return status == MAZED_OK && query->as_list ? list_out(&search, context->stop, field) : status;
+    bool flows_from_costs = query->want_flow && !query->as_list && flow_follows_from_costs(board);
+    if (graph) {
+        double limit = query->has_max_cost ? cost_with_ties(query->max_cost) : INFINITY;
+        status = subgoal_field(graph, query->origins, limit, context, field->costs);
+    } else {
+        status = search_cells(board, query, query->want_flow && !flows_from_costs, context, field);
+    }
+    return status == MAZED_OK && flows_from_costs
+               ? flow_from_costs(board, field->costs, context, field->flow)
+               : status;
 }
 
 MazedStatus mazed_field(const MazedMap *map, const MazedFieldQuery *query,

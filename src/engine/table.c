@@ -4,6 +4,7 @@
 #include "base/team.h"
 #include "engine/choose.h"
 #include "engine/result.h"
+#include "index/subgoals/subgoal_graph.h"
 #include "solver/algorithms.h"
 #include "solver/bitboard/tile_table.h"
 #include "solver/search/search.h"
@@ -51,6 +52,25 @@ static MazedStatus fill_line(void *job, size_t line, const MazedContext *context
     return status;
 }
 
+/* What a search takes for a cell, where `dijkstra` takes 1. */
+static double work_per_cell(MazedAlgorithm method) {
+    if (method == MAZED_BITBOARD) {
+        return 0.05;
+    }
+    return method == MAZED_BFS ? 0.25 : 1;
+}
+
+/* A search goes about as far each way as the table's cells lie apart. */
+static SubgoalWork work_of_table(const Lines *lines) {
+    Box origins = box_around(lines->origins);
+    Box goals = box_around(lines->goals);
+    double across = 2.0 * fmax(moves_between(origins.low, goals.high),
+                               moves_between(origins.high, goals.low));
+    double cells = fmin(across * across, (double)grid_open_count(lines->board->grid));
+    return (SubgoalWork){cells * work_per_cell(lines->method) * (double)lines->origins.count,
+                         lines->origins.count, lines->origins.count + lines->goals.count};
+}
+
 MazedStatus table_fill(const Board *board, IndexUse use, MazedTableQuery *query,
                        const MazedContext *context, double *costs) {
     size_t count = query->sources.count * query->destinations.count;
@@ -67,7 +87,8 @@ MazedStatus table_fill(const Board *board, IndexUse use, MazedTableQuery *query,
             return status;
         }
     }
-    if (asks_index || query->algorithm == MAZED_AUTO) {
+    bool is_auto = asks_index || query->algorithm == MAZED_AUTO;
+    if (is_auto) {
         query->algorithm = choose_for_table(board);
     }
     bool by_columns = query->destinations.count < query->sources.count;
@@ -78,6 +99,16 @@ MazedStatus table_fill(const Board *board, IndexUse use, MazedTableQuery *query,
                    .toward_origins = by_columns,
                    .is_partly_filled = asks_index,
                    .costs = costs};
+    const SubgoalGraph *graph = NULL;
+    MazedStatus status = is_auto && count > 0
+                             ? subgoal_graph_for(board, work_of_table(&lines), context, &graph)
+                             : MAZED_OK;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    if (graph) {
+        return subgoal_table(graph, query->sources, query->destinations, context, costs);
+    }
     return team_run(context, fill_line, &lines, lines.origins.count);
 }
 

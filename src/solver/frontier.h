@@ -138,6 +138,17 @@ static inline FrontierChunk frontier_take_chunk(Frontier *frontier, Bucket *buck
     return taken;
 }
 
+/* Detaches the next ready entries, to be taken by chunks. Those that are pushed meanwhile wait for
+ * the next wave. False when none is left. */
+static inline bool frontier_take_wave(Frontier *frontier, Bucket *wave) {
+    if (!*frontier_ready(frontier) && !frontier_refill(frontier)) {
+        return false;
+    }
+    *wave = *frontier_ready(frontier);
+    *frontier_ready(frontier) = 0;
+    return true;
+}
+
 /* Takes from one to `most` entries that no other can improve on, or none if none is left. Among
  * equal keys the newest tend to be taken first, and come last in the chunk. */
 static inline FrontierChunk frontier_take(Frontier *frontier, int32_t most) {

@@ -13,15 +13,19 @@ typedef enum { STOPS_FALLING, STOPS_RISING, STOPS_WALLS, STOPS_COUNT } Stops;
 
 typedef struct {
     ScanFrame frame;
-    uint8_t *stops[STOPS_COUNT];
+    uint64_t *stops[STOPS_COUNT];
 } StopMap;
 
 typedef struct {
     StopMap toward[STRAIGHT_DIRECTIONS];
-    uint8_t *bytes; /* owns all the bitmaps */
+    void *bytes; /* where all the bitmaps are */
 } StopMaps;
 
-bool stop_maps_build(StopMaps *maps, const MazedGrid *grid, BuildBudget *budget);
+size_t stop_maps_bytes(const MazedGrid *grid);
+
+/* Points the maps into that many bytes, aligned for words, and leaves those as they are. */
+void stop_maps_place(StopMaps *maps, const MazedGrid *grid, void *bytes);
+MazedStatus stop_maps_fill(const StopMaps *maps, const MazedGrid *grid, const MazedStop *stop);
 
 /* The subgoals among the 64 nodes from `first`. */
 uint64_t subgoal_bits(const MazedGrid *grid, Node first);
@@ -49,7 +53,7 @@ static inline int64_t stop_map_place(const StopMap *map, MazedCell cell) {
 }
 
 static inline bool stop_map_bit(const StopMap *map, Stops stops, int64_t place) {
-    return map->stops[stops][place >> 3] >> (place & 7) & 1;
+    return ((const uint8_t *)map->stops[stops])[place >> 3] >> (place & 7) & 1;
 }
 
 /* How many moves can be made from `place` before a stop. The count may end at `enough` or more. */

@@ -9,7 +9,12 @@ bool visibility_build(Visibility *visibility, const Board *board, size_t subgoal
                       BuildBudget *budget) {
     const MazedGrid *grid = board->grid;
     *visibility = (Visibility){.board = board};
-    if (stop_maps_build(&visibility->maps, grid, budget) && subgoal_count > 0 &&
+    void *bytes = budget_take(budget, stop_maps_bytes(grid), 1);
+    if (!bytes) {
+        return false;
+    }
+    stop_maps_place(&visibility->maps, grid, bytes);
+    if (budget_note(budget, stop_maps_fill(&visibility->maps, grid, budget->meter.stop)) && subgoal_count > 0 &&
         grid_open_count(grid) / subgoal_count >= LEAST_ROOM_FOR_SKIPS) {
         skips_build(&visibility->skips, &visibility->maps, grid, board->rules.diagonal, budget);
     }
@@ -126,7 +131,7 @@ void visibility_expect(const Visibility *visibility, MazedCell cell) {
     for (Direction way = DOWN; way <= LEFT; way++) {
         const StopMap *map = &visibility->maps.toward[way];
         for (Stops stops = 0; stops < STOPS_COUNT; stops++) {
-            __builtin_prefetch(map->stops[stops] + (stop_map_place(map, cell) >> 3));
+            __builtin_prefetch(map->stops[stops] + (stop_map_place(map, cell) >> 6));
         }
     }
     for (Direction quadrant = DOWN_RIGHT; visibility->skips.all && quadrant <= DOWN_LEFT;

@@ -69,6 +69,10 @@ static inline void neighbours_init(Neighbours *neighbours, const Board *board, d
     neighbours->two_walls_bar |= ~diagonal_passes(board->rules.diagonal, 0, 0);
 }
 
+/* All ones where the rule bars a diagonal move, given all ones for each wall on its two sides. */
+#define NEIGHBOURS_BAR(neighbours, wall, other) \
+    ((((wall) | (other)) & (neighbours)->one_wall_bars) | ((wall) & (other) & (neighbours)->two_walls_bar))
+
 /* The straight or the diagonal neighbours of a node, from an array whose items `read` reads. */
 #define FOUR_AROUND(read, at, pitch, is_diagonal)                                                  \
     ((is_diagonal)                                                                                 \
@@ -101,8 +105,7 @@ SPECIALISED unsigned neighbours_offer(const Neighbours *neighbours, const double
         offer = (FourCosts)((FourWords)offer | barred); /* NaN is less than nothing */
         FourWords wall = (FourWords)(known == 0);
         FourWords next = __builtin_shufflevector(wall, wall, 1, 2, 3, 0);
-        barred =
-            ((wall | next) & neighbours->one_wall_bars) | (wall & next & neighbours->two_walls_bar);
+        barred = NEIGHBOURS_BAR(neighbours, wall, next);
         FourWords gain = (FourWords)(offer * rounding < known);
         memcpy(offers + STRAIGHT_DIRECTIONS * half, &offer, sizeof offer);
         gains |= kind.top_bits(&gain) << STRAIGHT_DIRECTIONS * half;

@@ -1,0 +1,359 @@
+#include "index/subgoals/subgoal_graph.h"
+
+#include <math.h>
+
+#include "base/double_bits.h"
+#include "base/team.h"
+#include "grid/tolerance.h"
+#include "solver/frontier.h"
+#include "solver/workspace.h"
+
+static const ScratchKey SEEN = {"subgoals in sight"};
+static const ScratchKey PAIRS = {"subgoal pairs"};
+static const ScratchKey COSTS = {"subgoal costs"};
+static const ScratchKey ENTRANCES = {"subgoal entrances"};
+
+/* What each step takes, where a search of the grid takes 1 to settle a cell. */
+static const double BUILD_PER_NODE = 0.03;
+static const double BUILD_PER_SUBGOAL = 5;
+static const double FLOOD_PER_SUBGOAL = 1;
+static const double LOOK = 100;
+
+enum { BUCKET_MOVES = 4, MOST_GAINS = 256 };
+
+typedef struct {
+    uint32_t from;
+    SubgoalEdge edge;
+} SubgoalPair;
+
+/* Points the arrays into the block that starts with the graph. Returns where the edges go. */
+static size_t lay_out(SubgoalGraph *graph, const MazedGrid *grid, size_t count) {
+    size_t numbers = sizeof *graph + stop_maps_bytes(grid);
+    size_t cells = numbers + ranks_word_count(grid) * sizeof *graph->numbers;
+    size_t first_edge = cells + count * sizeof *graph->cells;
+    if (graph) {
+        char *block = (char *)graph;
+        stop_maps_place(&graph->visibility.maps, grid, graph + 1);
+        graph->numbers = (RankWord *)(block + numbers);
+        graph->cells = (MazedCell *)(block + cells);
+        graph->first_edge = (uint32_t *)(block + first_edge);
+    }
+    return first_edge + (count + 2) * sizeof *graph->first_edge;
+}
+
+static size_t count_subgoals(const MazedGrid *grid) {
+    size_t count = 0;
+    for (Node first = 0; first < grid->node_count; first += 64) {
+        count += (size_t)__builtin_popcountll(subgoal_bits(grid, first));
+    }
+    return count;
+}
+
+static void number_subgoals(SubgoalGraph *graph, const MazedGrid *grid) {
+    MazedCell *cell = graph->cells;
+    for (size_t word = 0; word < grid_word_count(grid); word++) {
+        uint64_t bits = subgoal_bits(grid, (Node)word * 64);
+        graph->count = ranks_store(graph->numbers, word, bits, graph->count);
+        for (; bits; bits &= bits - 1) {
+            *cell++ = grid_cell(grid, (Node)word * 64 + __builtin_ctzll(bits));
+        }
+    }
+}
+
+static uint32_t number_of(const SubgoalGraph *graph, MazedCell subgoal) {
+    return ranks_of(graph->numbers, grid_node(graph->visibility.board->grid, subgoal));
+}
+
+typedef struct {
+    SubgoalPair *items;
+    size_t count;
+    size_t capacity;
+} SubgoalPairs;
+
+/* Lists each edge once, and counts those of subgoal n in first_edge[n + 2]. Stops early once there
+ * are more than `most`. */
+static MazedStatus list_pairs(SubgoalGraph *graph, size_t most, const MazedContext *context,
+                              SubgoalPairs *pairs) {
+    size_t room = visibility_capacity(graph->visibility.board->grid);
+    MazedCell *seen = scratch_get(context->workspace, &SEEN, room, sizeof *seen);
+    StopMeter meter = {.stop = context->stop};
+    MazedStatus status = seen ? MAZED_OK : MAZED_NO_MEMORY;
+    memset(graph->first_edge, 0, (graph->count + 2) * sizeof *graph->first_edge);
+    for (uint32_t from = 0; from < graph->count && pairs->count <= most && !status; from++) {
+        if (pairs->count + room > pairs->capacity) {
+            pairs->items = scratch_grow(context->workspace, &PAIRS, pairs->count + room,
+                                        sizeof *pairs->items, &pairs->capacity);
+            if (!pairs->items) {
+                return MAZED_NO_MEMORY;
+            }
+        }
+        MazedCell cell = graph->cells[from];
+        size_t count = visibility_from_subgoal(&graph->visibility, cell, seen);
+        for (size_t i = 0; i < count; i++) {
+            int32_t moves = moves_between(cell, seen[i]);
+            int32_t diagonal = abs(cell.row - seen[i].row) + abs(cell.col - seen[i].col) - moves;
+            uint32_t to = number_of(graph, seen[i]);
+            pairs->items[pairs->count++] =
+                (SubgoalPair){from, {to, (uint16_t)(moves - diagonal), (uint16_t)diagonal}};
+            graph->first_edge[to + 2]++;
+            graph->longest_edge = moves > graph->longest_edge ? moves : graph->longest_edge;
+        }
+        graph->first_edge[from + 2] += (uint32_t)count;
+        status = stop_meter_add(&meter, 16);
+    }
+    return status;
+}
+
+static MazedStatus sort_edges(SubgoalGraph *graph, SubgoalPairs pairs, const MazedStop *stop) {
+    uint32_t *next = graph->first_edge + 1;
+    for (uint32_t number = 1; number <= graph->count; number++) {
+        next[number] += next[number - 1];
+    }
+    StopMeter meter = {.stop = stop};
+    MazedStatus status = MAZED_OK;
+    for (size_t i = 0; i < pairs.count && status == MAZED_OK; i++) {
+        SubgoalPair pair = pairs.items[i];
+        graph->edges[next[pair.from]++] = pair.edge;
+        graph->edges[next[pair.edge.to]++] =
+            (SubgoalEdge){pair.from, pair.edge.straight, pair.edge.diagonal};
+        status = stop_meter_add(&meter, 1);
+    }
+    return status;
+}
+
+static MazedStatus build_graph(const Board *board, const MazedContext *context, void **block) {
+    const MazedGrid *grid = board->grid;
+    size_t count = count_subgoals(grid);
+    size_t bytes = lay_out(NULL, grid, count);
+    SubgoalGraph *graph = *block = memory_alloc(bytes, 1);
+    if (!graph) {
+        return MAZED_NO_MEMORY;
+    }
+    *graph = (SubgoalGraph){.visibility.board = board};
+    lay_out(graph, grid, count);
+    number_subgoals(graph, grid);
+    size_t most = (size_t)grid->node_count;
+    SubgoalPairs pairs = {0};
+    MazedStatus status = stop_maps_fill(&graph->visibility.maps, grid, context->stop);
+    if (status == MAZED_OK) {
+        status = list_pairs(graph, most, context, &pairs);
+    }
+    if (status != MAZED_OK || pairs.count > most || graph->longest_edge > UINT16_MAX) {
+        return status;
+    }
+    graph = memory_resize(graph, bytes + 2 * pairs.count * sizeof *graph->edges, 1);
+    if (!graph) {
+        return MAZED_NO_MEMORY;
+    }
+    *block = graph;
+    graph->edges = (SubgoalEdge *)((char *)graph + lay_out(graph, grid, count));
+    return sort_edges(graph, pairs, context->stop);
+}
+
+static const BoardView SUBGOAL_GRAPH = {build_graph};
+
+MazedStatus subgoal_graph_for(const Board *board, SubgoalWork work, const MazedContext *context,
+                              const SubgoalGraph **graph) {
+    const MazedGrid *grid = board->grid;
+    *graph = NULL;
+    double spare = work.cells - BUILD_PER_NODE * grid->node_count - LOOK * (double)work.looks;
+    if (!subgoals_serve(board) || spare <= 0 ||
+        spare <= (double)count_subgoals(grid) *
+                     (BUILD_PER_SUBGOAL + FLOOD_PER_SUBGOAL * (double)work.floods)) {
+        return MAZED_OK;
+    }
+    const void *block;
+    MazedStatus status = board_view(board, &SUBGOAL_GRAPH, context, &block);
+    if (status == MAZED_OK && ((const SubgoalGraph *)block)->edges) {
+        *graph = block;
+    }
+    return status;
+}
+
+/* Dijkstra's algorithm in waves: the subgoals of a bucket are taken in any order, and again if they
+ * gain. An entry holds its subgoal's cost, and is stale if that has changed. */
+typedef struct {
+    const SubgoalGraph *graph;
+    double *costs;
+    Frontier frontier;
+} SubgoalFlood;
+
+static bool queue_gains(SubgoalFlood *flood, const FrontierEntry *gains, size_t count) {
+    if (!frontier_reserve(&flood->frontier, count)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        frontier_push_rough(&flood->frontier, gains[i].key, gains[i].node);
+    }
+    return true;
+}
+
+/* Which edges gain cannot be predicted, so they are listed without a branch and queued later. */
+static bool relax_chunk(SubgoalFlood *flood, FrontierChunk chunk) {
+    const SubgoalGraph *graph = flood->graph;
+    const Board *board = graph->visibility.board;
+    double straight = board->grid->min_cost;
+    double diagonal = cost_at_least(board->grid, &board->rules, (MazedCell){0, 0}, (MazedCell){1, 1});
+    double *costs = flood->costs;
+    FrontierEntry due[CHUNK_ENTRIES];
+    size_t due_count = 0;
+    for (const FrontierEntry *entry = chunk.first; entry < chunk.end; entry++) {
+        due[due_count] = *entry;
+        due_count += entry->key <= costs[entry->node];
+    }
+    FrontierEntry gains[MOST_GAINS];
+    size_t count = 0;
+    for (const FrontierEntry *from = due; from < due + due_count; from++) {
+        const SubgoalEdge *end = graph->edges + graph->first_edge[from->node + 1];
+        for (const SubgoalEdge *edge = graph->edges + graph->first_edge[from->node]; edge < end;
+             edge++) {
+            double cost = from->key + (edge->straight * straight + edge->diagonal * diagonal);
+            double known = costs[edge->to];
+            bool is_gain = cost * SUM_ROUNDING < known;
+            gains[count] = (FrontierEntry){cost, (Node)edge->to};
+            costs[edge->to] = double_of_bits(double_bits(known) ^ ((double_bits(known) ^ double_bits(cost)) & -(uint64_t)is_gain));
+            count += is_gain;
+            if (__builtin_expect(count == MOST_GAINS, false)) {
+                if (!queue_gains(flood, gains, count)) {
+                    return false;
+                }
+                count = 0;
+            }
+        }
+    }
+    return queue_gains(flood, gains, count);
+}
+
+static MazedStatus queue_origins(SubgoalFlood *flood, MazedCells origins,
+                                 const MazedContext *context) {
+    const SubgoalGraph *graph = flood->graph;
+    const Board *board = graph->visibility.board;
+    MazedCell *seen =
+        scratch_get(context->workspace, &SEEN, visibility_capacity(board->grid), sizeof *seen);
+    StopMeter meter = {.stop = context->stop};
+    MazedStatus status = seen ? MAZED_OK : MAZED_NO_MEMORY;
+    for (size_t at = 0; at < origins.count && status == MAZED_OK; at++) {
+        MazedCell origin = origins.cells[at];
+        size_t count = grid_cell_is_open(board->grid, origin)
+                           ? visibility_from_cell(&graph->visibility, origin, seen)
+                           : 0;
+        if (!frontier_reserve(&flood->frontier, count)) {
+            return MAZED_NO_MEMORY;
+        }
+        for (size_t i = 0; i < count; i++) {
+            uint32_t number = number_of(graph, seen[i]);
+            double cost = cost_at_least(board->grid, &board->rules, origin, seen[i]);
+            if (cost < flood->costs[number]) {
+                flood->costs[number] = cost;
+                /* It may lie beyond the ring. To be taken early does no harm. */
+                double bucket = fmin(cost * flood->frontier.buckets_per_key, FRONTIER_BUCKETS - 1);
+                frontier_push_to(&flood->frontier, (int64_t)bucket, cost, (Node)number);
+            }
+        }
+        status = stop_meter_add(&meter, (uint64_t)LOOK);
+    }
+    return status;
+}
+
+MazedStatus subgoal_graph_flood(const SubgoalGraph *graph, MazedCells origins,
+                                const MazedContext *context, const double **costs) {
+    double move = graph->visibility.board->grid->min_cost;
+    SubgoalFlood flood = {
+        .graph = graph,
+        .costs = scratch_get(context->workspace, &COSTS, graph->count + 1, sizeof **costs)};
+    if (!flood.costs) {
+        return MAZED_NO_MEMORY;
+    }
+    *costs = flood.costs;
+    for (uint32_t number = 0; number < graph->count; number++) {
+        flood.costs[number] = INFINITY;
+    }
+    frontier_init_rough(&flood.frontier, context->workspace, 0, BUCKET_MOVES * move,
+                        2 * move * graph->longest_edge);
+    flood.frontier.span = FRONTIER_BUCKETS; /* for the origins */
+    StopMeter meter = {.stop = context->stop};
+    MazedStatus status = queue_origins(&flood, origins, context);
+    for (Bucket wave = 0; status == MAZED_OK && (wave || frontier_take_wave(&flood.frontier, &wave));) {
+        status = relax_chunk(&flood, frontier_take_chunk(&flood.frontier, &wave))
+                     ? stop_meter_add(&meter, CHUNK_ENTRIES)
+                     : MAZED_NO_MEMORY;
+    }
+    return status;
+}
+
+/* A route and its reverse cost the same, so the floods start from the shorter side of a table. Each
+ * cell of the other side has a list of the subgoals in its sight, which ends in an INFINITY. */
+typedef struct {
+    const SubgoalGraph *graph;
+    MazedCells origins;
+    MazedCells goals;
+    FrontierEntry *entrances;
+    size_t per_origin; /* the strides of `costs` */
+    size_t per_goal;
+    double *costs;
+} SubgoalTable;
+
+static MazedStatus list_entrances(SubgoalTable *table, const MazedContext *context) {
+    const SubgoalGraph *graph = table->graph;
+    const Board *board = graph->visibility.board;
+    size_t room = visibility_capacity(board->grid);
+    MazedCell *seen = scratch_get(context->workspace, &SEEN, room, sizeof *seen);
+    StopMeter meter = {.stop = context->stop};
+    MazedStatus status = seen ? MAZED_OK : MAZED_NO_MEMORY;
+    for (size_t at = 0, used = 0; at < table->goals.count && status == MAZED_OK; at++) {
+        MazedCell goal = table->goals.cells[at];
+        size_t count = grid_cell_is_open(board->grid, goal)
+                           ? visibility_from_cell(&graph->visibility, goal, seen)
+                           : 0;
+        table->entrances = scratch_grow(context->workspace, &ENTRANCES, used + count + 1,
+                                        sizeof *table->entrances, &(size_t){0});
+        if (!table->entrances) {
+            return MAZED_NO_MEMORY;
+        }
+        for (size_t i = 0; i < count; i++) {
+            table->entrances[used++] =
+                (FrontierEntry){cost_at_least(board->grid, &board->rules, goal, seen[i]),
+                                (Node)number_of(graph, seen[i])};
+        }
+        table->entrances[used++].key = INFINITY;
+        status = stop_meter_add(&meter, (uint64_t)LOOK);
+    }
+    return status;
+}
+
+static MazedStatus fill_line(void *job, size_t line, const MazedContext *context) {
+    const SubgoalTable *table = job;
+    const Visibility *visibility = &table->graph->visibility;
+    const Board *board = visibility->board;
+    MazedCell origin = table->origins.cells[line];
+    const double *reached;
+    MazedStatus status =
+        subgoal_graph_flood(table->graph, (MazedCells){&origin, 1}, context, &reached);
+    StopMeter meter = {.stop = context->stop};
+    const FrontierEntry *entrance = table->entrances;
+    for (size_t at = 0; at < table->goals.count && status == MAZED_OK; at++, entrance++) {
+        MazedCell goal = table->goals.cells[at];
+        double least = INFINITY;
+        for (; entrance->key < INFINITY; entrance++) {
+            double cost = reached[entrance->node] + entrance->key;
+            least = cost < least ? cost : least;
+        }
+        if (grid_cell_is_open(board->grid, origin) && grid_cell_is_open(board->grid, goal) &&
+            visibility_is_clear(visibility, origin, goal)) {
+            least = cost_at_least(board->grid, &board->rules, origin, goal);
+        }
+        table->costs[line * table->per_origin + at * table->per_goal] = least;
+        status = stop_meter_add(&meter, 16);
+    }
+    return status;
+}
+
+MazedStatus subgoal_table(const SubgoalGraph *graph, MazedCells sources, MazedCells destinations,
+                          const MazedContext *context, double *costs) {
+    SubgoalTable table = {graph, sources, destinations, NULL, destinations.count, 1, costs};
+    if (destinations.count < sources.count) {
+        table = (SubgoalTable){graph, destinations, sources, NULL, 1, destinations.count, costs};
+    }
+    MazedStatus status = list_entrances(&table, context);
+    return status == MAZED_OK ? team_run(context, fill_line, &table, table.origins.count) : status;
+}
