@@ -79,51 +79,59 @@ SPECIALISED void load_row(const Board *board, const double *costs, int32_t numbe
     }
 }
 
-#define CHOOSE(mask, chosen, other) (((chosen) & (mask)) | ((other) & ~(mask)))
-
-/* The letters of four cells, each in the low byte of a word. `rows` are those above, level with and
- * below them. The ways are tried last to first, so that the first that fits stays. */
+/* Sets a bit for each letter that four cells may have, numbered as in write_row(). `rows` are those
+ * above, level with and below them. */
 SPECIALISED void find_letters(const Neighbours *rule, const EntryRow rows[3], int32_t col,
                               const FourCosts *costs, FourWords *letters) {
     FourCosts enough = *costs * MOVE_ROUNDING;
     FourWords walls[STRAIGHT_DIRECTIONS];
-#pragma GCC unroll 4
-    for (int way = DOWN; way <= LEFT; way++) {
-        FourCosts beside = FOUR_AT(rows[1 + DIRECTION_ROW[way]].by_move[0] + col + DIRECTION_COL[way]);
-        walls[way] = (FourWords)(beside != beside);
-    }
-    FourWords letter = {0};
+    FourWords bits = ((FourWords)(*costs == INFINITY) & 1) | 2 << ALL_DIRECTIONS;
 #pragma GCC unroll 8
-    for (int way = DOWN_LEFT; way >= DOWN; way--) {
+    for (int way = DOWN; way <= DOWN_LEFT; way++) {
         bool is_diagonal = direction_is_diagonal((Direction)way);
         const double *row = rows[1 + DIRECTION_ROW[way]].by_move[is_diagonal];
-        FourWords fits = (FourWords)(FOUR_AT(row + col + DIRECTION_COL[way]) <= enough);
+        FourCosts through = FOUR_AT(row + col + DIRECTION_COL[way]);
+        FourWords fits = (FourWords)(through <= enough);
         if (is_diagonal) {
             fits &= ~NEIGHBOURS_BAR(rule, walls[way % 4], walls[(way + 1) % 4]);
+        } else {
+            walls[way] = (FourWords)(through != through);
         }
-        letter = CHOOSE(fits, (uint64_t)way_letter((Way)way), letter);
+        bits |= fits & 2U << way;
     }
-    letter = CHOOSE((FourWords)(*costs == 0), '*', letter);
-    *letters = CHOOSE((FourWords)(*costs == INFINITY), '#', letter);
+    *letters = bits;
 }
 
-SPECIALISED void write_row(const Neighbours *rule, const EntryRow rows[3], const double *costs,
-                           char *flow) {
-    int32_t cols = rule->grid->cols;
-    FourWords letters;
-    int32_t col = 0;
-    for (; col + 4 <= cols; col += 4) {
-        FourCosts four = FOUR_AT(costs + col);
-        find_letters(rule, rows, col, &four, &letters);
-        for (int lane = 0; lane < 4; lane++) {
-            flow[col + lane] = (char)letters[lane];
-        }
+SPECIALISED void write_row(const Neighbours *rule, const EntryRow rows[3], Node node, const double *costs,
+                           char *restrict flow) {
+    enum { AT_ONCE = 64 };
+    char letters[ALL_DIRECTIONS + 2] = {'#', [ALL_DIRECTIONS + 1] = '*'};
+    for (Way way = DOWN; way <= DOWN_LEFT; way++) {
+        letters[1 + way] = way_letter(way);
     }
-    FourCosts last = {0};
-    memcpy(&last, costs + col, (size_t)(cols - col) * sizeof *costs);
-    find_letters(rule, rows, col, &last, &letters);
-    for (int lane = 0; col + lane < cols; lane++) {
-        flow[col + lane] = (char)letters[lane];
+    for (int32_t first = 0, cols = rule->grid->cols; first < cols; first += AT_ONCE) {
+        int32_t count = cols - first < AT_ONCE ? cols - first : AT_ONCE;
+        if (!grid_bits(rule->grid, node + first)) {
+            memset(flow + first, '#', (size_t)count);
+            continue;
+        }
+        union {
+            FourWords fours[AT_ONCE / 4];
+            uint64_t each[AT_ONCE];
+        } sets;
+        for (int32_t at = 0; at < count; at += 4) {
+            FourCosts four = {0};
+            if (at + 4 <= count) {
+                four = FOUR_AT(costs + first + at);
+            } else {
+                memcpy(&four, costs + first + at, (size_t)(count - at) * sizeof *costs);
+            }
+            find_letters(rule, rows, first + at, &four, &sets.fours[at / 4]);
+        }
+#pragma GCC unroll 4
+        for (int32_t at = 0; at < count; at++) {
+            flow[first + at] = letters[__builtin_ctzll(sets.each[at])];
+        }
     }
 }
 
@@ -138,7 +146,7 @@ SPECIALISED MazedStatus write_rows(const Board *board, const double *costs, doub
     MazedStatus status = MAZED_OK;
     for (int32_t row = 0; row < board->grid->rows && status == MAZED_OK; row++) {
         load_row(board, costs, row + 1, rows[2]);
-        write_row(&rule, rows, costs + (size_t)row * cols, flow + (size_t)row * cols);
+        write_row(&rule, rows, grid_node(board->grid, (MazedCell){row, 0}), costs + (size_t)row * cols, flow + (size_t)row * cols);
         EntryRow spare = rows[0];
         rows[0] = rows[1];
         rows[1] = rows[2];

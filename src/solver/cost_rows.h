@@ -15,8 +15,9 @@ enum { ROW_MARGIN = 8 };
 static inline bool cost_rows_take(MazedWorkspace *workspace, const ScratchKey *key, int32_t cols,
                                   double **rows, size_t count) {
     size_t length = ((size_t)cols + 3 * ROW_MARGIN - 1) / ROW_MARGIN * ROW_MARGIN;
-    double *all = scratch_get(workspace, key, count * length, sizeof *all);
+    double *all = scratch_get(workspace, key, count * length + ROW_MARGIN, sizeof *all);
     if (all) {
+        all += -(uintptr_t)all / sizeof *all % ROW_MARGIN; /* to the start of a cache line */
         memset(all, UINT8_MAX, count * length * sizeof *all);
     }
     for (size_t i = 0; all && i < count; i++) {

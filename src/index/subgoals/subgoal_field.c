@@ -19,58 +19,60 @@ typedef struct {
 } FieldSweep;
 
 /* Goes along the row both ways from a cell, for as long as it gains. */
-SPECIALISED void spread_along_row(double *at, double cost, double move) {
-    if (!(cost <= *at) || cost == INFINITY) {
-        return;
-    }
-    *at = cost;
-    for (ptrdiff_t way = -1; way <= 1; way += 2) {
-        double *next = at + way;
-        for (double offer = cost + move; offer < *next; offer += move, next += way) {
-            *next = offer;
+SPECIALISED void spread_along_row(double *at, double move, TopBits *bits_of) {
+    for (ptrdiff_t way = -1; way <= 1 && *at < INFINITY; way += 2) {
+        FourCosts offers = *at + move * (FourCosts){1, 2, 3, 4};
+        if (way < 0) {
+            offers = __builtin_shufflevector(offers, offers, 3, 2, 1, 0);
+        }
+        double *last = at;
+        for (;; offers += 4 * move, last += 4 * way) {
+            double *four = way < 0 ? last - 4 : last + 1;
+            FourWords gains = (FourWords)(offers < FOUR_AT(four));
+            if (bits_of(&gains) != 15) {
+                break;
+            }
+            FOUR_AT(four) = offers;
+        }
+        for (; *last + move < last[way]; last += way) {
+            last[way] = *last + move;
         }
     }
 }
 
-#define LESSER(offer, known)                                                                       \
-    (FourCosts)(((FourWords)(offer) & (FourWords)((offer) < (known))) |                            \
-                ((FourWords)(known) & ~(FourWords)((offer) < (known))))
+/* It is `known` if either is NaN. */
+SPECIALISED double lesser(double offer, double known) {
+    return offer < known ? offer : known;
+}
 
 /* Sets `row` to `own`, lowered by the moves from the row `before`. */
-SPECIALISED void relax_row(const FieldSweep *sweep, double *row, const double *own,
-                           const double *before) {
+SPECIALISED void relax_row(const FieldSweep *sweep, double *restrict row,
+                           const double *restrict own, const double *restrict before) {
     double straight = sweep->grid->min_cost;
     double diagonal = sweep->diagonal;
-    for (int32_t col = 0, cols = sweep->grid->cols; col < cols; col += 4) {
-        FourCosts least = FOUR_AT(own + col);
-        FourCosts ahead = FOUR_AT(before + col) + straight;
-#pragma GCC unroll 2
-        for (int side = -1; side <= 1; side += 2) {
-            FourCosts beside = FOUR_AT(own + col + side) + ahead; /* NaN if either is a wall */
-            FourCosts offer = (FourCosts)((FourWords)(FOUR_AT(before + col + side) + diagonal) |
-                                          (FourWords)(beside != beside));
-            least = LESSER(offer, least);
-        }
-        FOUR_AT(row + col) = LESSER(ahead, least);
+    for (ptrdiff_t col = 0, end = (sweep->grid->cols + 3) & -4; col < end; col++) {
+        /* Each is the diagonal's cost, or NaN if it would pass a wall. */
+        double from_left = lesser(diagonal, own[col - 1] + (before[col] + diagonal));
+        double from_right = lesser(diagonal, own[col + 1] + (before[col] + diagonal));
+        double least = lesser(before[col] + straight, own[col]);
+        least = lesser(before[col - 1] + from_left, least);
+        row[col] = lesser(before[col + 1] + from_right, least);
     }
 }
 
-SPECIALISED void store_row(const FieldSweep *sweep, double *costs, const double *row) {
-    int32_t cols = sweep->grid->cols;
+SPECIALISED void store_row(const FieldSweep *sweep, double *restrict costs,
+                           const double *restrict row) {
     double limit = sweep->limit;
-    int32_t col = 0;
-    for (; col + 4 <= cols; col += 4) {
-        FourCosts four = FOUR_AT(row + col);
-        FourWords within = (FourWords)(four <= limit);
-        FOUR_AT(costs + col) = (FourCosts)(((FourWords)four & within) |
-                                           ((FourWords)((FourCosts){0} + INFINITY) & ~within));
+    ptrdiff_t col = 0;
+    for (ptrdiff_t end = sweep->grid->cols & -4; col < end; col++) {
+        costs[col] = row[col] <= limit ? row[col] : INFINITY;
     }
-    for (; col < cols; col++) {
+    for (; col < sweep->grid->cols; col++) {
         costs[col] = row[col] <= limit ? row[col] : INFINITY;
     }
 }
 
-SPECIALISED MazedStatus sweep_down(const FieldSweep *sweep, const MazedStop *stop) {
+SPECIALISED MazedStatus sweep_down(const FieldSweep *sweep, const MazedStop *stop, TopBits *bits_of) {
     const MazedGrid *grid = sweep->grid;
     const SubgoalGraph *graph = sweep->graph;
     size_t cols = (size_t)grid->cols;
@@ -88,13 +90,13 @@ SPECIALISED MazedStatus sweep_down(const FieldSweep *sweep, const MazedStop *sto
         uint32_t first_subgoal = subgoal;
         for (; subgoal < graph->count && graph->cells[subgoal].row == row; subgoal++) {
             double *at = own + graph->cells[subgoal].col;
-            *at = sweep->reached[subgoal] < *at ? sweep->reached[subgoal] : *at;
+            *at = lesser(sweep->reached[subgoal], *at);
         }
         for (const Node *each = origin; each > sweep->origins && each[-1] >= first; each--) {
-            spread_along_row(own + (each[-1] - first), 0, grid->min_cost);
+            spread_along_row(own + (each[-1] - first), grid->min_cost, bits_of);
         }
         for (uint32_t each = first_subgoal; each < subgoal; each++) {
-            spread_along_row(own + graph->cells[each].col, sweep->reached[each], grid->min_cost);
+            spread_along_row(own + graph->cells[each].col, grid->min_cost, bits_of);
         }
         relax_row(sweep, sweep->rows[row % 2], own, sweep->rows[1 - row % 2]);
         memcpy(sweep->costs + (size_t)row * cols, sweep->rows[row % 2], cols * sizeof *own);
@@ -120,13 +122,13 @@ SPECIALISED MazedStatus sweep_up(const FieldSweep *sweep, const MazedStop *stop)
     return status;
 }
 
-SPECIALISED MazedStatus sweep_rows(const FieldSweep *sweep, const MazedStop *stop) {
-    MazedStatus status = sweep_down(sweep, stop);
+SPECIALISED MazedStatus sweep_rows(const FieldSweep *sweep, const MazedStop *stop, TopBits *bits_of) {
+    MazedStatus status = sweep_down(sweep, stop, bits_of);
     return status == MAZED_OK ? sweep_up(sweep, stop) : status;
 }
 
 CPU_AVX2 static MazedStatus sweep_rows_with_avx2(const FieldSweep *sweep, const MazedStop *stop) {
-    return sweep_rows(sweep, stop);
+    return sweep_rows(sweep, stop, top_bits_with_avx2);
 }
 
 static int compare_nodes(const void *a, const void *b) {
@@ -161,5 +163,5 @@ MazedStatus subgoal_field(const SubgoalGraph *graph, MazedCells origins, double 
         return status;
     }
     return cpu_uses_avx2() ? sweep_rows_with_avx2(&sweep, context->stop)
-                           : sweep_rows(&sweep, context->stop);
+                           : sweep_rows(&sweep, context->stop, top_bits);
 }

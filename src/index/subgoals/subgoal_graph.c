@@ -2,9 +2,7 @@
 
 #include <math.h>
 
-#include "base/double_bits.h"
 #include "base/team.h"
-#include "grid/tolerance.h"
 #include "solver/frontier.h"
 #include "solver/workspace.h"
 
@@ -19,42 +17,60 @@ static const double BUILD_PER_SUBGOAL = 5;
 static const double FLOOD_PER_SUBGOAL = 1;
 static const double LOOK = 100;
 
-enum { BUCKET_MOVES = 4, MOST_GAINS = 256 };
+enum { BUCKET_MOVES = 4, MOST_GAINS = 256, MOST_EDGES_PER_NODE = 2 };
 
 typedef struct {
     uint32_t from;
     SubgoalEdge edge;
 } SubgoalPair;
 
-/* Points the arrays into the block that starts with the graph. Returns where the edges go. */
-static size_t lay_out(SubgoalGraph *graph, const MazedGrid *grid, size_t count) {
-    size_t numbers = sizeof *graph + stop_maps_bytes(grid);
-    size_t cells = numbers + ranks_word_count(grid) * sizeof *graph->numbers;
-    size_t first_edge = cells + count * sizeof *graph->cells;
-    if (graph) {
-        char *block = (char *)graph;
-        stop_maps_place(&graph->visibility.maps, grid, graph + 1);
-        graph->numbers = (RankWord *)(block + numbers);
-        graph->cells = (MazedCell *)(block + cells);
-        graph->first_edge = (uint32_t *)(block + first_edge);
+/* The graph and its arrays are one block, which grows as their sizes become known. Returns the
+ * graph in its new place, or NULL. */
+static SubgoalGraph *resize_block(void **block, const MazedGrid *grid, size_t count,
+                                  size_t edge_count) {
+    size_t numbers = sizeof(SubgoalGraph) + stop_maps_bytes(grid);
+    size_t cells = numbers + ranks_word_count(grid) * sizeof(RankWord);
+    size_t first_edge = cells + count * sizeof(MazedCell);
+    size_t edges = first_edge + (count + 2) * sizeof(uint32_t);
+    char *bytes = memory_resize(*block, edges + edge_count * sizeof(SubgoalEdge), 1);
+    if (!bytes) {
+        return NULL;
     }
-    return first_edge + (count + 2) * sizeof *graph->first_edge;
+    SubgoalGraph *graph = *block = bytes;
+    stop_maps_place(&graph->visibility.maps, grid, graph + 1);
+    graph->numbers = (RankWord *)(bytes + numbers);
+    graph->cells = (MazedCell *)(bytes + cells);
+    graph->first_edge = (uint32_t *)(bytes + first_edge);
+    graph->edges = (SubgoalEdge *)(bytes + edges);
+    return graph;
 }
 
-static size_t count_subgoals(const MazedGrid *grid) {
-    size_t count = 0;
-    for (Node first = 0; first < grid->node_count; first += 64) {
-        count += (size_t)__builtin_popcountll(subgoal_bits(grid, first));
+/* From a sample of the grid, whose stride suits no common pitch. */
+static double estimate_subgoals(const MazedGrid *grid) {
+    Node stride = grid->node_count < 1 << 14 ? 64 : 64 * 11 + 37;
+    int64_t count = 0;
+    for (int64_t first = 0; first < grid->node_count; first += stride) {
+        count += __builtin_popcountll(subgoal_bits(grid, (Node)first));
     }
-    return count;
+    return (double)(count * stride) / 64;
+}
+
+static uint64_t subgoals_of_word(const SubgoalGraph *graph, const MazedGrid *grid, size_t word) {
+    uint64_t *const *stops = graph->visibility.maps.toward[RIGHT].stops;
+    return le64toh(stops[STOPS_FALLING][word] | stops[STOPS_RISING][word]) & grid->open[word];
 }
 
 static void number_subgoals(SubgoalGraph *graph, const MazedGrid *grid) {
+    for (size_t word = 0; word < grid_word_count(grid); word++) {
+        graph->count =
+            ranks_store(graph->numbers, word, subgoals_of_word(graph, grid, word), graph->count);
+    }
+}
+
+static void list_cells(SubgoalGraph *graph, const MazedGrid *grid) {
     MazedCell *cell = graph->cells;
     for (size_t word = 0; word < grid_word_count(grid); word++) {
-        uint64_t bits = subgoal_bits(grid, (Node)word * 64);
-        graph->count = ranks_store(graph->numbers, word, bits, graph->count);
-        for (; bits; bits &= bits - 1) {
+        for (uint64_t bits = subgoals_of_word(graph, grid, word); bits; bits &= bits - 1) {
             *cell++ = grid_cell(grid, (Node)word * 64 + __builtin_ctzll(bits));
         }
     }
@@ -121,33 +137,38 @@ static MazedStatus sort_edges(SubgoalGraph *graph, SubgoalPairs pairs, const Maz
     return status;
 }
 
-static MazedStatus build_graph(const Board *board, const MazedContext *context, void **block) {
-    const MazedGrid *grid = board->grid;
-    size_t count = count_subgoals(grid);
-    size_t bytes = lay_out(NULL, grid, count);
-    SubgoalGraph *graph = *block = memory_alloc(bytes, 1);
-    if (!graph) {
-        return MAZED_NO_MEMORY;
-    }
-    *graph = (SubgoalGraph){.visibility.board = board};
-    lay_out(graph, grid, count);
-    number_subgoals(graph, grid);
-    size_t most = (size_t)grid->node_count;
+static MazedStatus add_edges(void **block, const MazedGrid *grid, const MazedContext *context) {
+    SubgoalGraph *graph = *block;
+    size_t most = (size_t)grid->node_count * MOST_EDGES_PER_NODE;
     SubgoalPairs pairs = {0};
-    MazedStatus status = stop_maps_fill(&graph->visibility.maps, grid, context->stop);
-    if (status == MAZED_OK) {
-        status = list_pairs(graph, most, context, &pairs);
-    }
+    MazedStatus status = list_pairs(graph, most, context, &pairs);
     if (status != MAZED_OK || pairs.count > most || graph->longest_edge > UINT16_MAX) {
+        graph->edges = NULL;
         return status;
     }
-    graph = memory_resize(graph, bytes + 2 * pairs.count * sizeof *graph->edges, 1);
+    graph = resize_block(block, grid, graph->count, 2 * pairs.count);
+    return graph ? sort_edges(graph, pairs, context->stop) : MAZED_NO_MEMORY;
+}
+
+static MazedStatus build_graph(const Board *board, const MazedContext *context, void **block) {
+    const MazedGrid *grid = board->grid;
+    *block = memory_zeroed(1, sizeof(SubgoalGraph));
+    SubgoalGraph *graph = *block ? resize_block(block, grid, 0, 0) : NULL;
     if (!graph) {
         return MAZED_NO_MEMORY;
     }
-    *block = graph;
-    graph->edges = (SubgoalEdge *)((char *)graph + lay_out(graph, grid, count));
-    return sort_edges(graph, pairs, context->stop);
+    graph->visibility.board = board;
+    MazedStatus status = stop_maps_fill(&graph->visibility.maps, grid, context->stop);
+    if (status != MAZED_OK) {
+        return status;
+    }
+    number_subgoals(graph, grid);
+    graph = resize_block(block, grid, graph->count, 0);
+    if (!graph) {
+        return MAZED_NO_MEMORY;
+    }
+    list_cells(graph, grid);
+    return add_edges(block, grid, context);
 }
 
 static const BoardView SUBGOAL_GRAPH = {build_graph};
@@ -158,7 +179,7 @@ MazedStatus subgoal_graph_for(const Board *board, SubgoalWork work, const MazedC
     *graph = NULL;
     double spare = work.cells - BUILD_PER_NODE * grid->node_count - LOOK * (double)work.looks;
     if (!subgoals_serve(board) || spare <= 0 ||
-        spare <= (double)count_subgoals(grid) *
+        spare <= estimate_subgoals(grid) *
                      (BUILD_PER_SUBGOAL + FLOOD_PER_SUBGOAL * (double)work.floods)) {
         return MAZED_OK;
     }
@@ -198,6 +219,7 @@ static bool relax_chunk(SubgoalFlood *flood, FrontierChunk chunk) {
     FrontierEntry due[CHUNK_ENTRIES];
     size_t due_count = 0;
     for (const FrontierEntry *entry = chunk.first; entry < chunk.end; entry++) {
+        __builtin_prefetch(graph->edges + graph->first_edge[entry->node]);
         due[due_count] = *entry;
         due_count += entry->key <= costs[entry->node];
     }
@@ -209,10 +231,9 @@ static bool relax_chunk(SubgoalFlood *flood, FrontierChunk chunk) {
              edge++) {
             double cost = from->key + (edge->straight * straight + edge->diagonal * diagonal);
             double known = costs[edge->to];
-            bool is_gain = cost * SUM_ROUNDING < known;
             gains[count] = (FrontierEntry){cost, (Node)edge->to};
-            costs[edge->to] = double_of_bits(double_bits(known) ^ ((double_bits(known) ^ double_bits(cost)) & -(uint64_t)is_gain));
-            count += is_gain;
+            count += cost < known;
+            costs[edge->to] = cost < known ? cost : known;
             if (__builtin_expect(count == MOST_GAINS, false)) {
                 if (!queue_gains(flood, gains, count)) {
                     return false;
