@@ -1,6 +1,10 @@
 #include "base/decimal.h"
 
+#include <endian.h>
+#include <math.h>
 #include <stdio.h>
+
+#include "base/cpu.h"
 
 /* clang-format off */
 #define TEN(a, b, c) \
@@ -38,38 +42,93 @@ char *decimal_write_any_int(char *out, int64_t value) {
     return mempcpy(out, first, (size_t)(digits + sizeof digits - first));
 }
 
-/* For a cost from 1e-4 to below 1e11, whose text needs no exponent. */
-static char *write_ordinary_cost(char *out, double cost) {
-    int64_t whole = (int64_t)cost;
-    int places = COST_DIGITS + (cost < 0.1) + (cost < 0.01) + (cost < 0.001);
-    for (const double *power = POWERS_OF_TEN; cost >= *power; power++) {
-        places--;
-    }
+/* Eight digits, the first in the lowest byte. */
+SPECIALISED uint64_t eight_digits(uint32_t value) {
+    uint32_t high;
+    uint32_t low;
+    memcpy(&high, decimal_table[value / DECIMAL_TABLE_SIZE], sizeof high);
+    memcpy(&low, decimal_table[value % DECIMAL_TABLE_SIZE], sizeof low);
+    return le32toh(high) | (uint64_t)le32toh(low) << 32;
+}
+
+/* Writes the point and the digits of a fraction that is not 0, without the zeros at its end. */
+SPECIALISED char *write_fraction(char *out, uint64_t fraction, int places) {
+    static const uint64_t ZEROS = 0x3030303030303030;
+    static const uint64_t TO_SIXTEEN_PLACES[MOST_PLACES] = {0,
+                                                            1000000000000000,
+                                                            100000000000000,
+                                                            10000000000000,
+                                                            1000000000000,
+                                                            100000000000,
+                                                            10000000000,
+                                                            1000000000,
+                                                            100000000,
+                                                            10000000,
+                                                            1000000,
+                                                            100000,
+                                                            10000,
+                                                            1000,
+                                                            100,
+                                                            10};
+    fraction *= TO_SIXTEEN_PLACES[places];
+    uint64_t first = eight_digits((uint32_t)(fraction / 100000000));
+    uint64_t second = eight_digits((uint32_t)(fraction % 100000000));
+    uint64_t in_memory[] = {htole64(first), htole64(second)};
+    *out++ = '.';
+    memcpy(out, &in_memory[0], sizeof first);
+    memcpy(out + sizeof first, &in_memory[1], sizeof second);
+    uint64_t is_short = -(uint64_t)(second == ZEROS); /* which could not be predicted */
+    uint64_t last = (second ^ ZEROS) | ((first ^ ZEROS) & is_short);
+    return out + MOST_PLACES - (is_short & sizeof second) - (unsigned)__builtin_clzll(last) / 8;
+}
+
+SPECIALISED char *write_rounded(char *out, double cost, int64_t whole, int places) {
     int64_t fraction = (int64_t)((cost - (double)whole) * POWERS_OF_TEN[places] + 0.5);
     if (fraction == 0 || (double)fraction == POWERS_OF_TEN[places]) {
         return decimal_write_int(out, whole + (fraction != 0));
     }
-    char digits[2 * MOST_PLACES] = {0};
-    int64_t high = fraction / 100000000;
-    int64_t low = fraction % 100000000;
-    memcpy(digits, decimal_table[high / 10000], 4);
-    memcpy(digits + 4, decimal_table[high % 10000], 4);
-    memcpy(digits + 8, decimal_table[low / 10000], 4);
-    memcpy(digits + 12, decimal_table[low % 10000], 4);
-    out = decimal_write_int(out, whole);
-    *out++ = '.';
-    memcpy(out, digits + MOST_PLACES - places, MOST_PLACES);
-    for (out += places; out[-1] == '0'; out--) {
-    }
-    return out;
+    return write_fraction(decimal_write_int(out, whole), (uint64_t)fraction, places);
 }
 
 char *decimal_write_cost(char *out, double cost) {
     if (cost < 1e15 && cost == (double)(int64_t)cost) {
         return decimal_write_int(out, (int64_t)cost);
     }
-    if (cost >= 1e-4 && cost < POWERS_OF_TEN[COST_DIGITS - 1]) {
-        return write_ordinary_cost(out, cost);
+    if (cost < 1e-4 || cost >= POWERS_OF_TEN[COST_DIGITS - 1]) { /* it may need an exponent */
+        return out + snprintf(out, DECIMAL_ROOM, "%.*g", COST_DIGITS, cost);
     }
-    return out + snprintf(out, DECIMAL_ROOM, "%.*g", COST_DIGITS, cost);
+    int places = COST_DIGITS + (cost < 0.1) + (cost < 0.01) + (cost < 0.001);
+    for (const double *power = POWERS_OF_TEN; cost >= *power; power++) {
+        places--;
+    }
+    return write_rounded(out, cost, (int64_t)cost, places);
+}
+
+SPECIALISED char *write_costs(char *out, const double *costs, size_t count, double unit) {
+    for (size_t i = 0; i < count; i++) {
+        double cost = costs[i] * unit;
+        if (cost == INFINITY) {
+            out = mempcpy(out, "null", 4);
+        } else if (cost < 1 || cost >= DECIMAL_TABLE_SIZE) {
+            out = decimal_write_cost(out, cost);
+        } else if (cost == (int)cost) {
+            out = decimal_write_int(out, (int)cost);
+        } else {
+            int whole = (int)cost;
+            int zeros = (whole < 10) + (whole < 100) + (whole < 1000);
+            out = write_rounded(out, cost, whole, COST_DIGITS - 4 + zeros);
+        }
+        *out++ = ',';
+    }
+    return out;
+}
+
+CPU_AVX2 static char *write_costs_with_avx2(char *out, const double *costs, size_t count,
+                                            double unit) {
+    return write_costs(out, costs, count, unit);
+}
+
+char *decimal_write_costs(char *out, const double *costs, size_t count, double unit) {
+    return cpu_uses_avx2() ? write_costs_with_avx2(out, costs, count, unit)
+                           : write_costs(out, costs, count, unit);
 }

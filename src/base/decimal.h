@@ -26,4 +26,8 @@ static inline char *decimal_write_int(char *out, int64_t value) {
  * enough that 1.4 * 3 + 1 reads 5.2. */
 char *decimal_write_cost(char *out, double cost);
 
+/* Each cost times `unit`, or `null` for INFINITY, with a comma after it. It needs DECIMAL_ROOM
+ * bytes for each. */
+char *decimal_write_costs(char *out, const double *costs, size_t count, double unit);
+
 #endif

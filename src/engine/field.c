@@ -10,7 +10,7 @@
 #include "solver/search/search.h"
 
 /* What `bfs` takes for a cell, where `dijkstra` takes 1. */
-static const double BFS_WORK = 0.3;
+static const double BFS_WORK = 0.15;
 
 /* Whether a node was settled is hard to predict in a maze, so this does not branch on it. */
 static void copy_costs(const SearchTree *search, Node first, Node end, double *costs) {
@@ -108,13 +108,14 @@ static MazedStatus search_cells(const Board *board, const MazedFieldQuery *query
 
 static SubgoalWork work_of_field(const Board *board, const MazedFieldQuery *query) {
     double across = query->has_max_cost ? 2 * query->max_cost / board->grid->min_cost : INFINITY;
-    double cells = fmin(across * across * (double)query->origins.count,
-                        (double)grid_open_count(board->grid));
-    return (SubgoalWork){board_is(board, BOARD_STRAIGHT_ONLY) ? cells * BFS_WORK : cells, 1, query->origins.count};
+    double cells =
+        fmin(across * across * (double)query->origins.count, (double)grid_open_count(board->grid));
+    return (SubgoalWork){board_is(board, BOARD_STRAIGHT_ONLY) ? cells * BFS_WORK : cells, 1,
+                         query->origins.count};
 }
 
 static MazedStatus fill_field(const Board *board, const MazedFieldQuery *query,
- const MazedContext *context, MazedField *field) {
+                              const MazedContext *context, MazedField *field) {
     bool named = query->algorithm != MAZED_AUTO;
     field->algorithm = named ? query->algorithm : choose_search(board, MAZED_AUTO, false);
     field->unsupported = unsupported_option(query, board);

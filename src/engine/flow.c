@@ -102,8 +102,8 @@ SPECIALISED void find_letters(const Neighbours *rule, const EntryRow rows[3], in
     *letters = bits;
 }
 
-SPECIALISED void write_row(const Neighbours *rule, const EntryRow rows[3], Node node, const double *costs,
-                           char *restrict flow) {
+SPECIALISED void write_row(const Neighbours *rule, const EntryRow rows[3], Node node,
+                           const double *costs, char *restrict flow) {
     enum { AT_ONCE = 64 };
     char letters[ALL_DIRECTIONS + 2] = {'#', [ALL_DIRECTIONS + 1] = '*'};
     for (Way way = DOWN; way <= DOWN_LEFT; way++) {
@@ -146,7 +146,8 @@ SPECIALISED MazedStatus write_rows(const Board *board, const double *costs, doub
     MazedStatus status = MAZED_OK;
     for (int32_t row = 0; row < board->grid->rows && status == MAZED_OK; row++) {
         load_row(board, costs, row + 1, rows[2]);
-        write_row(&rule, rows, grid_node(board->grid, (MazedCell){row, 0}), costs + (size_t)row * cols, flow + (size_t)row * cols);
+        write_row(&rule, rows, grid_node(board->grid, (MazedCell){row, 0}),
+                  costs + (size_t)row * cols, flow + (size_t)row * cols);
         EntryRow spare = rows[0];
         rows[0] = rows[1];
         rows[1] = rows[2];

@@ -64,8 +64,8 @@ static double work_per_cell(MazedAlgorithm method) {
 static SubgoalWork work_of_table(const Lines *lines) {
     Box origins = box_around(lines->origins);
     Box goals = box_around(lines->goals);
-    double across = 2.0 * fmax(moves_between(origins.low, goals.high),
-                               moves_between(origins.high, goals.low));
+    double across =
+        2.0 * fmax(moves_between(origins.low, goals.high), moves_between(origins.high, goals.low));
     double cells = fmin(across * across, (double)grid_open_count(lines->board->grid));
     return (SubgoalWork){cells * work_per_cell(lines->method) * (double)lines->origins.count,
                          lines->origins.count, lines->origins.count + lines->goals.count};

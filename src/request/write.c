@@ -20,17 +20,10 @@ void write_string(Buffer *out, const char *text) {
     }
 }
 
-static inline char *put_cost(char *at, double cost) {
-    if (cost < DECIMAL_TABLE_SIZE && cost == (int)cost) {
-        return decimal_write_int(at, (int)cost);
-    }
-    return isinf(cost) ? mempcpy(at, "null", 4) : decimal_write_cost(at, cost);
-}
-
 void write_length(Buffer *out, const Coordinates *coordinates, double cells) {
     char *at = buffer_reserve(out, DECIMAL_ROOM);
     if (at) {
-        write_up_to(out, put_cost(at, cells * coordinates->unit));
+        write_up_to(out, decimal_write_costs(at, &cells, 1, coordinates->unit) - 1);
     }
 }
 
@@ -86,15 +79,12 @@ static MazedStatus write_cost_row(Buffer *out, double unit, const double *costs,
     buffer_append_char(out, '[');
     for (size_t done = 0; done < cols && status == MAZED_OK;) {
         size_t count = stretch_of(cols - done);
-        char *at = buffer_reserve(out, count * (DECIMAL_ROOM + 1));
+        char *at = buffer_reserve(out, count * DECIMAL_ROOM);
         if (!at) {
             return MAZED_NO_MEMORY;
         }
-        for (size_t end = done + count; done < end; done++) {
-            at = put_cost(at, costs[done] * unit);
-            *at++ = ',';
-        }
-        write_up_to(out, at);
+        write_up_to(out, decimal_write_costs(at, costs + done, count, unit));
+        done += count;
         status = stop_meter_add(meter, count);
     }
     write_list_end(out, ']');

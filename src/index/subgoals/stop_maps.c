@@ -29,7 +29,8 @@ static size_t words_of_map(const MazedGrid *grid) {
 }
 
 size_t stop_maps_bytes(const MazedGrid *grid) {
-    return (words_of_map(grid) + SPARE_WORDS) * sizeof(uint64_t) * STRAIGHT_DIRECTIONS * STOPS_COUNT;
+    return (words_of_map(grid) + SPARE_WORDS) * sizeof(uint64_t) * STRAIGHT_DIRECTIONS *
+           STOPS_COUNT;
 }
 
 void stop_maps_place(StopMaps *maps, const MazedGrid *grid, void *bytes) {

@@ -72,7 +72,8 @@ SPECIALISED void store_row(const FieldSweep *sweep, double *restrict costs,
     }
 }
 
-SPECIALISED MazedStatus sweep_down(const FieldSweep *sweep, const MazedStop *stop, TopBits *bits_of) {
+SPECIALISED MazedStatus sweep_down(const FieldSweep *sweep, const MazedStop *stop,
+                                   TopBits *bits_of) {
     const MazedGrid *grid = sweep->grid;
     const SubgoalGraph *graph = sweep->graph;
     size_t cols = (size_t)grid->cols;
@@ -122,7 +123,8 @@ SPECIALISED MazedStatus sweep_up(const FieldSweep *sweep, const MazedStop *stop)
     return status;
 }
 
-SPECIALISED MazedStatus sweep_rows(const FieldSweep *sweep, const MazedStop *stop, TopBits *bits_of) {
+SPECIALISED MazedStatus sweep_rows(const FieldSweep *sweep, const MazedStop *stop,
+                                   TopBits *bits_of) {
     MazedStatus status = sweep_down(sweep, stop, bits_of);
     return status == MAZED_OK ? sweep_up(sweep, stop) : status;
 }

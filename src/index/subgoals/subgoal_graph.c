@@ -214,7 +214,8 @@ static bool relax_chunk(SubgoalFlood *flood, FrontierChunk chunk) {
     const SubgoalGraph *graph = flood->graph;
     const Board *board = graph->visibility.board;
     double straight = board->grid->min_cost;
-    double diagonal = cost_at_least(board->grid, &board->rules, (MazedCell){0, 0}, (MazedCell){1, 1});
+    double diagonal =
+        cost_at_least(board->grid, &board->rules, (MazedCell){0, 0}, (MazedCell){1, 1});
     double *costs = flood->costs;
     FrontierEntry due[CHUNK_ENTRIES];
     size_t due_count = 0;
@@ -294,7 +295,8 @@ MazedStatus subgoal_graph_flood(const SubgoalGraph *graph, MazedCells origins,
     flood.frontier.span = FRONTIER_BUCKETS; /* for the origins */
     StopMeter meter = {.stop = context->stop};
     MazedStatus status = queue_origins(&flood, origins, context);
-    for (Bucket wave = 0; status == MAZED_OK && (wave || frontier_take_wave(&flood.frontier, &wave));) {
+    for (Bucket wave = 0;
+         status == MAZED_OK && (wave || frontier_take_wave(&flood.frontier, &wave));) {
         status = relax_chunk(&flood, frontier_take_chunk(&flood.frontier, &wave))
                      ? stop_meter_add(&meter, CHUNK_ENTRIES)
                      : MAZED_NO_MEMORY;

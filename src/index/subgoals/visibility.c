@@ -14,8 +14,8 @@ bool visibility_build(Visibility *visibility, const Board *board, size_t subgoal
         return false;
     }
     stop_maps_place(&visibility->maps, grid, bytes);
-    if (budget_note(budget, stop_maps_fill(&visibility->maps, grid, budget->meter.stop)) && subgoal_count > 0 &&
-        grid_open_count(grid) / subgoal_count >= LEAST_ROOM_FOR_SKIPS) {
+    if (budget_note(budget, stop_maps_fill(&visibility->maps, grid, budget->meter.stop)) &&
+        subgoal_count > 0 && grid_open_count(grid) / subgoal_count >= LEAST_ROOM_FOR_SKIPS) {
         skips_build(&visibility->skips, &visibility->maps, grid, board->rules.diagonal, budget);
     }
     return budget_ok(budget);

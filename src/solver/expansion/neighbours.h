@@ -70,8 +70,9 @@ static inline void neighbours_init(Neighbours *neighbours, const Board *board, d
 }
 
 /* All ones where the rule bars a diagonal move, given all ones for each wall on its two sides. */
-#define NEIGHBOURS_BAR(neighbours, wall, other) \
-    ((((wall) | (other)) & (neighbours)->one_wall_bars) | ((wall) & (other) & (neighbours)->two_walls_bar))
+#define NEIGHBOURS_BAR(neighbours, wall, other)                                                    \
+    ((((wall) | (other)) & (neighbours)->one_wall_bars) |                                          \
+     ((wall) & (other) & (neighbours)->two_walls_bar))
 
 /* The straight or the diagonal neighbours of a node, from an array whose items `read` reads. */
 #define FOUR_AROUND(read, at, pitch, is_diagonal)                                                  \

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/cpu.h"
 #include "base/decimal.h"
 #include "base/problem.h"
 #include "support/random.h"
@@ -46,6 +47,21 @@ START_TEST(costs_keep_twelve_digits) {
 }
 END_TEST
 
+START_TEST(a_list_of_costs_reads_as_each_does_alone) {
+    Random random = {3};
+    for (int i = 0; i < 20000; i++) {
+        double digits = (double)(random_next(&random) >> random_between(&random, 0, 63));
+        double costs[] = {INFINITY, ldexp(digits, random_between(&random, -60, 0))};
+        char text[2 * DECIMAL_ROOM + 1];
+        cpu_force_portable(i % 2);
+        *decimal_write_costs(text, costs, 2, 0.5) = '\0';
+        char wanted[2 * DECIMAL_ROOM];
+        snprintf(wanted, sizeof wanted, "null,%s,", cost_text(costs[1] / 2));
+        REQUIRE(strcmp(text, wanted) == 0, "%s is not %s", text, wanted);
+    }
+}
+END_TEST
+
 START_TEST(excerpts_are_short_clean_text) {
     ck_assert_str_eq(excerpt_of("a\n\xff█", 6).text, "a\ufffd\ufffd█");
     const char *walls = "██████████████████████████████";
@@ -54,4 +70,4 @@ START_TEST(excerpts_are_short_clean_text) {
 END_TEST
 
 SUITE("text", integers_read_as_printf_writes_them, costs_keep_twelve_digits,
-      excerpts_are_short_clean_text)
+      a_list_of_costs_reads_as_each_does_alone, excerpts_are_short_clean_text)
