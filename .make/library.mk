@@ -12,7 +12,7 @@ SONAME         = libmazed.so.$(basename $(VERSION))
 SHARED_LIBRARY = $(LIBRARY_BUILD)/libmazed.so.$(VERSION)
 
 # The program and the library share these objects, so that each is compiled once.
-ENGINE_OBJECTS := $(filter $(foreach module,grid solver index engine fleet,$(BUILD)/src/$(module)/%),\
+ENGINE_OBJECTS := $(filter $(foreach module,grid solver index engine fleet generate,$(BUILD)/src/$(module)/%),\
                            $(OBJECTS))
 BASE_OBJECTS   := $(filter $(BUILD)/src/base/%,$(OBJECTS))
 $(ENGINE_OBJECTS) $(BASE_OBJECTS): COMPILE += -fPIC -fno-semantic-interposition -fno-lto

@@ -4,6 +4,7 @@
 
 int serve_command(int argc, char **argv);
 int solve_command(int argc, char **argv);
+int generate_command(int argc, char **argv);
 int fleet_command(int argc, char **argv);
 int health_command(int argc, char **argv);
 

@@ -15,7 +15,7 @@ static const char *flag_name(Field field) {
 /* A list may be given in several flags, as its `value_name` shows: "R,C;..." or "NAME,...". */
 static FlagKind flag_kind(const FieldSpec *spec) {
     if (spec->syntax == SYNTAX_BOOLEAN) {
-        return FLAG_SWITCH;
+        return FLAG_BOOLEAN;
     }
     return strstr(spec->value_name, ",...") || strstr(spec->value_name, ";...") ? FLAG_LIST
                                                                                 : FLAG_TEXT;
@@ -37,7 +37,7 @@ size_t field_flags(OperationKind operation, size_t offset, Flag flags[FIELD_COUN
         "The question (a cell is ROW,COL, counted from 0 at the top left)", "The maze"};
     size_t count = 0;
     for (int of_maze = 0; of_maze < 2; of_maze++) {
-        const char *heading = HEADINGS[of_maze];
+        const char *heading = HEADINGS[of_maze || operation == OP_GENERATE];
         for (Field field = 0; field < FIELD_COUNT; field++) {
             if (FIELDS[field].help && field_applies(field, operation) &&
                 field_applies(field, OP_CREATE_MAP) == of_maze) {
@@ -51,13 +51,10 @@ size_t field_flags(OperationKind operation, size_t offset, Flag flags[FIELD_COUN
 }
 
 static FlagList values_of(const FieldValues *values, Field field) {
-    FlagKind kind = flag_kind(&FIELDS[field]);
-    if (kind == FLAG_LIST) {
+    if (flag_kind(&FIELDS[field]) == FLAG_LIST) {
         return values->of[field].list;
     }
-    const char *text = kind == FLAG_TEXT          ? values->of[field].text
-                       : values->of[field].is_set ? "true"
-                                                  : NULL;
+    const char *text = values->of[field].text;
     return (FlagList){.items = {text}, .count = text != NULL};
 }
 

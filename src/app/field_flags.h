@@ -11,7 +11,6 @@ typedef struct {
     union {
         FlagList list;
         const char *text;
-        bool is_set;
     } of[FIELD_COUNT];
 } FieldValues;
 

@@ -57,11 +57,18 @@ static bool add_to_list(const Setting *setting, FlagList *list, Problem *problem
     return true;
 }
 
+static bool is_true(const char *value) {
+    return strcmp(value, "0") != 0 && strcmp(value, "false") != 0;
+}
+
 static bool apply(const Setting *setting, void *options, Problem *problem) {
     void *field = (char *)options + setting->flag->offset;
     switch (setting->flag->kind) {
     case FLAG_SWITCH:
-        *(bool *)field = strcmp(setting->value, "0") != 0 && strcmp(setting->value, "false") != 0;
+        *(bool *)field = is_true(setting->value);
+        return true;
+    case FLAG_BOOLEAN:
+        *(const char **)field = is_true(setting->value) ? "true" : "false";
         return true;
     case FLAG_TEXT:
         *(const char **)field = setting->value;
@@ -95,11 +102,17 @@ static bool apply_variable(const Flag *flag, void *options, Problem *problem) {
     return !setting.value || apply(&setting, options, problem);
 }
 
-/* Finds the flag of "--name", "--name=value", "-x" or "-xvalue". */
+/* Finds the flag of "--name", "--name=value", "--no-name", "-x" or "-xvalue". */
 static bool look_up(const FlagSet *set, const char *word, Setting *setting, Problem *problem) {
     bool is_long = word[1] == '-';
     size_t size = is_long ? strcspn(word, "=") : 2;
     for (const Flag *flag = set->flags; flag < set->flags + set->flag_count; flag++) {
+        bool is_negated = flag->kind == FLAG_BOOLEAN && strncmp(word, "--no-", 5) == 0 &&
+                          strcmp(flag->name, word + 5) == 0;
+        if (is_negated) {
+            *setting = (Setting){.flag = flag, .value = "false"};
+            return true;
+        }
         if (is_long ? strlen(flag->name) == size - 2 && memcmp(flag->name, word + 2, size - 2) == 0
                     : flag->letter == word[1]) {
             *setting = (Setting){.flag = flag, .value = word[size] ? word + size + is_long : NULL};
@@ -123,6 +136,12 @@ static bool next_setting(const FlagSet *set, int argc, char **argv, int *at, Set
         setting->value = "true";
         return bare ||
                problem_fail(problem, PROBLEM_INVALID_FIELD, "%s takes no value", setting->source);
+    }
+    if (setting->flag->kind == FLAG_BOOLEAN) {
+        setting->value = setting->value ? setting->value : "true";
+        return strcmp(setting->value, "true") == 0 || strcmp(setting->value, "false") == 0 ||
+               problem_fail(problem, PROBLEM_INVALID_FIELD, "%s takes true, false or no value",
+                            setting->source);
     }
     if (!setting->value && *at + 1 < argc && strncmp(argv[*at + 1], "--", 2) != 0) {
         setting->value = argv[++*at];

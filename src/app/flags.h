@@ -21,12 +21,13 @@ typedef struct {
 } FlagList;
 
 typedef enum {
-    FLAG_SWITCH, /* bool; takes no value */
-    FLAG_TEXT,   /* const char * */
-    FLAG_LIST,   /* FlagList; the flag may be repeated */
-    FLAG_NUMBER, /* uint64_t */
-    FLAG_SIZE,   /* uint64_t; takes a unit, as in 64MiB */
-    FLAG_CHOICE, /* uint64_t: the position of the value in `value_name`, which reads "a|b|c" */
+    FLAG_SWITCH,  /* bool; takes no value */
+    FLAG_BOOLEAN, /* const char *: "true" for --name, "false" for --no-name or --name=false */
+    FLAG_TEXT,    /* const char * */
+    FLAG_LIST,    /* FlagList; the flag may be repeated */
+    FLAG_NUMBER,  /* uint64_t */
+    FLAG_SIZE,    /* uint64_t; takes a unit, as in 64MiB */
+    FLAG_CHOICE,  /* uint64_t: the position of the value in `value_name`, which reads "a|b|c" */
 } FlagKind;
 
 /* In the order in which a table reads best. */

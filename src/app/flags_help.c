@@ -40,7 +40,7 @@ static void describe_default(const Flag *flag, const void *field, char *out, siz
 static void print_flag(const Flag *flag, const void *defaults, FILE *out) {
     int column = flag->letter ? fprintf(out, "  -%c, ", flag->letter) : fprintf(out, "  ");
     column += fprintf(out, "--%s", flag->name);
-    if (flag->kind != FLAG_SWITCH) {
+    if (flag->kind != FLAG_SWITCH && flag->kind != FLAG_BOOLEAN) {
         column += fprintf(out, " %s", flag->value_name);
     }
     char value[160] = "";

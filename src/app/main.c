@@ -14,6 +14,7 @@ static const struct {
 } COMMANDS[] = {
     {"serve", serve_command, "run the HTTP service and its playground"},
     {"solve", solve_command, "solve a maze from a file or a pipe, without a server"},
+    {"generate", generate_command, "make a maze, to print or to solve"},
     {"fleet", fleet_command, "plan routes for many agents that never collide"},
     {"health", health_command, "probe a running server"},
 };
@@ -23,7 +24,7 @@ static void print_help(FILE *out) {
           "Usage: mazed COMMAND [FLAGS]\n\nCommands:\n",
           out);
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
-        fprintf(out, "  %-8s %s\n", COMMANDS[i].name, COMMANDS[i].summary);
+        fprintf(out, "  %-9s %s\n", COMMANDS[i].name, COMMANDS[i].summary);
     }
     fputs("\n\"mazed COMMAND --help\" lists its flags; \"mazed --version\" gives the version.\n",
           out);

@@ -38,6 +38,12 @@ MazedStatus grid_fence_bits(MazedGrid *grid, Node first, uint64_t cells, Directi
     return MAZED_OK;
 }
 
+void grid_unfence(MazedGrid *grid, Node node, Direction side) {
+    plane_clear_bits(grid->barred + world_plane_start(grid, side), node, 1);
+    plane_clear_bits(grid->barred + world_plane_start(grid, direction_opposite(side)),
+                     node + direction_offset(grid, side), 1);
+}
+
 MazedStatus grid_one_way_bits(MazedGrid *grid, Node first, uint64_t cells, Direction direction) {
     MazedStatus status = cells ? grid_make_planes(grid, GRID_BARRED) : MAZED_OK;
     status = cells && status == MAZED_OK ? grid_make_planes(grid, GRID_ONE_WAY) : status;

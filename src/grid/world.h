@@ -52,6 +52,9 @@ MazedStatus grid_fence_bits(MazedGrid *grid, Node first, uint64_t cells, Directi
                             MazedBlocks blocks);
 MazedStatus grid_one_way_bits(MazedGrid *grid, Node first, uint64_t cells, Direction direction);
 
+/* Clears that side of a cell both ways. The grid owns its fences, and has no one-way area. */
+void grid_unfence(MazedGrid *grid, Node node, Direction side);
+
 /* Makes sure that the grid has the block of GRID_BARRED or GRID_ONE_WAY, and owns it. */
 MazedStatus grid_make_planes(MazedGrid *grid, GridPart part);
 

@@ -8,7 +8,8 @@
 
 enum {
     MOST_STROKED_CELLS = 128 * 128,
-    MOST_POINTS = 120000, /* of one figure; a larger one goes into the ground */
+    MOST_STROKED_PUZZLE_CELLS = 512 * 512, /* strokes print sharply at any size */
+    MOST_POINTS = 120000,                  /* of one figure; a larger one goes into the ground */
     SMALLEST_LABELLED_SCALE = 36,
     LEGEND_PIXELS = 44,
     LEGEND_MIN_WIDTH = 160,
@@ -212,7 +213,8 @@ static void write_legend(const Canvas *canvas, int32_t top, int32_t width, Buffe
 
 static MazedStatus write_ground(Canvas *canvas, const Figures *figures, Buffer *out) {
     const MazedGrid *grid = figures->scene->grid;
-    bool is_stroked = !canvas->backdrop && canvas->width * canvas->height <= MOST_STROKED_CELLS;
+    int32_t most = figures->scene->is_puzzle ? MOST_STROKED_PUZZLE_CELLS : MOST_STROKED_CELLS;
+    bool is_stroked = !canvas->backdrop && canvas->width * canvas->height <= most;
     for (size_t i = 0; i < figures->count; i++) {
         is_stroked &= !goes_into_ground(&figures->each[i]);
     }
@@ -253,14 +255,16 @@ MazedStatus canvas_write_svg(Canvas *canvas, const Figures *figures, Buffer *out
         width = width < LEGEND_MIN_WIDTH ? LEGEND_MIN_WIDTH : width;
         height += LEGEND_PIXELS;
     }
-    buffer_printf(
-        out,
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" "
-        "xmlns:xlink=\"http://www.w3.org/1999/xlink\" width=\"%d\" height=\"%d\" "
-        "viewBox=\"0 0 %d %d\" role=\"img\">\n<title>%s a maze of %d by %d cells</title>\n"
-        "<rect width=\"%d\" height=\"%d\" fill=\"#fff\"/>\n<g transform=\"scale(%d)\">\n",
-        width, height, width, height, scene->field ? "Costs in" : "The way through", canvas->height,
-        canvas->width, width, height, scale);
+    const char *subject = scene->field       ? "Costs in a"
+                          : scene->is_puzzle ? "A"
+                                             : "The way through a";
+    buffer_printf(out,
+                  "<svg xmlns=\"http://www.w3.org/2000/svg\" "
+                  "xmlns:xlink=\"http://www.w3.org/1999/xlink\" width=\"%d\" height=\"%d\" "
+                  "viewBox=\"0 0 %d %d\" role=\"img\">\n<title>%s maze of %d by %d cells</title>\n"
+                  "<rect width=\"%d\" height=\"%d\" fill=\"#fff\"/>\n<g transform=\"scale(%d)\">\n",
+                  width, height, width, height, subject, canvas->height, canvas->width, width,
+                  height, scale);
     MazedStatus status = write_maze(canvas, figures, out);
     buffer_append_text(out, "</g>\n");
     if (scene->field) {

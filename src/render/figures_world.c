@@ -145,6 +145,7 @@ void figures_add_world(Figures *figures) {
     size_t links = grid_link_count(grid);
     double pixel = 1.0 / figures->scale;
     bool has_room = figures->scale >= SMALLEST_SCALE_FOR_ARROWS;
+    bool has_dark_fences = has_room || figures->scene->field || figures->scene->is_puzzle;
     double thin = fmax(0.06, 1.5 * pixel);
     figures_add(figures,
                 (Figure){"hexagons", SHAPE_LINE, trace_hexagons,
@@ -157,7 +158,7 @@ void figures_add_world(Figures *figures) {
     figures_add(figures,
                 (Figure){"fence", SHAPE_LINE, trace_fences, grid->has_fences ? 2 * cells : 0,
                          fmax(round(0.12 / pixel), 1) * pixel,
-                         .ink = has_room || figures->scene->field ? INK_WALL : INK_PALE_WALL});
+                         .ink = has_dark_fences ? INK_WALL : INK_PALE_WALL});
     figures_add(figures,
                 (Figure){"link", SHAPE_LINE, trace_links,
                          links <= MOST_BOWS ? BOW_STEPS * links : 0, thin, .ink = INK_LINK});

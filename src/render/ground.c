@@ -96,14 +96,16 @@ MazedStatus canvas_paint_ground(Canvas *canvas, const Scene *scene, Ink wall,
                                 const MazedStop *stop) {
     enum { MOST_CORRIDORS_FOR_DARK_WALLS = 70 }; /* across the picture */
     const MazedGrid *grid = scene->grid;
-    *canvas = (Canvas){.width = grid->cols,
-                       .height = grid->rows,
-                       .scale = 1,
-                       .farthest = scene->field ? farthest_cost(scene) : 0,
-                       .backdrop = scene->backdrop,
-                       .backdrop_is_pale = fmax(grid->rows, grid->cols) >
-                                           (double)scene->corridor * MOST_CORRIDORS_FOR_DARK_WALLS,
-                       .meter = {.stop = stop}};
+    *canvas =
+        (Canvas){.width = grid->cols,
+                 .height = grid->rows,
+                 .scale = 1,
+                 .farthest = scene->field ? farthest_cost(scene) : 0,
+                 .backdrop = scene->backdrop,
+                 .backdrop_is_pale = !scene->is_puzzle &&
+                                     fmax(grid->rows, grid->cols) >
+                                         (double)scene->corridor * MOST_CORRIDORS_FOR_DARK_WALLS,
+                 .meter = {.stop = stop}};
     canvas->inks = memory_alloc((size_t)canvas->height, (size_t)canvas->width);
     MazedStatus status = canvas->inks ? MAZED_OK : MAZED_NO_MEMORY;
     for (int32_t row = 0; status == MAZED_OK && row < grid->rows; row++) {

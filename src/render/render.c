@@ -15,7 +15,8 @@ static MazedStatus render_figures(const Scene *scene, PictureFormat format, cons
     Figures figures;
     MazedStatus status = figures_of(scene, stop, &figures);
     if (status == MAZED_OK) {
-        bool has_dark_walls = scene->field || figures.scale >= SMALLEST_DETAILED_SCALE;
+        bool has_dark_walls =
+            scene->field || scene->is_puzzle || figures.scale >= SMALLEST_DETAILED_SCALE;
         status =
             canvas_paint_ground(canvas, scene, has_dark_walls ? INK_WALL : INK_PALE_WALL, stop);
     }

@@ -19,6 +19,7 @@ typedef struct {
     MazedCells destinations;
     MazedCells stops;
     const MazedRoute *route;
+    bool is_puzzle; /* it has no route because the reader is to find one, so its walls are dark */
     MazedCells smooth;
     MazedJumpList smooth_jumps;
     LineStyle lines;     /* for fences in text */

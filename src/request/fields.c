@@ -6,6 +6,7 @@
 #include "base/utf8.h"
 #include "format/builder.h"
 #include "format/json/document.h"
+#include "generate/kinds.h"
 #include "grid/world.h"
 #include "request/coordinates.h"
 #include "json/suggest.h"
@@ -31,6 +32,8 @@ static const char *const FIELD_OUTPUT_NAMES[] = {
 static const char *const PLAN_OUTPUT_NAMES[] = {[PLAN_MOVES] = "moves", [PLAN_PATH] = "path"};
 static const char *const INCLUDE_NAMES[] = {
     [INCLUDE_MAZE] = "maze", [INCLUDE_OVERLAYS] = "overlays"};
+static const char *const STYLE_NAMES[] = {
+    [MAZED_STYLE_CELLS] = "cells", [MAZED_STYLE_FENCES] = "fences"};
 static const char *const READ_NAMES[] = {[READ_CELLS] = "cells", [READ_MAZE] = "maze"};
 static const char *const NOTATION_NAMES[NOTATION_COUNT] = {"row_col", "xy", "world"};
 static const char *const HEADING_NAMES[] = {NULL, "U", "D", "L", "R", "Q", "E", "Z", "C"};

@@ -16,8 +16,9 @@ enum { QUICK_BODY_BYTES = 8192 };
 enum { VALUES_PER_QUERY = 8, VALUES_PER_LIST_ENTRY = 9, OTHER_VALUES = 10000 };
 
 static const Operation *const QUESTIONS[OP_COUNT] = {
-    [OP_SOLVE] = &SOLVE_OPERATION, [OP_BATCH] = &BATCH_OPERATION, [OP_TABLE] = &TABLE_OPERATION,
-    [OP_FIELD] = &FIELD_OPERATION, [OP_FLEET] = &FLEET_OPERATION,
+    [OP_SOLVE] = &SOLVE_OPERATION, [OP_BATCH] = &BATCH_OPERATION,
+    [OP_TABLE] = &TABLE_OPERATION, [OP_FIELD] = &FIELD_OPERATION,
+    [OP_FLEET] = &FLEET_OPERATION, [OP_GENERATE] = &GENERATE_OPERATION,
 };
 
 RequestLimits request_default_limits(void) {
@@ -87,8 +88,9 @@ void call_free(Call *call) {
 }
 
 static bool has_body(const CallInput *request) {
-    return request->body_size > 0 && (field_applies(FIELD_MAZE, request->operation) ||
-                                      field_applies(FIELD_EDITS, request->operation));
+    return request->body_size > 0 &&
+           (field_applies(FIELD_MAZE, request->operation) ||
+            field_applies(FIELD_EDITS, request->operation) || request->operation == OP_GENERATE);
 }
 
 static bool has_file(const CallInput *request) {

@@ -69,6 +69,7 @@ typedef enum {
     OP_TABLE,
     OP_FIELD,
     OP_FLEET,
+    OP_GENERATE,
     OP_CREATE_MAP,
     OP_LIST_MAPS,
     OP_GET_MAP,
@@ -132,7 +133,7 @@ typedef struct {
     int64_t length;
     double cost;
     const char *reason; /* why it is not reachable */
-    char summary[112];  /* of a fleet, in a line */
+    char summary[112];  /* of a fleet or a generated maze, in a line */
     Hint hint;          /* a body of JSON has it too */
     uint64_t decode_ns;
     uint64_t solve_ns;

@@ -71,6 +71,17 @@ bool accepts_picture(const char *accept, PictureFormat *format) {
     return best > json;
 }
 
+bool reply_with_scene(Call *call, const Scene *scene, PictureFormat format) {
+    call->reply.content_type = format == PICTURE_SVG   ? "image/svg+xml"
+                               : format == PICTURE_PNG ? "image/png"
+                                                       : "text/plain; charset=utf-8";
+    if (format == PICTURE_TEXT && call->request.colour) {
+        format = PICTURE_COLOUR_TEXT;
+    }
+    return problem_check(call->problem,
+                         render_scene(scene, format, &call->stop, &call->reply.body));
+}
+
 bool reply_with_picture(Call *call, Scene *scene, PictureFormat format) {
     const Picture *picture = &call->map.picture;
     if (picture->corridor >= NARROWEST_CORRIDOR_FOR_BACKDROP && !scene->field &&
@@ -82,12 +93,5 @@ bool reply_with_picture(Call *call, Scene *scene, PictureFormat format) {
     scene->lines = call->map.maze->lines;
     scene->occupied = cell_list_view(&call->map.occupied);
     scene->blocked = cell_list_view(&call->map.blocked);
-    call->reply.content_type = format == PICTURE_SVG   ? "image/svg+xml"
-                               : format == PICTURE_PNG ? "image/png"
-                                                       : "text/plain; charset=utf-8";
-    if (format == PICTURE_TEXT && call->request.colour) {
-        format = PICTURE_COLOUR_TEXT;
-    }
-    return problem_check(call->problem,
-                         render_scene(scene, format, &call->stop, &call->reply.body));
+    return reply_with_scene(call, scene, format);
 }

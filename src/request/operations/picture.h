@@ -8,7 +8,10 @@
 /* Whether the header, which may be NULL, prefers a picture to JSON. */
 bool accepts_picture(const char *accept, PictureFormat *format);
 
-/* Fills in the scene's grid and blocked cells, and makes the picture the reply. */
+/* Makes the picture the reply. */
+bool reply_with_scene(Call *call, const Scene *scene, PictureFormat format);
+
+/* The same, once it has filled in the grid and the blocked cells of the request's map. */
 bool reply_with_picture(Call *call, Scene *scene, PictureFormat format);
 
 #endif

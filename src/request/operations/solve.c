@@ -7,10 +7,12 @@
 typedef struct {
     RoutePlan plan;
     MazedResult result;
+    bool hides_solution;
 } SolveQuestion;
 
 static bool read_solve(Call *call) {
     SolveQuestion *question = call->question;
+    question->hides_solution = call_has(call, FIELD_SOLUTION) && !call->options.solution;
     return request_map_read(call, true) && read_route_plan(call, &question->plan) &&
            check_ends_are_known(call, &question->plan.common);
 }
@@ -28,7 +30,8 @@ static bool draw(Call *call, const RouteAnswer *answer, PictureFormat format) {
     const MazedResult *result = answer->result;
     Scene scene = {
         .sources = {&query->source, 1}, .destinations = query->destinations, .stops = query->via};
-    if (result->outcome == MAZED_REACHED || result->has_closest) {
+    scene.is_puzzle = ((const SolveQuestion *)call->question)->hides_solution;
+    if (!scene.is_puzzle && (result->outcome == MAZED_REACHED || result->has_closest)) {
         scene.route = &result->route;
         scene.smooth = cell_list_view(&result->smooth);
         scene.smooth_jumps = result->smooth_jumps;
