@@ -186,6 +186,7 @@ MazedStatus maze_with_grid(const Maze *maze, MazedGrid *grid, Maze *derived) {
     *derived = (Maze){.grid = grid,
                       .frame = maze->frame,
                       .unsound_diagonals = maze->unsound_diagonals,
+                      .lacks_default_ends = maze->lacks_default_ends,
                       .has_source = maze->has_source,
                       .source = maze->source};
     MazedStatus status = grid ? MAZED_OK : MAZED_NO_MEMORY;

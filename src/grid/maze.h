@@ -18,6 +18,7 @@ typedef struct {
     bool has_source;
     MazedCell source;
     MazedCellList destinations; /* in reading order */
+    bool lacks_default_ends;    /* its corners mean nothing, so a route must be given its ends */
     /* A bit for each MazedDiagonal under which a route could make a move that the maze's file bars,
      * but that no fence stands for. */
     uint8_t unsound_diagonals;

@@ -35,6 +35,7 @@ typedef enum {
     TAG_OFFSET = 1,
     TAG_Y_DOWN = 2,
     TAG_UNSOUND_DIAGONALS = 3,
+    TAG_NO_DEFAULT_ENDS = 4,
 } RecordTag;
 
 enum { LINK_ONE_WAY = 1, LINK_HAS_COST = 2, RECORD_LINK_BYTES = 28 };

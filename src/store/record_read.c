@@ -275,6 +275,9 @@ static void take_tagged_section(Reader *reader, int32_t tag, Maze *maze) {
         frame->y_down = true;
         expect(reader, frame->resolution > 0);
         break;
+    case TAG_NO_DEFAULT_ENDS:
+        maze->lacks_default_ends = true;
+        break;
     case TAG_UNSOUND_DIAGONALS:
         maze->unsound_diagonals =
             (uint8_t)take_between(reader, 1, (2 << MAZED_DIAGONAL_ALWAYS) - 1);

@@ -141,7 +141,8 @@ static void put_sections(Buffer *out, const Maze *maze, unsigned sections) {
 }
 
 static bool has_tagged_sections(const Maze *maze) {
-    return frame_has_offset(maze->frame) || maze->frame.y_down || maze->unsound_diagonals;
+    return frame_has_offset(maze->frame) || maze->frame.y_down || maze->unsound_diagonals ||
+           maze->lacks_default_ends;
 }
 
 static void put_tag(Buffer *out, RecordTag tag, uint64_t content_bytes) {
@@ -160,6 +161,9 @@ static void put_tagged_sections(Buffer *out, const Maze *maze) {
     if (maze->unsound_diagonals) {
         put_tag(out, TAG_UNSOUND_DIAGONALS, 4);
         put(out, maze->unsound_diagonals, 4);
+    }
+    if (maze->lacks_default_ends) {
+        put_tag(out, TAG_NO_DEFAULT_ENDS, 0);
     }
 }
 

@@ -386,6 +386,14 @@ def photo():
     return noise.resize((320, 240), Image.BICUBIC)
 
 
+def test_a_stored_picture_without_ends_has_no_default_ones(server):
+    stored = server.post("/v1/maps", saved(obstacles())).json["id"]
+    for path, question in [("/v1/solve", {}), ("/v1/solve", {"blocked": [[0, 5]]}),
+                           ("/v1/batch", {"queries": [{"source": [0, 0]}]})]:
+        server.post(path, {"map": stored} | question).problem(422, "missing_field")
+    assert server.solve(map=stored, source=[0, 0], destination=[0, 9])["length"] == 9
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_what_is_no_maze_reads_as_cells_but_has_no_ends(server, seed):
     picture = saved(obstacles(seed))

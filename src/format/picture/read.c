@@ -241,6 +241,7 @@ static bool mark_seen_ends(PictureReader *reader) {
     if (seen->subject == SHOWS_CELLS) {
         return !has_two_doors(reading->maze->grid, &gaps) || mark_ends(reading, gaps.two);
     }
+    reading->maze->lacks_default_ends = true;
     describe_findings(reader);
     return true;
 }

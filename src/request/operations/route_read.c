@@ -127,13 +127,13 @@ bool read_route_plan(Call *call, RoutePlan *plan) {
 bool check_ends_are_known(Call *call, const Itinerary *itinerary) {
     const char *found = call->map.picture.found;
     bool has_destination = itinerary->destinations.count > 0 || itinerary->via.count > 0;
-    if (!*found || (itinerary->has_source && has_destination)) {
+    if (!call->map.maze->lacks_default_ends || (itinerary->has_source && has_destination)) {
         return true;
     }
     problem_set(call->problem, PROBLEM_MISSING_FIELD,
                 "The picture shows %s, so its ends cannot be told. Give `source` and "
-                "`destination` as pixels.",
-                found);
+                "`destination`.",
+                *found ? found : "neither two openings nor two marks");
     problem_point_at(call->problem, itinerary->has_source ? "/destination" : "/source");
     return false;
 }
