@@ -1362,8 +1362,9 @@ components:
         cost: {type: number, minimum: 0}
     Snap:
       description: |
-        An end or a stop on which the mover cannot stand moves to the nearest cell within this
-        distance on which it can. The answer says where.
+        An end or a stop on which the unit cannot stand moves to the nearest cell within this
+        distance on which it can. Of several, a route takes the one that makes it cheapest. The
+        answer says where.
       type: number
       minimum: 0
     Diagonal:
@@ -1520,8 +1521,8 @@ components:
           maximum: 2
         agent_size:
           description: |
-            k: the mover fills k×k cells, and a cell names its top left one, whose cost it pays. A
-            footprint over the edge is blocked. By default 1.
+            k: the unit fills k×k cells, and a cell names its top left one. It pays the highest cost
+            among the cells that it covers. A footprint over the edge is blocked. By default 1.
           type: integer
           minimum: 1
         fences: {$ref: "#/components/schemas/Fences"}
@@ -1603,7 +1604,7 @@ components:
           type: string
           enum: [U, D, L, R, Q, E, Z, C]
         occupied:
-          description: Like `blocked`, but a query's own source, stops and destinations stay open to it.
+          description: Like `blocked`, but what the unit covers at its own source, stops and destinations stays open.
           type: array
           items: {$ref: "#/components/schemas/CellInput"}
         max_cost:
