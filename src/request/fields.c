@@ -66,7 +66,7 @@ const FieldSpec FIELDS[FIELD_COUNT] = {
 #include "request/fields.def"
 };
 
-const Value *field_with_trait(const Value fields[FIELD_COUNT], unsigned trait) {
+const Value *field_with_trait(const Value *fields, unsigned trait) {
     for (Field field = 0; field < FIELD_COUNT; field++) {
         if (fields[field].node && FIELDS[field].traits & trait) {
             return &fields[field];

@@ -98,7 +98,7 @@ static inline bool field_applies(Field field, OperationKind operation) {
 }
 
 /* The first field with this trait that the request gives, or NULL. */
-const Value *field_with_trait(const Value fields[FIELD_COUNT], unsigned trait);
+const Value *field_with_trait(const Value *fields, unsigned trait);
 
 /* `body` is an object, a bare maze or NULL. Refuses a field that is unknown to the operation,
  * repeated, given in both places, or not of its type. */
