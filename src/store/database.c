@@ -3,6 +3,15 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/blocking.h"
+
+void session_block(Session *session) {
+    if (!session->is_blocked) {
+        session->is_blocked = true;
+        blocking_begin();
+    }
+}
+
 bool session_run(Session *session, const Statement *statement) {
     session->row_count = 0;
     session->lacks_table = false;

@@ -14,6 +14,8 @@
 enum {
     DATABASE_MAX_VALUES = 11,   /* parameters of a statement, and columns read of a row */
     DATABASE_TIMEOUT_MS = 3000, /* how long a database may keep us waiting */
+    /* A worker may wait this long before it must give its place to another thread. */
+    DATABASE_BRIEF_WAIT_MS = 2,
     DATABASE_CAUSE_BYTES = 400,
 };
 
@@ -54,6 +56,7 @@ typedef struct {
     Problem *problem;
     bool may_create;      /* the file, if there is none */
     size_t payload_bytes; /* of the record on its way, which lengthens the timeout */
+    bool is_blocked;      /* see session_block() */
     /* Set by the driver: */
     void *connection;
     size_t row_count;                 /* that the last statement returned or changed */
@@ -70,6 +73,9 @@ typedef struct {
     const char *add_store_key;  /* gives mazed_store a primary key, unless it has one */
     /* An expression: 0 on a standby, and else a number that changes in a failover or a restore. */
     const char *history;
+    /* One that is quicker to plan: NULL on a standby, and else text that starts with the upper half
+     * of that number, in 8 hexadecimal digits. */
+    const char *timeline;
     const char *key_type; /* text that sorts by its bytes */
     const char *bytes_type;
     bool is_remote;  /* so that a commit may be made, and its answer lost */
@@ -98,6 +104,10 @@ struct Database {
 Database *sqlite_open(const char *path, Problem *problem); /* NULL for the default file */
 Database *sqlite_open_in_memory(Problem *problem);
 Database *postgres_open(const char *url, Problem *problem);
+
+/* Has the thread count as blocked (base/blocking.h) for the rest of the session. A driver calls it
+ * before any wait that is not brief, with no mutex held. */
+void session_block(Session *session);
 
 bool session_run(Session *session, const Statement *statement);
 

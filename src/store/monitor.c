@@ -57,10 +57,9 @@ static void *keep_ticking(void *argument) {
     while (stop_check(&ticker->stop) == MAZED_OK) {
         ticker->tick(ticker->owner, &ticker->stop);
         monitor_lock(&ticker->sleep);
-        if (!ticker->is_woken && stop_check(&ticker->stop) == MAZED_OK) {
+        if (stop_check(&ticker->stop) == MAZED_OK) {
             monitor_wait_until(&ticker->sleep, clock_now_ns() + ticker->pause_ms * NS_PER_MS);
         }
-        ticker->is_woken = false;
         monitor_unlock(&ticker->sleep);
     }
     return NULL;
@@ -70,13 +69,6 @@ bool ticker_start(Ticker *ticker, const char *name, uint64_t pause_ms, Tick *tic
     *ticker = (Ticker){.pause_ms = pause_ms, .tick = tick, .owner = owner};
     monitor_init(&ticker->sleep);
     return background_start(&ticker->background, name, keep_ticking, ticker);
-}
-
-void ticker_wake(Ticker *ticker) {
-    monitor_lock(&ticker->sleep);
-    ticker->is_woken = true;
-    monitor_unlock(&ticker->sleep);
-    monitor_notify(&ticker->sleep);
 }
 
 void ticker_stop(Ticker *ticker) {

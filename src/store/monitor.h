@@ -47,7 +47,6 @@ typedef void Tick(void *owner, const MazedStop *stop);
 typedef struct {
     Background background;
     Monitor sleep;
-    bool is_woken; /* guarded by `sleep` */
     MazedStop stop;
     uint64_t pause_ms;
     Tick *tick;
@@ -55,9 +54,6 @@ typedef struct {
 } Ticker;
 
 bool ticker_start(Ticker *ticker, const char *name, uint64_t pause_ms, Tick *tick, void *owner);
-
-/* Has another tick begin at once, or as soon as the one under way ends. */
-void ticker_wake(Ticker *ticker);
 
 /* Fires the stop of a tick under way, and waits for it. Does nothing unless it is running. */
 void ticker_stop(Ticker *ticker);

@@ -88,7 +88,10 @@ static bool await_result(Session *session, uint64_t deadline_ns) {
         int unsent = PQflush(connection);
         if (unsent >= 0 && PQisBusy(connection)) {
             struct pollfd socket = {PQsocket(connection), unsent ? POLLIN | POLLOUT : POLLIN, 0};
-            poll(&socket, 1, STOP_POLL_MS);
+            if (poll(&socket, 1, session->is_blocked ? STOP_POLL_MS : DATABASE_BRIEF_WAIT_MS) ==
+                0) {
+                session_block(session);
+            }
         }
         if (unsent < 0 || !PQconsumeInput(connection)) {
             return fail_by_outage(session, PQerrorMessage(connection));
@@ -190,6 +193,8 @@ static const Driver DRIVER = {
         "CASE WHEN pg_is_in_recovery() THEN 0 ELSE "
         "('x' || left(pg_walfile_name(pg_current_wal_lsn()), 8))::bit(32)::int8 << 32 "
         "| coalesce(to_regclass('mazed_live')::oid::int8, 0) END",
+    .dialect.timeline =
+        "CASE WHEN NOT pg_is_in_recovery() THEN pg_walfile_name(pg_current_wal_lsn()) END",
     /* Whoever waits for a table's lock holds up all who come after. */
     .dialect.wait_briefly = "SET LOCAL lock_timeout = '200ms'",
     .dialect.lock_schema = "SELECT pg_advisory_xact_lock(469786060132)", /* "mazed" in ASCII */

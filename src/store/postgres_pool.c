@@ -159,6 +159,10 @@ PGconn *postgres_pool_borrow(PostgresPool *pool, Session *session) {
     monitor_lock(&pool->monitor);
     PGconn *connection = take_idle(pool);
     if (!connection && !pool->is_down) {
+        monitor_unlock(&pool->monitor);
+        session_block(session);
+        monitor_lock(&pool->monitor);
+        connection = take_idle(pool);
         monitor_notify(&pool->monitor);
     }
     pool->waiting_count++;
@@ -184,7 +188,9 @@ void postgres_pool_give_back(PostgresPool *pool, PGconn *connection, bool reusab
     } else {
         retire(pool, connection);
     }
-    monitor_notify(&pool->monitor);
+    if (pool->waiting_count > 0) {
+        monitor_notify(&pool->monitor);
+    }
     monitor_unlock(&pool->monitor);
 }
 

@@ -78,6 +78,7 @@ static int keep_waiting(void *owner, int earlier_calls) {
     if (earlier_calls == 0) {
         sqlite->busy_since_ns = clock_now_ns();
     }
+    session_block(sqlite->user);
     sqlite3_sleep(BUSY_SLEEP_MS);
     uint64_t busy_ns = clock_now_ns() - sqlite->busy_since_ns;
     return stop_check(sqlite->user->stop) == MAZED_OK &&
@@ -206,6 +207,11 @@ static bool enter(Session *session) {
     uint64_t since_ns = clock_now_ns();
     MazedStatus status = MAZED_OK;
     monitor_lock(&sqlite->turn);
+    if (sqlite->user) {
+        monitor_unlock(&sqlite->turn);
+        session_block(session);
+        monitor_lock(&sqlite->turn);
+    }
     while (sqlite->user && status == MAZED_OK) {
         status = monitor_wait(&sqlite->turn, session->stop);
     }
@@ -249,6 +255,7 @@ static const Driver DRIVER = {
     .dialect = {.begin = "BEGIN IMMEDIATE",
                 .begin_snapshot = "BEGIN",
                 .history = "1",
+                .timeline = "'00000000'",
                 .key_type = "TEXT",
                 .bytes_type = "BLOB",
                 .max_record_bytes = 900000000}, /* a row ends at 1 GB */

@@ -50,12 +50,12 @@ static bool try_migration(Transaction *transaction) {
 }
 
 bool transaction_connect(Transaction *transaction) {
-    blocking_begin();
     return transaction->store->database->driver->enter(&transaction->session);
 }
 
 bool transaction_begin(Transaction *transaction, int64_t needed) {
     transaction->session.may_create = needed > 0;
+    session_block(&transaction->session);
     if (!transaction_connect(transaction) ||
         !schema_read(&transaction->session, &transaction->state)) {
         return false;
@@ -79,7 +79,9 @@ bool transaction_end(Transaction *transaction, bool succeeded) {
     leave(transaction);
     memory_release(LIBRARY_COPIES * transaction->session.payload_bytes);
     health_note(&transaction->store->health, &transaction->session, transaction->access, succeeded);
-    blocking_end();
+    if (transaction->session.is_blocked) {
+        blocking_end();
+    }
     return succeeded;
 }
 

@@ -37,7 +37,8 @@ Transaction transaction_of(Store *store, Access access, const MazedStop *stop, P
  * Call transaction_end() even if it fails. */
 bool transaction_begin(Transaction *transaction, int64_t needed);
 
-/* Only borrows the connection, for a statement that is harmless whatever the schema. */
+/* Only borrows the connection, for a quick statement that is harmless whatever the schema. The
+ * thread keeps its place among the workers unless it has to wait. */
 bool transaction_connect(Transaction *transaction);
 
 /* Counts the memory that the database's library will take for a record. */

@@ -159,6 +159,16 @@ def test_schema_1_is_migrated_to_work_under_logical_replication(start_server, pu
         f"2|3|{quota_in_use}")
 
 
+def test_schema_2_is_migrated_even_during_a_backup(start_server, postgres):
+    postgres.run((FIXTURES / "schema-2.sql").read_text())
+    with postgres.locked("mazed_store, mazed_live", "ACCESS SHARE"):
+        server = start_server("--store", postgres.url)
+        answer = server.solve(map="hall")
+        assert (answer["cost"], answer["version"]) == (5, 2)
+        server.request("PATCH", "/v1/live/hall", {"overlays": {"door": {}}}).ok()
+    assert postgres.run("SELECT version, revision FROM mazed_store") == "3|3"
+
+
 def test_a_key_that_an_operator_added_is_kept(start_server, schema_1):
     schema_1.run("ALTER TABLE mazed_store ADD PRIMARY KEY (deletions)")
     check_schema_1_works(start_server("--store", schema_1.url))

@@ -17,8 +17,8 @@ LiveMaps *live_maps_start(Store *store, Cache *cache) {
     maps->cache = cache;
     monitor_init(&maps->table);
     bool is_shared = !store->in_memory;
-    if ((is_shared &&
-         !ticker_start(&maps->looking, "mazed-look", FRESHNESS_SWEEP_MS, freshness_look, maps)) ||
+    if ((is_shared && !ticker_start(&maps->sweeping, "mazed-sweep", FRESHNESS_SWEEP_MS,
+                                    freshness_sweep, maps)) ||
         !ticker_start(&maps->upkeep, "mazed-upkeep", UPKEEP_PERIOD_MS, upkeep_tend_all, maps)) {
         live_maps_stop(maps);
         return NULL;
@@ -27,7 +27,7 @@ LiveMaps *live_maps_start(Store *store, Cache *cache) {
 }
 
 void live_maps_stop(LiveMaps *maps) {
-    ticker_stop(&maps->looking);
+    ticker_stop(&maps->sweeping);
     ticker_stop(&maps->upkeep);
     for (LiveMap *map = replica_next(maps, NULL); map; map = replica_next(maps, map)) {
         replica_install(maps, map, NULL, 0);

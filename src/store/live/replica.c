@@ -176,7 +176,7 @@ const StoredMap *replica_load(LiveMaps *maps, LiveMap *map, const LiveAccess *ac
 /* While the store was out of reach, it may have been restored and then written past our version. */
 static bool has_lost_contact(LiveMaps *maps, const LiveMap *map) {
     monitor_lock(&maps->table);
-    bool has_lost = maps->looks.failed_ns > map->confirmed_ns;
+    bool has_lost = maps->looks.lost_contact_ns > map->confirmed_ns;
     monitor_unlock(&maps->table);
     return has_lost;
 }

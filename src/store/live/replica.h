@@ -57,13 +57,12 @@ typedef struct {
     uint64_t begun;
     uint64_t ended;
     uint64_t began_ns;   /* of the last to begin */
-    size_t name_count;   /* of the maps that it was asked for */
-    size_t wanted_count; /* of those for the next; only the first are in `wanted` */
+    size_t wanted_count; /* of the maps for the next; only the first are in `wanted` */
     LiveName wanted[LIVE_MOST_NAMES];
-    uint64_t swept_ns; /* when the last look at all maps began, if it succeeded */
-    uint64_t failed;   /* the last to fail, when that began, and why */
-    uint64_t failed_ns;
+    uint64_t swept_ns; /* when the last sweep that succeeded began */
+    uint64_t failed;   /* the last that the store failed, and why */
     Problem failure;
+    uint64_t lost_contact_ns; /* when the last look or sweep that it failed began */
 } Looks;
 
 enum { LIVE_BUCKETS = 1024 };
@@ -74,7 +73,7 @@ struct LiveMaps {
     Monitor table; /* guards the next two. Nothing is allocated or freed under it */
     LIST_HEAD(LiveMapList, LiveMap) buckets[LIVE_BUCKETS], all;
     Looks looks;
-    Ticker looking;
+    Ticker sweeping;
     Ticker upkeep;
 };
 

@@ -79,7 +79,7 @@ bool live_rows_encode(const LiveAccess *access, Maze *maze, MazedRules rules, Li
 typedef void StampReader(void *owner, const LiveName *name, int64_t stamp);
 
 /* Takes a single statement, for the named maps or, if there are none, for all. It reports no map
- * from a standby, or while a change of the history has yet to be dealt with by another call. */
+ * from a standby, or while a failover has yet to be dealt with by another call. */
 bool live_rows_read_stamps(Store *store, const LiveName *names, size_t count, StampReader *read,
                            void *owner, const MazedStop *stop, Problem *problem);
 

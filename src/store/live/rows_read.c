@@ -101,31 +101,34 @@ bool live_rows_decode(const LiveAccess *access, LiveRows *rows, int64_t version,
 typedef struct {
     StampReader *read;
     void *owner;
-    int64_t history;
+    char timeline[9];
 } StampListener;
 
 static void read_stamp(void *reader, const SqlValue *columns) {
     const StampListener *listener = reader;
     LiveName name = {{0}};
+    char timeline[sizeof listener->timeline];
     value_copy_text(name.text, sizeof name.text, &columns[0]);
-    if (columns[2].integer == listener->history) {
+    value_copy_text(timeline, sizeof timeline, &columns[3]);
+    if (columns[2].integer > 0 && strcmp(timeline, listener->timeline) == 0) {
         listener->read(listener->owner, &name, columns[1].integer);
     }
 }
 
-/* The names go into the statement as they are, since none can hold a quote. */
+/* Planning the statement is most of its cost, so it leaves all it can to read_stamp(). The names go
+ * into it as they are, since none can hold a quote. */
 bool live_rows_read_stamps(Store *store, const LiveName *names, size_t count, StampReader *read,
                            void *owner, const MazedStop *stop, Problem *problem) {
-    char sql[512 + LIVE_MOST_NAMES * (sizeof(LiveName) + 2)];
-    char *end =
-        sql + snprintf(sql, sizeof sql, "SELECT name, stamp, %s FROM mazed_live WHERE bytes > 0",
-                       store->database->driver->dialect.history);
+    char sql[256 + LIVE_MOST_NAMES * (sizeof(LiveName) + 2)];
+    char *end = sql + snprintf(sql, sizeof sql, "SELECT name, stamp, bytes, %s FROM mazed_live",
+                               store->database->driver->dialect.timeline);
     for (size_t i = 0; i < count; i++) {
-        end = stpcpy(stpcpy(end, i == 0 ? " AND name IN ('" : "','"), names[i].text);
+        end = stpcpy(stpcpy(end, i == 0 ? " WHERE name IN ('" : "','"), names[i].text);
     }
     stpcpy(end, count > 0 ? "')" : "");
-    Statement select = {sql, .read_row = read_stamp,
-                        .reader = &(StampListener){read, owner, store->history}};
+    StampListener listener = {.read = read, .owner = owner};
+    snprintf(listener.timeline, sizeof listener.timeline, "%08X", (unsigned)(store->history >> 32));
+    Statement select = {sql, .read_row = read_stamp, .reader = &listener};
     LiveTransaction transaction = {.base = transaction_of(store, ACCESS_READ, stop, problem)};
     Session *session = &transaction.base.session;
     bool ok = transaction_connect(&transaction.base) &&

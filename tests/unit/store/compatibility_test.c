@@ -177,6 +177,32 @@ START_TEST(the_live_map_of_schema_2_is_still_read) {
     remove_copy(catalog, path);
 }
 
-SUITE("compatibility", the_record_of_format_3_is_still_read_and_written,
+START_TEST(the_overlays_of_schema_3_are_still_read) {
+    char path[] = "/tmp/mazed-schema-3-XXXXXX";
+    Catalog *catalog = open_copy(FIXTURES "schema-3.db", path);
+    MazedOverlays overlays = {0};
+    LiveRead read = {{.name = {"hall"}}, .overlays = &overlays, .problem = &problem};
+    const StoredMap *map = live_acquire(catalog_live_maps(catalog), &read);
+    ck_assert_msg(map, "%s", problem.detail);
+    ck_assert(read.facts.version == 3 && overlays.count == 2);
+    ck_assert_str_eq(overlays.items[1]->name, "hut");
+    Maze cells = maze_drawn("..#../....2");
+    mazed_grid_open(cells.grid, (MazedCell){0, 1}, 0.5);
+    require_same_maze(&cells, &map->maze);
+    const MazedOverlay *all = &overlays.items[0]->changes;
+    ck_assert(all->fence_count == 1 && all->one_way_count == 1 && all->link_count == 1);
+    ck_assert(all->fences->area.low.col == 3 && all->fences->sides == MAZED_DOWN &&
+              all->fences->blocks == MAZED_BLOCKS_IN);
+    ck_assert(all->one_ways->area.high.col == 1 && all->one_ways->direction == MAZED_LEFT);
+    ck_assert(all->links->to.col == 4 && all->links->one_way && all->links->has_cost &&
+              all->links->cost == 7);
+    maze_free(&cells);
+    overlays_clear(&overlays);
+    catalog_release(catalog, map);
+    remove_copy(catalog, path);
+}
+
+SUITE("compatibility", the_overlays_of_schema_3_are_still_read,
+      the_record_of_format_3_is_still_read_and_written,
       the_record_of_format_2_is_still_read_and_written, the_record_of_format_1_is_still_written,
       the_file_of_schema_1_is_still_read_and_written, the_live_map_of_schema_2_is_still_read)
