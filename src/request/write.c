@@ -23,7 +23,8 @@ void write_string(Buffer *out, const char *text) {
 void write_length(Buffer *out, const Coordinates *coordinates, double cells) {
     char *at = buffer_reserve(out, DECIMAL_ROOM);
     if (at) {
-        write_up_to(out, decimal_write_costs(at, &cells, 1, coordinates->unit) - 1);
+        double cost = cells * coordinates->unit;
+        write_up_to(out, isinf(cost) ? mempcpy(at, "null", 4) : decimal_write_cost(at, cost));
     }
 }
 
@@ -73,7 +74,7 @@ MazedStatus write_cells(Buffer *out, const Coordinates *coordinates, MazedCells 
     return status;
 }
 
-static MazedStatus write_cost_row(Buffer *out, double unit, const double *costs, size_t cols,
+static MazedStatus write_cost_row(Buffer *out, CostWriter *writer, const double *costs, size_t cols,
                                   StopMeter *meter) {
     MazedStatus status = MAZED_OK;
     buffer_append_char(out, '[');
@@ -83,7 +84,7 @@ static MazedStatus write_cost_row(Buffer *out, double unit, const double *costs,
         if (!at) {
             return MAZED_NO_MEMORY;
         }
-        write_up_to(out, decimal_write_costs(at, costs + done, count, unit));
+        write_up_to(out, decimal_write_costs(at, costs + done, count, writer));
         done += count;
         status = stop_meter_add(meter, count);
     }
@@ -93,11 +94,12 @@ static MazedStatus write_cost_row(Buffer *out, double unit, const double *costs,
 
 MazedStatus write_cost_matrix(Buffer *out, const Coordinates *coordinates, const double *costs,
                               size_t rows, size_t cols, const MazedStop *stop) {
+    CostWriter writer = {.unit = coordinates->unit};
     StopMeter meter = {.stop = stop};
     MazedStatus status = MAZED_OK;
     buffer_append_char(out, '[');
     for (size_t row = 0; row < rows && status == MAZED_OK; row++) {
-        status = write_cost_row(out, coordinates->unit, costs + row * cols, cols, &meter);
+        status = write_cost_row(out, &writer, costs + row * cols, cols, &meter);
         buffer_append_char(out, ',');
     }
     write_list_end(out, ']');

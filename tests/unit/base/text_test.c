@@ -49,12 +49,17 @@ END_TEST
 
 START_TEST(a_list_of_costs_reads_as_each_does_alone) {
     Random random = {3};
+    CostWriter writer = {.unit = 0.5};
     for (int i = 0; i < 20000; i++) {
         double digits = (double)(random_next(&random) >> random_between(&random, 0, 63));
         double costs[] = {INFINITY, ldexp(digits, random_between(&random, -60, 0))};
+        if (i % 3) { /* few fractions, among them one that rounds up */
+            static const double FRACTIONS[] = {0, 1, 2 * M_SQRT2, 0.2, 2 - 1e-13};
+            costs[1] = 2 * floor(fmod(costs[1], 3e6)) + FRACTIONS[random_next(&random) % 5];
+        }
         char text[2 * DECIMAL_ROOM + 1];
         cpu_force_portable(i % 2);
-        *decimal_write_costs(text, costs, 2, 0.5) = '\0';
+        *decimal_write_costs(text, costs, 2, &writer) = '\0';
         char wanted[2 * DECIMAL_ROOM];
         snprintf(wanted, sizeof wanted, "null,%s,", cost_text(costs[1] / 2));
         REQUIRE(strcmp(text, wanted) == 0, "%s is not %s", text, wanted);
