@@ -28,10 +28,16 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(SANITIZER_FLAGS) -pthread -MMD -MP $(C
 LINK    = $(CC) $(SANITIZER_FLAGS) -pthread $(CFLAGS) $(LDFLAGS)
 LIBS    = $(shell pkg-config --libs $(LIBRARIES)) -lgif -lunistring -lm $(LDLIBS)
 
-# Everything but main() goes in one archive, which tests and benchmarks link too.
-SOURCES := $(filter-out src/app/main.c,$(wildcard src/*/*.c src/*/*/*.c))
+# All of the program but main() goes in one archive, which tests and benchmarks link too.
+ALL_SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
+SOURCES := $(filter-out src/app/main.c src/js/% src/request/no_codecs.c,$(ALL_SOURCES))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 ARCHIVE := $(BUILD)/libmazed.a
+
+# The request core, without the file readers and pictures. It needs only libc and cJSON.
+CORE_MODULES := base grid solver index engine fleet generate json format/json request
+CORE_SOURCES := $(filter-out src/base/inflate.c,$(filter $(CORE_MODULES:%=src/%/%),$(ALL_SOURCES))) \
+                $(patsubst %,src/format/%.c,alphabet builder builder_numbers evidence legend masks)
 
 .PHONY: all run install clean help build-packages
 .DELETE_ON_ERROR:
@@ -70,4 +76,4 @@ $(BUILD)/%.o: %.c | build-packages
 	@$(COMPILE) -c $< -o $@
 
 -include $(wildcard .make/*.mk src/*/*.mk tests/*.mk tests/*/*.mk)
--include $(wildcard $(OBJECTS:.o=.d) $(BUILD)/src/app/main.d $(BUILD)/tests/*/*.d $(BUILD)/tests/*/*/*.d)
+-include $(wildcard $(ALL_SOURCES:%.c=$(BUILD)/%.d) $(BUILD)/tests/*/*.d $(BUILD)/tests/*/*/*.d)

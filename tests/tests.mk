@@ -30,12 +30,12 @@ run_suite = log='$(FAILURES)/$(subst /,:,$1)'; \
 	if $2 >"$$log" 2>&1; then echo "  pass $1: $$(tail -n 1 "$$log")"; rm "$$log"; \
 	else echo "  FAIL $1"; fi
 
-.PHONY: test unit-test http-test test-packages http.run $(UNIT_RUNS)
+.PHONY: test unit-test http-test test-packages http.run core.run $(UNIT_RUNS)
 
 # The program is built first, so that the black-box tests wait while the rest is compiled.
 test: test-packages ## run the unit, property and black-box tests
 	@$(MAKE) -j$(JOBS) all
-	+@$(call run_suites,http.run $(UNIT_RUNS))
+	+@$(call run_suites,http.run core.run $(UNIT_RUNS))
 
 unit-test: ## run the check suites; ONLY=solver/search picks some
 	@[ -n "$(UNIT_RUNS)" ] || { echo "No suite is tests/unit/$(ONLY)*_test.c." >&2; exit 1; }
@@ -50,6 +50,12 @@ $(UNIT_RUNS): %.run: %
 HTTP_TESTS ?= tests/http
 http.run: $(MAZED)
 	@$(call run_suite,tests/http,$(PYTEST) $(SIDE_BY_SIDE) $(HTTP_TESTS) $(ARGS))
+
+core.run: $(BUILD)/tests/core/core_test
+	@$(call run_suite,tests/core,$<)
+
+$(BUILD)/tests/core/core_test: $(patsubst %.c,$(BUILD)/%.o,tests/core/core_test.c $(CORE_SOURCES) $(wildcard src/js/*.c))
+	@$(LINK) $^ $(shell pkg-config --libs libcjson) -lm -o $@
 
 test-packages:
 	@.make/need $(BUILD_PACKAGES) $(TEST_PACKAGES)

@@ -16,7 +16,14 @@
 /* Marks a function that is compiled anew in each caller, where most of its arguments are known. */
 #define SPECIALISED static inline __attribute__((always_inline))
 
+#if CPU_CAN_BUILD_AVX2
 bool cpu_uses_avx2(void);
+#else
+/* A constant, so that the compiler drops the second copy of each loop. */
+static inline bool cpu_uses_avx2(void) {
+    return false;
+}
+#endif
 
 /* "avx2" or "portable". */
 const char *cpu_path_name(void);

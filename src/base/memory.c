@@ -187,8 +187,9 @@ size_t memory_job_room(void) {
     return policy ? policy->job_room() : memory_unused();
 }
 
+/* Without a policy there is one job, and no other will make room for it. */
 bool memory_job_is_too_large(void) {
-    return policy && policy->job_is_too_large();
+    return policy ? policy->job_is_too_large() : memory_budget() < SIZE_MAX;
 }
 
 bool memory_set_allocator(const MemoryAllocator *allocator) {

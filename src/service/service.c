@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "grid/conflicts.h"
 #include "mazed/library.h"
+#include "request/limits.h"
 #include "request/write.h"
 #include "service/maps.h"
 
@@ -41,7 +42,7 @@ static void write_limit(Buffer *out, const char *name, uint64_t value) {
 }
 
 void info_json(const Service *service, Buffer *out) {
-    const RequestLimits *limits = &service->front_end.limits;
+    RequestLimits limits = service->front_end.limits;
     buffer_printf(out, "{\"version\":\"%s\",\"cpu\":\"%s\",\"algorithms\":[", MAZED_VERSION,
                   cpu_path_name());
     for (MazedAlgorithm algorithm = MAZED_AUTO; algorithm < MAZED_INDEX; algorithm++) {
@@ -53,14 +54,9 @@ void info_json(const Service *service, Buffer *out) {
     write_limit(out, "workers", service->workers);
     write_limit(out, "queue", service->queue);
     buffer_append_text(out, "\"limits\":{");
-    write_limit(out, "timeout_ms", limits->timeout_ms);
-    write_limit(out, "max_body", limits->max_body);
-    write_limit(out, "max_cells", limits->max_cells);
-    write_limit(out, "max_queries", limits->max_queries);
-    write_limit(out, "max_table_cells", limits->max_table_cells);
-    write_limit(out, "max_stops", limits->max_stops);
-    write_limit(out, "max_agents", limits->max_agents);
-    write_limit(out, "max_list", limits->max_list);
+    for (size_t i = 0; i < LIMIT_COUNT; i++) {
+        write_limit(out, LIMITS[i].name, *limit_in(&limits, &LIMITS[i]));
+    }
     write_limit(out, "memory", memory_budget());
     write_list_end(out, '}');
     buffer_append_text(out, "}\n");

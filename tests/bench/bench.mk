@@ -12,6 +12,7 @@ MAPS ?= $(wildcard ../shared/maps)
 DYNAMIC ?= $(wildcard ../shared/dynamic)
 FLEET ?= $(wildcard ../shared/fleet)
 BENCH_PYTHON = MAZED_BINARY=$(abspath $(MAZED)) BENCH_BUILD=$(abspath $(BENCH_BUILD)) \
+               NPM_FOLDER=$(abspath $(NPM_FOLDER)) \
                PYTHONPATH=tests/support PYTHONDONTWRITEBYTECODE=1 $(PYTHON)
 
 .PHONY: bench bench-programs bench-packages conformance
@@ -26,7 +27,7 @@ conformance: build-packages ## check the published costs of the .scen files in M
 	@$(BENCH_PYTHON) tests/bench/conformance.py "$(MAPS)" $(if $(SAMPLE),--sample $(SAMPLE)) \
 		$(if $(DYNAMIC),--dynamic "$(DYNAMIC)")
 
-bench-programs: bench-packages
+bench-programs: bench-packages npm
 	@$(MAKE) -s -j$(JOBS) all $(BENCH_PROGRAMS) $(BENCH_MODULES) >&2
 
 bench-packages:

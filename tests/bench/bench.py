@@ -14,6 +14,7 @@ import deadlines
 import dynamic
 import fleets
 import fences
+import javascript
 import level_files
 import live_maps
 import maps
@@ -34,7 +35,7 @@ SECTIONS = {section.__name__.replace("_", "-"): section for section in [
     questions.questions, serving.matrix, serving.serpentine, serving.small, serving.latency,
     deadlines.deadlines, dynamic.live, live_maps.freshness, live_maps.overlays, live_maps.openings,
     fleets.fleet, fleets.large_fleet, pictures.pictures,
-    level_files.levels, level_files.robots,
+    javascript.package, javascript.small_maps, level_files.levels, level_files.robots,
     fences.fences, scaling.growth, scaling.query_growth, scaling.workers,
 ]}
 

@@ -14,6 +14,7 @@ from maps import WALL
 from measure import Run
 from service import BUILD
 
+SCRIPT = pathlib.Path(__file__).with_name("peers.js")
 SGCH_TIMEOUT = 90  # seconds to prepare one map
 
 
@@ -57,8 +58,7 @@ def floods(map_):
 
 
 def npm(package, map_):
-    script = pathlib.Path(__file__).with_name("peers.js")
-    return piped(["node", script, package], map_.twice(), map_.queries)
+    return piped(["node", SCRIPT, package], map_.twice(), map_.queries)
 
 
 def program_named_by(variable):

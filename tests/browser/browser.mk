@@ -5,15 +5,19 @@ NODE_TOOLS   := $(NODE_MODULES)/.bin
 REDOCLY      := REDOCLY_TELEMETRY=off REDOCLY_SUPPRESS_UPDATE_NOTICE=true $(NODE_TOOLS)/redocly
 BROWSERS     ?= chromium firefox-esr
 
-.PHONY: browser-test lint-web browser-packages
+.PHONY: browser-test npm-test lint-web browser-packages
 
-browser-test: test-packages $(MAZED) $(NODE_MODULES)/.installed browser-packages ## test the playground in Chromium and Firefox, and a generated TypeScript client
+browser-test: test-packages npm $(MAZED) $(NODE_MODULES)/.installed browser-packages ## test the playground and the JavaScript package in Chromium and Firefox, and a generated TypeScript client
 	for browser in $(BROWSERS); do echo "In $$browser:"; \
 		BROWSER_PATH=$$(command -v $$browser) MAZED_BINARY=$(abspath $(MAZED)) \
-		OUTPUT=$(abspath $(BUILD))/browser \
+		OUTPUT=$(abspath $(BUILD))/browser TARBALL=$(abspath $(NPM_TARBALL)) \
 		node --test --test-reporter=spec $(ARGS) $(wildcard tests/browser/$(ONLY)*.test.js) || exit; \
 	done
 	$(if $(ONLY),,$(PYTEST) tests/browser)
+
+npm-test: npm $(MAZED) $(NODE_MODULES)/.installed ## test the JavaScript package in Node.js; CASES names more requests to compare
+	MAZED_BINARY=$(abspath $(MAZED)) OUTPUT=$(abspath $(BUILD))/browser TARBALL=$(abspath $(NPM_TARBALL)) \
+		node --test --test-reporter=spec $(ARGS) tests/browser/package/node.test.js
 
 lint: lint-web
 

@@ -17,6 +17,7 @@ export default [
       ],
     },
   },
+  { files: ["src/js/*.js"], languageOptions: { globals: globals["shared-node-browser"] } },
   { files: ["tests/**/*.{js,mjs,cjs}"], languageOptions: { globals: globals.node } },
   // These also hold functions that run in the page.
   { files: ["tests/browser/**/*.js"], languageOptions: { globals: globals.browser } },
