@@ -497,7 +497,7 @@ paths:
       description: |
         At each step every agent makes one straight move, takes one link, or waits. No two share a
         cell or swap cells, and an agent stays on its destination after its last move. Diagonals,
-        hexagons, terrain costs and large movers are `unsupported_combination`. With `Accept` set to
+        hexagons, terrain costs and large agents are `unsupported_combination`. With `Accept` set to
         `image/svg+xml` the answer is an animation, and with `text/plain` a line for each agent.
       requestBody:
         required: true
@@ -531,6 +531,51 @@ paths:
           x-on-accept:
             image/svg+xml: {schema: {type: string}}
             text/plain: {schema: {type: string}}
+        "400": {$ref: "#/components/responses/Unreadable"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/VersionAhead"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "415": {$ref: "#/components/responses/UnsupportedEncoding"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "500": {$ref: "#/components/responses/MapUnreadable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "504": {$ref: "#/components/responses/DeadlineExceeded"}
+
+  /v1/fleet/next:
+    post:
+      operationId: fleetNext
+      tags: [Questions]
+      summary: Plan the next steps of agents whose goals keep coming
+      description: |
+        Moves and collisions are those of `/v1/fleet`. Terrain costs are preferences: each move still
+        takes one step. The server keeps no session, so any replica can answer.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/FleetNextRequest"}
+            examples:
+              fleetNext:
+                summary: A robot works for one step at the far end, and starts back
+                value:
+                  maze: ["..."]
+                  horizon: 4
+                  agents: [{source: [0, 0], goals: [{cell: [0, 2], dwell: 1}, [0, 0]]}]
+      responses:
+        "200":
+          description: The plans.
+          headers:
+            Server-Timing: {$ref: "#/components/headers/Server-Timing"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/FleetNext"}
+              examples:
+                fleetNext:
+                  value:
+                    plans: [{moves: RRWL, reached: [3]}]
+                    state: AQEDzq3Yl
         "400": {$ref: "#/components/responses/Unreadable"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
@@ -1714,6 +1759,83 @@ components:
               items: {type: string, enum: [moves, path]}
       allOf:
         - $ref: "#/components/schemas/Terrain"
+    FleetNextRequest:
+      type: object
+      unevaluatedProperties: false
+      required: [agents]
+      properties:
+        agents:
+          description: No two may have one source. With `state`, keep them in the same order.
+          type: array
+          items: {$ref: "#/components/schemas/NextAgent"}
+        horizon:
+          description: The steps to return. Every plan has exactly that many.
+          type: integer
+          minimum: 1
+          maximum: 1000
+        state:
+          description: |
+            From the last answer, wherever the agents now are. A missing, old or damaged one may lower
+            throughput, and does no other harm.
+          type: string
+        rotate:
+          description: Agents move only forward. `>` and `<` are quarter turns, clockwise and back, of one step each.
+          type: boolean
+        blocked:
+          description: Cells closed for this request only.
+          type: array
+          items: {$ref: "#/components/schemas/CellInput"}
+        snap: {$ref: "#/components/schemas/Snap"}
+        improve_ms:
+          description: Spend up to this long on better plans. Without it, one request gives one answer.
+          type: integer
+          minimum: 0
+          maximum: 86400000
+        output:
+          description: What each plan holds. It has `moves`, unless `path` is named without them.
+          oneOf:
+            - {type: string, enum: [moves, path, after]}
+            - type: array
+              items: {type: string, enum: [moves, path, after]}
+      allOf:
+        - $ref: "#/components/schemas/Terrain"
+    NextAgent:
+      type: object
+      additionalProperties: false
+      required: [source]
+      properties:
+        source: {description: "If the cell is closed, the agent may still leave it.", $ref: "#/components/schemas/CellInput"}
+        goals:
+          description: |
+            Cells to reach in order; agents may share them. One that starts on its first goal has
+            arrived at step 0. An agent with no goal left stays, but gives way.
+          type: array
+          items:
+            anyOf:
+              - $ref: "#/components/schemas/CellInput"
+              - type: object
+                additionalProperties: false
+                required: [cell]
+                properties:
+                  cell: {$ref: "#/components/schemas/CellInput"}
+                  dwell:
+                    description: |
+                      The agent then waits there this many steps, and is not pushed. For one that is
+                      waiting already, send the steps that are left.
+                    type: integer
+                    minimum: 0
+        committed:
+          description: |
+            Moves that it has been given already, with which its plan begins. They are `invalid_field` if
+            the map does not allow them, or they run into an agent that cannot give way.
+          type: string
+          pattern: "^[UDLRJW<>]*$"
+          maxLength: 1000
+        links:
+          description: The link of each committed `J`, as its plan gave them. Needed only where a cell has several.
+          type: array
+          items: {type: integer, minimum: 0}
+        heading: {description: "Required with `rotate`, and refused without it.", type: string, enum: [U, D, L, R]}
     MapRequest:
       type: object
       unevaluatedProperties: false
@@ -2077,12 +2199,67 @@ components:
           description: With `no_plan`, it is proved that the agents cannot get past each other.
           type: string
           enum: [source_blocked, destination_blocked, no_path, no_plan]
-        agent_index: {description: "The agent at fault, but for `no_plan`.", type: integer, minimum: 0}
+        agent_index: {description: "The first agent at fault, but for `no_plan`.", type: integer, minimum: 0}
+        faults:
+          description: Every agent at fault, in order.
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [agent_index, reason]
+            properties:
+              agent_index: {type: integer, minimum: 0}
+              reason: {type: string, enum: [source_blocked, destination_blocked, no_path]}
         version: {$ref: "#/components/schemas/Version"}
         hint: {$ref: "#/components/schemas/Hint"}
         hint_options: {$ref: "#/components/schemas/HintOptions"}
         hint_codes: {$ref: "#/components/schemas/HintCodes"}
         hint_values: {$ref: "#/components/schemas/HintValues"}
+    FleetNext:
+      type: object
+      additionalProperties: false
+      required: [plans, state]
+      properties:
+        plans:
+          description: One for each agent, in order.
+          type: array
+          items: {$ref: "#/components/schemas/NextPlan"}
+        state: {description: Opaque. Send it with the next request., type: string}
+        version: {$ref: "#/components/schemas/Version"}
+        hint: {$ref: "#/components/schemas/Hint"}
+        hint_options: {$ref: "#/components/schemas/HintOptions"}
+        hint_codes: {$ref: "#/components/schemas/HintCodes"}
+        hint_values: {$ref: "#/components/schemas/HintValues"}
+    NextPlan:
+      type: object
+      additionalProperties: false
+      required: [reached]
+      properties:
+        moves: {description: A letter for each step., type: string, pattern: "^[UDLRJW<>]*$"}
+        path:
+          description: The agent's cell at each step from 0 to `horizon`.
+          type: array
+          items: {$ref: "#/components/schemas/Cell"}
+        links:
+          description: The indices of the links taken, in order, if there are any.
+          type: array
+          items: {type: integer, minimum: 0}
+        reached:
+          description: The step at which each goal was finished, its dwell included.
+          type: array
+          items: {type: integer, minimum: 0}
+        reason:
+          description: The goal after those reached cannot be reached, so the agent is planned as if it had none.
+          type: string
+          enum: [destination_blocked, no_path]
+        after:
+          description: |
+            Each item is `[step, agent, its_step]`: begin this step only once that agent has finished that
+            one. Steps count from 1. Agents that obey never collide or deadlock, however late any is.
+          type: array
+          items: {type: array, minItems: 3, maxItems: 3, items: {type: integer, minimum: 0}}
+        source: {description: "With `snap`, where it moved.", $ref: "#/components/schemas/Cell"}
+        goals: {description: Likewise., type: array, items: {$ref: "#/components/schemas/Cell"}}
     MapSummary:
       type: object
       additionalProperties: false

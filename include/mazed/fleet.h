@@ -106,8 +106,9 @@ typedef struct {
     bool rotate;      /* agents move only forward; > and < are quarter turns, clockwise and back */
     bool wants_after; /* fill each plan's `after`; agents then never go round in a closed ring */
     uint64_t improve_ms; /* with 0, one query has one answer */
-    const void *state;   /* from the last result, which may be the one that is about to be filled */
-    size_t state_size;   /* a missing, old or damaged state only lowers the throughput */
+    /* From the last result, even the one that is about to be filled. If it is NULL, old or damaged,
+     * that only lowers the throughput. */
+    const char *state;
     MazedFleetCache *cache; /* may be NULL, but then every call starts from nothing */
 } MazedNextQuery;
 
@@ -148,9 +149,8 @@ typedef struct {
 
 /* Start it as {0}. Each question frees the answer before it. */
 typedef struct {
-    MazedNextPlan *plans; /* one for each agent */
-    void *state;
-    size_t state_size;
+    MazedNextPlan *plans;          /* one for each agent */
+    char *state;                   /* letters, digits, - and _, for the next query */
     const char *unsupported;       /* with MAZED_UNSUPPORTED: the option, by its name in the API */
     MazedCommittedFault committed; /* with MAZED_INVALID_ARGUMENT, if committed moves caused it */
 } MazedNextResult;

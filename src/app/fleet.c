@@ -1,5 +1,6 @@
-/* `mazed fleet`: one request through the API, with the map as its body and the scenario as its
- * `agents`. It runs on a pool, as in the server, so that it can use every CPU. */
+/* `mazed fleet` and `mazed fleet next`: one request through the API, with the map as its body and
+ * the scenario as its `agents`. It runs on a pool, as in the server, so that it can use every CPU.
+ */
 #include <semaphore.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -44,7 +45,7 @@ static const Flag OWN_FLAGS[] = {
      .min = 1, .max = MAZED_MAX_CELLS},
 };
 
-static const FlagSet COMMAND = {
+static const FlagSet PLAN_COMMAND = {
     .name = "fleet",
     .usage = "MAP SCENARIO [flags]",
     .about = "Plans routes that never collide, without a server. MAP is any file that \"mazed "
@@ -54,10 +55,31 @@ static const FlagSet COMMAND = {
                 "  mazed fleet warehouse.map warehouse.scen -n 300 --improve-ms 2000 --json\n"
                 "  mazed fleet warehouse.map warehouse.scen -n 20 -o plan.svg\n"
                 "\n"
+                "\"mazed fleet next\" plans for agents whose goals keep coming.\n"
+                "\n"
                 "Exits with 0 if there is a plan, 1 if there is none, and 2 on an error.\n",
     .max_operands = 2,
     .reads_environment = true,
 };
+
+static const FlagSet NEXT_COMMAND = {
+    .name = "fleet next",
+    .usage = "MAP AGENTS [flags]",
+    .about =
+        "Plans the next steps of agents whose goals keep coming, and prints the API's JSON. "
+        "MAP is any file that \"mazed solve\" reads. AGENTS is a JSON file with the API's list "
+        "of agents, or a Moving AI .scen file, in which each has one goal. Either may be - "
+        "for the standard input.",
+    .epilogue = "Example:\n"
+                "  mazed fleet next warehouse.map robots.json --horizon 10 --output after\n"
+                "\n"
+                "Exits with 0, with 1 if some goal cannot be reached, and with 2 on an error.\n",
+    .max_operands = 2,
+    .reads_environment = true,
+};
+
+/* Which of the two commands this process runs. It is set before anything else is done. */
+static OperationKind operation;
 
 /* A fleet takes these fields only to refuse them. */
 static bool is_left_out(const Flag *flag) {
@@ -76,14 +98,14 @@ static const FlagSet *fleet_flags(void) {
     if (!set.flags) {
         Flag *fields = mempcpy(flags, OWN_FLAGS, sizeof OWN_FLAGS);
         Flag *end = fields;
-        for (size_t i = 0, count = field_flags(OP_FLEET, OPTION(fields), fields); i < count; i++) {
+        for (size_t i = 0, count = field_flags(operation, OPTION(fields), fields); i < count; i++) {
             *end = fields[i];
             end->heading = end == fields
                                ? "The plan and the map (a cell is ROW,COL, from 0 at the top left)"
                                : NULL;
             end += !is_left_out(end);
         }
-        set = COMMAND;
+        set = operation == OP_FLEET ? PLAN_COMMAND : NEXT_COMMAND;
         set.flags = flags;
         set.flag_count = (size_t)(end - flags);
     }
@@ -98,7 +120,8 @@ static bool choose_media_type(const FleetOptions *options, const FlagList *files
                               const char **type) {
     static const char *const TYPES[][2] = {
         {".json", JSON}, {".svg", "image/svg+xml"}, {".txt", "text/plain"}};
-    bool needs_json = options->json || options->fields.of[FIELD_PLAN_OUTPUT].list.count > 0;
+    bool needs_json = operation == OP_FLEET_NEXT || options->json ||
+                      options->fields.of[FIELD_PLAN_OUTPUT].list.count > 0;
     *type = needs_json ? JSON : "text/plain";
     if (!options->out) {
         return true;
@@ -112,7 +135,9 @@ static bool choose_media_type(const FleetOptions *options, const FlagList *files
         if (strcasecmp(extension, TYPES[i][0]) == 0) {
             *type = TYPES[i][1];
             return !needs_json || *type == JSON ||
-                   COMPLAIN("--json and --output go with no other format; choose one");
+                   COMPLAIN("%s", operation == OP_FLEET
+                                      ? "--json and --output go with no other format; choose one"
+                                      : "the next steps are written only as JSON");
         }
     }
     return needs_json || COMPLAIN("%s does not end in .svg, .txt or .json", options->out);
@@ -123,21 +148,22 @@ static void spell_agents(const MazedAgent *agents, size_t count, Buffer *json) {
     for (size_t i = 0; i < count; i++) {
         buffer_printf(json,
                       "%c{\"source\":{\"row\":%d,\"col\":%d},"
-                      "\"destination\":{\"row\":%d,\"col\":%d}}",
+                      "%s{\"row\":%d,\"col\":%d}%s}",
                       i == 0 ? '[' : ',', agents[i].source.row, agents[i].source.col,
-                      agents[i].destination.row, agents[i].destination.col);
+                      operation == OP_FLEET ? "\"destination\":" : "\"goals\":[",
+                      agents[i].destination.row, agents[i].destination.col,
+                      operation == OP_FLEET ? "" : "]");
     }
     buffer_append_char(json, ']');
 }
 
-static bool read_agents(const FleetOptions *options, const char *path, Buffer *json) {
-    Buffer file = {0};
+static bool read_scenario(const FleetOptions *options, const char *path, const Buffer *file,
+                          Buffer *json) {
     Buffer agents = {0};
     Problem problem = {0};
     size_t most = options->agent_count ? options->agent_count : SIZE_MAX;
-    bool ok = read_input(fleet_flags(), path, options->limits.max_body, &file) &&
-              (scenario_read(file.data, file.size, most, &agents, &problem) ||
-               COMPLAIN("%s: %s", path, problem.detail));
+    bool ok = scenario_read(file->data, file->size, most, &agents, &problem) ||
+              COMPLAIN("%s: %s", path, problem.detail);
     size_t count = agents.size / sizeof(MazedAgent);
     if (ok && count < options->agent_count) {
         ok = COMPLAIN("--agents is %zu, but %s lists only %zu", most, path, count);
@@ -145,11 +171,24 @@ static bool read_agents(const FleetOptions *options, const char *path, Buffer *j
         ok = COMPLAIN("%zu agents are more than --max-agents; take fewer with --agents", count);
     } else if (ok) {
         spell_agents((const MazedAgent *)agents.data, count, json);
-        ok = buffer_text(json) || COMPLAIN("out of memory");
     }
-    buffer_free(&file);
     buffer_free(&agents);
     return ok;
+}
+
+/* A JSON list is handed on as it is, less any byte order mark. */
+static bool read_agents(const FleetOptions *options, const char *path, Buffer *json) {
+    Buffer file = {0};
+    bool ok = read_input(fleet_flags(), path, options->limits.max_body, &file);
+    const char *start = ok ? file.data + strspn(file.data, "\xef\xbb\xbf \t\r\n") : "";
+    if (*start == '[') {
+        buffer_append(json, start, file.size - (size_t)(start - file.data));
+        ok = options->agent_count == 0 || COMPLAIN("--agents goes only with a .scen file");
+    } else if (ok) {
+        ok = read_scenario(options, path, &file, json);
+    }
+    buffer_free(&file);
+    return ok && (buffer_text(json) || COMPLAIN("out of memory"));
 }
 
 typedef struct {
@@ -206,7 +245,7 @@ static int plan(const FleetOptions *options, const char *path, const Buffer *map
         (TextOption){"agents", strlen("agents"), agents->data, agents->size};
     FrontEnd service = {.limits = options->limits};
     NearbyFiles nearby = {path, options->out, .bytes_left = options->limits.max_body - map->size};
-    CallInput request = {.operation = OP_FLEET,
+    CallInput request = {.operation = operation,
                          .body = map->data,
                          .body_size = map->size,
                          .options = query.each,
@@ -230,16 +269,19 @@ static uint64_t default_timeout_ms(const char *improve_ms) {
 }
 
 int fleet_command(int argc, char **argv) {
+    bool is_next = argc > 1 && strcmp(argv[1], "next") == 0;
+    operation = is_next ? OP_FLEET_NEXT : OP_FLEET;
     FleetOptions options = {.workers = machine_measure().cpus, .limits = request_default_limits()};
     options.limits.timeout_ms = UINT64_MAX;
     FlagList files = {0};
     int status;
-    if (!flags_read(fleet_flags(), argc, argv, &options, &files, &status)) {
+    if (!flags_read(fleet_flags(), argc - is_next, argv + is_next, &options, &files, &status)) {
         return status;
     }
     if (files.count < 2) {
         return flags_complain(fleet_flags(),
-                              "name a map and a scenario; \"mazed fleet --help\" has examples");
+                              "name a map and the agents' file; \"mazed %s --help\" has examples",
+                              fleet_flags()->name);
     }
     if (options.limits.timeout_ms == UINT64_MAX) {
         options.limits.timeout_ms = default_timeout_ms(options.fields.of[FIELD_IMPROVE_MS].text);

@@ -3,7 +3,6 @@
 #include "base/buffer.h"
 #include "base/memory.h"
 #include "engine/map.h"
-#include "fleet/ends.h"
 #include "fleet/first_solution.h"
 #include "fleet/improve.h"
 #include "fleet/plan.h"
@@ -22,11 +21,18 @@ static MazedStatus check_query(const MazedMap *map, const MazedFleetQuery *query
         ok = grid_contains(map->grid, query->agents[i].source) &&
              grid_contains(map->grid, query->agents[i].destination);
     }
-    SharedEnd shared = {0};
-    if (ok && !find_shared_end(query, &shared)) {
+    if (!ok || query->agent_count == 0) {
+        return ok ? MAZED_OK : MAZED_INVALID_ARGUMENT;
+    }
+    SharedCell source;
+    SharedCell destination;
+    if (!find_shared_cell(&query->agents->source, sizeof(MazedAgent), query->agent_count,
+                          &source) ||
+        !find_shared_cell(&query->agents->destination, sizeof(MazedAgent), query->agent_count,
+                          &destination)) {
         return MAZED_NO_MEMORY;
     }
-    return ok && !shared.exists ? MAZED_OK : MAZED_INVALID_ARGUMENT;
+    return source.exists || destination.exists ? MAZED_INVALID_ARGUMENT : MAZED_OK;
 }
 
 static MazedFleetOutcome outcome_of_ends(const FleetJob *job, size_t agent) {

@@ -1,5 +1,8 @@
 #include "fleet/plan.h"
 
+#include <string.h>
+
+#include "base/memory.h"
 #include "engine/map.h"
 #include "grid/conflicts.h"
 
@@ -11,6 +14,37 @@ const char *fleet_unsupported_option(const MazedMap *map, bool allows_costs) {
     return conflicting_feature(
         features | feature_if(FEATURE_FLEET, true) |
         feature_if(cause, !allows_costs && !grid_is_uniform(map->board->grid)));
+}
+
+typedef struct {
+    MazedCell cell;
+    size_t agent;
+} AgentCell;
+
+static int compare_agent_cells(const void *a, const void *b) {
+    const AgentCell *one = a;
+    const AgentCell *other = b;
+    int order = memcmp(&one->cell, &other->cell, sizeof one->cell);
+    return order ? order : (one->agent > other->agent) - (one->agent < other->agent);
+}
+
+bool find_shared_cell(const MazedCell *first, size_t stride, size_t count, SharedCell *shared) {
+    AgentCell *cells = memory_alloc(count, sizeof *cells);
+    if (!cells) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        cells[i] = (AgentCell){*(const MazedCell *)((const char *)first + i * stride), i};
+    }
+    qsort(cells, count, sizeof *cells, compare_agent_cells);
+    *shared = (SharedCell){.later = SIZE_MAX};
+    for (size_t i = 1; i < count; i++) {
+        if (cells[i].agent < shared->later && cell_equal(cells[i].cell, cells[i - 1].cell)) {
+            *shared = (SharedCell){true, cells[i - 1].agent, cells[i].agent};
+        }
+    }
+    memory_free(cells);
+    return true;
 }
 
 static size_t most_links(const FleetGraph *graph, size_t cells) {

@@ -1,5 +1,5 @@
-/* What both kinds of fleet share at the library's edge: the maps that they accept, and the writing
- * of a MazedPlan. */
+/* What both kinds of fleet share at the library's edge: the maps and agents that they accept, and
+ * the writing of a MazedPlan. */
 #ifndef MAZED_FLEET_PLAN_H
 #define MAZED_FLEET_PLAN_H
 
@@ -8,6 +8,16 @@
 
 /* The first option of the map that a fleet cannot have, by its name in the API; or NULL. */
 const char *fleet_unsupported_option(const MazedMap *map, bool allows_costs);
+
+typedef struct {
+    bool exists;
+    size_t earlier;
+    size_t later;
+} SharedCell;
+
+/* Finds the first agent whose cell an earlier one has too. `first` is that of agent 0, and each
+ * next one lies `stride` bytes on. Returns false when out of memory. */
+bool find_shared_cell(const MazedCell *first, size_t stride, size_t count, SharedCell *shared);
 
 /* Where the next plan's arrays go. */
 typedef struct {

@@ -164,7 +164,8 @@ bool dispatch(Dispatcher *dispatcher, Request *request, uint64_t now_ns) {
         .run = run_on_worker,
         .done = hand_back,
         .stop = call_stop(request->call),
-        .bulk = operation == OP_BATCH || operation == OP_TABLE || operation == OP_FLEET,
+        .bulk = operation == OP_BATCH || operation == OP_TABLE || operation == OP_FLEET ||
+                operation == OP_FLEET_NEXT,
         .is_large = request->upload.size > SMALL_JOB_BYTES,
     };
     request->stage = REQUEST_FRESH;

@@ -10,6 +10,7 @@ const HttpRoute ROUTES[ROUTE_COUNT] = {
     {"POST", "/v1/table", ROUTE_API, OP_TABLE},
     {"POST", "/v1/field", ROUTE_API, OP_FIELD},
     {"POST", "/v1/fleet", ROUTE_API, OP_FLEET},
+    {"POST", "/v1/fleet/next", ROUTE_API, OP_FLEET_NEXT},
     {"POST", "/v1/generate", ROUTE_API, OP_GENERATE},
     {"GET", "/v1/maps", ROUTE_API, OP_LIST_MAPS},
     {"POST", "/v1/maps", ROUTE_API, OP_CREATE_MAP},

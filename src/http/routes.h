@@ -24,7 +24,7 @@ typedef struct {
     OperationKind operation;
 } HttpRoute;
 
-enum { ROUTE_COUNT = 23 };
+enum { ROUTE_COUNT = 24 };
 
 extern const HttpRoute ROUTES[ROUTE_COUNT];
 

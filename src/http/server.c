@@ -36,9 +36,7 @@ static bool open_site(Site *site, Problem *problem) {
     if (!site->pool) {
         return cannot_start(problem);
     }
-    site->service.catalog = catalog_open(&options->store, problem);
-    site->service.front_end = service_front_end(options->limits, site->service.catalog);
-    return site->service.catalog != NULL;
+    return service_open(&site->service, options->limits, &options->store, problem);
 }
 
 static bool start_threads(HttpServer *server) {
@@ -131,9 +129,7 @@ void http_server_free(HttpServer *server) {
     for (size_t i = 0; i < server->loop_count; i++) {
         loop_join(server->loops[i]);
     }
-    if (site->service.catalog) {
-        catalog_close(site->service.catalog);
-    }
+    service_close(&site->service);
     pool_free(site->pool);
     for (size_t i = 0; i < server->loop_count; i++) {
         loop_free(server->loops[i]);

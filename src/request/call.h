@@ -62,6 +62,7 @@ extern const Operation BATCH_OPERATION;
 extern const Operation TABLE_OPERATION;
 extern const Operation FIELD_OPERATION;
 extern const Operation FLEET_OPERATION;
+extern const Operation FLEET_NEXT_OPERATION;
 extern const Operation GENERATE_OPERATION;
 
 /* Only while the request is read. */

@@ -17,7 +17,7 @@
 enum {
     ROUTE_OPS = ON(OP_SOLVE) | ON(OP_BATCH),
     COST_OPS = ROUTE_OPS | ON(OP_TABLE) | ON(OP_FIELD),
-    FLEET_OPS = ON(OP_FLEET),
+    FLEET_OPS = ON(OP_FLEET) | ON(OP_FLEET_NEXT),
     QUESTION_OPS = COST_OPS | FLEET_OPS,
     UPLOAD_OPS = ON(OP_CREATE_MAP) | ON(OP_PUT_LIVE),
     WITH_MAZE = QUESTION_OPS | UPLOAD_OPS,
@@ -30,6 +30,8 @@ const char *const OUTPUT_NAMES[OUTPUT_COUNT] = {"path", "moves",  "corners", "sm
 static const char *const FIELD_OUTPUT_NAMES[] = {
     [SHOW_COSTS] = "costs", [SHOW_CELLS] = "cells", [SHOW_FLOW] = "flow"};
 static const char *const PLAN_OUTPUT_NAMES[] = {[PLAN_MOVES] = "moves", [PLAN_PATH] = "path"};
+static const char *const NEXT_OUTPUT_NAMES[] = {
+    [PLAN_MOVES] = "moves", [PLAN_PATH] = "path", [PLAN_AFTER] = "after"};
 static const char *const INCLUDE_NAMES[] = {
     [INCLUDE_MAZE] = "maze", [INCLUDE_OVERLAYS] = "overlays"};
 static const char *const STYLE_NAMES[] = {

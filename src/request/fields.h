@@ -26,7 +26,7 @@ typedef enum {
 } Output;
 
 enum { SHOW_COSTS, SHOW_CELLS, SHOW_FLOW };
-enum { PLAN_MOVES, PLAN_PATH };
+enum { PLAN_MOVES, PLAN_PATH, PLAN_AFTER };
 enum { INCLUDE_MAZE, INCLUDE_OVERLAYS };
 
 extern const char *const OUTPUT_NAMES[OUTPUT_COUNT];

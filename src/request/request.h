@@ -17,7 +17,7 @@
 #include "format/typed_cells.h"
 #include "grid/maze.h"
 #include "mazed/context.h"
-#include "mazed/map.h"
+#include "mazed/fleet.h"
 
 /* Each is set by the flag of its name: max_cells by --max-cells. */
 typedef struct {
@@ -56,6 +56,7 @@ typedef struct {
 typedef struct {
     RequestLimits limits;
     MapResolver maps;
+    MazedFleetCache *fleet_cache; /* NULL where nothing is kept between requests */
     /* The operations that keep maps, by OperationKind; NULL where there are none. */
     const struct Operation *const *map_operations;
 } FrontEnd;
@@ -69,6 +70,7 @@ typedef enum {
     OP_TABLE,
     OP_FIELD,
     OP_FLEET,
+    OP_FLEET_NEXT,
     OP_GENERATE,
     OP_CREATE_MAP,
     OP_LIST_MAPS,

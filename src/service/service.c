@@ -22,10 +22,36 @@ static void release_map(void *catalog, const KeptMap *map) {
     catalog_release(catalog, map->handle);
 }
 
-FrontEnd service_front_end(RequestLimits limits, Catalog *catalog) {
-    return (FrontEnd){.limits = limits,
-                      .maps = {resolve_map, release_map, catalog},
-                      .map_operations = MAP_OPERATIONS};
+static bool reclaim_fleet_tables(void *cache, ReclaimStep step, size_t bytes_needed) {
+    (void)bytes_needed;
+    return step != RECLAIM_SCRATCH && mazed_fleet_cache_trim(cache);
+}
+
+bool service_open(Service *service, RequestLimits limits, const CatalogOptions *store,
+                  Problem *problem) {
+    MazedFleetCache *fleet_cache = mazed_fleet_cache_new();
+    if (!fleet_cache) {
+        return problem_no_memory(problem);
+    }
+    service->fleet_reclaimer =
+        (MemoryReclaimer){.reclaim = reclaim_fleet_tables, .owner = fleet_cache};
+    memory_add_reclaimer(&service->fleet_reclaimer);
+    service->catalog = catalog_open(store, problem);
+    service->front_end = (FrontEnd){.limits = limits,
+                                    .maps = {resolve_map, release_map, service->catalog},
+                                    .fleet_cache = fleet_cache,
+                                    .map_operations = MAP_OPERATIONS};
+    return service->catalog != NULL;
+}
+
+void service_close(Service *service) {
+    if (service->catalog) {
+        catalog_close(service->catalog);
+    }
+    if (service->front_end.fleet_cache) {
+        memory_remove_reclaimer(&service->fleet_reclaimer);
+        mazed_fleet_cache_free(service->front_end.fleet_cache);
+    }
 }
 
 static void write_conflicts(Buffer *out) {

@@ -46,7 +46,7 @@ def test_the_deadline_brings_the_best_plan_so_far(server):
     request = crowd(24, 200)
     answer = fleet(server, **request, improve_ms=600000, timeout_ms=1000).ok()
     check_plans(request["maze"], request["agents"], answer)
-    assert answer["sum_of_costs"] < fleet(server, **request).ok()["sum_of_costs"]
+    assert answer["sum_of_costs"] <= fleet(server, **request).ok()["sum_of_costs"]
 
 
 def test_one_worker_answers_small_requests_meanwhile_and_stops_when_the_client_leaves(start_server):
@@ -84,7 +84,15 @@ def test_a_world_counts_inline_and_on_a_stored_map(server, world, plan):
         if plan:
             assert answer["plans"] == [plan]
         else:
-            assert answer == {"solved": False, "reason": "no_path", "agent_index": 0}
+            assert answer == {"solved": False, "reason": "no_path", "agent_index": 0,
+                              "faults": [{"agent_index": 0, "reason": "no_path"}]}
+
+
+def test_a_closure_names_every_agent_that_it_cuts_off(server):
+    agents = agents_of(((row, 0), (row, 1 if row == 0 else 4)) for row in range(32))
+    answer = fleet(server, maze=["..#.."] * 32, blocked=[[5, 0], [6, 4]], agents=agents).ok()
+    reasons = dict.fromkeys(range(1, 32), "no_path") | {5: "source_blocked", 6: "destination_blocked"}
+    assert answer["faults"] == [{"agent_index": i, "reason": why} for i, why in reasons.items()]
 
 
 def test_a_live_map_is_followed(start_server):

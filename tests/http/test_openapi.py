@@ -27,8 +27,8 @@ EXAMPLES = {name: example for path, item in DOCUMENT["paths"].items()
 
 
 def settled(answer):
-    """Less what the server is free to vary: how soon it has prepared a map."""
-    return {name: value for name, value in answer.items() if name != "prepared"}
+    """Less what the server is free to vary: how soon it has prepared a map, and a fleet's state."""
+    return {name: value for name, value in answer.items() if name not in ("prepared", "state")}
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

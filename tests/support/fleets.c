@@ -77,6 +77,29 @@ void fleet_trial_open(FleetTrial *trial, Random *random, MazedGrid *grid, bool h
     }
 }
 
+void fleet_trial_scramble(FleetTrial *trial, Random *random, int32_t rounds) {
+    MazedAgent *end = trial->agents + trial->query.agent_count;
+    bool *is_taken = calloc((size_t)cell_count(trial), sizeof *is_taken);
+    for (MazedAgent *agent = trial->agents; agent < end; agent++) {
+        agent->destination = agent->source;
+        is_taken[index_of(trial, agent->source)] = true;
+    }
+    for (int32_t round = 0; round < rounds; round++) {
+        for (MazedAgent *agent = trial->agents; agent < end; agent++) {
+            ReferenceMove moves[REFERENCE_MOST_MOVES];
+            int32_t count = (int32_t)reference_moves(&trial->reference, agent->destination, moves);
+            MazedCell to =
+                count ? moves[random_between(random, 0, count - 1)].to : agent->destination;
+            if (!is_taken[index_of(trial, to)]) {
+                is_taken[index_of(trial, agent->destination)] = false;
+                is_taken[index_of(trial, to)] = true;
+                agent->destination = to;
+            }
+        }
+    }
+    free(is_taken);
+}
+
 void fleet_trial_close(FleetTrial *trial) {
     mazed_map_free(trial->map);
     mazed_grid_free(trial->grid);
@@ -144,7 +167,7 @@ typedef struct {
     const FleetTrial *trial;
     int32_t base;
     int32_t *costs; /* by state, plus 1 */
-    int32_t dearest;
+    int32_t highest;
 } BruteForce;
 
 static size_t next_digits(const FleetTrial *trial, size_t agent, int32_t digit, int32_t *next) {
@@ -192,14 +215,14 @@ static bool relax_successors(BruteForce *search, int32_t state) {
         }
         if (is_legal && (!search->costs[reached] || cost < search->costs[reached])) {
             search->costs[reached] = cost;
-            search->dearest = cost > search->dearest ? cost : search->dearest;
+            search->highest = cost > search->highest ? cost : search->highest;
         }
     }
     return all_home;
 }
 
 int64_t fleet_brute_force(const FleetTrial *trial) {
-    BruteForce search = {trial, 2 * cell_count(trial), .dearest = 1};
+    BruteForce search = {trial, 2 * cell_count(trial), .highest = 1};
     int32_t states = 1;
     int32_t start = 0;
     ck_assert_uint_le(trial->query.agent_count, BRUTE_MOST_AGENTS);
@@ -209,7 +232,7 @@ int64_t fleet_brute_force(const FleetTrial *trial) {
     search.costs = calloc((size_t)states, sizeof *search.costs);
     search.costs[start] = 1;
     int64_t least = -1;
-    for (int32_t cost = 1; least < 0 && cost <= search.dearest; cost++) {
+    for (int32_t cost = 1; least < 0 && cost <= search.highest; cost++) {
         for (int32_t state = 0; least < 0 && state < states; state++) {
             least = search.costs[state] == cost && relax_successors(&search, state) ? cost - 1 : -1;
         }

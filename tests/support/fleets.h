@@ -24,6 +24,9 @@ void fleet_trial_open(FleetTrial *trial, Random *random, MazedGrid *grid, bool h
                       size_t most_agents);
 void fleet_trial_close(FleetTrial *trial);
 
+/* Sets the destinations to where the agents are after taking turns at so many random moves. */
+void fleet_trial_scramble(FleetTrial *trial, Random *random, int32_t rounds);
+
 /* Walks the plans step by step, and fails the test unless they and the totals are right. */
 void fleet_check(const FleetTrial *trial, const MazedFleetResult *result);
 

@@ -1,4 +1,4 @@
-"""Walks the answer of /v1/fleet on a plain grid, in which "." is open."""
+"""Walks the plans of a fleet on a plain grid, in which "." is open."""
 
 import collections
 
@@ -9,6 +9,17 @@ def agents_of(ends):
     return [{"source": list(source), "destination": list(goal)} for source, goal in ends]
 
 
+def next_cells(rows, cells, letters):
+    """Where one move of each agent leads. They must stay on the floor, and not collide."""
+    moved = [(row + STEPS[letter][0], col + STEPS[letter][1])
+             for (row, col), letter in zip(cells, letters, strict=True)]
+    moves = {(tuple(here), there) for here, there in zip(cells, moved) if tuple(here) != there}
+    assert all(min(row, col) >= 0 and rows[row][col] == "." for _, (row, col) in moves), "a wall"
+    assert len(set(moved)) == len(moved), collections.Counter(moved).most_common(1)
+    assert not any((there, here) in moves for here, there in moves), "a swap"
+    return moved
+
+
 def check_plans(rows, agents, answer):
     assert answer["solved"], answer
     lengths = [plan["length"] for plan in answer["plans"]]
@@ -16,14 +27,5 @@ def check_plans(rows, agents, answer):
     assert (sum(lengths), max(lengths)) == (answer["sum_of_costs"], answer["makespan"])
     cells = [tuple(agent["source"]) for agent in agents]
     for step in range(answer["makespan"]):
-        moved = []
-        for (row, col), plan in zip(cells, answer["plans"], strict=True):
-            down, right = STEPS[plan["moves"][step:step + 1] or "W"]
-            row, col = row + down, col + right
-            assert min(row, col) >= 0 and rows[row][col] == ".", (step, row, col)
-            moved.append((row, col))
-        assert len(set(moved)) == len(moved), (step, collections.Counter(moved).most_common(1))
-        moves = {(here, there) for here, there in zip(cells, moved) if here != there}
-        assert not any((there, here) in moves for here, there in moves), f"a swap at {step}"
-        cells = moved
+        cells = next_cells(rows, cells, [plan["moves"][step:step + 1] or "W" for plan in answer["plans"]])
     assert cells == [tuple(agent["destination"]) for agent in agents]

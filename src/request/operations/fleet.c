@@ -1,5 +1,5 @@
 /* POST /v1/fleet */
-#include "mazed/fleet.h"
+#include "request/operations/fleet.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -7,7 +7,7 @@
 #include "base/array.h"
 #include "base/memory.h"
 #include "base/stop.h"
-#include "fleet/ends.h"
+#include "fleet/plan.h"
 #include "render/animation.h"
 #include "request/map.h"
 #include "request/operations/picture.h"
@@ -20,15 +20,14 @@ static const char *const END_NAMES[] = {"source", "destination"};
 typedef struct {
     MazedAgent *agents;
     MazedFleetQuery query;
-
     MazedFleetResult result;
 } FleetQuestion;
 
-static bool read_end(Call *call, const Value *item, const char *name, MazedCell *cell) {
-    Value end = value_member(item, name);
+bool fleet_read_point(Call *call, const Value *agent, const char *name, MazedCell *cell) {
+    Value end = value_member(agent, name);
     if (!end.node) {
         return value_fail(&end, call->problem, PROBLEM_MISSING_FIELD, "Agent %zu needs a `%s`.",
-                          item->index, name);
+                          agent->index, name);
     }
     return read_cell(&end, &call->map.coordinates, cell, call->problem);
 }
@@ -38,39 +37,53 @@ static bool read_agent(Call *call, const Value *item, MazedAgent *agent) {
         return value_refuse(item, "an object with `source` and `destination`", call->problem);
     }
     return check_members(item, END_NAMES, COUNT_OF(END_NAMES), call->problem) &&
-           read_end(call, item, END_NAMES[0], &agent->source) &&
-           read_end(call, item, END_NAMES[1], &agent->destination);
+           fleet_read_point(call, item, END_NAMES[0], &agent->source) &&
+           fleet_read_point(call, item, END_NAMES[1], &agent->destination);
 }
 
-static bool check_ends_differ(Call *call, const MazedFleetQuery *query) {
-    SharedEnd shared;
-    if (!find_shared_end(query, &shared)) {
+bool fleet_check_apart(Call *call, const char *name, const MazedCell *first, size_t stride,
+                       size_t count) {
+    SharedCell shared;
+    if (!find_shared_cell(first, stride, count, &shared)) {
         return problem_no_memory(call->problem);
     }
     if (!shared.exists) {
         return true;
     }
-    const MazedAgent *agent = &query->agents[shared.later];
-    MazedCell cell = shared.is_destination ? agent->destination : agent->source;
+    MazedCell cell = *(const MazedCell *)((const char *)first + shared.later * stride);
     Value item = {.parent = &call->fields[FIELD_AGENTS], .index = shared.later};
-    Value end = {.parent = &item, .name = END_NAMES[shared.is_destination]};
+    Value end = {.parent = &item, .name = name};
     return value_fail(&end, call->problem, PROBLEM_INVALID_FIELD,
                       "Agents %zu and %zu both have the %s %s, and no two may share a cell.",
-                      shared.earlier, shared.later, end.name,
+                      shared.earlier, shared.later, name,
                       cell_text(&call->map.coordinates, cell).text);
+}
+
+static bool check_ends_differ(Call *call, const MazedFleetQuery *query) {
+    const MazedAgent *first = query->agents;
+    return query->agent_count == 0 || (fleet_check_apart(call, END_NAMES[0], &first->source,
+                                                         sizeof *first, query->agent_count) &&
+                                       fleet_check_apart(call, END_NAMES[1], &first->destination,
+                                                         sizeof *first, query->agent_count));
+}
+
+bool fleet_read_list(Call *call, const char *example, size_t *count) {
+    const Value *agents = &call->fields[FIELD_AGENTS];
+    if (!agents->node) {
+        return value_fail(agents, call->problem, PROBLEM_MISSING_FIELD,
+                          "A fleet needs `agents`: [%s].", example);
+    }
+    ListLimit limit = {call->front_end->limits.max_agents, "--max-agents"};
+    return read_list_size(agents, "an array of agents", limit, count, call->problem) &&
+           request_map_read(call, false);
 }
 
 static bool read_fleet(Call *call) {
     FleetQuestion *question = call->question;
     MazedFleetQuery *query = &question->query;
     const Value *agents = &call->fields[FIELD_AGENTS];
-    if (!agents->node) {
-        return value_fail(agents, call->problem, PROBLEM_MISSING_FIELD,
-                          "A fleet needs `agents`: [{\"source\": [0,0], \"destination\": [1,1]}].");
-    }
-    ListLimit limit = {call->front_end->limits.max_agents, "--max-agents"};
-    if (!read_list_size(agents, "an array of agents", limit, &query->agent_count, call->problem) ||
-        !request_map_read(call, false)) {
+    if (!fleet_read_list(call, "{\"source\": [0,0], \"destination\": [1,1]}",
+                         &query->agent_count)) {
         return false;
     }
     query->improve_ms = (uint64_t)call->options.improve_ms;
@@ -95,16 +108,19 @@ static bool snap_agents(Call *call, const MazedMap *map, FleetQuestion *question
     return check_ends_differ(call, &question->query);
 }
 
-static bool refuse_option(Call *call, const char *name) {
+bool fleet_fail(Call *call, MazedStatus status, const char *unsupported) {
+    if (status != MAZED_UNSUPPORTED) {
+        return problem_check(call->problem, status);
+    }
     problem_set(call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
                 "A fleet cannot have `%s`: each agent fills one square cell, and each of its "
                 "straight moves takes one step.",
-                name);
-    problem_point_at(call->problem, "/%s", name);
+                unsupported);
+    problem_point_at(call->problem, "/%s", unsupported);
     return false;
 }
 
-static const char *reason_of(MazedFleetOutcome outcome) {
+const char *fleet_reason(MazedFleetOutcome outcome) {
     static const MazedOutcome OF_ONE_AGENT[] = {[MAZED_FLEET_SOURCE_BLOCKED] = MAZED_SOURCE_BLOCKED,
                                                 [MAZED_FLEET_DESTINATION_BLOCKED] =
                                                     MAZED_DESTINATION_BLOCKED,
@@ -123,44 +139,60 @@ static void summarise(const MazedFleetResult *result, Reply *reply) {
         strcpy(reply->summary, "unsolved: no_plan");
     } else {
         snprintf(reply->summary, sizeof reply->summary, "unsolved: %s for agent %zu",
-                 reason_of(result->outcome), result->agent_index);
+                 fleet_reason(result->outcome), result->agent_index);
+    }
+}
+
+void fleet_write_route(Call *call, const MazedPlan *plan, bool has_moves, bool has_path) {
+    Buffer *out = &call->reply.body;
+    if (has_moves) {
+        buffer_append_text(out, "\"moves\":\"");
+        buffer_append(out, plan->moves, (size_t)plan->length);
+        buffer_append_text(out, "\",");
+    }
+    if (has_path) {
+        buffer_append_text(out, "\"path\":");
+        write_cells(out, &call->map.coordinates,
+                    (MazedCells){plan->cells, (size_t)plan->length + 1}, NULL);
+        buffer_append_char(out, ',');
+    }
+    for (size_t i = 0; i < plan->link_count; i++) {
+        buffer_printf(out, "%s%u%s", i == 0 ? "\"links\":[" : "", plan->links[i],
+                      i + 1 < plan->link_count ? "," : "],");
     }
 }
 
 static void write_plan(Call *call, const MazedPlan *plan) {
     unsigned outputs = call->options.plan_outputs;
     Buffer *out = &call->reply.body;
-    buffer_printf(out, "{\"length\":%d", plan->length);
+    buffer_printf(out, "{\"length\":%d,", plan->length);
     for (size_t end = 0; end < COUNT_OF(END_NAMES) && call->map.snaps; end++) {
-        buffer_printf(out, ",\"%s\":", END_NAMES[end]);
+        buffer_printf(out, "\"%s\":", END_NAMES[end]);
         write_cell(out, &call->map.coordinates, plan->cells[end ? plan->length : 0]);
+        buffer_append_char(out, ',');
     }
-    if (outputs >> PLAN_MOVES & 1) {
-        buffer_append_text(out, ",\"moves\":\"");
-        buffer_append(out, plan->moves, (size_t)plan->length);
-        buffer_append_char(out, '"');
+    fleet_write_route(call, plan, outputs >> PLAN_MOVES & 1, outputs >> PLAN_PATH & 1);
+    write_list_end(out, '}');
+    buffer_append_char(out, ',');
+}
+
+static void write_faults(Buffer *out, const MazedFleetResult *result) {
+    buffer_printf(out, ",\"agent_index\":%zu,\"faults\":[", result->agent_index);
+    for (size_t i = 0; i < result->fault_count; i++) {
+        buffer_printf(out, "{\"agent_index\":%zu,\"reason\":\"%s\"},",
+                      result->faults[i].agent_index, fleet_reason(result->faults[i].outcome));
     }
-    if (outputs >> PLAN_PATH & 1) {
-        buffer_append_text(out, ",\"path\":");
-        write_cells(out, &call->map.coordinates,
-                    (MazedCells){plan->cells, (size_t)plan->length + 1}, NULL);
-    }
-    for (size_t i = 0; i < plan->link_count; i++) {
-        buffer_printf(out, "%s%u%s", i == 0 ? ",\"links\":[" : "", plan->links[i],
-                      i + 1 < plan->link_count ? "," : "]");
-    }
-    buffer_append_text(out, "},");
+    write_list_end(out, ']');
 }
 
 static void write_json(Call *call, const FleetQuestion *question) {
     const MazedFleetResult *result = &question->result;
     Buffer *out = &call->reply.body;
     if (result->outcome != MAZED_FLEET_SOLVED) {
-        buffer_printf(out, "{\"solved\":false,\"reason\":\"%s\"", reason_of(result->outcome));
+        buffer_printf(out, "{\"solved\":false,\"reason\":\"%s\"", fleet_reason(result->outcome));
         if (result->outcome != MAZED_FLEET_NO_PLAN) {
-            buffer_printf(out, ",\"agent_index\":%zu", result->agent_index);
+            write_faults(out, result);
         }
-
         return;
     }
     buffer_printf(out,
@@ -180,6 +212,11 @@ static void write_text(Reply *reply, const FleetQuestion *question) {
         buffer_printf(&reply->body, "%zu: %s\n", i, question->result.plans[i].moves);
     }
     buffer_printf(&reply->body, "%s\n", reply->summary);
+    for (size_t i = 1; i < question->result.fault_count; i++) {
+        buffer_printf(&reply->body, "unsolved: %s for agent %zu\n",
+                      fleet_reason(question->result.faults[i].outcome),
+                      question->result.faults[i].agent_index);
+    }
 }
 
 /* The search may use all the time there is. So an animation's ground is drawn before it, and what
@@ -197,8 +234,7 @@ static bool answer_fleet(Call *call, const MazedContext *context) {
     MazedStatus status = mazed_fleet(map, &question->query, context, result);
     call_end_phase(call, &call->reply.solve_ns);
     if (status != MAZED_OK) {
-        return status == MAZED_UNSUPPORTED ? refuse_option(call, result->unsupported)
-                                           : problem_check(call->problem, status);
+        return fleet_fail(call, status, result->unsupported);
     }
     summarise(result, &call->reply);
     if (is_json) {

@@ -1,12 +1,11 @@
-#include <pthread.h>
 #include <string.h>
 
 #include "base/array.h"
-#include "base/clock.h"
 #include "support/faults.h"
 #include "support/fleets.h"
 #include "support/grids.h"
 #include "support/suite.h"
+#include "support/teams.h"
 
 static const MazedContext ALONE = {0};
 
@@ -60,45 +59,35 @@ START_TEST(tiny_fleets_agree_with_brute_force) {
     ck_assert_int_gt(improved, 50);
 }
 
+/* Stands in for the clock. The first job that is shared out among a small fleet's team is the
+ * neighbourhood search, and this team does something to it after some of its parts. */
 typedef struct {
-    MazedTask *task;
-    void *job;
-    size_t count;
-    MazedContext context;
-    atomic_size_t next;
-    _Atomic MazedStatus status;
-} Shared;
+    MazedTeam team;
+    MazedStop stop;
+    size_t parts;
+    bool abandons; /* or else the deadline passes */
+} Interruption;
 
-static void *take_parts(void *data) {
-    Shared *shared = data;
-    for (size_t part; shared->status == MAZED_OK && (part = shared->next++) < shared->count;) {
-        MazedStatus status = shared->task(shared->job, part, &shared->context);
-        atomic_compare_exchange_strong(&shared->status, &(MazedStatus){MAZED_OK}, status);
-    }
-    return NULL;
+static MazedStatus run_until_interrupted(const MazedTeam *team, MazedTask *task, void *job,
+                                         size_t count, const MazedContext *caller) {
+    Interruption *interruption = (Interruption *)team;
+    ck_assert_uint_gt(count, interruption->parts);
+    ck_assert_int_eq(THREE_THREADS.run(&THREE_THREADS, task, job, interruption->parts, caller),
+                     MAZED_OK);
+    interruption->stop.abandoned = interruption->abandons;
+    interruption->stop.deadline_ns = !interruption->abandons;
+    return THREE_THREADS.run(&THREE_THREADS, task, job, count, caller);
 }
 
-static MazedStatus run_on_three_threads(const MazedTeam *team, MazedTask *task, void *job,
-                                        size_t count, const MazedContext *caller) {
-    (void)team;
-    Shared shared = {.task = task, .job = job, .count = count, .context.stop = caller->stop};
-    pthread_t helpers[2];
-    for (size_t i = 0; i < COUNT_OF(helpers); i++) {
-        pthread_create(&helpers[i], NULL, take_parts, &shared);
-    }
-    take_parts(&shared);
-    for (size_t i = 0; i < COUNT_OF(helpers); i++) {
-        pthread_join(helpers[i], NULL);
-    }
-    return shared.status;
+static MazedStatus improve_until_interrupted(FleetTrial *trial, bool abandons,
+                                             MazedFleetResult *result) {
+    Interruption interruption = {{run_until_interrupted}, .parts = 60, .abandons = abandons};
+    return ask(trial, UINT64_MAX,
+               &(MazedContext){.stop = &interruption.stop, .team = &interruption.team}, result);
 }
 
-static const MazedTeam THREE_THREADS = {run_on_three_threads};
-
-/* A random world may have no plan, and no proof of that within reach. */
+/* The destinations are where a random walk of all agents ends, so there is always a plan. */
 START_TEST(plans_on_any_world_pass_the_checker) {
-    int solved = 0;
-    int improved = 0;
     MazedFleetResult first = {0};
     MazedFleetResult later = {0};
     for (uint64_t seed = 0; seed < 120; seed++) {
@@ -109,26 +98,21 @@ START_TEST(plans_on_any_world_pass_the_checker) {
         FleetTrial trial;
         fleet_trial_open(&trial, &random, grid_generated(&random, layout, rows, cols, false),
                          seed % 4 > 0, (size_t)(rows * cols / (layout == LAYOUT_OPEN ? 9 : 20)));
-        MazedStop stop = {.deadline_ns = clock_now_ns() + 200 * NS_PER_MS};
-        if (ask(&trial, 0, &(MazedContext){.stop = &stop}, &first) == MAZED_OK && first.plans) {
-            fleet_check(&trial, &first);
-            MazedContext context = {.team = seed % 3 ? &THREE_THREADS : NULL};
-            ck_assert_int_eq(ask(&trial, 0, &context, &later), MAZED_OK);
-            for (size_t i = 0; i < trial.query.agent_count; i++) {
-                REQUIRE(strcmp(first.plans[i].moves, later.plans[i].moves) == 0, "seed %lu", seed);
-            }
-            ck_assert_int_eq(ask(&trial, 15, &context, &later), MAZED_OK);
-            fleet_check(&trial, &later);
-            ck_assert_int_le(later.sum_of_costs, first.sum_of_costs);
-            solved++;
-            improved += later.sum_of_costs < first.sum_of_costs;
+        fleet_trial_scramble(&trial, &random, 100);
+        REQUIRE(ask(&trial, 0, &ALONE, &first) == MAZED_OK, "seed %lu", seed);
+        fleet_check(&trial, &first);
+        MazedContext context = {.team = seed % 3 ? &THREE_THREADS : NULL};
+        ck_assert_int_eq(ask(&trial, 0, &context, &later), MAZED_OK);
+        for (size_t i = 0; i < trial.query.agent_count; i++) {
+            REQUIRE(strcmp(first.plans[i].moves, later.plans[i].moves) == 0, "seed %lu", seed);
         }
+        ck_assert_int_eq(ask(&trial, 5, &context, &later), MAZED_OK);
+        fleet_check(&trial, &later);
+        ck_assert_int_le(later.sum_of_costs, first.sum_of_costs);
         fleet_trial_close(&trial);
     }
     mazed_fleet_result_free(&first);
     mazed_fleet_result_free(&later);
-    ck_assert_int_gt(solved, 90);
-    ck_assert_int_gt(improved, 20);
 }
 
 /* Shelves of 2 by 10 cells. With `one_way_kinds` at 1 the aisles along them are one-way, and at 2
@@ -162,10 +146,8 @@ START_TEST(one_wide_aisles_are_solved) {
         int kinds = (int)(seed % 3);
         FleetTrial trial;
         MazedFleetResult result = {0};
-        MazedStop stop = {.deadline_ns = clock_now_ns() + 60 * NS_PER_SECOND};
         open_warehouse(&trial, seed, kinds, kinds < 2 ? 96 : 75);
-        REQUIRE(ask(&trial, 0, &(MazedContext){.stop = &stop}, &result) == MAZED_OK, "seed %lu",
-                seed);
+        REQUIRE(ask(&trial, 0, &ALONE, &result) == MAZED_OK, "seed %lu", seed);
         fleet_check(&trial, &result);
         mazed_fleet_result_free(&result);
         fleet_trial_close(&trial);
@@ -185,23 +167,25 @@ START_TEST(two_who_cannot_pass_are_found_in_a_crowd) {
     fleet_trial_close(&trial);
 }
 
-START_TEST(the_agent_at_fault_is_named) {
-    static const struct {
-        MazedAgent agent;
-        MazedFleetOutcome outcome;
-    } CASES[] = {{{{0, 3}, {0, 2}}, MAZED_FLEET_SOURCE_BLOCKED},
-                 {{{0, 2}, {0, 3}}, MAZED_FLEET_DESTINATION_BLOCKED},
-                 {{{0, 2}, {0, 4}}, MAZED_FLEET_NO_PATH}};
-    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
-        FleetTrial trial;
-        open_drawn(&trial, "...#.", (MazedAgent[]){{{0, 0}, {0, 1}}, CASES[i].agent}, 2);
-        MazedFleetResult result = {0};
-        ck_assert_int_eq(ask(&trial, 0, &ALONE, &result), MAZED_OK);
-        ck_assert_int_eq(result.outcome, CASES[i].outcome);
-        ck_assert_uint_eq(result.agent_index, 1);
-        mazed_fleet_result_free(&result);
-        fleet_trial_close(&trial);
+START_TEST(every_agent_at_fault_is_named) {
+    static const MazedAgent AGENTS[] = {
+        {{0, 0}, {0, 1}}, {{0, 2}, {0, 4}}, {{0, 3}, {0, 2}}, {{0, 1}, {0, 3}}, {{0, 4}, {0, 0}}};
+    static const MazedFleetOutcome OUTCOMES[] = {MAZED_FLEET_NO_PATH, MAZED_FLEET_SOURCE_BLOCKED,
+                                                 MAZED_FLEET_DESTINATION_BLOCKED,
+                                                 MAZED_FLEET_NO_PATH};
+    FleetTrial trial;
+    open_drawn(&trial, "...#.", AGENTS, COUNT_OF(AGENTS));
+    MazedFleetResult result = {0};
+    ck_assert_int_eq(ask(&trial, 0, &ALONE, &result), MAZED_OK);
+    ck_assert_int_eq(result.outcome, MAZED_FLEET_NO_PATH);
+    ck_assert_uint_eq(result.agent_index, 1);
+    ck_assert_uint_eq(result.fault_count, COUNT_OF(OUTCOMES));
+    for (size_t i = 0; i < COUNT_OF(OUTCOMES); i++) {
+        ck_assert_uint_eq(result.faults[i].agent_index, i + 1);
+        ck_assert_int_eq(result.faults[i].outcome, OUTCOMES[i]);
     }
+    mazed_fleet_result_free(&result);
+    fleet_trial_close(&trial);
 }
 
 START_TEST(a_bad_argument_gets_a_status) {
@@ -227,32 +211,22 @@ START_TEST(a_bad_argument_gets_a_status) {
 START_TEST(the_deadline_brings_the_best_plan_so_far) {
     FleetTrial trial;
     MazedFleetResult result = {0};
-    open_crowd(&trial, 0, 12, 80);
-    MazedStop stop = {.deadline_ns = clock_now_ns() + 500 * NS_PER_MS};
-    MazedContext context = {.stop = &stop, .team = &THREE_THREADS};
-    ck_assert_int_eq(ask(&trial, UINT64_MAX, &context, &result), MAZED_OK);
+    open_crowd(&trial, 0, 14, 60);
+    ck_assert_int_eq(ask(&trial, 0, &ALONE, &result), MAZED_OK);
+    int64_t first_cost = result.sum_of_costs;
+    ck_assert_int_eq(improve_until_interrupted(&trial, false, &result), MAZED_OK);
     fleet_check(&trial, &result);
-    stop.deadline_ns = 1;
-    ck_assert_int_eq(ask(&trial, 0, &(MazedContext){.stop = &stop}, &result), MAZED_TIMED_OUT);
+    ck_assert_int_lt(result.sum_of_costs, first_cost);
+    MazedStop passed = {.deadline_ns = 1};
+    ck_assert_int_eq(ask(&trial, 0, &(MazedContext){.stop = &passed}, &result), MAZED_TIMED_OUT);
     fleet_trial_close(&trial);
-}
-
-static void *abandon_soon(void *stop) {
-    nanosleep(&(struct timespec){.tv_nsec = 50 * NS_PER_MS}, NULL);
-    ((MazedStop *)stop)->abandoned = true;
-    return NULL;
 }
 
 START_TEST(abandoning_ends_an_improvement) {
     FleetTrial trial;
     MazedFleetResult result = {0};
-    open_crowd(&trial, 0, 12, 80);
-    MazedStop stop = {0};
-    pthread_t thread;
-    pthread_create(&thread, NULL, abandon_soon, &stop);
-    ck_assert_int_eq(ask(&trial, UINT64_MAX, &(MazedContext){.stop = &stop}, &result),
-                     MAZED_ABANDONED);
-    pthread_join(thread, NULL);
+    open_crowd(&trial, 0, 14, 60);
+    ck_assert_int_eq(improve_until_interrupted(&trial, true, &result), MAZED_ABANDONED);
     fleet_trial_close(&trial);
 }
 
@@ -278,6 +252,6 @@ START_TEST(each_allocation_may_fail) {
 
 SUITE("fleet", tiny_fleets_agree_with_brute_force, plans_on_any_world_pass_the_checker,
       one_wide_aisles_are_solved, two_who_cannot_pass_are_found_in_a_crowd,
-      the_agent_at_fault_is_named, a_bad_argument_gets_a_status,
+      every_agent_at_fault_is_named, a_bad_argument_gets_a_status,
       the_deadline_brings_the_best_plan_so_far, abandoning_ends_an_improvement,
       each_allocation_may_fail)

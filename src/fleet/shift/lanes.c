@@ -1,0 +1,173 @@
+/* This is traffic assignment by successive averages. Each round sends traffic from every cell to a
+ * few goals by the lightest routes, blends it into the flows so far, and weighs the moves anew.
+ * Opposing flows repel each other, so corridors and doors become one-way where there is another
+ * way back. The costs are those of Chen and others, "Traffic Flow Optimisation for Lifelong
+ * Multi-Agent Path Finding", AAAI 2024. */
+#include "fleet/shift/lanes.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/stop.h"
+#include "fleet/random.h"
+#include "fleet/shift/cost_table.h"
+
+enum {
+    ROUNDS = 64,
+    GOALS_PER_ROUND = 8,
+    BIASED_ROUNDS = 16,
+    FEWEST_AGENTS = 16,
+    MOST_CELLS_PER_AGENT = 128,
+    STALE_SHARE = 8, /* lanes are stale once 1 in this many of their cells has opened or closed */
+};
+
+/* The steps of delay for a flow of one agent a step: coming the other way, and (squared) through
+ * the cell entered. */
+static const float ONCOMING_DELAY = 5;
+static const float CROWDING_DELAY = 3;
+
+typedef struct {
+    Roadmap roadmap;
+    CostSearch search;
+    float *loads;   /* by pose: the traffic that passes it on the way to one goal */
+    float *sampled; /* by place and Direction: the traffic of this round */
+    float *flows;   /* likewise: agents a step, over all rounds */
+    CellLanes *lanes;
+} Assignment;
+
+bool lanes_are_wanted(const MazedGrid *grid, size_t agent_count) {
+    size_t cells = (size_t)grid->rows * (size_t)grid->cols;
+    return agent_count >= FEWEST_AGENTS && cells <= agent_count * MOST_CELLS_PER_AGENT;
+}
+
+/* Sends one unit from each pose to the goal. Returns the steps that they take in all. */
+static float send_traffic(Assignment *job) {
+    const Roadmap *roadmap = &job->roadmap;
+    const uint32_t *costs = job->search.costs;
+    float steps = 0;
+    for (size_t i = job->search.settled_count; i-- > 0;) {
+        Pose pose = job->search.settled[i];
+        const Arc *begin = arcs_begin(&roadmap->forward, pose);
+        const Arc *end = arcs_end(&roadmap->forward, pose);
+        float load = job->loads[pose] + 1;
+        job->loads[pose] = 0;
+        unsigned ways = 0;
+        for (const Arc *arc = begin; arc < end; arc++) {
+            ways += costs[arc->other] + arc->weight == costs[pose];
+        }
+        if (ways == 0) {
+            continue;
+        }
+        steps += load;
+        load /= (float)ways;
+        float *sampled = job->sampled + (size_t)pose_place(roadmap, pose) * STRAIGHT_DIRECTIONS;
+        for (const Arc *arc = begin; arc < end; arc++) {
+            float share = costs[arc->other] + arc->weight == costs[pose] ? load : 0;
+            job->loads[arc->other] += share;
+            if (arc->action < STRAIGHT_DIRECTIONS) {
+                sampled[arc->action] += share;
+            }
+        }
+    }
+    return steps;
+}
+
+static unsigned level_of(float weight) {
+    unsigned level = 1;
+    while (level + 1 < LANE_LEVELS &&
+           2 * weight > (float)(LANE_WEIGHTS[level] + LANE_WEIGHTS[level + 1])) {
+        level++;
+    }
+    return level;
+}
+
+/* Rows and columns alternate in direction, like the streets of Manhattan. */
+static bool is_against_pattern(MazedCell cell, Direction side) {
+    int32_t line = side == RIGHT || side == LEFT ? cell.row : cell.col;
+    return (line % 2 == 0) == (side == LEFT || side == DOWN);
+}
+
+/* `bias` favours the pattern, from which tidy lanes grow in open ground. */
+static void set_lanes(Assignment *job, float bias) {
+    const Roadmap *roadmap = &job->roadmap;
+    for (Pose pose = 0; pose < roadmap->pose_count; pose++) {
+        Place from = pose_place(roadmap, pose);
+        CellLanes *lanes = &job->lanes[roadmap_cell_index(roadmap, from)];
+        *lanes = pose_heading(roadmap, pose) == DOWN ? 0 : *lanes;
+        const Arc *end = arcs_end(&roadmap->forward, pose);
+        for (const Arc *arc = arcs_begin(&roadmap->forward, pose);
+             arc < end && arc->action < STRAIGHT_DIRECTIONS; arc++) {
+            const float *onward =
+                job->flows + (size_t)pose_place(roadmap, arc->other) * STRAIGHT_DIRECTIONS;
+            float oncoming = onward[direction_opposite(arc->action)];
+            float through = onward[DOWN] + onward[RIGHT] + onward[UP] + onward[LEFT];
+            float delay = ONCOMING_DELAY * oncoming + CROWDING_DELAY * through * through;
+            delay += is_against_pattern(roadmap->cells[from], arc->action) ? bias : 0;
+            *lanes |= (CellLanes)(level_of(STEP_WEIGHT * (1 + delay)) << LANE_BITS * arc->action);
+        }
+    }
+}
+
+static MazedStatus assign(Assignment *job, size_t agent_count, const MazedStop *stop) {
+    Roadmap *roadmap = &job->roadmap;
+    size_t moves = (size_t)roadmap->place_count * STRAIGHT_DIRECTIONS;
+    Rng rng = {0};
+    for (int round = 0; round < ROUNDS; round++) {
+        MazedStatus status = stop_check(stop);
+        set_lanes(job, round < BIASED_ROUNDS ? 1 - (float)round / BIASED_ROUNDS : 0);
+        roadmap_weigh(roadmap, job->lanes);
+        memset(job->sampled, 0, moves * sizeof(float));
+        float steps = 1;
+        for (int i = 0; status == MAZED_OK && i < GOALS_PER_ROUND; i++) {
+            /* One goal from each part of the map, which evens out the sample. */
+            uint64_t drawn =
+                (uint64_t)i * roadmap->place_count + rng_below(&rng, roadmap->place_count);
+            status = cost_search_run(&job->search, (Place)(drawn / GOALS_PER_ROUND), stop);
+            steps += send_traffic(job);
+        }
+        if (status != MAZED_OK) {
+            return status;
+        }
+        float share = 2 / ((float)round + 4);
+        float scale = (float)agent_count / steps;
+        for (size_t i = 0; i < moves; i++) {
+            job->flows[i] += share * (job->sampled[i] * scale - job->flows[i]);
+        }
+    }
+    set_lanes(job, 0);
+    return MAZED_OK;
+}
+
+MazedStatus lanes_find(const Board *board, size_t agent_count, bool rotates, const MazedStop *stop,
+                       CellLanes *lanes) {
+    Assignment job = {.lanes = lanes};
+    memset(lanes, 0, (size_t)board->grid->rows * (size_t)board->grid->cols * sizeof *lanes);
+    MazedStatus status = roadmap_build(&job.roadmap, board, (MazedCells){0}, rotates, NULL, stop);
+    if (status == MAZED_OK && job.roadmap.place_count > 0) {
+        job.loads = memory_zeroed(job.roadmap.pose_count, sizeof(float));
+        job.sampled = memory_alloc(job.roadmap.place_count, STRAIGHT_DIRECTIONS * sizeof(float));
+        job.flows = memory_zeroed(job.roadmap.place_count, STRAIGHT_DIRECTIONS * sizeof(float));
+        bool ok =
+            job.loads && job.sampled && job.flows && cost_search_init(&job.search, &job.roadmap);
+        status = ok ? assign(&job, agent_count, stop) : MAZED_NO_MEMORY;
+    }
+    cost_search_free(&job.search);
+    memory_free(job.loads);
+    memory_free(job.sampled);
+    memory_free(job.flows);
+    roadmap_free(&job.roadmap);
+    return status;
+}
+
+bool lanes_suit(const CellLanes *lanes, const MazedGrid *grid) {
+    size_t open = 0;
+    size_t changed = 0;
+    for (MazedCell cell = {0, 0}; cell.row < grid->rows; cell.row++) {
+        for (cell.col = 0; cell.col < grid->cols; cell.col++) {
+            bool is_open = grid_cell_is_open(grid, cell);
+            open += is_open;
+            changed += is_open != (*lanes++ != 0);
+        }
+    }
+    return changed <= open / STALE_SHARE;
+}
