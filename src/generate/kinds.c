@@ -290,7 +290,8 @@ MazedStatus kind_draw(const MazedPuzzleDef *def, const MazedContext *context, Ma
         draw_thin_walls, draw_two_floors, draw_large_rooms, draw_caves,
         draw_landscape,  draw_scatter,    draw_warehouse,   draw_empty};
     MazedGrid *grid = puzzle->grid;
-    Generator generator = {def, context, puzzle, grid, {def->seed}, .meter = {.stop = context->stop}};
+    Generator generator = {def,  context,     puzzle,
+                           grid, {def->seed}, .meter = {.stop = context->stop}};
     puzzle->source = (MazedCell){1, 1};
     puzzle->destination = (MazedCell){grid->rows - 2, grid->cols - 2};
     MazedStatus status = DRAW[def->kind](&generator);

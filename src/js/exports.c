@@ -18,13 +18,15 @@ static const struct {
     const char *name;
     OperationKind operation;
 } QUESTIONS[] = {
-    {"solve", OP_SOLVE}, {"batch", OP_BATCH}, {"table", OP_TABLE},
-    {"field", OP_FIELD}, {"fleet", OP_FLEET}, {"generate", OP_GENERATE},
+    {"solve", OP_SOLVE},       {"batch", OP_BATCH}, {"table", OP_TABLE},
+    {"field", OP_FIELD},       {"fleet", OP_FLEET}, {"fleetNext", OP_FLEET_NEXT},
+    {"generate", OP_GENERATE},
 };
 
 static struct {
     RequestLimits limits;
     MazedWorkspace *workspace;
+    MazedFleetCache *fleet_cache;
     Buffer body;
     TypedCells cells;
     Buffer answer;
@@ -40,12 +42,18 @@ static void release_input(void) {
     }
 }
 
+/* Returns whether anything was kept. */
+static bool drop_what_is_kept(void) {
+    size_t before = memory_in_use();
+    mazed_workspace_trim(module.workspace);
+    while (mazed_fleet_cache_trim(module.fleet_cache)) {
+    }
+    return memory_in_use() < before;
+}
+
 static bool refuse(const Problem *problem) {
     problem_json(problem, module.problem);
     release_input();
-    if (problem->code == PROBLEM_OVERLOADED || problem->code == PROBLEM_TOO_LARGE) {
-        mazed_workspace_trim(module.workspace);
-    }
     return false;
 }
 
@@ -68,12 +76,19 @@ char *js_body(size_t size) {
         refuse(&problem);
         return NULL;
     }
+    if (size > memory_unused() / 2) {
+        drop_what_is_kept();
+    }
     char *body = buffer_reserve(&module.body, size + 1);
     return body ? body : refuse_for_memory();
 }
 
 void *js_cells(size_t count, bool are_bytes) {
-    void *cells = memory_alloc(count, are_bytes ? 1 : sizeof(double));
+    size_t item_size = are_bytes ? 1 : sizeof(double);
+    if (count > memory_unused() / item_size) {
+        drop_what_is_kept();
+    }
+    void *cells = memory_alloc(count, item_size);
     module.cells =
         are_bytes ? (TypedCells){count, .bytes = cells} : (TypedCells){count, .numbers = cells};
     return cells ? cells : refuse_for_memory();
@@ -107,7 +122,8 @@ bool js_start(size_t body_size) {
     request_init();
     module.limits = request_default_limits();
     module.workspace = mazed_workspace_new();
-    if (!module.workspace) {
+    module.fleet_cache = mazed_fleet_cache_new();
+    if (!module.workspace || !module.fleet_cache) {
         return refuse_for_memory();
     }
     char *body = module.body.data;
@@ -122,11 +138,30 @@ bool js_start(size_t body_size) {
     return ok || refuse(&problem);
 }
 
+static void run_once(const FrontEnd *front_end, const CallInput *input, Problem *problem) {
+    Call *call = call_new(front_end, input);
+    if (!call) {
+        problem_no_memory(problem);
+        return;
+    }
+    call_run(call, module.workspace, NULL);
+    Reply *reply = call_reply(call);
+    problem->code = reply->problem.code;
+    if (problem->code != PROBLEM_NONE) {
+        *problem = reply->problem;
+    }
+    module.answer = reply->body;
+    reply->body = (Buffer){0};
+    call_free(call);
+}
+
 static bool run(OperationKind operation, MemoryMap *map, const TextOption *option,
                 size_t body_size) {
     module.body.data[body_size] = '\0';
-    FrontEnd front_end =
-        map ? memory_map_front_end(map, module.limits) : (FrontEnd){.limits = module.limits};
+    FrontEnd front_end = {.limits = module.limits, .fleet_cache = module.fleet_cache};
+    if (map) {
+        memory_map_attach(map, &front_end);
+    }
     CallInput input = {.operation = operation,
                        .body = module.body.data,
                        .body_size = body_size,
@@ -134,18 +169,14 @@ static bool run(OperationKind operation, MemoryMap *map, const TextOption *optio
                        .options = option,
                        .option_count = option != NULL,
                        .received_ns = clock_now_ns()};
-    Call *call = call_new(&front_end, &input);
-    if (!call) {
-        return refuse_for_memory();
+    Problem problem;
+    run_once(&front_end, &input, &problem);
+    /* What earlier calls left may have been in the way. A call that fails changes nothing. */
+    if (problem.code == PROBLEM_TOO_LARGE && drop_what_is_kept()) {
+        run_once(&front_end, &input, &problem);
     }
-    call_run(call, module.workspace, NULL);
-    Reply *reply = call_reply(call);
-    bool ok = reply->problem.code == PROBLEM_NONE || refuse(&reply->problem);
-    module.answer = reply->body;
-    reply->body = (Buffer){0};
-    call_free(call);
     release_input();
-    return ok;
+    return problem.code == PROBLEM_NONE || refuse(&problem);
 }
 
 const char *js_question_name(size_t question) {

@@ -25,6 +25,7 @@ export interface MazedMap {
   table(body: OnMap<TableRequest>): Table;
   field(body: OnMap<FieldRequest>): Field;
   fleet(body: OnMap<FleetRequest>): Fleet;
+  fleetNext(body: OnMap<FleetNextRequest>): FleetNext;
   /** Changes the map, all or none. */
   patch(body: Patch): MapVersion;
   /** Builds an index, which later questions use, also after patches. */
@@ -40,6 +41,7 @@ export interface Mazed {
   table(body: TableRequest): Table;
   field(body: FieldRequest): Field;
   fleet(body: FleetRequest): Fleet;
+  fleetNext(body: FleetNextRequest): FleetNext;
   map(body: MapRequest): MazedMap;
   /** The size of the module's memory, which never shrinks. */
   memoryBytes(): number;

@@ -176,11 +176,12 @@ static bool answer_prepare(Call *call, const MazedContext *context) {
     return true;
 }
 
-FrontEnd memory_map_front_end(MemoryMap *map, RequestLimits limits) {
+void memory_map_attach(MemoryMap *map, FrontEnd *front_end) {
     static const Operation PUT = {0, read_put, answer_put, NULL};
     static const Operation PATCH = {sizeof(Patch), read_change, answer_change, release_change};
     static const Operation PREPARE = {0, read_nothing, answer_prepare, NULL};
     static const Operation *const OPERATIONS[OP_COUNT] = {
         [OP_PUT_LIVE] = &PUT, [OP_PATCH_LIVE] = &PATCH, [OP_GET_LIVE] = &PREPARE};
-    return (FrontEnd){limits, {acquire, release, map}, OPERATIONS};
+    front_end->maps = (MapResolver){acquire, release, map};
+    front_end->map_operations = OPERATIONS;
 }

@@ -10,7 +10,8 @@ typedef struct MemoryMap MemoryMap;
 MemoryMap *memory_map_new(void);
 void memory_map_free(MemoryMap *map);
 
-/* Any name in `map` stands for this map. OP_PATCH_LIVE changes it, and OP_GET_LIVE prepares it. */
-FrontEnd memory_map_front_end(MemoryMap *map, RequestLimits limits);
+/* Makes any name in `map` stand for this map. OP_PATCH_LIVE then changes it, and OP_GET_LIVE
+ * prepares it. */
+void memory_map_attach(MemoryMap *map, FrontEnd *front_end);
 
 #endif
