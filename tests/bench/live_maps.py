@@ -111,7 +111,8 @@ def openings(bench):
         for pause in 0.05, 0.5:
             began, used = time.perf_counter(), cpu_seconds(server)
             while time.perf_counter() < began + 10:
-                server.exchange("PATCH", LIVE, encode({"edits": [{"cell": next(walls), "cost": 1}]}))
+                opening = {"cell": next(walls), "cost": 1}
+                server.exchange("PATCH", LIVE, encode({"edits": [opening]}))
                 time.sleep(pause)
             rows.append([1 / pause, (cpu_seconds(server) - used) / (time.perf_counter() - began)])
     print_table(f"Openings on a 256×256 map whose index takes {build:.1f} s",

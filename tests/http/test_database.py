@@ -207,4 +207,5 @@ def test_the_last_release_works_beside_this_one_until_there_are_overlays(start_s
         assert writer.delete(f"/v1/maps/{map_id}").status == 204
         wait_until(lambda: reader.get(f"/v1/maps/{map_id}").status == 404)
     new.request("PATCH", "/v1/live/hall", {"overlays": {"door": {}}}).ok()
-    assert "Upgrade" in start_release().get("/v1/live/hall").problem(500, "map_unreadable")["detail"]
+    refused = start_release().get("/v1/live/hall")
+    assert "Upgrade" in refused.problem(500, "map_unreadable")["detail"]

@@ -374,17 +374,21 @@ def test_many_large_overlapping_edits_are_served(start_server):
 
 
 @pytest.mark.parametrize("memory", ["12MiB", "32MiB", "128MiB"])
-def test_a_patch_is_accepted_only_if_questions_still_fit(start_server, memory):
-    server, side = start_server("--memory", memory, "--workers", 1), 2048
+def test_a_patch_is_accepted_only_if_questions_still_fit(start_server, tmp_path, memory):
+    path, flags, side = tmp_path / "maps.db", ["--memory", memory, "--workers", 1], 2048
+    server = start_server("--store", path, *flags)
 
-    def admitted(*request):
-        return wait_until(lambda: (answer := server.request(*request)).status != 503 and answer)
+    def admitted(method, target, body, asked=server):
+        return wait_until(
+            lambda: (answer := asked.request(method, target, body)).status != 503 and answer)
 
     admitted("PUT", "/v1/live/hall", {"maze": ["." * side] * side}).ok(201)
-    recosted = admitted("PATCH", "/v1/live/hall", {"edits": [{"cell": [9, 9], "cost": 5}]})
+    wait_until(lambda: server.get("/v1/live/hall").json.get("prepared"))
+    recosted = admitted("PATCH", "/v1/live/hall", {"edits": [{"cell": [9, 9], "cost": 0.5}]})
     assert recosted.status == {"12MiB": 413, "128MiB": 200}.get(memory, recosted.status)
-    answer = admitted("POST", "/v1/solve", {"map": "hall", "output": []}).ok()
-    assert (answer["cost"], answer["version"]) == (2 * side - 2, 1 + (recosted.status == 200))
+    for replica in server, start_server("--store", path, *flags):
+        answer = admitted("POST", "/v1/solve", {"map": "hall", "output": []}, replica).ok()
+        assert answer["cost"] == 2 * side - 2 - 0.5 * (recosted.status == 200)
     admitted("PATCH", "/v1/live/hall", {"edits": [{"cell": [9, 9], "cost": 1}]}).ok()
 
 

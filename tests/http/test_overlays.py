@@ -62,7 +62,8 @@ def test_overlays_come_back_as_they_were_sent_until_a_put(start_server, store):
     assert server.post("/v1/maps", OPEN | overlays["all"]).ok(200)["id"] == copy
     server.get(f"/v1/maps/{copy}?include=overlays").problem(422, "unsupported_combination")
     server.request("PUT", HALL, OPEN).ok(200)
-    assert described(server)["overlays"] == described(start_server("--store", store))["overlays"] == {}
+    for replica in server, start_server("--store", store):
+        assert described(replica)["overlays"] == {}
 
 
 @pytest.mark.parametrize("overlays, code, pointer", [
@@ -90,8 +91,8 @@ def test_a_name_given_twice_is_refused(hall):
 
 def test_an_overlay_that_the_map_s_rules_cannot_follow_is_refused(hall):
     hall.request("PUT", HALL, OPEN | {"hex": "odd_r"}).ok()
-    lay(hall, {"gate": {"fences": [{"cell": [0, 0], "sides": "R"}]}}).problem(
-        422, "unsupported_combination")
+    refused = lay(hall, {"gate": {"fences": [{"cell": [0, 0], "sides": "R"}]}})
+    assert "fences" in refused.problem(422, "unsupported_combination")["detail"]
     assert hall.solve(map="hall")["reachable"]
 
 
@@ -99,9 +100,11 @@ def test_the_limits_hold_and_a_removal_makes_way(hall):
     hall.request("PUT", HALL, {"maze": ["." * 1024] * 1024}).ok()
     whole = {"rect": [0, 0, 1023, 1023], "cost": 0}
     for full in [{str(number): {} for number in range(10_000)},
-                 {"0": {"edits": at([0, 0], 0)["edits"] * 100_000}}, {"0": {"edits": [whole] * 64}}]:
+                 {"0": {"edits": at([0, 0], 0)["edits"] * 100_000}},
+                 {"0": {"edits": [whole] * 64}}]:
         lay(hall, full).ok()
-        assert lay(hall, {"more": at([1, 1], 0)}).problem(413, "too_large")["pointer"] == "/overlays"
+        refused = lay(hall, {"more": at([1, 1], 0)})
+        assert refused.problem(413, "too_large")["pointer"] == "/overlays"
         lay(hall, dict.fromkeys(full) | {"more": at([1, 1], 0)}).ok()
         lay(hall, {"more": None}).ok()
 
@@ -197,7 +200,8 @@ def test_any_sequence_of_overlays_answers_as_a_fresh_solve(start_server, store, 
         laid = {kind: [change for each in [{"edits": edits}, *overlays.values()]
                        for change in each.get(kind, [])] for kind in LISTS}
         points = [[rng.randrange(SIDE), rng.randrange(SIDE)] for _ in range(12)]
-        batch = {"queries": [{"source": a, "destination": b} for a, b in itertools.pairwise(points)]}
+        batch = {"queries": [{"source": a, "destination": b}
+                             for a, b in itertools.pairwise(points)]}
         live, fresh = (
             [result.get("cost", -1) for result in asked.post("/v1/batch", body).ok()["results"]]
             for body in [batch | {"map": "hall"}, batch | level | laid | {"algorithm": "dijkstra"}])

@@ -10,7 +10,7 @@
 enum { FRESHNESS_SWEEP_MS = 200 };
 
 /* The Tick of LiveMaps.sweeping. */
-void freshness_sweep(void *maps, const MazedStop *stop);
+void freshness_sweep(void *owner, const MazedStop *stop);
 
 /* Waits for a look at the map that began at `since_ns` or later, and fails if that look does. If
  * the map is not fresh afterwards, it must catch up. */

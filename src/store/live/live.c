@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
+#include "grid/clearance.h"
 #include "store/live/freshness.h"
 #include "store/live/log_format.h"
 #include "store/live/trial.h"
@@ -247,9 +248,13 @@ static bool check_limits(const MazedOverlays *before, const MazedOverlays *after
                        "cells in the areas of its overlays", problem);
 }
 
-/* Walls and removals take no memory to speak of, and a patch of those always gets through. */
-static bool only_closes(const Patch *patch) {
+/* Removals take no memory to speak of, and nor do walls, unless a clearance re-costs the cells
+ * around them. Such a patch always gets through. */
+static bool needs_no_trial(const Patch *patch, const MazedGrid *grid) {
     OverlayTotals totals = overlays_total(&patch->overlays);
+    if (grid_has_clearance(grid)) {
+        return totals.changes + patch->edit_count == 0;
+    }
     bool closes = totals.openings == 0 && totals.changes == totals.edits;
     for (size_t i = 0; i < patch->edit_count && closes; i++) {
         closes = patch->edits[i].cost == 0;
@@ -315,7 +320,7 @@ static bool store_patch(const Writer *writer, Found found, LiveVersion *next, co
     bool has_overlays = patch->overlays.count > 0;
     if ((has_overlays &&
          !check_limits(&found.version->overlays, &next->overlays, write->problem)) ||
-        (!only_closes(patch) && !try_out(writer, next, found.base))) {
+        (!needs_no_trial(patch, found.base->maze.grid) && !try_out(writer, next, found.base))) {
         return false;
     }
     size_t overlay_bytes = has_overlays ? log_overlay_bytes(&next->overlays) : 0;

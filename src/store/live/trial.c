@@ -3,7 +3,6 @@
 #include "base/hint.h"
 #include "base/memory.h"
 #include "engine/map.h"
-#include "grid/conflicts.h"
 
 enum {
     /* With this much of the budget for each cell, any map fits beside its view and a search. */
@@ -70,20 +69,11 @@ bool trial_of_maze(const Maze *maze, MazedRules rules, const MazedStop *stop, Pr
 
 bool trial_of_view(const StoredMap *view, size_t *tried_bytes, const MazedStop *stop,
                    Problem *problem) {
-    const MazedGrid *grid = view->maze.grid;
-    const Conflict *conflict = conflict_among(world_features(grid, &view->rules));
-    if (conflict) {
-        problem_set(problem, PROBLEM_UNSUPPORTED_COMBINATION,
-                    "`%s` does not work together with `%s`.", FEATURE_NAMES[conflict->feature],
-                    FEATURE_NAMES[conflict->other]);
-        problem_point_at(problem, "/overlays");
-        return false;
-    }
-    size_t bytes = grid_bytes(grid);
-    if (!may_not_fit(grid) || bytes <= *tried_bytes) {
+    size_t bytes = grid_bytes(view->maze.grid);
+    if (bytes <= *tried_bytes) {
         return true;
     }
-    if (!problem_check(problem, stop_check(stop)) || !ask_route(view->map, problem)) {
+    if (!trial_of_maze(&view->maze, view->rules, stop, problem)) {
         return false;
     }
     *tried_bytes = bytes;

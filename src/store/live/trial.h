@@ -1,5 +1,6 @@
 /* Tries a live map out before it is stored, so that a write is accepted only if questions can be
- * answered afterwards. A map that is large for the memory budget is asked for one route. */
+ * answered afterwards. A map that is large for the memory budget is asked for one route, without
+ * an index, since a replica may have none. */
 #ifndef MAZED_STORE_LIVE_TRIAL_H
 #define MAZED_STORE_LIVE_TRIAL_H
 

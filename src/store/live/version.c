@@ -119,22 +119,24 @@ void version_share_view(LiveVersion *version, LiveVersion *earlier) {
     }
 }
 
-static MazedStatus lay_view(const LiveVersion *version, const StoredMap *base,
-                            const MazedStop *stop, StoredMap *view) {
-    MazedStatus status = maze_overlay(&base->maze, NULL, 0, stop, &view->maze);
-    if (status == MAZED_OK) {
-        status = edit_log_apply(&version->edits, INT64_MAX, view->maze.grid, stop);
-    }
-    if (status == MAZED_OK) {
-        status = overlays_lay(&version->overlays, view->maze.grid, stop);
-    }
-    if (status != MAZED_OK) {
-        return status;
+static bool lay_view(const LiveVersion *version, const StoredMap *base, const MazedStop *stop,
+                     StoredMap *view, Problem *problem) {
+    Maze *maze = &view->maze;
+    if (!problem_check(problem, maze_overlay(&base->maze, NULL, 0, stop, maze)) ||
+        !problem_check(problem, edit_log_apply(&version->edits, INT64_MAX, maze->grid, stop)) ||
+        !problem_check(problem, overlays_lay(&version->overlays, maze->grid, stop))) {
+        return false;
     }
     view->base = base;
     view->rules = base->rules;
-    MazedMapDef def = {view->maze.grid, base->map, view->rules, .stop = stop};
-    return mazed_map_create(&def, &view->map, NULL);
+    MazedMapDef def = {maze->grid, base->map, view->rules, .stop = stop};
+    MazedReason reason;
+    MazedStatus status = mazed_map_create(&def, &view->map, &reason);
+    if (status == MAZED_UNSUPPORTED) {
+        return problem_fail(problem, PROBLEM_UNSUPPORTED_COMBINATION,
+                            "The overlays do not suit this map: %s.", reason.text);
+    }
+    return problem_check(problem, status);
 }
 
 static bool outgrows_base(const StoredMap *view) {
@@ -153,7 +155,7 @@ const StoredMap *version_view(Cache *cache, LiveVersion *version, const StoredMa
         return NULL;
     }
     if (!view->map) {
-        if (!problem_check(problem, lay_view(version, base, stop, view))) {
+        if (!lay_view(version, base, stop, view, problem)) {
             cache_release(cache, view);
             return NULL;
         }
