@@ -167,7 +167,7 @@ static bool run(Session *session, const Statement *statement) {
     sqlite3_stmt *prepared;
     int result = sqlite3_prepare_v2(sqlite->handle, statement->sql, -1, &prepared, NULL);
     for (int i = 0; result == SQLITE_OK && i < sqlite3_bind_parameter_count(prepared); i++) {
-        char name[8];
+        char name[16];
         snprintf(name, sizeof name, "$%d", i + 1);
         result = bind_value(prepared, sqlite3_bind_parameter_index(prepared, name),
                             &statement->parameters[i]);

@@ -2,7 +2,11 @@
  * share the next look, and need no thread of their own to wait in. */
 #include "store/live/freshness.h"
 
+#include <sched.h>
+
 #include "base/blocking.h"
+
+enum { SLOW_YIELD_NS = 1000 * 1000, YIELD_PAUSE_MS = 100 };
 
 typedef struct {
     LiveMaps *maps;
@@ -62,6 +66,7 @@ typedef struct {
     const MazedStop *stop;
     uint64_t look; /* the number of the one that will serve it */
     uint64_t brief_until_ns;
+    bool has_yielded;
     bool is_blocked;
 } Waiter;
 
@@ -113,6 +118,23 @@ static void make_look(const Waiter *waiter) {
     monitor_notify(&maps->table);
 }
 
+/* On a busy CPU, the threads that read requests go first, so that more questions share the look.
+ * If the CPU went to a long search instead, that is not tried again for a while. */
+static void yield_before_look(Waiter *waiter) {
+    Looks *looks = &waiter->maps->looks;
+    uint64_t began_ns = clock_now_ns();
+    waiter->has_yielded = true;
+    if (began_ns < looks->may_yield_ns) {
+        return;
+    }
+    monitor_unlock(&waiter->maps->table);
+    sched_yield();
+    monitor_lock(&waiter->maps->table);
+    if (clock_now_ns() - began_ns > SLOW_YIELD_NS) {
+        looks->may_yield_ns = clock_now_ns() + YIELD_PAUSE_MS * NS_PER_MS;
+    }
+}
+
 static void wait_for_look(Waiter *waiter) {
     Monitor *table = &waiter->maps->table;
     if (waiter->is_blocked) {
@@ -138,10 +160,12 @@ bool freshness_await(LiveMaps *maps, const LiveName *name, uint64_t since_ns, co
         join_look(&waiter, map);
     }
     while (looks->ended < waiter.look && !is_fresh(&waiter) && status == MAZED_OK) {
-        if (looks->ended == looks->begun) {
-            make_look(&waiter);
-        } else {
+        if (looks->ended < looks->begun) {
             wait_for_look(&waiter);
+        } else if (!waiter.has_yielded) {
+            yield_before_look(&waiter);
+        } else {
+            make_look(&waiter);
         }
         status = stop_check(stop);
     }

@@ -56,7 +56,8 @@ typedef struct LiveMap {
 typedef struct {
     uint64_t begun;
     uint64_t ended;
-    uint64_t began_ns;   /* of the last to begin */
+    uint64_t began_ns; /* of the last to begin */
+    uint64_t may_yield_ns;
     size_t wanted_count; /* of the maps for the next; only the first are in `wanted` */
     LiveName wanted[LIVE_MOST_NAMES];
     uint64_t swept_ns; /* when the last sweep that succeeded began */
