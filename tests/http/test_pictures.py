@@ -193,6 +193,13 @@ def test_walls_may_have_any_colour(server, ink, paper):
     assert_solved(server, Drawing(Maze(5), ink=ink, paper=paper), "JPEG")
 
 
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("depth", [-0.5, 0.3])
+def test_an_arrow_may_point_at_an_opening(server, seed, depth):
+    assert_solved(server, Drawing(Maze(seed), 26, margin=70, smooth=True).arrows(2, depth, 0.2))
+    assert_solved(server, Drawing(Maze(seed, "rings"), 26, margin=70).arrows(2, depth, 0.2))
+
+
 def test_a_pale_watermark_opens_no_wall(server):
     assert_solved(server, Drawing(Maze(6), wall=3).watermark("white"))
 

@@ -180,6 +180,18 @@ class Drawing:
         self.write("Can you find the way?", (self.size[0] / 2, self.margin / 2), height)
         return self.write("Finish", (self.ends[-1][0], self.size[1] - self.margin / 2), height)
 
+    def arrows(self, length=2, depth=0, head=0.3):
+        """One at each opening, which reaches `depth` rooms into it. All sizes are in rooms."""
+        for (room, place) in self.maze.openings:
+            inward = complex(*middle(self.maze.rooms[room])) - complex(*place)
+            inward *= self.pitch / abs(inward)
+            tip = complex(*self.pixel(place)) + depth * inward
+            shape = [0, -0.6 + head * 1j, -0.6 + head / 3 * 1j, -length + head / 3 * 1j]
+            shape += [z.conjugate() for z in shape[:0:-1]]
+            ImageDraw.Draw(self.image).polygon(
+                [((tip + z * inward).real, (tip + z * inward).imag) for z in shape], "black")
+        return self
+
     def watermark(self, colour="grey"):
         centre = [side / 2 for side in self.size]
         return self.write("sample", centre, self.size[0] // 4, colour, 120)

@@ -199,16 +199,16 @@ static bool refuse_shades(Problem *problem) {
 static void explain_choices(const PictureReader *reader) {
     const ReadOptions *options = reader->reading->options;
     const SeenMaze *seen = &reader->seen;
-    if (!options->destination_given && seen->ends_kind == ENDS_AT_OPENING_AND_CENTRE) {
+    if (!options->destination_given && seen->ends.kind == ENDS_AT_OPENING_AND_CENTRE) {
         hint_add(options->hint, "The maze has one opening, so the destination is its centre.");
     }
-    if (!options->destination_given && seen->ends_kind == ENDS_AT_OPENING_AND_MARK) {
+    if (!options->destination_given && seen->ends.kind == ENDS_AT_OPENING_AND_MARK) {
         hint_add(options->hint,
                  "The maze has one opening, so the destination is its one coloured mark.");
     }
     if (!options->source_given && !options->destination_given) {
-        reader->picture->ends = seen->ends_kind == ENDS_AT_MARKS      ? "two coloured marks"
-                                : seen->ends_kind == ENDS_AT_OPENINGS ? "two openings"
+        reader->picture->ends = seen->ends.kind == ENDS_AT_MARKS      ? "two coloured marks"
+                                : seen->ends.kind == ENDS_AT_OPENINGS ? "two openings"
                                                                       : NULL;
     }
     if (seen->has_sibling) {
@@ -226,17 +226,17 @@ static bool has_two_doors(const MazedGrid *grid, Gaps *gaps) {
 static bool mark_seen_ends(PictureReader *reader) {
     Reading *reading = reader->reading;
     const SeenMaze *seen = &reader->seen;
-    bool is_plan = seen->subject == SHOWS_PLAN && seen->ends_kind == ENDS_UNKNOWN;
+    bool is_plan = seen->subject == SHOWS_PLAN && seen->ends.kind == ENDS_UNKNOWN;
     /* Where the openings are the border's gaps, the ends are the same as for cells. */
-    bool fills_picture = seen->ends_kind == ENDS_AT_OPENINGS && !seen->has_margin;
+    bool fills_picture = seen->ends.kind == ENDS_AT_OPENINGS && !seen->has_margin;
     Gaps gaps;
     if ((is_plan || fills_picture) && has_two_doors(reading->maze->grid, &gaps) &&
-        (is_plan || (pixel_distance(gaps.two[0], seen->ends[0]) < 2 * seen->corridor &&
-                     pixel_distance(gaps.two[1], seen->ends[1]) < 2 * seen->corridor))) {
+        (is_plan || (pixel_distance(gaps.two[0], seen->ends.cells[0]) < 2 * seen->corridor &&
+                     pixel_distance(gaps.two[1], seen->ends.cells[1]) < 2 * seen->corridor))) {
         return mark_ends(reading, gaps.two);
     }
-    if (seen->ends_kind != ENDS_UNKNOWN) {
-        return mark_ends(reading, seen->ends);
+    if (seen->ends.kind != ENDS_UNKNOWN) {
+        return mark_ends(reading, seen->ends.cells);
     }
     if (seen->subject == SHOWS_CELLS) {
         return !has_two_doors(reading->maze->grid, &gaps) || mark_ends(reading, gaps.two);
@@ -262,7 +262,7 @@ static bool read_as_seen(PictureReader *reader) {
     }
     reader->picture->corridor = seen->corridor;
     reader->picture->floor_is_dark = seen->floor_is_dark;
-    reader->picture->ends_are_openings = seen->ends_kind == ENDS_AT_OPENINGS;
+    reader->picture->ends_are_openings = seen->ends.kind == ENDS_AT_OPENINGS;
     if (reader->rules.floor_is_dark) {
         bitmap_invert(&seen->floor);
     }

@@ -6,10 +6,27 @@
 #include "grid/grid.h"
 
 enum {
-    SAMPLES = 512,
-    LONGEST_CHORD = 4096,
-    SMALLEST_WALL = 3, /* in pixels */
+    SAMPLES = 512,        /* of widths, which is plenty for their quartiles */
+    LONGEST_CHORD = 4096, /* in pixels; this bounds the time for a sample */
+    SMALLEST_WALL = 3,    /* in pixels; less is dust */
+    SMALLEST_FLOOR = 3,   /* in rooms; less is a pocket, such as the inside of a letter */
+    NEAREST_OPENINGS = 4, /* in rooms; two that are nearer may be the sides of one wide opening */
 };
+
+/* Shares of the main piece of wall, or of the box that the walls span. */
+static const double LONG_PIECE = 0.25;     /* of its extent; words and arrows are shorter */
+static const double INTRICATE_PIECE = 0.33; /* of its runs; the lesser half of a maze has more */
+static const double SPANNED = 0.66;        /* of the box's area, which a maze's floor reaches over */
+static const double SPANNED_BY_SIBLING = 0.08; /* the same, for one of a dozen mazes on a page */
+
+/* Shares of the floor, or of the walls. */
+static const double MOST = 0.75;       /* in one region: dead pockets and a drawing take the rest */
+static const double NEARLY_ALL = 0.875; /* in the two regions of a maze that has no solution */
+static const double SOME = 0.125;      /* what has less is a detail, not a part of the maze */
+
+static const double MOST_OPEN_RIM = 0.2; /* the share of a closed outline that may be openings */
+static const double SMOOTH_RIM = 1.06;   /* an outline's length over that of its box */
+static const double WIDE_DISC = 2.5;     /* in corridors; the radius that closes wide openings */
 
 /* The length of the run of equal pixels through `cell`; 0 if an edge of the box ends it. */
 static int32_t chord(const Bitmap *bitmap, Box box, MazedCell cell, int down, int right) {
@@ -96,8 +113,8 @@ static Box core_box(const Regions *pieces, const Region *main, const Outline *ou
     Box core = main->box;
     for (int round = 0; round < 2; round++) {
         for (const Region *piece = pieces->each; piece < pieces->each + pieces->count; piece++) {
-            bool is_long = box_extent(piece->box) > box_extent(core) / 4;
-            bool is_like_wall = piece->runs > main->runs / 3 ||
+            bool is_long = box_extent(piece->box) > LONG_PIECE * box_extent(core);
+            bool is_like_wall = piece->runs > INTRICATE_PIECE * main->runs ||
                                 (round == 1 && is_stretch_of_wall(piece, core, outline));
             if (boxes_meet(piece->box, core) ? is_long || is_like_wall
                                              : is_like_wall && !is_strict) {
@@ -108,22 +125,12 @@ static Box core_box(const Regions *pieces, const Region *main, const Outline *ou
     return core;
 }
 
-/* A few rooms long, and much thicker than a wall: an arrow or a dot. */
-static bool is_blot(const Region *piece, const Outline *outline) {
-    Box box = piece->box;
-    int32_t wall = outline->pitch - outline->corridor;
-    return box_extent(box) < 4 * outline->pitch && 2 * wall < outline->corridor &&
-           piece->area > (int64_t)(box_height(box) + box_width(box)) * (wall + 1) &&
-           measure_widths(&outline->walls, box_grown(box, 1), true).upper > 2 * wall + 2;
-}
-
 /* Keeps the pieces of wall that are centred in the core, and of `min_extent` at least. */
-static void drop_captions(Analysis *analysis, const Regions *pieces, Box core, int32_t min_extent,
-                          const Outline *outline, Bitmap *walls) {
+static void drop_captions(Analysis *analysis, const Regions *pieces, Box core, double min_extent,
+                          Bitmap *walls) {
     for (const Region *piece = pieces->each;
-         piece < pieces->each + pieces->count && analysis_go_on(analysis, SAMPLES); piece++) {
-        if (box_extent(piece->box) < min_extent || !is_centred_in(piece, core) ||
-            is_blot(piece, outline)) {
+         piece < pieces->each + pieces->count && analysis_go_on(analysis, 1); piece++) {
+        if (box_extent(piece->box) < min_extent || !is_centred_in(piece, core)) {
             bitmap_take_region(analysis, walls, piece->seed, JOIN_CORNERS, NULL);
         }
     }
@@ -143,7 +150,7 @@ static Opening middle_of(Analysis *analysis, const Bitmap *contact, Box box, con
     return best;
 }
 
-/* A crack is no opening, and an arrow may part one into two. */
+/* A gap of a quarter of a corridor is a crack, and two within one corridor are the same opening. */
 static void add_opening(Outline *outline, Opening opening) {
     if (4 * (2 * opening.clearance + 2) <= outline->corridor) {
         return;
@@ -192,8 +199,8 @@ static const Region *largest(const Regions *regions, const Region *except) {
 static size_t find_openings(Analysis *analysis, const Bitmap *rim, const Regions *regions,
                             size_t floor_area, Outline *outline) {
     const Region *main = largest(regions, NULL);
-    outline->is_whole = main->area >= floor_area * 3 / 4;
-    outline->is_in_two = main->area >= floor_area * 7 / 8;
+    outline->is_whole = main->area >= MOST * (double)floor_area;
+    outline->is_in_two = main->area >= NEARLY_ALL * (double)floor_area;
     outline->box = main->box;
     if (regions->count == 1) {
         return add_openings(analysis, rim, &outline->corridors, outline);
@@ -203,13 +210,13 @@ static size_t find_openings(Analysis *analysis, const Bitmap *rim, const Regions
     bitmap_take_region(analysis, &rest, main->seed, JOIN_SIDES, &floor);
     size_t length = add_openings(analysis, rim, &floor, outline);
     const Region *next = largest(regions, main);
-    outline->is_in_two = main->area + next->area >= floor_area * 7 / 8;
+    outline->is_in_two = main->area + next->area >= NEARLY_ALL * (double)floor_area;
     outline->has_sibling = next->area > main->area / 2 &&
                            !boxes_meet(box_grown(next->box, outline->pitch), main->box) &&
-                           bitmap_count(&outline->corridors) >= floor_area * 15 / 16;
+                           (double)bitmap_count(&outline->corridors) >= NEARLY_ALL * (double)floor_area;
     if (outline->opening_count < 2 && !outline->has_sibling) {
         length += add_openings(analysis, rim, &rest, outline);
-        outline->box = next->area > main->area / 8 ? box_union(main->box, next->box) : main->box;
+        outline->box = next->area > SOME * main->area ? box_union(main->box, next->box) : main->box;
     }
     bitmap_free(&rest);
     bitmap_free(&floor);
@@ -227,9 +234,9 @@ static void trace(Analysis *analysis, int32_t radius, Outline *outline) {
     outline->corridors = bitmap_copy(analysis, &outline->inside);
     bitmap_subtract(&outline->corridors, &outline->walls);
     size_t floor_area = bitmap_count(&outline->corridors);
-    size_t pocket = 3 * (size_t)outline->corridor * (size_t)outline->pitch + floor_area / 1000;
+    size_t pocket = SMALLEST_FLOOR * (size_t)outline->corridor * (size_t)outline->pitch + floor_area / 1000;
     Regions regions = bitmap_keep_regions(analysis, &outline->corridors, JOIN_SIDES, pocket);
-    if (regions.count > 0 && largest(&regions, NULL)->area >= floor_area / 8) {
+    if (regions.count > 0 && largest(&regions, NULL)->area >= SOME * (double)floor_area) {
         Bitmap rim = bitmap_rim(analysis, &outline->inside);
         size_t open_length = find_openings(analysis, &rim, &regions, floor_area, outline);
         qsort(outline->openings, outline->opening_count, sizeof(Opening), in_reading_order);
@@ -237,10 +244,10 @@ static void trace(Analysis *analysis, int32_t radius, Outline *outline) {
             (double)bitmap_perimeter(&outline->corridors) /
             (2.0 * (box_height(outline->box) + box_width(outline->box)));
         bool is_closed =
-            outline->opening_count < MOST_OPENINGS && 5 * open_length <= bitmap_count(&rim);
-        if (is_closed && winding >= (outline->opening_count == 2 ? 1.5 : 2)) {
+            outline->opening_count < MOST_OPENINGS && (double)open_length <= MOST_OPEN_RIM * (double)bitmap_count(&rim);
+        if (is_closed && winding >= (outline->opening_count == 2 ? WINDING_OF_TINY : WINDING_OF_SMALL)) {
             outline->kind = OUTLINE_CLOSED;
-        } else if (winding >= 5) {
+        } else if (winding >= WINDING_OF_LARGE) {
             outline->kind = OUTLINE_BROKEN;
         }
         bitmap_free(&rim);
@@ -254,7 +261,7 @@ static bool is_plausible(const Outline *outline) {
     return outline->kind == OUTLINE_CLOSED &&
            (outline->opening_count < 2 ||
             (outline->opening_count == 2 &&
-             pixel_distance(openings[0].cell, openings[1].cell) > 4 * outline->pitch));
+             pixel_distance(openings[0].cell, openings[1].cell) > NEAREST_OPENINGS * outline->pitch));
 }
 
 static bool measure(const Region *main, Outline *outline) {
@@ -291,10 +298,10 @@ static void trace_again(Analysis *analysis, Bitmap walls, int32_t radius, Outlin
 static void trace_long_pieces(Analysis *analysis, const Regions *pieces, Box core, int32_t radius,
                               Outline *outline) {
     Bitmap walls = bitmap_copy(analysis, &outline->walls);
-    drop_captions(analysis, pieces, core, box_extent(core) / 4, outline, &walls);
+    drop_captions(analysis, pieces, core, LONG_PIECE * box_extent(core), &walls);
     size_t before = bitmap_count(&outline->walls);
     size_t dropped = before - bitmap_count(&walls);
-    if (dropped > 0 && dropped < before / 8) {
+    if (dropped > 0 && (double)dropped < SOME * (double)before) {
         trace_again(analysis, walls, radius, outline);
     } else {
         bitmap_free(&walls);
@@ -312,9 +319,9 @@ static void reject_clutter(const Bitmap *dark, Box core, Outline *outline) {
         (double)bitmap_perimeter(&outline->inside) / (2.0 * (box_height(core) + box_width(core)));
     bool has_rooms =
         smaller(box_height(outline->box), box_width(outline->box)) >= 3 * outline->pitch;
-    bool is_maze = outline->has_sibling ? span >= 0.08 && outline->winding >= 3 && has_rooms
-                                        : span >= 0.66 && (outline->is_in_two || raggedness < 1.06);
-    if (!is_maze || 8 * bitmap_perimeter(&outline->corridors) < bitmap_perimeter(dark)) {
+    bool is_maze = outline->has_sibling ? span >= SPANNED_BY_SIBLING && outline->winding >= WINDING_OF_CLEAR && has_rooms
+                                        : span >= SPANNED && (outline->is_in_two || raggedness < SMOOTH_RIM);
+    if (!is_maze || (double)bitmap_perimeter(&outline->corridors) < SOME * (double)bitmap_perimeter(dark)) {
         outline->kind = OUTLINE_NONE;
     }
 }
@@ -323,7 +330,7 @@ static void reject_clutter(const Bitmap *dark, Box core, Outline *outline) {
 static void merge_parted_opening(Analysis *analysis, Outline *outline) {
     MazedCell first = outline->openings[0].cell;
     MazedCell second = outline->openings[1].cell;
-    if (outline->opening_count != 2 || outline->winding < 4 ||
+    if (outline->opening_count != 2 || outline->winding < WINDING_OF_INTRICATE ||
         pixel_distance(first, second) > 2 * outline->pitch) {
         return;
     }
@@ -338,11 +345,12 @@ static void merge_parted_opening(Analysis *analysis, Outline *outline) {
 /* Takes an outline that has been measured, and has all the pieces as its walls. */
 static void trace_core(Analysis *analysis, const Bitmap *dark, const Regions *pieces, Box core,
                        Outline *outline) {
+    /* The disc is over two corridors wide. Pieces shorter than a room and a half are letters. */
     int32_t radius = outline->corridor + outline->corridor / 8 + 1;
-    drop_captions(analysis, pieces, core, outline->pitch * 3 / 2, outline, &outline->walls);
+    drop_captions(analysis, pieces, core, outline->pitch * 3 / 2, &outline->walls);
     trace(analysis, radius, outline);
     if (!is_plausible(outline) && outline->opening_count < MOST_OPENINGS) {
-        trace_again(analysis, bitmap_copy(analysis, &outline->walls), radius * 5 / 2, outline);
+        trace_again(analysis, bitmap_copy(analysis, &outline->walls), (int32_t)(WIDE_DISC * radius), outline);
     }
     if (outline->kind == OUTLINE_CLOSED && outline->opening_count > 2) {
         trace_long_pieces(analysis, pieces, core, radius, outline);
@@ -365,14 +373,14 @@ static void trace_clusters(Analysis *analysis, const Bitmap *dark, const Bitmap 
                            const Regions *pieces, Box tried, Outline *outline) {
     const Region *first = most_intricate(pieces, NULL);
     const Region *main = first;
-    for (int i = 0; i < 2 && main && main->runs > first->runs / 8 && !is_a_puzzle(outline); i++) {
+    for (int i = 0; i < 2 && main && main->runs > SOME * first->runs && !is_a_puzzle(outline); i++) {
         Outline alone = {.walls = bitmap_copy(analysis, walls)};
         bool is_measured = measure(main, &alone);
         Box core = is_measured ? core_box(pieces, main, &alone, true) : main->box;
         if (is_measured && alone.is_regular && memcmp(&core, &tried, sizeof core) != 0) {
             trace_core(analysis, dark, pieces, core, &alone);
         }
-        keep_better(is_a_puzzle(&alone) && alone.is_whole && alone.winding >= 3, outline, alone);
+        keep_better(is_a_puzzle(&alone) && alone.is_whole && alone.winding >= WINDING_OF_CLEAR, outline, alone);
         main = most_intricate(pieces, &core);
     }
 }

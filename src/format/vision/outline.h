@@ -14,6 +14,14 @@
 
 enum { MOST_OPENINGS = 12 };
 
+/* Outline.winding is about n/2 for n by n rooms. The more a floor winds, the less else it takes to
+ * believe that it is a maze. */
+#define WINDING_OF_TINY 1.5    /* enough with two openings */
+#define WINDING_OF_SMALL 2     /* enough with any closed outline */
+#define WINDING_OF_CLEAR 3     /* little but a maze reaches it */
+#define WINDING_OF_INTRICATE 4 /* it outweighs signs of a cave or a track */
+#define WINDING_OF_LARGE 5     /* enough without a closed outline */
+
 typedef struct {
     MazedCell cell;    /* its middle */
     int32_t clearance; /* the radius of the largest square around that which holds no wall */
@@ -30,7 +38,7 @@ typedef struct {
     OutlineKind kind;
     int32_t corridor;     /* the usual width, in pixels */
     int32_t pitch;        /* that and a wall */
-    double winding;       /* the edge of its floor over that of its box: n/2 for n by n rooms */
+    double winding;       /* the edge of its floor over that of its box */
     bool is_regular;      /* it has little but corridors of about that width */
     bool is_whole;        /* one region is most of its floor */
     bool is_in_two;       /* one or two are nearly all of it */

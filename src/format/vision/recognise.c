@@ -5,7 +5,6 @@
 #include "format/vision/recognise.h"
 
 #include "format/vision/geometry.h"
-#include "format/vision/paint.h"
 #include "grid/grid.h"
 
 /* In pixels. */
@@ -14,23 +13,23 @@ enum {
     LARGEST_ICON = 48,      /* a crisp picture up to this size is cells, however plain it is */
     NARROWEST_DRAWN = 3,    /* where both walls and corridors are narrower, they are cells */
     NARROWEST_CRACKED = 8,  /* narrower corridors cannot be told from cracks */
-    SHORTEST_DOORSTEP = 12, /* how far a click may miss an opening in the finest maze */
     PICTURE_PER_LINE = 64,  /* a painted line is at most this fraction of the picture wide */
 };
 
-/* In rooms, which are a corridor and a wall wide. */
-enum {
-    DOORSTEP = 3,    /* what lies this near to an opening stands for it */
-    WIDEST_MARK = 4, /* more paint in one piece is a zone or a part of a solution */
-};
+/* How far a threshold lies from the walls' level towards the floor's. */
+static const double FAINT_INK_REACH = 0.67;
+static const double STRONG_INK_REACH = 0.3;
 
-/* Of Outline.winding. */
-enum {
-    WINDING = 3,   /* as in 6 by 6 rooms, which little else than a maze reaches */
-    INTRICATE = 4, /* as in 8 by 8, which speaks for a maze even against other signs */
-};
+/* The thickness of walls, in corridors. */
+static const double THIN_WALL = 0.67;
+static const double THICKEST_WALL = 3;
+static const double THICKEST_WALL_OF_MAP = 1.5; /* where it fills the picture, as a cave does */
+
+static const double WALLED = 0.5;     /* a side of the picture with this share of wall has no margin */
+static const double KEPT_EDGES = 0.8; /* a reading that keeps less of another's has lost walls */
 
 enum {
+    MARKS_APART = 3, /* in their own widths; nearer ones are icons in a row */
     MOST_FRAMES = 2,            /* around a maze: a line, and the table under the page */
     PICTURE_PER_TINY_MAZE = 25, /* a few rooms in less of the picture's area are just a detail */
 };
@@ -96,151 +95,6 @@ static bool are_joined(Analysis *analysis, const Bitmap *floor, const MazedCell 
     return is_reached;
 }
 
-static void set_ends(SeenMaze *seen, EndsKind kind, MazedCell source, MazedCell destination) {
-    seen->ends_kind = kind;
-    seen->ends[0] = source;
-    seen->ends[1] = destination;
-}
-
-/* ---- The ends and the floor of a maze ---- */
-
-static const Opening *opening_beside(const Outline *outline, const Mark *mark) {
-    const Opening *nearest = NULL;
-    double least = box_extent(mark->box) + DOORSTEP * outline->pitch;
-    for (size_t i = 0; i < outline->opening_count; i++) {
-        double distance = pixel_distance(outline->openings[i].cell, mark->cell);
-        nearest = distance < least ? &outline->openings[i] : nearest;
-        least = fmin(least, distance);
-    }
-    return nearest;
-}
-
-/* The marks that belong to the maze: those in it, and those beside an opening, which they stand
- * for. Icons and pictures elsewhere on the page do not. */
-static Marks marks_of_maze(const Marks *all, const Outline *outline) {
-    Marks marks = {0};
-    for (size_t i = 0; i < all->count; i++) {
-        Mark mark = all->each[i];
-        int32_t extent = box_extent(mark.box);
-        const Opening *opening = opening_beside(outline, &mark);
-        bool is_on_corridor = bitmap_nearest(&outline->corridors, box_about(mark.cell, extent / 4),
-                                             mark.cell, &mark.cell);
-        if (is_on_corridor || bitmap_get(&outline->inside, mark.cell)) {
-            marks.each[marks.count] = mark;
-            marks.count += extent <= WIDEST_MARK * outline->pitch;
-        } else if (opening) {
-            mark.cell = opening->cell;
-            marks.each[marks.count++] = mark;
-        }
-    }
-    marks_sort_out(&marks);
-    return marks;
-}
-
-/* How far the outside stays open around an opening: less than half way to any other, so that no
- * route can leave by one and return by the next. */
-static int32_t doorstep_reach(const Outline *outline, const Opening *opening) {
-    int32_t reach = larger(DOORSTEP * outline->pitch, SHORTEST_DOORSTEP);
-    for (const Opening *other = outline->openings;
-         other < outline->openings + outline->opening_count; other++) {
-        int32_t apart = box_extent(box_between(opening->cell, other->cell));
-        reach = other == opening ? reach : smaller(reach, apart / 2 - 2);
-    }
-    return reach;
-}
-
-/* Opens the outside in front of each opening, so that an end may be given there. A doorstep keeps
- * clear of the floor elsewhere, such as the notches of a ragged outline. */
-static void lay_doorsteps(Analysis *analysis, const Outline *outline, Bitmap *floor) {
-    const Opening *end = outline->openings + outline->opening_count;
-    Bitmap steps = bitmap_new(analysis, floor->rows, floor->cols);
-    Bitmap elsewhere = bitmap_new(analysis, floor->rows, floor->cols);
-    for (const Opening *opening = outline->openings; opening < end; opening++) {
-        bitmap_fill(&steps, box_about(opening->cell, doorstep_reach(outline, opening)));
-        bitmap_fill(&elsewhere, box_about(opening->cell, opening->clearance + outline->pitch / 2));
-    }
-    bitmap_invert(&elsewhere);
-    bitmap_intersect(&elsewhere, floor);
-    bitmap_dilate(analysis, &elsewhere, 1);
-    bitmap_subtract(&steps, &elsewhere);
-    bitmap_subtract(&steps, &outline->inside);
-    for (const Opening *opening = outline->openings; opening < end; opening++) {
-        bitmap_fill(&steps, box_about(opening->cell, opening->clearance));
-        bitmap_take_region(analysis, &steps, opening->cell, JOIN_SIDES, floor);
-    }
-    bitmap_free(&steps);
-    bitmap_free(&elsewhere);
-}
-
-static Bitmap floor_of_maze(Analysis *analysis, const Bitmap *walls, const Outline *outline,
-                            const Marks *marks) {
-    Bitmap floor = bitmap_copy(analysis, &outline->inside);
-    bitmap_subtract(&floor, walls);
-    lay_doorsteps(analysis, outline, &floor);
-    /* Around a mark, only the maze's own walls count: not its dark edge, or a letter on it. */
-    Bitmap around = bitmap_new(analysis, floor.rows, floor.cols);
-    for (const Mark *mark = marks->each; mark < marks->each + marks->count; mark++) {
-        bitmap_put(&floor, mark->cell, true);
-        bitmap_fill(&around, box_grown(mark->box, outline->corridor / 5));
-    }
-    bitmap_intersect(&around, &outline->corridors);
-    bitmap_unite(&floor, &around);
-    bitmap_free(&around);
-    return floor;
-}
-
-/* A maze leads to its centre only if it is round, or has a room there that is wider than a
- * corridor. Of any other with one opening, the exit may just be drawn in an unusual way. */
-static bool find_centre(Analysis *analysis, const Outline *outline, const Bitmap *floor,
-                        MazedCell *centre) {
-    MazedCell middle = bitmap_centroid(&outline->inside);
-    Box box = box_grown(outline->box, outline->pitch - outline->corridor);
-    double filled = (double)bitmap_count(&outline->inside) / box_area(box);
-    bool is_round = fabs(filled - M_PI / 4) < 0.05 &&
-                    pixel_distance(middle, box_centre(box)) < outline->corridor;
-    bool has_room = !bitmap_has_any(&outline->walls, box_about(middle, outline->corridor * 2 / 3));
-    if ((!is_round && !has_room) || outline->winding < WINDING) {
-        return false;
-    }
-    /* The middle may lie in a hollow letter or a pillar. */
-    Bitmap rest = bitmap_copy(analysis, floor);
-    Bitmap reached = bitmap_new(analysis, floor->rows, floor->cols);
-    bitmap_take_region(analysis, &rest, outline->openings[0].cell, JOIN_SIDES, &reached);
-    bool is_found = bitmap_nearest(&reached, box_about(middle, outline->corridor), middle, centre);
-    bitmap_free(&rest);
-    bitmap_free(&reached);
-    return is_found;
-}
-
-/* A few lines on open ground, such as a track, have wide gaps that nobody meant as openings. */
-static bool has_open_side(const Outline *outline) {
-    bool is_wide = false;
-    for (size_t i = 0; i < outline->opening_count; i++) {
-        is_wide |= outline->openings[i].clearance > outline->corridor;
-    }
-    return is_wide && outline->winding < INTRICATE;
-}
-
-static void choose_ends(Analysis *analysis, const Outline *outline, const Marks *marks,
-                        SeenMaze *seen) {
-    const Mark *mark = marks->each;
-    MazedCell opening = outline->openings[0].cell;
-    MazedCell centre;
-    if (marks->count == 2 && !cell_equal(mark[0].cell, mark[1].cell)) {
-        set_ends(seen, ENDS_AT_MARKS, mark[0].cell, mark[1].cell);
-    } else if (has_open_side(outline)) {
-        return;
-    } else if (outline->opening_count == 2) {
-        set_ends(seen, ENDS_AT_OPENINGS, opening, outline->openings[1].cell);
-    } else if (outline->opening_count != 1) {
-        return;
-    } else if (marks->count == 1 && pixel_distance(opening, mark->cell) > 2 * outline->pitch) {
-        set_ends(seen, ENDS_AT_OPENING_AND_MARK, opening, mark->cell);
-    } else if (find_centre(analysis, outline, &seen->floor, &centre)) {
-        set_ends(seen, ENDS_AT_OPENING_AND_CENTRE, opening, centre);
-    }
-}
-
 /* ---- Readings as a maze ---- */
 
 /* Maps of caves and rooms have outlines too. Without two openings, a maze must show regular
@@ -250,16 +104,16 @@ static bool is_maze(const Outline *outline, BorderWall border, size_t mark_count
     if (outline->kind != OUTLINE_CLOSED) {
         return outline->kind == OUTLINE_BROKEN && border.most == 0 && outline->is_regular;
     }
-    if (outline->winding < WINDING &&
+    if (outline->winding < WINDING_OF_CLEAR &&
         PICTURE_PER_TINY_MAZE * box_area(outline->box) < box_area(bitmap_box(&outline->inside))) {
         return false;
     }
-    bool is_walled = border.least >= 0.5;
+    bool is_walled = border.least >= WALLED;
     return outline->opening_count == 2 ||
            ((outline->is_regular || border.most == 0) &&
-            2 * outline->pitch <= (is_walled ? 5 : 8) * outline->corridor + 2 &&
+            outline->pitch - outline->corridor - 1 <= (is_walled ? THICKEST_WALL_OF_MAP : THICKEST_WALL) * outline->corridor &&
             (!is_walled || outline->opening_count > 0 || mark_count == 2 ||
-             outline->winding >= INTRICATE));
+             outline->winding >= WINDING_OF_INTRICATE));
 }
 
 /* Where the walls reach the picture's edges and two marks are not both within them, the maze has
@@ -273,17 +127,17 @@ static bool lacks_outer_wall(const Marks *all, const Outline *outline) {
 }
 
 static Evidence weigh(const Recogniser *recogniser, const Outline *outline, SeenMaze *seen) {
-    if (seen->ends_kind != ENDS_UNKNOWN &&
-        are_joined(recogniser->analysis, &seen->floor, seen->ends)) {
+    if (seen->ends.kind != ENDS_UNKNOWN &&
+        are_joined(recogniser->analysis, &seen->floor, seen->ends.cells)) {
         return outline->is_whole || outline->has_sibling ? ENDS_JOINED : ENDS_JOINED_IN_PART;
     }
     /* That there is no way takes more evidence: a good many rooms, and a floor that no dirt can
      * have cut into pieces. */
-    if (seen->ends_kind != ENDS_UNKNOWN && outline->winding >= WINDING &&
+    if (seen->ends.kind != ENDS_UNKNOWN && outline->winding >= WINDING_OF_CLEAR &&
         (outline->is_in_two || recogniser->tones.is_crisp)) {
         return ENDS_APART;
     }
-    seen->ends_kind = ENDS_UNKNOWN;
+    seen->ends.kind = ENDS_UNKNOWN;
     return outline->kind == OUTLINE_CLOSED ? CLOSED_OUTLINE : OPEN_OUTLINE;
 }
 
@@ -300,16 +154,16 @@ static Candidate look(const Recogniser *recogniser, const Bitmap *walls) {
                          .floor = floor_of_maze(analysis, walls, &outline, &marks),
                          .mark_count = marks.count,
                          .corridor = outline.corridor,
-                         .has_margin = border.least < 0.5,
+                         .has_margin = border.least < WALLED,
                          .has_sibling = outline.has_sibling,
                          .opening_count = outline.opening_count};
         memcpy(seen.openings, outline.openings, sizeof seen.openings);
-        choose_ends(analysis, &outline, &marks, &seen);
+        seen.ends = ends_of_maze(analysis, &outline, &marks, &seen.floor);
         candidate = (Candidate){.evidence = weigh(recogniser, &outline, &seen),
                                 .edge = bitmap_perimeter(&outline.corridors),
                                 .area = bitmap_count(&outline.inside),
                                 .is_whole = outline.is_whole,
-                                .has_thin_walls = 5 * outline.corridor >= 3 * outline.pitch};
+                                .has_thin_walls = outline.pitch - outline.corridor <= THIN_WALL * outline.corridor};
         candidate.seen = seen;
     }
     outline_free(&outline);
@@ -327,7 +181,7 @@ static void keep_if(bool is_better, Candidate *kept, Candidate other) {
 static Candidate look_through_frames(const Recogniser *recogniser, Bitmap *walls) {
     Candidate best = look(recogniser, walls);
     bool is_shut = best.seen.opening_count == 0 &&
-                   (best.seen.subject == SHOWS_MAZE || border_wall(walls).least >= 0.5);
+                   (best.seen.subject == SHOWS_MAZE || border_wall(walls).least >= WALLED);
     for (int frames = 0; is_shut && frames < MOST_FRAMES; frames++) {
         outline_erase_frame(recogniser->analysis, walls);
         Candidate inner = look(recogniser, walls);
@@ -380,8 +234,8 @@ static Bitmap walls_of_maze(const Recogniser *recogniser, bool floor_is_dark, In
     const Paint *paint = &recogniser->paint;
     const Tone *wall = floor_is_dark ? &tones->bright : &tones->dark;
     int floor = floor_is_dark ? tones->dark.usual : tones->bright.usual;
-    int threshold =
-        ink == ALL_INK ? (wall->faint + 2 * floor) / 3 : (7 * wall->strong + 3 * floor) / 10;
+    int level = ink == ALL_INK ? wall->faint : wall->strong;
+    int threshold = (int)(level + (floor - level) * (ink == ALL_INK ? FAINT_INK_REACH : STRONG_INK_REACH));
     Bitmap walls = recogniser->rules.threshold_is_given
                        ? walls_at(recogniser, recogniser->image->levels,
                                   recogniser->rules.threshold, floor_is_dark)
@@ -404,7 +258,7 @@ static Candidate look_at_floor(const Recogniser *recogniser, bool floor_is_dark)
         Bitmap walls = walls_of_maze(recogniser, floor_is_dark, ink);
         Candidate other = look_through_frames(recogniser, &walls);
         /* What is missing from a maze whose floor was in one piece can only be walls. */
-        bool loses_walls = best.is_whole && other.edge < best.edge * 4 / 5;
+        bool loses_walls = best.is_whole && (double)other.edge < KEPT_EDGES * (double)best.edge;
         keep_if(other.evidence > best.evidence && !loses_walls, &best, other);
         bitmap_free(&walls);
     }
@@ -526,9 +380,9 @@ static SeenMaze see_plan(const Recogniser *recogniser, Bitmap walls, bool is_cel
     bitmap_put(&seen.floor, ends[1], true);
     int32_t extent = larger(box_extent(marks.each[0].box), box_extent(marks.each[1].box));
     if (is_cells ||
-        (!recogniser->paint.spread.words && pixel_distance(ends[0], ends[1]) > 3 * extent &&
+        (!recogniser->paint.spread.words && pixel_distance(ends[0], ends[1]) > MARKS_APART * extent &&
          are_joined(recogniser->analysis, &seen.floor, ends))) {
-        set_ends(&seen, ENDS_AT_MARKS, ends[0], ends[1]);
+        seen.ends = (Ends){ENDS_AT_MARKS, {ends[0], ends[1]}};
     }
     return seen;
 }

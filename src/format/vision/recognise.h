@@ -2,8 +2,7 @@
 #ifndef MAZED_FORMAT_VISION_RECOGNISE_H
 #define MAZED_FORMAT_VISION_RECOGNISE_H
 
-#include "format/picture/image.h"
-#include "format/vision/outline.h"
+#include "format/vision/ends.h"
 
 typedef enum {
     SHOWS_NO_PLAN, /* shades, as in a photo, that no threshold parts into walls and floor */
@@ -13,22 +12,13 @@ typedef enum {
     SHOWS_MAZE, /* its outline is closed but for the openings */
 } Subject;
 
-typedef enum {
-    ENDS_UNKNOWN,
-    ENDS_AT_OPENINGS,
-    ENDS_AT_MARKS,
-    ENDS_AT_OPENING_AND_MARK,
-    ENDS_AT_OPENING_AND_CENTRE,
-} EndsKind;
-
 typedef struct {
     Subject subject;
     Bitmap floor; /* of a maze, the outside is left out, but for a doorstep at each opening */
     bool floor_is_dark;
     bool may_be_negative; /* no maze was found, but the bright lines are thin enough for walls */
     size_t mark_count;
-    EndsKind ends_kind;
-    MazedCell ends[2];
+    Ends ends;
     /* These are set for a maze: */
     int32_t corridor; /* its width in pixels */
     bool has_margin;
