@@ -33,8 +33,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Analysis analysis = {0};
     SeenMaze seen = recognise_maze(&analysis, &image, (PixelRules){.threshold = 127});
     require(analysis.status == MAZED_OK);
-    require(seen.ends.kind == ENDS_UNKNOWN ||
-            (bitmap_get(&seen.floor, seen.ends.cells[0]) && bitmap_get(&seen.floor, seen.ends.cells[1])));
+    require(seen.ends.kind == ENDS_UNKNOWN || (bitmap_get(&seen.floor, seen.ends.cells[0]) &&
+                                               bitmap_get(&seen.floor, seen.ends.cells[1])));
     bitmap_free(&seen.floor);
     buffer_free(&analysis.stack);
     image_free(&image);

@@ -250,7 +250,11 @@ static bool read_as_seen(PictureReader *reader) {
     Reading *reading = reader->reading;
     SeenMaze *seen = &reader->seen;
     if (reader->has_unknown_space) {
-        seen->subject = SHOWS_CELLS;
+        /* Its corners mean something only if they have been explored. */
+        const Image *image = &reader->picture->image;
+        bool has_corners = image->levels[0] > ROBOT_THRESHOLD &&
+                           image->levels[image_pixel_count(image) - 1] > ROBOT_THRESHOLD;
+        seen->subject = has_corners ? SHOWS_CELLS : SHOWS_PLAN;
         return put_robot_map(reader) && mark_seen_ends(reader);
     }
     *seen = recognise_maze(&reader->analysis, &reader->picture->image, reader->rules);

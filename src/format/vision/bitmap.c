@@ -148,6 +148,10 @@ void bitmap_subtract(Bitmap *bitmap, const Bitmap *other) {
     }
 }
 
+bool bitmap_equal(const Bitmap *a, const Bitmap *b) {
+    return a->words && b->words && !memcmp(a->words, b->words, word_count(a) * sizeof(uint64_t));
+}
+
 size_t bitmap_count(const Bitmap *bitmap) {
     size_t count = 0;
     for (size_t i = 0; i < word_count(bitmap); i++) {

@@ -78,6 +78,7 @@ void bitmap_invert(Bitmap *bitmap);
 void bitmap_unite(Bitmap *bitmap, const Bitmap *other);
 void bitmap_intersect(Bitmap *bitmap, const Bitmap *other);
 void bitmap_subtract(Bitmap *bitmap, const Bitmap *other);
+bool bitmap_equal(const Bitmap *a, const Bitmap *b);
 size_t bitmap_count(const Bitmap *bitmap);
 
 /* The mean place of the set pixels. */

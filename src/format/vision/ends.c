@@ -33,7 +33,8 @@ Marks marks_of_maze(const Marks *all, const Outline *outline) {
         const Opening *opening = opening_beside(outline, &mark);
         bool is_on_corridor = bitmap_nearest(&outline->corridors, box_about(mark.cell, extent / 4),
                                              mark.cell, &mark.cell);
-        if (is_on_corridor || bitmap_get(&outline->inside, mark.cell)) {
+        if ((is_on_corridor || bitmap_get(&outline->inside, mark.cell)) &&
+            boxes_meet(mark.box, outline->box)) {
             marks.each[marks.count] = mark;
             marks.count += extent <= WIDEST_MARK * outline->pitch;
         } else if (opening) {
@@ -81,7 +82,7 @@ static void lay_doorsteps(Analysis *analysis, const Outline *outline, Bitmap *fl
 }
 
 Bitmap floor_of_maze(Analysis *analysis, const Bitmap *walls, const Outline *outline,
-                            const Marks *marks) {
+                     const Marks *marks) {
     Bitmap floor = bitmap_copy(analysis, &outline->inside);
     bitmap_subtract(&floor, walls);
     lay_doorsteps(analysis, outline, &floor);
@@ -106,7 +107,8 @@ static bool find_centre(Analysis *analysis, const Outline *outline, const Bitmap
     double filled = (double)bitmap_count(&outline->inside) / box_area(box);
     bool is_round = fabs(filled - M_PI / 4) < ROUNDNESS &&
                     pixel_distance(middle, box_centre(box)) < outline->corridor;
-    bool has_room = !bitmap_has_any(&outline->walls, box_about(middle, (int32_t)(CENTRAL_ROOM * outline->corridor)));
+    bool has_room = !bitmap_has_any(&outline->walls,
+                                    box_about(middle, (int32_t)(CENTRAL_ROOM * outline->corridor)));
     if ((!is_round && !has_room) || outline->winding < WINDING_OF_CLEAR) {
         return false;
     }
@@ -132,7 +134,9 @@ static bool has_open_side(const Outline *outline) {
 Ends ends_of_maze(Analysis *analysis, const Outline *outline, const Marks *marks,
                   const Bitmap *floor) {
     const Mark *mark = marks->each;
-    if (marks->count == 2 && !cell_equal(mark[0].cell, mark[1].cell)) {
+    /* Where much of the floor is cut off, two patches of one hue may well be icons in a panel. */
+    if (marks->count == 2 && !cell_equal(mark[0].cell, mark[1].cell) &&
+        (outline->is_whole || mark[0].hue != mark[1].hue)) {
         return (Ends){ENDS_AT_MARKS, {mark[0].cell, mark[1].cell}};
     }
     if (outline->opening_count == 0 || outline->opening_count > 2 || has_open_side(outline)) {

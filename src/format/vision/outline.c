@@ -14,15 +14,15 @@ enum {
 };
 
 /* Shares of the main piece of wall, or of the box that the walls span. */
-static const double LONG_PIECE = 0.25;     /* of its extent; words and arrows are shorter */
+static const double LONG_PIECE = 0.25;      /* of its extent; words and arrows are shorter */
 static const double INTRICATE_PIECE = 0.33; /* of its runs; the lesser half of a maze has more */
-static const double SPANNED = 0.66;        /* of the box's area, which a maze's floor reaches over */
+static const double SPANNED = 0.66; /* of the box's area, which a maze's floor reaches over */
 static const double SPANNED_BY_SIBLING = 0.08; /* the same, for one of a dozen mazes on a page */
 
 /* Shares of the floor, or of the walls. */
-static const double MOST = 0.75;       /* in one region: dead pockets and a drawing take the rest */
+static const double MOST = 0.75; /* in one region: dead pockets and a drawing take the rest */
 static const double NEARLY_ALL = 0.875; /* in the two regions of a maze that has no solution */
-static const double SOME = 0.125;      /* what has less is a detail, not a part of the maze */
+static const double SOME = 0.125;       /* what has less is a detail, not a part of the maze */
 
 static const double MOST_OPEN_RIM = 0.2; /* the share of a closed outline that may be openings */
 static const double SMOOTH_RIM = 1.06;   /* an outline's length over that of its box */
@@ -211,9 +211,10 @@ static size_t find_openings(Analysis *analysis, const Bitmap *rim, const Regions
     size_t length = add_openings(analysis, rim, &floor, outline);
     const Region *next = largest(regions, main);
     outline->is_in_two = main->area + next->area >= NEARLY_ALL * (double)floor_area;
-    outline->has_sibling = next->area > main->area / 2 &&
-                           !boxes_meet(box_grown(next->box, outline->pitch), main->box) &&
-                           (double)bitmap_count(&outline->corridors) >= NEARLY_ALL * (double)floor_area;
+    outline->has_sibling =
+        next->area > main->area / 2 &&
+        !boxes_meet(box_grown(next->box, outline->pitch), main->box) &&
+        (double)bitmap_count(&outline->corridors) >= NEARLY_ALL * (double)floor_area;
     if (outline->opening_count < 2 && !outline->has_sibling) {
         length += add_openings(analysis, rim, &rest, outline);
         outline->box = next->area > SOME * main->area ? box_union(main->box, next->box) : main->box;
@@ -234,7 +235,8 @@ static void trace(Analysis *analysis, int32_t radius, Outline *outline) {
     outline->corridors = bitmap_copy(analysis, &outline->inside);
     bitmap_subtract(&outline->corridors, &outline->walls);
     size_t floor_area = bitmap_count(&outline->corridors);
-    size_t pocket = SMALLEST_FLOOR * (size_t)outline->corridor * (size_t)outline->pitch + floor_area / 1000;
+    size_t pocket =
+        SMALLEST_FLOOR * (size_t)outline->corridor * (size_t)outline->pitch + floor_area / 1000;
     Regions regions = bitmap_keep_regions(analysis, &outline->corridors, JOIN_SIDES, pocket);
     if (regions.count > 0 && largest(&regions, NULL)->area >= SOME * (double)floor_area) {
         Bitmap rim = bitmap_rim(analysis, &outline->inside);
@@ -243,9 +245,10 @@ static void trace(Analysis *analysis, int32_t radius, Outline *outline) {
         double winding = outline->winding =
             (double)bitmap_perimeter(&outline->corridors) /
             (2.0 * (box_height(outline->box) + box_width(outline->box)));
-        bool is_closed =
-            outline->opening_count < MOST_OPENINGS && (double)open_length <= MOST_OPEN_RIM * (double)bitmap_count(&rim);
-        if (is_closed && winding >= (outline->opening_count == 2 ? WINDING_OF_TINY : WINDING_OF_SMALL)) {
+        bool is_closed = outline->opening_count < MOST_OPENINGS &&
+                         (double)open_length <= MOST_OPEN_RIM * (double)bitmap_count(&rim);
+        if (is_closed &&
+            winding >= (outline->opening_count == 2 ? WINDING_OF_TINY : WINDING_OF_SMALL)) {
             outline->kind = OUTLINE_CLOSED;
         } else if (winding >= WINDING_OF_LARGE) {
             outline->kind = OUTLINE_BROKEN;
@@ -260,8 +263,8 @@ static bool is_plausible(const Outline *outline) {
     const Opening *openings = outline->openings;
     return outline->kind == OUTLINE_CLOSED &&
            (outline->opening_count < 2 ||
-            (outline->opening_count == 2 &&
-             pixel_distance(openings[0].cell, openings[1].cell) > NEAREST_OPENINGS * outline->pitch));
+            (outline->opening_count == 2 && pixel_distance(openings[0].cell, openings[1].cell) >
+                                                NEAREST_OPENINGS * outline->pitch));
 }
 
 static bool measure(const Region *main, Outline *outline) {
@@ -319,9 +322,12 @@ static void reject_clutter(const Bitmap *dark, Box core, Outline *outline) {
         (double)bitmap_perimeter(&outline->inside) / (2.0 * (box_height(core) + box_width(core)));
     bool has_rooms =
         smaller(box_height(outline->box), box_width(outline->box)) >= 3 * outline->pitch;
-    bool is_maze = outline->has_sibling ? span >= SPANNED_BY_SIBLING && outline->winding >= WINDING_OF_CLEAR && has_rooms
-                                        : span >= SPANNED && (outline->is_in_two || raggedness < SMOOTH_RIM);
-    if (!is_maze || (double)bitmap_perimeter(&outline->corridors) < SOME * (double)bitmap_perimeter(dark)) {
+    bool is_maze =
+        outline->has_sibling
+            ? span >= SPANNED_BY_SIBLING && outline->winding >= WINDING_OF_CLEAR && has_rooms
+            : span >= SPANNED && (outline->is_in_two || raggedness < SMOOTH_RIM);
+    if (!is_maze ||
+        (double)bitmap_perimeter(&outline->corridors) < SOME * (double)bitmap_perimeter(dark)) {
         outline->kind = OUTLINE_NONE;
     }
 }
@@ -350,7 +356,8 @@ static void trace_core(Analysis *analysis, const Bitmap *dark, const Regions *pi
     drop_captions(analysis, pieces, core, outline->pitch * 3 / 2, &outline->walls);
     trace(analysis, radius, outline);
     if (!is_plausible(outline) && outline->opening_count < MOST_OPENINGS) {
-        trace_again(analysis, bitmap_copy(analysis, &outline->walls), (int32_t)(WIDE_DISC * radius), outline);
+        trace_again(analysis, bitmap_copy(analysis, &outline->walls), (int32_t)(WIDE_DISC * radius),
+                    outline);
     }
     if (outline->kind == OUTLINE_CLOSED && outline->opening_count > 2) {
         trace_long_pieces(analysis, pieces, core, radius, outline);
@@ -373,14 +380,16 @@ static void trace_clusters(Analysis *analysis, const Bitmap *dark, const Bitmap 
                            const Regions *pieces, Box tried, Outline *outline) {
     const Region *first = most_intricate(pieces, NULL);
     const Region *main = first;
-    for (int i = 0; i < 2 && main && main->runs > SOME * first->runs && !is_a_puzzle(outline); i++) {
+    for (int i = 0; i < 2 && main && main->runs > SOME * first->runs && !is_a_puzzle(outline);
+         i++) {
         Outline alone = {.walls = bitmap_copy(analysis, walls)};
         bool is_measured = measure(main, &alone);
         Box core = is_measured ? core_box(pieces, main, &alone, true) : main->box;
         if (is_measured && alone.is_regular && memcmp(&core, &tried, sizeof core) != 0) {
             trace_core(analysis, dark, pieces, core, &alone);
         }
-        keep_better(is_a_puzzle(&alone) && alone.is_whole && alone.winding >= WINDING_OF_CLEAR, outline, alone);
+        keep_better(is_a_puzzle(&alone) && alone.is_whole && alone.winding >= WINDING_OF_CLEAR,
+                    outline, alone);
         main = most_intricate(pieces, &core);
     }
 }

@@ -36,18 +36,18 @@ typedef enum {
 /* Start it as {0}. All but `kind` may be unset under OUTLINE_NONE. */
 typedef struct {
     OutlineKind kind;
-    int32_t corridor;     /* the usual width, in pixels */
-    int32_t pitch;        /* that and a wall */
-    double winding;       /* the edge of its floor over that of its box */
-    bool is_regular;      /* it has little but corridors of about that width */
-    bool is_whole;        /* one region is most of its floor */
-    bool is_in_two;       /* one or two are nearly all of it */
-    bool has_sibling;     /* the picture shows another maze, which is smaller */
-    Bitmap walls;         /* without specks, arrows and captions */
-    Bitmap inside;        /* walls included */
-    Bitmap corridors;     /* the floor inside, but for small pockets */
-    Box box;              /* of the corridors */
-    size_t opening_count; /* MOST_OPENINGS stands for that many or more */
+    int32_t corridor;                /* the usual width, in pixels */
+    int32_t pitch;                   /* that and a wall */
+    double winding;                  /* the edge of its floor over that of its box */
+    bool is_regular;                 /* it has little but corridors of about that width */
+    bool is_whole;                   /* one region is most of its floor */
+    bool is_in_two;                  /* one or two are nearly all of it */
+    bool has_sibling;                /* the picture shows another maze, which is smaller */
+    Bitmap walls;                    /* without specks, arrows and captions */
+    Bitmap inside;                   /* walls included */
+    Bitmap corridors;                /* the floor inside, but for small pockets */
+    Box box;                         /* of the corridors */
+    size_t opening_count;            /* MOST_OPENINGS stands for that many or more */
     Opening openings[MOST_OPENINGS]; /* in reading order */
 } Outline;
 

@@ -9,11 +9,11 @@
 
 /* In pixels. */
 enum {
-    SMALLEST_DRAWING = 7,   /* a narrower picture has no room to draw a maze in */
-    LARGEST_ICON = 48,      /* a crisp picture up to this size is cells, however plain it is */
-    NARROWEST_DRAWN = 3,    /* where both walls and corridors are narrower, they are cells */
-    NARROWEST_CRACKED = 8,  /* narrower corridors cannot be told from cracks */
-    PICTURE_PER_LINE = 64,  /* a painted line is at most this fraction of the picture wide */
+    SMALLEST_DRAWING = 7,  /* a narrower picture has no room to draw a maze in */
+    LARGEST_ICON = 48,     /* a crisp picture up to this size is cells, however plain it is */
+    NARROWEST_DRAWN = 3,   /* where both walls and corridors are narrower, they are cells */
+    NARROWEST_CRACKED = 8, /* narrower corridors cannot be told from cracks */
+    PICTURE_PER_LINE = 64, /* a painted line is at most this fraction of the picture wide */
 };
 
 /* How far a threshold lies from the walls' level towards the floor's. */
@@ -25,11 +25,11 @@ static const double THIN_WALL = 0.67;
 static const double THICKEST_WALL = 3;
 static const double THICKEST_WALL_OF_MAP = 1.5; /* where it fills the picture, as a cave does */
 
-static const double WALLED = 0.5;     /* a side of the picture with this share of wall has no margin */
+static const double WALLED = 0.5; /* a side of the picture with this share of wall has no margin */
 static const double KEPT_EDGES = 0.8; /* a reading that keeps less of another's has lost walls */
 
 enum {
-    MARKS_APART = 3, /* in their own widths; nearer ones are icons in a row */
+    MARKS_APART = 3,            /* in their own widths; nearer ones are icons in a row */
     MOST_FRAMES = 2,            /* around a maze: a line, and the table under the page */
     PICTURE_PER_TINY_MAZE = 25, /* a few rooms in less of the picture's area are just a detail */
 };
@@ -111,7 +111,8 @@ static bool is_maze(const Outline *outline, BorderWall border, size_t mark_count
     bool is_walled = border.least >= WALLED;
     return outline->opening_count == 2 ||
            ((outline->is_regular || border.most == 0) &&
-            outline->pitch - outline->corridor - 1 <= (is_walled ? THICKEST_WALL_OF_MAP : THICKEST_WALL) * outline->corridor &&
+            outline->pitch - outline->corridor - 1 <=
+                (is_walled ? THICKEST_WALL_OF_MAP : THICKEST_WALL) * outline->corridor &&
             (!is_walled || outline->opening_count > 0 || mark_count == 2 ||
              outline->winding >= WINDING_OF_INTRICATE));
 }
@@ -163,7 +164,8 @@ static Candidate look(const Recogniser *recogniser, const Bitmap *walls) {
                                 .edge = bitmap_perimeter(&outline.corridors),
                                 .area = bitmap_count(&outline.inside),
                                 .is_whole = outline.is_whole,
-                                .has_thin_walls = outline.pitch - outline.corridor <= THIN_WALL * outline.corridor};
+                                .has_thin_walls = outline.pitch - outline.corridor <=
+                                                  THIN_WALL * outline.corridor};
         candidate.seen = seen;
     }
     outline_free(&outline);
@@ -235,7 +237,8 @@ static Bitmap walls_of_maze(const Recogniser *recogniser, bool floor_is_dark, In
     const Tone *wall = floor_is_dark ? &tones->bright : &tones->dark;
     int floor = floor_is_dark ? tones->dark.usual : tones->bright.usual;
     int level = ink == ALL_INK ? wall->faint : wall->strong;
-    int threshold = (int)(level + (floor - level) * (ink == ALL_INK ? FAINT_INK_REACH : STRONG_INK_REACH));
+    int threshold =
+        (int)(level + (floor - level) * (ink == ALL_INK ? FAINT_INK_REACH : STRONG_INK_REACH));
     Bitmap walls = recogniser->rules.threshold_is_given
                        ? walls_at(recogniser, recogniser->image->levels,
                                   recogniser->rules.threshold, floor_is_dark)
@@ -254,14 +257,19 @@ static Bitmap walls_of_maze(const Recogniser *recogniser, bool floor_is_dark, In
 
 static Candidate look_at_floor(const Recogniser *recogniser, bool floor_is_dark) {
     Candidate best = {0};
+    Bitmap last = {0};
     for (Ink ink = ALL_INK; ink <= STRONG_INK_BARE && best.evidence < ENDS_JOINED; ink++) {
         Bitmap walls = walls_of_maze(recogniser, floor_is_dark, ink);
-        Candidate other = look_through_frames(recogniser, &walls);
+        bool is_new = !bitmap_equal(&walls, &last);
+        bitmap_free(&last);
+        last = bitmap_copy(recogniser->analysis, &walls);
+        Candidate other = is_new ? look_through_frames(recogniser, &walls) : (Candidate){0};
         /* What is missing from a maze whose floor was in one piece can only be walls. */
         bool loses_walls = best.is_whole && (double)other.edge < KEPT_EDGES * (double)best.edge;
         keep_if(other.evidence > best.evidence && !loses_walls, &best, other);
         bitmap_free(&walls);
     }
+    bitmap_free(&last);
     best.seen.floor_is_dark = floor_is_dark;
     return best;
 }
@@ -345,8 +353,9 @@ static bool has_fine_cells(const Recogniser *recogniser, const Bitmap *walls) {
            corridor < NARROWEST_DRAWN && wall > 0 && wall < NARROWEST_DRAWN;
 }
 
-/* Spends `walls`. With no outline to vouch for them, two marks are ends only where nothing else is
- * coloured, the rest is plain, and there is a way between them that is worth asking for. */
+/* Spends `walls`. With no outline to vouch for them, two marks are ends only if their hues differ,
+ * nothing else is coloured, the rest is plain, and there is a way between them that is worth asking
+ * for. */
 static SeenMaze see_plan(const Recogniser *recogniser, Bitmap walls, bool is_cells) {
     const Tones *tones = &recogniser->tones;
     PixelRules rules = recogniser->rules;
@@ -379,9 +388,9 @@ static SeenMaze see_plan(const Recogniser *recogniser, Bitmap walls, bool is_cel
     bitmap_put(&seen.floor, ends[0], true);
     bitmap_put(&seen.floor, ends[1], true);
     int32_t extent = larger(box_extent(marks.each[0].box), box_extent(marks.each[1].box));
-    if (is_cells ||
-        (!recogniser->paint.spread.words && pixel_distance(ends[0], ends[1]) > MARKS_APART * extent &&
-         are_joined(recogniser->analysis, &seen.floor, ends))) {
+    if (is_cells || (!recogniser->paint.spread.words && marks.each[0].hue != marks.each[1].hue &&
+                     pixel_distance(ends[0], ends[1]) > MARKS_APART * extent &&
+                     are_joined(recogniser->analysis, &seen.floor, ends))) {
         seen.ends = (Ends){ENDS_AT_MARKS, {ends[0], ends[1]}};
     }
     return seen;

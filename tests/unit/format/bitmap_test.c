@@ -1,4 +1,3 @@
-#include "base/memory.h"
 #include "format/vision/bitmap.h"
 
 #include <stdlib.h>
@@ -47,8 +46,7 @@ START_TEST(a_closing_is_what_no_octagon_covers) {
             }
         }
         bitmap_close(&analysis, &bitmap, radius, false);
-        ck_assert_msg(memcmp(bitmap.words, expected.words, memory_size(bitmap.words)) == 0,
-                      "radius %d", radius);
+        ck_assert_msg(bitmap_equal(&bitmap, &expected), "radius %d", radius);
         bitmap_free(&bitmap);
         bitmap_free(&expected);
     }
@@ -88,8 +86,7 @@ START_TEST(regions_and_nearest_pixels_are_those_of_a_plain_search) {
         bitmap_put(&expected, seed, is_found);
         grow_plainly(&bitmap, round % 2, &expected);
         Region region = bitmap_take_region(&analysis, &bitmap, seed, round % 2, &found);
-        ck_assert(memcmp(found.words, expected.words, memory_size(found.words)) == 0 &&
-                  region.area == bitmap_count(&expected));
+        ck_assert(bitmap_equal(&found, &expected) && region.area == bitmap_count(&expected));
         bitmap_free(&bitmap);
         bitmap_free(&expected);
         bitmap_free(&found);
