@@ -7,6 +7,7 @@ MazedStatus trip_start_headings(const Trip *trip, HeadingSearch *search) {
     *search = (HeadingSearch){.board = trip->board,
                               .context = trip->context,
                               .is_guided = trip->result->algorithm == MAZED_ASTAR,
+                              .may_jump = trip->query.algorithm == MAZED_AUTO,
                               .turn_cost = trip->query.turn_cost,
                               .limit = trip_limit(trip)};
     return headings_start(search, trip->query.source, trip_heading(trip));

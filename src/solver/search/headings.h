@@ -1,4 +1,4 @@
-/* A search in which turning costs. A state is a cell and the way that the mover came into it, so a
+/* A search in which turning costs. A state is a cell and the way that the unit came into it, so a
  * trip goes on from each stop with every heading that might yet pay. */
 #ifndef MAZED_SOLVER_SEARCH_HEADINGS_H
 #define MAZED_SOLVER_SEARCH_HEADINGS_H
@@ -6,11 +6,12 @@
 #include "base/buffer.h"
 #include "solver/search/search.h"
 
-/* The caller sets the first five, and starts the rest as zeros. */
+/* The caller sets the first six, and starts the rest as zeros. */
 typedef struct {
     const Board *board;
     const MazedContext *context;
     bool is_guided;
+    bool may_jump;
     double turn_cost;            /* for 90 degrees */
     double limit;                /* on the whole trip's cost; may be INFINITY */
     Buffer steps;                /* the routes so far, as a tree */
