@@ -77,8 +77,13 @@ static MazedStatus join_legs(const Plan *plan) {
 }
 
 MazedStatus trip_walk_straightest(Trip *trip) {
+    bool declined;
+    MazedStatus status = trip_jump_straightest(trip, &declined);
+    if (!declined) {
+        return status;
+    }
     Plan plan = {.trip = trip, .legs = memory_zeroed(trip->query.via.count + 1, sizeof *plan.legs)};
-    MazedStatus status = plan.legs ? plan_legs(&plan) : MAZED_NO_MEMORY;
+    status = plan.legs ? plan_legs(&plan) : MAZED_NO_MEMORY;
     if (trip_goes_on(trip, status)) {
         status = join_legs(&plan);
     }

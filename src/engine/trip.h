@@ -92,6 +92,10 @@ MazedStatus trip_walk_straightest(Trip *trip);
 /* turn_cost.c: as trip_walk(), paying for turns. */
 MazedStatus trip_walk_with_turn_cost(Trip *trip);
 
+/* turn_cost.c: as trip_walk_straightest(), by jumping with a tiny cost for each turn. It declines
+ * where that would be slower, or not exact. */
+MazedStatus trip_jump_straightest(Trip *trip, bool *declined);
+
 /* turn_cost.c: a search that stands on the trip's source. The caller frees it in any case. */
 MazedStatus trip_start_headings(const Trip *trip, HeadingSearch *search);
 

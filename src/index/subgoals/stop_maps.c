@@ -24,6 +24,20 @@ uint64_t subgoal_bits(const MazedGrid *grid, Node first) {
     return grazed_bits(grid, first, STOPS_FALLING) | grazed_bits(grid, first, STOPS_RISING);
 }
 
+double subgoal_share(const MazedGrid *grid) {
+    enum { SAMPLES = 128 };
+    uint64_t words = grid_word_count(grid);
+    int subgoals = 0;
+    int open = 1;
+    for (uint32_t i = 0; i < SAMPLES && i < words; i++) {
+        /* Multiples of the golden ratio spread evenly, and fall in step with no pattern. */
+        uint64_t word = words <= SAMPLES ? i : words * (i * UINT32_C(0x9e3779b9)) >> 32;
+        subgoals += __builtin_popcountll(subgoal_bits(grid, (Node)word * 64));
+        open += __builtin_popcountll(grid->open[word]);
+    }
+    return (double)subgoals / open;
+}
+
 static size_t words_of_map(const MazedGrid *grid) {
     return ((size_t)grid->cols + 2) * ((size_t)grid->rows + 2) / 64 + 1;
 }

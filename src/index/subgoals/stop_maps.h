@@ -30,6 +30,9 @@ MazedStatus stop_maps_fill(const StopMaps *maps, const MazedGrid *grid, const Ma
 /* The subgoals among the 64 nodes from `first`. */
 uint64_t subgoal_bits(const MazedGrid *grid, Node first);
 
+/* About what part of the open cells are subgoals, from a sample. */
+double subgoal_share(const MazedGrid *grid);
+
 static inline Stops slant_of(Direction diagonal) {
     return (Stops)(diagonal & 1);
 }

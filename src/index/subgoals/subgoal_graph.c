@@ -45,16 +45,6 @@ static SubgoalGraph *resize_block(void **block, const MazedGrid *grid, size_t co
     return graph;
 }
 
-/* From a sample of the grid, whose stride suits no common pitch. */
-static double estimate_subgoals(const MazedGrid *grid) {
-    Node stride = grid->node_count < 1 << 14 ? 64 : 64 * 11 + 37;
-    int64_t count = 0;
-    for (int64_t first = 0; first < grid->node_count; first += stride) {
-        count += __builtin_popcountll(subgoal_bits(grid, (Node)first));
-    }
-    return (double)(count * stride) / 64;
-}
-
 static uint64_t subgoals_of_word(const SubgoalGraph *graph, const MazedGrid *grid, size_t word) {
     uint64_t *const *stops = graph->visibility.maps.toward[RIGHT].stops;
     return le64toh(stops[STOPS_FALLING][word] | stops[STOPS_RISING][word]) & grid->open[word];
@@ -179,7 +169,7 @@ MazedStatus subgoal_graph_for(const Board *board, SubgoalWork work, const MazedC
     *graph = NULL;
     double spare = work.cells - BUILD_PER_NODE * grid->node_count - LOOK * (double)work.looks;
     if (!subgoals_serve(board) || spare <= 0 ||
-        spare <= estimate_subgoals(grid) *
+        spare <= subgoal_share(grid) * (double)grid_open_count(grid) *
                      (BUILD_PER_SUBGOAL + FLOOD_PER_SUBGOAL * (double)work.floods)) {
         return MAZED_OK;
     }

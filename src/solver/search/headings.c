@@ -86,9 +86,10 @@ static double key_of(const LegSearch *leg, double cost, MazedCell cell) {
     if (!leg->search->is_guided || leg->ends.count == 0) {
         return cost;
     }
-    return cost + (board_is(board, BOARD_PLAIN)
-                       ? cost_at_least(board->grid, &board->rules, cell, box_nearest(&leg->goals, cell))
-                       : board_lower_bound(board, (Box){cell, cell}, leg->goals));
+    return cost +
+           (board_is(board, BOARD_PLAIN)
+                ? cost_at_least(board->grid, &board->rules, cell, box_nearest(&leg->goals, cell))
+                : board_lower_bound(board, (Box){cell, cell}, leg->goals));
 }
 
 static Slot *slot_at(const LegSearch *leg, MazedCell cell) {
@@ -169,13 +170,14 @@ static bool start_leg(LegSearch *leg, HeadingSearch *search, MazedCells ends) {
     *leg = (LegSearch){search, ends, box_around(ends), search->limit, .count = 1};
     leg->slots = scratch_stamped(workspace, &SLOTS, (size_t)grid->node_count, sizeof *leg->slots,
                                  INT32_MAX, &leg->stamp);
-    leg->jumps = search->may_jump && turn_points_serve(search->board, ends);
+    leg->jumps = search->may_jump && ends.count > 0 && turn_points_serve(search->board, ends.count);
     if (!leg->slots || (leg->jumps && !run_lengths_init(&leg->runs, search->board, workspace))) {
         return false;
     }
     for (Way from = 0; from <= WAY_LINK; from++) {
         for (Way to = 0; to <= WAY_LINK; to++) {
-            leg->turns[from][to] = turning_cost(search->turn_cost, from, to);
+            double cost = turning_cost(search->turn_cost, from, to);
+            leg->turns[from][to] = search->counts_turns && cost > 0 ? search->turn_cost : cost;
         }
     }
     for (size_t i = 0; i < ends.count; i++) {
@@ -204,12 +206,16 @@ static MazedStatus settle_all(LegSearch *leg, double margin) {
             continue;
         }
         if (slot_at(leg, state->cell)->stamp & 1) {
-            leg->limit = fmin(leg->limit, cost_with_ties(state->cost + margin));
+            double enough = state->cost + margin;
+            enough = leg->search->counts_turns ? enough + leg->search->turn_cost / 2
+                                               : cost_with_ties(enough);
+            leg->limit = fmin(leg->limit, enough);
         }
         /* A tip did not come from the cell behind it on this leg, so it takes every move. */
         bool has_room = leg->jumps && state->parent ? follow_jumps(leg, (uint32_t)entry.node)
                                                     : follow_moves(leg, (uint32_t)entry.node);
-        status = has_room ? stop_meter_add(&meter, WORK_PER_STATE + leg->runs.work) : MAZED_NO_MEMORY;
+        status =
+            has_room ? stop_meter_add(&meter, WORK_PER_STATE + leg->runs.work) : MAZED_NO_MEMORY;
         leg->runs.work = 0;
     }
     return status;
@@ -230,7 +236,8 @@ static uint32_t keep_route(const LegSearch *leg, uint32_t id) {
             Node before = leg->jumps ? step.node - direction_offset(grid, (Direction)step.way) : 0;
             is_done = !leg->jumps || before == grid_node(grid, parent->cell);
             count++;
-            step.parent = is_done && !parent->parent ? search->tips[state->parent - 1] : (uint32_t)count;
+            step.parent =
+                is_done && !parent->parent ? search->tips[state->parent - 1] : (uint32_t)count;
             buffer_append(&search->steps, &step, sizeof step);
             step.node = before;
             step.way = moves < state->moves ? state->way : parent->way;

@@ -6,15 +6,17 @@
 #include "base/buffer.h"
 #include "solver/search/search.h"
 
-/* The caller sets the first six, and starts the rest as zeros. */
+/* The caller sets the first seven, and starts the rest as zeros. */
 typedef struct {
     const Board *board;
     const MazedContext *context;
     bool is_guided;
     bool may_jump;
-    double turn_cost;            /* for 90 degrees */
-    double limit;                /* on the whole trip's cost; may be INFINITY */
-    Buffer steps;                /* the routes so far, as a tree */
+    bool counts_turns; /* every turn costs `turn_cost`, which is so little that it only breaks ties
+                        */
+    double turn_cost;  /* for 90 degrees */
+    double limit;      /* on the whole trip's cost; may be INFINITY */
+    Buffer steps;      /* the routes so far, as a tree */
     uint32_t tips[WAY_LINK + 1]; /* the last step of each that is still in the running */
     size_t tip_count;
     uint32_t legs; /* found so far */

@@ -36,7 +36,8 @@ SPECIALISED void make_square(const MazedGrid *grid, const RunTable *table, size_
         Node node = (Node)first;
         square.lines[place] = grid_bits(grid, node + table->stride) & grid_bits(grid, node);
         if (slant) {
-            square.lines[place] &= grid_bits(grid, node + slant) & grid_bits(grid, node + grid->pitch);
+            square.lines[place] &=
+                grid_bits(grid, node + slant) & grid_bits(grid, node + grid->pitch);
         }
     }
     square_transpose(&square);

@@ -1,9 +1,9 @@
 /* How far a unit can go straight on from a node, on a plain board that cuts no corners.
  *
- * Nodes that a move joins are a fixed stride apart, so they lie on one line of a table of nodes that
- * is `stride` wide. For each stride there is a bit for each move along those lines, 64 to a word.
- * The words of neighbouring lines are neighbours, and a square of them is made when it is first
- * read, so a search pays for the part of the board that it sees. */
+ * Nodes that a move joins are a fixed stride apart, so they lie on one line of a table of nodes
+ * that is `stride` wide. For each stride there is a bit for each move along those lines, 64 to a
+ * word. The words of neighbouring lines are neighbours, and a square of them is made when it is
+ * first read, so a search pays for the part of the board that it sees. */
 #ifndef MAZED_SOLVER_SEARCH_RUN_LENGTHS_H
 #define MAZED_SOLVER_SEARCH_RUN_LENGTHS_H
 

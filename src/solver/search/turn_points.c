@@ -28,7 +28,7 @@ SPECIALISED void list_runs(Stretch *stretch, Direction heading, Direction way, i
             Node beside = end + direction_offset(grid, direction_is_diagonal(way)
                                                            ? HALF_TURNS[side][way]
                                                            : HALF_TURNS[!side][heading]);
-            matters = (length > 0) & grid_is_open(grid, beside) &
+            matters = length > 0 && grid_is_open(grid, beside) &&
                       (direction_is_diagonal(way) ||
                        !grid_is_open(grid, beside - direction_offset(grid, way)));
         }
@@ -53,8 +53,10 @@ SPECIALISED void list_corners(Stretch *stretch, Direction heading, Direction way
 }
 
 /* A run passes over a goal, so each goal is looked for from where its run would start. */
-SPECIALISED void list_goals(Stretch *stretch, Direction heading, Direction way, bool goes_straight) {
-    int sign = DIRECTION_ROW[heading] * DIRECTION_COL[way] - DIRECTION_COL[heading] * DIRECTION_ROW[way];
+SPECIALISED void list_goals(Stretch *stretch, Direction heading, Direction way,
+                            bool goes_straight) {
+    int sign =
+        DIRECTION_ROW[heading] * DIRECTION_COL[way] - DIRECTION_COL[heading] * DIRECTION_ROW[way];
     for (size_t i = 0; i < stretch->goals.count; i++) {
         int32_t rows = stretch->goals.cells[i].row - stretch->start.row;
         int32_t cols = stretch->goals.cells[i].col - stretch->start.col;
@@ -65,8 +67,8 @@ SPECIALISED void list_goals(Stretch *stretch, Direction heading, Direction way, 
         }
         if (after == 0 && at > 0 && goes_straight) {
             *stretch->end++ = (TurnPoint){0, at, heading};
-        } else if (after > 0 &&
-                   run_length(stretch->runs, cell_after(stretch->start, heading, at), way) >= after) {
+        } else if (after > 0 && run_length(stretch->runs, cell_after(stretch->start, heading, at),
+                                           way) >= after) {
             *stretch->end++ = (TurnPoint){at, after, way};
         }
     }
@@ -93,20 +95,16 @@ SPECIALISED void list_stretch(Stretch *stretch, Direction heading, bool has_diag
     }
 }
 
-/* The code is compiled for each heading, so that its directions are constants. */
-SPECIALISED void list_by_heading(Stretch *stretch, Direction heading, bool has_diagonals) {
+/* Here the code is compiled for each heading, so that its directions are constants. */
+CPU_AVX2 static TurnPoint *list_with_avx2(Stretch stretch, Direction heading, bool has_diagonals) {
 #pragma GCC unroll 8
     for (int each = DOWN; each <= DOWN_LEFT; each++) {
         if (each == (int)heading && has_diagonals) {
-            list_stretch(stretch, (Direction)each, true);
+            list_stretch(&stretch, (Direction)each, true);
         } else if (each == (int)heading && each <= LEFT) {
-            list_stretch(stretch, (Direction)each, false);
+            list_stretch(&stretch, (Direction)each, false);
         }
     }
-}
-
-CPU_AVX2 static TurnPoint *list_with_avx2(Stretch stretch, Direction heading, bool has_diagonals) {
-    list_by_heading(&stretch, heading, has_diagonals);
     return stretch.end;
 }
 
@@ -116,6 +114,6 @@ size_t turn_points_list(RunLengths *runs, bool has_diagonals, MazedCell cell, Di
     if (cpu_uses_avx2()) {
         return (size_t)(list_with_avx2(stretch, heading, has_diagonals) - points);
     }
-    list_by_heading(&stretch, heading, has_diagonals);
+    list_stretch(&stretch, heading, has_diagonals);
     return (size_t)(stretch.end - points);
 }

@@ -22,10 +22,10 @@ typedef struct {
     Direction way;
 } TurnPoint;
 
-static inline bool turn_points_serve(const Board *board, MazedCells goals) {
+static inline bool turn_points_serve(const Board *board, size_t goal_count) {
     return board_is(board, BOARD_PLAIN | BOARD_ONE_COST) &&
-           board->rules.diagonal <= MAZED_DIAGONAL_NO_CORNER_CUTTING && goals.count > 0 &&
-           goals.count <= TURN_MOST_GOALS;
+           board->rules.diagonal <= MAZED_DIAGONAL_NO_CORNER_CUTTING &&
+           goal_count <= TURN_MOST_GOALS;
 }
 
 /* Lists where a unit that has just entered `cell` with `heading` may next have to turn, or meets a
@@ -34,7 +34,8 @@ size_t turn_points_list(RunLengths *runs, bool has_diagonals, MazedCell cell, Di
                         MazedCells goals, TurnPoint *points);
 
 static inline MazedCell cell_after(MazedCell cell, Direction way, int32_t moves) {
-    return (MazedCell){cell.row + moves * DIRECTION_ROW[way], cell.col + moves * DIRECTION_COL[way]};
+    return (MazedCell){cell.row + moves * DIRECTION_ROW[way],
+                       cell.col + moves * DIRECTION_COL[way]};
 }
 
 #endif

@@ -1,6 +1,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/array.h"
+#include "base/cpu.h"
 #include "grid/route.h"
 #include "support/grids.h"
 #include "support/oracle.h"
@@ -39,10 +41,10 @@ START_TEST(no_cheapest_route_has_fewer_turns) {
 }
 END_TEST
 
-/* The way along the left and the bottom turns once, and enters one cell of cost `dearer`. */
-static int turns_with_a_corner_costing(double dearer) {
+/* The way along the left and the bottom turns once, and enters one cell of cost `cost`. */
+static int turns_with_a_corner_costing(double cost) {
     MazedGrid *grid = grid_drawn("..#/.../#..");
-    mazed_grid_open(grid, (MazedCell){2, 0}, dearer);
+    mazed_grid_open(grid, (MazedCell){2, 0}, cost);
     Trial trial;
     trial_open_on(&trial, grid, mazed_default_rules());
     MazedQuery query = {
@@ -89,6 +91,70 @@ START_TEST(costs_at_the_edge_of_a_tie_still_give_a_whole_route) {
 }
 END_TEST
 
-SUITE("engine/turns", no_cheapest_route_has_fewer_turns,
+/* The named algorithm takes every move, and `auto` jumps. */
+static bool check_jumps(Trial *trial, MazedQuery query, MazedResult results[2]) {
+    query.want_path = true;
+    for (int named = 0; named < 2; named++) {
+        query.algorithm = named ? MAZED_DIJKSTRA : MAZED_AUTO;
+        trial_solve(trial, &query, &results[named]);
+    }
+    REQUIRE(results[0].outcome == results[1].outcome, "another outcome");
+    if (results->outcome != MAZED_REACHED) {
+        return false;
+    }
+    REQUIRE(costs_equal(results[0].route.cost, results[1].route.cost), "cost %.9f, not %.9f",
+            results[0].route.cost, results[1].route.cost);
+    Reference reference = trial->reference;
+    reference.turn_cost = query.turn_cost;
+    reference.heading = query.heading;
+    reference_check_route(&reference, &results->route, query.source, results->end, query.via);
+    REQUIRE(!query.fewest_turns ||
+                turns_of(&reference, &results[0].route) == turns_of(&reference, &results[1].route),
+            "more turns");
+    REQUIRE(query.via.count || cell_equal(results[0].end, results[1].end), "another destination");
+    return true;
+}
+
+START_TEST(jumps_find_what_every_move_does) {
+    static const double TURN_COSTS[] = {0, 0, 0.01, 0.5, 1, 2, 7.3, 1000};
+    MazedResult results[2] = {0};
+    int reached = 0;
+    int counted_by_jumps = 0;
+    for (uint64_t seed = 0; seed < 6000; seed++) {
+        Random random = {seed};
+        MazedGrid *grid = grid_random(&random, seed % 60 ? 20 : 140, false);
+        double turn_cost = TURN_COSTS[random_next(&random) % COUNT_OF(TURN_COSTS)];
+        MazedRules rules = random_rules(&random);
+        rules.diagonal =
+            turn_cost > 0 && seed % 4 ? MAZED_DIAGONAL_NO_CORNER_CUTTING : MAZED_DIAGONAL_NEVER;
+        MazedCell cells[6];
+        for (size_t i = 0; i < COUNT_OF(cells); i++) {
+            cells[i] = random_open_cell(&random, grid);
+        }
+        Trial trial;
+        trial_open_on(&trial, grid, rules);
+        cpu_force_portable(seed % 7 == 0);
+        bool is_reached = check_jumps(&trial,
+                                      (MazedQuery){.source = cells[0],
+                                                   .via = {cells + 1, seed % 5 < 3 ? seed % 5 : 0},
+                                                   .destinations = {cells + 3, 1 + seed % 3},
+                                                   .heading = "\0\0DRUL"[random_next(&random) % 6],
+                                                   .has_max_cost = seed % 11 == 0,
+                                                   .max_cost = 12,
+                                                   .turn_cost = turn_cost,
+                                                   .fewest_turns = turn_cost == 0},
+                                      results);
+        reached += is_reached;
+        counted_by_jumps += is_reached && turn_cost == 0 && results->algorithm == MAZED_ASTAR;
+        trial_close(&trial);
+    }
+    ck_assert_int_gt(reached, 3500);
+    ck_assert_int_gt(counted_by_jumps, 300);
+    mazed_result_free(&results[0]);
+    mazed_result_free(&results[1]);
+}
+END_TEST
+
+SUITE("engine/turns", jumps_find_what_every_move_does, no_cheapest_route_has_fewer_turns,
       costs_at_the_edge_of_a_tie_still_give_a_whole_route,
       costs_tie_within_a_billionth_of_the_whole_route)
