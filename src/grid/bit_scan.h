@@ -10,6 +10,12 @@
 
 #include "mazed/grid.h"
 
+/* Eight bytes of 0 or 1 from the low eight bits, the lowest first in memory. */
+static inline uint64_t bytes_of_bits(uint64_t bits) {
+    uint64_t own_bits = (bits & 0xff) * 0x0101010101010101 & 0x8040201008040201;
+    return htole64((own_bits + 0x7f7f7f7f7f7f7f7f) >> 7 & 0x0101010101010101);
+}
+
 /* Where such a bitmap keeps each cell. */
 typedef struct {
     int64_t origin;

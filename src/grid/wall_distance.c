@@ -1,6 +1,10 @@
 #include "grid/wall_distance.h"
 
+#include <math.h>
+#include <string.h>
+
 #include "base/memory.h"
+#include "grid/bit_scan.h"
 
 /* The walls of one column around the current row. Rows outside the grid are wrapped ones. */
 typedef struct {
@@ -132,5 +136,70 @@ MazedStatus wall_distances(const MazedGrid *grid, double reach, TakeDistances *t
     memory_free(transform.columns);
     memory_free(transform.envelope);
     memory_free(transform.squares);
+    return status;
+}
+
+/* Lowers each square to that of `other` plus `more`. The loop compiles to vector code. */
+static void lower_squares(uint8_t *restrict squares, const uint8_t *restrict other, int more,
+                          size_t count) {
+    uint8_t most = (uint8_t)(FAR_SQUARE - more);
+    for (size_t i = 0; i < (count & -(size_t)NEAR_ROW_STEP); i++) {
+        uint8_t square = (uint8_t)((other[i] < most ? other[i] : most) + more);
+        squares[i] = square < squares[i] ? square : squares[i];
+    }
+}
+
+/* 0 on a wall, and otherwise FAR_SQUARE. */
+static void read_walls(const MazedGrid *grid, int32_t row, uint8_t *walls, size_t length) {
+    int32_t cols = row < grid->rows ? grid->cols : 0;
+    for (int32_t col = 0; col < cols; col += 8) {
+        uint64_t bytes = bytes_of_bits(grid_bits(grid, grid_node(grid, (MazedCell){row, col})));
+        bytes *= FAR_SQUARE;
+        memcpy(walls + col, &bytes, sizeof bytes);
+    }
+    memset(walls + cols, FAR_SQUARE, length - (size_t)cols);
+}
+
+/* A squared distance is the sum of one along the column and one along the row, so the least is
+ * found for each in turn. A ring holds the rows that are within reach. */
+MazedStatus wall_distances_near(const MazedGrid *grid, int within, TakeNearDistances *take,
+                                void *taker, const MazedStop *stop) {
+    int32_t reach = (int32_t)sqrt(within);
+    size_t ring_rows = 2 * (size_t)reach + 1;
+    size_t length = ((size_t)grid->cols + NEAR_ROW_STEP - 1) & -(size_t)NEAR_ROW_STEP;
+    size_t bytes = (ring_rows + 2) * length + (size_t)2 * NEAR_ROW_STEP;
+    uint8_t *ring = memory_alloc(bytes, 1);
+    if (!ring) {
+        return MAZED_NO_MEMORY;
+    }
+    memset(ring, FAR_SQUARE, bytes);
+    uint8_t *squares = ring + ring_rows * length;
+    uint8_t *by_column = squares + length + NEAR_ROW_STEP;
+    StopMeter meter = {.stop = stop};
+    MazedStatus status = MAZED_OK;
+    for (int32_t row = -reach; row < grid->rows && status == MAZED_OK; row++) {
+        read_walls(grid, row + reach, ring + (size_t)(row + reach) % ring_rows * length, length);
+        if (row < 0) {
+            continue;
+        }
+        memset(by_column, FAR_SQUARE, length);
+        memset(squares, FAR_SQUARE, length);
+        for (int32_t away = -reach; away <= reach; away++) {
+            size_t slot = (size_t)(row + away + (int32_t)ring_rows) % ring_rows;
+            lower_squares(by_column, ring + slot * length, away * away, length);
+        }
+        for (int32_t away = -reach; away <= reach; away++) {
+            lower_squares(squares, by_column + away, away * away, length);
+        }
+        for (size_t i = 0; i < length; i++) {
+            squares[i] = squares[i] > (uint8_t)within ? FAR_SQUARE : squares[i];
+        }
+        memset(squares + grid->cols, FAR_SQUARE, length - (size_t)grid->cols);
+        status = take(taker, row, squares);
+        if (status == MAZED_OK) {
+            status = stop_meter_add(&meter, length);
+        }
+    }
+    memory_free(ring);
     return status;
 }

@@ -25,4 +25,14 @@ typedef MazedStatus TakeDistances(void *taker, int32_t row, const int64_t *squar
 MazedStatus wall_distances(const MazedGrid *grid, double reach, TakeDistances *take, void *taker,
                            const MazedStop *stop);
 
+/* The same in bytes, many times faster, for a grid that does not wrap. A squared distance of more
+ * than `within`, which is below FAR_SQUARE, is given as FAR_SQUARE. A row has FAR_SQUARE after its
+ * end, up to a multiple of NEAR_ROW_STEP. */
+enum { FAR_SQUARE = UINT8_MAX, NEAR_ROW_STEP = 32 };
+
+typedef MazedStatus TakeNearDistances(void *taker, int32_t row, const uint8_t *squares);
+
+MazedStatus wall_distances_near(const MazedGrid *grid, int within, TakeNearDistances *take,
+                                void *taker, const MazedStop *stop);
+
 #endif

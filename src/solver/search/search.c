@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/stop.h"
+#include "grid/bit_scan.h"
 #include "solver/search/two_ended.h"
 #include "solver/workspace.h"
 
@@ -11,12 +12,6 @@ static const ScratchKey BLOCKS = {"search blocks"};
 static const ScratchKey MARKS = {"search marks"};
 static const ScratchKey COSTS = {"search costs"};
 static const ScratchKey ARRIVALS = {"search arrivals"};
-
-/* Eight bytes of 0 or 1 from the low eight bits, the lowest first in memory. */
-static uint64_t bytes_of_bits(uint64_t bits) {
-    uint64_t own_bits = (bits & 0xff) * 0x0101010101010101 & 0x8040201008040201;
-    return htole64((own_bits + 0x7f7f7f7f7f7f7f7f) >> 7 & 0x0101010101010101);
-}
 
 static void reset_costs(double *costs, uint64_t open) {
     static const double PAIRS[4][2] = {{0, 0}, {INFINITY, 0}, {0, INFINITY}, {INFINITY, INFINITY}};
