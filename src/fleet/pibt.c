@@ -206,9 +206,9 @@ static void start_choice(Pibt *pibt, Choice *choice, Agent agent, Candidate *can
         }
     }
     pibt->work += count * count;
-    choice->pulled = neighbour_count
-                         ? swap_partner(pibt, agent, (Vertex)candidates[0], neighbour_count)
-                         : NO_AGENT;
+    bool may_pull = neighbour_count > 0 && !(pibt->guide && pibt->guide->only_pushes);
+    choice->pulled =
+        may_pull ? swap_partner(pibt, agent, (Vertex)candidates[0], neighbour_count) : NO_AGENT;
     if (choice->pulled != NO_AGENT) {
         prefer_retreat(choice);
     }

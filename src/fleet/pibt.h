@@ -15,6 +15,7 @@ typedef struct PibtGuide {
     /* Of a move from where the agent is. The least is tried first, and PIBT_BARRED never. */
     uint32_t (*rank)(const struct PibtGuide *guide, Agent agent, Vertex to);
     bool (*is_closer)(const struct PibtGuide *guide, Agent agent, Vertex from, Vertex to);
+    bool only_pushes;    /* no agent backs out of a corridor to pull another */
     bool forbids_cycles; /* of agents that each follow the next in one step */
 } PibtGuide;
 

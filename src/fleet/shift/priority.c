@@ -6,14 +6,21 @@
 
 enum {
     AGENTS_PER_LEADER = 256,
-    /* In steps, and twice as many if agents must turn: */
-    OVERDUE_STEPS = 24,
-    EVICTION_STEPS = 12,
+    /* An agent is overdue after the first so many steps, and later in a larger fleet. */
+    LEAST_OVERDUE_STEPS = 4,
+    MOST_OVERDUE_STEPS = 24,
+    AGENTS_PER_OVERDUE_STEP = 8,
     GIVE_UP_STEPS = 256, /* a leader then goes to the back, lest a hopeless one keep its place */
 };
 
-static uint32_t steps_of(const Window *window, uint32_t steps) {
-    return window->roadmap->heading_bits > 0 ? 2 * steps : steps;
+/* Agents that must turn get twice as long. */
+static uint32_t steps_of(const Window *window, size_t steps) {
+    return (uint32_t)(window->roadmap->heading_bits > 0 ? 2 * steps : steps);
+}
+
+static uint32_t overdue_steps(const Window *window) {
+    size_t steps = LEAST_OVERDUE_STEPS + window->agent_count / AGENTS_PER_OVERDUE_STEP;
+    return steps_of(window, steps < MOST_OVERDUE_STEPS ? steps : MOST_OVERDUE_STEPS);
 }
 
 static Place place_of(const Window *window, size_t agent) {
@@ -34,7 +41,7 @@ static void note_progress(Priority *priority, const Window *window, size_t agent
     }
     uint32_t goal = (uint32_t)roadmap_cell_index(window->roadmap, leg->goal) + 1;
     uint32_t cost = cost_table_at(leg->table, window_path(window, agent)[0]);
-    bool is_overdue = priority->waited >= steps_of(window, OVERDUE_STEPS);
+    bool is_overdue = priority->waited >= overdue_steps(window);
     if (goal != priority->goal || (cost < priority->best && !is_overdue)) {
         *priority = (Priority){.goal = goal, .best = cost};
         return;
@@ -52,7 +59,7 @@ static size_t list_overdue(const Priority *priorities, const Window *window, Age
     size_t count = 0;
     for (size_t agent = 0; agent < window->agent_count; agent++) {
         uint32_t waited = priorities[agent].waited;
-        if (waited < steps_of(window, OVERDUE_STEPS) ||
+        if (waited < overdue_steps(window) ||
             (count == most && waited <= priorities[agents[most - 1]].waited)) {
             continue;
         }
@@ -66,44 +73,105 @@ static size_t list_overdue(const Priority *priorities, const Window *window, Age
     return count;
 }
 
-/* The next pose on the lightest route, from one that is not on the goal. */
+/* The next place on the lightest route, from a pose that is not on the goal. */
 static Pose step_towards(const Roadmap *roadmap, const CostTable *table, Pose pose) {
-    const Arc *arc = arcs_begin(&roadmap->forward, pose);
-    while (arc_regret(table, cost_table_at(table, pose), arc) > 0) {
-        arc++;
-    }
-    return arc->other;
-}
-
-static Agent agent_ahead(const Window *window, Agent leader) {
-    const Roadmap *roadmap = window->roadmap;
-    const CostTable *table = window->itineraries[leader].legs[0].table;
-    Pose pose = window_path(window, leader)[0];
-    while (pose_place(roadmap, pose) == place_of(window, leader)) {
-        pose = step_towards(roadmap, table, pose);
-    }
-    for (size_t agent = 0; agent < window->agent_count; agent++) {
-        if (place_of(window, agent) == pose_place(roadmap, pose)) {
-            return (Agent)agent;
+    Place from = pose_place(roadmap, pose);
+    while (pose_place(roadmap, pose) == from) {
+        const Arc *arc = arcs_begin(&roadmap->forward, pose);
+        while (arc_regret(table, cost_table_at(table, pose), arc) > 0) {
+            arc++;
         }
+        pose = arc->other;
     }
-    return NO_AGENT;
+    return pose;
 }
 
-/* What the search for a refuge knows of a place. */
-enum { TAKEN = 1, ON_ROUTE = 2, SEEN = 4, BEHIND_LEADER = 8 };
+/* A breadth-first search round a leader. Between searches no place is marked. */
+typedef struct {
+    const Window *window;
+    Priority *priorities;
+    Agent leader;
+    uint8_t *marks; /* by place */
+    Vertex *queue;  /* every place that is marked, with space for the options of one more */
+    size_t count;
+} Survey;
 
-static void mark_places(const Window *window, Agent leader, uint8_t *marks) {
+enum { SEEN = 1, IN_CORRIDOR = 2, PAST_JUNCTION = 4 };
+
+static Agent occupant_of(const Survey *survey, Vertex vertex) {
+    const Roadmap *roadmap = survey->window->roadmap;
+    return *window_occupants(survey->window, roadmap->place_at[vertex] << roadmap->heading_bits);
+}
+
+static uint8_t *mark_of(const Survey *survey, Vertex vertex) {
+    return &survey->marks[survey->window->roadmap->place_at[vertex]];
+}
+
+static void visit(Survey *survey, Vertex vertex, uint8_t marks) {
+    if (*mark_of(survey, vertex) == 0) {
+        *mark_of(survey, vertex) = SEEN | marks;
+        survey->queue[survey->count++] = vertex;
+    }
+}
+
+/* Lists the ways on from a vertex after the end of the queue. */
+static size_t list_ways(const Survey *survey, Vertex vertex) {
+    return edges_from(&survey->window->roadmap->graph.forward, vertex,
+                      survey->queue + survey->count);
+}
+
+/* A vertex is a junction if it leads to several new ones. */
+static void visit_onward(Survey *survey, Vertex vertex) {
+    size_t first = survey->count;
+    size_t ways = list_ways(survey, vertex);
+    for (size_t way = 0; way < ways; way++) {
+        visit(survey, survey->queue[first + way], 0);
+    }
+    bool is_past = survey->count - first > 1 || *mark_of(survey, vertex) & PAST_JUNCTION;
+    for (size_t i = first; is_past && i < survey->count; i++) {
+        *mark_of(survey, survey->queue[i]) |= PAST_JUNCTION;
+    }
+}
+
+/* The leader's route as far as the next junction or its goal. */
+typedef struct {
+    size_t occupied;
+    Agent deepest; /* NO_AGENT if nobody is there, or the leader must wait for one of them */
+} Corridor;
+
+static Corridor visit_corridor(Survey *survey) {
+    const Window *window = survey->window;
     const Roadmap *roadmap = window->roadmap;
-    const GoalLeg *leg = &window->itineraries[leader].legs[0];
-    for (size_t agent = 0; agent < window->agent_count; agent++) {
-        marks[place_of(window, agent)] =
-            is_free_to_move(&window->itineraries[agent]) ? TAKEN : SEEN;
-    }
-    for (Pose pose = window_path(window, leader)[0]; pose_place(roadmap, pose) != leg->goal;) {
+    const GoalLeg *leg = &window->itineraries[survey->leader].legs[0];
+    Corridor corridor = {.deepest = NO_AGENT};
+    Pose pose = window_path(window, survey->leader)[0];
+    visit(survey, pose_vertex(roadmap, pose), 0);
+    do {
         pose = step_towards(roadmap, leg->table, pose);
-        marks[pose_place(roadmap, pose)] |= ON_ROUTE;
+        visit(survey, pose_vertex(roadmap, pose), IN_CORRIDOR);
+        Agent agent = occupant_of(survey, pose_vertex(roadmap, pose));
+        if (agent == NO_AGENT) {
+            continue;
+        }
+        if (!is_free_to_move(&window->itineraries[agent]) ||
+            survey->priorities[agent].waited > survey->priorities[survey->leader].waited) {
+            return (Corridor){.deepest = NO_AGENT};
+        }
+        corridor = (Corridor){corridor.occupied + 1, agent};
+    } while (pose_place(roadmap, pose) != leg->goal &&
+             list_ways(survey, pose_vertex(roadmap, pose)) <= 2);
+    return corridor;
+}
+
+/* Whether so many free places lie beyond the corridor, to which pushing can clear it. */
+static bool has_space_beyond(Survey *survey, size_t needed) {
+    for (size_t i = 1; i < survey->count && needed > 0; i++) {
+        Vertex vertex = survey->queue[i];
+        needed -=
+            !(*mark_of(survey, vertex) & IN_CORRIDOR) && occupant_of(survey, vertex) == NO_AGENT;
+        visit_onward(survey, vertex);
     }
+    return needed == 0;
 }
 
 /* Whether the evicted agent could go on from there to its own goal. */
@@ -112,56 +180,37 @@ static bool is_safe_refuge(const Window *window, Agent evicted, Place place) {
     return !table || cost_table_at(table, place << window->roadmap->heading_bits) != UNREACHABLE;
 }
 
-/* The nearest free place off the leader's route. If the way there pushes the leader back, it must
- * pass a junction, where the leader can step aside. `queue` has space for all places and options.
- */
-static Place find_refuge(const Window *window, Agent leader, Agent evicted, uint8_t *marks,
-                         Vertex *queue) {
-    const Roadmap *roadmap = window->roadmap;
-    size_t count = 0;
-    queue[count++] = roadmap->vertices[place_of(window, evicted)];
-    marks[place_of(window, evicted)] |= SEEN;
-    for (size_t i = 0; i < count; i++) {
-        Place place = roadmap->place_at[queue[i]];
-        if (marks[place] == SEEN && is_safe_refuge(window, evicted, place)) {
+/* The nearest free place behind the leader and past a junction, where the leader can step aside.
+ * All that lies ahead of it is marked already. */
+static Place find_refuge(Survey *survey, Agent evicted) {
+    size_t first = survey->count;
+    visit_onward(survey, survey->queue[0]);
+    for (size_t i = first; i < survey->count; i++) {
+        Vertex vertex = survey->queue[i];
+        Place place = survey->window->roadmap->place_at[vertex];
+        if (*mark_of(survey, vertex) & PAST_JUNCTION && occupant_of(survey, vertex) == NO_AGENT &&
+            is_safe_refuge(survey->window, evicted, place)) {
             return place;
         }
-        Vertex *options = queue + count;
-        size_t ways = edges_from(&roadmap->graph.forward, queue[i], options);
-        bool is_behind =
-            (marks[place] & BEHIND_LEADER || place == place_of(window, leader)) && ways < 3;
-        for (size_t way = 0; way < ways; way++) {
-            uint8_t *mark = &marks[roadmap->place_at[options[way]]];
-            if (!(*mark & SEEN)) {
-                *mark |= SEEN | (is_behind ? BEHIND_LEADER : 0);
-                queue[count++] = options[way];
-            }
-        }
+        visit_onward(survey, vertex);
     }
     return NO_PLACE;
 }
 
-static bool evict(Priority *priorities, const Window *window, Agent leader) {
-    const Roadmap *roadmap = window->roadmap;
-    Agent ahead = agent_ahead(window, leader);
-    if (ahead == NO_AGENT || !is_free_to_move(&window->itineraries[ahead]) ||
-        priorities[ahead].waited > priorities[leader].waited) {
-        return true;
+/* The deepest agent is evicted, as it pushes all the others out ahead of it. */
+static void evict_if_full(Survey *survey) {
+    Corridor corridor = visit_corridor(survey);
+    if (corridor.deepest != NO_AGENT && !has_space_beyond(survey, corridor.occupied)) {
+        Place refuge = find_refuge(survey, corridor.deepest);
+        Priority *priority = &survey->priorities[survey->leader];
+        priority->refuge = refuge == NO_PLACE
+                               ? 0
+                               : (uint32_t)roadmap_cell_index(survey->window->roadmap, refuge) + 1;
+        priority->evicted = corridor.deepest;
     }
-    uint8_t *marks = memory_zeroed(roadmap->place_count, sizeof *marks);
-    Vertex *queue =
-        memory_alloc(roadmap->place_count + roadmap->graph.most_neighbours + 1, sizeof *queue);
-    bool ok = marks && queue;
-    if (ok) {
-        mark_places(window, leader, marks);
-        Place refuge = find_refuge(window, leader, ahead, marks, queue);
-        priorities[leader].refuge =
-            refuge == NO_PLACE ? 0 : (uint32_t)roadmap_cell_index(roadmap, refuge) + 1;
-        priorities[leader].evicted = ahead;
+    while (survey->count > 0) {
+        *mark_of(survey, survey->queue[--survey->count]) = 0;
     }
-    memory_free(marks);
-    memory_free(queue);
-    return ok;
 }
 
 /* The place of a refuge that is still to be reached, or NO_PLACE. */
@@ -184,33 +233,48 @@ static void add_leader(Leaders *leaders, Agent agent, Place refuge) {
     leaders->refuges[leaders->count++] = refuge;
 }
 
+static void add_with_evicted(Survey *survey, uint32_t elapsed, Leaders *leaders) {
+    Priority *priority = &survey->priorities[survey->leader];
+    if (priority->stalled >= steps_of(survey->window, GIVE_UP_STEPS)) {
+        *priority = (Priority){0};
+        return;
+    }
+    priority->stalled += elapsed;
+    if (refuge_of(priority, survey->window) == NO_PLACE) {
+        priority->refuge = 0;
+        evict_if_full(survey);
+    }
+    Place refuge = refuge_of(priority, survey->window);
+    if (refuge != NO_PLACE) {
+        add_leader(leaders, (Agent)priority->evicted, refuge);
+    }
+    add_leader(leaders, survey->leader, NO_PLACE);
+}
+
 bool priorities_update(Priority *priorities, const Window *window, uint32_t elapsed,
                        Leaders *leaders) {
     for (size_t agent = 0; agent < window->agent_count; agent++) {
         note_progress(&priorities[agent], window, agent, elapsed);
+        *window_occupants(window, window_path(window, agent)[0]) = (Agent)agent;
     }
     Agent overdue[MOST_LEADERS];
     size_t count = list_overdue(priorities, window, overdue);
-    uint32_t period = steps_of(window, EVICTION_STEPS);
     leaders->count = 0;
-    for (size_t i = 0; i < count; i++) {
-        Priority *priority = &priorities[overdue[i]];
-        if (priority->stalled >= steps_of(window, GIVE_UP_STEPS)) {
-            *priority = (Priority){0};
-            continue;
-        }
-        bool is_time = priority->stalled % period + elapsed >= period;
-        priority->stalled += elapsed;
-        if (is_time && priority->refuge == 0 && !evict(priorities, window, overdue[i])) {
-            return false;
-        }
-        Place refuge = refuge_of(priority, window);
-        if (refuge == NO_PLACE) {
-            priority->refuge = 0;
-        } else {
-            add_leader(leaders, (Agent)priority->evicted, refuge);
-        }
-        add_leader(leaders, overdue[i], NO_PLACE);
+    if (count == 0) {
+        return true;
     }
-    return true;
+    size_t places = window->roadmap->place_count;
+    Survey survey = {
+        .window = window,
+        .priorities = priorities,
+        .marks = memory_zeroed(places, sizeof(uint8_t)),
+        .queue = memory_alloc(places + window->roadmap->graph.most_neighbours + 1, sizeof(Vertex))};
+    bool ok = survey.marks && survey.queue;
+    for (size_t i = 0; ok && i < count; i++) {
+        survey.leader = overdue[i];
+        add_with_evicted(&survey, elapsed, leaders);
+    }
+    memory_free(survey.marks);
+    memory_free(survey.queue);
+    return ok;
 }

@@ -1,7 +1,9 @@
 /* Keeps agents from starving. The search serves the fleet as a whole, and may leave one waiting for
  * ever. So those that have gone longest without progress become leaders, which push their way by
- * PIBT until they arrive. That fails only where a dead end is full. A leader that gets no further
- * therefore evicts the agent ahead of it, which then leads the way to a refuge off its route. */
+ * PIBT until they arrive. Pushing fails only where a dead end is too full. The leader then evicts
+ * the deepest agent in its way, which leads all of them out to a refuge. The idea is that of
+ * Pertzovsky, Stern and Zivan, "Corridor Generating Algorithm for Multi-Agent Pathfinding", 2024.
+ */
 #ifndef MAZED_FLEET_SHIFT_PRIORITY_H
 #define MAZED_FLEET_SHIFT_PRIORITY_H
 
@@ -27,7 +29,7 @@ typedef struct {
 } Leaders;
 
 /* Brings the priorities up to date after `elapsed` steps, and chooses the leaders. The window has
- * its itineraries and first poses, and no occupants. Returns false when out of memory. */
+ * its itineraries and first poses, and gets their occupants. Returns false when out of memory. */
 bool priorities_update(Priority *priorities, const Window *window, uint32_t elapsed,
                        Leaders *leaders);
 

@@ -16,6 +16,7 @@ struct Rollout {
     Instance instance; /* its sources and goals are those of the step in hand */
     Pibt *pibt;
     unsigned step; /* from which the agents are moving */
+    Agent leader;  /* the one that is pushing, while the guide says `only_pushes` */
     Vertex *targets;
     Progress *progress;
     bool *swapping;
@@ -54,25 +55,6 @@ static Approach approach(const Roadmap *roadmap, Pose pose, Vertex vertex) {
     }
 }
 
-static uint32_t rank_move(const PibtGuide *guide, Agent agent, Vertex to) {
-    const Rollout *rollout = (const Rollout *)guide;
-    const Window *window = rollout->window;
-    const CostTable *table = table_of(rollout, agent);
-    if (to == rollout->instance.sources[agent]) {
-        return table ? WAIT_RANK : 0;
-    }
-    Pose pose = window_path(window, agent)[rollout->step];
-    Approach way = approach(window->roadmap, pose, to);
-    if (!table) {
-        return way.next == way.end ? 1 : 2;
-    }
-    uint32_t onward = cost_table_at(table, way.end);
-    return onward == UNREACHABLE ? PIBT_BARRED
-                                 : (onward + way.weight - cost_table_at(table, pose) < PIBT_BARRED
-                                        ? onward + way.weight - cost_table_at(table, pose)
-                                        : PIBT_BARRED - 1);
-}
-
 static uint32_t least_cost_at(const Roadmap *roadmap, const CostTable *table, Vertex vertex) {
     Pose first = roadmap->place_at[vertex] << roadmap->heading_bits;
     uint32_t least = cost_table_at(table, first);
@@ -90,13 +72,42 @@ static bool is_closer(const PibtGuide *guide, Agent agent, Vertex from, Vertex t
     return table && least_cost_at(roadmap, table, to) < least_cost_at(roadmap, table, from);
 }
 
+/* One that a leader pushes gets out of its way first of all. Then it takes a free cell, and keeps
+ * to the way that it faces, so the line of pushed agents is short and stays the same while they
+ * turn. */
+static uint32_t rank_when_pushed(const Rollout *rollout, Vertex from, Vertex to, Approach way) {
+    bool is_in_the_way = is_closer(&rollout->guide, rollout->leader, from, to);
+    bool is_taken = *window_occupants(rollout->window, way.end) != NO_AGENT;
+    return 4 * (uint32_t)is_in_the_way + 2 * (uint32_t)is_taken + (way.next != way.end);
+}
+
+static uint32_t rank_move(const PibtGuide *guide, Agent agent, Vertex to) {
+    const Rollout *rollout = (const Rollout *)guide;
+    const CostTable *table = table_of(rollout, agent);
+    if (to == rollout->instance.sources[agent]) {
+        return table ? WAIT_RANK : 0;
+    }
+    Pose pose = window_path(rollout->window, agent)[rollout->step];
+    Approach way = approach(rollout->window->roadmap, pose, to);
+    uint32_t onward = table ? cost_table_at(table, way.end) : 0;
+    if (onward == UNREACHABLE) {
+        return PIBT_BARRED;
+    }
+    if (guide->only_pushes && agent != rollout->leader) {
+        return rank_when_pushed(rollout, rollout->instance.sources[agent], to, way);
+    }
+    uint32_t regret =
+        table ? onward + way.weight - cost_table_at(table, pose) : 1U + (way.next != way.end);
+    return regret < PIBT_BARRED ? regret : PIBT_BARRED - 1;
+}
+
 Rollout *rollout_new(Window *window, uint64_t seed) {
     size_t count = window->agent_count;
     Rollout *rollout = memory_alloc(1, sizeof *rollout);
     if (!rollout) {
         return NULL;
     }
-    *rollout = (Rollout){.guide = {rank_move, is_closer, window->forbids_cycles},
+    *rollout = (Rollout){.guide = {rank_move, is_closer, .forbids_cycles = window->forbids_cycles},
                          .window = window,
                          .instance = {.graph = window->roadmap->graph,
                                       .count = count,
@@ -191,8 +202,11 @@ static bool fix_forced_moves(Rollout *rollout) {
 static void move_leaders(Rollout *rollout, RolloutRules rules) {
     const Window *window = rollout->window;
     for (size_t i = 0; i < rules.leader_count; i++) {
+        rollout->leader = rules.leaders[i];
+        rollout->guide.only_pushes = true;
         pibt_choose(rollout->pibt, rules.leaders[i]);
     }
+    rollout->guide.only_pushes = false;
     for (size_t agent = 0; rules.leader_count > 0 && agent < window->agent_count; agent++) {
         Itinerary *itinerary = &window->itineraries[agent];
         Vertex target = rollout->targets[agent];

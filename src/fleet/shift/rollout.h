@@ -19,9 +19,9 @@ typedef struct {
     bool fixes_swaps; /* nor may it undo the first step of two that change places in a corridor */
 } RolloutRules;
 
-/* Takes each path's first `known` steps as its earlier plan, and an empty table of occupants. Sets
- * the paths, the occupants, and the rest of each itinerary. Returns false if a committed move runs
- * into an agent, and then leaves the table empty. */
+/* Takes each path's first `known` steps as its earlier plan, and a table with no later occupants.
+ * Sets the paths, the occupants, and the rest of each itinerary. Returns false if a committed move
+ * runs into an agent, and then leaves the table empty. */
 bool rollout_run(Rollout *rollout, RolloutRules rules);
 
 /* Sets the fixed steps to those that are committed or spent dwelling, and has the agent wait. */
