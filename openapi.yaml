@@ -35,6 +35,8 @@ security:
 tags:
   - name: Questions
     description: Each takes a `maze`, or the id of a stored `map`, and any movement rules.
+  - name: Puzzles
+    description: Mazes made to order.
   - name: Stored maps
     description: |
       Upload a map once and ask by id. A map never changes, and its id is a hash of its cells,
@@ -585,6 +587,53 @@ paths:
         "415": {$ref: "#/components/responses/UnsupportedEncoding"}
         "422": {$ref: "#/components/responses/Invalid"}
         "500": {$ref: "#/components/responses/MapUnreadable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "504": {$ref: "#/components/responses/DeadlineExceeded"}
+
+  /v1/generate:
+    post:
+      operationId: generate
+      tags: [Puzzles]
+      summary: Make a maze
+      description: |
+        One request with a `seed` gives one maze on every machine. With `Accept` set to
+        `image/svg+xml`, `image/png` or `text/plain`, the answer is the unsolved puzzle, with its
+        entrance and exit open.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/GenerateRequest"}
+            examples:
+              generate:
+                summary: A maze of two by three rooms
+                value: {rows: 2, cols: 3, seed: 7}
+      responses:
+        "200":
+          description: The maze, and how hard it is.
+          headers:
+            Server-Timing: {$ref: "#/components/headers/Server-Timing"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Puzzle"}
+              examples:
+                generate:
+                  value:
+                    seed: 7
+                    length: 10
+                    decisions: 0
+                    dead_ends: 0
+                    request: {"source": [1, 1], "destination": [3, 5], "maze": ["#######", "#.#...#", "#.#.#.#", "#...#.#", "#######"]}
+          x-on-accept:
+            image/svg+xml: {schema: {type: string}}
+            image/png: {schema: {type: string, format: binary}}
+            text/plain: {schema: {type: string}}
+        "400": {$ref: "#/components/responses/Unreadable"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "415": {$ref: "#/components/responses/UnsupportedEncoding"}
+        "422": {$ref: "#/components/responses/Invalid"}
         "503": {$ref: "#/components/responses/Unavailable"}
         "504": {$ref: "#/components/responses/DeadlineExceeded"}
 
@@ -1659,13 +1708,22 @@ components:
         output:
           description: The fields wanted in the answer. By default `["path"]`; `[]` omits the route.
           type: array
-          items: {type: string, enum: [path, moves, corners, smooth, legs, matrix, maze]}
+          items: {type: string, enum: [path, moves, corners, smooth, legs, matrix, maze, count, chokepoints, visited]}
+        routes:
+          description: |
+            List this many of the cheapest routes that enter no cell twice. Like the outputs `count`,
+            `chokepoints` and `visited`, it does not go with `via` or `turn_cost`.
+          type: integer
+          minimum: 1
+          maximum: 1000
 
     # Requests
 
     SolveRequest:
       type: object
       unevaluatedProperties: false
+      properties:
+        solution: {description: With false a picture leaves the route out., type: boolean, default: true}
       allOf:
         - $ref: "#/components/schemas/Terrain"
         - $ref: "#/components/schemas/Query"
@@ -1836,6 +1894,29 @@ components:
           type: array
           items: {type: integer, minimum: 0}
         heading: {description: "Required with `rotate`, and refused without it.", type: string, enum: [U, D, L, R]}
+    GenerateRequest:
+      type: object
+      additionalProperties: false
+      required: [rows, cols]
+      properties:
+        kind:
+          description: |
+            `backtracker`, `prim` and `wilson` make perfect mazes, and under `wilson` each is equally
+            likely. The others make maps, and take neither `style` nor `loops`.
+          type: string
+          enum: [backtracker, prim, wilson, braided, thin_walls, two_floors, rooms, caves, landscape, scatter, warehouse, empty]
+          default: backtracker
+        rows: {description: "The height: rooms for a perfect maze, or at least 5 cells for a map.", type: integer, minimum: 1}
+        cols: {description: The width., type: integer, minimum: 1}
+        style:
+          description: Under `cells` a wall is a cell, so the maze is 2 × `rows` + 1 high. Under `fences` a room is a cell.
+          type: string
+          enum: [cells, fences]
+          default: cells
+        loops: {description: The share of dead ends that are opened., type: number, minimum: 0, maximum: 1, default: 0}
+        seed: {description: By default a random one., type: integer, minimum: -9007199254740992, maximum: 9007199254740992}
+        solution: {description: With true a picture shows the route., type: boolean, default: false}
+        timeout_ms: {description: Give up after this long., type: integer, minimum: 1}
     MapRequest:
       type: object
       unevaluatedProperties: false
@@ -1998,6 +2079,38 @@ components:
       type: integer
       format: int64
       minimum: 1
+    Count:
+      description: How many cheapest routes there are. It stops at 2^53. No link may cost 0.
+      type: integer
+      minimum: 0
+    Routes:
+      description: The cheapest routes that enter no cell twice, cheapest first.
+      type: array
+      items: {$ref: "#/components/schemas/OtherRoute"}
+    Chokepoints:
+      description: |
+        Each cell, the ends aside, whose closing alone would leave no route, in the route's order.
+        It does not go with `agent_size` or `radius`.
+      type: array
+      items: {$ref: "#/components/schemas/Cell"}
+    Visited:
+      description: |
+        The cells in the order in which the textbook form of `algorithm` first expands them. That must
+        be `rat`, `backtracking`, `bfs`, `dijkstra` or `astar`.
+      type: array
+      items: {$ref: "#/components/schemas/Cell"}
+    Puzzle:
+      type: object
+      additionalProperties: false
+      required: [seed, length, decisions, dead_ends, request]
+      properties:
+        seed: {description: Send it to get the same maze again., type: integer}
+        length: {description: The moves of the solution., type: integer, minimum: 0}
+        decisions: {description: "The solution's cells with more than one way on, the destination aside.", type: integer, minimum: 0}
+        dead_ends: {description: "The open cells with one neighbour, the two ends aside.", type: integer, minimum: 0}
+        request:
+          description: A body for `/v1/solve`, with the maze and its ends.
+          $ref: "#/components/schemas/SolveRequest"
     Solution:
       oneOf:
         - $ref: "#/components/schemas/Route"
@@ -2031,6 +2144,10 @@ components:
         legs: {$ref: "#/components/schemas/Legs"}
         links: {$ref: "#/components/schemas/LinksTaken"}
         matrix: {$ref: "#/components/schemas/SolutionMatrix"}
+        count: {$ref: "#/components/schemas/Count"}
+        routes: {$ref: "#/components/schemas/Routes"}
+        chokepoints: {$ref: "#/components/schemas/Chokepoints"}
+        visited: {$ref: "#/components/schemas/Visited"}
         maze: {$ref: "#/components/schemas/CellCosts"}
         destinations: {$ref: "#/components/schemas/AllDestinations"}
         world: {$ref: "#/components/schemas/World"}
@@ -2056,7 +2173,11 @@ components:
           description: Absent unless exactly one was asked for.
           $ref: "#/components/schemas/Cell"
         via: {$ref: "#/components/schemas/Snapped"}
-        closest: {$ref: "#/components/schemas/ClosestRoute"}
+        closest: {$ref: "#/components/schemas/OtherRoute"}
+        count: {$ref: "#/components/schemas/Count"}
+        routes: {$ref: "#/components/schemas/Routes"}
+        chokepoints: {$ref: "#/components/schemas/Chokepoints"}
+        visited: {$ref: "#/components/schemas/Visited"}
         maze: {$ref: "#/components/schemas/CellCosts"}
         destinations: {$ref: "#/components/schemas/AllDestinations"}
         world: {$ref: "#/components/schemas/World"}
@@ -2065,8 +2186,8 @@ components:
         hint_options: {$ref: "#/components/schemas/HintOptions"}
         hint_codes: {$ref: "#/components/schemas/HintCodes"}
         hint_values: {$ref: "#/components/schemas/HintValues"}
-    ClosestRoute:
-      description: The route to the reachable cell nearest the destination.
+    OtherRoute:
+      description: One of `routes`, or the route to the reachable cell nearest the destination.
       type: object
       additionalProperties: false
       required: [destination, length, cost]

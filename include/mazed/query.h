@@ -29,6 +29,8 @@ typedef struct {
     size_t count;
 } MazedCells;
 
+#define MAZED_MAX_ROUTES 1000
+
 typedef struct {
     MazedCell source;
     MazedCells destinations; /* the cheapest wins; with none, the route ends at its last stop */
@@ -53,6 +55,12 @@ typedef struct {
     /* Many routes will be asked of this map, so some work for them all will pay. The cost stays the
      * same, but another of the cheapest paths may be found. */
     bool is_one_of_many;
+    /* Questions about the maze, answered in the result's members of these names. None goes with
+     * `via` or `turn_cost`. A route is a sequence of cells, and ends at the first destination. */
+    bool want_count;       /* not with links that cost 0 */
+    bool want_chokepoints; /* for a unit of one cell */
+    bool want_visited;     /* for rat, backtracking, bfs, dijkstra and astar */
+    size_t routes;         /* how many to list, up to MAZED_MAX_ROUTES */
 } MazedQuery;
 
 typedef struct {

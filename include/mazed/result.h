@@ -61,7 +61,10 @@ typedef struct {
     double cost;
 } MazedLeg;
 
-typedef struct {
+/* Every whole number up to this is exact as a double. */
+#define MAZED_MAX_COUNT (UINT64_C(1) << 53)
+
+typedef struct MazedResult {
     MazedOutcome outcome;
     MazedAlgorithm algorithm; /* the one that ran */
     bool optimal;
@@ -77,6 +80,15 @@ typedef struct {
     MazedLeg *legs;             /* with want_legs, in the order travelled */
     size_t leg_count;
     MazedCellList snapped; /* with snap: where the source, the stops and the destinations moved */
+    uint64_t count;        /* of the cheapest routes; it stops at MAZED_MAX_COUNT */
+    /* Each cell, the ends aside, whose closing alone would leave no route; in the route's order. */
+    MazedCellList chokepoints;
+    /* The cells in the order in which the textbook form of the algorithm first expands them. */
+    MazedCellList visited;
+    /* The cheapest routes that enter no cell twice, cheapest first. Each has `route`, `end`, and
+     * what want_smooth and want_legs add. */
+    struct MazedResult *routes;
+    size_t route_count;
 } MazedResult;
 
 /* The query with its ends and stops where `snap` moved them. It borrows from the result. */

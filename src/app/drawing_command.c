@@ -115,7 +115,9 @@ static bool choose_format(const CommandOptions *options, Target *target) {
         return COMPLAIN("%s does not end in .png, .svg, .txt or .json; rename it, or give --format",
                         target->path);
     }
-    AnswerFormat usual = outputs_need_json(outputs) ? FORMAT_JSON : FORMAT_TEXT;
+    AnswerFormat usual = outputs_need_json(outputs) || options->fields.of[FIELD_ROUTES].text
+                             ? FORMAT_JSON
+                             : FORMAT_TEXT;
     target->format = asked ? asked : implied ? implied : usual;
     return true;
 }

@@ -2,6 +2,10 @@
 #define MAZED_ENGINE_RESULT_H
 
 #include "base/memory.h"
+#include "mazed/result.h"
+
+/* Leaves it no route, and nothing that goes with one. It keeps its memory. */
+void result_clear_route(MazedResult *result, MazedCell source);
 
 /* An answer's array, reused if it is large enough and otherwise freed and replaced. NULL when out
  * of memory. */

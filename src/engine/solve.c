@@ -2,7 +2,8 @@
 #include "base/array.h"
 #include "base/stop.h"
 #include "engine/choose.h"
-#include "engine/trip.h"
+#include "engine/questions.h"
+#include "engine/result.h"
 #include "grid/conflicts.h"
 #include "solver/algorithms.h"
 
@@ -11,6 +12,7 @@ static bool query_is_valid(const MazedQuery *query, const MazedGrid *grid) {
            grid_contains(grid, query->source) && grid_contains_all(grid, query->destinations) &&
            grid_contains_all(grid, query->via) && grid_contains_all(grid, query->blocked) &&
            (!query->has_max_cost || query->max_cost >= 0) && query->snap >= 0 &&
+           query->routes <= MAZED_MAX_ROUTES &&
            (query->turn_cost == 0 || cost_is_valid(query->turn_cost)) &&
            (!query->heading || way_of_letter(query->heading) < WAY_LINK);
 }
@@ -25,6 +27,10 @@ static const char *unsupported_option(const MazedQuery *query, const Board *boar
         conflicting_feature(query_features(query) | feature_if(FEATURE_HEX, board->grid->hex));
     if (conflict) {
         return conflict;
+    }
+    const char *question = unsupported_question(query, board);
+    if (question) {
+        return question;
     }
     if (query->turn_cost > 0 && (!info->searches || info->needs)) {
         return "turn_cost";
@@ -80,15 +86,6 @@ static MazedOutcome find_blocked_end(const MazedQuery *query, const MazedGrid *g
     return MAZED_REACHED;
 }
 
-static void clear_route(Trip *trip) {
-    route_clear(&trip->result->route);
-    trip->result->smooth.count = 0;
-    trip->result->smooth_jumps.count = 0;
-    trip->result->smooth_length = 0;
-    trip->result->leg_count = 0;
-    trip->result->end = trip->query.source;
-}
-
 static MazedStatus walk(Trip *trip) {
     if (trip->query.turn_cost > 0) {
         return trip_walk_with_turn_cost(trip);
@@ -113,7 +110,7 @@ static MazedStatus travel(Trip trip) {
         trip_fail_at_leg(&trip, 0);
     }
     if (!trip_goes_on(&trip, status)) {
-        clear_route(&trip);
+        result_clear_route(trip.result, trip.query.source);
     }
     return status;
 }
@@ -139,8 +136,8 @@ static MazedStatus solve(const MazedMap *map, const MazedQuery *query, const Maz
                          MazedResult *result) {
     Trip trip = {map,     map->board, map_index_use(map, query->algorithm),
                  context, *query,     .result = result};
-    trip.query.want_path |= query->want_smooth;
-    clear_route(&trip);
+    trip.query.want_path |= query->want_smooth || query_has_questions(query);
+    result_clear_route(result, query->source);
     result->algorithm = first_choice(&trip);
     result->optimal = algorithm_info(result->algorithm)->optimal;
     result->unsupported = unsupported_option(query, map->board);
@@ -153,6 +150,9 @@ static MazedStatus solve(const MazedMap *map, const MazedQuery *query, const Maz
     }
     result->outcome = find_blocked_end(&trip.query, map->board->grid, &result->via_index);
     status = result->outcome == MAZED_REACHED ? travel(trip) : MAZED_OK;
+    if (status == MAZED_OK) {
+        status = trip_answer_questions(&trip);
+    }
     bool fell_short = result->outcome != MAZED_REACHED && result->outcome != MAZED_SOURCE_BLOCKED;
     return status == MAZED_OK && fell_short && query->closest ? travel_closest(&trip) : status;
 }
@@ -166,6 +166,7 @@ MazedStatus mazed_solve(const MazedMap *map, const MazedQuery *query, const Maze
     result->outcome = MAZED_NO_PATH;
     result->has_closest = false;
     result->via_index = 0;
+    result->count = result->route_count = result->chokepoints.count = result->visited.count = 0;
     if (!map_can_answer(map, context) || !query_is_valid(query, map->grid)) {
         return MAZED_INVALID_ARGUMENT;
     }

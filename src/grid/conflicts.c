@@ -1,7 +1,7 @@
 #include "grid/conflicts.h"
 
 #include "base/array.h"
-#include "grid/grid.h"
+#include "grid/links.h"
 
 const char *const FEATURE_NAMES[FEATURE_COUNT] = {
     [FEATURE_DIAGONAL] = "diagonal",
@@ -17,6 +17,12 @@ const char *const FEATURE_NAMES[FEATURE_COUNT] = {
     [FEATURE_FEWEST_TURNS] = "fewest_turns",
     [FEATURE_OPTIMIZE_ORDER] = "optimize_order",
     [FEATURE_SMOOTH] = "smooth",
+    [FEATURE_VIA] = "via",
+    [FEATURE_FREE_LINKS] = "free_links",
+    [FEATURE_ROUTE_COUNT] = "count",
+    [FEATURE_ROUTES] = "routes",
+    [FEATURE_CHOKEPOINTS] = "chokepoints",
+    [FEATURE_VISITED] = "visited",
     [FEATURE_TABLE] = "table",
     [FEATURE_FIELD] = "field",
     [FEATURE_FLEET] = "fleet",
@@ -43,6 +49,19 @@ const Conflict CONFLICTS[] = {
     {FEATURE_TURN_COST, FEATURE_FEWEST_TURNS},
     {FEATURE_TURN_COST, FEATURE_OPTIMIZE_ORDER},
     {FEATURE_TURN_COST, FEATURE_HEX},
+    /* These ask about routes that need never enter a cell twice. */
+    {FEATURE_ROUTE_COUNT, FEATURE_VIA},
+    {FEATURE_ROUTES, FEATURE_VIA},
+    {FEATURE_CHOKEPOINTS, FEATURE_VIA},
+    {FEATURE_VISITED, FEATURE_VIA},
+    {FEATURE_ROUTE_COUNT, FEATURE_TURN_COST},
+    {FEATURE_ROUTES, FEATURE_TURN_COST},
+    {FEATURE_CHOKEPOINTS, FEATURE_TURN_COST},
+    {FEATURE_VISITED, FEATURE_TURN_COST},
+    {FEATURE_ROUTE_COUNT, FEATURE_FREE_LINKS},
+    /* Closing one cell keeps a large unit from many. */
+    {FEATURE_CHOKEPOINTS, FEATURE_AGENT_SIZE},
+    {FEATURE_CHOKEPOINTS, FEATURE_RADIUS},
     /* An agent fills one square cell, and each of its straight moves takes one step. */
     {FEATURE_DIAGONAL, FEATURE_FLEET},
     {FEATURE_AGENT_SIZE, FEATURE_FLEET},
@@ -76,12 +95,18 @@ Features world_features(const MazedGrid *grid, const MazedRules *rules) {
            feature_if(FEATURE_CLEARANCE, grid->clearance.distance > 0) |
            feature_if(FEATURE_FENCES, grid->has_fences) |
            feature_if(FEATURE_ONE_WAY, grid->one_way) | feature_if(FEATURE_WRAP, grid->wrap) |
-           feature_if(FEATURE_HEX, grid->hex);
+           feature_if(FEATURE_HEX, grid->hex) |
+           feature_if(FEATURE_FREE_LINKS, grid->links && grid->links->least_cost == 0);
 }
 
 Features query_features(const MazedQuery *query) {
     return feature_if(FEATURE_TURN_COST, query->turn_cost > 0) |
            feature_if(FEATURE_FEWEST_TURNS, query->fewest_turns) |
            feature_if(FEATURE_OPTIMIZE_ORDER, query->optimize_order) |
-           feature_if(FEATURE_SMOOTH, query->want_smooth);
+           feature_if(FEATURE_SMOOTH, query->want_smooth) |
+           feature_if(FEATURE_VIA, query->via.count > 0) |
+           feature_if(FEATURE_ROUTE_COUNT, query->want_count) |
+           feature_if(FEATURE_ROUTES, query->routes > 0) |
+           feature_if(FEATURE_CHOKEPOINTS, query->want_chokepoints) |
+           feature_if(FEATURE_VISITED, query->want_visited);
 }

@@ -25,8 +25,9 @@ enum {
     ALL_OPS = ON(OP_COUNT) - 1,
 };
 
-const char *const OUTPUT_NAMES[OUTPUT_COUNT] = {"path", "moves",  "corners", "smooth",
-                                                "legs", "matrix", "maze"};
+const char *const OUTPUT_NAMES[OUTPUT_COUNT] = {"path",        "moves",  "corners", "smooth",
+                                                "legs",        "matrix", "maze",    "count",
+                                                "chokepoints", "visited"};
 static const char *const FIELD_OUTPUT_NAMES[] = {
     [SHOW_COSTS] = "costs", [SHOW_CELLS] = "cells", [SHOW_FLOW] = "flow"};
 static const char *const PLAN_OUTPUT_NAMES[] = {[PLAN_MOVES] = "moves", [PLAN_PATH] = "path"};

@@ -21,7 +21,10 @@ typedef enum {
     OUTPUT_SMOOTH,
     OUTPUT_LEGS,
     OUTPUT_MATRIX,
-    OUTPUT_MAZE,
+    OUTPUT_MAZE, /* those before it describe a route, and those after it answer a question */
+    OUTPUT_ROUTE_COUNT,
+    OUTPUT_CHOKEPOINTS,
+    OUTPUT_VISITED,
     OUTPUT_COUNT,
 } Output;
 

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "engine/map.h"
-#include "grid/conflicts.h"
 #include "grid/edit.h"
 #include "request/edits.h"
 #include "request/frame_read.h"
@@ -10,6 +9,7 @@
 #include "request/points.h"
 #include "request/world_read.h"
 #include "request/write.h"
+#include "json/suggest.h"
 
 bool request_map_adopt(Call *call, KeptMap kept) {
     RequestMap *map = &call->map;
@@ -99,9 +99,35 @@ static Features features_asked(const Call *call) {
     MazedQuery query = {.turn_cost = options->turn_cost,
                         .fewest_turns = options->fewest_turns,
                         .optimize_order = options->optimize_order,
-                        .want_smooth = options->route_outputs >> OUTPUT_SMOOTH & 1};
+                        .want_smooth = options->route_outputs >> OUTPUT_SMOOTH & 1,
+                        .want_count = options->route_outputs >> OUTPUT_ROUTE_COUNT & 1,
+                        .want_chokepoints = options->route_outputs >> OUTPUT_CHOKEPOINTS & 1,
+                        .want_visited = options->route_outputs >> OUTPUT_VISITED & 1,
+                        .routes = (size_t)options->routes};
     return query_features(&query) | feature_if(FEATURE_TABLE, call->request.operation == OP_TABLE) |
            feature_if(FEATURE_FIELD, call->request.operation == OP_FIELD);
+}
+
+bool check_conflicts(Call *call, Features more) {
+    const Conflict *conflict = conflict_among(
+        world_features(call->map.maze->grid, &call->map.rules) | features_asked(call) | more);
+    if (!conflict) {
+        return true;
+    }
+    const char *name = FEATURE_NAMES[conflict->feature];
+    bool is_output = name_index(name, OUTPUT_NAMES, OUTPUT_COUNT) < OUTPUT_COUNT;
+    Value field = {.name = is_output ? "output" : name};
+    if (conflict->other == FEATURE_FREE_LINKS) {
+        return value_fail(&field, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
+                          "`%s` does not work with `links` that cost 0. Give each a cost.", name);
+    }
+    if (conflict->other == FEATURE_TABLE || conflict->other == FEATURE_FIELD) {
+        return value_fail(&field, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
+                          "`%s` is for routes. Ask /v1/batch for the cost of each.", name);
+    }
+    return value_fail(&field, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
+                      "`%s` does not work together with `%s`.", name,
+                      FEATURE_NAMES[conflict->other]);
 }
 
 static bool check_combination(Call *call) {
@@ -112,20 +138,7 @@ static bool check_combination(Call *call) {
             "ge_collide_up-left, and this `diagonal` rule could pass it. Move without "
             "diagonals, or give the tile the two fences beside that corner too.");
     }
-    const Conflict *conflict = conflict_among(
-        world_features(call->map.maze->grid, &call->map.rules) | features_asked(call));
-    if (!conflict) {
-        return true;
-    }
-    const char *name = FEATURE_NAMES[conflict->feature];
-    Value field = {.name = conflict->feature == FEATURE_SMOOTH ? "output" : name};
-    if (conflict->other == FEATURE_TABLE || conflict->other == FEATURE_FIELD) {
-        return value_fail(&field, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
-                          "`%s` is for routes. Ask /v1/batch for the cost of each.", name);
-    }
-    return value_fail(&field, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
-                      "`%s` does not work together with `%s`.", name,
-                      FEATURE_NAMES[conflict->other]);
+    return check_conflicts(call, 0);
 }
 
 bool request_map_read(Call *call, bool ends_matter) {

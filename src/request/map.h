@@ -2,11 +2,15 @@
 #ifndef MAZED_REQUEST_MAP_H
 #define MAZED_REQUEST_MAP_H
 
+#include "grid/conflicts.h"
 #include "request/call.h"
 
 /* May wait in the front end's resolver if the request names a `map`. Unless `ends_matter`, a maze
  * may have any number of source marks. */
 bool request_map_read(Call *call, bool ends_matter);
+
+/* Refuses what cannot be combined among the map's features, the request's and `more`. */
+bool check_conflicts(Call *call, Features more);
 
 /* Makes a map that was just acquired the request's map. The call will release it. */
 bool request_map_adopt(Call *call, KeptMap kept);

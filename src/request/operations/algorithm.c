@@ -4,6 +4,12 @@
 
 static bool refuse_algorithm(Call *call, const char *option) {
     MazedAlgorithm algorithm = (MazedAlgorithm)call->options.algorithm;
+    if (strcmp(option, "visited") == 0) {
+        return value_fail(&call->fields[FIELD_ALGORITHM], call->problem,
+                          PROBLEM_UNSUPPORTED_COMBINATION,
+                          "`visited` shows a textbook search. Name one in `algorithm`: \"rat\", "
+                          "\"backtracking\", \"bfs\", \"dijkstra\" or \"astar\".");
+    }
     char fault[80];
     if (strcmp(option, "diagonal") == 0) {
         snprintf(fault, sizeof fault, "honour `diagonal` when it is \"%s\"",

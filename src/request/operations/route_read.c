@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 #include "grid/grid.h"
+#include "request/map.h"
 #include "request/points.h"
 
 typedef struct {
@@ -49,7 +50,7 @@ static bool read_itinerary(Call *call, const ItineraryFields *fields, MazedCellL
     ListLimit stops = {call->front_end->limits.max_stops, "--max-stops"};
     bool ok = read_cells(&fields->via, coordinates, stops, cells, call->problem);
     itinerary->via = (CellSpan){first, cells->count - first};
-    return ok;
+    return ok && check_conflicts(call, feature_if(FEATURE_VIA, itinerary->via.count > 0));
 }
 
 static bool read_options(Call *call, RoutePlan *plan) {
@@ -70,6 +71,10 @@ static bool read_options(Call *call, RoutePlan *plan) {
         .want_path = outputs & ~(1U << OUTPUT_MAZE | 1U << OUTPUT_LEGS) || coordinates->grid->links,
         .want_legs = outputs >> OUTPUT_LEGS & 1,
         .want_smooth = outputs >> OUTPUT_SMOOTH & 1,
+        .want_count = outputs >> OUTPUT_ROUTE_COUNT & 1,
+        .want_chokepoints = outputs >> OUTPUT_CHOKEPOINTS & 1,
+        .want_visited = outputs >> OUTPUT_VISITED & 1,
+        .routes = (size_t)options->routes,
     };
     return convert_added_cost(&call->fields[FIELD_TURN_COST], coordinates, &plan->options.turn_cost,
                               call->problem);

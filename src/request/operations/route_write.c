@@ -156,6 +156,16 @@ static void write_length_and_cost(Buffer *out, const RouteAnswer *answer) {
     write_length(out, answer->coordinates, route->cost);
 }
 
+/* A route other than the answer's own. */
+static MazedStatus write_route_object(Buffer *out, const RouteAnswer *answer) {
+    buffer_append_text(out, "{\"destination\":");
+    write_cell(out, answer->coordinates, answer->result->end);
+    write_length_and_cost(out, answer);
+    MazedStatus status = write_route_outputs(out, answer);
+    buffer_append_char(out, '}');
+    return status;
+}
+
 static void write_ends(Buffer *out, const RouteAnswer *answer, const MazedCell *destination) {
     buffer_append_text(out, ",\"source\":");
     write_cell(out, answer->coordinates, answer->query->source);
@@ -202,11 +212,44 @@ static MazedStatus write_not_reached(Buffer *out, const RouteAnswer *answer) {
     if (!result->has_closest) {
         return MAZED_OK;
     }
-    buffer_append_text(out, ",\"closest\":{\"destination\":");
-    write_cell(out, answer->coordinates, result->end);
-    write_length_and_cost(out, answer);
-    MazedStatus status = write_route_outputs(out, answer);
-    buffer_append_char(out, '}');
+    buffer_append_text(out, ",\"closest\":");
+    return write_route_object(out, answer);
+}
+
+static MazedStatus write_routes(Buffer *out, const RouteAnswer *answer) {
+    MazedStatus status = MAZED_OK;
+    buffer_append_text(out, ",\"routes\":[");
+    for (size_t i = 0; i < answer->result->route_count && status == MAZED_OK; i++) {
+        RouteAnswer each = *answer;
+        each.result = &answer->result->routes[i];
+        status = write_route_object(out, &each);
+        buffer_append_char(out, ',');
+        if (status == MAZED_OK) {
+            status = stop_check(answer->stop);
+        }
+    }
+    write_list_end(out, ']');
+    return status;
+}
+
+static MazedStatus write_questions(Buffer *out, const RouteAnswer *answer) {
+    const MazedQuery *query = answer->query;
+    const MazedResult *result = answer->result;
+    if (query->want_count) {
+        buffer_append_text(out, ",\"count\":");
+        buffer_append_int(out, (int64_t)result->count);
+    }
+    MazedStatus status = query->routes ? write_routes(out, answer) : MAZED_OK;
+    if (status == MAZED_OK && query->want_chokepoints) {
+        buffer_append_text(out, ",\"chokepoints\":");
+        status = write_cells(out, answer->coordinates, cell_list_view(&result->chokepoints),
+                             answer->stop);
+    }
+    if (status == MAZED_OK && query->want_visited) {
+        buffer_append_text(out, ",\"visited\":");
+        status =
+            write_cells(out, answer->coordinates, cell_list_view(&result->visited), answer->stop);
+    }
     return status;
 }
 
@@ -239,6 +282,9 @@ static MazedStatus write_maze(Buffer *out, const RouteAnswer *answer) {
 MazedStatus write_route_answer(Buffer *out, const RouteAnswer *answer) {
     MazedStatus status = answer->result->outcome == MAZED_REACHED ? write_reached(out, answer)
                                                                   : write_not_reached(out, answer);
+    if (status == MAZED_OK) {
+        status = write_questions(out, answer);
+    }
     if (status == MAZED_OK && answer->outputs >> OUTPUT_MAZE & 1) {
         status = write_maze(out, answer);
     }

@@ -22,6 +22,8 @@ typedef struct {
     bool goal_costs_only; /* no other cost will be read, so `bfs` need not store it */
     bool has_max_cost;
     double max_cost;
+    double
+        goal_slack; /* with nearest_goal: routes that cost up to this much more are settled too */
 } SearchPlan;
 
 /* The bits of a node's mark. */
@@ -129,7 +131,7 @@ void search_reset_around(const SearchTree *search, Node node);
 /* Notes that a goal was settled at `cost`, and returns whether the search is over. */
 static inline bool search_reach_goal(SearchTree *search, const SearchPlan *plan, double cost) {
     if (plan->nearest_goal) {
-        search->limit = fmin(search->limit, cost_with_ties(cost));
+        search->limit = fmin(search->limit, cost_with_ties(cost) + plan->goal_slack);
         return false;
     }
     return --search->goals_left == 0;
