@@ -144,7 +144,10 @@ Ends ends_of_maze(Analysis *analysis, const Outline *outline, const Marks *marks
     }
     MazedCell opening = outline->openings[0].cell;
     if (outline->opening_count == 2) {
-        return (Ends){ENDS_AT_OPENINGS, {opening, outline->openings[1].cell}};
+        /* With no wall between them, they are the two ends of some gap. */
+        MazedCell other = outline->openings[1].cell;
+        bool is_puzzle = bitmap_has_any(&outline->walls, box_between(opening, other));
+        return (Ends){is_puzzle ? ENDS_AT_OPENINGS : ENDS_UNKNOWN, {opening, other}};
     }
     if (marks->count == 1 && pixel_distance(opening, mark->cell) > DOORSTEP * outline->pitch) {
         return (Ends){ENDS_AT_OPENING_AND_MARK, {opening, mark->cell}};

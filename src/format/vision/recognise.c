@@ -13,12 +13,9 @@ enum {
     LARGEST_ICON = 48,     /* a crisp picture up to this size is cells, however plain it is */
     NARROWEST_DRAWN = 3,   /* where both walls and corridors are narrower, they are cells */
     NARROWEST_CRACKED = 8, /* narrower corridors cannot be told from cracks */
+    LARGEST_GRAIN = 24,    /* in area, once it is smoothed */
     PICTURE_PER_LINE = 64, /* a painted line is at most this fraction of the picture wide */
 };
-
-/* How far a threshold lies from the walls' level towards the floor's. */
-static const double FAINT_INK_REACH = 0.67;
-static const double STRONG_INK_REACH = 0.3;
 
 /* The thickness of walls, in corridors. */
 static const double THIN_WALL = 0.67;
@@ -29,9 +26,10 @@ static const double WALLED = 0.5; /* a side of the picture with this share of wa
 static const double KEPT_EDGES = 0.8; /* a reading that keeps less of another's has lost walls */
 
 enum {
-    MARKS_APART = 3,            /* in their own widths; nearer ones are icons in a row */
-    MOST_FRAMES = 2,            /* around a maze: a line, and the table under the page */
-    PICTURE_PER_TINY_MAZE = 25, /* a few rooms in less of the picture's area are just a detail */
+    CORRIDOR_PER_GRAIN_HOLE = 6, /* so a gap of up to a third of a corridor is closed */
+    MARKS_APART = 3,             /* in their own widths; nearer ones are icons in a row */
+    MOST_FRAMES = 2,             /* around a maze: a line, and the table under the page */
+    PICTURE_PER_TINY_MAZE = 25,  /* a few rooms in less of the picture's area are just a detail */
 };
 
 /* What a reading has to show for itself, from the least to the most. */
@@ -47,7 +45,8 @@ typedef enum {
 typedef struct {
     Evidence evidence;
     SeenMaze seen;
-    size_t edge;         /* the length of the corridors' sides */
+    size_t edge; /* the length of the corridors' sides */
+    double winding;
     size_t area;         /* within the outline */
     bool is_whole;       /* one region is most of the floor */
     bool has_thin_walls; /* they are clearly thinner than the corridors */
@@ -127,15 +126,17 @@ static bool lacks_outer_wall(const Marks *all, const Outline *outline) {
              bitmap_get(&outline->inside, marks.each[1].cell));
 }
 
+/* Ends count only on a floor that dirt, text or lines have not cut into many pieces. To say that
+ * there is no way between them, it must have a good many rooms too, and no stray openings. */
 static Evidence weigh(const Recogniser *recogniser, const Outline *outline, SeenMaze *seen) {
-    if (seen->ends.kind != ENDS_UNKNOWN &&
+    bool is_sound = outline->is_whole || outline->has_sibling;
+    bool is_fair = outline->is_in_two || recogniser->tones.is_crisp;
+    if (seen->ends.kind != ENDS_UNKNOWN && (is_sound || is_fair) &&
         are_joined(recogniser->analysis, &seen->floor, seen->ends.cells)) {
-        return outline->is_whole || outline->has_sibling ? ENDS_JOINED : ENDS_JOINED_IN_PART;
+        return is_sound ? ENDS_JOINED : ENDS_JOINED_IN_PART;
     }
-    /* That there is no way takes more evidence: a good many rooms, and a floor that no dirt can
-     * have cut into pieces. */
-    if (seen->ends.kind != ENDS_UNKNOWN && outline->winding >= WINDING_OF_CLEAR &&
-        (outline->is_in_two || recogniser->tones.is_crisp)) {
+    if (seen->ends.kind != ENDS_UNKNOWN && is_fair && outline->winding >= WINDING_OF_CLEAR &&
+        outline->opening_count <= 2) {
         return ENDS_APART;
     }
     seen->ends.kind = ENDS_UNKNOWN;
@@ -162,6 +163,7 @@ static Candidate look(const Recogniser *recogniser, const Bitmap *walls) {
         seen.ends = ends_of_maze(analysis, &outline, &marks, &seen.floor);
         candidate = (Candidate){.evidence = weigh(recogniser, &outline, &seen),
                                 .edge = bitmap_perimeter(&outline.corridors),
+                                .winding = outline.winding,
                                 .area = bitmap_count(&outline.inside),
                                 .is_whole = outline.is_whole,
                                 .has_thin_walls = outline.pitch - outline.corridor <=
@@ -190,7 +192,8 @@ static Candidate look_through_frames(const Recogniser *recogniser, Bitmap *walls
         size_t openings = inner.seen.opening_count;
         is_shut = inner.seen.subject == SHOWS_MAZE && openings == 0;
         keep_if(inner.evidence >= ENDS_APART && inner.evidence >= best.evidence && openings > 0 &&
-                    openings <= 2 && inner.edge > best.edge / 4 &&
+                    openings <= 2 && inner.winding >= WINDING_OF_SMALL &&
+                    inner.edge > best.edge / 4 &&
                     (inner.seen.mark_count == 2 || best.seen.mark_count != 2),
                 &best, inner);
     }
@@ -225,10 +228,28 @@ static bool paint_is_of_walls(const Recogniser *recogniser, const Bitmap *other_
 
 /* How much of a drawing is taken for its walls, from the most to the least. */
 typedef enum {
-    ALL_INK,         /* all that clearly differs from the floor */
-    STRONG_INK,      /* without a watermark, or the grid of squared paper */
-    STRONG_INK_BARE, /* and without closing the hairline gaps that smoothing and scanning leave */
+    ALL_INK,     /* all that clearly differs from the floor */
+    STRONG_INK,  /* without a watermark, or the grid of squared paper */
+    DARKEST_INK, /* without a grey frame, and with only gaps of one pixel closed */
 } Ink;
+
+/* How far each one's threshold lies from the walls' level towards the floor's. */
+static const double INK_REACH[] = {[ALL_INK] = 0.67, [STRONG_INK] = 0.45, [DARKEST_INK] = 0.3};
+
+/* Smoothing and scanning leave hairline gaps where lines meet, and grain eats wider ones. */
+static void seal_cracks(const Recogniser *recogniser, Ink ink, Bitmap *walls) {
+    int32_t corridor = outline_corridor_width(walls, bitmap_box(walls));
+    if (corridor < NARROWEST_CRACKED) {
+        return;
+    }
+    int32_t radius = recogniser->tones.is_grainy         ? corridor / CORRIDOR_PER_GRAIN_HOLE
+                     : corridor >= 4 * NARROWEST_CRACKED ? 2
+                                                         : 1;
+    if (ink != DARKEST_INK) {
+        bitmap_close(recogniser->analysis, walls, radius, false);
+    }
+    bitmap_bridge(recogniser->analysis, walls);
+}
 
 static Bitmap walls_of_maze(const Recogniser *recogniser, bool floor_is_dark, Ink ink) {
     Analysis *analysis = recogniser->analysis;
@@ -237,8 +258,7 @@ static Bitmap walls_of_maze(const Recogniser *recogniser, bool floor_is_dark, In
     const Tone *wall = floor_is_dark ? &tones->bright : &tones->dark;
     int floor = floor_is_dark ? tones->dark.usual : tones->bright.usual;
     int level = ink == ALL_INK ? wall->faint : wall->strong;
-    int threshold =
-        (int)(level + (floor - level) * (ink == ALL_INK ? FAINT_INK_REACH : STRONG_INK_REACH));
+    int threshold = (int)(level + (floor - level) * INK_REACH[ink]);
     Bitmap walls = recogniser->rules.threshold_is_given
                        ? walls_at(recogniser, recogniser->image->levels,
                                   recogniser->rules.threshold, floor_is_dark)
@@ -247,18 +267,20 @@ static Bitmap walls_of_maze(const Recogniser *recogniser, bool floor_is_dark, In
     if (paint->spread.words && paint_is_of_walls(recogniser, &walls)) {
         bitmap_unite(&walls, &paint->spread);
     }
-    int32_t corridor = outline_corridor_width(&walls, bitmap_box(&walls));
-    if (ink != STRONG_INK_BARE && corridor >= NARROWEST_CRACKED) {
-        bitmap_close(analysis, &walls, corridor >= 4 * NARROWEST_CRACKED ? 2 : 1, false);
-        bitmap_bridge(analysis, &walls);
+    if (tones->is_grainy) {
+        Regions pieces = bitmap_keep_regions(analysis, &walls, JOIN_CORNERS, LARGEST_GRAIN);
+        buffer_free(&pieces.memory);
     }
+    seal_cracks(recogniser, ink, &walls);
     return walls;
 }
 
 static Candidate look_at_floor(const Recogniser *recogniser, bool floor_is_dark) {
     Candidate best = {0};
     Bitmap last = {0};
-    for (Ink ink = ALL_INK; ink <= STRONG_INK_BARE && best.evidence < ENDS_JOINED; ink++) {
+    /* Grain would eat through what is left of the walls. */
+    Ink least_ink = recogniser->tones.is_grainy ? ALL_INK : DARKEST_INK;
+    for (Ink ink = ALL_INK; ink <= least_ink && best.evidence < ENDS_JOINED; ink++) {
         Bitmap walls = walls_of_maze(recogniser, floor_is_dark, ink);
         bool is_new = !bitmap_equal(&walls, &last);
         bitmap_free(&last);
@@ -280,7 +302,7 @@ static bool is_negative(const Candidate *dark, const Candidate *bright) {
     if (dark->seen.subject != SHOWS_MAZE || !dark->is_whole || dark->seen.opening_count > 2) {
         return false;
     }
-    if (dark->evidence == CLOSED_OUTLINE && !dark->has_thin_walls) {
+    if (dark->evidence <= ENDS_APART && !dark->has_thin_walls) {
         return false;
     }
     return dark->evidence > bright->evidence ||
@@ -353,7 +375,7 @@ static bool has_fine_cells(const Recogniser *recogniser, const Bitmap *walls) {
            corridor < NARROWEST_DRAWN && wall > 0 && wall < NARROWEST_DRAWN;
 }
 
-/* Spends `walls`. With no outline to vouch for them, two marks are ends only if their hues differ,
+/* Spends `walls`. With no outline to vouch for them, two marks are ends only where
  * nothing else is coloured, the rest is plain, and there is a way between them that is worth asking
  * for. */
 static SeenMaze see_plan(const Recogniser *recogniser, Bitmap walls, bool is_cells) {
@@ -388,7 +410,7 @@ static SeenMaze see_plan(const Recogniser *recogniser, Bitmap walls, bool is_cel
     bitmap_put(&seen.floor, ends[0], true);
     bitmap_put(&seen.floor, ends[1], true);
     int32_t extent = larger(box_extent(marks.each[0].box), box_extent(marks.each[1].box));
-    if (is_cells || (!recogniser->paint.spread.words && marks.each[0].hue != marks.each[1].hue &&
+    if (is_cells || (!recogniser->paint.spread.words &&
                      pixel_distance(ends[0], ends[1]) > MARKS_APART * extent &&
                      are_joined(recogniser->analysis, &seen.floor, ends))) {
         seen.ends = (Ends){ENDS_AT_MARKS, {ends[0], ends[1]}};

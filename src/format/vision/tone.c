@@ -258,7 +258,8 @@ Tones tones_measure(Analysis *analysis, const Image *image) {
         tones.dark.colour = tones.bright.colour = rgba_on_white(image_pixel(image, 0));
         return tones;
     }
-    if (!tones.is_crisp && (is_grainy(image, &survey) || is_in_shadow(&survey))) {
+    tones.is_grainy = !tones.is_crisp && is_grainy(image, &survey);
+    if (tones.is_grainy || (!tones.is_crisp && is_in_shadow(&survey))) {
         const uint8_t *levels = clean_levels(analysis, image, &survey);
         tones.levels = levels ? levels : image->levels;
     }

@@ -21,8 +21,9 @@ typedef struct {
     const uint8_t *levels; /* the image's, or a copy without grain and shadows */
     Tone dark;
     Tone bright;
-    bool is_blank;    /* it has no strokes, so both tones are its one colour */
-    bool is_crisp;    /* nothing is smoothed or blurred: a few exact levels are all of it */
+    bool is_blank; /* it has no strokes, so both tones are its one colour */
+    bool is_crisp; /* nothing is smoothed or blurred: a few exact levels are all of it */
+    bool is_grainy;
     bool is_two_tone; /* nearly all of it is close to one of the tones, unlike a photo of a scene */
 } Tones;
 
