@@ -194,7 +194,7 @@ static void give_up(Lacam *lacam, ConfigId id) {
 /* Fills `to` with a configuration that keeps the node's constraints, if PIBT finds one. */
 static bool make_successor(Lacam *lacam, ConfigId id, Vertex *to, uint64_t *work) {
     const SearchNode *node = node_at(lacam, id);
-    pibt_begin(lacam->pibt, config_at(&lacam->configs, id)->vertices, to, NULL);
+    pibt_begin(lacam->pibt, config_at(&lacam->configs, id)->vertices, to);
     bool ok = true;
     for (size_t i = 0; ok && i < lacam->instance->count; i++) {
         Agent agent = node->order[i];

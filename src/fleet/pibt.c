@@ -47,7 +47,6 @@ struct Pibt {
     Vertex *options;       /* of the agent on top */
     Vertex *onward;        /* of a vertex of a corridor */
     Agent *neighbours;
-    bool *swapping; /* by agent; may be NULL */
     const Vertex *from;
     Vertex *to;
     uint64_t work;
@@ -174,13 +173,14 @@ static void insert_sorted(Choice *choice, Candidate candidate) {
     choice->candidates[at] = candidate;
 }
 
-/* Farthest first, and at random among equals: any rule there makes swaps go round in circles. */
-static void prefer_retreat(Choice *choice) {
+/* Farthest first. A search needs chance to decide among equals, or its swaps go round in circles.
+ * A guided agent gets no second try, so it keeps out of the way. */
+static void prefer_retreat(const Pibt *pibt, Choice *choice) {
+    uint64_t ignored = pibt->guide ? 0 : (uint64_t)MOST_HINDRANCE << HINDRANCE_SHIFT;
     size_t count = choice->count;
     choice->count = 0;
     for (size_t i = 0; i < count; i++) {
-        insert_sorted(choice, (choice->candidates[i] ^ UINT64_MAX << RANK_SHIFT) &
-                                  ~((uint64_t)MOST_HINDRANCE << HINDRANCE_SHIFT));
+        insert_sorted(choice, (choice->candidates[i] ^ UINT64_MAX << RANK_SHIFT) & ~ignored);
     }
 }
 
@@ -210,7 +210,7 @@ static void start_choice(Pibt *pibt, Choice *choice, Agent agent, Candidate *can
     choice->pulled =
         may_pull ? swap_partner(pibt, agent, (Vertex)candidates[0], neighbour_count) : NO_AGENT;
     if (choice->pulled != NO_AGENT) {
-        prefer_retreat(choice);
+        prefer_retreat(pibt, choice);
     }
 }
 
@@ -260,9 +260,8 @@ static Vertex try_next(Pibt *pibt, Choice *choice) {
 static void pull(Pibt *pibt, const Choice *choice) {
     Vertex left = pibt->from[choice->agent];
     if (choice->pulled != NO_AGENT && choice->tried == 1 && pibt->to[choice->pulled] == NO_VERTEX &&
-        rank_of(pibt, choice->pulled, left) != PIBT_BARRED &&
-        pibt_fix(pibt, choice->pulled, left) && pibt->swapping) {
-        pibt->swapping[choice->agent] = pibt->swapping[choice->pulled] = true;
+        rank_of(pibt, choice->pulled, left) != PIBT_BARRED) {
+        pibt_fix(pibt, choice->pulled, left);
     }
 }
 
@@ -290,10 +289,9 @@ static bool move_agent(Pibt *pibt, Agent agent) {
     return false;
 }
 
-void pibt_begin(Pibt *pibt, const Vertex *from, Vertex *to, bool *swapping) {
+void pibt_begin(Pibt *pibt, const Vertex *from, Vertex *to) {
     pibt->from = from;
     pibt->to = to;
-    pibt->swapping = swapping;
     pibt->work = pibt->instance->count;
     for (size_t agent = 0; agent < pibt->instance->count; agent++) {
         pibt->occupants[from[agent]].now = (Agent)agent;

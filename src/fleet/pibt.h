@@ -23,9 +23,8 @@ typedef struct PibtGuide {
 Pibt *pibt_new(const Instance *instance, const PibtGuide *guide, uint64_t seed);
 void pibt_free(Pibt *pibt);
 
-/* Starts a step. The calls that follow fill `to`, which is NO_VERTEX for an agent with no move yet.
- * Agents that change places in a corridor are marked in `swapping`, unless that is NULL. */
-void pibt_begin(Pibt *pibt, const Vertex *from, Vertex *to, bool *swapping);
+/* Starts a step. The calls that follow fill `to`, which is NO_VERTEX for an agent with no move. */
+void pibt_begin(Pibt *pibt, const Vertex *from, Vertex *to);
 
 /* Gives an agent this move, unless it collides with one already made. It pushes nobody. */
 bool pibt_fix(Pibt *pibt, Agent agent, Vertex vertex);

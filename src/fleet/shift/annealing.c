@@ -19,6 +19,7 @@ enum {
     AGENTS_PER_STRIP = 64, /* at the least */
     ROUND_NS = 1000 * 1000,
     CHAINS_PER_CLOCK_READING = 16,
+    LONGEST_TABU = 8,
     CLEARING_TRIES = 64, /* for each agent */
 };
 
@@ -421,38 +422,64 @@ static size_t place_those_who_stay(Annealing *annealing, Agent *trapped) {
     return count;
 }
 
-/* Rip-up and reroute: a random waiting agent takes a path, and those that it displaces wait. */
+/* The agents that were placed last. Locking some of them keeps two from displacing each other for
+ * ever, where a third must give way. */
+typedef struct {
+    Agent agents[LONGEST_TABU];
+    size_t count;
+} TabuList;
+
+static void lock_tabu(Annealing *annealing, const TabuList *tabu, size_t count, bool is_locked) {
+    for (size_t i = 0; i < count; i++) {
+        Agent agent = tabu->agents[(tabu->count - 1 - i) % LONGEST_TABU];
+        annealing->locked_until[agent] =
+            is_locked ? ALWAYS_LOCKED : annealing->window->itineraries[agent].fixed;
+    }
+}
+
+/* Gives a random one of the `count` waiting agents a path, and those that it displaces then wait.
+ * Returns the agent if it has no path even with nobody locked, and otherwise NO_AGENT. */
+static Agent reroute_one(Annealing *annealing, TabuList *tabu, size_t *count) {
+    Worker *worker = annealing->workers[0];
+    Chain *chain = &worker->chain;
+    Rng *rng = &worker->search.rng;
+    Agent *waiting = annealing->agents;
+    size_t drawn = rng_below(rng, *count);
+    Agent agent = chain->agents[chain->count++] = waiting[drawn];
+    size_t locked = rng_below(rng, (tabu->count < LONGEST_TABU ? tabu->count : LONGEST_TABU) + 1);
+    lock_tabu(annealing, tabu, locked, true);
+    bool has_path = draft_next(worker, (PathQuery){.bound = MOST_PATH_COST,
+                                                   .penalty = 1U << rng_below(rng, 8),
+                                                   .most_displaced = LONGEST_CHAIN - 1,
+                                                   .ignores_delay = rng_below(rng, 2)});
+    lock_tabu(annealing, tabu, locked, false);
+    if (has_path && !makes_ring(worker)) {
+        keep_drafts(worker);
+        tabu->agents[tabu->count++ % LONGEST_TABU] = agent;
+        waiting[drawn] = waiting[--*count];
+        memcpy(waiting + *count, chain->agents + 1, (chain->count - 1) * sizeof(Agent));
+        *count += chain->count - 1;
+    } else {
+        undo_drafts(worker, 1);
+    }
+    end_chain(worker);
+    return has_path || locked > 0 ? NO_AGENT : agent;
+}
+
+/* This is rip-up and reroute. */
 MazedStatus annealing_clear_the_way(Annealing *annealing, const MazedStop *stop, Agent *trapped) {
     const Window *window = annealing->window;
     if (!ensure_workers(annealing, 1)) {
         return MAZED_NO_MEMORY;
     }
-    Worker *worker = annealing->workers[0];
-    Chain *chain = &worker->chain;
-    Rng *rng = &worker->search.rng;
-    Agent *waiting = annealing->agents;
-    worker->search.strip = (Strip){.size = UINT32_MAX};
+    annealing->workers[0]->search.strip = (Strip){.size = UINT32_MAX};
     *trapped = NO_AGENT;
     size_t count = place_those_who_stay(annealing, trapped);
     size_t tries = CLEARING_TRIES * (window->agent_count + CLEARING_TRIES);
+    TabuList tabu = {0};
     MazedStatus status = MAZED_OK;
     for (; count > 0 && *trapped == NO_AGENT && status == MAZED_OK; status = stop_check(stop)) {
-        size_t drawn = rng_below(rng, count);
-        Agent agent = chain->agents[chain->count++] = waiting[drawn];
-        PathQuery query = {.bound = MOST_PATH_COST,
-                           .penalty = 1U << rng_below(rng, 10),
-                           .most_displaced = LONGEST_CHAIN - 1};
-        if (tries-- == 0 || !draft_next(worker, query)) {
-            *trapped = agent;
-        } else if (makes_ring(worker)) {
-            undo_drafts(worker, 1);
-        } else {
-            keep_drafts(worker);
-            waiting[drawn] = waiting[--count];
-            memcpy(waiting + count, chain->agents + 1, (chain->count - 1) * sizeof(Agent));
-            count += chain->count - 1;
-        }
-        end_chain(worker);
+        *trapped = tries-- > 0 ? reroute_one(annealing, &tabu, &count) : annealing->agents[0];
     }
     for (size_t agent = 0; agent < window->agent_count; agent++) {
         window->itineraries[agent].known = (uint8_t)window->length;

@@ -90,7 +90,7 @@ static inline void expand(Frontier *frontier, const PathSearch *search, const Pa
     const Window *window = search->window;
     const Roadmap *roadmap = window->roadmap;
     const CostTable *table = frontier->itinerary->legs[node->progress.leg].table;
-    uint32_t weight = window->step_weights[node->step];
+    uint32_t weight = frontier->query.ignores_delay ? 0 : window->step_weights[node->step];
     offer(frontier, node, node->pose, cost + weight * wait_regret(table, node->progress));
     if (node->progress.dwell > 0) {
         return;
@@ -103,9 +103,8 @@ static inline void expand(Frontier *frontier, const PathSearch *search, const Pa
     for (; count > 0 && frontier->count + 1 < search->capacity; count--, arc += stride) {
         uint32_t regret = arc_regret(table, here, arc);
         uint32_t offered = cost + weight * regret;
-        if ((offered <= frontier->query.bound ||
-             (frontier->query.bound == MOST_PATH_COST && regret != BARRED_REGRET)) &&
-            strip_has(search->strip, roadmap, arc->other)) {
+        if (regret != BARRED_REGRET && strip_has(search->strip, roadmap, arc->other) &&
+            (offered <= frontier->query.bound || frontier->query.bound == MOST_PATH_COST)) {
             offer(frontier, node, arc->other, offered);
         }
     }

@@ -45,6 +45,7 @@ typedef struct {
     uint32_t bound;   /* on the cost with the penalties. MOST_PATH_COST is no bound */
     uint32_t penalty; /* for each agent that it displaces */
     unsigned most_displaced;
+    bool ignores_delay; /* only penalties count, and chance picks among the paths that tie */
 } PathQuery;
 
 /* Fills all of `path`, and gives its cost without the penalties. Returns false if there is none. */

@@ -25,6 +25,8 @@ typedef struct {
     bool remembers; /* the agents' priorities are known */
     Priority *first_priorities;
     Pose *committed;
+    Pose *saved_paths; /* these two are NULL if no moves are committed */
+    Itinerary *saved_itineraries;
     Place *goals; /* those whose tables the step needs */
     size_t goal_count;
     uint32_t step; /* so many have been taken */
@@ -144,10 +146,27 @@ static MazedStatus send_to_refuges(Planner *planner, const Leaders *leaders) {
     return MAZED_OK;
 }
 
-/* Leaders may push an agent into the path of a committed move, so they yield if that fails. */
+/* Leaders may push an agent into the path of a committed move. Then they wait for another step, and
+ * the earlier plans, which kept clear of those moves, are tried as they were. */
+static bool roll_out(Planner *planner, const Leaders *leaders) {
+    Window *window = &planner->window;
+    RolloutRules rules = {leaders->agents, leaders->count,
+                          !planner->remembers && planner->job->horizon == 1};
+    if (!planner->saved_paths || leaders->count == 0) {
+        return rollout_run(planner->rollout, rules);
+    }
+    memcpy(planner->saved_paths, window->paths, memory_size(window->paths));
+    memcpy(planner->saved_itineraries, window->itineraries, memory_size(window->itineraries));
+    if (rollout_run(planner->rollout, rules)) {
+        return true;
+    }
+    memcpy(window->paths, planner->saved_paths, memory_size(window->paths));
+    memcpy(window->itineraries, planner->saved_itineraries, memory_size(window->itineraries));
+    return rollout_run(planner->rollout, (RolloutRules){0});
+}
+
 static MazedStatus fill_window(Planner *planner, const Leaders *leaders) {
-    if (rollout_run(planner->rollout,
-                    (RolloutRules){leaders->agents, leaders->count, !planner->remembers})) {
+    if (roll_out(planner, leaders)) {
         return MAZED_OK;
     }
     Agent trapped = NO_AGENT;
@@ -270,6 +289,13 @@ static bool allocate(Planner *planner) {
     planner->first_priorities = memory_alloc(count, sizeof(Priority));
     planner->committed = memory_alloc(committed, sizeof(Pose));
     planner->goals = memory_alloc(count, MOST_LEGS * sizeof(Place));
+    if (committed > 0) {
+        planner->saved_paths = memory_alloc(count, (length + 1) * sizeof(Pose));
+        planner->saved_itineraries = memory_alloc(count, sizeof(Itinerary));
+        if (!planner->saved_paths || !planner->saved_itineraries) {
+            return false;
+        }
+    }
     if (!window->itineraries || !window->paths || !window->occupants ||
         !planner->memories.priorities || !planner->first_priorities || !planner->committed ||
         !planner->goals) {
@@ -347,6 +373,8 @@ MazedStatus planner_run(const ShiftJob *job, const MazedContext *context) {
     memory_free(planner.memories.priorities);
     memory_free(planner.first_priorities);
     memory_free(planner.committed);
+    memory_free(planner.saved_paths);
+    memory_free(planner.saved_itineraries);
     memory_free(planner.goals);
     return status;
 }

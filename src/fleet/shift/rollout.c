@@ -19,7 +19,6 @@ struct Rollout {
     Agent leader;  /* the one that is pushing, while the guide says `only_pushes` */
     Vertex *targets;
     Progress *progress;
-    bool *swapping;
     Agent *order;
 };
 
@@ -77,7 +76,7 @@ static bool is_closer(const PibtGuide *guide, Agent agent, Vertex from, Vertex t
  * turn. */
 static uint32_t rank_when_pushed(const Rollout *rollout, Vertex from, Vertex to, Approach way) {
     bool is_in_the_way = is_closer(&rollout->guide, rollout->leader, from, to);
-    bool is_taken = *window_occupants(rollout->window, way.end) != NO_AGENT;
+    bool is_taken = window_occupants(rollout->window, way.end)[rollout->step] != NO_AGENT;
     return 4 * (uint32_t)is_in_the_way + 2 * (uint32_t)is_taken + (way.next != way.end);
 }
 
@@ -115,11 +114,10 @@ Rollout *rollout_new(Window *window, uint64_t seed) {
                                       .goals = memory_alloc(count, sizeof(Vertex))},
                          .targets = memory_alloc(count, sizeof(Vertex)),
                          .progress = memory_alloc(count, sizeof(Progress)),
-                         .swapping = memory_alloc(count, sizeof(bool)),
                          .order = memory_alloc(count, sizeof(Agent))};
     rollout->pibt = pibt_new(&rollout->instance, &rollout->guide, seed);
     if (!rollout->instance.sources || !rollout->instance.goals || !rollout->targets ||
-        !rollout->progress || !rollout->swapping || !rollout->order || !rollout->pibt) {
+        !rollout->progress || !rollout->order || !rollout->pibt) {
         rollout_free(rollout);
         return NULL;
     }
@@ -133,7 +131,6 @@ void rollout_free(Rollout *rollout) {
         memory_free(rollout->instance.goals);
         memory_free(rollout->targets);
         memory_free(rollout->progress);
-        memory_free(rollout->swapping);
         memory_free(rollout->order);
         memory_free(rollout);
     }
@@ -199,25 +196,33 @@ static bool fix_forced_moves(Rollout *rollout) {
     return ok;
 }
 
+/* A leader pushes at the first step to which it is not committed. */
 static void move_leaders(Rollout *rollout, RolloutRules rules) {
     const Window *window = rollout->window;
+    unsigned step = rollout->step;
+    bool has_moved = false;
+    rollout->guide.only_pushes = true;
     for (size_t i = 0; i < rules.leader_count; i++) {
-        rollout->leader = rules.leaders[i];
-        rollout->guide.only_pushes = true;
-        pibt_choose(rollout->pibt, rules.leaders[i]);
+        if (window->itineraries[rules.leaders[i]].committed_count == step) {
+            rollout->leader = rules.leaders[i];
+            pibt_choose(rollout->pibt, rollout->leader);
+            has_moved = true;
+        }
     }
     rollout->guide.only_pushes = false;
-    for (size_t agent = 0; rules.leader_count > 0 && agent < window->agent_count; agent++) {
+    for (size_t agent = 0; has_moved && agent < window->agent_count; agent++) {
         Itinerary *itinerary = &window->itineraries[agent];
+        const Pose *path = window_path(window, agent);
         Vertex target = rollout->targets[agent];
-        if (target != NO_VERTEX && itinerary->fixed == 0) {
-            const Pose *path = window_path(window, agent);
-            bool was_planned = itinerary->known > 0 &&
-                               target == pose_vertex(window->roadmap, path[1]) &&
-                               target != rollout->instance.sources[agent];
-            itinerary->known = was_planned ? itinerary->known : 0;
-            itinerary->fixed = 1;
+        if (target == NO_VERTEX ||
+            forced_pose(itinerary, rollout->progress[agent], path, step) != NO_PLACE) {
+            continue;
         }
+        bool was_planned = itinerary->known > step && target != rollout->instance.sources[agent] &&
+                           target == pose_vertex(window->roadmap, path[step + 1]);
+        itinerary->known = was_planned ? itinerary->known : (uint8_t)step;
+        itinerary->fixed = (uint8_t)(step + 1);
+        itinerary->cost = 0;
     }
 }
 
@@ -289,6 +294,16 @@ static bool settle_moves(Rollout *rollout) {
     return true;
 }
 
+static bool is_in_corridor(const Roadmap *roadmap, Pose pose) {
+    Vertex vertex = pose_vertex(roadmap, pose);
+    const FleetTile *tile = &roadmap->graph.forward.tiles[vertex_tile(vertex)];
+    unsigned exits = 0;
+    for (Direction side = DOWN; side <= LEFT; side++) {
+        exits += (tile->exits[side] & vertex_bit(vertex)) != 0;
+    }
+    return exits <= 2;
+}
+
 static void record_step(Rollout *rollout, RolloutRules rules) {
     const Window *window = rollout->window;
     const Roadmap *roadmap = window->roadmap;
@@ -297,7 +312,8 @@ static void record_step(Rollout *rollout, RolloutRules rules) {
         Itinerary *itinerary = &window->itineraries[agent];
         const Pose *path = window_path(window, agent) + step;
         Progress *progress = &rollout->progress[agent];
-        if (step == 0 && rules.fixes_swaps && rollout->swapping[agent]) {
+        if (step == 0 && rules.fixes_corridors && itinerary->fixed == 0 &&
+            (is_in_corridor(roadmap, path[0]) || is_in_corridor(roadmap, path[1]))) {
             itinerary->fixed = 1;
         }
         if (step >= itinerary->fixed) {
@@ -321,11 +337,9 @@ static bool make_step(Rollout *rollout, RolloutRules rules) {
         rollout->instance.sources[agent] =
             pose_vertex(roadmap, window_path(window, agent)[rollout->step]);
     }
-    pibt_begin(rollout->pibt, rollout->instance.sources, rollout->targets, rollout->swapping);
+    pibt_begin(rollout->pibt, rollout->instance.sources, rollout->targets);
     bool ok = fix_forced_moves(rollout);
-    if (rollout->step == 0) {
-        move_leaders(rollout, rules);
-    }
+    move_leaders(rollout, rules);
     keep_earlier_plans(rollout);
     for (size_t i = 0; i < window->agent_count; i++) {
         if (rollout->targets[rollout->order[i]] == NO_VERTEX) {
@@ -342,7 +356,6 @@ bool rollout_run(Rollout *rollout, RolloutRules rules) {
     for (size_t agent = 0; agent < window->agent_count; agent++) {
         Itinerary *itinerary = &window->itineraries[agent];
         rollout->progress[agent] = itinerary->after_fixed = itinerary->start;
-        rollout->swapping[agent] = false;
         itinerary->fixed = 0;
         itinerary->cost = 0;
         window_occupants(window, window_path(window, agent)[0])[0] = (Agent)agent;

@@ -12,11 +12,12 @@ Rollout *rollout_new(Window *window, uint64_t seed);
 void rollout_free(Rollout *rollout);
 
 typedef struct {
-    /* At the first step these choose before all others, and no search may change what comes of it.
-     */
+    /* These choose before all others, and no search may change what comes of it. */
     const Agent *leaders;
     size_t leader_count;
-    bool fixes_swaps; /* nor may it undo the first step of two that change places in a corridor */
+    /* Nor may it change a first step in a corridor. Without a state there are no leaders, and only
+     * PIBT's backing out gets two agents past each other there. */
+    bool fixes_corridors;
 } RolloutRules;
 
 /* Takes each path's first `known` steps as its earlier plan, and a table with no later occupants.

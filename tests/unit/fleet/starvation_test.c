@@ -90,21 +90,23 @@ static bool hand_out_goals(const Site *site, const Work *work) {
     return are_done;
 }
 
-/* The seed's bits choose turns, `after`, and a client that takes part of a longer plan. */
+/* The seed's low bits choose turns and `after`. The client takes one step at a time, or part of a
+ * longer plan, or is always committed to two more moves. */
 START_TEST(no_agent_starves) {
     for (const Site *site = SITES; site < SITES + COUNT_OF(SITES); site++) {
-        for (uint64_t seed = 0; seed < 8; seed++) {
+        for (uint64_t seed = 0; seed < 12; seed++) {
             Work work = open_site(site, seed);
             shift.query.rotate = seed & 1;
             shift.query.wants_after = seed & 2;
-            shift.query.horizon = seed & 4 ? 3 : 1;
+            shift.query.horizon = seed < 4 ? 1 : 3;
             int32_t steps = 0;
             while (!hand_out_goals(site, &work)) {
                 REQUIRE(steps < MOST_STEPS, "%s, seed %lu", site->name, seed);
                 shift_plan(&shift);
-                int32_t taken = random_between(&shift.random, 1, shift.query.horizon);
+                int32_t taken =
+                    seed < 8 ? random_between(&shift.random, 1, shift.query.horizon) : 1;
                 for (size_t agent = 0; agent < shift.query.agent_count; agent++) {
-                    shift_advance(&shift, agent, taken, 0);
+                    shift_advance(&shift, agent, taken, seed < 8 ? 0 : 2);
                 }
                 steps += taken;
             }
