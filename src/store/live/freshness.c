@@ -65,7 +65,7 @@ typedef struct {
     uint64_t since_ns;
     const MazedStop *stop;
     uint64_t look; /* the number of the one that will serve it */
-    uint64_t brief_until_ns;
+    bool may_keep_worker;
     bool has_yielded;
     bool is_blocked;
 } Waiter;
@@ -82,9 +82,7 @@ static void join_look(Waiter *waiter, LiveMap *map) {
     }
     waiter->look = map->look;
     /* The questions in the queue can share a look only if they are about the same map. */
-    if (looks->wanted_count <= 1) {
-        waiter->brief_until_ns = looks->began_ns + DATABASE_BRIEF_WAIT_MS * NS_PER_MS;
-    }
+    waiter->may_keep_worker = looks->wanted_count <= 1;
 }
 
 static bool is_fresh(const Waiter *waiter) {
@@ -137,10 +135,11 @@ static void yield_before_look(Waiter *waiter) {
 
 static void wait_for_look(Waiter *waiter) {
     Monitor *table = &waiter->maps->table;
+    uint64_t slow_ns = waiter->maps->looks.began_ns + DATABASE_BRIEF_WAIT_MS * NS_PER_MS;
     if (waiter->is_blocked) {
         monitor_wait(table, waiter->stop);
-    } else if (clock_now_ns() < waiter->brief_until_ns) {
-        monitor_wait_until(table, waiter->brief_until_ns);
+    } else if (waiter->may_keep_worker && clock_now_ns() < slow_ns) {
+        monitor_wait_until(table, slow_ns);
     } else {
         monitor_unlock(table);
         blocking_begin();
