@@ -3,7 +3,8 @@
 REQUESTS ?= 1000000
 THREADED_UNIT_TESTS := budget/ pool/ http/ store/ fleet/
 THREADED_HTTP_TESTS := $(addprefix tests/http/test_,drain.py overload.py slow_clients.py telemetry.py durability.py \
-                       store_waits.py live.py::test_racing_patches_all_take_effect_and_none_is_seen_in_part)
+                       store_waits.py live.py::test_racing_patches_all_take_effect_and_none_is_seen_in_part \
+                       freshness.py::test_questions_that_share_looks_at_the_store_are_all_fresh)
 
 .PHONY: tsan-test metrics-test soak
 
