@@ -19,6 +19,7 @@ import level_files
 import live_maps
 import maps
 import pictures
+import puzzles
 import questions
 import rules
 import scaling
@@ -36,6 +37,7 @@ SECTIONS = {section.__name__.replace("_", "-"): section for section in [
     deadlines.deadlines, dynamic.live, live_maps.freshness, live_maps.overlays, live_maps.openings,
     fleets.fleet, fleets.large_fleet, pictures.pictures,
     javascript.package, javascript.small_maps, level_files.levels, level_files.robots,
+    puzzles.maze_questions, puzzles.generators,
     fences.fences, scaling.growth, scaling.query_growth, scaling.workers,
 ]}
 

@@ -2,10 +2,14 @@
 
 import dataclasses
 import itertools
+import json
 import math
 import pathlib
 import random
 import re
+import subprocess
+
+from launcher import mazed_binary
 
 WALL, OPEN = "@", "."
 
@@ -92,27 +96,14 @@ def read_folder(folder, suffixes=(".scen", ".map.scen")):
 
 def maze(rng, side, width=1):
     """A depth-first maze without loops, whose corridors are `width` cells wide."""
-    step = width + 1
-    count = side // step
-    cells = [[WALL] * side for _ in range(side)]
-
-    def carve(one, other):
-        (top, left), (bottom, right) = min(one, other), max(one, other)
-        for row in cells[top * step:bottom * step + width]:
-            row[left * step:right * step + width] = OPEN * ((right - left) * step + width)
-
-    seen, trail = {(0, 0)}, [(0, 0)]
-    while trail:
-        row, col = trail[-1]
-        ways = [to for to in ((row + 1, col), (row, col + 1), (row - 1, col), (row, col - 1))
-                if 0 <= to[0] < count and 0 <= to[1] < count and to not in seen]
-        if ways:
-            trail.append(rng.choice(ways))
-            seen.add(trail[-1])
-            carve(*trail[-2:])
-        else:
-            trail.pop()
-    return cells
+    count = side // (width + 1)
+    made = subprocess.check_output([mazed_binary(), "generate", "--json", f"--rows={count}",
+                                    f"--cols={count}", f"--seed={rng.getrandbits(32)}"])
+    plan = json.loads(made)["request"]["maze"]
+    # Rooms are widened. The outer wall stands only below and on the right, if there is space.
+    places = [min(2 * (at // (width + 1)) + 1 + (at % (width + 1) == width), 2 * count)
+              for at in range(side)]
+    return [[OPEN if plan[row][col] == OPEN else WALL for col in places] for row in places]
 
 
 def rooms(rng, side, step=32):

@@ -17,7 +17,7 @@ static const ScratchKey FLOOD = {"chokepoints flood"};
 typedef struct {
     const Board *board;
     uint64_t *seen;   /* a plane */
-    uint64_t *placed; /* a plane of the walk's cells and the destinations */
+    uint64_t *placed; /* a plane of the path's cells and the destinations */
     uint32_t *places; /* by node, for those: where it last stands in the walk, from 1 */
     uint32_t furthest;
     NodeStack stack;
@@ -128,25 +128,41 @@ static MazedStatus flood_from(Flood *flood, Node node) {
     }
 }
 
-static void place(Flood *flood, MazedCell cell, uint32_t number) {
-    Node node = grid_node(flood->board->grid, cell);
-    plane_add(flood->placed, node);
-    flood->places[node] = number;
+/* Makes the walk a path, by going on from the last place of each cell, and marks the path. */
+static void place_path(Flood *flood, const Question *question, MazedCellList *walk) {
+    const MazedGrid *grid = flood->board->grid;
+    Node node = grid_node(grid, question->source);
+    flood->places[node] = 0;
+    for (size_t i = 0; i < walk->count; i++) {
+        flood->places[grid_node(grid, walk->cells[i])] = (uint32_t)i + 1;
+    }
+    for (size_t i = 0; i < question->destinations.count; i++) {
+        Node destination = grid_node(grid, question->destinations.cells[i]);
+        flood->places[destination] = AT_DESTINATION;
+        plane_add(flood->placed, destination);
+    }
+    size_t count = walk->count;
+    walk->count = 0;
+    while (flood->places[node] < count) {
+        MazedCell cell = walk->cells[flood->places[node]];
+        node = grid_node(grid, cell);
+        plane_add(flood->placed, node);
+        walk->cells[walk->count++] = cell;
+    }
 }
 
-/* Keeps the chokepoints of a walk. Going on from the last place of each cell skips its loops. */
-static MazedStatus keep_chokepoints(Flood *flood, Node source, MazedCellList *walk) {
-    const MazedGrid *grid = flood->board->grid;
-    walk->count = 0;
-    for (Node node = source; flood->places[node] != AT_DESTINATION;) {
+static MazedStatus keep_chokepoints(Flood *flood, Node source, MazedCellList *path) {
+    size_t count = path->count;
+    path->count = 0;
+    Node node = source;
+    for (size_t i = 0; i < count; i++) {
         MazedStatus status = flood_from(flood, node);
         if (status != MAZED_OK || flood->furthest == AT_DESTINATION) {
             return status;
         }
-        MazedCell next = walk->cells[flood->places[node]];
-        node = grid_node(grid, next);
+        node = grid_node(flood->board->grid, path->cells[i]);
         if (flood->furthest == flood->places[node]) {
-            walk->cells[walk->count++] = next;
+            path->cells[path->count++] = path->cells[i];
         }
     }
     return MAZED_OK;
@@ -172,12 +188,6 @@ MazedStatus find_chokepoints(const Question *question, const MazedRoute *route,
     }
     Node source = grid_node(grid, question->source);
     plane_add(flood.seen, source);
-    place(&flood, question->source, 0);
-    for (size_t i = 0; i < chokepoints->count; i++) {
-        place(&flood, chokepoints->cells[i], (uint32_t)i + 1);
-    }
-    for (size_t i = 0; i < question->destinations.count; i++) {
-        place(&flood, question->destinations.cells[i], AT_DESTINATION);
-    }
+    place_path(&flood, question, chokepoints);
     return keep_chokepoints(&flood, source, chokepoints);
 }
