@@ -6,7 +6,7 @@ import random
 import struct
 
 import pytest
-from PIL import Image, ImageColor, ImageDraw, ImageOps
+from PIL import Image, ImageColor, ImageDraw, ImageFilter, ImageOps
 
 from maze_pictures import OUTLINES, TILINGS, Drawing, Maze, middle, saved
 
@@ -310,7 +310,8 @@ def test_a_maze_without_a_solution_has_none(server):
     assert answer["reason"] == "no_path" and "two openings" in answer["hint"]
 
 
-@pytest.mark.parametrize("openings, found", [(0, "no opening"), (1, "no central room"), (3, "3 openings")])
+@pytest.mark.parametrize("openings, found", [
+    (0, "no opening"), (1, "no central room"), (3, "3 openings")])
 def test_ends_that_cannot_be_told_are_asked_for(server, openings, found):
     drawing = Drawing(Maze(11, openings=openings))
     picture = drawing.saved()
@@ -382,6 +383,14 @@ def track():
     return image
 
 
+def logo():
+    image = Image.new("L", (256, 256), 255)
+    ImageDraw.Draw(image).line([20, 90, 20, 236, 236, 236, 236, 40], 90, 3)
+    ImageDraw.Draw(image).line([175, 50, 75, 145], 90, 28)
+    ImageDraw.Draw(image).line([175, 125, 130, 165, 175, 205], 90, 28)
+    return image.filter(ImageFilter.GaussianBlur(1))
+
+
 def robots_map():
     image = Image.new("L", (9, 9), 254)
     ImageDraw.Draw(image).line([4, 0, 4, 7], 205)
@@ -410,10 +419,10 @@ def test_what_is_no_maze_reads_as_cells_but_has_no_ends(server, seed):
 
 
 @pytest.mark.parametrize("image", [
-    window(), track(), photo(), Image.new("L", (200, 200), 255),
+    window(), track(), logo(), photo(), Image.new("L", (200, 200), 255),
     Drawing(Maze(18, size=30, openings=5)).image,
     with_dots(obstacles(), (4, 4, "red"), (114, 84, "lime"), (4, 84, "gold"), (114, 4, "purple")),
-], ids=["window", "track", "photo", "blank", "many openings", "zones"])
+], ids=["window", "track", "logo", "photo", "blank", "many openings", "zones"])
 def test_no_ends_are_invented(server, image):
     solve(server, saved(image)).problem(422, "missing_field")
 
@@ -451,7 +460,8 @@ def test_a_red_start_pixel_is_open(server, end_colour, length):
 def test_pale_walls_are_walls(server):
     image = Image.new("L", (200, 200), 250)
     ImageDraw.Draw(image).rectangle([50, 0, 80, 199], 180)
-    assert solve(server, saved(image), source="0,0", destination="0,199").ok()["reason"] == "no_path"
+    answer = solve(server, saved(image), source="0,0", destination="0,199").ok()
+    assert answer["reason"] == "no_path"
 
 
 KINDS = {

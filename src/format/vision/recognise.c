@@ -19,8 +19,8 @@ enum {
 
 /* The thickness of walls, in corridors. */
 static const double THIN_WALL = 0.67;
-static const double THICKEST_WALL = 3;
-static const double THICKEST_WALL_OF_MAP = 1.5; /* where it fills the picture, as a cave does */
+static const double THICK_WALL = 1.7;
+static const double THICKEST_WALL = 3; /* of any maze that does not show two openings */
 
 static const double WALLED = 0.5; /* a side of the picture with this share of wall has no margin */
 static const double KEPT_EDGES = 0.8; /* a reading that keeps less of another's has lost walls */
@@ -49,7 +49,7 @@ typedef struct {
     double winding;
     size_t area;         /* within the outline */
     bool is_whole;       /* one region is most of the floor */
-    bool has_thin_walls; /* they are clearly thinner than the corridors */
+    double wall_thickness;
 } Candidate;
 
 typedef struct {
@@ -96,6 +96,20 @@ static bool are_joined(Analysis *analysis, const Bitmap *floor, const MazedCell 
 
 /* ---- Readings as a maze ---- */
 
+/* In corridors. */
+static double wall_thickness(const Outline *outline) {
+    return (double)(outline->pitch - outline->corridor) / larger(outline->corridor, 1);
+}
+
+/* A logo or a detail of a photo can enclose a few rooms' worth of floor. */
+static bool is_too_slight(const Outline *outline, bool is_crisp) {
+    bool is_a_detail =
+        PICTURE_PER_TINY_MAZE * box_area(outline->box) < box_area(bitmap_box(&outline->inside));
+    double thickest = outline->winding < WINDING_OF_SMALL && !is_crisp ? THIN_WALL : THICK_WALL;
+    return outline->winding < WINDING_OF_CLEAR &&
+           (is_a_detail || wall_thickness(outline) > thickest);
+}
+
 /* Maps of caves and rooms have outlines too. Without two openings, a maze must show regular
  * corridors or a margin, and walls that are not much thicker than the corridors. One that fills the
  * picture and has no way in must also be marked or intricate. */
@@ -103,17 +117,18 @@ static bool is_maze(const Outline *outline, BorderWall border, size_t mark_count
     if (outline->kind != OUTLINE_CLOSED) {
         return outline->kind == OUTLINE_BROKEN && border.most == 0 && outline->is_regular;
     }
-    if (outline->winding < WINDING_OF_CLEAR &&
-        PICTURE_PER_TINY_MAZE * box_area(outline->box) < box_area(bitmap_box(&outline->inside))) {
+    if (outline->opening_count == 2) {
+        return true;
+    }
+    if (!outline->is_regular && border.most > 0) {
         return false;
     }
-    bool is_walled = border.least >= WALLED;
-    return outline->opening_count == 2 ||
-           ((outline->is_regular || border.most == 0) &&
-            outline->pitch - outline->corridor - 1 <=
-                (is_walled ? THICKEST_WALL_OF_MAP : THICKEST_WALL) * outline->corridor &&
-            (!is_walled || outline->opening_count > 0 || mark_count == 2 ||
-             outline->winding >= WINDING_OF_INTRICATE));
+    if (border.least < WALLED) {
+        return wall_thickness(outline) <= THICKEST_WALL;
+    }
+    return wall_thickness(outline) <= THICK_WALL &&
+           (outline->opening_count > 0 || mark_count == 2 ||
+            outline->winding >= WINDING_OF_INTRICATE);
 }
 
 /* Where the walls reach the picture's edges and two marks are not both within them, the maze has
@@ -150,7 +165,7 @@ static Candidate look(const Recogniser *recogniser, const Bitmap *walls) {
     BorderWall border = border_wall(walls);
     Marks marks = marks_of_maze(&recogniser->paint.marks, &outline);
     Candidate candidate = {0};
-    if (analysis->status == MAZED_OK && is_maze(&outline, border, marks.count) &&
+    if (analysis->status == MAZED_OK && is_maze(&outline, border, marks.count) && !is_too_slight(&outline, recogniser->tones.is_crisp) &&
         !lacks_outer_wall(&recogniser->paint.marks, &outline)) {
         SeenMaze seen = {.subject = outline.kind == OUTLINE_CLOSED ? SHOWS_MAZE : SHOWS_OPEN_MAZE,
                          .floor = floor_of_maze(analysis, walls, &outline, &marks),
@@ -166,8 +181,7 @@ static Candidate look(const Recogniser *recogniser, const Bitmap *walls) {
                                 .winding = outline.winding,
                                 .area = bitmap_count(&outline.inside),
                                 .is_whole = outline.is_whole,
-                                .has_thin_walls = outline.pitch - outline.corridor <=
-                                                  THIN_WALL * outline.corridor};
+                                .wall_thickness = wall_thickness(&outline)};
         candidate.seen = seen;
     }
     outline_free(&outline);
@@ -299,10 +313,10 @@ static Candidate look_at_floor(const Recogniser *recogniser, bool floor_is_dark)
 /* Seen as corridors, the walls of any maze make one too. But it has no openings, or its outline is
  * the margin around the true one. So the floor is dark only on better evidence than for bright. */
 static bool is_negative(const Candidate *dark, const Candidate *bright) {
-    if (dark->seen.subject != SHOWS_MAZE || !dark->is_whole || dark->seen.opening_count > 2) {
+    if (dark->seen.subject != SHOWS_MAZE || !dark->is_whole || dark->wall_thickness > THICK_WALL || dark->seen.opening_count > 2) {
         return false;
     }
-    if (dark->evidence <= ENDS_APART && !dark->has_thin_walls) {
+    if (dark->evidence <= ENDS_APART && dark->wall_thickness > THIN_WALL) {
         return false;
     }
     return dark->evidence > bright->evidence ||
@@ -312,7 +326,7 @@ static bool is_negative(const Candidate *dark, const Candidate *bright) {
 static Candidate find_maze(const Recogniser *recogniser) {
     PixelRules rules = recogniser->rules;
     Candidate best = look_at_floor(recogniser, rules.floor_is_dark);
-    bool is_certain = (best.is_whole && best.has_thin_walls) ||
+    bool is_certain = (best.is_whole && best.wall_thickness <= THIN_WALL) ||
                       (best.evidence == ENDS_JOINED && best.seen.opening_count == 2);
     if (!rules.floor_is_given && !is_certain) {
         Candidate dark = look_at_floor(recogniser, true);
