@@ -242,6 +242,13 @@ def test_marks_in_the_corners_of_a_maze_without_an_outer_wall(server):
     assert answer["length"] > 200
 
 
+def test_a_solution_is_open_in_a_maze_without_an_outer_wall(server):
+    rows = ["*#.......#", "*#.####.##", "***#..#..#", "##*#..##.#", ".#*#..#..#",
+            "..*#..#..#", "#.*#####.#", "..*******#", ".#...###*#", ".####.##**"]
+    picture = enlarged(rows, {"#": "black", ".": "white", "*": "blue"}, 20)
+    assert solve(server, picture, source="10,10", destination="190,190").ok()["length"] == 360
+
+
 def test_a_negative_with_a_pixel_per_cell(server):
     drawing = Drawing(Maze(8), pitch=2, wall=1, margin=0)
     expected = solve(server, drawing.saved()).ok()

@@ -27,6 +27,7 @@ static const double KEPT_EDGES = 0.8; /* a reading that keeps less of another's 
 
 enum {
     CORRIDOR_PER_GRAIN_HOLE = 6, /* so a gap of up to a third of a corridor is closed */
+    SHORTEST_STROKE = 10,        /* in its own widths */
     MARKS_APART = 3,             /* in their own widths; nearer ones are icons in a row */
     MOST_FRAMES = 2,             /* around a maze: a line, and the table under the page */
     PICTURE_PER_TINY_MAZE = 25,  /* a few rooms in less of the picture's area are just a detail */
@@ -47,8 +48,8 @@ typedef struct {
     SeenMaze seen;
     size_t edge; /* the length of the corridors' sides */
     double winding;
-    size_t area;         /* within the outline */
-    bool is_whole;       /* one region is most of the floor */
+    size_t area;   /* within the outline */
+    bool is_whole; /* one region is most of the floor */
     double wall_thickness;
 } Candidate;
 
@@ -165,7 +166,8 @@ static Candidate look(const Recogniser *recogniser, const Bitmap *walls) {
     BorderWall border = border_wall(walls);
     Marks marks = marks_of_maze(&recogniser->paint.marks, &outline);
     Candidate candidate = {0};
-    if (analysis->status == MAZED_OK && is_maze(&outline, border, marks.count) && !is_too_slight(&outline, recogniser->tones.is_crisp) &&
+    if (analysis->status == MAZED_OK && is_maze(&outline, border, marks.count) &&
+        !is_too_slight(&outline, recogniser->tones.is_crisp) &&
         !lacks_outer_wall(&recogniser->paint.marks, &outline)) {
         SeenMaze seen = {.subject = outline.kind == OUTLINE_CLOSED ? SHOWS_MAZE : SHOWS_OPEN_MAZE,
                          .floor = floor_of_maze(analysis, walls, &outline, &marks),
@@ -313,7 +315,8 @@ static Candidate look_at_floor(const Recogniser *recogniser, bool floor_is_dark)
 /* Seen as corridors, the walls of any maze make one too. But it has no openings, or its outline is
  * the margin around the true one. So the floor is dark only on better evidence than for bright. */
 static bool is_negative(const Candidate *dark, const Candidate *bright) {
-    if (dark->seen.subject != SHOWS_MAZE || !dark->is_whole || dark->wall_thickness > THICK_WALL || dark->seen.opening_count > 2) {
+    if (dark->seen.subject != SHOWS_MAZE || !dark->is_whole || dark->wall_thickness > THICK_WALL ||
+        dark->seen.opening_count > 2) {
         return false;
     }
     if (dark->evidence <= ENDS_APART && dark->wall_thickness > THIN_WALL) {
@@ -348,6 +351,18 @@ static int plain_threshold(const Recogniser *recogniser) {
     return is_kept ? usual : (tones->dark.usual + tones->bright.usual) / 2;
 }
 
+/* Whether nearly all the pixels are one long stroke, as a solution is however wide its brush. */
+static bool is_one_stroke(Analysis *analysis, const Bitmap *pixels) {
+    Bitmap main = bitmap_copy(analysis, pixels);
+    size_t area = bitmap_count(pixels);
+    Regions regions = bitmap_keep_regions(analysis, &main, JOIN_CORNERS, area - area / 8);
+    double length = (double)bitmap_perimeter(&main) / 2;
+    bool is_stroke = regions.count == 1 && length * length >= SHORTEST_STROKE * (double)area;
+    buffer_free(&regions.memory);
+    bitmap_free(&main);
+    return is_stroke;
+}
+
 /* Marks and painted lines are open. Painted areas are walls or floor, by their brightness. */
 static Bitmap walls_of_plan(const Recogniser *recogniser, bool floor_is_dark) {
     Analysis *analysis = recogniser->analysis;
@@ -357,7 +372,7 @@ static Bitmap walls_of_plan(const Recogniser *recogniser, bool floor_is_dark) {
         recogniser->rules.threshold_is_given ? image->levels : recogniser->tones.levels;
     Bitmap walls = walls_at(recogniser, levels, plain_threshold(recogniser), floor_is_dark);
     Bitmap open = bitmap_copy(analysis, &paint->pixels);
-    if (paint->spread.words) {
+    if (paint->spread.words && !is_one_stroke(analysis, &paint->spread)) {
         Bitmap no_area = bitmap_copy(analysis, &paint->spread);
         bitmap_invert(&no_area);
         bitmap_close(analysis, &no_area,
