@@ -62,6 +62,13 @@ class Works:
                        "blocked": [path[len(path) * (1 + number % 3) // 4]]}
             for number, path in enumerate(self.paths)], lambda answer: [cost_of(answer)]
 
+    def barrier(self):
+        """Not a work: routes past a square that is closed, which is more often left to a search."""
+        return "/v1/solve", [
+            CORNERS | {"source": path[0], "destination": path[-1],
+                       "blocked": ring(self.map, path[len(path) // 2], radius)}
+            for path in self.paths for radius in (1, 4, 12)], lambda answer: [cost_of(answer)]
+
     def stops(self, count=14):
         cells, blocked = self.places(count + 1)
         return "/v1/solve", [CORNERS | blocked | {
@@ -115,9 +122,9 @@ def door_slowdown(server, stored, works, rounds):
 
 def giving_up_slowdown(server, sides, works, rounds):
     """The time of the routes whose repair gave way to a search, over that of the search alone."""
-    target, requests, costs_in = works.route()
+    target, requests, costs_in = works.barrier()
     searched = [fields for fields in requests if server.post(
-        target, encode(sides["stored"] | fields))[1]["algorithm"] != "index"]
+        target, encode(sides["stored"] | fields))[1].get("algorithm", "index") != "index"]
     if not searched:
         return None
     times = race({name: asking(server, side, target, searched, costs_in)
