@@ -2,8 +2,9 @@
 #include "engine/trip.h"
 #include "solver/search/reach.h"
 
-/* Enough to exhaust a closet, and little beside the search that otherwise follows. */
-enum { WALLED_IN_TURNS = 256 };
+/* Enough to exhaust a closet, and little beside the search that otherwise follows. With one cost
+ * that search is so quick that the look is cut down on a small board. */
+enum { WALLED_IN_TURNS = 256, LEAST_TURNS = 10, NODES_PER_TURN = 8192 };
 
 static bool index_rules_out(const Trip *trip, MazedCell from, MazedCells ends) {
     bool might = !trip->use.rules_out || ends.count == 0;
@@ -42,8 +43,12 @@ MazedStatus trip_find_walled_in(const Trip *trip, MazedCell from, MazedCells end
     if (!*found) {
         return MAZED_OK;
     }
+    size_t turns = LEAST_TURNS + (size_t)trip->board->grid->node_count / NODES_PER_TURN;
+    if (turns > WALLED_IN_TURNS || !board_is(trip->board, BOARD_ONE_COST)) {
+        turns = WALLED_IN_TURNS;
+    }
     Reach reach;
-    reach_start(&reach, trip->board, from, WALLED_IN_TURNS, trip->context);
+    reach_start(&reach, trip->board, from, turns, trip->context);
     for (size_t i = 0; i < ends.count && *found; i++) {
         *found = reach_test(&reach, ends.cells[i]) == REACH_NO;
     }

@@ -13,7 +13,7 @@ static const ScratchKey RECORDS = {"detour records"};
 static const ScratchKey HEAP = {"detour heap"};
 static const ScratchKey SEEN = {"detour subgoals in sight"};
 
-enum { BRIEF_RECORDS = 96, TARGET_WORK = 8 };
+enum { BRIEF_RECORDS = 96 };
 
 /* Between tries of the old route. Until keys rise, the change most likely still lies ahead. A long
  * route takes longer to try, and earns a longer pause. */
@@ -294,6 +294,7 @@ MazedStatus detour_solve(Changes *changes, Bounds *bounds, const Leg *leg,
         (turns && !bounds_add_turns(bounds, turns))) {
         return MAZED_NO_MEMORY;
     }
+    effort->work -= (int64_t)bounds->target_count * TARGET_WORK / 2;
     reach(&detour, detour.backward ? leg->destination : leg->source, 0, 0);
     uint32_t last = search(&detour, effort);
     MazedStatus status = last ? trace(&detour, last, leg->source, route) : detour.status;
@@ -303,7 +304,7 @@ MazedStatus detour_solve(Changes *changes, Bounds *bounds, const Leg *leg,
     for (size_t i = 1; i < detour.record_count; i++) {
         detour.numbers[grid_node(grid, detour.records[i].cell)] = 0;
     }
-    effort->work -= (int64_t)(detour.record_count + bounds->target_count * TARGET_WORK);
+    effort->work -= (int64_t)(detour.record_count + bounds->target_count * TARGET_WORK / 2);
     route_free(&detour.rest);
     return status;
 }

@@ -6,12 +6,15 @@
 
 #include "index/repair/bounds.h"
 
+/* What it takes to look around from a subgoal beside a change. */
+enum { TARGET_WORK = 8 };
+
 /* When to stop looking, and what came of it. */
 typedef struct {
-    double limit;      /* a dearer route counts as none */
-    double most_rise;  /* above the start's bound. Past it, a search that is not brief gives up */
-    size_t most_turns; /* subgoals beside the changes, each of which takes a few looks around */
-    int64_t work;      /* it gives up at 0. A unit is a cell's bound */
+    double limit;       /* a costlier route counts as none */
+    double most_rise;   /* above the start's bound. Past it, a search that is not brief gives up */
+    int64_t work;       /* it gives up at 0. A unit is a cell's bound */
+    bool follows_route; /* the work is set anew, once the old route shows how long a search is */
     bool answered;
 } Effort;
 

@@ -8,11 +8,39 @@
  * and the bounds no longer save what they cost. */
 enum { LONG_DETOUR_MOVES = 24 };
 
-/* The fewer subgoals a board has, the sooner `jps` beats a repair that has many changes to mind. */
-enum { LEAST_TURNS = 12, MOST_TURNS = 48, SUBGOALS_PER_TURN = 64 };
-
 /* What a look at the old route counts for. */
 enum { OLD_ROUTE_WORK = 8 };
+
+/* A detour by subgoals round so few cells nearly always succeeds, and may take this much. */
+enum { FEW_CHANGES = 16, WORK_FOR_FEW = 144 };
+
+/* With more changed cells than this, an old route stands too seldom to be worth a look unless the
+ * search would be long. */
+enum { MANY_CHANGES = 256, LONG_SEARCH_WORK = 56 };
+
+/* A repair may take this part of what the search would, since the search follows if it gives up. */
+static const double SHARE_OF_SEARCH = 0.2;
+
+/* About what a plain search would take, if its route is like this old one. It settles a band of
+ * cells along the route, which is wide where the route is direct and narrow where it winds. */
+static int64_t affordable_work(const Repair *repair, const Leg *leg, double moves, double corners) {
+    const Index *index = repair->index;
+    enum { NARROWEST_BAND = 25, CELLS_PER_CORNER = 50, CELLS_PER_SUBGOAL = 2 };
+    const MazedGrid *grid = index->board->grid;
+    const Graph *graph = &index->hub_index.hierarchy.graph;
+    double open = (double)index->open_count;
+    double directness = fmin(1, 1.2 * moves_between(leg->source, leg->destination) / moves);
+    double band = fmin(moves, open / fmax(moves, sqrt(grid->node_count))) / 2;
+    double cells = moves * fmax(NARROWEST_BAND, band * directness * directness);
+    if (graph->has_subgoals) { /* `jps` takes time only at corners */
+        cells = fmax(corners * CELLS_PER_CORNER,
+                     cells * CELLS_PER_SUBGOAL * graph->vertex_count / open);
+    }
+    int64_t work = work_of_cells(index, (size_t)(cells * SHARE_OF_SEARCH));
+    bool is_few = graph->has_subgoals && !repair->difference->has_many &&
+                  repair->difference->count <= FEW_CHANGES;
+    return is_few && work < WORK_FOR_FEW ? WORK_FOR_FEW : work;
+}
 
 /* No route that takes a new or cheaper move costs less. */
 static double bound_by_portals(const Changes *changes, const Leg *leg) {
@@ -77,6 +105,10 @@ static MazedStatus repair_by_labels(Changes *changes, const Leg *leg, bool has_o
     if (status != MAZED_OK) {
         return status;
     }
+    if (effort->follows_route && route_exists(route)) {
+        effort->work = affordable_work(&changes->repair, leg, (double)route->length,
+                                       (double)route->corners.count);
+    }
     double old_cost = route_exists(route) ? route->cost : INFINITY;
     bool is_late = false;
     bool stands = has_old_ends && (isinf(old_cost) || old_cost > effort->limit ||
@@ -93,8 +125,9 @@ static MazedStatus repair_by_labels(Changes *changes, const Leg *leg, bool has_o
         return status;
     }
     const CellSet *turns = changes_subgoals(changes);
-    bool can_search = !turns || (!turns->overflows && turns->count <= effort->most_turns);
-    if (!can_search && (!stands || changes->portals.count > effort->most_turns)) {
+    bool can_search =
+        !turns || (!turns->overflows && (int64_t)(turns->count + 2) * TARGET_WORK <= effort->work);
+    if ((!can_search && !stands) || (int64_t)changes->portals.count > effort->work) {
         effort->answered = false;
         return MAZED_OK;
     }
@@ -129,13 +162,19 @@ MazedStatus repair_route(Changes *changes, const Leg *leg, const MazedContext *c
 
 MazedStatus repair_solve(const Repair *repair, const Leg *leg, double limit,
                          const MazedContext *context, MazedRoute *route, bool *answered) {
+    double moves = moves_between(leg->source, leg->destination);
+    int64_t work = affordable_work(repair, leg, moves, 0);
+    if ((repair->difference->has_many || repair->difference->count > MANY_CHANGES) &&
+        index_has_tables(repair->index) && work < LONG_SEARCH_WORK) {
+        *answered = false;
+        route_clear(route);
+        return MAZED_OK;
+    }
     Changes *changes = changes_of(repair, context->workspace);
-    size_t turns =
-        LEAST_TURNS + repair->index->hub_index.hierarchy.graph.vertex_count / SUBGOALS_PER_TURN;
     Effort effort = {.limit = limit,
                      .most_rise = LONG_DETOUR_MOVES * repair->board->dearest_move,
-                     .most_turns = turns < MOST_TURNS ? turns : MOST_TURNS,
-                     .work = work_of_search(repair->index) / 2};
+                     .work = work,
+                     .follows_route = true};
     MazedStatus status =
         changes ? repair_route(changes, leg, context, &effort, route) : MAZED_NO_MEMORY;
     *answered = effort.answered;

@@ -193,10 +193,7 @@ static size_t settle_plain_cases(const Table *table, const Components *component
 }
 
 static Effort effort_for_line(const Index *index) {
-    return (Effort){.limit = INFINITY,
-                    .most_rise = INFINITY,
-                    .most_turns = MOST_LISTED,
-                    .work = work_of_search(index)};
+    return (Effort){.limit = INFINITY, .most_rise = INFINITY, .work = work_of_search(index)};
 }
 
 static MazedStatus repair_entry(const Table *table, Changes *changes, size_t at,
