@@ -11,7 +11,7 @@ static const ScratchKey DESTINATION_COSTS = {"destination costs"};
 enum { MOST_ENDS_TRIED = 16 };
 
 /* From this many stops on, a view of the whole board pays for itself. */
-enum { MANY_STOPS = 3 };
+enum { MANY_STOPS = 5 };
 
 /* When changes have made this many of the nearest ends dearer, one search to them all is quicker.
  */

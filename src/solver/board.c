@@ -19,6 +19,7 @@ void board_init(Board *board, const MazedGrid *grid, MazedRules rules) {
     atomic_init(&board->views, NULL);
     atomic_init(&board->fits_diagonal, -1);
     atomic_init(&board->mean_maze_run, -1);
+    atomic_init(&board->texture, -1);
 }
 
 void board_destroy(Board *board) {
@@ -68,6 +69,39 @@ MazedStatus board_view(const Board *board, const BoardView *view, const MazedCon
     }
     *block = publish((Board *)board, view, built);
     return *block ? MAZED_OK : MAZED_NO_MEMORY;
+}
+
+/* Threads that race here store the same answer. */
+int board_remembered(const Board *board, const atomic_int *memo, int (*ask)(const Board *)) {
+    int answer = atomic_load_explicit(memo, memory_order_relaxed);
+    if (answer < 0) {
+        answer = ask(board);
+        atomic_store_explicit((atomic_int *)memo, answer, memory_order_relaxed);
+    }
+    return answer;
+}
+
+/* Tries both diagonals of each square of four cells, 64 squares at a time. */
+static int find_diagonal_move(const Board *board) {
+    const MazedGrid *grid = board->grid;
+    MazedDiagonal rule = board->rules.diagonal;
+    for (Node node = 0; node < grid->node_count - grid->pitch; node += 64) {
+        uint64_t top_left = grid_bits(grid, node);
+        uint64_t top_right = grid_bits(grid, node + 1);
+        uint64_t bottom_left = grid_bits(grid, node + grid->pitch);
+        uint64_t bottom_right = grid_bits(grid, node + grid->pitch + 1);
+        if ((top_left & bottom_right & diagonal_passes(rule, top_right, bottom_left)) |
+            (top_right & bottom_left & diagonal_passes(rule, top_left, bottom_right))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool board_has_diagonal_move(const Board *board) {
+    return board->rules.diagonal != MAZED_DIAGONAL_NEVER &&
+           (!board_is(board, BOARD_PLAIN) ||
+            board_remembered(board, &board->fits_diagonal, find_diagonal_move));
 }
 
 size_t board_bytes(const Board *board) {

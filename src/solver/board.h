@@ -32,9 +32,10 @@ typedef struct {
     double cheapest_move;
     double dearest_move;
     _Atomic(BuiltView *) views;
-    /* What engine/choose.c has found out; -1 until it looks. */
+    /* For board_remembered(); -1 until it is first asked. */
     atomic_int fits_diagonal;
     atomic_int mean_maze_run;
+    atomic_int texture;
 } Board;
 
 /* Whether all of these BoardFacts hold. */
@@ -55,6 +56,12 @@ void board_destroy(Board *board);
 /* The block lasts as long as the board. A build that is stopped begins again at the next call. */
 MazedStatus board_view(const Board *board, const BoardView *view, const MazedContext *context,
                        const void **block);
+
+/* What `ask` gives for this board, which is not negative. `memo` is one of its fields. */
+int board_remembered(const Board *board, const atomic_int *memo, int (*ask)(const Board *));
+
+/* False if the rules allow none, or if the corridors of a plain grid are too narrow for any. */
+bool board_has_diagonal_move(const Board *board);
 
 /* The memory that its views hold. */
 size_t board_bytes(const Board *board);

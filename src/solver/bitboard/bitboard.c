@@ -1,28 +1,64 @@
-/* The fast solver for moves that all cost the same. It reads the grid a word at a time. */
+/* The fast solver for ground of one cost. It reads the grid a word at a time, by whichever of four
+ * searches suits the map:
+ *
+ *     run_search    row by row along the runs, where those are long and the loops few
+ *     rect_search   on a graph of the same runs, which many legs repay
+ *     tile_search   floods toward the goal, among many small obstacles
+ *     wave_search   floods from both ends, in narrow corridors and in every other world
+ *
+ * The choice depends on the board and the leg alone, so a leg always has the same path. The first
+ * two follow diagonal moves as well, and where they decline, jump point search takes over. */
 #include "solver/bitboard/cell_grid.h"
+#include "solver/bitboard/profile.h"
 #include "solver/bitboard/rect_search.h"
-#include "solver/bitboard/runs.h"
+#include "solver/bitboard/run_search.h"
+#include "solver/bitboard/texture.h"
 #include "solver/bitboard/tile_search.h"
 #include "solver/bitboard/wave_search.h"
 
-MazedStatus bitboard_solve(const Board *board, const Leg *leg, const MazedContext *context,
-                           MazedRoute *route) {
-    const MazedGrid *grid = board->grid;
-    bool suits_waves = wave_search_suits(grid);
-    if (!cell_grid_suits(board)) {
-        return (suits_waves ? wave_search : astar_solve)(board, leg, context, route);
-    }
-    if (!leg->is_one_of_many && suits_waves && grid->node_count > 4096 &&
-        (grid->barred || (size_t)run_count_if_few_loops(grid) > grid_open_count(grid) / 8)) {
-        return wave_search(board, leg, context, route);
-    }
-    Leg placed = {cell_grid_place(board, leg->source), cell_grid_place(board, leg->destination),
-                  .want_path = leg->want_path};
-    bool declined;
-    MazedStatus status = rect_search(board, &placed, context, route, &declined);
-    status = declined ? tile_search(board, &placed, context, route) : status;
+/* On the board's cell_grid(), where the graph may decline and tiles cannot. */
+static MazedStatus search_cells(const Board *board, const Leg *leg, const MazedContext *context,
+                                MazedRoute *route, bool by_graph, bool *declined) {
+    Leg placed = *leg;
+    placed.source = cell_grid_place(board, leg->source);
+    placed.destination = cell_grid_place(board, leg->destination);
+    placed.limit *= cell_grid_scale(board);
+    *declined = false;
+    MazedStatus status = by_graph ? rect_search(board, &placed, context, route, declined)
+                                  : tile_search(board, &placed, context, route);
     if (status == MAZED_OK) {
         cell_grid_scale_down(board, route);
     }
     return status;
+}
+
+MazedStatus bitboard_solve(const Board *board, const Leg *leg, const MazedContext *context,
+                           MazedRoute *route) {
+    Solve *by_waves = wave_search_suits(board->grid) ? wave_search : astar_solve;
+    if (!cell_grid_suits(board)) {
+        return by_waves(board, leg, context, route);
+    }
+    Texture texture = board_texture(board);
+    bool is_plain = board_is(board, BOARD_PLAIN);
+    bool has_diagonals = board_has_diagonal_move(board);
+    bool declined = true;
+    MazedStatus status = MAZED_OK;
+    if (leg->is_one_of_many || (has_diagonals && texture == TEXTURE_NARROW)) {
+        status = search_cells(board, leg, context, route, true, &declined);
+    }
+    if (declined && is_plain && texture == TEXTURE_OPEN &&
+        board->grid->node_count <= PROFILE_MOST_NODES) {
+        status = run_search(board, leg, context, route, &declined);
+    }
+    if (!declined) {
+        return status;
+    }
+    if (has_diagonals) {
+        return jps_solve(board, leg, context, route);
+    }
+    bool wants_waves =
+        is_plain ? texture == TEXTURE_NARROW : texture != TEXTURE_TINY && !leg->is_one_of_many;
+    return wants_waves && by_waves == wave_search
+               ? wave_search(board, leg, context, route)
+               : search_cells(board, leg, context, route, false, &declined);
 }

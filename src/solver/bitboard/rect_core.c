@@ -1,30 +1,9 @@
-/* A* (Hart, Nilsson and Raphael, 1968) from junction to junction of a rectangle graph.
- *
- * A junction may be wide, so the search keeps a label for each arrival there that no other can
- * match by walking along it. It runs backwards, so that the labels lead along the path in order. */
+/* The search of junctions.h across the core of a rectangle graph. It runs backwards, so that the
+ * labels lead along the path in order. A Passage's `first` is the rectangle that it came in by, and
+ * for the best one, `last` is that by which the goal's walk set out. */
 #include "solver/bitboard/rect_core.h"
 
-#include "base/stop.h"
-#include "solver/frontier.h"
-#include "solver/workspace.h"
-
-static const ScratchKey LABELS = {"rect labels"};
-static const ScratchKey JUNCTIONS = {"rect junctions"};
-
-enum { NO_LABEL = -1, WORK_PER_RECT = 8 };
-
-typedef struct {
-    Walker at;
-    int32_t back;   /* the rectangle that it came in by */
-    int32_t parent; /* the label that it came from */
-    int32_t next;   /* at the same junction */
-    bool is_beaten;
-} Label;
-
-typedef struct {
-    uint32_t stamp;
-    int32_t first_label;
-} Junction;
+enum { WORK_PER_RECT = 8 };
 
 /* A walk from the goal to where a label can meet it: a junction, or the start. */
 typedef struct {
@@ -33,36 +12,22 @@ typedef struct {
 } Approach;
 
 typedef struct {
-    int64_t moves;
-    int32_t label;
-    int32_t first_rect; /* of the approach */
-} Meeting;
-
-typedef struct {
+    JunctionSearch *junctions;
     const RectGraph *graph;
-    MazedWorkspace *workspace;
     Walker start;
     Walker goal;
     Approach approaches[2];
-    Junction *junctions; /* by the number of their first corridor */
-    uint32_t stamp;
-    Label *labels;
-    int32_t label_count;
-    size_t label_room;
-    int64_t work; /* corridors tried and labels compared */
-    Meeting best;
-    Frontier frontier;
-} Search;
+} CoreSearch;
 
-static bool ends_walk(const Search *search, int32_t rect) {
-    return rect_is_junction(search->graph, rect) || rect == search->start.rect ||
-           rect == search->goal.rect;
+static bool ends_walk(const CoreSearch *search, int32_t rect) {
+    return rect_is_junction(search->graph, rect) || rect == search->start.place ||
+           rect == search->goal.place;
 }
 
 /* Follows the corridor that begins with `rect`. Returns the last rectangle but one. */
-static int32_t walk(const Search *search, Walker *walker, int32_t rect) {
+static int32_t walk(const CoreSearch *search, Walker *walker, int32_t rect) {
     for (;;) {
-        int32_t back = walker->rect;
+        int32_t back = walker->place;
         walker_step(walker, search->graph, rect);
         if (ends_walk(search, rect)) {
             return back;
@@ -71,81 +36,32 @@ static int32_t walk(const Search *search, Walker *walker, int32_t rect) {
     }
 }
 
-static int32_t moves_at_least(const Search *search, Walker at) {
-    return at.moves + four_way_moves(at.cell, search->goal.cell);
-}
-
-static bool reserve(Search *search, int32_t more) {
-    size_t count = (size_t)search->label_count + (size_t)more;
-    if (count > search->label_room) {
-        search->labels =
-            scratch_grow(search->workspace, &LABELS, count, sizeof(Label), &search->label_room);
-    }
-    return search->labels && frontier_reserve(&search->frontier, (size_t)more);
-}
-
-/* Drops the labels of a junction that `at` beats. False if one of them is as good. */
-static bool compete(Search *search, int32_t *list, Walker at) {
-    while (*list != NO_LABEL) {
-        Label *rival = &search->labels[*list];
-        int32_t apart = four_way_moves(rival->at.cell, at.cell);
-        search->work++;
-        if (rival->at.moves + apart <= at.moves) {
-            return false;
-        }
-        if (at.moves + apart <= rival->at.moves) {
-            rival->is_beaten = true;
-            *list = rival->next;
-        } else {
-            list = &rival->next;
-        }
-    }
-    return true;
-}
-
-static inline void arrive(Search *search, Walker at, int32_t back, int32_t parent) {
-    int32_t next = NO_LABEL;
-    if (rect_is_junction(search->graph, at.rect)) {
-        Junction *junction = &search->junctions[search->graph->links[at.rect].link];
-        if (junction->stamp != search->stamp) {
-            *junction = (Junction){search->stamp, NO_LABEL};
-        } else if (!compete(search, &junction->first_label, at)) {
-            return;
-        }
-        next = junction->first_label;
-        junction->first_label = search->label_count;
-    }
-    search->labels[search->label_count] = (Label){at, back, parent, next, false};
-    frontier_push(&search->frontier, moves_at_least(search, at), search->label_count++);
-}
-
-/* False when out of memory. */
-static bool expand(Search *search, int32_t label) {
+static void expand(CoreSearch *search, int32_t label) {
     const RectGraph *graph = search->graph;
-    Walker at = search->labels[label].at;
-    RectLinks links = graph->links[at.rect];
+    JunctionSearch *junctions = search->junctions;
+    Walker at = junctions->labels[label].at;
     for (const Approach *way = search->approaches; way < search->approaches + 2; way++) {
-        int64_t moves = (int64_t)at.moves + four_way_moves(at.cell, way->at.cell) + way->at.moves;
-        if (way->at.rect == at.rect && moves < search->best.moves) {
-            search->best = (Meeting){moves, label, way->first_rect};
+        if (way->at.place == at.place) {
+            junctions_finish(junctions, at, way->at, (Passage){label, NO_RECT, way->first_rect});
         }
     }
-    if (!rect_is_junction(graph, at.rect)) {
-        return true;
-    }
-    if (!reserve(search, links.rank)) {
-        return false;
-    }
-    search->work += links.rank;
-    for (int32_t i = 0; i < links.rank; i++) {
+    RectLinks links = graph->links[at.place];
+    int32_t count = rect_is_junction(graph, at.place) ? links.rank : 0;
+    int32_t back = junctions->labels[label].way.first;
+    junctions_spend(junctions, count);
+    for (int32_t i = 0; i < count; i++) {
         const Corridor *corridor = &graph->corridors[links.link + i];
-        MazedCell entry = {corridor->row, col_clamp(at.cell.col, corridor->first, corridor->last)};
-        Walker out = {corridor->to,
-                      {entry.row + corridor->offset.row, entry.col + corridor->offset.col},
-                      at.moves + four_way_moves(at.cell, entry) + corridor->moves};
-        arrive(search, out, corridor->back, label);
+        if (corridor->via == back) {
+            continue;
+        }
+        Profile profile = profile_between(
+            profile_carried(&graph->metric, at.profile, abs(corridor->row - at.row)),
+            corridor->first, corridor->last);
+        Walker out = {{profile.cols + corridor->offset, profile.moves + corridor->moves},
+                      corridor->out_row,
+                      corridor->to};
+        junctions_arrive(junctions, out, (Passage){label, corridor->back, NO_RECT});
     }
-    return true;
 }
 
 static int32_t neighbour(const RectGraph *graph, int32_t rect, int side) {
@@ -153,26 +69,34 @@ static int32_t neighbour(const RectGraph *graph, int32_t rect, int side) {
 }
 
 /* An end that is not on a junction walks its corridor both ways. */
-static void begin(Search *search) {
+static void explore(CoreSearch *search) {
     const RectGraph *graph = search->graph;
-    arrive(search, search->start, NO_RECT, NO_LABEL);
-    for (int side = 0; side < 2; side++) {
+    JunctionSearch *junctions = search->junctions;
+    junctions_arrive(junctions, search->start, (Passage){NO_LABEL, NO_RECT, NO_RECT});
+    for (int side = 0; side < 2 && junctions->label_count > 0; side++) {
         Approach *approach = &search->approaches[side];
         *approach = (Approach){search->goal, NO_RECT};
-        if (!rect_is_junction(graph, search->goal.rect)) {
-            approach->first_rect = neighbour(graph, search->goal.rect, side);
+        if (!rect_is_junction(graph, search->goal.place)) {
+            approach->first_rect = neighbour(graph, search->goal.place, side);
             walk(search, &approach->at, approach->first_rect);
         }
-        if (!rect_is_junction(graph, search->start.rect)) {
+        if (!rect_is_junction(graph, search->start.place)) {
             Walker at = search->start;
-            int32_t back = walk(search, &at, neighbour(graph, at.rect, side));
-            arrive(search, at, back, 0);
+            int32_t back = walk(search, &at, neighbour(graph, at.place, side));
+            junctions_arrive(junctions, at, (Passage){0, back, NO_RECT});
         }
+    }
+    for (int32_t label; (label = junctions_take(junctions)) != NO_LABEL;) {
+        expand(search, label);
     }
 }
 
+CPU_AVX2 __attribute__((flatten)) static void explore_with_avx2(CoreSearch *search) {
+    explore(search);
+}
+
 /* Adds the rectangles that walk() would pass. */
-static void follow(const Search *search, int32_t previous, int32_t rect, RectTrail *trail) {
+static void follow(const CoreSearch *search, int32_t previous, int32_t rect, RectTrail *trail) {
     while (rect != NO_RECT) {
         trail->rects[trail->count++] = rect;
         int32_t onward =
@@ -182,59 +106,37 @@ static void follow(const Search *search, int32_t previous, int32_t rect, RectTra
     }
 }
 
-static void trace(const Search *search, RectTrail *trail) {
-    follow(search, search->goal.rect, search->best.first_rect, trail);
-    for (int32_t i = search->best.label; i != NO_LABEL; i = search->labels[i].parent) {
-        follow(search, search->labels[i].at.rect, search->labels[i].back, trail);
+static void trace(const CoreSearch *search, RectTrail *trail) {
+    const Label *labels = search->junctions->labels;
+    Passage best = search->junctions->best_way;
+    follow(search, search->goal.place, best.last, trail);
+    for (int32_t i = best.from; i != NO_LABEL; i = labels[i].way.from) {
+        follow(search, labels[i].at.place, labels[i].way.first, trail);
     }
-}
-
-static MazedStatus explore(Search *search, const MazedStop *stop, CoreOutcome *outcome) {
-    StopMeter meter = {.stop = stop};
-    for (FrontierEntry taken;
-         frontier_pop(&search->frontier, &taken) && taken.key < (double)search->best.moves;) {
-        int64_t work = search->work;
-        if (work > (int64_t)search->graph->rect_count * WORK_PER_RECT) {
-            *outcome = CORE_TOO_TANGLED;
-            return MAZED_OK;
-        }
-        if (!search->labels[taken.node].is_beaten && !expand(search, taken.node)) {
-            return MAZED_NO_MEMORY;
-        }
-        MazedStatus status = stop_meter_add(&meter, (uint64_t)(search->work - work));
-        if (status != MAZED_OK) {
-            return status;
-        }
-    }
-    *outcome = search->best.label == NO_LABEL ? CORE_HAS_NO_PATH : CORE_CROSSED;
-    return MAZED_OK;
 }
 
 MazedStatus rect_core_cross(const RectGraph *graph, Walker from, Walker to,
                             const MazedContext *context, RectTrail *trail, CoreOutcome *outcome) {
-    if (graph->links[from.rect].rank == 0 || graph->links[to.rect].rank == 0) {
-        *outcome = CORE_HAS_NO_PATH; /* that rectangle is all that is left of a tree */
-        return MAZED_OK;
+    *outcome = CORE_HAS_NO_PATH;
+    if (graph->links[from.place].rank == 0 || graph->links[to.place].rank == 0) {
+        return MAZED_OK; /* that rectangle is all that is left of a tree */
     }
-    Search search = {
-        .graph = graph,
-        .workspace = context->workspace,
-        .start = {to.rect, to.cell, 0},
-        .goal = {from.rect, from.cell, 0},
-        .best = {INT64_MAX, NO_LABEL, NO_RECT},
-    };
-    search.junctions =
-        scratch_stamped(context->workspace, &JUNCTIONS, (size_t)graph->corridor_count + 1,
-                        sizeof(Junction), UINT32_MAX, &search.stamp);
-    frontier_init(&search.frontier, context->workspace, moves_at_least(&search, search.start), 0,
-                  2.0 * graph->most_moves);
-    if (!search.junctions || !reserve(&search, 3)) {
+    JunctionSearch junctions = {.metric = graph->metric,
+                                .goal = from,
+                                .best = INFINITY,
+                                .work_left = (int64_t)graph->rect_count * WORK_PER_RECT,
+                                .workspace = context->workspace,
+                                .meter = {.stop = context->stop}};
+    if (!junctions_begin(&junctions, graph->corridor_count)) {
         return MAZED_NO_MEMORY;
     }
-    begin(&search);
-    MazedStatus status = explore(&search, context->stop, outcome);
-    if (status == MAZED_OK && *outcome == CORE_CROSSED) {
+    CoreSearch search = {.junctions = &junctions, .graph = graph, .start = to, .goal = from};
+    (cpu_uses_avx2() ? explore_with_avx2 : explore)(&search);
+    if (junctions_gave_up(&junctions)) {
+        *outcome = CORE_TOO_TANGLED;
+    } else if (junctions.status == MAZED_OK && junctions.best_way.from != NO_LABEL) {
+        *outcome = CORE_CROSSED;
         trace(&search, trail);
     }
-    return status;
+    return junctions.status;
 }

@@ -2,6 +2,7 @@
 #define MAZED_SOLVER_BITBOARD_RECT_CORE_H
 
 #include "mazed/context.h"
+#include "solver/bitboard/junctions.h"
 #include "solver/bitboard/rect_graph.h"
 
 /* The rectangles that a path passes, in order. */

@@ -83,29 +83,36 @@ static void survey(Builder *builder, int32_t junction, int32_t via) {
     RectGraph *graph = builder->graph;
     Rect from = graph->rects[junction];
     int32_t row = via > junction ? graph->rects[via].top - 1 : from.top;
-    Walker left = {junction, {row, from.cols.first}, 0};
-    Walker right = {junction, {row, from.cols.end - 1}, 0};
+    Walker left = {profile_at(from.cols.first), row, junction};
+    Walker right = {profile_at(from.cols.end - 1), row, junction};
     int32_t back = junction;
     for (int32_t next = via;; next = rect_graph_onward(graph, back, next), builder->meter.work++) {
-        back = left.rect;
+        back = left.place;
         walker_step(&left, graph, next);
         walker_step(&right, graph, next);
         if (rect_is_junction(graph, next)) {
             break;
         }
     }
-    int32_t width = right.cell.col - left.cell.col;
-    int32_t margin = (from.cols.end - 1 - from.cols.first - width + left.moves - right.moves) / 2;
-    int32_t first = from.cols.first + margin;
-    int32_t moves = left.moves - margin;
-    MazedCell out = left.cell;
-    graph->corridors[--graph->links[junction].link] = (Corridor){
-        row, first, first + width, {out.row - row, out.col - first}, moves, left.rect, back};
-    graph->corridors[--graph->links[left.rect].link] = (Corridor){
-        out.row, out.col, out.col + width, {row - out.row, first - out.col}, moves, junction, via};
-    graph->neighbours[back] = left.rect;
-    moves += builder->grid->cols + RECT_MAX_HEIGHT;
-    graph->most_moves = moves > graph->most_moves ? moves : graph->most_moves;
+    Lanes out = left.profile.cols;
+    Lanes width = right.profile.cols - out;
+    Lanes margin =
+        (from.cols.end - 1 - from.cols.first - width + left.profile.moves - right.profile.moves) /
+        2;
+    Lanes first = from.cols.first + margin;
+    Lanes moves = left.profile.moves - margin;
+    graph->corridors[--graph->links[junction].link] =
+        (Corridor){first, first + width, out - first, moves, row, left.row, via, left.place, back};
+    graph->corridors[--graph->links[left.place].link] = (Corridor){lanes_reversed(out),
+                                                                   lanes_reversed(out + width),
+                                                                   lanes_reversed(first - out),
+                                                                   lanes_reversed(moves),
+                                                                   left.row,
+                                                                   row,
+                                                                   back,
+                                                                   junction,
+                                                                   via};
+    graph->neighbours[back] = left.place;
 }
 
 /* Each is walked from one end. Until all are, a neighbour marks the end where a walk came out. */
@@ -129,6 +136,10 @@ static MazedStatus survey_corridors(Builder *builder) {
         graph->neighbours[pair->lower] = pair->upper;
     }
     return status;
+}
+
+CPU_AVX2 __attribute__((flatten)) static MazedStatus survey_corridors_with_avx2(Builder *builder) {
+    return survey_corridors(builder);
 }
 
 /* Makes the graph one block with room for so many of each. It keeps its rows and rectangles. */
@@ -171,10 +182,11 @@ static MazedStatus build_from_runs(Builder *builder) {
         return status;
     }
     memcpy(builder->graph->links, builder->scan.links, count * sizeof(RectLinks));
-    if (has_core) {
-        keep_core_pairs(builder);
+    if (!has_core) {
+        return MAZED_OK;
     }
-    return has_core ? survey_corridors(builder) : MAZED_OK;
+    keep_core_pairs(builder);
+    return (cpu_uses_avx2() ? survey_corridors_with_avx2 : survey_corridors)(builder);
 }
 
 static MazedStatus build(const Board *board, const MazedContext *context, void **view) {
@@ -184,6 +196,7 @@ static MazedStatus build(const Board *board, const MazedContext *context, void *
     MazedStatus status = builder.graph ? cell_grid(board, context, &builder.grid) : MAZED_NO_MEMORY;
     builder.run_count = status == MAZED_OK ? run_count_if_few_loops(builder.grid) : 0;
     if (builder.run_count > 0 && builder.run_count <= MAX_RUNS) {
+        builder.graph->metric = metric_of(board);
         status = build_from_runs(&builder);
     }
     *view = builder.graph;
@@ -194,8 +207,10 @@ MazedStatus rect_graph(const Board *board, const MazedContext *context, const Re
     static const BoardView VIEW = {build};
     static const RectGraph NONE = {0};
     const void *view = &NONE;
-    MazedStatus status =
-        board->grid->node_count < MIN_NODES ? MAZED_OK : board_view(board, &VIEW, context, &view);
+    int64_t nodes =
+        (int64_t)board->grid->node_count * cell_grid_scale(board) * cell_grid_scale(board);
+    bool suits = nodes >= MIN_NODES && nodes <= PROFILE_MOST_NODES && !metric_of(board).touch;
+    MazedStatus status = suits ? board_view(board, &VIEW, context, &view) : MAZED_OK;
     *graph = view;
     return status;
 }

@@ -1,16 +1,13 @@
-/* A grid with few loops, as a graph of rectangles: each is a run (runs.h), with the equal runs that
- * lie right below it. The graph rests on two facts about four-way paths, which hold for corridors
- * of any width:
- *   - A shortest path never comes back to a rectangle: going straight across would be shorter.
- *   - Given the rectangles to pass, it is never wrong to move sideways only when a wall forces it.
+/* A grid with few loops, as a graph of rectangles: each is a run (profile.h), with the equal runs
+ * that lie right below it.
  *
  *     # a a a # b b #      a and b have one link each, so they are dead ends and are filled.
  *     # c c c c c c #      That makes c a dead end, and then d; c is the parent of a and b.
  *     # # # d d # # #
  *     # e e e e e e #      The rest is the core. e and h keep three links: they are junctions.
- *     # f # g g # i #      Rectangles with two links form corridors, here f, g and i. By the second
- *     # f # g g # i #      fact, any corridor can be crossed in one step.
- *     # h h h h h h #
+ *     # f # g g # i #      Rectangles with two links form corridors, here f, g and i. A corridor
+ * pushes # f # g g # i #      each walker as one door would, so it can be crossed in one step. # h
+ * h h h h h #
  *
  * A perfect maze is filled up to a single rectangle. */
 #ifndef MAZED_SOLVER_BITBOARD_RECT_GRAPH_H
@@ -40,14 +37,16 @@ typedef struct {
     int32_t link;
 } RectLinks;
 
-/* One way through. A path goes to the nearest cell of `row` from `first` to `last`, and comes out
- * `moves` later and `offset` further on. */
+/* One way through. Each walker goes to the nearest cell of `row` from `first` to `last`, and comes
+ * out `moves` later and `offset` columns further on. */
 typedef struct {
+    Lanes first;
+    Lanes last;
+    Lanes offset;
+    Lanes moves;
     int32_t row;
-    int32_t first;
-    int32_t last;
-    MazedCell offset;
-    int32_t moves;
+    int32_t out_row;
+    int32_t via;  /* its first rectangle */
     int32_t to;   /* the junction at its other end */
     int32_t back; /* the last rectangle before that */
 } Corridor;
@@ -55,7 +54,7 @@ typedef struct {
 typedef struct {
     int32_t rect_count; /* 0 for a grid that this form does not suit */
     int32_t corridor_count;
-    int32_t most_moves;  /* from a cell of a junction to the next junction */
+    Metric metric;
     int32_t *row_starts; /* the first rectangle whose top is in that row or lower */
     Rect *rects;         /* by their top left cells, row by row */
     RectLinks *links;
@@ -77,29 +76,18 @@ static inline int32_t rect_graph_onward(const RectGraph *graph, int32_t previous
     return graph->links[rect].link ^ previous;
 }
 
-static inline int32_t col_clamp(int32_t col, int32_t first, int32_t last) {
-    col = col > first ? col : first;
-    return col < last ? col : last;
+/* The row in which a path enters a rectangle from one that is linked to it. */
+static inline int32_t rect_entry_row(const RectGraph *graph, int32_t from, int32_t rect) {
+    return graph->rects[int_max(from, rect)].top - (rect < from);
 }
 
-static inline int32_t four_way_moves(MazedCell from, MazedCell to) {
-    return abs(to.row - from.row) + abs(to.col - from.col);
-}
-
-/* The head of a path. */
-typedef struct {
-    int32_t rect;
-    MazedCell cell;
-    int32_t moves;
-} Walker;
-
-/* Moves to a linked rectangle: up or down to the edge, sideways if need be, and across. */
+/* Moves to a linked rectangle. */
 static inline void walker_step(Walker *walker, const RectGraph *graph, int32_t rect) {
-    int32_t lower = rect > walker->rect ? rect : walker->rect;
-    MazedCell cell = {graph->rects[lower].top - (rect < walker->rect),
-                      col_clamp(walker->cell.col, graph->rects[rect].cols.first,
-                                graph->rects[rect].cols.end - 1)};
-    *walker = (Walker){rect, cell, walker->moves + four_way_moves(walker->cell, cell)};
+    int32_t row = rect_entry_row(graph, walker->place, rect);
+    Profile profile = profile_carried(&graph->metric, walker->profile, abs(row - walker->row) - 1);
+    *walker = (Walker){profile_crossed(&graph->metric, profile, graph->rects[walker->place].cols,
+                                       graph->rects[rect].cols),
+                       row, rect};
 }
 
 #endif

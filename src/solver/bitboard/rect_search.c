@@ -6,16 +6,14 @@
 #include <string.h>
 
 #include "base/stop.h"
-#include "grid/segment.h"
 #include "solver/bitboard/rect_core.h"
 #include "solver/workspace.h"
 
 static const ScratchKey TRAIL = {"rect trail"};
-
-enum { STEPS_AT_ONCE = 256 };
+static const ScratchKey WAYPOINTS = {"rect waypoints"};
 
 static Walker walker_at(const RectGraph *graph, MazedCell cell) {
-    return (Walker){rect_graph_find(graph, cell), cell, 0};
+    return (Walker){profile_at(cell.col), cell.row, rect_graph_find(graph, cell)};
 }
 
 /* The source's rectangles fill `head` forwards, and the destination's fill `tail` backwards. Each
@@ -48,8 +46,8 @@ static MazedStatus find_trail(const RectGraph *graph, Walker from, Walker to,
     }
     *trail = (RectTrail){room, 1};
     RectTrail tail = {room + graph->rect_count, 1};
-    trail->rects[0] = from.rect;
-    tail.rects[0] = to.rect;
+    trail->rects[0] = from.place;
+    tail.rects[0] = to.place;
     climb(graph, trail, &tail);
     MazedStatus status = MAZED_OK;
     if (trail->rects[trail->count - 1] != tail.rects[0]) {
@@ -66,56 +64,29 @@ static MazedStatus find_trail(const RectGraph *graph, Walker from, Walker to,
     return status;
 }
 
-/* Steps through `rects`, and returns how many corners it wrote: two for each move sideways. Those
- * are hard to predict, so it writes them at every step and keeps the real ones. */
-static size_t draw(const RectGraph *graph, const int32_t *rects, int32_t count, Walker *pen,
-                   MazedCell *restrict corners) {
-    Walker walker = *pen;
-    size_t written = 0;
-    for (int32_t i = 0; i < count; i++) {
-        int32_t down = rects[i] > walker.rect ? 1 : -1;
-        int32_t col = walker.cell.col;
-        walker_step(&walker, graph, rects[i]);
-        corners[written] = (MazedCell){walker.cell.row - down, col};
-        corners[written + 1] = (MazedCell){walker.cell.row - down, walker.cell.col};
-        written += col != walker.cell.col ? 2 : 0;
+/* Sends M from the destination to the source, and draws the path back along its way. */
+static MazedStatus draw_trail(const RectGraph *graph, RectTrail trail, const Leg *leg,
+                              const MazedContext *context, MazedRoute *route) {
+    Waypoint *first =
+        scratch_get(context->workspace, &WAYPOINTS, (size_t)trail.count + 1, sizeof *first);
+    if (!first) {
+        return MAZED_NO_MEMORY;
     }
-    *pen = walker;
-    return written;
-}
-
-/* Only the first can be other than a real turn: it may be the source again. */
-static MazedStatus add_corners(MazedRoute *route, const MazedCell *corners, size_t count) {
-    MazedCellList *list = &route->corners;
-    if (count > 0) {
-        list->count -= cell_equal(list->cells[list->count - 1], corners[0]);
-        if (cell_list_reserve(list, count) != MAZED_OK) {
-            return MAZED_NO_MEMORY;
-        }
-        memcpy(list->cells + list->count, corners, count * sizeof *corners);
-        list->count += count;
+    const int32_t *rect = &trail.rects[trail.count - 1];
+    Waypoint *last = first;
+    Waypoint at = *last =
+        (Waypoint){graph->rects[*rect].cols, leg->destination.row, leg->destination.col};
+    for (; rect > trail.rects; rect--) {
+        Run run = graph->rects[rect[-1]].cols;
+        at = *++last =
+            (Waypoint){run, rect_entry_row(graph, *rect, rect[-1]), run_nearest(run, at.middle)};
     }
-    return MAZED_OK;
-}
-
-static MazedStatus draw_trail(const RectGraph *graph, RectTrail trail, const Leg *leg, Walker *pen,
-                              const MazedStop *stop, MazedRoute *route) {
-    MazedStatus status = leg->want_path ? route_extend(route, leg->source) : MAZED_OK;
-    StopMeter meter = {.stop = stop};
-    for (int32_t done = 1; status == MAZED_OK && done < trail.count; done += STEPS_AT_ONCE) {
-        MazedCell corners[2 * STEPS_AT_ONCE];
-        int32_t steps = trail.count - done < STEPS_AT_ONCE ? trail.count - done : STEPS_AT_ONCE;
-        size_t count = draw(graph, trail.rects + done, steps, pen, corners);
-        status = leg->want_path ? add_corners(route, corners, count) : MAZED_OK;
-        status = status == MAZED_OK ? stop_meter_add(&meter, STEPS_AT_ONCE) : status;
+    if (at.row != leg->source.row) {
+        *++last = (Waypoint){at.run, leg->source.row, at.middle};
     }
-    if (status == MAZED_OK && leg->want_path) {
-        status = route_extend(route, pen->cell);
-        status = status == MAZED_OK
-                     ? route_add_segment(MAZED_DIAGONAL_NEVER, pen->cell, leg->destination, route)
-                     : status;
-    }
-    return status;
+    MazedStatus status =
+        profile_trace(&graph->metric, first, last, &(StopMeter){.stop = context->stop}, route);
+    return status == MAZED_OK ? route_extend(route, leg->destination) : status;
 }
 
 MazedStatus rect_search(const Board *board, const Leg *leg, const MazedContext *context,
@@ -127,17 +98,16 @@ MazedStatus rect_search(const Board *board, const Leg *leg, const MazedContext *
     if (status != MAZED_OK || *declined) {
         return status;
     }
-    Walker pen = walker_at(graph, leg->source);
-    Walker to = walker_at(graph, leg->destination);
     RectTrail trail;
     CoreOutcome outcome = CORE_CROSSED;
-    status = find_trail(graph, pen, to, context, &trail, &outcome);
+    status = find_trail(graph, walker_at(graph, leg->source), walker_at(graph, leg->destination),
+                        context, &trail, &outcome);
     *declined = outcome == CORE_TOO_TANGLED;
-    if (status != MAZED_OK || outcome != CORE_CROSSED) {
+    if (status != MAZED_OK || outcome != CORE_CROSSED ||
+        (status = route_start(route, board->grid, leg->source)) != MAZED_OK) {
         return status;
     }
-    status = draw_trail(graph, trail, leg, &pen, context->stop, route);
-    route_set_moves(route, board->grid, &board->rules,
-                    pen.moves + four_way_moves(pen.cell, to.cell), 0);
+    status = draw_trail(graph, trail, leg, context, route);
+    route_measure(route, board->grid, &board->rules);
     return status;
 }

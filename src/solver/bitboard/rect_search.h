@@ -3,8 +3,8 @@
 
 #include "solver/solver.h"
 
-/* A Solve for four-way moves on a uniform grid, which declines where a rectangle graph would be
- * slow. */
+/* A Solve for the cell_grid() of a board of one cost. It declines where a rectangle graph would be
+ * slow, and where runs join at their corners. */
 MazedStatus rect_search(const Board *board, const Leg *leg, const MazedContext *context,
                         MazedRoute *route, bool *declined);
 

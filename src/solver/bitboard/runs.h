@@ -1,9 +1,8 @@
-/* A run is a row of open cells from wall to wall, and two are linked where one lies on the other.
- */
+/* The runs (profile.h) of a whole grid. Two are linked where one lies on the other. */
 #ifndef MAZED_SOLVER_BITBOARD_RUNS_H
 #define MAZED_SOLVER_BITBOARD_RUNS_H
 
-#include "grid/grid.h"
+#include "solver/bitboard/profile.h"
 
 enum { MIN_RUNS_PER_LOOP = 16 };
 
@@ -14,11 +13,6 @@ static inline size_t run_most_links(size_t runs) {
 
 /* The runs of a grid that has no more links than that; 0 for any other. */
 int32_t run_count_if_few_loops(const MazedGrid *grid);
-
-typedef struct {
-    int32_t first;
-    int32_t end; /* the column after its last */
-} Run;
 
 /* The runs of one row. Its arrays are scratch. */
 typedef struct {

@@ -15,11 +15,11 @@
 typedef struct {
     Layers layers;
     MazedCell goal;
-} Search;
+} TileSearch;
 
 /* The tile seeded last is flooded next. Making it the one along the longer way to go keeps both
  * directions of use, so the last layer tends to run straight to the goal. */
-SPECIALISED void visit(Search *search, int32_t tile, Phase phase) {
+SPECIALISED void visit(TileSearch *search, int32_t tile, Phase phase) {
     MazedCell apart = tiles_apart(search->layers.tiles, tile, search->goal);
     if (phase == FLOOD) {
         tiles_approach(search->layers.tiles, tile);
@@ -32,13 +32,14 @@ SPECIALISED void visit(Search *search, int32_t tile, Phase phase) {
     }
 }
 
-SPECIALISED bool has_reached_goal(const Search *search) {
+SPECIALISED bool has_reached_goal(const TileSearch *search) {
     return search->layers.states[tile_of(search->layers.tiles, search->goal)].reached &
            tile_bit(search->goal);
 }
 
-SPECIALISED MazedStatus explore(Search *search, StopMeter *meter) {
-    for (; !list_is_empty(search->layers.seeds); search->layers.number++) {
+SPECIALISED MazedStatus explore(TileSearch *search, double most_detours, StopMeter *meter) {
+    for (; !list_is_empty(search->layers.seeds) && (double)search->layers.number <= most_detours;
+         search->layers.number++) {
         while (!list_is_empty(search->layers.seeds)) {
             visit(search, *--search->layers.seeds.end, FLOOD);
             MazedStatus status = stop_meter_add(meter, 1);
@@ -55,7 +56,7 @@ SPECIALISED MazedStatus explore(Search *search, StopMeter *meter) {
 
 /* Goes straight from `cell` while that leads nearer the start. `odd` is the parity of its layer,
  * which changes with each move toward the goal, since the search made that move away from it. */
-SPECIALISED MazedCell retrace(const Search *search, MazedCell cell, Direction way, bool *odd) {
+SPECIALISED MazedCell retrace(const TileSearch *search, MazedCell cell, Direction way, bool *odd) {
     int32_t moves_toward = (search->goal.row - cell.row) * DIRECTION_ROW[way] +
                            (search->goal.col - cell.col) * DIRECTION_COL[way];
     for (;; moves_toward--) {
@@ -70,7 +71,7 @@ SPECIALISED MazedCell retrace(const Search *search, MazedCell cell, Direction wa
     }
 }
 
-SPECIALISED MazedStatus trace(const Search *search, MazedCell start, StopMeter *meter,
+SPECIALISED MazedStatus trace(const TileSearch *search, MazedCell start, StopMeter *meter,
                               MazedRoute *route) {
     MazedCell cell = search->goal;
     bool odd = search->layers.number & 1;
@@ -98,11 +99,11 @@ MazedStatus tile_search(const Board *board, const Leg *leg, const MazedContext *
     if (status != MAZED_OK) {
         return status;
     }
-    Search search = {layers, leg->source};
+    TileSearch search = {layers, leg->source};
     StopMeter meter = {.stop = context->stop};
-    status = explore(&search, &meter);
+    int32_t direct = abs(start.row - search.goal.row) + abs(start.col - search.goal.col);
+    status = explore(&search, (leg_limit_in_moves(leg, board->grid) - direct) / 2, &meter);
     if (status == MAZED_OK && has_reached_goal(&search)) {
-        int32_t direct = abs(start.row - search.goal.row) + abs(start.col - search.goal.col);
         route_set_moves(route, board->grid, &board->rules, direct + 2 * search.layers.number, 0);
         status = leg->want_path ? trace(&search, start, &meter, route) : MAZED_OK;
     }

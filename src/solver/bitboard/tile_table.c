@@ -28,19 +28,19 @@ typedef struct {
     int32_t *goal_layers; /* by tile and bit, for the goals reached */
     size_t tiles_left;    /* with goals not yet reached */
     TileList wave;
-} Search;
+} TableSearch;
 
 static int32_t moves_on_open_ground(MazedCell a, MazedCell b) {
     return abs(a.row - b.row) + abs(a.col - b.col);
 }
 
-static int64_t height(const Search *search, MazedCell cell) {
+static int64_t height(const TableSearch *search, MazedCell cell) {
     return (int64_t)moves_on_open_ground(cell, search->foot.low) -
            moves_on_open_ground(cell, search->peak) + moves_on_open_ground(cell, search->foot.high);
 }
 
 /* The slope changes its sign at each of the three bends, hence the exclusive or. */
-SPECIALISED void visit(Search *search, int32_t tile, Phase phase) {
+SPECIALISED void visit(TableSearch *search, int32_t tile, Phase phase) {
     Layers *layers = &search->layers;
     MazedCell low = tiles_apart(layers->tiles, tile, search->foot.low);
     MazedCell peak = tiles_apart(layers->tiles, tile, search->peak);
@@ -58,7 +58,7 @@ SPECIALISED void visit(Search *search, int32_t tile, Phase phase) {
     layers_visit(layers, tile, phase, moves, false);
 }
 
-SPECIALISED void note_goals(Search *search, int32_t tile) {
+SPECIALISED void note_goals(TableSearch *search, int32_t tile) {
     uint64_t found = search->goals[tile] & search->layers.states[tile].reached;
     if (found) {
         search->goals[tile] ^= found;
@@ -70,7 +70,7 @@ SPECIALISED void note_goals(Search *search, int32_t tile) {
 }
 
 /* Tiles are flooded a wave at a time, so that most have both their sources of seeds behind them. */
-SPECIALISED size_t flood_wave(Search *search) {
+SPECIALISED size_t flood_wave(TableSearch *search) {
     TileList wave = search->layers.seeds;
     search->layers.seeds = search->wave;
     for (const int32_t *tile = wave.first; tile != wave.end; tile++) {
@@ -82,7 +82,7 @@ SPECIALISED size_t flood_wave(Search *search) {
     return (size_t)(wave.end - wave.first);
 }
 
-SPECIALISED MazedStatus explore(Search *search, const MazedStop *stop) {
+SPECIALISED MazedStatus explore(TableSearch *search, const MazedStop *stop) {
     Layers *layers = &search->layers;
     StopMeter meter = {.stop = stop};
     for (; !list_is_empty(layers->seeds); layers->number++) {
@@ -99,7 +99,7 @@ SPECIALISED MazedStatus explore(Search *search, const MazedStop *stop) {
     return MAZED_OK;
 }
 
-static void mark_goals(Search *search, MazedCells goals) {
+static void mark_goals(TableSearch *search, MazedCells goals) {
     const Tiles *tiles = search->layers.tiles;
     for (size_t i = 0; i < goals.count; i++) {
         int32_t tile = tile_of(tiles, goals.cells[i]);
@@ -111,8 +111,8 @@ static void mark_goals(Search *search, MazedCells goals) {
 }
 
 /* Also takes the marks off the goals. */
-static void read_costs(const Search *search, double move_cost, MazedCell origin, MazedCells goals,
-                       double *costs, size_t stride) {
+static void read_costs(const TableSearch *search, double move_cost, MazedCell origin,
+                       MazedCells goals, double *costs, size_t stride) {
     for (size_t i = 0; i < goals.count; i++) {
         int32_t tile = tile_of(search->layers.tiles, goals.cells[i]);
         uint64_t bit = tile_bit(goals.cells[i]);
@@ -141,7 +141,7 @@ MazedStatus tile_table(const Board *board, MazedCell origin, MazedCells goals,
         places[i] = cell_grid_place(board, goals.cells[i]);
     }
     goals.cells = places;
-    Search search = {.layers = layers, .foot = box_around(goals)};
+    TableSearch search = {.layers = layers, .foot = box_around(goals)};
     size_t count = (size_t)search.layers.tiles->count;
     search.peak = box_nearest(&search.foot, origin);
     search.goals = scratch_zeroed(workspace, &GOALS, count, sizeof *search.goals);

@@ -30,13 +30,8 @@ enum { LEVELS_PER_ROUND = 8 };
 
 enum { ALWAYS_AFFORDABLE = 1 << 14, LEAST_NODES_PER_TILE = 48 }; /* tiles */
 
-/* The code that runs is compiled once for each. */
+/* A step is compiled once for each. */
 typedef enum { SQUARES, BARRED_SQUARES, HEX_ROWS, HEX_COLS } Shape;
-
-typedef struct {
-    Shape shape;
-    bool with_avx2;
-} Variant;
 
 /* A cell's entry is the place in these lists of the side that it was entered from. */
 static const Direction SIDES[][6] = {
@@ -97,6 +92,7 @@ typedef struct {
 
 typedef struct {
     WideTile shifted; /* the hexagons of a tile whose row or column is shifted */
+    Shape shape;
     const Board *board;
     const uint64_t *portals;
     MazedWorkspace *workspace;
@@ -111,10 +107,6 @@ typedef struct {
     StopMeter meter;
     MazedStatus status;
 } WaveSearch;
-
-static inline int side_count(Shape shape) {
-    return shape < HEX_ROWS ? STRAIGHT_DIRECTIONS : 6;
-}
 
 /* The cells whose neighbour on that side is in the plane that `tile` belongs to. */
 SPECIALISED WideTile beside(const WideTile *tile, ptrdiff_t bands, const WideTile *shifted,
@@ -131,12 +123,17 @@ SPECIALISED WideTile beside(const WideTile *tile, ptrdiff_t bands, const WideTil
     return (if_shifted & *shifted) | (if_not & ~*shifted);
 }
 
-/* The same for any side. Barriers are not minded. */
-SPECIALISED WideTile around(const WaveSearch *search, const WideTile *tile, Shape shape) {
+/* The cells that touch that plane: by a side, or among hexagons by a corner too. It may give more
+ * than a step can reach. */
+SPECIALISED WideTile around(const WaveSearch *search, const WideTile *tile) {
     WideTile cells = {0};
-#pragma GCC unroll 6
-    for (int i = 0; i < side_count(shape); i++) {
-        cells |= beside(tile, search->layout.bands, &search->shifted, shape, SIDES[shape][i]);
+#pragma GCC unroll 8
+    for (Direction side = DOWN; side <= DOWN_LEFT; side++) {
+        if (side == DOWN_RIGHT && search->shape < HEX_ROWS) {
+            break;
+        }
+        cells |=
+            wide_tile_beside(tile, search->layout.bands, DIRECTION_ROW[side], DIRECTION_COL[side]);
     }
     return cells;
 }
@@ -179,13 +176,12 @@ static inline Wave *other_wave(WaveSearch *search, const Wave *wave) {
     return &search->waves[!wave->is_backward];
 }
 
-SPECIALISED void watch(WaveSearch *search, Wave *wave, int32_t tile, Shape shape) {
-    WideTile cells =
-        around(search, &wave->dormant[tile], shape) | other_wave(search, wave)->front[tile];
+static inline void watch(WaveSearch *search, Wave *wave, int32_t tile) {
+    WideTile cells = around(search, &wave->dormant[tile]) | other_wave(search, wave)->front[tile];
     wave->tiles[tile].watched = search->portals ? cells | wave->tiles[tile].portals : cells;
 }
 
-SPECIALISED void wake(WaveSearch *search, Wave *wave, int32_t tile, Shape shape) {
+static inline void wake(WaveSearch *search, Wave *wave, int32_t tile) {
     approach(search, tile);
     WaveTile *state = &wave->tiles[tile];
     state->unreached = wave->dormant[tile];
@@ -195,18 +191,17 @@ SPECIALISED void wake(WaveSearch *search, Wave *wave, int32_t tile, Shape shape)
     }
     wave->dormant[tile] = (WideTile){0};
     wave->awake[wave->awake_count++] = tile;
-    watch(search, wave, tile, shape);
+    watch(search, wave, tile);
 }
 
 /* Puts to sleep each tile that the front neither lies in nor is about to enter. */
-SPECIALISED void begin_round(WaveSearch *search, Wave *wave, Variant variant) {
+SPECIALISED void begin_round(WaveSearch *search, Wave *wave, bool with_avx2) {
     int32_t kept = 0;
     for (int32_t i = 0; i < wave->awake_count; i++) {
         int32_t tile = wave->awake[i];
         WideTile unreached = wave->tiles[tile].unreached;
-        WideTile busy =
-            wave->front[tile] | (around(search, &wave->front[tile], variant.shape) & unreached);
-        bool stays = wide_tiles_meet(&busy, &busy, variant.with_avx2);
+        WideTile busy = wave->front[tile] | (around(search, &wave->front[tile]) & unreached);
+        bool stays = wide_tiles_meet(&busy, &busy, with_avx2);
         wave->dormant[tile] = unreached & (uint16_t)(stays - 1);
         wave->next_front[tile] = (WideTile){0};
         wave->awake[kept] = tile;
@@ -214,48 +209,46 @@ SPECIALISED void begin_round(WaveSearch *search, Wave *wave, Variant variant) {
     }
     wave->awake_count = kept;
     for (int32_t i = 0; i < kept; i++) {
-        watch(search, wave, wave->awake[i], variant.shape);
+        watch(search, wave, wave->awake[i]);
     }
 }
 
+/* Returns the cells of a tile that the front enters, and notes from which side. */
+SPECIALISED WideTile enter_tile(WaveTile *state, const WideTile *front, ptrdiff_t bands,
+                                const WideTile *shifted, Shape shape) {
+    WideTile unreached = state->unreached;
+    WideTile from[6] = {0};
+    int sides = shape < HEX_ROWS ? STRAIGHT_DIRECTIONS : 6;
+#pragma GCC unroll 6
+    for (int i = 0; i < sides; i++) {
+        from[i] = unreached & beside(front, bands, shifted, shape, SIDES[shape][i]);
+        from[i] = shape == BARRED_SQUARES ? from[i] & ~state->barred[i] : from[i];
+        unreached ^= from[i];
+    }
+    state->entry[0] |= from[1] | from[3] | from[5];
+    state->entry[1] |= from[2] | from[3];
+    if (shape >= HEX_ROWS) {
+        state->entry[2] |= from[4] | from[5];
+    }
+    WideTile reached = state->unreached ^ unreached;
+    state->unreached = unreached;
+    return reached;
+}
+
 /* Moves the front one level on. This is where the time goes. */
-SPECIALISED void step(WaveSearch *search, Wave *wave, Variant variant) {
+SPECIALISED void step_in_shape(WaveSearch *search, Wave *wave, Shape shape, bool with_avx2) {
     WideTile *front = wave->front;
     WideTile *next_front = wave->next_front;
     WaveTile *tiles = wave->tiles;
     WideTile shifted = search->shifted;
     ptrdiff_t bands = search->layout.bands;
     int32_t *alerted = search->alerted;
-    for (const int32_t *tile = wave->awake, *last = tile + wave->awake_count; tile < last;) {
-        const int32_t *end = last - tile > 64 ? tile + 64 : last;
-        uint64_t alerts = 0;
-        for (; tile < end; tile++) {
-            int32_t number = *tile;
-            WaveTile *state = &tiles[number];
-            WideTile unreached = state->unreached;
-            WideTile entry[ENTRY_BITS] = {0};
-#pragma GCC unroll 6
-            for (int i = 0; i < side_count(variant.shape); i++) {
-                WideTile cells = unreached & beside(&front[number], bands, &shifted, variant.shape,
-                                                    SIDES[variant.shape][i]);
-                cells = variant.shape == BARRED_SQUARES ? cells & ~state->barred[i] : cells;
-                unreached ^= cells;
-#pragma GCC unroll 3
-                for (int bit = 0; bit < ENTRY_BITS; bit++) {
-                    entry[bit] = i >> bit & 1 ? entry[bit] | cells : entry[bit];
-                }
-            }
-#pragma GCC unroll 3
-            for (int bit = 0; 1 << bit < side_count(variant.shape); bit++) {
-                state->entry[bit] |= entry[bit];
-            }
-            WideTile reached = state->unreached ^ unreached;
-            state->unreached = unreached;
-            next_front[number] = reached;
-            alerts = 2 * alerts + wide_tiles_meet(&reached, &state->watched, variant.with_avx2);
-        }
-        for (; alerts; alerts &= alerts - 1) {
-            *alerted++ = end[-1 - __builtin_ctzll(alerts)];
+    for (const int32_t *each = wave->awake, *end = each + wave->awake_count; each < end; each++) {
+        int32_t tile = *each;
+        WideTile reached = enter_tile(&tiles[tile], &front[tile], bands, &shifted, shape);
+        next_front[tile] = reached;
+        if (__builtin_expect(wide_tiles_meet(&reached, &tiles[tile].watched, with_avx2), false)) {
+            *alerted++ = tile;
         }
     }
     search->alerted_count = (int32_t)(alerted - search->alerted);
@@ -263,6 +256,18 @@ SPECIALISED void step(WaveSearch *search, Wave *wave, Variant variant) {
     wave->front = next_front;
     wave->next_front = front;
     wave->level++;
+}
+
+SPECIALISED void step(WaveSearch *search, Wave *wave, bool with_avx2) {
+    if (search->shape == SQUARES) {
+        step_in_shape(search, wave, SQUARES, with_avx2);
+    } else if (search->shape == BARRED_SQUARES) {
+        step_in_shape(search, wave, BARRED_SQUARES, with_avx2);
+    } else if (search->shape == HEX_ROWS) {
+        step_in_shape(search, wave, HEX_ROWS, with_avx2);
+    } else {
+        step_in_shape(search, wave, HEX_COLS, with_avx2);
+    }
 }
 
 static void send(WaveSearch *search, Wave *wave, Arrival arrival, int64_t level) {
@@ -348,36 +353,38 @@ __attribute__((noinline)) static void meet_or_leave(WaveSearch *search, Wave *wa
     }
 }
 
-SPECIALISED void answer_alert(WaveSearch *search, Wave *wave, int32_t tile, Variant variant) {
+SPECIALISED void answer_alert(WaveSearch *search, Wave *wave, int32_t tile, bool with_avx2) {
     WideTile special = other_wave(search, wave)->front[tile];
     special = search->portals ? special | wave->tiles[tile].portals : special;
-    if (wide_tiles_meet(&wave->front[tile], &special, variant.with_avx2)) {
+    if (wide_tiles_meet(&wave->front[tile], &special, with_avx2)) {
         meet_or_leave(search, wave, tile);
     }
     int32_t entered[ALL_DIRECTIONS];
     int count = 0;
-    int ways = variant.shape < HEX_ROWS ? STRAIGHT_DIRECTIONS : ALL_DIRECTIONS;
 #pragma GCC unroll 8
-    for (int way = 0; way < ways; way++) {
+    for (Direction way = DOWN; way <= DOWN_LEFT; way++) {
+        if (way == DOWN_RIGHT && search->shape < HEX_ROWS) {
+            break;
+        }
         int32_t next = tile + DIRECTION_ROW[way] + DIRECTION_COL[way] * search->layout.bands;
-        WideTile touched = around(search, &wave->front[next], variant.shape);
+        WideTile touched = around(search, &wave->front[next]);
         entered[count] = next;
-        count += wide_tiles_meet(&touched, &wave->dormant[next], variant.with_avx2);
+        count += wide_tiles_meet(&touched, &wave->dormant[next], with_avx2);
     }
     for (int i = 0; i < count; i++) {
-        wake(search, wave, entered[i], variant.shape);
+        wake(search, wave, entered[i]);
     }
-    watch(search, wave, tile, variant.shape);
+    watch(search, wave, tile);
 }
 
 /* Adds the cell of an arrival to the front, unless the wave has been there. */
-SPECIALISED void arrive(WaveSearch *search, Wave *wave, uint32_t number, Variant variant) {
+static inline void arrive(WaveSearch *search, Wave *wave, uint32_t number) {
     MazedCell cell = grid_cell(search->board->grid, wave->arrivals[number].node);
     int32_t tile = wide_tile_of(search->layout, cell);
     WaveTile *state = &wave->tiles[tile];
     approach(search, tile);
     if (wide_tile_has(&wave->dormant[tile], cell)) {
-        wake(search, wave, tile, variant.shape);
+        wake(search, wave, tile);
     }
     if (!wide_tile_has(&state->unreached, cell)) {
         return;
@@ -393,22 +400,27 @@ SPECIALISED void arrive(WaveSearch *search, Wave *wave, uint32_t number, Variant
     search->alerted[search->alerted_count++] = tile;
 }
 
+static inline void add_work(WaveSearch *search, uint64_t work) {
+    if (search->status == MAZED_OK) {
+        search->status = stop_meter_add(&search->meter, work);
+    }
+}
+
 static inline int64_t next_arrival(const Wave *wave) {
     return wave->under_way.count ? (int64_t)wave->under_way.items[0].key : INT64_MAX;
 }
 
 /* Completes a level, after step() has moved its front. */
-SPECIALISED void finish_level(WaveSearch *search, Wave *wave, Variant variant) {
+static inline void finish_level(WaveSearch *search, Wave *wave, bool with_avx2) {
     for (;;) {
         while (search->alerted_count > 0) {
-            answer_alert(search, wave, search->alerted[--search->alerted_count], variant);
+            answer_alert(search, wave, search->alerted[--search->alerted_count], with_avx2);
         }
         if (next_arrival(wave) > wave->level || search->status != MAZED_OK) {
             return;
         }
-        arrive(search, wave, heap_pop(&wave->under_way).id, variant);
-        search->status =
-            search->status == MAZED_OK ? stop_meter_add(&search->meter, 1) : search->status;
+        arrive(search, wave, heap_pop(&wave->under_way).id);
+        add_work(search, 1);
     }
 }
 
@@ -418,14 +430,14 @@ static inline bool may_improve(const WaveSearch *search) {
            search->status == MAZED_OK;
 }
 
-SPECIALISED void run(WaveSearch *search, Variant variant) {
+SPECIALISED void run(WaveSearch *search, bool with_avx2) {
     Wave *waves = search->waves;
     for (int i = 0; i < 2; i++) {
-        finish_level(search, &waves[i], variant);
+        finish_level(search, &waves[i], with_avx2);
     }
     while (may_improve(search)) {
         Wave *wave = &waves[waves[1].awake_count < waves[0].awake_count];
-        begin_round(search, wave, variant);
+        begin_round(search, wave, with_avx2);
         if (wave->awake_count == 0) { /* nothing happens before the next arrival, if there is one */
             if (wave->under_way.count == 0) {
                 return;
@@ -433,11 +445,10 @@ SPECIALISED void run(WaveSearch *search, Variant variant) {
             wave->level = next_arrival(wave) - 1;
         }
         for (int i = 0; i < LEVELS_PER_ROUND && may_improve(search); i++) {
-            step(search, wave, variant);
-            finish_level(search, wave, variant);
+            step(search, wave, with_avx2);
+            finish_level(search, wave, with_avx2);
         }
-        search->status =
-            search->status == MAZED_OK ? stop_meter_add(&search->meter, 0) : search->status;
+        add_work(search, 0);
     }
 }
 
@@ -448,24 +459,8 @@ static Shape shape_of(const MazedGrid *grid) {
     return grid->barred ? BARRED_SQUARES : SQUARES;
 }
 
-SPECIALISED void run_in_shape(WaveSearch *search, bool with_avx2) {
-    switch (shape_of(search->board->grid)) {
-    case SQUARES:
-        run(search, (Variant){SQUARES, with_avx2});
-        break;
-    case BARRED_SQUARES:
-        run(search, (Variant){BARRED_SQUARES, with_avx2});
-        break;
-    case HEX_ROWS:
-        run(search, (Variant){HEX_ROWS, with_avx2});
-        break;
-    default:
-        run(search, (Variant){HEX_COLS, with_avx2});
-    }
-}
-
 CPU_AVX2 __attribute__((flatten)) static void run_with_avx2(WaveSearch *search) {
-    run_in_shape(search, true);
+    run(search, true);
 }
 
 static inline unsigned entry_of(const WaveSearch *search, const Wave *wave, MazedCell cell) {
@@ -480,7 +475,7 @@ static inline unsigned entry_of(const WaveSearch *search, const Wave *wave, Maze
 
 /* Extends the route by the steps from its end back to the arrival that the wave came from. */
 static MazedStatus trace_steps(WaveSearch *search, const Wave *wave, MazedRoute *route) {
-    const Direction *sides = SIDES[shape_of(search->board->grid)];
+    const Direction *sides = SIDES[search->shape];
     MazedCell cell = route_end(route);
     MazedStatus status = MAZED_OK;
     for (unsigned entry = entry_of(search, wave, cell);
@@ -574,6 +569,7 @@ MazedStatus wave_search(const Board *board, const Leg *leg, const MazedContext *
     const MazedGrid *grid = board->grid;
     route_clear(route);
     WaveSearch search = {
+        .shape = shape_of(grid),
         .board = board,
         .workspace = context->workspace,
         .layout = strip_layout(grid),
@@ -594,7 +590,7 @@ MazedStatus wave_search(const Board *board, const Leg *leg, const MazedContext *
     if (cpu_uses_avx2()) {
         run_with_avx2(&search);
     } else {
-        run_in_shape(&search, false);
+        run(&search, false);
     }
     for (const Wave *wave = search.waves; wave < search.waves + 2; wave++) {
         for (int32_t i = 0; i < wave->awake_count; i++) {

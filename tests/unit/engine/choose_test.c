@@ -39,6 +39,23 @@ START_TEST(narrow_mazes_get_the_plainer_searches) {
 }
 END_TEST
 
+static MazedAlgorithm choice_on(Layout layout, MazedDiagonal diagonal) {
+    MazedGrid *grid = grid_generated(&(Random){1}, layout, 200, 200, false);
+    Board board;
+    board_init(&board, grid, (MazedRules){diagonal, 1.5, 1});
+    MazedAlgorithm choice = choose_solver(&board);
+    mazed_grid_free(grid);
+    return choice;
+}
+
+START_TEST(diagonal_moves_follow_the_runs_except_in_noise) {
+    ck_assert_int_eq(choice_on(LAYOUT_OPEN, MAZED_DIAGONAL_NO_CORNER_CUTTING), MAZED_BITBOARD);
+    ck_assert_int_eq(choice_on(LAYOUT_OPEN, MAZED_DIAGONAL_ALWAYS), MAZED_BITBOARD);
+    ck_assert_int_eq(choice_on(LAYOUT_NOISE, MAZED_DIAGONAL_NO_CORNER_CUTTING), MAZED_JPS);
+    ck_assert_int_eq(choice_on(LAYOUT_NOISE, MAZED_DIAGONAL_CORNER_CUTTING), MAZED_ASTAR);
+}
+END_TEST
+
 static bool has_diagonal_move(const Reference *reference) {
     const MazedGrid *grid = reference->grid;
     for (int32_t i = 0; i < grid->rows * grid->cols; i++) {
@@ -53,14 +70,14 @@ static bool has_diagonal_move(const Reference *reference) {
     return false;
 }
 
-START_TEST(four_way_solvers_are_chosen_just_where_no_diagonal_move_exists) {
+START_TEST(breadth_first_search_is_chosen_just_where_no_diagonal_move_exists) {
     for (uint64_t seed = 0; seed < 3000; seed++) {
         Random random = {seed};
         MazedGrid *grid = grid_random(&random, seed % 4 ? 5 : 70, false);
         Board board;
         board_init(&board, grid, random_rules(&random));
         bool four_way = !has_diagonal_move(&(Reference){.grid = grid, .rules = board.rules});
-        REQUIRE((choose_solver(&board) == MAZED_BITBOARD) == four_way, "seed %d", (int)seed);
+        REQUIRE(!four_way || choose_solver(&board) == MAZED_BITBOARD, "seed %d", (int)seed);
         REQUIRE((choose_search(&board, MAZED_AUTO, false) == MAZED_BFS) == four_way, "seed %d",
                 (int)seed);
         mazed_grid_free(grid);
@@ -68,5 +85,6 @@ START_TEST(four_way_solvers_are_chosen_just_where_no_diagonal_move_exists) {
 }
 END_TEST
 
-SUITE("choose", narrow_mazes_get_the_plainer_searches, the_solver_follows_the_rules_and_the_map,
-      four_way_solvers_are_chosen_just_where_no_diagonal_move_exists)
+SUITE("choose", diagonal_moves_follow_the_runs_except_in_noise,
+      narrow_mazes_get_the_plainer_searches, the_solver_follows_the_rules_and_the_map,
+      breadth_first_search_is_chosen_just_where_no_diagonal_move_exists)

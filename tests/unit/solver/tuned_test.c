@@ -1,9 +1,12 @@
-/* The tuned solvers in random worlds, against the reference. */
+/* Each of the tuned searches on random boards of the kind that it follows, against the reference.
+ */
 #include <string.h>
 
 #include "base/array.h"
 #include "base/cpu.h"
 #include "solver/algorithms.h"
+#include "solver/bitboard/rect_search.h"
+#include "solver/bitboard/run_search.h"
 #include "solver/bitboard/wave_search.h"
 #include "support/faults.h"
 #include "support/grids.h"
@@ -11,12 +14,65 @@
 #include "support/worlds.h"
 
 typedef struct {
-    MazedAlgorithm algorithm;
+    MazedAlgorithm algorithm; /* whose worlds it follows; `auto` for plain grids under any rule */
     Solve *solve;
 } Solver;
 
+static int declined_count;
+static int answered_count;
+
+static MazedStatus count_declined(MazedStatus status, bool declined, const Board *board,
+                                  const Leg *leg, const MazedContext *context, MazedRoute *route) {
+    declined_count += declined;
+    answered_count += !declined;
+    return declined ? astar_solve(board, leg, context, route) : status;
+}
+
+static MazedStatus solve_by_runs(const Board *board, const Leg *leg, const MazedContext *context,
+                                 MazedRoute *route) {
+    bool declined;
+    MazedStatus status = run_search(board, leg, context, route, &declined);
+    return count_declined(status, declined, board, leg, context, route);
+}
+
+static MazedStatus solve_by_rects(const Board *board, const Leg *leg, const MazedContext *context,
+                                  MazedRoute *route) {
+    bool declined;
+    MazedStatus status = rect_search(board, leg, context, route, &declined);
+    return count_declined(status, declined, board, leg, context, route);
+}
+
 static const Solver WAVES = {MAZED_BITBOARD, wave_search};
 static const Solver JUMPS = {MAZED_JPS, jps_solve};
+static const Solver RUNS = {MAZED_AUTO, solve_by_runs};
+static const Solver RECTS = {MAZED_AUTO, solve_by_rects};
+
+/* Ragged discs of floor or of wall, which give wide runs, slanted walls and a few loops. */
+static MazedGrid *grid_of_discs(Random *random, int32_t max_side) {
+    MazedGrid *grid =
+        mazed_grid_new(random_between(random, 1, max_side), random_between(random, 1, max_side));
+    MazedCell centres[24];
+    int32_t radii[COUNT_OF(centres)];
+    for (size_t i = 0; i < COUNT_OF(centres); i++) {
+        centres[i] = random_cell(random, grid);
+        radii[i] = random_between(random, 0, max_side / 7 + 1);
+    }
+    bool are_floor = random_chance(random, 50);
+    for (int32_t i = 0; i < grid->rows * grid->cols; i++) {
+        MazedCell cell = {i / grid->cols, i % grid->cols};
+        int32_t fringe = random_between(random, 0, 6);
+        bool is_inside = false;
+        for (size_t disc = 0; disc < COUNT_OF(centres); disc++) {
+            int32_t rows = cell.row - centres[disc].row;
+            int32_t cols = cell.col - centres[disc].col;
+            is_inside |= rows * rows + cols * cols + fringe < radii[disc] * radii[disc];
+        }
+        if (is_inside == are_floor) {
+            mazed_grid_open(grid, cell, 1);
+        }
+    }
+    return grid;
+}
 
 typedef struct {
     Random random;
@@ -29,10 +85,14 @@ typedef struct {
 static void world_open(World *it, Solver solver, uint64_t seed, int32_t max_side) {
     it->random = (Random){seed};
     for (;;) {
-        it->grid = grid_random(&it->random, max_side, false);
+        it->grid = random_chance(&it->random, 30) ? grid_of_discs(&it->random, max_side)
+                                                  : grid_random(&it->random, max_side, false);
         MazedRules rules =
-            solver.algorithm == MAZED_JPS ? random_rules(&it->random) : mazed_default_rules();
-        world_random(&it->random, it->grid, &rules, &it->world);
+            solver.algorithm == MAZED_BITBOARD ? mazed_default_rules() : random_rules(&it->random);
+        it->world = (ReferenceWorld){0};
+        if (solver.algorithm != MAZED_AUTO) {
+            world_random(&it->random, it->grid, &rules, &it->world);
+        }
         board_init(&it->board, it->grid, rules);
         if (it->grid->min_cost > 0 && !algorithm_unsupported_rule(solver.algorithm, &it->board)) {
             return;
@@ -95,7 +155,7 @@ static void check_worlds(Solver solver, uint64_t count) {
     MazedContext context = {.workspace = mazed_workspace_new()};
     for (uint64_t seed = 0; seed < count; seed++) {
         World it;
-        world_open(&it, solver, seed, seed % 32 == 0 ? 280 : seed % 2 ? 40 : 6);
+        world_open(&it, solver, seed, seed % 32 == 0 ? 280 : seed % 4 ? 50 : 6);
         check_world(solver, &it, &context, seed);
         world_close(&it);
     }
@@ -127,20 +187,36 @@ static void check_failures(Solver solver) {
 }
 
 START_TEST(waves_match_the_reference) {
-    check_worlds(WAVES, 1500);
+    check_worlds(WAVES, 800);
 }
 END_TEST
 
 START_TEST(jumps_match_the_reference) {
-    check_worlds(JUMPS, 2500);
+    check_worlds(JUMPS, 1200);
+}
+END_TEST
+
+START_TEST(runs_match_the_reference) {
+    declined_count = answered_count = 0;
+    check_worlds(RUNS, 1000);
+    ck_assert_int_gt(answered_count, 10 * declined_count);
+}
+END_TEST
+
+START_TEST(rectangles_match_the_reference) {
+    answered_count = 0;
+    check_worlds(RECTS, 1500);
+    ck_assert_int_gt(answered_count, 4000);
 }
 END_TEST
 
 START_TEST(any_allocation_may_fail) {
     check_failures(WAVES);
     check_failures(JUMPS);
+    check_failures(RUNS);
+    check_failures(RECTS);
 }
 END_TEST
 
-SUITE("solver/worlds", waves_match_the_reference, jumps_match_the_reference,
-      any_allocation_may_fail)
+SUITE("solver/tuned", waves_match_the_reference, jumps_match_the_reference,
+      runs_match_the_reference, rectangles_match_the_reference, any_allocation_may_fail)

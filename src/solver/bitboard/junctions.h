@@ -1,0 +1,125 @@
+/* A* (Hart, Nilsson and Raphael, 1968) from junction to junction, where a junction is a run or a
+ * rectangle with several ways on. It may be wide, so the search keeps a label for each arrival
+ * there that no other matches in every cell. The caller takes labels, and finds the ways on. */
+#ifndef MAZED_SOLVER_BITBOARD_JUNCTIONS_H
+#define MAZED_SOLVER_BITBOARD_JUNCTIONS_H
+
+#include "base/min_heap.h"
+#include "solver/bitboard/profile.h"
+#include "solver/solver.h"
+
+enum { NO_LABEL = -1 };
+
+/* How a walker came from a label. */
+typedef struct {
+    int32_t from;
+    int32_t first; /* the caller's notes */
+    int32_t last;
+} Passage;
+
+typedef struct {
+    Walker at;
+    Passage way;
+    int32_t next; /* in the same slot */
+    uint32_t slot;
+    double least; /* that a route by it can cost; INFINITY once a later label matches it */
+} Label;
+
+typedef struct {
+    Metric metric;
+    Walker goal;      /* as it sets out toward the start */
+    double best;      /* the cost of the best route so far, or else the limit */
+    Passage best_way; /* from NO_LABEL while there is none */
+    Label *labels;
+    int32_t label_count;
+    size_t label_room;
+    int32_t *slots; /* a hash table of places. An entry counts only if its label names that slot */
+    int slot_shift;
+    Heap queue;
+    int64_t work_left; /* below zero, the map has too many loops for this search */
+    MazedWorkspace *workspace;
+    StopMeter meter;
+    MazedStatus status;
+} JunctionSearch;
+
+/* `places` is roughly how many junctions there may be. False when out of memory. */
+bool junctions_begin(JunctionSearch *search, int32_t places);
+
+/* The slow path of junctions_arrive(). False when out of memory. */
+bool junctions_grow(JunctionSearch *search);
+
+static inline void junctions_spend(JunctionSearch *search, int32_t work) {
+    search->work_left -= work;
+    search->meter.work += (uint32_t)work;
+}
+
+static inline bool walker_matches(const Metric *metric, const Walker *one, const Walker *other) {
+    return profile_matches(
+        metric, profile_carried(metric, one->profile, abs(one->row - other->row)), other->profile);
+}
+
+/* Queues a label, unless it cannot lead to a better route. */
+SPECIALISED void junctions_arrive(JunctionSearch *search, Walker at, Passage way) {
+    const Metric *metric = &search->metric;
+    int32_t rows = abs(at.row - search->goal.row);
+    double least = profiles_joined(metric, at.profile, search->goal.profile, rows);
+    if (least >= search->best ||
+        ((size_t)search->label_count == search->label_room && !junctions_grow(search))) {
+        return;
+    }
+    Label *labels = search->labels;
+    uint32_t slot = (uint32_t)at.place * 0x9e3779b1U >> search->slot_shift;
+    int32_t *link = &search->slots[slot];
+    *link = (uint32_t)*link < (uint32_t)search->label_count && labels[*link].slot == slot
+                ? *link
+                : NO_LABEL;
+    while (*link != NO_LABEL) {
+        Label *rival = &labels[*link];
+        junctions_spend(search, 1);
+        if (rival->at.place != at.place) {
+            link = &rival->next;
+        } else if (walker_matches(metric, &rival->at, &at)) {
+            return;
+        } else if (least <= rival->least && walker_matches(metric, &at, &rival->at)) {
+            rival->least = INFINITY;
+            *link = rival->next;
+        } else {
+            link = &rival->next;
+        }
+    }
+    labels[search->label_count] = (Label){at, way, search->slots[slot], slot, least};
+    search->slots[slot] = search->label_count;
+    /* Of equal labels, the nearest comes first. That adds less than one move. */
+    double nearness = (rows + abs(at.profile.cols[0] - search->goal.profile.cols[0])) * 0x1p-30;
+    heap_push(&search->queue, least + nearness, (uint32_t)search->label_count++);
+}
+
+/* Notes the route on which a walker meets one that has come from the goal to the same place. */
+static inline void junctions_finish(JunctionSearch *search, Walker at, Walker from_goal,
+                                    Passage way) {
+    double cost = profiles_joined(&search->metric, at.profile, from_goal.profile,
+                                  abs(at.row - from_goal.row));
+    if (cost < search->best) {
+        search->best = cost;
+        search->best_way = way;
+    }
+}
+
+static inline bool junctions_gave_up(const JunctionSearch *search) {
+    return search->status == MAZED_OK && search->work_left < 0;
+}
+
+/* NO_LABEL when the best route is known, and when the search has failed or given up. */
+SPECIALISED int32_t junctions_take(JunctionSearch *search) {
+    while (search->queue.count > 0 && search->queue.items[0].key < search->best + 1 &&
+           search->work_left >= 0 && search->status == MAZED_OK) {
+        search->status = stop_meter_add(&search->meter, 1);
+        int32_t label = (int32_t)heap_pop(&search->queue).id;
+        if (search->labels[label].least < search->best) {
+            return label;
+        }
+    }
+    return NO_LABEL;
+}
+
+#endif
