@@ -39,8 +39,14 @@ START_TEST(narrow_mazes_get_the_plainer_searches) {
 }
 END_TEST
 
-static MazedAlgorithm choice_on(Layout layout, MazedDiagonal diagonal) {
-    MazedGrid *grid = grid_generated(&(Random){1}, layout, 200, 200, false);
+static MazedAlgorithm choice_among(int32_t percent_of_walls, MazedDiagonal diagonal) {
+    MazedGrid *grid = mazed_grid_new(200, 200);
+    Random random = {1};
+    for (int32_t i = 0; i < 200 * 200; i++) {
+        if (!random_chance(&random, percent_of_walls)) {
+            mazed_grid_open(grid, (MazedCell){i / 200, i % 200}, 1);
+        }
+    }
     Board board;
     board_init(&board, grid, (MazedRules){diagonal, 1.5, 1});
     MazedAlgorithm choice = choose_solver(&board);
@@ -49,10 +55,10 @@ static MazedAlgorithm choice_on(Layout layout, MazedDiagonal diagonal) {
 }
 
 START_TEST(diagonal_moves_follow_the_runs_except_in_noise) {
-    ck_assert_int_eq(choice_on(LAYOUT_OPEN, MAZED_DIAGONAL_NO_CORNER_CUTTING), MAZED_BITBOARD);
-    ck_assert_int_eq(choice_on(LAYOUT_OPEN, MAZED_DIAGONAL_ALWAYS), MAZED_BITBOARD);
-    ck_assert_int_eq(choice_on(LAYOUT_NOISE, MAZED_DIAGONAL_NO_CORNER_CUTTING), MAZED_JPS);
-    ck_assert_int_eq(choice_on(LAYOUT_NOISE, MAZED_DIAGONAL_CORNER_CUTTING), MAZED_ASTAR);
+    ck_assert_int_eq(choice_among(0, MAZED_DIAGONAL_NO_CORNER_CUTTING), MAZED_BITBOARD);
+    ck_assert_int_eq(choice_among(0, MAZED_DIAGONAL_ALWAYS), MAZED_BITBOARD);
+    ck_assert_int_eq(choice_among(20, MAZED_DIAGONAL_NO_CORNER_CUTTING), MAZED_JPS);
+    ck_assert_int_eq(choice_among(20, MAZED_DIAGONAL_CORNER_CUTTING), MAZED_ASTAR);
 }
 END_TEST
 
