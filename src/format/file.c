@@ -57,7 +57,7 @@ static bool read_utf8(Reading *reading, Span text) {
     span_take(&text, "\xef\xbb\xbf");
     bool is_joined = reading->options->may_lack_line_ends && span_find(text, "\r\n") == text.end;
     if (is_svg(text)) {
-        return refuse(reading, "an SVG drawing", "Export it as a PNG");
+        return own_svg_read(reading, text);
     }
     if (tiled_is_xml(text)) {
         return tiled_read_xml(text, reading->options, reading->maze, reading->problem);

@@ -33,6 +33,7 @@ bool picture_read(Reading *reading, Span file);
 /* These take text without its byte order mark. */
 bool moving_ai_is_map(Reading *reading, Span text);
 bool moving_ai_read(Reading *reading, Span text);
+bool own_svg_read(Reading *reading, Span text);
 bool pyamaze_is_maze(Span text);
 bool pyamaze_read(Reading *reading, Span text);
 bool text_read(Reading *reading, Span text);

@@ -1,5 +1,6 @@
 /* SVG, with a cell as the unit. The ground of a small maze is drawn as strokes; that of a large
- * one is an embedded PNG, which is many times smaller and quicker to show. */
+ * one is an embedded PNG, which is many times smaller and quicker to show. format/own_svg.c reads
+ * the strokes back. */
 #include <math.h>
 #include <sodium.h>
 
@@ -181,7 +182,8 @@ static MazedStatus write_layers(Canvas *canvas, const Figure *figure, Buffer *ou
 }
 
 static bool goes_into_ground(const Figure *figure) {
-    return figure->shape == SHAPE_CELL || figure->points > MOST_POINTS;
+    size_t most = figure->scene->is_puzzle ? 2 * MOST_STROKED_PUZZLE_CELLS : MOST_POINTS;
+    return figure->shape == SHAPE_CELL || figure->points > most;
 }
 
 /* Text is laid out in pixels, since viewers round tiny font sizes. */

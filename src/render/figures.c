@@ -85,8 +85,10 @@ static void trace_line(const Figure *figure, Pen *pen) {
 
 static void add_marks(Figures *figures, const char *name, Shape shape, MazedCells cells, Ink ink) {
     const Scene *scene = figures->scene;
-    double size = legible(scene, 0.7 * (scene->backdrop ? scene->corridor : 1), 1.0 / 55,
-                          (double)cells.count, false);
+    double size = 0.7 * (scene->backdrop ? scene->corridor : 1);
+    if (!scene->is_puzzle) { /* there it must hide no wall */
+        size = legible(scene, size, 1.0 / 55, (double)cells.count, false);
+    }
     figures_add(figures, (Figure){name, cells.count > MOST_MARKS ? SHAPE_CELL : shape, trace_marks,
                                   cells.count, size, ink, ink == INK_STOP ? INK_WALL : INK_OPEN,
                                   size / 12, .cells = cells});

@@ -18,8 +18,14 @@ USES = {
     "hex": {"hex": "odd_r"},
     "turn_cost": {"turn_cost": 1},
     "fewest_turns": {"fewest_turns": True},
-    "optimize_order": {"optimize_order": True, "via": [[1, 1]]},
+    "optimize_order": {"optimize_order": True},
     "smooth": {"output": ["smooth"]},
+    "via": {"via": [[1, 1]]},
+    "free_links": {"links": [{"from": [0, 1], "to": [2, 2], "cost": 0}]},
+    "count": {"output": ["count"]},
+    "routes": {"routes": 2},
+    "chokepoints": {"output": ["chokepoints"]},
+    "visited": {"output": ["visited"], "algorithm": "astar"},
 }
 QUESTIONS = {
     "table": {"sources": [[0, 0]]},
@@ -35,7 +41,7 @@ def test_just_the_published_pairs_are_refused(server):
         body = {"maze": MAZE, **USES[first], **(USES | QUESTIONS)[second]}
         reply = server.request("POST", f"/v1/{second if second in QUESTIONS else 'solve'}", body)
         code = reply.json.get("code")
-        if code != "unknown_field":
+        if code not in ("unknown_field", "invalid_field"):
             assert (code == "unsupported_combination") == ({first, second} in conflicts), (first, second)
 
 

@@ -11,6 +11,7 @@
  * few routes are that cheap, the slack grows and the ranking starts again. */
 #include <float.h>
 
+#include "base/array.h"
 #include "base/memory.h"
 #include "base/min_heap.h"
 #include "solver/questions/questions.h"
@@ -299,7 +300,9 @@ static MazedStatus rank(Ranking *ranking, const MazedRoute *first, RouteSink *si
 /* Finds the cost left from each cell of every route within `slack` of the cheapest. */
 static MazedStatus search_backward(Ranking *ranking, double slack) {
     const Question *question = ranking->question;
-    bool is_aimed = question->destinations.count == 1 && slack < INFINITY;
+    /* On open ground so many straight routes tie that a breadth-first search beats A*. */
+    bool is_aimed =
+        question->destinations.count == 1 && slack < INFINITY && question->flood != MAZED_BFS;
     SearchPlan plan = {.method = is_aimed ? MAZED_ASTAR : question->flood,
                        .origins = question->destinations,
                        .toward_origins = true,
@@ -334,7 +337,10 @@ MazedStatus rank_routes(const Question *question, const MazedRoute *first, size_
         ranking.ranked && ranking.beginning && ranking.slots ? MAZED_OK : MAZED_NO_MEMORY;
     double cell = question->board->grid->min_cost;
     const double slacks[] = {4 * cell, 256 * cell, INFINITY};
-    for (size_t round = 0; status == MAZED_OK; round++) {
+    /* A search as far as such a route leads would cover most of the board anyway. */
+    bool is_winding =
+        first && first->length > question->board->grid->rows + question->board->grid->cols;
+    for (size_t round = is_winding ? COUNT_OF(slacks) - 1 : 0; status == MAZED_OK; round++) {
         status = search_backward(&ranking, slacks[round]);
         if (status == MAZED_OK) {
             status = rank(&ranking, first, sink, owner);
