@@ -1076,7 +1076,7 @@ components:
     destination:
       name: destination
       in: query
-      description: A cell, such as `7,5`, or the value that it holds.
+      description: A cell, such as `7,5`; the value that it holds; or an area, `1,2..3,4` or `1,2~5`.
       schema: {type: string}
     output:
       name: output
@@ -1298,6 +1298,28 @@ components:
           properties:
             x: {type: number}
             "y": {type: number}
+    Area:
+      description: |
+        A rectangle, or the cells whose centres are at most `within` from that of `cell`. Any of them
+        on which the unit can stand will do, and a route takes those that make all of it cheapest.
+        In a query string it is also `1,2..3,4` or `1,2~5`.
+      oneOf:
+        - type: object
+          additionalProperties: false
+          required: [rect]
+          properties:
+            rect: {$ref: "#/components/schemas/Rect"}
+        - type: object
+          additionalProperties: false
+          required: [cell]
+          properties:
+            cell: {$ref: "#/components/schemas/CellInput"}
+            within: {type: number, minimum: 0, default: 0}
+    Goal:
+      description: A cell or an area.
+      oneOf:
+        - $ref: "#/components/schemas/CellInput"
+        - $ref: "#/components/schemas/Area"
     CellValue:
       description: |
         What a cell holds. `1`, `1.0`, `"1"` and `true` are one value. `null`, `"inf"` and
@@ -1661,23 +1683,25 @@ components:
           description: |
             By default the destination mark, else the last stop of `via`, else the bottom right
             (`[rows-k, cols-k]` for an `agent_size` of k).
-          $ref: "#/components/schemas/End"
+          oneOf:
+            - $ref: "#/components/schemas/End"
+            - $ref: "#/components/schemas/Area"
         destinations:
           description: In place of `destination`, go to the cheapest of these. Several marks mean the same.
           type: array
-          items: {$ref: "#/components/schemas/CellInput"}
+          items: {$ref: "#/components/schemas/Goal"}
         via:
           description: Stops to pass, in order.
           type: array
-          items: {$ref: "#/components/schemas/CellInput"}
+          items: {$ref: "#/components/schemas/Goal"}
     RouteOptions:
       description: Which route is wanted, and in what form.
       type: object
       properties:
         optimize_order:
           description: |
-            Pass the stops in the cheapest order. It is exact up to 15 stops; beyond that it is a
-            local search, and `optimal` is false.
+            Pass the stops in the cheapest order. It is exact up to 15 stops; beyond that, or with
+            many large areas, it is a local search, and `optimal` is false.
           type: boolean
         closest:
           description: |
@@ -1755,7 +1779,7 @@ components:
         destinations:
           description: A column for each. By default the sources.
           type: array
-          items: {$ref: "#/components/schemas/CellInput"}
+          items: {$ref: "#/components/schemas/Goal"}
       allOf:
         - $ref: "#/components/schemas/Terrain"
         - $ref: "#/components/schemas/Search"
@@ -1770,7 +1794,7 @@ components:
         destinations:
           description: Get each cell's cost to the nearest of these.
           type: array
-          items: {$ref: "#/components/schemas/CellInput"}
+          items: {$ref: "#/components/schemas/Goal"}
         max_cost:
           description: Cells that cost more are not reached.
           type: number
@@ -2014,7 +2038,7 @@ components:
     Snapped:
       description: With `snap`, where the cells now are, in the order given.
       type: array
-      items: {$ref: "#/components/schemas/Cell"}
+      items: {$ref: "#/components/schemas/Goal"}
     LinksTaken:
       description: Where the map has links, the indices of those taken, in order.
       type: array
@@ -2131,7 +2155,10 @@ components:
         destination:
           description: Where the route ends.
           $ref: "#/components/schemas/Cell"
-        via: {$ref: "#/components/schemas/Snapped"}
+        via:
+          description: With `snap` or areas, the cell that was used for each stop, in the order given.
+          type: array
+          items: {$ref: "#/components/schemas/Cell"}
         order:
           description: With `optimize_order`, the indices into `via` in the order they are passed.
           type: array
@@ -2170,7 +2197,7 @@ components:
         via_index: {description: The stop at fault., type: integer, minimum: 0}
         source: {$ref: "#/components/schemas/Cell"}
         destination:
-          description: Absent unless exactly one was asked for.
+          description: Absent unless exactly one cell was asked for.
           $ref: "#/components/schemas/Cell"
         via: {$ref: "#/components/schemas/Snapped"}
         closest: {$ref: "#/components/schemas/OtherRoute"}

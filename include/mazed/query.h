@@ -29,6 +29,16 @@ typedef struct {
     size_t count;
 } MazedCells;
 
+/* Widens a destination or a stop into an area, of which any cell will do on which the unit can
+ * stand. The area is the rectangle that reaches so many rows down and columns right from the cell,
+ * or else the cells whose centres are at most `within` from that one's. {0} is the cell alone.
+ * Occupied cells of a larger area stay closed, and `snap` moves one only if it is all closed. */
+typedef struct {
+    int32_t extra_rows;
+    int32_t extra_cols;
+    double within;
+} MazedExtent;
+
 #define MAZED_MAX_ROUTES 1000
 
 typedef struct {
@@ -61,12 +71,17 @@ typedef struct {
     bool want_chokepoints; /* for a unit of one cell */
     bool want_visited;     /* for rat, backtracking, bfs, dijkstra and astar */
     size_t routes;         /* how many to list, up to MAZED_MAX_ROUTES */
+    /* Each is NULL, or has one for each cell. The route uses the cells that make all of it
+     * cheapest, which mazed_snapped_query() gives. */
+    const MazedExtent *destination_extents;
+    const MazedExtent *via_extents;
 } MazedQuery;
 
 typedef struct {
     MazedCells sources;
     MazedCells destinations;
     MazedAlgorithm algorithm;
+    const MazedExtent *destination_extents; /* NULL, or one for each */
 } MazedTableQuery;
 
 typedef struct {
@@ -77,6 +92,7 @@ typedef struct {
     bool want_flow; /* needs toward_origins */
     MazedAlgorithm algorithm;
     bool as_list; /* list the cells reached, in place of the cost of every cell */
+    const MazedExtent *origin_extents; /* NULL, or one for each */
 } MazedFieldQuery;
 
 MAZED_END_DECLS

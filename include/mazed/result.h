@@ -79,7 +79,7 @@ typedef struct MazedResult {
     double smooth_length;       /* Euclidean, in cells; a link adds nothing */
     MazedLeg *legs;             /* with want_legs, in the order travelled */
     size_t leg_count;
-    MazedCellList snapped; /* with snap: where the source, the stops and the destinations moved */
+    MazedCellList snapped; /* with snap or areas: the cells of the source, stops and destinations */
     uint64_t count;        /* of the cheapest routes; it stops at MAZED_MAX_COUNT */
     /* Each cell, the ends aside, whose closing alone would leave no route; in the route's order. */
     MazedCellList chokepoints;
@@ -91,7 +91,8 @@ typedef struct MazedResult {
     size_t route_count;
 } MazedResult;
 
-/* The query with its ends and stops where `snap` moved them. It borrows from the result. */
+/* The query with its ends and stops where `snap` moved them, and with the cell that was used in
+ * place of each area. It borrows from the result. */
 MazedQuery mazed_snapped_query(const MazedQuery *query, const MazedResult *result);
 
 void mazed_result_free(MazedResult *result);

@@ -153,7 +153,7 @@ static MazedStatus aim_with_turn_cost(Aim *aim) {
 
 MazedStatus trip_aim_closest(Trip *trip, MazedCellList *stops, MazedCellList *ends) {
     MazedCells via = trip->query.via;
-    MazedCells asked = trip->query.destinations;
+    MazedCells asked = trip->last_area.count ? trip->last_area : trip->query.destinations;
     Aim aim = {.trip = trip,
                .targets = asked.count ? asked : (MazedCells){&via.cells[via.count - 1], 1},
                .from = trip->query.source,

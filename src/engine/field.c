@@ -2,8 +2,9 @@
 #include "base/stop.h"
 #include "engine/choose.h"
 #include "engine/flow.h"
-#include "engine/map.h"
+#include "engine/places.h"
 #include "engine/result.h"
+#include "grid/goal.h"
 #include "grid/tolerance.h"
 #include "index/subgoals/subgoal_graph.h"
 #include "solver/algorithms.h"
@@ -145,18 +146,34 @@ static MazedStatus fill_field(const Board *board, const MazedFieldQuery *query,
                : status;
 }
 
+static MazedStatus fill_from_areas(const Board *board, MazedFieldQuery query,
+                                   const MazedContext *context, MazedField *field) {
+    MazedCellList cells = {0};
+    MazedStatus status = goals_list_open(board->grid, (Goals){query.origins, query.origin_extents},
+                                         context->stop, &cells);
+    query.origins = cell_list_view(&cells);
+    if (status == MAZED_OK) {
+        status = fill_field(board, &query, context, field);
+    }
+    cell_list_free(&cells);
+    return status;
+}
+
 MazedStatus mazed_field(const MazedMap *map, const MazedFieldQuery *query,
                         const MazedContext *context, MazedField *field) {
     if (!field || !query || !map_can_answer(map, context) ||
-        (unsigned)query->algorithm > MAZED_INDEX || !grid_contains_all(map->grid, query->origins) ||
+        (unsigned)query->algorithm > MAZED_INDEX ||
+        !goals_are_valid(map->grid, (Goals){query->origins, query->origin_extents}) ||
         (query->has_max_cost && isnan(query->max_cost))) {
         return MAZED_INVALID_ARGUMENT;
     }
+    Goals origins = {query->origins, query->origin_extents};
     MazedMap *own = NULL;
-    MazedStatus status =
-        map_for_unit(map, (Unit){&query->origins, .place_count = 1}, context->stop, &own);
+    MazedStatus status = map_for_goals(map, &origins, 1, (MazedCells){0}, context->stop, &own);
     if (status == MAZED_OK) {
-        status = fill_field((own ? own : map)->board, query, context, field);
+        const Board *board = (own ? own : map)->board;
+        status = goals_have_area(origins) ? fill_from_areas(board, *query, context, field)
+                                          : fill_field(board, query, context, field);
     }
     mazed_map_free(own);
     return status;

@@ -50,20 +50,19 @@ static MazedStatus measure_ends_by_flood(const Trip *trip, double *costs, size_t
     return status;
 }
 
-/* Fills the last column of a Tour's costs. */
-static MazedStatus measure_ends(const Trip *trip, double *costs) {
+MazedStatus trip_measure_ends(const Trip *trip, double *costs, size_t stride) {
     size_t stops = trip->query.via.count;
     size_t ends = trip->query.destinations.count;
     if (ends == 0) {
         for (size_t stop = 0; stop < stops; stop++) {
-            costs[stop * (stops + 1) + stops] = 0;
+            costs[stop * stride] = 0;
         }
         return MAZED_OK;
     }
     bool has_routes = trip->use.trust != INDEX_NO_ROUTES;
     return has_routes && ends <= (index_has_tables(trip->use.index) ? MOST_INDEXED_ENDS : 1)
-               ? measure_ends_by_index(trip, costs + stops, stops + 1)
-               : measure_ends_by_flood(trip, costs + stops, stops + 1);
+               ? measure_ends_by_index(trip, costs, stride)
+               : measure_ends_by_flood(trip, costs, stride);
 }
 
 /* The trip's stops and then its source, with room for the costs of their Tour. */
@@ -136,7 +135,8 @@ static MazedStatus measure_legs(Trip *trip, const Legs *legs) {
     for (uint32_t stop = 0; stop < stops && trip_goes_on(trip, status); stop++) {
         fail_if(trip, status, !insert_stop(legs, stop, stop), stop);
     }
-    status = trip_goes_on(trip, status) ? measure_ends(trip, legs->costs) : status;
+    status = trip_goes_on(trip, status) ? trip_measure_ends(trip, legs->costs + stops, stops + 1)
+                                        : status;
     if (trip_goes_on(trip, status)) {
         fail_if(trip, status, isinf(leg_cost(legs, legs->order[stops - 1], stops)), stops);
     }

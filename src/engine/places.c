@@ -1,336 +1,346 @@
-/* A trip whose source, stops and end are places, at each of which any of several cells will do.
- * This finds the cells that make the whole route cheapest; the usual steps then find the route. */
+/* Chooses a cell for each place. For one order of the stops that is a shortest path through layers
+ * of visits, a layer for each place. */
+#include "engine/places.h"
+
 #include "base/memory.h"
-#include "engine/table.h"
-#include "engine/trip.h"
+#include "engine/choose.h"
+#include "grid/nearest.h"
+#include "solver/algorithms.h"
+#include "solver/search/visits.h"
 
-/* Choosing the cells together with their order takes a cost for each cell and set of stops. */
-enum { MOST_ORDER_STATES = 1 << 22 };
+/* Up to so many pairs of cells, a route for each is quicker than one search for all. */
+enum { MOST_PAIRS_BY_INDEX = 256, MOST_PAIRS_BY_FAST_SOLVER = 16 };
 
-/* Beyond that, the order and the cells are chosen in turn, this many times. */
-enum { ORDER_ROUNDS = 2 };
-
-enum { NO_VISIT = -1 };
-
-/* One way of coming to a cell of a place. Only with a turn cost may a cell have several. */
-typedef struct {
-    size_t place;
-    size_t cell;
-    Way way;
-    double cost;
-    ptrdiff_t before;
-} Visit;
+/* Where no table can find the best order, so few stops are tried in every order. With more, the
+ * order and the cells are chosen in turn, this many times. */
+enum { MOST_PERMUTED_STOPS = 4, ORDER_ROUNDS = 2 };
 
 typedef struct {
     Trip trip; /* a copy, which asks `auto` for costs alone */
-    Places places;
+    const Places *places;
     size_t stops;
-    size_t *chosen;
-    Buffer visits;
-    size_t latest; /* the visits from here on are to the last place that was reached */
+    MazedCell *chosen;
+    Spent least; /* by the route through the chosen cells, once one passes every place */
+    Visits visits;
+    MazedCellList ends; /* of the leg in hand */
 } Choice;
 
-static MazedCell cell_at(const Choice *choice, size_t cell) {
-    return choice->places.cells.cells[cell];
-}
-
-static size_t place_end(const Choice *choice, size_t place) {
-    return place <= choice->stops ? choice->places.starts[place + 1] : choice->places.cells.count;
-}
-
-static bool can_stand(const Choice *choice, size_t cell) {
-    return grid_cell_is_open(choice->trip.board->grid, cell_at(choice, cell));
+static const MazedGrid *grid_of(const Choice *choice) {
+    return choice->trip.board->grid;
 }
 
 /* The stops in a given order */
 
-static Visit *visit_at(const Choice *choice, size_t visit) {
-    return (Visit *)choice->visits.data + visit;
+static bool area_holds(const Choice *choice, size_t place, MazedCell cell) {
+    const MazedQuery *query = &choice->trip.query;
+    if (place > choice->stops) {
+        return areas_contain(grid_of(choice), query_ends(query), cell);
+    }
+    Goal stop = goal_at(query_stops(query), place - 1);
+    return goal_is_area(stop) && goal_contains(grid_of(choice), stop, cell);
 }
 
-static size_t visit_count(const Choice *choice) {
-    return choice->visits.size / sizeof(Visit);
-}
-
-/* Keeps the cheapest for each cell and way, among the visits from `first` on. */
-static void offer(Choice *choice, size_t first, Visit visit) {
-    for (size_t i = first; i < visit_count(choice); i++) {
-        Visit *known = visit_at(choice, i);
-        if (known->cell == visit.cell && known->way == visit.way) {
-            *known = visit.cost * ROUTE_ROUNDING < known->cost ? visit : *known;
-            return;
+/* A unit that is in an area already need not go to its rim. */
+static MazedStatus list_ends(Choice *choice, size_t place) {
+    const Visits *visits = &choice->visits;
+    MazedCells cells = place_cells(choice->places, place);
+    MazedStatus status = MAZED_OK;
+    choice->ends.count = 0;
+    for (size_t i = 0; i < cells.count && status == MAZED_OK; i++) {
+        if (grid_cell_is_open(grid_of(choice), cells.cells[i])) {
+            status = cell_list_push(&choice->ends, cells.cells[i]);
         }
     }
-    buffer_append(&choice->visits, &visit, sizeof visit);
-}
-
-/* A leg from a visit to the cheapest of some cells of the next place. */
-typedef struct {
-    size_t from;
-    size_t place;
-    size_t first_cell;
-    size_t cell_count;
-    size_t first_visit; /* of those to this place */
-} Hop;
-
-static void land(Choice *choice, Hop hop, MazedCell end, Way way, double cost) {
-    size_t cell = hop.first_cell;
-    while (!cell_equal(cell_at(choice, cell), end)) {
-        cell++;
-    }
-    cost += visit_at(choice, hop.from)->cost;
-    offer(choice, hop.first_visit, (Visit){hop.place, cell, way, cost, (ptrdiff_t)hop.from});
-}
-
-static MazedStatus hop_with_turns(Choice *choice, Hop hop, Trip leg, MazedCells ends) {
-    HeadingSearch search;
-    bool found = false;
-    MazedStatus status = trip_start_headings(&leg, &search);
-    if (status == MAZED_OK) {
-        status = headings_add_leg(&search, ends, hop.place > choice->stops, &found);
-    }
-    for (size_t tip = 0; status == MAZED_OK && found && tip < search.tip_count; tip++) {
-        Move arrival = headings_tip(&search, tip);
-        land(choice, hop, grid_cell(leg.board->grid, arrival.node), arrival.way, arrival.cost);
-    }
-    headings_free(&search);
-    return status;
-}
-
-static MazedStatus make_hop(Choice *choice, Hop hop) {
-    const Visit *from = visit_at(choice, hop.from);
-    MazedCells ends = {choice->places.cells.cells + hop.first_cell, hop.cell_count};
-    MazedResult unused = {.algorithm = MAZED_INDEX};
-    Trip leg = choice->trip;
-    leg.result = &unused;
-    leg.query.source = cell_at(choice, from->cell);
-    if (leg.query.turn_cost > 0) {
-        unused.algorithm = MAZED_ASTAR;
-        leg.query.heading = way_letter(from->way);
-        return hop_with_turns(choice, hop, leg, ends);
-    }
-    MazedCell end;
-    MazedStatus status =
-        trip_solve_leg(&leg, leg.query.source, ends, trip_limit(&leg), &unused.route, &end);
-    if (status == MAZED_OK && route_exists(&unused.route)) {
-        land(choice, hop, end, WAY_LINK, unused.route.cost);
-    }
-    route_free(&unused.route);
-    return status;
-}
-
-/* The end needs only its cheapest cell. A place that cannot be reached is passed over, as `closest`
- * does. */
-static MazedStatus visit_place(Choice *choice, size_t place) {
-    size_t first = choice->places.starts[place];
-    size_t end = place_end(choice, place);
-    Hop hop = {.place = place,
-               .cell_count = place > choice->stops ? end - first : 1,
-               .first_visit = visit_count(choice)};
-    for (hop.first_cell = first; hop.first_cell < end; hop.first_cell += hop.cell_count) {
-        bool is_closed = hop.cell_count == 1 && !can_stand(choice, hop.first_cell);
-        for (hop.from = choice->latest; hop.from < hop.first_visit && !is_closed; hop.from++) {
-            MazedStatus status = stop_check(choice->trip.context->stop);
-            if (status == MAZED_OK) {
-                status = make_hop(choice, hop);
-            }
-            if (status != MAZED_OK) {
-                return status;
-            }
+    for (size_t i = visits->latest; i < visit_count(visits) && status == MAZED_OK; i++) {
+        if (area_holds(choice, place, visit_at(visits, i)->cell)) {
+            status = cell_list_push(&choice->ends, visit_at(visits, i)->cell);
         }
-    }
-    choice->latest = visit_count(choice) > hop.first_visit ? hop.first_visit : choice->latest;
-    return choice->visits.failed ? MAZED_NO_MEMORY : MAZED_OK;
-}
-
-static void choose_cheapest_visits(const Choice *choice) {
-    const Visit *best = visit_at(choice, choice->latest);
-    for (size_t i = choice->latest; i < visit_count(choice); i++) {
-        best = visit_at(choice, i)->cost * ROUTE_ROUNDING < best->cost ? visit_at(choice, i) : best;
-    }
-    for (;; best = visit_at(choice, (size_t)best->before)) {
-        choice->chosen[best->place] = best->cell;
-        if (best->before == NO_VISIT) {
-            return;
-        }
-    }
-}
-
-/* `order` may be NULL for the given one. */
-static MazedStatus choose_in_order(Choice *choice, const uint32_t *order) {
-    choice->visits.size = choice->latest = 0;
-    for (size_t cell = 0; cell < place_end(choice, 0); cell++) {
-        if (can_stand(choice, cell)) {
-            offer(choice, 0, (Visit){0, cell, trip_heading(&choice->trip), 0, NO_VISIT});
-        }
-    }
-    MazedStatus status = choice->visits.failed ? MAZED_NO_MEMORY : MAZED_OK;
-    for (size_t i = 0; i <= choice->stops && status == MAZED_OK; i++) {
-        status = visit_place(choice, 1 + (order && i < choice->stops ? order[i] : i));
-    }
-    if (status == MAZED_OK && visit_count(choice) > 0) {
-        choose_cheapest_visits(choice);
     }
     return status;
 }
 
-/* The stops in any order: Held and Karp's method, with a state for each cell of a stop */
-
-typedef struct {
-    Choice *choice;
-    size_t first_stop; /* the cells of the stops are from here */
-    size_t first_end;  /* to here */
-    double *legs;      /* from each cell before `first_end` to each from `first_stop` on */
-    double *rests;     /* from each cell of a stop through each set of stops to the end */
-} Orders;
-
-static double leg_cost(const Orders *orders, size_t from, size_t to) {
-    size_t width = orders->choice->places.cells.count - orders->first_stop;
-    return orders->legs[from * width + to - orders->first_stop];
+static size_t most_pairs(const Choice *choice) {
+    if (choice->visits.turn_cost > 0 || choice->visits.counts_turns) {
+        return 0;
+    }
+    if (choice->trip.use.trust == INDEX_DECIDES) {
+        return MOST_PAIRS_BY_INDEX;
+    }
+    return algorithm_info(choose_solver(choice->trip.board))->searches ? 1
+                                                                       : MOST_PAIRS_BY_FAST_SOLVER;
 }
 
-static double *rest_at(const Orders *orders, size_t cell, unsigned left) {
-    return &orders->rests[left * (orders->first_end - orders->first_stop) + cell -
-                          orders->first_stop];
-}
-
-/* The best visit after `from`, with the cost from there to the end. `left` has a bit for each stop
- * still to come. */
-static Visit best_next(const Orders *orders, size_t from, unsigned left) {
-    const Choice *choice = orders->choice;
-    size_t cell_count = choice->places.cells.count;
-    bool ends_here = left == 0 && orders->first_end == cell_count;
-    Visit best = {choice->stops + 1, orders->first_end, .cost = ends_here ? 0 : INFINITY};
-    for (size_t cell = orders->first_end; left == 0 && cell < cell_count; cell++) {
-        if (leg_cost(orders, from, cell) < best.cost) {
-            best = (Visit){choice->stops + 1, cell, .cost = leg_cost(orders, from, cell)};
+/* Adds the cheapest visit to any of `ends`, by a route from each visit before `layer_end`. */
+static MazedStatus visit_by_routes(Choice *choice, size_t layer_end, MazedCells ends,
+                                   size_t place) {
+    Visits *visits = &choice->visits;
+    MazedResult leg = {.algorithm = MAZED_INDEX};
+    Trip trip = choice->trip;
+    trip.result = &leg;
+    Visit best = {.spent.cost = INFINITY};
+    MazedStatus status = MAZED_OK;
+    for (size_t from = visits->latest; from < layer_end && status == MAZED_OK; from++) {
+        double cost = visit_at(visits, from)->spent.cost;
+        status = trip_solve_leg(&trip, visit_at(visits, from)->cell, ends, visits->limit - cost,
+                                &leg.route, &leg.end);
+        cost += leg.route.cost;
+        if (route_exists(&leg.route) && cost * ROUTE_ROUNDING < best.spent.cost) {
+            best = (Visit){{cost, 0}, leg.end, WAY_LINK, (uint32_t)from, (uint32_t)place};
         }
     }
-    for (unsigned stops = left; stops; stops &= stops - 1) {
-        size_t place = 1 + (size_t)__builtin_ctz(stops);
-        for (size_t cell = choice->places.starts[place]; cell < place_end(choice, place); cell++) {
-            double cost =
-                leg_cost(orders, from, cell) + *rest_at(orders, cell, left ^ (stops & -stops));
-            best = cost < best.cost ? (Visit){place, cell, .cost = cost} : best;
+    route_free(&leg.route);
+    if (best.spent.cost < INFINITY && best.spent.cost <= visits->limit) {
+        buffer_append(&visits->visits, &best, sizeof best);
+    }
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return visits->visits.failed ? MAZED_NO_MEMORY : stop_check(trip.context->stop);
+}
+
+/* Makes the visits to the listed ends the latest, if there are any. The trip's end needs only its
+ * cheapest. */
+static MazedStatus visit_ends(Choice *choice, size_t place, bool *reached) {
+    Visits *visits = &choice->visits;
+    MazedCells ends = cell_list_view(&choice->ends);
+    size_t layer_end = visit_count(visits);
+    bool is_last = place > choice->stops;
+    size_t at_once = is_last ? ends.count : 1;
+    MazedStatus status = MAZED_OK;
+    if (ends.count > 0 && (layer_end - visits->latest) * ends.count > most_pairs(choice)) {
+        status = visits_search(visits, ends, (uint32_t)place, is_last);
+    } else {
+        for (size_t i = 0; i < ends.count && status == MAZED_OK; i += at_once) {
+            status =
+                visit_by_routes(choice, layer_end, (MazedCells){ends.cells + i, at_once}, place);
+        }
+    }
+    *reached = visit_count(visits) > layer_end;
+    visits->latest = *reached ? layer_end : visits->latest;
+    return status;
+}
+
+static MazedStatus visit_source(Choice *choice) {
+    Visits *visits = &choice->visits;
+    MazedCells cells = place_cells(choice->places, 0);
+    bool turns_matter = visits->turn_cost > 0 || visits->counts_turns;
+    visits->visits.size = visits->latest = 0;
+    for (size_t i = 0; i < cells.count; i++) {
+        Visit visit = {.cell = cells.cells[i],
+                       .way = turns_matter ? trip_heading(&choice->trip) : WAY_LINK};
+        buffer_append(&visits->visits, &visit, sizeof visit);
+    }
+    return visits->visits.failed ? MAZED_NO_MEMORY : MAZED_OK;
+}
+
+/* Of equally good ones, the first in reading order. */
+static const Visit *best_latest_visit(const Visits *visits) {
+    const Visit *best = visit_at(visits, visits->latest);
+    for (size_t i = visits->latest; i < visit_count(visits); i++) {
+        const Visit *visit = visit_at(visits, i);
+        if (spent_is_less(visit->spent, best->spent, ROUTE_ROUNDING) ||
+            (!spent_is_less(best->spent, visit->spent, ROUTE_ROUNDING) &&
+             cell_precedes(visit->cell, best->cell))) {
+            best = visit;
         }
     }
     return best;
 }
 
-static MazedStatus measure_rests(const Orders *orders) {
-    const Choice *choice = orders->choice;
-    StopMeter meter = {.stop = choice->trip.context->stop};
-    MazedStatus status = MAZED_OK;
-    for (unsigned left = 0; left < 1U << choice->stops && status == MAZED_OK; left++) {
-        for (size_t place = 1; place <= choice->stops; place++) {
-            size_t end = left >> (place - 1) & 1 ? 0 : place_end(choice, place);
-            for (size_t cell = choice->places.starts[place]; cell < end; cell++) {
-                *rest_at(orders, cell, left) = best_next(orders, cell, left).cost;
-            }
-        }
-        status = stop_meter_add(&meter, orders->first_end * choice->stops);
+static void choose_cells_of(Choice *choice, const Visit *visit) {
+    for (; visit->place > 0; visit = visit_at(&choice->visits, visit->before)) {
+        choice->chosen[visit->place] = visit->cell;
+    }
+    choice->chosen[0] = visit->cell;
+}
+
+/* A trip without destinations has reached its end at its last stop. */
+static MazedStatus visit_place(Choice *choice, size_t place, bool *reached) {
+    if (place_cells(choice->places, place).count == 0) {
+        return MAZED_OK;
+    }
+    MazedStatus status = list_ends(choice, place);
+    return status == MAZED_OK ? visit_ends(choice, place, reached) : status;
+}
+
+/* Which cells of the stops are best depends on where `closest` will end. */
+static MazedStatus visit_closest(Choice *choice) {
+    const MazedGrid *grid = grid_of(choice);
+    MazedCells targets = place_cells(choice->places, choice->stops + 1);
+    targets = targets.count ? targets : place_cells(choice->places, choice->stops);
+    uint64_t *reach = memory_zeroed(grid_word_count(grid) + 1, sizeof *reach);
+    MazedStatus status = reach ? visits_mark_reach(&choice->visits, reach) : MAZED_NO_MEMORY;
+    choice->ends.count = 0;
+    if (status == MAZED_OK) {
+        StopMeter meter = {.stop = choice->trip.context->stop};
+        status = nearest_in_plane(grid, reach, targets, INFINITY, &meter, &choice->ends);
+    }
+    memory_free(reach);
+    return status == MAZED_OK ? visit_ends(choice, choice->stops + 1, &(bool){false}) : status;
+}
+
+/* A place that cannot be reached is passed over, as `closest` does. */
+static MazedStatus choose_in_given_order(Choice *choice, double limit) {
+    MazedCell end = choice->chosen[choice->stops + 1];
+    bool reached = true;
+    choice->visits.limit = limit;
+    MazedStatus status = visit_source(choice);
+    for (size_t place = 1; place <= choice->stops + 1 && status == MAZED_OK; place++) {
+        status = visit_place(choice, place, &reached);
+    }
+    if (status == MAZED_OK && !reached && choice->trip.query.closest) {
+        status = visit_closest(choice);
+    }
+    if (status == MAZED_OK) {
+        choose_cells_of(choice, best_latest_visit(&choice->visits));
+    }
+    if (!reached) {
+        choice->chosen[choice->stops + 1] = end;
     }
     return status;
 }
 
-/* Returns whether any order has a route. */
-static bool follow_rests(const Orders *orders) {
-    const Choice *choice = orders->choice;
-    unsigned left = (1U << choice->stops) - 1;
-    Visit visit = {.cost = INFINITY};
-    for (size_t cell = 0; cell < orders->first_stop; cell++) {
-        double cost = best_next(orders, cell, left).cost;
-        visit = cost < visit.cost ? (Visit){0, cell, .cost = cost} : visit;
+/* The stops in any order */
+
+/* Chooses the cells for this order, if that gives the best route so far. */
+static MazedStatus try_order(Choice *choice, const uint32_t *order) {
+    bool reached = true;
+    choice->visits.limit = cost_with_ties(choice->least.cost);
+    MazedStatus status = visit_source(choice);
+    for (size_t i = 0; i <= choice->stops && reached && status == MAZED_OK; i++) {
+        status = visit_place(choice, 1 + (i < choice->stops ? order[i] : i), &reached);
     }
-    while (visit.cost < INFINITY) {
-        choice->chosen[visit.place] = visit.cell;
-        if (visit.place > choice->stops) {
-            return true;
-        }
-        left &= ~(1U << visit.place >> 1);
-        visit = best_next(orders, visit.cell, left);
+    if (status != MAZED_OK || !reached) {
+        return status;
     }
-    return false;
+    const Visit *best = best_latest_visit(&choice->visits);
+    if (spent_is_less(best->spent, choice->least, ROUTE_ROUNDING)) {
+        choice->least = best->spent;
+        choose_cells_of(choice, best);
+    }
+    return MAZED_OK;
 }
 
-static MazedStatus choose_in_best_order(Choice *choice, bool *found) {
-    const Trip *trip = &choice->trip;
-    MazedCells cells = choice->places.cells;
-    Orders orders = {choice, choice->places.starts[1],
-                     .first_end = choice->places.starts[choice->stops + 1]};
-    MazedTableQuery table = {
-        .sources = {cells.cells, orders.first_end},
-        .destinations = {cells.cells + orders.first_stop, cells.count - orders.first_stop}};
-    orders.legs = memory_alloc(table.sources.count, table.destinations.count * sizeof(double));
-    orders.rests =
-        memory_alloc((orders.first_end - orders.first_stop) << choice->stops, sizeof(double));
-    MazedStatus status = MAZED_NO_MEMORY;
-    if (orders.legs && orders.rests) {
-        status = table_fill(trip->board, trip->use, &table, trip->context, orders.legs);
+/* Each order's number, in the factorial number system, says which stops change places. */
+static MazedStatus try_every_order(Choice *choice, uint32_t *order) {
+    MazedStatus status = MAZED_OK;
+    for (size_t number = 0; status == MAZED_OK; number++) {
+        size_t rest = number;
+        for (uint32_t stop = 0; stop < choice->stops; stop++) {
+            size_t slot = stop - rest % (stop + 1);
+            order[stop] = order[slot];
+            order[slot] = stop;
+            rest /= stop + 1;
+        }
+        if (rest > 0) {
+            break;
+        }
+        status = try_order(choice, order);
     }
-    if (status == MAZED_OK) {
-        status = measure_rests(&orders);
-    }
-    *found = status == MAZED_OK && follow_rests(&orders);
-    memory_free(orders.legs);
-    memory_free(orders.rests);
     return status;
 }
 
 /* Orders the cells chosen so far, and chooses again for that order. */
 static MazedStatus improve_choice(Choice *choice) {
-    size_t first_end = choice->places.starts[choice->stops + 1];
-    MazedCell *stops = memory_alloc(choice->stops, sizeof *stops);
-    if (!stops) {
-        return MAZED_NO_MEMORY;
-    }
-    for (size_t stop = 0; stop < choice->stops; stop++) {
-        stops[stop] = cell_at(choice, choice->chosen[1 + stop]);
-    }
     MazedResult ordered = {.outcome = MAZED_REACHED};
     Trip trip = choice->trip;
     trip.result = &ordered;
-    trip.query.source = cell_at(choice, choice->chosen[0]);
-    trip.query.via = (MazedCells){stops, choice->stops};
-    trip.query.destinations = (MazedCells){choice->places.cells.cells + first_end,
-                                           choice->places.cells.count - first_end};
+    trip.query.source = choice->chosen[0];
+    trip.query.via = (MazedCells){choice->chosen + 1, choice->stops};
+    trip.query.destinations = place_cells(choice->places, choice->stops + 1);
+    if (choice->least.cost < INFINITY && trip.query.destination_extents) {
+        trip.query.destinations = (MazedCells){choice->chosen + choice->stops + 1, 1};
+    }
     MazedStatus status = trip_order_stops(&trip);
     if (trip_goes_on(&trip, status)) {
-        status = choose_in_order(choice, ordered.order);
+        status = try_order(choice, ordered.order);
     }
     mazed_result_free(&ordered);
-    memory_free(stops);
     return status;
 }
 
-static MazedStatus choose_with_order(Choice *choice, bool *is_proved) {
-    size_t stop_cells = choice->places.starts[choice->stops + 1] - choice->places.starts[1];
-    *is_proved = choice->stops <= TOUR_MOST_EXACT_STOPS &&
-                 stop_cells <= (size_t)MOST_ORDER_STATES >> choice->stops;
-    bool found = false;
-    MazedStatus status = *is_proved ? choose_in_best_order(choice, &found) : MAZED_OK;
-    if (status == MAZED_OK && !found) {
-        status = choose_in_order(choice, NULL);
+/* A start for any order: the cell of each stop that is cheapest to reach from the source. */
+static MazedStatus choose_nearest_cells(Choice *choice) {
+    const Trip *trip = &choice->trip;
+    const Places *places = choice->places;
+    SearchPlan plan = {.method = choose_search(trip->board, MAZED_AUTO, false),
+                       .origins = place_cells(places, 0),
+                       .goals = {places->cells.cells + places->starts[1],
+                                 places->starts[choice->stops + 1] - places->starts[1]},
+                       .goal_costs_only = true};
+    SearchTree search;
+    MazedStatus status = search_run(trip->board, &plan, trip->context, &search);
+    for (size_t place = 1; place <= choice->stops && status == MAZED_OK; place++) {
+        MazedCells cells = place_cells(places, place);
+        MazedCell *best = &choice->chosen[place];
+        for (const MazedCell *cell = cells.cells; cell < cells.cells + cells.count; cell++) {
+            if (search_cell_cost(&search, *cell) < search_cell_cost(&search, *best)) {
+                *best = *cell;
+            }
+        }
     }
-    for (int round = 0; round < ORDER_ROUNDS && !*is_proved && status == MAZED_OK; round++) {
+    return status;
+}
+
+static MazedStatus choose_in_turn(Choice *choice, uint32_t *order) {
+    for (uint32_t stop = 0; stop < choice->stops; stop++) {
+        order[stop] = stop;
+    }
+    MazedStatus status = choose_nearest_cells(choice);
+    if (status == MAZED_OK) {
+        status = try_order(choice, order);
+    }
+    for (int round = 0; round < ORDER_ROUNDS && status == MAZED_OK; round++) {
         status = improve_choice(choice);
     }
     return status;
 }
 
-MazedStatus trip_choose_cells(Trip *trip, Places places, size_t *chosen) {
-    Choice choice = {*trip, places, trip->query.via.count, .chosen = chosen};
-    choice.trip.use = map_index_use(trip->map, MAZED_AUTO);
-    choice.trip.query.algorithm = MAZED_AUTO;
-    choice.trip.query.want_path = choice.trip.query.fewest_turns = false;
-    for (size_t place = 0; place <= choice.stops + 1; place++) {
-        chosen[place] = places.starts[place];
+/* A table knows nothing of turns, so it proves only the cost. */
+static MazedStatus choose_with_order(Choice *choice, uint32_t *order, bool *is_proved) {
+    bool has_table = places_can_be_ordered_exactly(choice->places, grid_of(choice));
+    *is_proved = has_table && !choice->visits.counts_turns;
+    if (!*is_proved && choice->stops <= MOST_PERMUTED_STOPS) {
+        *is_proved = true;
+        return try_every_order(choice, order);
     }
-    bool is_proved = true;
-    MazedStatus status = trip->query.optimize_order && choice.stops > 1
-                             ? choose_with_order(&choice, &is_proved)
-                             : choose_in_order(&choice, NULL);
+    if (!has_table) {
+        return choose_in_turn(choice, order);
+    }
+    bool found;
+    MazedStatus status = places_order_exactly(&choice->trip, choice->places, order, &found);
+    return status == MAZED_OK && found ? try_order(choice, order) : status;
+}
+
+static MazedStatus choose_in_best_order(Choice *choice, Trip *trip) {
+    uint32_t *order = memory_zeroed(choice->stops, sizeof *order);
+    bool is_proved = false;
+    MazedStatus status = order ? choose_with_order(choice, order, &is_proved) : MAZED_NO_MEMORY;
+    memory_free(order);
     trip->has_unproved_cells = !is_proved;
-    buffer_free(&choice.visits);
+    if (status != MAZED_OK ||
+        (choice->least.cost < INFINITY && choice->least.cost <= trip_limit(trip))) {
+        return status;
+    }
+    /* The trip falls short, and should blame no stop that it can reach. */
+    status = choose_nearest_cells(choice);
+    return status == MAZED_OK && trip->query.closest
+               ? choose_in_given_order(choice, trip_limit(trip))
+               : status;
+}
+
+MazedStatus trip_choose_cells(Trip *trip, const Places *places, MazedCell *chosen) {
+    Choice choice = {*trip, places, places->stops, chosen, .least.cost = INFINITY};
+    choice.visits = (Visits){trip->board, trip->context, trip->query.turn_cost,
+                             .counts_turns = trip->query.fewest_turns};
+    MazedQuery *query = &choice.trip.query;
+    choice.trip.use = map_index_use(trip->map, MAZED_AUTO);
+    query->algorithm = MAZED_AUTO;
+    query->want_path = query->fewest_turns = query->has_max_cost = false;
+    MazedStatus status = query->optimize_order && choice.stops > 1
+                             ? choose_in_best_order(&choice, trip)
+                             : choose_in_given_order(&choice, trip_limit(trip));
+    buffer_free(&choice.visits.visits);
+    cell_list_free(&choice.ends);
     return status;
 }

@@ -2,6 +2,7 @@
 #include "base/array.h"
 #include "base/stop.h"
 #include "engine/choose.h"
+#include "engine/places.h"
 #include "engine/questions.h"
 #include "engine/result.h"
 #include "grid/conflicts.h"
@@ -9,8 +10,8 @@
 
 static bool query_is_valid(const MazedQuery *query, const MazedGrid *grid) {
     return query && (unsigned)query->algorithm <= MAZED_INDEX &&
-           grid_contains(grid, query->source) && grid_contains_all(grid, query->destinations) &&
-           grid_contains_all(grid, query->via) && grid_contains_all(grid, query->blocked) &&
+           grid_contains(grid, query->source) && goals_are_valid(grid, query_ends(query)) &&
+           goals_are_valid(grid, query_stops(query)) && grid_contains_all(grid, query->blocked) &&
            (!query->has_max_cost || query->max_cost >= 0) && query->snap >= 0 &&
            query->routes <= MAZED_MAX_ROUTES &&
            (query->turn_cost == 0 || cost_is_valid(query->turn_cost)) &&
@@ -42,7 +43,7 @@ static const char *unsupported_option(const MazedQuery *query, const Board *boar
         return NULL;
     }
     /* Each of these asks for the cheapest of several routes. */
-    if (query->destinations.count > 1) {
+    if (query->destinations.count > 1 || goals_have_area(query_ends(query))) {
         return "destinations";
     }
     if (query->optimize_order) {
@@ -70,11 +71,7 @@ static MazedOutcome find_blocked_end(const MazedQuery *query, const MazedGrid *g
     if (!grid_cell_is_open(grid, query->source)) {
         return MAZED_SOURCE_BLOCKED;
     }
-    bool can_end = query->destinations.count == 0;
-    for (size_t i = 0; i < query->destinations.count && !can_end; i++) {
-        can_end = grid_cell_is_open(grid, query->destinations.cells[i]);
-    }
-    if (!can_end) {
+    if (query->destinations.count > 0 && !first_open_cell(grid, query->destinations)) {
         return MAZED_DESTINATION_BLOCKED;
     }
     for (size_t i = 0; i < query->via.count; i++) {
@@ -144,13 +141,14 @@ static MazedStatus solve(const MazedMap *map, const MazedQuery *query, const Maz
     if (result->unsupported) {
         return MAZED_UNSUPPORTED;
     }
-    MazedStatus status = query->snap > 0 ? trip_snap(&trip) : MAZED_OK;
+    MazedStatus status = query_has_places(query) ? trip_settle_places(&trip) : MAZED_OK;
     if (status != MAZED_OK) {
         return status;
     }
     result->outcome = find_blocked_end(&trip.query, map->board->grid, &result->via_index);
     status = result->outcome == MAZED_REACHED ? travel(trip) : MAZED_OK;
     if (status == MAZED_OK) {
+        result_note_end(result, query, map->grid);
         status = trip_answer_questions(&trip);
     }
     bool fell_short = result->outcome != MAZED_REACHED && result->outcome != MAZED_SOURCE_BLOCKED;
@@ -170,10 +168,10 @@ MazedStatus mazed_solve(const MazedMap *map, const MazedQuery *query, const Maze
     if (!map_can_answer(map, context) || !query_is_valid(query, map->grid)) {
         return MAZED_INVALID_ARGUMENT;
     }
-    MazedCells places[] = {{&query->source, 1}, query->via, query->destinations};
+    Goals places[] = {{.cells = {&query->source, 1}}, query_stops(query), query_ends(query)};
     MazedMap *own = NULL;
     MazedStatus status =
-        map_for_unit(map, (Unit){places, COUNT_OF(places), query->blocked}, context->stop, &own);
+        map_for_goals(map, places, COUNT_OF(places), query->blocked, context->stop, &own);
     if (status == MAZED_OK) {
         status = solve(own ? own : map, query, context, result);
     }

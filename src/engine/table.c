@@ -1,9 +1,11 @@
 /* What an index leaves of a table takes one search for each cell of its shorter side. */
 #include "engine/table.h"
 
+#include "base/memory.h"
 #include "base/team.h"
 #include "engine/choose.h"
 #include "engine/result.h"
+#include "grid/goal.h"
 #include "index/subgoals/subgoal_graph.h"
 #include "solver/algorithms.h"
 #include "solver/bitboard/tile_table.h"
@@ -112,11 +114,129 @@ MazedStatus table_fill(const Board *board, IndexUse use, MazedTableQuery *query,
     return team_run(context, fill_line, &lines, lines.origins.count);
 }
 
+/* Destinations that are areas */
+
+/* An index answers this many cells in less time than one search takes. */
+enum { MOST_INDEXED_ENTRIES = 64 };
+
+/* So many costs to entries are held at once, or else those of one source. */
+enum { COSTS_AT_ONCE = 1 << 20 };
+
+/* A column takes one search toward its area, or else the least of the costs to its entries. */
+typedef struct {
+    const Board *board;
+    MazedTableQuery *query;
+    Goals ends;
+    double *costs;
+    MazedCellList entries;
+    size_t *starts; /* of each column's entries. One that was searched has none */
+} AreaTable;
+
+static MazedStatus search_column(const AreaTable *table, size_t column, MazedCells entries,
+                                 const MazedContext *context) {
+    MazedCells sources = table->query->sources;
+    SearchPlan plan = {.method = choose_search(table->board, MAZED_AUTO, false),
+                       .origins = entries,
+                       .toward_origins = true,
+                       .goals = sources,
+                       .goal_costs_only = true};
+    SearchTree search;
+    MazedStatus status = search_run(table->board, &plan, context, &search);
+    for (size_t row = 0; row < sources.count && status == MAZED_OK; row++) {
+        table->costs[row * table->ends.cells.count + column] =
+            search_cell_cost(&search, sources.cells[row]);
+    }
+    return status;
+}
+
+static MazedStatus search_or_list_columns(AreaTable *table, IndexUse use,
+                                          const MazedContext *context) {
+    size_t columns = table->ends.cells.count;
+    size_t areas = 0;
+    for (size_t column = 0; column < columns; column++) {
+        areas += goal_is_area(goal_at(table->ends, column));
+    }
+    bool has_tables = use.trust != INDEX_NO_ROUTES && index_has_tables(use.index);
+    size_t most_entries = has_tables ? MOST_INDEXED_ENTRIES : 1;
+    most_entries = areas < table->query->sources.count ? most_entries : SIZE_MAX;
+    StopMeter meter = {.stop = context->stop};
+    MazedStatus status = MAZED_OK;
+    for (size_t column = 0; column < columns && status == MAZED_OK; column++) {
+        size_t first = table->starts[column];
+        status = goal_list_entries(table->board->grid, goal_at(table->ends, column), &meter,
+                                   &table->entries);
+        if (status == MAZED_OK && table->entries.count - first > most_entries) {
+            status = search_column(table, column, cell_list_from(&table->entries, first), context);
+            table->entries.count = first;
+        }
+        table->starts[column + 1] = table->entries.count;
+    }
+    return status;
+}
+
+static void finish_row(const AreaTable *table, size_t row, const double *to_entries) {
+    const MazedGrid *grid = table->board->grid;
+    MazedCell source = table->query->sources.cells[row];
+    double *cost = table->costs + row * table->ends.cells.count;
+    for (size_t column = 0; column < table->ends.cells.count; column++, cost++) {
+        for (size_t i = table->starts[column]; i < table->starts[column + 1]; i++) {
+            *cost = i == table->starts[column] ? to_entries[i] : fmin(*cost, to_entries[i]);
+        }
+        if (grid_cell_is_open(grid, source) &&
+            goal_contains(grid, goal_at(table->ends, column), source)) {
+            *cost = 0;
+        }
+    }
+}
+
+static MazedStatus finish_rows(const AreaTable *table, IndexUse use, const MazedContext *context) {
+    MazedTableQuery asked = *table->query;
+    size_t width = table->entries.count;
+    size_t step = COSTS_AT_ONCE / (width + 1) + 1;
+    step = step < asked.sources.count ? step : asked.sources.count;
+    double *to_entries = memory_alloc(step, (width + 1) * sizeof *to_entries);
+    MazedStatus status = to_entries ? MAZED_OK : MAZED_NO_MEMORY;
+    for (size_t first = 0; first < asked.sources.count && status == MAZED_OK; first += step) {
+        size_t rows = asked.sources.count - first < step ? asked.sources.count - first : step;
+        MazedTableQuery part = {{asked.sources.cells + first, rows},
+                                cell_list_view(&table->entries),
+                                .algorithm = asked.algorithm};
+        status = table_fill(table->board, use, &part, context, to_entries);
+        table->query->algorithm = part.algorithm;
+        for (size_t row = 0; row < rows && status == MAZED_OK; row++) {
+            finish_row(table, first + row, to_entries + row * width);
+        }
+    }
+    memory_free(to_entries);
+    return status;
+}
+
+static MazedStatus fill_with_areas(const Board *board, IndexUse use, MazedTableQuery *query,
+                                   const MazedContext *context, double *costs) {
+    AreaTable table = {board,
+                       query,
+                       {query->destinations, query->destination_extents},
+                       costs,
+                       .starts = memory_zeroed(query->destinations.count + 1, sizeof(size_t))};
+    bool is_auto = query->algorithm == MAZED_AUTO;
+    MazedStatus status =
+        table.starts ? search_or_list_columns(&table, use, context) : MAZED_NO_MEMORY;
+    if (status == MAZED_OK) {
+        status = finish_rows(&table, use, context);
+    }
+    if (is_auto && table.entries.count == 0) {
+        query->algorithm = choose_search(board, MAZED_AUTO, false);
+    }
+    cell_list_free(&table.entries);
+    memory_free(table.starts);
+    return status;
+}
+
 MazedStatus mazed_table(const MazedMap *map, const MazedTableQuery *query,
                         const MazedContext *context, MazedTable *table) {
     if (!table || !query || !map_can_answer(map, context) ||
         (unsigned)query->algorithm > MAZED_INDEX || !grid_contains_all(map->grid, query->sources) ||
-        !grid_contains_all(map->grid, query->destinations)) {
+        !goals_are_valid(map->grid, (Goals){query->destinations, query->destination_extents})) {
         return MAZED_INVALID_ARGUMENT;
     }
     IndexUse use = map_index_use(map, query->algorithm);
@@ -131,8 +251,12 @@ MazedStatus mazed_table(const MazedMap *map, const MazedTableQuery *query,
         return MAZED_NO_MEMORY;
     }
     table->costs = result_array(table->costs, count, sizeof *table->costs);
-    MazedStatus status = table->costs ? table_fill(map->board, use, &settled, context, table->costs)
-                                      : MAZED_NO_MEMORY;
+    if (!table->costs) {
+        return MAZED_NO_MEMORY;
+    }
+    MazedStatus status = query->destination_extents && count > 0
+                             ? fill_with_areas(map->board, use, &settled, context, table->costs)
+                             : table_fill(map->board, use, &settled, context, table->costs);
     table->algorithm = settled.algorithm;
     return status;
 }

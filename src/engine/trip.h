@@ -15,6 +15,7 @@ typedef struct {
     MazedQuery query; /* a copy, whose stops and destinations the steps may replace */
     MazedResult *result;
     bool has_unproved_cells; /* other cells of its places might give a cheaper route */
+    MazedCells last_area;    /* for `closest`, if the trip ends at a stop that is an area */
 } Trip;
 
 static inline bool trip_goes_on(const Trip *trip, MazedStatus status) {
@@ -49,20 +50,6 @@ static inline void trip_fail_at_leg(Trip *trip, size_t leg) {
     trip->result->outcome = at_stop ? MAZED_VIA_UNREACHABLE : at_end;
     trip->result->via_index = at_stop ? leg : 0;
 }
-
-/* snap.c: moves the ends and stops, as the query allows. */
-MazedStatus trip_snap(Trip *trip);
-
-/* A trip's source, each of its stops and its end, as lists of cells of which any will do. Only the
- * end may have none, and the trip then ends at its last stop. */
-typedef struct {
-    MazedCells cells;     /* of one place after another */
-    const size_t *starts; /* where those of each place start */
-} Places;
-
-/* places.c: sets `chosen[place]` to the number of the cell that the cheapest route uses there, or
- * of its first cell if no route reaches it. */
-MazedStatus trip_choose_cells(Trip *trip, Places places, size_t *chosen);
 
 /* rule_out.c: fails a trip of several legs before any is searched, if the index shows that one
  * must. */
@@ -101,6 +88,9 @@ MazedStatus trip_start_headings(const Trip *trip, HeadingSearch *search);
 
 /* order.c: sets the result's order, and puts the trip's stops in it. */
 MazedStatus trip_order_stops(Trip *trip);
+
+/* order.c: sets `costs[stop * stride]` to the cost from each stop to the trip's end. */
+MazedStatus trip_measure_ends(const Trip *trip, double *costs, size_t stride);
 
 /* order.c: leaves the trip only stops that one route can pass, in an order in which it can. */
 MazedStatus trip_drop_conflicting_stops(Trip *trip);

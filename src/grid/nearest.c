@@ -26,8 +26,7 @@ static int64_t square(int64_t number) {
     return number * number;
 }
 
-/* Between hexagons it is multiplied by 4, so that it stays whole. */
-static int64_t squared_distance(MazedHex hex, MazedCell from, MazedCell to) {
+int64_t squared_distance_between(MazedHex hex, MazedCell from, MazedCell to) {
     if (!hex) {
         return square(to.row - from.row) + square(to.col - from.col);
     }
@@ -51,7 +50,7 @@ static int32_t columns_in_reach(const NearestSearch *search, int32_t rows) {
 }
 
 static void consider(NearestSearch *search, MazedCell target, MazedCell cell) {
-    int64_t distance = squared_distance(search->hex, target, cell);
+    int64_t distance = squared_distance_between(search->hex, target, cell);
     if (distance > search->least) {
         return;
     }

@@ -6,6 +6,9 @@
 #include "grid/cell_list.h"
 #include "grid/raster.h"
 
+/* It crosses no edge. Between hexagons it is multiplied by 4, so that it stays whole. */
+int64_t squared_distance_between(MazedHex hex, MazedCell from, MazedCell to);
+
 /* The first in reading order of the set cells nearest to `target`. False if there is none. */
 bool nearest_in_raster(const Raster *raster, MazedCell target, MazedCell *nearest);
 

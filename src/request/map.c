@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "engine/map.h"
+#include "engine/places.h"
 #include "grid/edit.h"
 #include "request/edits.h"
 #include "request/frame_read.h"
@@ -192,18 +193,18 @@ const MazedMap *request_map_to_ask(Call *call) {
     return map->own_map;
 }
 
-bool snap_list(Call *call, const MazedMap *map, MazedCellList *list) {
+bool snap_areas(Call *call, const MazedMap *map, MazedCellList *list, MazedExtent *extents) {
     return !call->map.snaps ||
-           problem_check(call->problem,
-                         mazed_snap(map, call->map.snap, list->cells, list->count, &call->stop));
+           problem_check(call->problem, mazed_snap_areas(map, call->map.snap, list->cells, extents,
+                                                         list->count, &call->stop));
 }
 
-MazedStatus write_snapped(Buffer *out, const Call *call, const char *name, MazedCells cells) {
+MazedStatus write_snapped(Buffer *out, const Call *call, const char *name, Goals goals) {
     if (!call->map.snaps) {
         return MAZED_OK;
     }
     buffer_printf(out, ",\"%s\":", name);
-    return write_cells(out, &call->map.coordinates, cells, &call->stop);
+    return write_goals(out, &call->map.coordinates, goals, &call->stop);
 }
 
 void request_map_release(Call *call) {

@@ -3,6 +3,7 @@
 #define MAZED_REQUEST_MAP_H
 
 #include "grid/conflicts.h"
+#include "grid/goal.h"
 #include "request/call.h"
 
 /* May wait in the front end's resolver if the request names a `map`. Unless `ends_matter`, a maze
@@ -22,11 +23,15 @@ bool request_map_take_maze(Call *call, Maze *maze);
 /* The engine's map, which the call keeps. NULL on failure. */
 const MazedMap *request_map_to_ask(Call *call);
 
-/* Moves the cells as `snap` allows. */
-bool snap_list(Call *call, const MazedMap *map, MazedCellList *list);
+/* Moves the cells as `snap` allows. `extents` may be NULL. */
+bool snap_areas(Call *call, const MazedMap *map, MazedCellList *list, MazedExtent *extents);
+
+static inline bool snap_list(Call *call, const MazedMap *map, MazedCellList *list) {
+    return snap_areas(call, map, list, NULL);
+}
 
 /* With `snap`, writes a member of the reply that says where the cells now are, after a comma. */
-MazedStatus write_snapped(Buffer *out, const Call *call, const char *name, MazedCells cells);
+MazedStatus write_snapped(Buffer *out, const Call *call, const char *name, Goals goals);
 
 void request_map_release(Call *call);
 

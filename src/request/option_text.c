@@ -108,16 +108,39 @@ static cJSON *parse_cell(Tree *tree, Span span) {
     return parse_list(tree, span, ',', parse_number, cJSON_Array);
 }
 
+/* A cell, the rectangle R,C..R,C, or the cells R,C~D around one. */
+static cJSON *parse_place(Tree *tree, Span span) {
+    const char *tilde = memchr(span.at, '~', span_size(span));
+    if (tilde) {
+        cJSON *cell = named("cell", parse_cell(tree, (Span){span.at, tilde}));
+        return new_object(tree, cell,
+                          named("within", parse_number(tree, (Span){tilde + 1, span.end})));
+    }
+    const char *dots = span_find_text(span, "..");
+    if (!dots) {
+        return parse_cell(tree, span);
+    }
+    cJSON *rect = named("rect", parse_cell(tree, (Span){span.at, dots}));
+    cJSON *last = parse_cell(tree, (Span){dots + 2, span.end});
+    if (!rect || !last) {
+        return NULL;
+    }
+    if (cJSON_GetArraySize(rect) == 2) {
+        rect->child->next->next = last->child;
+    }
+    return new_object(tree, rect, rect);
+}
+
 static cJSON *parse_end(Tree *tree, Span span) {
     if (span_is_empty(span) || (span_size(span) > 1 && span_has(span, ','))) {
-        return parse_cell(tree, span);
+        return parse_place(tree, span);
     }
     cJSON *value = named("value", parse_word(tree, span));
     return new_object(tree, value, value);
 }
 
 static cJSON *parse_cells(Tree *tree, Span span) {
-    return parse_list(tree, span_trim(span), ';', parse_cell, cJSON_Array);
+    return parse_list(tree, span_trim(span), ';', parse_place, cJSON_Array);
 }
 
 static cJSON *parse_words(Tree *tree, Span span) {

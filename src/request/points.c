@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "grid/grid.h"
 
 static const struct {
@@ -95,6 +96,11 @@ static bool read_pair(const Value *value, const cJSON *first, const cJSON *secon
     return is_inside(coordinates, pair, cell) || refuse_outside(value, coordinates, pair, problem);
 }
 
+static bool is_area_form(const cJSON *node) {
+    return node->type == cJSON_Object &&
+           (has_member(node, "rect") || has_member(node, "cell") || has_member(node, "within"));
+}
+
 static bool read_named_cell(const Value *value, const Coordinates *coordinates, MazedCell *cell,
                             Problem *problem) {
     static const char *const NAMES[] = {"row", "col", "y", "x"};
@@ -103,6 +109,11 @@ static bool read_named_cell(const Value *value, const Coordinates *coordinates, 
                           "Give coordinates here, as in [7,5]. A cell can be named by its value "
                           "only in the request's own `source` and `destination`, and not on a "
                           "stored map, which keeps no values.");
+    }
+    if (is_area_form(value->node)) {
+        return value_fail(value, problem, PROBLEM_INVALID_FIELD,
+                          "Give one cell here, as in [7,5]. Only `destination`, and each of "
+                          "`destinations` and `via`, can be an area.");
     }
     if (!check_members(value, NAMES, 4, problem)) {
         return false;
@@ -145,22 +156,33 @@ bool read_cell(const Value *value, const Coordinates *coordinates, MazedCell *ce
     return read_pair(value, first, first->next, coordinates, cell, problem);
 }
 
-bool read_cells(const Value *value, const Coordinates *coordinates, ListLimit limit,
-                MazedCellList *list, Problem *problem) {
+static bool make_room_for_list(const Value *value, ListLimit limit, MazedCellList *list,
+                               Problem *problem) {
     size_t count = 0;
-    if (!value->node) {
-        return true;
-    }
     if (!read_list_size(value, "an array of cells, such as [[0, 1], [2, 3]]", limit, &count,
                         problem) ||
         !problem_check(problem, cell_list_reserve(list, count))) {
         return false;
     }
-    if (cJSON_IsNumber(value->node->child)) {
-        return value_fail(value, problem, PROBLEM_INVALID_FIELD,
-                          "`%s` is a list of cells, each in its own brackets, even if there is "
-                          "only one: [[0, 1]].",
-                          value->name);
+    return !cJSON_IsNumber(value->node->child) ||
+           value_fail(value, problem, PROBLEM_INVALID_FIELD,
+                      "`%s` is a list of cells, each in its own brackets, even if there is "
+                      "only one: [[0, 1]].",
+                      value->name);
+}
+
+static bool check_not_empty(const Value *value, Problem *problem) {
+    return !cJSON_IsArray(value->node) || value->node->child ||
+           value_refuse(value, "an array of at least one cell", problem);
+}
+
+bool read_cells(const Value *value, const Coordinates *coordinates, ListLimit limit,
+                MazedCellList *list, Problem *problem) {
+    if (!value->node) {
+        return true;
+    }
+    if (!make_room_for_list(value, limit, list, problem)) {
+        return false;
     }
     for (Value item = value_first(value); item.node; value_next(&item)) {
         if (!read_cell(&item, coordinates, &list->cells[list->count], problem)) {
@@ -173,10 +195,7 @@ bool read_cells(const Value *value, const Coordinates *coordinates, ListLimit li
 
 bool read_some_cells(const Value *value, const Coordinates *coordinates, ListLimit limit,
                      MazedCellList *list, Problem *problem) {
-    if (cJSON_IsArray(value->node) && !value->node->child) {
-        return value_refuse(value, "an array of at least one cell", problem);
-    }
-    return read_cells(value, coordinates, limit, list, problem);
+    return check_not_empty(value, problem) && read_cells(value, coordinates, limit, list, problem);
 }
 
 static bool read_rect(const Value *rect, const Coordinates *coordinates, Box *area,
@@ -209,6 +228,85 @@ bool read_area(const Value *object, const Coordinates *coordinates, Box *area, P
     bool ok = read_cell(&cell, coordinates, &area->low, problem);
     area->high = area->low;
     return ok;
+}
+
+static bool read_goal_area(const Value *value, const Coordinates *coordinates, MazedCell *cell,
+                           MazedExtent *extent, Problem *problem) {
+    static const char *const NAMES[] = {"rect", "cell", "within"};
+    Value within = value_member(value, "within");
+    Box box = {0};
+    double distance = 0;
+    if (!check_members(value, NAMES, COUNT_OF(NAMES), problem) ||
+        !read_area(value, coordinates, &box, problem) ||
+        !read_number(&within, 0, MAZED_MAX_COST, &distance, problem)) {
+        return false;
+    }
+    *cell = box.low;
+    *extent = (MazedExtent){box.high.row - box.low.row, box.high.col - box.low.col,
+                            length_in_cells(coordinates, distance, MAZED_MAX_COST)};
+    return !within.node || !value_member(value, "rect").node ||
+           value_fail(&within, problem, PROBLEM_INVALID_FIELD,
+                      "`within` is a distance from a `cell`. Make the `rect` larger instead.");
+}
+
+/* The list has room for the cell. */
+static bool add_goal(const Value *value, const Coordinates *coordinates, GoalList *list,
+                     GoalSpan *span, Problem *problem) {
+    MazedCell *cell = &list->cells.cells[list->cells.count++];
+    MazedExtent extent = {0};
+    bool is_area = is_area_form(value->node);
+    if (is_area ? !read_goal_area(value, coordinates, cell, &extent, problem)
+                : !read_cell(value, coordinates, cell, problem)) {
+        return false;
+    }
+    span->count++;
+    span->has_areas |= is_area;
+    if (!span->has_areas) {
+        return true;
+    }
+    for (size_t i = list->extents.size / sizeof extent + 1; i < list->cells.count; i++) {
+        buffer_append(&list->extents, &(MazedExtent){0}, sizeof extent);
+    }
+    buffer_append(&list->extents, &extent, sizeof extent);
+    return !list->extents.failed || problem_no_memory(problem);
+}
+
+bool read_one_goal(const Value *value, const Coordinates *coordinates, GoalList *list,
+                   GoalSpan *span, Problem *problem) {
+    if (!value->node) {
+        return true;
+    }
+    *span = (GoalSpan){.first = list->cells.count};
+    return problem_check(problem, cell_list_reserve(&list->cells, 1)) &&
+           add_goal(value, coordinates, list, span, problem);
+}
+
+bool read_goal_list(const Value *value, const Coordinates *coordinates, ListLimit limit,
+                    GoalList *list, GoalSpan *span, Problem *problem) {
+    if (!value->node) {
+        return true;
+    }
+    *span = (GoalSpan){.first = list->cells.count};
+    if (!make_room_for_list(value, limit, &list->cells, problem)) {
+        return false;
+    }
+    for (Value item = value_first(value); item.node; value_next(&item)) {
+        if (!add_goal(&item, coordinates, list, span, problem)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool read_some_goals(const Value *value, const Coordinates *coordinates, ListLimit limit,
+                     GoalList *list, GoalSpan *span, Problem *problem) {
+    return check_not_empty(value, problem) &&
+           read_goal_list(value, coordinates, limit, list, span, problem);
+}
+
+void goal_list_free(GoalList *list) {
+    cell_list_free(&list->cells);
+    buffer_free(&list->extents);
 }
 
 /* The quotient keeps 14 digits, so that a limit of 0.15 in cells of 0.05 takes in the third. */

@@ -4,6 +4,7 @@
 #ifndef MAZED_REQUEST_POINTS_H
 #define MAZED_REQUEST_POINTS_H
 
+#include "base/buffer.h"
 #include "grid/box.h"
 #include "request/coordinates.h"
 #include "json/read.h"
@@ -18,6 +19,39 @@ bool read_cells(const Value *value, const Coordinates *coordinates, ListLimit li
 /* The same for a list that may not be empty. */
 bool read_some_cells(const Value *value, const Coordinates *coordinates, ListLimit limit,
                      MazedCellList *list, Problem *problem);
+
+/* Destinations and stops, each a cell or an area. */
+typedef struct {
+    MazedCellList cells;
+    Buffer extents; /* a MazedExtent for each cell, up to the end of the last list with an area */
+} GoalList;
+
+/* A stretch of a GoalList, which may move while it grows. */
+typedef struct {
+    size_t first;
+    size_t count;
+    bool has_areas;
+} GoalSpan;
+
+/* These append to `list`, and set `span` to what they added. */
+bool read_one_goal(const Value *value, const Coordinates *coordinates, GoalList *list,
+                   GoalSpan *span, Problem *problem);
+bool read_goal_list(const Value *value, const Coordinates *coordinates, ListLimit limit,
+                    GoalList *list, GoalSpan *span, Problem *problem);
+
+/* The same for a list that may not be empty. */
+bool read_some_goals(const Value *value, const Coordinates *coordinates, ListLimit limit,
+                     GoalList *list, GoalSpan *span, Problem *problem);
+
+static inline MazedCells goal_cells(const GoalList *list, GoalSpan span) {
+    return (MazedCells){span.count ? list->cells.cells + span.first : NULL, span.count};
+}
+
+static inline MazedExtent *goal_extents(const GoalList *list, GoalSpan span) {
+    return span.has_areas ? (MazedExtent *)list->extents.data + span.first : NULL;
+}
+
+void goal_list_free(GoalList *list);
 
 /* The `cell` or the `rect` of an object, which must have one of the two. */
 bool read_area(const Value *object, const Coordinates *coordinates, Box *area, Problem *problem);

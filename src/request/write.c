@@ -92,6 +92,37 @@ static MazedStatus write_cost_row(Buffer *out, CostWriter *writer, const double 
     return status;
 }
 
+static void write_goal(Buffer *out, const Coordinates *coordinates, Goal goal) {
+    if (!goal_is_area(goal)) {
+        write_cell(out, coordinates, goal.cell);
+    } else if (goal.extent.within > 0) {
+        buffer_printf(out, "{\"cell\":%s,\"within\":", cell_text(coordinates, goal.cell).text);
+        write_length(out, coordinates, goal.extent.within);
+        buffer_append_char(out, '}');
+    } else {
+        MazedCell last = {goal.cell.row + goal.extent.extra_rows,
+                          goal.cell.col + goal.extent.extra_cols};
+        char corners[2][CELL_ROOM];
+        *put_pair(corners[0], coordinates, goal.cell) = '\0';
+        *put_pair(corners[1], coordinates, last) = '\0';
+        buffer_printf(out, "{\"rect\":[%s,%s]}", corners[0], corners[1]);
+    }
+}
+
+MazedStatus write_goals(Buffer *out, const Coordinates *coordinates, Goals goals,
+                        const MazedStop *stop) {
+    if (!goals.extents) {
+        return write_cells(out, coordinates, goals.cells, stop);
+    }
+    buffer_append_char(out, '[');
+    for (size_t i = 0; i < goals.cells.count; i++) {
+        write_goal(out, coordinates, goal_at(goals, i));
+        buffer_append_char(out, ',');
+    }
+    write_list_end(out, ']');
+    return stop_check(stop);
+}
+
 MazedStatus write_cost_matrix(Buffer *out, const Coordinates *coordinates, const double *costs,
                               size_t rows, size_t cols, const MazedStop *stop) {
     CostWriter writer = {.unit = coordinates->unit};

@@ -4,6 +4,7 @@
 #define MAZED_REQUEST_WRITE_H
 
 #include "base/buffer.h"
+#include "grid/goal.h"
 #include "mazed/context.h"
 #include "request/coordinates.h"
 
@@ -18,6 +19,10 @@ void write_exact_number(Buffer *out, double number);
 
 void write_cell(Buffer *out, const Coordinates *coordinates, MazedCell cell);
 MazedStatus write_cells(Buffer *out, const Coordinates *coordinates, MazedCells cells,
+                        const MazedStop *stop);
+
+/* Each as a cell or an area, the way that a request gives it. */
+MazedStatus write_goals(Buffer *out, const Coordinates *coordinates, Goals goals,
                         const MazedStop *stop);
 
 /* An array of `rows` arrays of `cols` costs of routes. */

@@ -39,9 +39,11 @@ static void relax(const Reference *reference, MazedCell from, Scores *scores, bo
     }
 }
 
-void scores_through(const Reference *reference, MazedCell stop, Scores *scores) {
+void scores_through_any(const Reference *reference, MazedCells stops, Scores *scores) {
     bool is_due[CELLS] = {0};
-    is_due[stop.row * ORACLE_SIDE + stop.col] = true;
+    for (size_t i = 0; i < stops.count; i++) {
+        is_due[stops.cells[i].row * ORACLE_SIDE + stops.cells[i].col] = true;
+    }
     for (int cell = 0; cell < CELLS; cell++) {
         for (int heading = 0; heading < ORACLE_HEADINGS && !is_due[cell]; heading++) {
             scores->of[cell / ORACLE_SIDE][cell % ORACLE_SIDE][heading] = (Score){INFINITY, 0};
@@ -53,6 +55,10 @@ void scores_through(const Reference *reference, MazedCell stop, Scores *scores) 
             relax(reference, (MazedCell){cell / ORACLE_SIDE, cell % ORACLE_SIDE}, scores, is_due);
         }
     }
+}
+
+void scores_through(const Reference *reference, MazedCell stop, Scores *scores) {
+    scores_through_any(reference, (MazedCells){&stop, 1}, scores);
 }
 
 void scores_from(const Reference *reference, MazedCell source, Scores *scores) {

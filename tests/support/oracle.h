@@ -23,8 +23,9 @@ bool score_improve(Score *score, Score other);
 /* Every cell's scores from `source`, facing the reference's heading. */
 void scores_from(const Reference *reference, MazedCell source, Scores *scores);
 
-/* The same for routes that go on from `stop`. */
+/* The same for routes that go on from `stop`, or from any of `stops`. */
 void scores_through(const Reference *reference, MazedCell stop, Scores *scores);
+void scores_through_any(const Reference *reference, MazedCells stops, Scores *scores);
 
 Score score_at(const Scores *scores, MazedCell cell);
 

@@ -1,6 +1,10 @@
 #include "support/trials.h"
 
+#include <math.h>
+#include <stdlib.h>
+
 #include "base/array.h"
+#include "grid/grid.h"
 #include "support/grids.h"
 #include "support/suite.h"
 
@@ -176,4 +180,16 @@ bool next_order(uint32_t *order, size_t count) {
         swap(&order[tail], &order[last]);
     }
     return true;
+}
+
+double trial_squared_distance(const Trial *trial, MazedCell from, MazedCell to) {
+    MazedHex hex = trial->world.hex;
+    double down = abs(reference_half_cells(hex, to).row - reference_half_cells(hex, from).row);
+    double right = abs(reference_half_cells(hex, to).col - reference_half_cells(hex, from).col);
+    down =
+        trial->world.wrap & MAZED_WRAP_VERTICAL ? fmin(down, 2 * trial->grid->rows - down) : down;
+    right = trial->world.wrap & MAZED_WRAP_HORIZONTAL ? fmin(right, 2 * trial->grid->cols - right)
+                                                      : right;
+    return down * down * (hex == MAZED_HEX_ODD_R || hex == MAZED_HEX_EVEN_R ? 0.75 : 1) +
+           right * right * (hex == MAZED_HEX_ODD_Q || hex == MAZED_HEX_EVEN_Q ? 0.75 : 1);
 }

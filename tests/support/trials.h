@@ -48,6 +48,9 @@ MazedQuery trial_world_query(Trial *trial, int32_t most_stops);
 /* Solves into `result`, failing the test unless the status is MAZED_OK. */
 void trial_solve(Trial *trial, const MazedQuery *query, MazedResult *result);
 
+/* Between two centres, in half cells. */
+double trial_squared_distance(const Trial *trial, MazedCell from, MazedCell to);
+
 /* Steps to the next order in lexicographic sequence. False after the last. */
 bool next_order(uint32_t *order, size_t count);
 

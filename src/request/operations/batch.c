@@ -99,9 +99,10 @@ static MazedStatus answer_query(BatchJob *job, size_t index, const MazedContext 
         return status;
     }
     MissingEnds missing = route_missing_ends(plan, &job->question->itineraries[index], &query);
-    query = mazed_snapped_query(&query, result);
+    MazedQuery used = mazed_snapped_query(&query, result);
     RouteAnswer answer = {.coordinates = &map->coordinates,
-                          .query = &query,
+                          .asked = &query,
+                          .query = &used,
                           .result = result,
                           .outputs = plan->outputs,
                           .snaps = map->snaps,
@@ -109,7 +110,7 @@ static MazedStatus answer_query(BatchJob *job, size_t index, const MazedContext 
     status = write_route_answer(out, &answer);
     Hint hint;
     hint_clear(&hint);
-    hint_at_no_route(map, missing, &query, result, &hint);
+    hint_at_no_route(map, missing, &used, result, &hint);
     write_hint(out, &hint);
     buffer_append_text(out, "},");
     return out->failed ? MAZED_NO_MEMORY : status;
@@ -226,7 +227,7 @@ static bool answer_batch(Call *call, const MazedContext *context) {
 
 static void release_batch(void *data) {
     BatchQuestion *question = data;
-    cell_list_free(&question->plan.cells);
+    goal_list_free(&question->plan.goals);
     memory_free(question->itineraries);
 }
 

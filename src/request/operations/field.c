@@ -14,8 +14,8 @@
 enum { LEAST_TEXT_PER_CELL = 2, MOST_TEXT_PER_CELL = 48 };
 
 typedef struct {
-    MazedCellList origins;
-
+    GoalList origins;
+    MazedExtent *extents; /* theirs, if any is an area */
     MazedFieldQuery query;
     MazedField field;
 } FieldQuestion;
@@ -34,10 +34,14 @@ static bool read_origins(Call *call, FieldQuestion *question) {
                           "(the cost to the nearest).");
     }
     query->toward_origins = destinations->node != NULL;
-    bool ok =
-        read_some_cells(query->toward_origins ? destinations : sources, &call->map.coordinates,
-                        call_list_limit(call), &question->origins, call->problem);
-    query->origins = cell_list_view(&question->origins);
+    const Coordinates *coordinates = &call->map.coordinates;
+    ListLimit limit = call_list_limit(call);
+    GoalList *origins = &question->origins;
+    GoalSpan span = {0};
+    bool ok = read_some_cells(sources, coordinates, limit, &origins->cells, call->problem) &&
+              read_some_goals(destinations, coordinates, limit, origins, &span, call->problem);
+    query->origins = cell_list_view(&origins->cells);
+    query->origin_extents = question->extents = goal_extents(origins, span);
     return ok;
 }
 
@@ -110,7 +114,7 @@ static MazedStatus write_field(Buffer *out, const Call *call, const MazedStop *s
     buffer_printf(out, "{\"algorithm\":\"%s\"", mazed_algorithm_name(field->algorithm));
     MazedStatus status =
         write_snapped(out, call, question->query.toward_origins ? "destinations" : "sources",
-                      question->query.origins);
+                      (Goals){question->query.origins, question->extents});
     if (status == MAZED_OK && call->options.field_outputs >> SHOW_COSTS & 1) {
         buffer_append_text(out, ",\"costs\":");
         status = write_cost_matrix(out, coordinates, field->costs, (size_t)grid->rows,
@@ -161,7 +165,7 @@ static bool answer_field(Call *call, const MazedContext *context) {
     bool shows_costs = !wants_picture && call->options.field_outputs >> SHOW_COSTS & 1;
     query->as_list = query->has_max_cost && !wants_picture && !shows_costs;
     const MazedMap *map = request_map_to_ask(call);
-    if (!map || !snap_list(call, map, &question->origins) ||
+    if (!map || !snap_areas(call, map, &question->origins.cells, question->extents) ||
         !check_room(call, sizeof(double) + (shows_costs ? LEAST_TEXT_PER_CELL : 0))) {
         return false;
     }
@@ -181,7 +185,7 @@ static bool answer_field(Call *call, const MazedContext *context) {
 
 static void release_field(void *data) {
     FieldQuestion *question = data;
-    cell_list_free(&question->origins);
+    goal_list_free(&question->origins);
     mazed_field_free(&question->field);
 }
 

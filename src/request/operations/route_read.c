@@ -6,7 +6,6 @@
 #include "base/array.h"
 #include "grid/grid.h"
 #include "request/map.h"
-#include "request/points.h"
 
 typedef struct {
     Value source;
@@ -15,42 +14,27 @@ typedef struct {
     Value via;
 } ItineraryFields;
 
-static bool read_destinations(Call *call, const ItineraryFields *fields, MazedCellList *cells) {
-    const Coordinates *coordinates = &call->map.coordinates;
-    if (fields->destination.node && fields->destinations.node) {
-        return value_fail(&fields->destinations, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
-                          "There is both a `destination` and `destinations`. Keep one.");
-    }
-    if (fields->destination.node) {
-        MazedCell cell = {0};
-        return read_cell(&fields->destination, coordinates, &cell, call->problem) &&
-               problem_check(call->problem, cell_list_push(cells, cell));
-    }
-    return read_some_cells(&fields->destinations, coordinates, call_list_limit(call), cells,
-                           call->problem);
-}
-
 /* Changes only the parts that the fields give. */
-static bool read_itinerary(Call *call, const ItineraryFields *fields, MazedCellList *cells,
+static bool read_itinerary(Call *call, const ItineraryFields *fields, GoalList *goals,
                            Itinerary *itinerary) {
     const Coordinates *coordinates = &call->map.coordinates;
-    size_t first = cells->count;
+    Problem *problem = call->problem;
     itinerary->has_source |= fields->source.node != NULL;
-    if (!read_cell(&fields->source, coordinates, &itinerary->source, call->problem) ||
-        !read_destinations(call, fields, cells)) {
+    if (!read_cell(&fields->source, coordinates, &itinerary->source, problem)) {
         return false;
     }
-    if (cells->count > first) {
-        itinerary->destinations = (CellSpan){first, cells->count - first};
+    if (fields->destination.node && fields->destinations.node) {
+        return value_fail(&fields->destinations, problem, PROBLEM_UNSUPPORTED_COMBINATION,
+                          "There is both a `destination` and `destinations`. Keep one.");
     }
-    if (!fields->via.node) {
-        return true;
-    }
-    first = cells->count;
     ListLimit stops = {call->front_end->limits.max_stops, "--max-stops"};
-    bool ok = read_cells(&fields->via, coordinates, stops, cells, call->problem);
-    itinerary->via = (CellSpan){first, cells->count - first};
-    return ok && check_conflicts(call, feature_if(FEATURE_VIA, itinerary->via.count > 0));
+    return read_one_goal(&fields->destination, coordinates, goals, &itinerary->destinations,
+                         problem) &&
+           read_some_goals(&fields->destinations, coordinates, call_list_limit(call), goals,
+                           &itinerary->destinations, problem) &&
+           read_goal_list(&fields->via, coordinates, stops, goals, &itinerary->via, problem) &&
+           (!fields->via.node ||
+            check_conflicts(call, feature_if(FEATURE_VIA, itinerary->via.count > 0)));
 }
 
 static bool read_options(Call *call, RoutePlan *plan) {
@@ -101,7 +85,8 @@ static bool take_other_opening(Call *call, RoutePlan *plan) {
     }
     MazedCell first = call->map.maze->source;
     MazedCell second = call->map.maze->destinations.cells[0];
-    MazedCell given = gives_source ? ends->source : plan->cells.cells[ends->destinations.first];
+    MazedCell given =
+        gives_source ? ends->source : plan->goals.cells.cells[ends->destinations.first];
     int32_t from_default = steps_apart(given, gives_source ? second : first);
     if (from_default > NEAR_CORRIDORS * picture->corridor ||
         2 * from_default >= steps_apart(given, gives_source ? first : second)) {
@@ -111,8 +96,8 @@ static bool take_other_opening(Call *call, RoutePlan *plan) {
         ends->source = second;
         return true;
     }
-    ends->destinations = (CellSpan){plan->cells.count, 1};
-    return problem_check(call->problem, cell_list_push(&plan->cells, first));
+    ends->destinations = (GoalSpan){plan->goals.cells.count, .count = 1};
+    return problem_check(call->problem, cell_list_push(&plan->goals.cells, first));
 }
 
 bool read_route_plan(Call *call, RoutePlan *plan) {
@@ -125,7 +110,7 @@ bool read_route_plan(Call *call, RoutePlan *plan) {
     plan->common.source = maze->has_source ? maze->source : (MazedCell){0, 0};
     ItineraryFields fields = {all[FIELD_SOURCE], all[FIELD_DESTINATION], all[FIELD_DESTINATIONS],
                               all[FIELD_VIA]};
-    return read_options(call, plan) && read_itinerary(call, &fields, &plan->cells, &plan->common) &&
+    return read_options(call, plan) && read_itinerary(call, &fields, &plan->goals, &plan->common) &&
            take_other_opening(call, plan);
 }
 
@@ -154,19 +139,17 @@ bool read_batch_query(Call *call, const Value *query, RoutePlan *plan, Itinerary
     ItineraryFields fields = {value_member(query, NAMES[0]), value_member(query, NAMES[1]),
                               value_member(query, NAMES[2]), value_member(query, NAMES[3])};
     *itinerary = plan->common;
-    return read_itinerary(call, &fields, &plan->cells, itinerary) &&
+    return read_itinerary(call, &fields, &plan->goals, itinerary) &&
            check_ends_are_known(call, itinerary);
-}
-
-static MazedCells cells_of(const RoutePlan *plan, CellSpan span) {
-    return (MazedCells){span.count ? plan->cells.cells + span.first : NULL, span.count};
 }
 
 MazedQuery route_query(const RoutePlan *plan, const RequestMap *map, const Itinerary *itinerary) {
     MazedQuery query = plan->options;
     query.source = itinerary->source;
-    query.via = cells_of(plan, itinerary->via);
-    query.destinations = cells_of(plan, itinerary->destinations);
+    query.via = goal_cells(&plan->goals, itinerary->via);
+    query.via_extents = goal_extents(&plan->goals, itinerary->via);
+    query.destinations = goal_cells(&plan->goals, itinerary->destinations);
+    query.destination_extents = goal_extents(&plan->goals, itinerary->destinations);
     if (query.destinations.count == 0) {
         query.destinations = cell_list_view(&map->maze->destinations);
     }

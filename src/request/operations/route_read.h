@@ -4,18 +4,13 @@
 
 #include "request/hints/hints.h"
 #include "request/operations/route_write.h"
-
-/* A stretch of RoutePlan.cells, which may move while it grows. */
-typedef struct {
-    size_t first;
-    size_t count;
-} CellSpan;
+#include "request/points.h"
 
 typedef struct {
     MazedCell source;
     bool has_source;       /* from the request or a mark */
-    CellSpan destinations; /* none: the maze's marks, the last stop, or the far corner */
-    CellSpan via;
+    GoalSpan destinations; /* none: the maze's marks, the last stop, or the far corner */
+    GoalSpan via;
 } Itinerary;
 
 typedef struct {
@@ -23,7 +18,7 @@ typedef struct {
     unsigned outputs;   /* a bit for each Output */
     Itinerary common;   /* from the request's own fields */
     MazedCell far_corner;
-    MazedCellList cells; /* owned */
+    GoalList goals; /* owned */
 } RoutePlan;
 
 bool read_route_plan(Call *call, RoutePlan *plan);

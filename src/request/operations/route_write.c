@@ -173,7 +173,9 @@ static void write_ends(Buffer *out, const RouteAnswer *answer, const MazedCell *
         buffer_append_text(out, ",\"destination\":");
         write_cell(out, answer->coordinates, *destination);
     }
-    if (answer->snaps && answer->query->via.count > 0) {
+    bool shows_stops =
+        answer->asked->via_extents ? answer->result->outcome == MAZED_REACHED : answer->snaps;
+    if (shows_stops && answer->query->via.count > 0) {
         buffer_append_text(out, ",\"via\":");
         write_cells(out, answer->coordinates, answer->query->via, NULL);
     }
@@ -208,7 +210,8 @@ static MazedStatus write_not_reached(Buffer *out, const RouteAnswer *answer) {
     if (result->outcome == MAZED_VIA_BLOCKED || result->outcome == MAZED_VIA_UNREACHABLE) {
         buffer_printf(out, ",\"via_index\":%zu", result->via_index);
     }
-    write_ends(out, answer, destinations.count == 1 ? destinations.cells : NULL);
+    bool is_one_cell = destinations.count == 1 && !answer->asked->destination_extents;
+    write_ends(out, answer, is_one_cell ? destinations.cells : NULL);
     if (!result->has_closest) {
         return MAZED_OK;
     }

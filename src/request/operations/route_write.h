@@ -10,7 +10,8 @@
 
 typedef struct {
     const Coordinates *coordinates;
-    const MazedQuery *query;
+    const MazedQuery *asked;
+    const MazedQuery *query; /* with the cells that were used, for areas and `snap` */
     const MazedResult *result;
     unsigned outputs; /* a bit for each Output */
     bool snaps;

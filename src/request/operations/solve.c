@@ -55,15 +55,16 @@ static bool answer_solve(Call *call, const MazedContext *context) {
     if (!check_engine(call, status, result->unsupported)) {
         return false;
     }
+    MazedQuery used = mazed_snapped_query(&query, result);
     RouteAnswer answer = {.coordinates = &call->map.coordinates,
-                          .query = &query,
+                          .asked = &query,
+                          .query = &used,
                           .result = result,
                           .outputs = question->plan.outputs,
                           .snaps = call->map.snaps,
                           .stop = context->stop};
     MissingEnds missing = route_missing_ends(&question->plan, &question->plan.common, &query);
-    query = mazed_snapped_query(&query, result);
-    hint_at_no_route(&call->map, missing, &query, result, &call->reply.hint);
+    hint_at_no_route(&call->map, missing, &used, result, &call->reply.hint);
     summarise(&answer, &call->reply);
     return wants_picture
                ? draw(call, &answer, format)
@@ -72,7 +73,7 @@ static bool answer_solve(Call *call, const MazedContext *context) {
 
 static void release_solve(void *data) {
     SolveQuestion *question = data;
-    cell_list_free(&question->plan.cells);
+    goal_list_free(&question->plan.goals);
     mazed_result_free(&question->result);
 }
 

@@ -8,7 +8,8 @@
 
 typedef struct {
     MazedCellList sources;
-    MazedCellList destinations;
+    GoalList destinations;
+    MazedExtent *extents; /* theirs, if any is an area */
     MazedTableQuery query;
     MazedTable table;
 } TableQuestion;
@@ -37,15 +38,17 @@ static bool read_table(Call *call) {
     }
     const Coordinates *coordinates = &call->map.coordinates;
     ListLimit limit = call_list_limit(call);
+    GoalSpan span = {0};
     if (!read_some_cells(sources, coordinates, limit, &question->sources, call->problem) ||
-        !read_some_cells(destinations, coordinates, limit, &question->destinations,
+        !read_some_goals(destinations, coordinates, limit, &question->destinations, &span,
                          call->problem)) {
         return false;
     }
     MazedTableQuery *query = &question->query;
     query->sources = cell_list_view(&question->sources);
     query->destinations =
-        destinations->node ? cell_list_view(&question->destinations) : query->sources;
+        destinations->node ? goal_cells(&question->destinations, span) : query->sources;
+    query->destination_extents = question->extents = goal_extents(&question->destinations, span);
     query->algorithm = (MazedAlgorithm)call->options.algorithm;
     return check_size(call, query);
 }
@@ -56,7 +59,7 @@ static bool answer_table(Call *call, const MazedContext *context) {
     MazedTable *table = &question->table;
     const MazedMap *map = request_map_to_ask(call);
     if (!map || !snap_list(call, map, &question->sources) ||
-        !snap_list(call, map, &question->destinations)) {
+        !snap_areas(call, map, &question->destinations.cells, question->extents)) {
         return false;
     }
     MazedStatus status = mazed_table(map, query, context, table);
@@ -69,15 +72,17 @@ static bool answer_table(Call *call, const MazedContext *context) {
     status = write_cost_matrix(out, &call->map.coordinates, table->costs, query->sources.count,
                                query->destinations.count, context->stop);
     return problem_check(call->problem, status) &&
-           problem_check(call->problem, write_snapped(out, call, "sources", query->sources)) &&
            problem_check(call->problem,
-                         write_snapped(out, call, "destinations", query->destinations));
+                         write_snapped(out, call, "sources", (Goals){query->sources, NULL})) &&
+           problem_check(call->problem,
+                         write_snapped(out, call, "destinations",
+                                       (Goals){query->destinations, question->extents}));
 }
 
 static void release_table(void *data) {
     TableQuestion *question = data;
     cell_list_free(&question->sources);
-    cell_list_free(&question->destinations);
+    goal_list_free(&question->destinations);
     mazed_table_free(&question->table);
 }
 

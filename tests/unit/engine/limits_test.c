@@ -25,7 +25,7 @@ static MazedStatus ask_all(const Trial *trial, const MazedQuery *query, const Ma
                            Answers *answers) {
     MazedMap *map = variant_of(trial->base ? trial->base : trial->map, trial->reference.rules,
                                trial->reference.blocked);
-    MazedTableQuery table = {query->via, query->destinations, MAZED_AUTO};
+    MazedTableQuery table = {query->via, query->destinations, .algorithm = MAZED_AUTO};
     MazedFieldQuery field = {.origins = query->via, .toward_origins = true, .want_flow = true};
     MazedStatus status = map ? mazed_solve(map, query, context, &answers->result) : MAZED_NO_MEMORY;
     status = status == MAZED_OK ? mazed_table(map, &table, context, &answers->table) : status;
@@ -91,7 +91,7 @@ static void require_stops(Trial *trial, MazedAlgorithm algorithm, MazedStatus re
     ck_assert_int_eq(mazed_solve(trial->map, &query, &trial->context, &answers.result), reason);
     query = (MazedQuery){.destinations = {&(MazedCell){297, 1}, 1}, .closest = true};
     ck_assert_int_eq(mazed_solve(trial->map, &query, &trial->context, &answers.result), reason);
-    MazedTableQuery table = {{ends, 2}, {ends, 2}, algorithm};
+    MazedTableQuery table = {{ends, 2}, {ends, 2}, .algorithm = algorithm};
     ck_assert_int_eq(mazed_table(trial->map, &table, &trial->context, &answers.table), reason);
     MazedFieldQuery field = {.origins = {ends, 2}};
     ck_assert_int_eq(mazed_field(trial->map, &field, &trial->context, &answers.field), reason);

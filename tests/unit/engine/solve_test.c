@@ -42,7 +42,7 @@ END_TEST
 START_TEST(tables_and_fields_refuse_solvers_that_cannot_fill_them) {
     Trial trial;
     trial_open_on(&trial, grid_drawn("...../.#.../....."), mazed_default_rules());
-    MazedTableQuery table_query = {{ENDS, 2}, {ENDS, 2}, MAZED_RAT};
+    MazedTableQuery table_query = {{ENDS, 2}, {ENDS, 2}, .algorithm = MAZED_RAT};
     MazedFieldQuery field_query = {.origins = {ENDS, 2}, .algorithm = MAZED_ASTAR};
     MazedTable table = {0};
     MazedField field = {0};

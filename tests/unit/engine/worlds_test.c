@@ -15,25 +15,13 @@ static bool is_within(const MazedQuery *query, double cost) {
     return !isinf(cost) && (!query->has_max_cost || cost <= query->max_cost + 1e-9);
 }
 
-static double squared_distance(const Trial *trial, MazedCell from, MazedCell to) {
-    MazedHex hex = trial->world.hex;
-    double down = abs(reference_half_cells(hex, to).row - reference_half_cells(hex, from).row);
-    double right = abs(reference_half_cells(hex, to).col - reference_half_cells(hex, from).col);
-    down =
-        trial->world.wrap & MAZED_WRAP_VERTICAL ? fmin(down, 2 * trial->grid->rows - down) : down;
-    right = trial->world.wrap & MAZED_WRAP_HORIZONTAL ? fmin(right, 2 * trial->grid->cols - right)
-                                                      : right;
-    return down * down * (hex == MAZED_HEX_ODD_R || hex == MAZED_HEX_EVEN_R ? 0.75 : 1) +
-           right * right * (hex == MAZED_HEX_ODD_Q || hex == MAZED_HEX_EVEN_Q ? 0.75 : 1);
-}
-
 static double distance_to_targets(const Trial *trial, const MazedQuery *query, MazedCell cell) {
     MazedCells targets = query->destinations.count
                              ? query->destinations
                              : (MazedCells){query->via.cells + query->via.count - 1, 1};
     double least = INFINITY;
     for (size_t i = 0; i < targets.count; i++) {
-        least = fmin(least, squared_distance(trial, cell, targets.cells[i]));
+        least = fmin(least, trial_squared_distance(trial, cell, targets.cells[i]));
     }
     return least;
 }
@@ -116,7 +104,7 @@ START_TEST(routes_and_tables_match_on_larger_worlds) {
         Trial trial;
         trial_open_world(&trial, (uint64_t)seed, 44);
         MazedTableQuery query = {trial_cells(&trial, trial.stops, 2 + seed % 2 * 3),
-                                 trial_cells(&trial, trial.ends, 4), MAZED_AUTO};
+                                 trial_cells(&trial, trial.ends, 4), .algorithm = MAZED_AUTO};
         REQUIRE(mazed_table(trial.map, &query, &trial.context, &table) == MAZED_OK, "status");
         for (size_t from = 0; from < query.sources.count; from++) {
             MazedCell source = query.sources.cells[from];
@@ -305,7 +293,7 @@ static size_t list_ties(const Trial *trial, MazedCell cell, double snap, MazedCe
     ties[0] = cell;
     for (int32_t i = 0; i < trial->grid->rows * trial->grid->cols; i++) {
         MazedCell other = {i / trial->grid->cols, i % trial->grid->cols};
-        double distance = squared_distance(trial, cell, other);
+        double distance = trial_squared_distance(trial, cell, other);
         if (reference_can_stand(&trial->reference, other) && distance <= least) {
             count = distance < least ? 0 : count;
             least = distance;

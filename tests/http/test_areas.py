@@ -1,0 +1,82 @@
+"""Destinations and stops that are areas, as requests spell them and answers report them."""
+
+import json
+import subprocess
+
+import pytest
+from launcher import BINARY
+
+SHELF = ["......", ".####.", "......"]
+FIELD = ["....."] * 3
+
+
+def test_the_answer_names_the_cells_that_were_used(server):
+    answer = server.solve(maze=SHELF, source=[2, 0], via=[[2, 1], {"cell": [1, 3], "within": 1}],
+                          destination={"rect": [0, 5, 2, 5]})
+    assert (answer["cost"], answer["via"], answer["destination"]) == (5, [[2, 1], [2, 3]], [2, 5])
+
+
+def test_no_cell_of_an_area_is_named_without_a_route(server):
+    walls = {"rect": [1, 1, 1, 4]}
+    assert server.solve(maze=SHELF, destination=walls) == {
+        "reachable": False, "length": -1, "reason": "destination_blocked", "source": [0, 0]}
+    answer = server.solve(maze=SHELF, via=[[0, 1], walls])
+    assert (answer["reason"], answer["via_index"], "via" in answer) == ("via_blocked", 1, False)
+    assert server.solve(maze=SHELF, source=[2, 5], destination=walls, snap=1)["cost"] == 1
+
+
+def test_occupied_cells_of_an_area_stay_closed(server):
+    answer = server.solve(maze=FIELD, occupied=[[0, 0], [0, 3], [0, 4]],
+                          destination={"cell": [0, 4], "within": 1})
+    assert answer["destination"] == [1, 4]
+
+
+@pytest.mark.parametrize("fields, area, end", [
+    ({"coordinates": "xy"}, {"rect": [3, 1, 4, 2]}, [3, 1]),
+    ({"offset": [-5, 10]}, {"rect": [-4, 13, -3, 14]}, [-4, 13]),
+    ({"coordinates": "world", "frame": {"resolution": 0.05, "origin": [0, 0]}},
+     {"cell": [0.225, 0.125], "within": 0.15}, [0.075, 0.125]),
+    ({"wrap": "horizontal", "source": [0, 1]}, {"cell": [0, 4], "within": 1}, [0, 0]),
+])
+def test_areas_follow_the_coordinates(server, fields, area, end):
+    assert server.solve(maze=FIELD, destination=area, **fields)["destination"] == end
+
+
+def test_each_query_of_a_batch_has_its_own_areas(server):
+    common = {"maze": SHELF, "via": [{"cell": [1, 2], "within": 1}], "destination": [2, 5]}
+    queries = [{}, {"via": [[0, 1]]}, {"destination": {"rect": [0, 4, 0, 5]}}, {"via": []},
+               {"source": [2, 0], "via": [[2, 1], {"rect": [0, 0, 0, 5]}]}]
+    results = server.post("/v1/batch", common | {"queries": queries}).ok()["results"]
+    assert results == [server.solve(**common | query) for query in queries]
+
+
+def test_tables_and_fields(server):
+    ends = [{"rect": [1, 2, 2, 4]}, [0, 1], {"cell": [0, 4], "within": 1}]
+    body = {"maze": FIELD, "destinations": ends}
+    table = server.post("/v1/table", body | {"sources": [[0, 0], [2, 3]], "snap": 1}).ok()
+    assert (table["costs"], table["destinations"]) == ([[3, 1, 3], [0, 4, 2]], ends)
+    assert server.post("/v1/field", body).ok()["costs"] == [
+        [1, 0, 1, 0, 0], [2, 1, 0, 0, 0], [2, 1, 0, 0, 0]]
+
+
+def test_the_query_string_and_flags(server):
+    answer = server.post("/v1/solve?via=1,3~1;2,0&destination=0,5..2,5", {"maze": SHELF}).ok()
+    assert answer == server.solve(maze=SHELF, via=[{"cell": [1, 3], "within": 1}, [2, 0]],
+                                  destination={"rect": [0, 5, 2, 5]})
+    flags = ["--via", "1,3~1", "--via", "2,0", "-d", "0,5..2,5", "--json"]
+    run = subprocess.run([BINARY, "solve", "-", *flags], input="\n".join(SHELF), text=True,
+                         capture_output=True, check=True)
+    assert json.loads(run.stdout)["via"] == answer["via"]
+
+
+@pytest.mark.parametrize("fields, pointer", [
+    ({"source": {"rect": [0, 0, 1, 1]}}, "/source"),
+    ({"destination": {"within": 1}}, "/destination"),
+    ({"destination": {"rect": [0, 0, 1, 1], "within": 1}}, "/destination/within"),
+    ({"via": [{"cell": [0, 0], "within": -1}]}, "/via/0/within"),
+    ({"via": [{"cell": [0, 0], "witin": 1}]}, "/via/0/witin"),
+    ({"destinations": [[0, 0], {"rect": [0, 0, 9, 9]}]}, "/destinations/1/rect"),
+])
+def test_a_bad_area_is_pointed_at(server, fields, pointer):
+    reply = server.post("/v1/solve", {"maze": FIELD} | fields)
+    assert (reply.status, reply.json["pointer"]) == (422, pointer)
