@@ -11,7 +11,8 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 @pytest.mark.parametrize("name", ["README.md", "docs/api.md", "docs/cli.md", "docs/files.md",
-                                  "docs/fleets.md", "docs/levels.md", "docs/worlds.md"])
+                                  "docs/fleets.md", "docs/levels.md", "docs/puzzles.md",
+                                  "docs/worlds.md"])
 def test_each_example_prints_what_it_shows(server, tmp_path, name):
     check_examples(page(name), tmp_path, [server])
 
@@ -23,7 +24,8 @@ def test_the_example_of_two_replicas_prints_what_it_shows(start_server, tmp_path
 
 # The others need more: see test_library.py and tests/browser/test_recipe.py.
 @pytest.mark.parametrize("heading", [
-    "A maze picture", "A pick route and a robot from Python", "Floors joined by links"])
+    "A maze picture", "A pick route and a robot from Python", "Floors joined by links",
+    "A daily puzzle", "Placing towers"])
 def test_a_recipe_prints_what_it_shows(start_server, tmp_path, heading):
     check_examples(page("docs/recipes.md", heading), tmp_path, [start_server()])
 
