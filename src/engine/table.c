@@ -20,6 +20,7 @@ typedef struct {
     bool toward_origins;
     bool is_partly_filled; /* then the rest is NAN */
     double *costs;
+    SubgoalGoals joined; /* where its graph is set, the searches go by subgoals */
 } Lines;
 
 static bool has_nan(const double *first, size_t count, size_t stride) {
@@ -30,13 +31,29 @@ static bool has_nan(const double *first, size_t count, size_t stride) {
     return found;
 }
 
+static double *first_of_line(const Lines *lines, size_t line) {
+    return lines->costs + line * (lines->toward_origins ? 1 : lines->goals.count);
+}
+
+static size_t stride_of(const Lines *lines) {
+    return lines->toward_origins ? lines->origins.count : 1;
+}
+
+static bool needs_search(const Lines *lines, size_t line) {
+    return !lines->is_partly_filled ||
+           has_nan(first_of_line(lines, line), lines->goals.count, stride_of(lines));
+}
+
 static MazedStatus fill_line(void *job, size_t line, const MazedContext *context) {
     const Lines *lines = job;
     const MazedCell *origin = &lines->origins.cells[line];
-    double *first = lines->costs + line * (lines->toward_origins ? 1 : lines->goals.count);
-    size_t stride = lines->toward_origins ? lines->origins.count : 1;
-    if (lines->is_partly_filled && !has_nan(first, lines->goals.count, stride)) {
+    double *first = first_of_line(lines, line);
+    size_t stride = stride_of(lines);
+    if (!needs_search(lines, line)) {
         return MAZED_OK;
+    }
+    if (lines->joined.graph) {
+        return subgoal_table_line(&lines->joined, *origin, context, first, stride);
     }
     if (lines->method == MAZED_BITBOARD) { /* on its grids a route and its reverse cost the same */
         return tile_table(lines->board, *origin, lines->goals, context, first, stride);
@@ -69,8 +86,18 @@ static SubgoalWork work_of_table(const Lines *lines) {
     double across =
         2.0 * fmax(moves_between(origins.low, goals.high), moves_between(origins.high, goals.low));
     double cells = fmin(across * across, (double)grid_open_count(lines->board->grid));
-    return (SubgoalWork){cells * work_per_cell(lines->method) * (double)lines->origins.count,
-                         lines->origins.count, lines->origins.count + lines->goals.count};
+    size_t searches = 0;
+    for (size_t line = 0; line < lines->origins.count; line++) {
+        searches += needs_search(lines, line);
+    }
+    return (SubgoalWork){cells * work_per_cell(lines->method) * (double)searches, searches,
+                         searches + lines->goals.count};
+}
+
+static MazedStatus go_by_subgoals_if_faster(Lines *lines, const MazedContext *context) {
+    const SubgoalGraph *graph;
+    MazedStatus status = subgoal_graph_for(lines->board, work_of_table(lines), context, &graph);
+    return graph ? subgoal_goals_join(&lines->joined, graph, lines->goals, context) : status;
 }
 
 MazedStatus table_fill(const Board *board, IndexUse use, MazedTableQuery *query,
@@ -101,17 +128,9 @@ MazedStatus table_fill(const Board *board, IndexUse use, MazedTableQuery *query,
                    .toward_origins = by_columns,
                    .is_partly_filled = asks_index,
                    .costs = costs};
-    const SubgoalGraph *graph = NULL;
-    MazedStatus status = is_auto && count > 0
-                             ? subgoal_graph_for(board, work_of_table(&lines), context, &graph)
-                             : MAZED_OK;
-    if (status != MAZED_OK) {
-        return status;
-    }
-    if (graph) {
-        return subgoal_table(graph, query->sources, query->destinations, context, costs);
-    }
-    return team_run(context, fill_line, &lines, lines.origins.count);
+    MazedStatus status =
+        is_auto && count > 0 ? go_by_subgoals_if_faster(&lines, context) : MAZED_OK;
+    return status == MAZED_OK ? team_run(context, fill_line, &lines, lines.origins.count) : status;
 }
 
 /* Destinations that are areas */

@@ -13,7 +13,7 @@ static inline int64_t work_of_cells(const Index *index, size_t cells) {
 
 /* Of the search for one line of a table, which goes by subgoals where it can. */
 static inline int64_t work_of_search(const Index *index) {
-    enum { LEAST_WORK = 256, CELLS_PER_SUBGOAL = 3 };
+    enum { LEAST_WORK = 256, CELLS_PER_SUBGOAL = 5 };
     const Graph *graph = &index->hub_index.hierarchy.graph;
     size_t cells =
         graph->has_subgoals ? (size_t)graph->vertex_count * CELLS_PER_SUBGOAL : index->open_count;

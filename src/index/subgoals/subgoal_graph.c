@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "base/team.h"
 #include "solver/frontier.h"
 #include "solver/workspace.h"
 
@@ -236,6 +235,13 @@ static bool relax_chunk(SubgoalFlood *flood, FrontierChunk chunk) {
     return queue_gains(flood, gains, count);
 }
 
+/* A wall sees nothing. */
+static size_t look_from(const SubgoalGraph *graph, MazedCell cell, MazedCell *seen) {
+    return grid_cell_is_open(graph->visibility.board->grid, cell)
+               ? visibility_from_cell(&graph->visibility, cell, seen)
+               : 0;
+}
+
 static MazedStatus queue_origins(SubgoalFlood *flood, MazedCells origins,
                                  const MazedContext *context) {
     const SubgoalGraph *graph = flood->graph;
@@ -246,9 +252,7 @@ static MazedStatus queue_origins(SubgoalFlood *flood, MazedCells origins,
     MazedStatus status = seen ? MAZED_OK : MAZED_NO_MEMORY;
     for (size_t at = 0; at < origins.count && status == MAZED_OK; at++) {
         MazedCell origin = origins.cells[at];
-        size_t count = grid_cell_is_open(board->grid, origin)
-                           ? visibility_from_cell(&graph->visibility, origin, seen)
-                           : 0;
+        size_t count = look_from(graph, origin, seen);
         if (!frontier_reserve(&flood->frontier, count)) {
             return MAZED_NO_MEMORY;
         }
@@ -294,79 +298,54 @@ MazedStatus subgoal_graph_flood(const SubgoalGraph *graph, MazedCells origins,
     return status;
 }
 
-/* A route and its reverse cost the same, so the floods start from the shorter side of a table. Each
- * cell of the other side has a list of the subgoals in its sight, which ends in an INFINITY. */
-typedef struct {
-    const SubgoalGraph *graph;
-    MazedCells origins;
-    MazedCells goals;
-    FrontierEntry *entrances;
-    size_t per_origin; /* the strides of `costs` */
-    size_t per_goal;
-    double *costs;
-} SubgoalTable;
-
-static MazedStatus list_entrances(SubgoalTable *table, const MazedContext *context) {
-    const SubgoalGraph *graph = table->graph;
+MazedStatus subgoal_goals_join(SubgoalGoals *goals, const SubgoalGraph *graph, MazedCells cells,
+                               const MazedContext *context) {
     const Board *board = graph->visibility.board;
-    size_t room = visibility_capacity(board->grid);
-    MazedCell *seen = scratch_get(context->workspace, &SEEN, room, sizeof *seen);
+    *goals = (SubgoalGoals){graph, cells, NULL};
+    MazedCell *seen =
+        scratch_get(context->workspace, &SEEN, visibility_capacity(board->grid), sizeof *seen);
     StopMeter meter = {.stop = context->stop};
     MazedStatus status = seen ? MAZED_OK : MAZED_NO_MEMORY;
-    for (size_t at = 0, used = 0; at < table->goals.count && status == MAZED_OK; at++) {
-        MazedCell goal = table->goals.cells[at];
-        size_t count = grid_cell_is_open(board->grid, goal)
-                           ? visibility_from_cell(&graph->visibility, goal, seen)
-                           : 0;
-        table->entrances = scratch_grow(context->workspace, &ENTRANCES, used + count + 1,
-                                        sizeof *table->entrances, &(size_t){0});
-        if (!table->entrances) {
+    for (size_t at = 0, used = 0; at < cells.count && status == MAZED_OK; at++) {
+        size_t count = look_from(graph, cells.cells[at], seen);
+        goals->entrances = scratch_grow(context->workspace, &ENTRANCES, used + count + 1,
+                                        sizeof *goals->entrances, &(size_t){0});
+        if (!goals->entrances) {
             return MAZED_NO_MEMORY;
         }
         for (size_t i = 0; i < count; i++) {
-            table->entrances[used++] =
-                (FrontierEntry){cost_at_least(board->grid, &board->rules, goal, seen[i]),
-                                (Node)number_of(graph, seen[i])};
+            goals->entrances[used++] = (SubgoalEntrance){
+                cost_at_least(board->grid, &board->rules, cells.cells[at], seen[i]),
+                number_of(graph, seen[i])};
         }
-        table->entrances[used++].key = INFINITY;
+        goals->entrances[used++].cost = INFINITY;
         status = stop_meter_add(&meter, (uint64_t)LOOK);
     }
     return status;
 }
 
-static MazedStatus fill_line(void *job, size_t line, const MazedContext *context) {
-    const SubgoalTable *table = job;
-    const Visibility *visibility = &table->graph->visibility;
+MazedStatus subgoal_table_line(const SubgoalGoals *goals, MazedCell origin,
+                               const MazedContext *context, double *costs, size_t stride) {
+    const Visibility *visibility = &goals->graph->visibility;
     const Board *board = visibility->board;
-    MazedCell origin = table->origins.cells[line];
     const double *reached;
     MazedStatus status =
-        subgoal_graph_flood(table->graph, (MazedCells){&origin, 1}, context, &reached);
+        subgoal_graph_flood(goals->graph, (MazedCells){&origin, 1}, context, &reached);
     StopMeter meter = {.stop = context->stop};
-    const FrontierEntry *entrance = table->entrances;
-    for (size_t at = 0; at < table->goals.count && status == MAZED_OK; at++, entrance++) {
-        MazedCell goal = table->goals.cells[at];
+    const SubgoalEntrance *entrance = goals->entrances;
+    for (size_t at = 0; at < goals->cells.count && status == MAZED_OK; at++, entrance++) {
+        MazedCell goal = goals->cells.cells[at];
         double least = INFINITY;
-        for (; entrance->key < INFINITY; entrance++) {
-            double cost = reached[entrance->node] + entrance->key;
+        for (; entrance->cost < INFINITY; entrance++) {
+            double cost = reached[entrance->number] + entrance->cost;
             least = cost < least ? cost : least;
         }
         if (grid_cell_is_open(board->grid, origin) && grid_cell_is_open(board->grid, goal) &&
             visibility_is_clear(visibility, origin, goal)) {
             least = cost_at_least(board->grid, &board->rules, origin, goal);
         }
-        table->costs[line * table->per_origin + at * table->per_goal] = least;
+        costs[at * stride] = least;
         status = stop_meter_add(&meter, 16);
     }
     return status;
-}
-
-MazedStatus subgoal_table(const SubgoalGraph *graph, MazedCells sources, MazedCells destinations,
-                          const MazedContext *context, double *costs) {
-    SubgoalTable table = {graph, sources, destinations, NULL, destinations.count, 1, costs};
-    if (destinations.count < sources.count) {
-        table = (SubgoalTable){graph, destinations, sources, NULL, 1, destinations.count, costs};
-    }
-    MazedStatus status = list_entrances(&table, context);
-    return status == MAZED_OK ? team_run(context, fill_line, &table, table.origins.count) : status;
 }

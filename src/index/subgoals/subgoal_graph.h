@@ -39,9 +39,25 @@ MazedStatus subgoal_graph_for(const Board *board, SubgoalWork work, const MazedC
 MazedStatus subgoal_graph_flood(const SubgoalGraph *graph, MazedCells origins,
                                 const MazedContext *context, const double **costs);
 
-/* Fills a row of `costs` for each source. */
-MazedStatus subgoal_table(const SubgoalGraph *graph, MazedCells sources, MazedCells destinations,
-                          const MazedContext *context, double *costs);
+/* A subgoal in the sight of some cell, and the cost between the two. */
+typedef struct {
+    double cost;
+    uint32_t number;
+} SubgoalEntrance;
+
+/* The cells of one side of a table, joined to the graph. Threads may share it. */
+typedef struct {
+    const SubgoalGraph *graph;
+    MazedCells cells;
+    SubgoalEntrance *entrances; /* in the workspace; each cell's end in an INFINITY */
+} SubgoalGoals;
+
+MazedStatus subgoal_goals_join(SubgoalGoals *goals, const SubgoalGraph *graph, MazedCells cells,
+                               const MazedContext *context);
+
+/* Sets `costs[i * stride]` to the cost between `origin` and goal i, which is the same both ways. */
+MazedStatus subgoal_table_line(const SubgoalGoals *goals, MazedCell origin,
+                               const MazedContext *context, double *costs, size_t stride);
 
 /* Fills `costs`, row by row, with the cost between each cell and the nearest origin; or with
  * INFINITY, where that is more than `limit`. */

@@ -1,5 +1,5 @@
 /* The moves of a plain board, four at a time: what a node offers each of its neighbours in a search
- * that keeps a label for every node. A wall's label is 0, which no offer improves on. */
+ * that keeps a label for every node. A wall's label is negative, so no offer improves on it. */
 #ifndef MAZED_SOLVER_EXPANSION_NEIGHBOURS_H
 #define MAZED_SOLVER_EXPANSION_NEIGHBOURS_H
 
@@ -104,7 +104,7 @@ SPECIALISED unsigned neighbours_offer(const Neighbours *neighbours, const double
         }
         offer += labels[node] + neighbours->slopes[half];
         offer = (FourCosts)((FourWords)offer | barred); /* NaN is less than nothing */
-        FourWords wall = (FourWords)(known == 0);
+        FourWords wall = (FourWords)(known < 0);
         FourWords next = __builtin_shufflevector(wall, wall, 1, 2, 3, 0);
         barred = NEIGHBOURS_BAR(neighbours, wall, next);
         FourWords gain = (FourWords)(offer * rounding < known);

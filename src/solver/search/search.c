@@ -14,7 +14,8 @@ static const ScratchKey COSTS = {"search costs"};
 static const ScratchKey ARRIVALS = {"search arrivals"};
 
 static void reset_costs(double *costs, uint64_t open) {
-    static const double PAIRS[4][2] = {{0, 0}, {INFINITY, 0}, {0, INFINITY}, {INFINITY, INFINITY}};
+    static const double PAIRS[4][2] = {
+        {-1, -1}, {INFINITY, -1}, {-1, INFINITY}, {INFINITY, INFINITY}};
 #pragma GCC unroll 32
     for (size_t i = 0; i < BLOCK_NODES; i += 2) {
         memcpy(costs + i, PAIRS[open >> i & 3], sizeof *PAIRS);

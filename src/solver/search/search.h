@@ -55,7 +55,8 @@ typedef struct {
     double *costs;
     uint16_t *blocks; /* `reset` once a block is, and one more once all its neighbours are too */
     unsigned reset;
-    bool resets_costs; /* to INFINITY on open nodes, and on walls to 0, which nothing improves on */
+    bool
+        resets_costs; /* to INFINITY on open nodes, and on walls to -1, which nothing improves on */
     bool toward_origins;
     Arrival *arrivals; /* by node; NULL where the marks tell */
     size_t goals_left;

@@ -2,8 +2,6 @@
  * order, and again if they gain (Meyer and Sanders, "Delta-stepping", 2003). */
 #include "solver/search/two_ended.h"
 
-#include <float.h>
-
 #include "base/double_bits.h"
 #include "base/stop.h"
 #include "solver/expansion/neighbours.h"
@@ -259,7 +257,7 @@ static bool start_side(TwoEnded *search, int side, MazedCell end, MazedWorkspace
     if (!frontier_reserve(&own->frontier, 1)) {
         return false;
     }
-    queue_node(search, side, own->end, DBL_MIN, guidance->potentials); /* 0 is a wall's label */
+    queue_node(search, side, own->end, 0, guidance->potentials);
     return true;
 }
 

@@ -19,7 +19,7 @@ START_TEST(tables_match_the_reference) {
     MazedTable table = {0};
     for (uint64_t seed = 0; seed < 1200; seed++) {
         Trial trial;
-        trial_open(&trial, seed, seed % 20 ? 16 : 60);
+        trial_open(&trial, seed, seed % 20 ? 16 : 120);
         MazedTableQuery query = {.algorithm = random_method(&trial, MAZED_ASTAR)};
         query.sources = trial_cells(&trial, trial.stops, random_between(&trial.random, 0, 7));
         query.destinations =
@@ -108,5 +108,18 @@ START_TEST(flow_leads_home_where_cheap_cells_vanish_in_the_sum) {
 }
 END_TEST
 
-SUITE("engine/table", tables_match_the_reference, fields_match_the_reference,
-      flow_leads_home_where_cheap_cells_vanish_in_the_sum)
+START_TEST(an_origin_beside_a_diagonal_move_is_no_wall) {
+    Trial trial;
+    trial_open_on(&trial, grid_drawn("11/95"),
+                  (MazedRules){MAZED_DIAGONAL_NO_CORNER_CUTTING, 1.5, 1});
+    MazedFieldQuery query = {.origins = {(MazedCell[]){{0, 1}, {1, 1}}, 2}, .toward_origins = true};
+    MazedField field = {0};
+    ck_assert_int_eq(mazed_field(trial.map, &query, &trial.context, &field), MAZED_OK);
+    ck_assert_double_eq(field.costs[2], 1.5);
+    mazed_field_free(&field);
+    trial_close(&trial);
+}
+END_TEST
+
+SUITE("engine/table", an_origin_beside_a_diagonal_move_is_no_wall, tables_match_the_reference,
+      fields_match_the_reference, flow_leads_home_where_cheap_cells_vanish_in_the_sum)

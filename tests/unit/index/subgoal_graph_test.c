@@ -49,13 +49,15 @@ static double *costs_from(const Case *it, MazedCell cell) {
 static void check_table(const Case *it, const SubgoalGraph *graph, size_t rows) {
     MazedCells sources = {it->cells, rows};
     MazedCells destinations = {it->cells + 2, MOST_CELLS - 2};
-    double costs[MOST_CELLS][MOST_CELLS - 2];
-    REQUIRE(subgoal_table(graph, sources, destinations, &it->context, *costs) == MAZED_OK, "table");
+    SubgoalGoals goals;
+    REQUIRE(!subgoal_goals_join(&goals, graph, destinations, &it->context), "join");
     for (size_t row = 0; row < rows; row++) {
+        double costs[MOST_CELLS];
+        REQUIRE(!subgoal_table_line(&goals, sources.cells[row], &it->context, costs, 1), "line");
         double *wanted = costs_from(it, sources.cells[row]);
         for (size_t col = 0; col < destinations.count; col++) {
             MazedCell to = destinations.cells[col];
-            REQUIRE(costs_equal(costs[row][col], wanted[to.row * it->grid->cols + to.col]),
+            REQUIRE(costs_equal(costs[col], wanted[to.row * it->grid->cols + to.col]),
                     "entry %zu, %zu", row, col);
         }
         free(wanted);
@@ -127,12 +129,12 @@ START_TEST(a_small_question_builds_no_graph) {
 END_TEST
 
 static MazedStatus ask_for_both(Case *it) {
-    static double costs[150 * 150];
+    static double costs[300 * 300];
     MazedCells cells = {it->cells, MOST_CELLS};
     const SubgoalGraph *graph;
     MazedStatus status = subgoal_graph_for(&it->board, ENDLESS, &it->context, &graph);
     if (status == MAZED_OK) {
-        status = subgoal_table(graph, cells, cells, &it->context, costs);
+        status = subgoal_goals_join(&(SubgoalGoals){0}, graph, cells, &it->context);
     }
     return status == MAZED_OK ? subgoal_field(graph, cells, INFINITY, &it->context, costs) : status;
 }
@@ -142,7 +144,7 @@ START_TEST(it_stops_when_told_and_any_allocation_may_fail) {
     for (long allocations = 0; failed; allocations++) {
         Random random = {1};
         Case it;
-        open_case(&it, &random, grid_generated(&random, LAYOUT_BLOCKS, 150, 150, false));
+        open_case(&it, &random, grid_generated(&random, LAYOUT_BLOCKS, 300, 300, false));
         faults_fail_allocation(allocations);
         MazedStatus status = ask_for_both(&it);
         failed = faults_disarm();
