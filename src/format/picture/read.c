@@ -226,7 +226,8 @@ static bool has_two_doors(const MazedGrid *grid, Gaps *gaps) {
 static bool mark_seen_ends(PictureReader *reader) {
     Reading *reading = reader->reading;
     const SeenMaze *seen = &reader->seen;
-    bool is_plan = seen->subject == SHOWS_PLAN && seen->mark_count < 2;
+    /* A coloured band that runs from edge to edge has two ends too, but they are no doors. */
+    bool is_plan = seen->subject == SHOWS_PLAN && !seen->has_paint;
     /* Where the openings are the border's gaps, the ends are the same as for cells. */
     bool fills_picture = seen->ends.kind == ENDS_AT_OPENINGS && !seen->has_margin;
     Gaps gaps;

@@ -468,6 +468,7 @@ SeenMaze recognise_maze(Analysis *analysis, const Image *image, PixelRules rules
     Recogniser recogniser = {analysis, image, rules, .tones = tones_measure(analysis, image)};
     paint_find(analysis, image, &recogniser.tones, &recogniser.paint);
     SeenMaze seen = recognise(&recogniser);
+    seen.has_paint = recogniser.paint.pixels.words != NULL;
     paint_free(&recogniser.paint);
     tones_free(image, &recogniser.tones);
     return seen;

@@ -17,6 +17,7 @@ typedef struct {
     Bitmap floor; /* of a maze, the outside is left out, but for a doorstep at each opening */
     bool floor_is_dark;
     bool may_be_negative; /* no maze was found, but the bright lines are thin enough for walls */
+    bool has_paint;
     size_t mark_count;
     Ends ends;
     /* These are set for a maze: */
