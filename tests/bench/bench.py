@@ -25,6 +25,7 @@ import rules
 import scaling
 import searches
 import serving
+import shifts
 import single
 from report import Targets
 
@@ -35,7 +36,8 @@ SECTIONS = {section.__name__.replace("_", "-"): section for section in [
     changes.changes, changes.changes_weighted, aisles.one_way_aisles,
     questions.questions, serving.matrix, serving.serpentine, serving.small, serving.latency,
     deadlines.deadlines, dynamic.live, live_maps.freshness, live_maps.overlays, live_maps.openings,
-    fleets.fleet, fleets.large_fleet, pictures.pictures,
+    fleets.fleet, fleets.large_fleet, shifts.shifts, shifts.turning_shift, shifts.large_shift,
+    pictures.pictures,
     javascript.package, javascript.small_maps, level_files.levels, level_files.robots,
     puzzles.maze_questions, puzzles.generators,
     fences.fences, scaling.growth, scaling.query_growth, scaling.workers,

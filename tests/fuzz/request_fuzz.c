@@ -29,6 +29,7 @@ static void read_first_line(char *line, CallInput *request, TextOption options[M
     const char *operation = strsep(&line, "&");
     request->operation = *operation == 'b'   ? OP_BATCH
                          : *operation == 't' ? OP_TABLE
+                         : *operation == 'n' ? OP_FLEET_NEXT
                          : *operation == 'f' ? OP_FIELD
                                              : OP_SOLVE;
     request->options = options;

@@ -24,7 +24,8 @@ def test_the_example_of_two_replicas_prints_what_it_shows(start_server, tmp_path
 
 # The others need more: see test_library.py and tests/browser/test_recipe.py.
 @pytest.mark.parametrize("heading", [
-    "A maze picture", "A pick route and a robot from Python", "Floors joined by links",
+    "A maze picture", "A pick route and a robot from Python", "A shift of robots from Python",
+    "Floors joined by links",
     "A daily puzzle", "Placing towers"])
 def test_a_recipe_prints_what_it_shows(start_server, tmp_path, heading):
     check_examples(page("docs/recipes.md", heading), tmp_path, [start_server()])

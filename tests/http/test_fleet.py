@@ -91,7 +91,8 @@ def test_a_world_counts_inline_and_on_a_stored_map(server, world, plan):
 def test_a_closure_names_every_agent_that_it_cuts_off(server):
     agents = agents_of(((row, 0), (row, 1 if row == 0 else 4)) for row in range(32))
     answer = fleet(server, maze=["..#.."] * 32, blocked=[[5, 0], [6, 4]], agents=agents).ok()
-    reasons = dict.fromkeys(range(1, 32), "no_path") | {5: "source_blocked", 6: "destination_blocked"}
+    reasons = dict.fromkeys(range(1, 32), "no_path")
+    reasons |= {5: "source_blocked", 6: "destination_blocked"}
     assert answer["faults"] == [{"agent_index": i, "reason": why} for i, why in reasons.items()]
 
 

@@ -27,5 +27,6 @@ def check_plans(rows, agents, answer):
     assert (sum(lengths), max(lengths)) == (answer["sum_of_costs"], answer["makespan"])
     cells = [tuple(agent["source"]) for agent in agents]
     for step in range(answer["makespan"]):
-        cells = next_cells(rows, cells, [plan["moves"][step:step + 1] or "W" for plan in answer["plans"]])
+        cells = next_cells(rows, cells,
+                           [plan["moves"][step:step + 1] or "W" for plan in answer["plans"]])
     assert cells == [tuple(agent["destination"]) for agent in agents]

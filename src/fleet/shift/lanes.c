@@ -21,9 +21,10 @@ enum {
     STALE_SHARE = 8, /* lanes are stale once 1 in this many of their cells has opened or closed */
 };
 
-/* The steps of delay for a flow of one agent a step: coming the other way, and (squared) through
- * the cell entered. */
+/* The steps of delay from a flow of one agent a step: when it comes the other way, the same where
+ * there is no room to pass, and (for the flow squared) when it crosses the cell entered. */
 static const float ONCOMING_DELAY = 5;
+static const float NARROW_ONCOMING_DELAY = 25;
 static const float CROWDING_DELAY = 3;
 
 typedef struct {
@@ -87,6 +88,19 @@ static bool is_against_pattern(MazedCell cell, Direction side) {
     return (line % 2 == 0) == (side == LEFT || side == DOWN);
 }
 
+/* Whether no other lane runs alongside the move, so that two agents cannot pass there. */
+static bool is_narrow(const Roadmap *roadmap, Pose pose, const Arc *arc) {
+    const FleetTile *tiles = roadmap->graph.forward.tiles;
+    Vertex from = pose_vertex(roadmap, pose);
+    Vertex to = pose_vertex(roadmap, arc->other);
+    bool has_passing_place = false;
+    for (unsigned side = (arc->action + 1U) % 2; side < STRAIGHT_DIRECTIONS; side += 2) {
+        has_passing_place |= tiles[vertex_tile(from)].exits[side] & vertex_bit(from) &&
+                             tiles[vertex_tile(to)].exits[side] & vertex_bit(to);
+    }
+    return !has_passing_place;
+}
+
 /* `bias` favours the pattern, from which tidy lanes grow in open ground. */
 static void set_lanes(Assignment *job, float bias) {
     const Roadmap *roadmap = &job->roadmap;
@@ -101,7 +115,9 @@ static void set_lanes(Assignment *job, float bias) {
                 job->flows + (size_t)pose_place(roadmap, arc->other) * STRAIGHT_DIRECTIONS;
             float oncoming = onward[direction_opposite(arc->action)];
             float through = onward[DOWN] + onward[RIGHT] + onward[UP] + onward[LEFT];
-            float delay = ONCOMING_DELAY * oncoming + CROWDING_DELAY * through * through;
+            float delay = (is_narrow(roadmap, pose, arc) ? NARROW_ONCOMING_DELAY : ONCOMING_DELAY) *
+                              oncoming +
+                          CROWDING_DELAY * through * through;
             delay += is_against_pattern(roadmap->cells[from], arc->action) ? bias : 0;
             *lanes |= (CellLanes)(level_of(STEP_WEIGHT * (1 + delay)) << LANE_BITS * arc->action);
         }

@@ -5,11 +5,11 @@
 #include "base/memory.h"
 
 enum {
-    AGENTS_PER_LEADER = 256,
+    AGENTS_PER_LEADER = 1024,
     /* An agent is overdue after the first so many steps, and later in a larger fleet. */
     LEAST_OVERDUE_STEPS = 4,
-    MOST_OVERDUE_STEPS = 24,
-    AGENTS_PER_OVERDUE_STEP = 8,
+    MOST_OVERDUE_STEPS = 128,
+    AGENTS_PER_OVERDUE_STEP = 4,
     GIVE_UP_STEPS = 256, /* a leader then goes to the back, lest a hopeless one keep its place */
 };
 

@@ -8,8 +8,8 @@
 
 enum { TURNS = 2 };
 
-const uint8_t LANE_WEIGHTS[LANE_LEVELS] = {STEP_WEIGHT, STEP_WEIGHT, 5,  6,  7,  8,  9,  10,
-                                           12,          14,          17, 20, 25, 32, 42, 56};
+const uint8_t LANE_WEIGHTS[LANE_LEVELS] = {STEP_WEIGHT, STEP_WEIGHT, 5,  6,  7,  8,   10,  13,
+                                           17,          23,          32, 46, 68, 100, 160, 250};
 
 static size_t vertex_count(const FleetGraph *graph) {
     size_t count = 0;

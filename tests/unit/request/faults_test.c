@@ -28,6 +28,9 @@ static const struct {
      "{\"width\":2,\"height\":2,\"layers\":[{\"data\":[1,10,1,1]}],\"walls\":[10]}"},
     {OP_SOLVE, NULL, "{\"maze\":[[{\"w\":[1,0,0,1]}],[{\"w\":[0,1,1,1]}]],\"wall_keys\":[\"w\"]}"},
     {OP_BATCH, NULL, "{" MAZE ",\"queries\":[{},{\"source\":[0,1],\"via\":[[0,0]]},{}]}"},
+    {OP_FLEET_NEXT, NULL,
+     "{\"maze\":[\"...\",\"...\"],\"output\":\"after\",\"agents\":[{\"source\":[0,0],\"goals\":[[0,"
+     "2]],\"committed\":\"R\"},{\"source\":[0,1]}]}"},
     {OP_TABLE, NULL, "{" MAZE ",\"sources\":[[0,0],[2,2]],\"destinations\":[[0,3]]}"},
     {OP_FIELD, NULL, "{" MAZE ",\"destinations\":[[0,0]],\"output\":[\"flow\",\"cells\"]}"},
     {OP_FIELD, "image/svg+xml", "{" MAZE ",\"sources\":[[0,0]]}"},
