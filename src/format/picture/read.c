@@ -159,9 +159,10 @@ static void describe_outline(const SeenMaze *seen, MazedCell offset, char *text)
     enum { MOST_LISTED = 5 };
     size_t count = seen->opening_count;
     if (seen->subject != SHOWS_MAZE || count == 0) {
-        strcpy(text, seen->subject == SHOWS_MAZE        ? "a maze with no opening in its outline"
-                     : seen->subject == SHOWS_OPEN_MAZE ? "a maze whose outline is not closed"
-                                                        : "no outline of a maze");
+        sprintf(text, "%s",
+                seen->subject == SHOWS_MAZE        ? "a maze with no opening in its outline"
+                : seen->subject == SHOWS_OPEN_MAZE ? "a maze whose outline is not closed"
+                                                   : "no outline of a maze");
         return;
     }
     text += sprintf(text, "a maze with %zu opening%s, at", count, count > 1 ? "s" : "");
