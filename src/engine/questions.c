@@ -3,11 +3,6 @@
 #include "engine/choose.h"
 #include "engine/result.h"
 #include "grid/conflicts.h"
-#include "solver/questions/questions.h"
-
-static const ScratchKey SURE = {"chokepoints at any cost"};
-static const ScratchKey SUSPECTS = {"chokepoints not ruled out"};
-static const ScratchKey NEEDED = {"chokepoints of a detour"};
 
 /* Makes `route` that of the trip's result, with what else the query wants of it. */
 static MazedStatus adopt_route(Trip *trip, MazedRoute *route) {
@@ -57,69 +52,6 @@ static MazedStatus answer_routes(Trip *trip, const Question *question) {
     bool is_first = result->optimal && trip->board->cheapest_move > 0;
     return rank_routes(question, is_first ? &result->route : NULL, trip->query.routes, keep_route,
                        trip);
-}
-
-static void set_cells(uint64_t *plane, const MazedGrid *grid, MazedCells cells) {
-    for (size_t i = 0; i < cells.count; i++) {
-        plane_add(plane, grid_node(grid, cells.cells[i]));
-    }
-}
-
-/* Solves again with `cell` closed. A detour clears every suspect that it does not need. */
-static MazedStatus try_closing(const Trip *trip, const Question *question, MazedCell cell,
-                               uint64_t *suspects) {
-    const MazedGrid *grid = trip->board->grid;
-    MazedQuery query = {
-        question->source,     question->destinations,           .want_path = true,
-        .has_max_cost = true, .max_cost = trip->query.max_cost, .blocked = {&cell, 1}};
-    MazedResult detour = {0};
-    MazedCellList cells = {0};
-    uint64_t *needed = empty_plane(question, &NEEDED);
-    MazedStatus status =
-        needed ? mazed_solve(trip->map, &query, trip->context, &detour) : MAZED_NO_MEMORY;
-    if (status == MAZED_OK && detour.outcome == MAZED_REACHED) {
-        status = list_cells_needed(question, &detour.route, &cells);
-        set_cells(needed, grid, cell_list_view(&cells));
-        plane_remove(needed, grid_node(grid, cell));
-        for (size_t word = 0; word < grid_word_count(grid); word++) {
-            suspects[word] &= needed[word];
-        }
-    }
-    cell_list_free(&cells);
-    mazed_result_free(&detour);
-    return status == MAZED_OK ? stop_check(trip->context->stop) : status;
-}
-
-/* Under max_cost, a cell is a chokepoint too if every way round it costs too much. No linear method
- * is known for that, so each cell that is still in doubt takes a search. */
-static MazedStatus add_costly_chokepoints(const Trip *trip, const Question *question) {
-    const MazedGrid *grid = trip->board->grid;
-    MazedCellList *cells = &trip->result->chokepoints;
-    uint64_t *sure = empty_plane(question, &SURE);
-    uint64_t *suspects = empty_plane(question, &SUSPECTS);
-    if (!sure || !suspects) {
-        return MAZED_NO_MEMORY;
-    }
-    set_cells(sure, grid, cell_list_view(cells));
-    MazedStatus status = list_cells_needed(question, &trip->result->route, cells);
-    set_cells(suspects, grid, cell_list_view(cells));
-    plane_remove(suspects, grid_node(grid, question->source));
-    for (size_t i = 0; i < question->destinations.count; i++) {
-        plane_remove(suspects, grid_node(grid, question->destinations.cells[i]));
-    }
-    size_t count = cells->count;
-    cells->count = 0;
-    for (size_t i = 0; i < count && status == MAZED_OK; i++) {
-        Node node = grid_node(grid, cells->cells[i]);
-        if (plane_has(suspects, node) && !plane_has(sure, node)) {
-            status = try_closing(trip, question, cells->cells[i], suspects);
-        }
-        if (plane_has(suspects, node)) {
-            cells->cells[cells->count++] = cells->cells[i];
-            plane_remove(suspects, node);
-        }
-    }
-    return status;
 }
 
 static MazedStatus answer_chokepoints(const Trip *trip, const Question *question) {

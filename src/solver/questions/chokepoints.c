@@ -29,6 +29,25 @@ static bool needs_corners(const Board *board) {
            board->rules.diagonal == MAZED_DIAGONAL_CORNER_CUTTING;
 }
 
+static bool is_diagonal(Way way) {
+    return way >= DOWN_RIGHT && way < WAY_LINK;
+}
+
+bool may_be_corner(const Board *board, Node node) {
+    Expansion ways_in;
+    for (const Move *in = predecessors(&ways_in, board, node);
+         in && in->way < WAY_LINK && needs_corners(board); in = next_move(&ways_in)) {
+        Expansion moves;
+        for (const Move *move = successors(&moves, board, in->node); move && move->way < WAY_LINK;
+             move = next_move(&moves)) {
+            if (is_diagonal(move->way)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static bool has_straight_move(const Board *board, Node from, Node to) {
     Expansion moves;
     const Move *move = expand_inline(&moves, board, from, false);
@@ -66,7 +85,7 @@ static MazedStatus list_cells(const Question *question, const MazedRoute *route,
     MazedStatus status = MAZED_OK;
     for (MazedCell last = walk.cell; status == MAZED_OK && route_walk_next(&walk);
          last = walk.cell) {
-        if (needs_corners(board) && walk.way >= DOWN_RIGHT && walk.way < WAY_LINK) {
+        if (needs_corners(board) && is_diagonal(walk.way)) {
             status = list_corners(board, grid_node(board->grid, last),
                                   grid_node(board->grid, walk.cell), lists_both_corners, cells);
         }
@@ -112,8 +131,7 @@ static bool reach_successors(Flood *flood, Node node) {
     Expansion moves;
     for (const Move *move = expand_inline(&moves, board, node, false); move && ok;
          move = next_move(&moves)) {
-        bool is_diagonal = move->way >= DOWN_RIGHT && move->way < WAY_LINK;
-        ok = (is_diagonal && needs_corners(board)) || reach(flood, move->node);
+        ok = (is_diagonal(move->way) && needs_corners(board)) || reach(flood, move->node);
     }
     return ok;
 }

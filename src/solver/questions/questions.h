@@ -28,6 +28,9 @@ MazedStatus count_cheapest_routes(const Question *question, uint64_t *count);
 MazedStatus list_cells_needed(const Question *question, const MazedRoute *route,
                               MazedCellList *cells);
 
+/* Whether some diagonal move might need this open cell as its corner. */
+bool may_be_corner(const Board *board, Node node);
+
 /* The cells whose closing leaves no route at any cost, given any one route. */
 MazedStatus find_chokepoints(const Question *question, const MazedRoute *route,
                              MazedCellList *chokepoints);

@@ -197,6 +197,11 @@ START_TEST(chokepoints_are_the_cells_whose_closing_leaves_no_route) {
     for (int seed = 0; seed < 6000; seed++) {
         Trial trial;
         MazedQuery query = open_trial(&trial, (uint64_t)seed, 9);
+        if (seed % 2) { /* a limit that leaves little slack */
+            double cost = cost_to_destinations(&trial.reference, query.source, query.destinations);
+            query.has_max_cost = cost < INFINITY;
+            query.max_cost = cost + seed % 5;
+        }
         query.want_chokepoints = true;
         MazedStatus status = mazed_solve(trial.map, &query, &trial.context, &result);
         REQUIRE(status == (trial.reference.rules.agent_size > 1 ? MAZED_UNSUPPORTED : MAZED_OK),
