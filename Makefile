@@ -37,7 +37,8 @@ ARCHIVE := $(BUILD)/libmazed.a
 # The request core, without the file readers and pictures. It needs only libc and cJSON.
 CORE_MODULES := base grid solver index engine fleet generate json format/json request
 CORE_SOURCES := $(filter-out src/base/inflate.c,$(filter $(CORE_MODULES:%=src/%/%),$(ALL_SOURCES))) \
-                $(patsubst %,src/format/%.c,alphabet builder builder_numbers evidence legend masks)
+                $(patsubst %,src/format/%.c,alphabet builder builder_numbers evidence legend masks \
+                  profiles value_table)
 
 .PHONY: all run install clean help build-packages
 .DELETE_ON_ERROR:

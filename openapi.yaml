@@ -1560,6 +1560,47 @@ components:
       type: string
       enum: [odd_r, even_r, odd_q, even_q]
 
+    Costs:
+      description: |
+        The cost of entering each value; by default all cost 1. It adds to `open`, or to the
+        default values. With `"values"` each number is its own cost, and 0 or less is a wall.
+      oneOf:
+        - type: object
+          additionalProperties: {type: number, minimum: 1.0e-100, maximum: 1.0e+100}
+        - {type: string, const: values}
+    Profiles:
+      description: |
+        The kinds of unit that share the maze, by name. The map then keeps each cell's value. What a
+        profile leaves out comes from beside `profiles`.
+      type: object
+      minProperties: 1
+      maxProperties: 32
+      propertyNames: {pattern: "^[A-Za-z0-9._-]{1,63}$"}
+      additionalProperties:
+        type: object
+        additionalProperties: false
+        properties:
+          open: {$ref: "#/components/schemas/CellValues"}
+          walls: {$ref: "#/components/schemas/CellValues"}
+          costs: {$ref: "#/components/schemas/Costs"}
+          diagonal: {$ref: "#/components/schemas/Diagonal"}
+          diagonal_cost: {type: number, minimum: 1, maximum: 2}
+          agent_size: {type: integer, minimum: 1}
+          radius: {$ref: "#/components/schemas/Radius"}
+          clearance: {$ref: "#/components/schemas/Clearance"}
+    ProfileName:
+      description: |
+        Which of the map's `profiles` moves. In its place a question may give its own `open`, `walls`
+        or `costs`.
+      type: string
+    KeptCells:
+      description: |
+        With `include=maze`: each cell's cost, with 0 for a wall. A map with `profiles` gives each
+        cell's value instead, or `null` where an edit has set a wall or one of the costs in `edits`.
+      type: array
+      items:
+        type: array
+        items: {type: [number, string, "null"]}
     Terrain:
       description: A maze or a stored map, and the rules that can be stored with it.
       type: object
@@ -1568,7 +1609,8 @@ components:
         map:
           description: |
             The id of a stored map or the name of a live one, in place of `maze`. Its rules are the
-            defaults, and `open` or `costs` is an `unsupported_combination`.
+            defaults. `open`, `walls` or `costs` is an `unsupported_combination`, except in a question
+            about a map with `profiles`.
           type: string
         min_version:
           description: The live map must have reached this version, whatever `max_age_ms` is.
@@ -1602,14 +1644,8 @@ components:
         passage_keys:
           description: The same where true is a way out.
           $ref: "#/components/schemas/SideKeys"
-        costs:
-          description: |
-            The cost of entering each value; by default all cost 1. It adds to `open`, or to the
-            default values. With `"values"` each number is its own cost, and 0 or less is a wall.
-          oneOf:
-            - type: object
-              additionalProperties: {type: number, minimum: 1.0e-100, maximum: 1.0e+100}
-            - {type: string, const: values}
+        costs: {$ref: "#/components/schemas/Costs"}
+        profiles: {$ref: "#/components/schemas/Profiles"}
         layers:
           description: The layers of a Tiled map that count; a group stands for its layers. By default all, or those of the lowest `ge_charLayer`.
           $ref: "#/components/schemas/Names"
@@ -1660,6 +1696,7 @@ components:
       description: What every question takes.
       type: object
       properties:
+        profile: {$ref: "#/components/schemas/ProfileName"}
         snap: {$ref: "#/components/schemas/Snap"}
         blocked:
           description: Cells closed for this request only. It applies before `agent_size`.
@@ -1761,7 +1798,16 @@ components:
         queries:
           description: The routes wanted.
           type: array
-          items: {$ref: "#/components/schemas/Query"}
+          items:
+            type: object
+            properties:
+              profile: {$ref: "#/components/schemas/ProfileName"}
+              blocked:
+                description: Cells closed for this query, besides the request's.
+                type: array
+                items: {$ref: "#/components/schemas/CellInput"}
+            allOf:
+              - $ref: "#/components/schemas/Query"
       allOf:
         - $ref: "#/components/schemas/Terrain"
         - $ref: "#/components/schemas/Query"
@@ -1795,6 +1841,10 @@ components:
           description: Get each cell's cost to the nearest of these.
           type: array
           items: {$ref: "#/components/schemas/Goal"}
+        occupied:
+          description: Like `blocked`, but what the unit covers at the field's own origins stays open.
+          type: array
+          items: {$ref: "#/components/schemas/CellInput"}
         max_cost:
           description: Cells that cost more are not reached.
           type: number
@@ -1825,6 +1875,7 @@ components:
           description: Cells closed for this request only.
           type: array
           items: {$ref: "#/components/schemas/CellInput"}
+        profile: {$ref: "#/components/schemas/ProfileName"}
         snap: {$ref: "#/components/schemas/Snap"}
         improve_ms:
           description: |
@@ -1867,6 +1918,7 @@ components:
           description: Cells closed for this request only.
           type: array
           items: {$ref: "#/components/schemas/CellInput"}
+        profile: {$ref: "#/components/schemas/ProfileName"}
         snap: {$ref: "#/components/schemas/Snap"}
         improve_ms:
           description: Spend up to this long on better plans. Without it, one request gives one answer.
@@ -1951,17 +2003,19 @@ components:
       allOf:
         - $ref: "#/components/schemas/Terrain"
     Edit:
-      description: A new cost for a `cell` or a `rect`.
+      description: A new `cost` or a new `value` for a `cell` or a `rect`.
       type: object
       additionalProperties: false
-      required: [cost]
       properties:
         cell: {$ref: "#/components/schemas/CellInput"}
         rect: {$ref: "#/components/schemas/Rect"}
         cost:
-          description: 0 is a wall.
+          description: 0 is a wall. It holds for every profile.
           type: number
           minimum: 0
+        value:
+          description: On a map with `profiles`, the value that the cells now hold.
+          type: [number, string, boolean]
 
     Overlay:
       type: object
@@ -2446,7 +2500,11 @@ components:
           description: The destination marks.
           type: array
           items: {$ref: "#/components/schemas/Cell"}
-        maze: {$ref: "#/components/schemas/CellCosts"}
+        profiles: {$ref: "#/components/schemas/Profiles"}
+        maze: {$ref: "#/components/schemas/KeptCells"}
+        edits:
+          type: array
+          items: {$ref: "#/components/schemas/Edit"}
         fences: {$ref: "#/components/schemas/Fences"}
         one_way: {$ref: "#/components/schemas/OneWayAreas"}
         links: {$ref: "#/components/schemas/Links"}
@@ -2501,7 +2559,11 @@ components:
           description: The destination marks.
           type: array
           items: {$ref: "#/components/schemas/Cell"}
-        maze: {$ref: "#/components/schemas/CellCosts"}
+        profiles: {$ref: "#/components/schemas/Profiles"}
+        maze: {$ref: "#/components/schemas/KeptCells"}
+        edits:
+          type: array
+          items: {$ref: "#/components/schemas/Edit"}
         fences: {$ref: "#/components/schemas/Fences"}
         one_way: {$ref: "#/components/schemas/OneWayAreas"}
         links: {$ref: "#/components/schemas/Links"}

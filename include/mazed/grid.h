@@ -48,9 +48,17 @@ MazedStatus mazed_grid_open(MazedGrid *grid, MazedCell cell, double cost);
  * one is out of range. */
 MazedStatus mazed_grid_fill(MazedGrid *grid, const double *costs);
 
+/* Gives every cell a value in place of a cost, from `rows * cols` of them, row by row. Each profile
+ * of a map then says what the values cost it. */
+MazedStatus mazed_grid_fill_values(MazedGrid *grid, const uint8_t *values);
+
+/* What an edit gives as its cost to set a cell's value. mazed_grid_cost() returns it for such a
+ * cell. */
+double mazed_value(uint32_t value);
+
 typedef struct {
     MazedArea area;
-    double cost; /* 0 for walls */
+    double cost; /* 0 for walls, or a mazed_value(). A wall or a cost holds for every profile */
 } MazedEdit;
 
 /* Opens, closes and re-costs cells. A later edit wins over an earlier one. */

@@ -14,6 +14,16 @@ MAZED_BEGIN_DECLS
 
 typedef struct MazedMap MazedMap;
 
+#define MAZED_MAX_PROFILES 32
+
+/* One kind of unit, on a grid that keeps its values. */
+typedef struct {
+    const double *costs; /* by value, with 0 for a wall. They must outlive the map */
+    size_t cost_count;   /* all higher values are walls */
+    MazedRules rules;
+    MazedClearance clearance;
+} MazedProfile;
+
 /* Start it from mazed_default_map_def(). `grid` and `base` must outlive the map; the rest is only
  * read while it is made. */
 typedef struct {
@@ -28,6 +38,10 @@ typedef struct {
      * open to it, with all that the unit covers there. */
     MazedCells occupied;
     const MazedStop *stop; /* may be NULL */
+    /* With these, `rules` and the grid's clearance are not used, and the map answers only through
+     * mazed_map_profile(). Its variants have the same profiles, and give none. */
+    const MazedProfile *profiles;
+    size_t profile_count;
 } MazedMapDef;
 
 /* The default rules, and nothing else. */
@@ -45,11 +59,14 @@ MazedStatus mazed_map_create(const MazedMapDef *def, MazedMap **map, MazedReason
 /* Short for mazed_map_create() with these three. NULL after any failure. */
 MazedMap *mazed_map_new(const MazedGrid *grid, MazedRules rules, MazedCells blocked);
 
+/* The map that one profile sees, which belongs to `map`. NULL if it has no such profile. */
+const MazedMap *mazed_map_profile(const MazedMap *map, size_t profile);
+
 void mazed_map_free(MazedMap *map);
 
-/* Builds an index, using at most `memory_limit` bytes. If not even the smallest fits, it returns
- * MAZED_NO_MEMORY, and the map answers by searching. Call it on one thread; others may go on asking
- * meanwhile. */
+/* Builds an index, using at most `memory_limit` bytes, which profiles share. If not even the
+ * smallest fits, it returns MAZED_NO_MEMORY, and the map answers by searching. Call it on one
+ * thread; others may go on asking meanwhile. */
 MazedStatus mazed_map_prepare(MazedMap *map, size_t memory_limit, const MazedContext *context);
 bool mazed_map_is_prepared(const MazedMap *map);
 

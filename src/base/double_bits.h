@@ -17,4 +17,9 @@ static inline double double_of_bits(uint64_t bits) {
     return number;
 }
 
+/* A number below 2 to the power of `bits`, for a hash table. */
+static inline size_t double_hash(double number, int bits) {
+    return (size_t)(double_bits(number) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - bits));
+}
+
 #endif

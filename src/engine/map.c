@@ -1,9 +1,8 @@
 #include "engine/map.h"
 
-#include <stdio.h>
+#include <limits.h>
 
 #include "base/memory.h"
-#include "grid/conflicts.h"
 #include "grid/standable.h"
 
 /* A pool changes behind a map that is read-only in all other ways. */
@@ -14,6 +13,10 @@ static DraftPool *shared_pool(const DraftPool *pool) {
 MazedGrid *map_draft_grid(const MazedMap *map) {
     return map->ground == map->grid ? draft_take(shared_pool(&map->grounds))
                                     : mazed_grid_overlay(map->grid);
+}
+
+static bool has_index(const MazedMap *map) {
+    return atomic_load(&map->index) != NULL;
 }
 
 static bool has_open_cell(const MazedGrid *grid, MazedCells cells) {
@@ -85,7 +88,7 @@ static MazedStatus fit_unit(MazedMap *map, const MazedMap *parent, int32_t size,
 /* A variant of a variant is measured against the same base, unless it has an index of its own. */
 static MazedStatus compare_with_base(MazedMap *map, const MazedMap *parent) {
     static const Difference NONE;
-    map->base = parent->base && !mazed_map_is_prepared(parent) ? parent->base : parent;
+    map->base = parent->base && !has_index(parent) ? parent->base : parent;
     const Board *board = map->base->board;
     const MazedGrid *grid = map->own_board.grid;
     MazedStatus status = is_draft_of(grid, parent->own_board.grid)
@@ -119,90 +122,20 @@ static MazedStatus set_up_board(MazedMap *map, const MazedMap *parent, MazedRule
     return parent ? compare_with_base(map, parent) : MAZED_OK;
 }
 
-MazedMapDef mazed_default_map_def(void) {
-    return (MazedMapDef){.rules = mazed_default_rules()};
-}
-
-/* NULL if there is none. */
-static const char *fault_of(const MazedMapDef *def, const MazedGrid *grid) {
-    const MazedRules *rules = &def->rules;
-    if (!grid) {
-        return "the definition has neither a grid nor a base";
-    }
-    if (def->base && (def->base->grid->rows != grid->rows || def->base->grid->cols != grid->cols)) {
-        return "grid does not have the size of base";
-    }
-    if ((unsigned)rules->diagonal > MAZED_DIAGONAL_ALWAYS) {
-        return "rules.diagonal is no MazedDiagonal";
-    }
-    if (rules->diagonal && !(rules->diagonal_cost >= 1 && rules->diagonal_cost <= 2)) {
-        return "rules.diagonal_cost is not from 1 to 2";
-    }
-    if (rules->agent_size < 0) {
-        return "rules.agent_size is negative";
-    }
-    if (!grid_contains_all(grid, def->blocked)) {
-        return "blocked has a cell outside the grid";
-    }
-    return grid_contains_all(grid, def->occupied) ? NULL : "occupied has a cell outside the grid";
-}
-
-static MazedStatus check_definition(const MazedMapDef *def, const MazedGrid *grid,
-                                    MazedReason *reason) {
-    const char *fault = fault_of(def, grid);
-    if (fault) {
-        snprintf(reason->text, sizeof reason->text, "%s", fault);
-        return MAZED_INVALID_ARGUMENT;
-    }
-    const Conflict *conflict = conflict_among(world_features(grid, &def->rules));
-    if (conflict) {
-        snprintf(reason->text, sizeof reason->text, "%s does not work together with %s",
-                 FEATURE_NAMES[conflict->feature], FEATURE_NAMES[conflict->other]);
-        return MAZED_UNSUPPORTED;
-    }
-    return MAZED_OK;
-}
-
-static MazedStatus create(const MazedMapDef *def, MazedMap **created, MazedReason *reason) {
-    const MazedGrid *grid = def->grid || !def->base ? def->grid : def->base->grid;
-    MazedStatus status = check_definition(def, grid, reason);
-    if (status != MAZED_OK) {
-        return status;
-    }
-    MazedMap *map = *created = memory_zeroed(1, sizeof *map);
+MazedStatus map_make(const MazedMapDef *def, MazedMap **made) {
+    MazedMap *map = *made = memory_zeroed(1, sizeof *map);
     if (!map) {
         return MAZED_NO_MEMORY;
     }
     MazedRules rules = def->rules;
     rules.agent_size += rules.agent_size == 0;
-    map->grid = grid;
-    status = find_ground(map, def);
+    map->grid = def->grid;
+    MazedStatus status = find_ground(map, def);
     return status == MAZED_OK ? set_up_board(map, def->base, rules, def->stop) : status;
 }
 
-MazedStatus mazed_map_create(const MazedMapDef *def, MazedMap **map, MazedReason *reason) {
-    MazedReason unused;
-    reason = reason ? reason : &unused;
-    reason->text[0] = '\0';
-    MazedMap *created = NULL;
-    MazedStatus status = def && map ? create(def, &created, reason) : MAZED_INVALID_ARGUMENT;
-    if (status != MAZED_OK) {
-        mazed_map_free(created);
-        created = NULL;
-    }
-    if (status != MAZED_OK && !reason->text[0]) {
-        snprintf(reason->text, sizeof reason->text, "%s", mazed_status_text(status));
-    }
-    if (map) {
-        *map = created;
-    }
-    return status;
-}
-
-MazedMap *mazed_map_new(const MazedGrid *grid, MazedRules rules, MazedCells blocked) {
-    MazedMap *map;
-    mazed_map_create(&(MazedMapDef){.grid = grid, .rules = rules, .blocked = blocked}, &map, NULL);
-    return map;
+const MazedMap *mazed_map_profile(const MazedMap *map, size_t profile) {
+    return map && profile < map->profile_count ? map->profiles[profile].map : NULL;
 }
 
 /* Opens the cells that are only occupied under a unit at `place`. The draft is taken for the
@@ -265,7 +198,7 @@ MazedStatus map_for_unit(const MazedMap *map, Unit unit, const MazedStop *stop, 
     return set_up_board(*own, map, map->board->rules, stop);
 }
 
-void mazed_map_free(MazedMap *map) {
+static void free_one(MazedMap *map) {
     if (map) {
         index_free(map->index);
         index_free(map->former_index);
@@ -277,51 +210,108 @@ void mazed_map_free(MazedMap *map) {
         mazed_grid_free(map->own_standable);
         mazed_grid_free(map->own_ground);
         mazed_grid_free(map->own_vacant);
+        memory_free(map->profiles);
         memory_free(map);
     }
 }
 
-MazedStatus map_build_index(MazedMap *map, size_t memory_limit, const MazedContext *context) {
-    Index *index = NULL;
-    MazedStatus status = index_build(map->board, memory_limit, context, &index);
-    if (status == MAZED_OK) {
-        map->former_index = atomic_exchange(&map->index, index);
+void mazed_map_free(MazedMap *map) {
+    for (size_t i = 0; map && i < map->profile_count; i++) {
+        free_one(map->profiles[i].map);
+        mazed_grid_free(map->profiles[i].relaxed);
+        mazed_grid_free(map->profiles[i].cells);
     }
-    return status;
+    free_one(map);
+}
+
+static int indexes_built(const MazedMap *map) {
+    return has_index(map) + (atomic_load(&map->former_index) != NULL);
+}
+
+static int fewest_indexes(const MazedMap *map) {
+    int fewest = INT_MAX;
+    for (size_t part = 0; part < map_part_count(map); part++) {
+        int built = indexes_built(map_part(map, part));
+        fewest = built < fewest ? built : fewest;
+    }
+    return fewest;
+}
+
+/* Each part gets what its smallest index takes, and an equal share of what the others have left. A
+ * call that follows a failed one goes on where that stopped. */
+static MazedStatus build_indexes(MazedMap *map, size_t spare_bytes, const MazedContext *context) {
+    int round = fewest_indexes(map);
+    size_t count = map_part_count(map);
+    for (size_t i = 0; i < count; i++) {
+        MazedMap *part = map_part(map, i);
+        size_t least = index_least_bytes(part->board);
+        if (indexes_built(part) == round) {
+            Index *index = NULL;
+            size_t limit = least + spare_bytes / (count - i);
+            MazedStatus status = index_build(part->board, limit, context, &index);
+            if (status != MAZED_OK) {
+                return status;
+            }
+            part->former_index = atomic_exchange(&part->index, index);
+        }
+        size_t taken = index_bytes(part->index) - least;
+        spare_bytes -= taken < spare_bytes ? taken : spare_bytes;
+    }
+    return MAZED_OK;
+}
+
+static size_t least_index_bytes(const MazedMap *map) {
+    size_t bytes = 0;
+    for (size_t part = 0; part < map_part_count(map); part++) {
+        bytes += index_least_bytes(map_part(map, part)->board);
+    }
+    return bytes;
+}
+
+MazedStatus map_build_index(MazedMap *map, size_t memory_limit, const MazedContext *context) {
+    size_t least = least_index_bytes(map);
+    return build_indexes(map, memory_limit > least ? memory_limit - least : 0, context);
 }
 
 MazedStatus mazed_map_prepare(MazedMap *map, size_t memory_limit, const MazedContext *context) {
-    if (!map_can_answer(map, context)) {
+    if (!map || !map_can_answer(map_part(map, 0), context)) {
         return MAZED_INVALID_ARGUMENT;
     }
     if (mazed_map_is_prepared(map)) {
         return MAZED_OK;
     }
-    return index_least_bytes(map->board) > memory_limit
-               ? MAZED_NO_MEMORY
-               : map_build_index(map, memory_limit, context);
+    size_t least = least_index_bytes(map);
+    return least > memory_limit ? MAZED_NO_MEMORY
+                                : build_indexes(map, memory_limit - least, context);
 }
 
 bool mazed_map_is_prepared(const MazedMap *map) {
-    return map && atomic_load(&map->index) != NULL;
+    return map && fewest_indexes(map) > 0;
+}
+
+static size_t bytes_of_one(const MazedMap *map) {
+    const Index *index = atomic_load(&map->index);
+    const Index *former = atomic_load(&map->former_index);
+    return memory_size(map) + memory_size(map->profiles) + grid_bytes(map->own_standable) +
+           grid_bytes(map->own_vacant) + grid_bytes(map->own_ground) + map->grounds.spare_bytes +
+           map->standables.spare_bytes + memory_size(map->difference.nodes) +
+           board_bytes(&map->own_board) + cuts_bytes(&map->cuts) +
+           (index ? index_bytes(index) : 0) + (former ? index_bytes(former) : 0);
 }
 
 size_t mazed_map_bytes(const MazedMap *map) {
-    if (!map) {
-        return 0;
+    size_t bytes = map ? bytes_of_one(map) : 0;
+    for (size_t i = 0; map && i < map->profile_count; i++) {
+        const ProfileMap *profile = &map->profiles[i];
+        bytes +=
+            bytes_of_one(profile->map) + grid_bytes(profile->cells) + grid_bytes(profile->relaxed);
     }
-    const Index *index = atomic_load(&map->index);
-    const Index *former = atomic_load(&map->former_index);
-    return memory_size(map) + grid_bytes(map->own_standable) + grid_bytes(map->own_vacant) +
-           grid_bytes(map->own_ground) + map->grounds.spare_bytes + map->standables.spare_bytes +
-           memory_size(map->difference.nodes) + board_bytes(&map->own_board) +
-           cuts_bytes(&map->cuts) + (index ? index_bytes(index) : 0) +
-           (former ? index_bytes(former) : 0);
+    return bytes;
 }
 
 IndexUse map_index_use(const MazedMap *map, MazedAlgorithm asked) {
     static const Difference NONE;
-    const MazedMap *owner = map->base && !mazed_map_is_prepared(map) ? map->base : map;
+    const MazedMap *owner = map->base && !has_index(map) ? map->base : map;
     IndexUse use = {.index = atomic_load(&owner->index),
                     .difference = owner == map ? &NONE : &map->difference};
     if (!use.index || use.difference->adds_moves) {

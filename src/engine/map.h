@@ -5,11 +5,27 @@
 #include "base/stop.h"
 #include "engine/cuts.h"
 #include "grid/draft.h"
+#include "grid/values.h"
 #include "index/repair/repair.h"
 #include "mazed/map.h"
 #include "solver/difference.h"
 
-/* A map sees its grid in up to four stages. Where a stage changes nothing, it is the one before. */
+typedef struct {
+    Pricing pricing; /* what it borrows must outlive the map */
+    MazedRules rules;
+    MazedClearance clearance;
+} ProfileDef;
+
+/* One profile of a map, which owns its parts. */
+typedef struct {
+    ProfileDef def;
+    MazedGrid *cells;   /* the map's values, translated */
+    MazedGrid *relaxed; /* NULL unless `map` is of these cheaper cells instead */
+    MazedMap *map;
+} ProfileMap;
+
+/* A map sees its grid in up to four stages. Where a stage changes nothing, it is the one before. A
+ * map with profiles has only its grid and those, and no board. */
 struct MazedMap {
     const MazedGrid *grid;   /* as it was given */
     const MazedGrid *vacant; /* less the blocked cells */
@@ -23,14 +39,37 @@ struct MazedMap {
     const Board *board;    /* `own_board`, or that of a base from which nothing differs */
     const MazedMap *base;  /* of a variant: the map whose index it may use */
     Difference difference; /* from the board of `base` */
+    ProfileMap *profiles;
+    size_t profile_count;
     Cuts cuts;
     _Atomic(Index *) index;
     _Atomic(Index *) former_index; /* questions under way may still be reading it */
 };
 
 static inline bool map_can_answer(const MazedMap *map, const MazedContext *context) {
-    return map && context && context->workspace;
+    return map && map->board && context && context->workspace;
 }
+
+/* The parts of a map are those that answer: the maps of its profiles, or else itself. */
+
+static inline size_t map_part_count(const MazedMap *map) {
+    return map->profiles ? map->profile_count : 1;
+}
+
+static inline MazedMap *map_part(const MazedMap *map, size_t part) {
+    return map->profiles ? map->profiles[part].map : (MazedMap *)map;
+}
+
+/* Makes a map without profiles from a valid definition that has its grid. The caller frees it in
+ * any case. */
+MazedStatus map_make(const MazedMapDef *def, MazedMap **made);
+
+/* create.c: mazed_map_create() for a valid definition without a base, and for profiles that price
+ * values as they like. `relaxed` may be NULL, or is a changed copy of the grid: each profile then
+ * gets whichever of the two is cheaper for it in each cell, and a variant its own cells again. */
+MazedStatus map_create_with_profiles(const MazedMapDef *def, const ProfileDef *profiles,
+                                     size_t count, const MazedGrid *relaxed, MazedMap **map,
+                                     MazedReason *reason);
 
 /* A grid to change, which starts as the map's. The map must outlive it. NULL when out of memory. */
 MazedGrid *map_draft_grid(const MazedMap *map);

@@ -147,7 +147,7 @@ static MazedStatus solve(FleetJob *job, const MazedContext *context) {
 
 MazedStatus mazed_fleet(const MazedMap *map, const MazedFleetQuery *query,
                         const MazedContext *context, MazedFleetResult *result) {
-    if (!map || !query || !context || !result) {
+    if (!map || !map->board || !query || !context || !result) {
         return MAZED_INVALID_ARGUMENT;
     }
     mazed_fleet_result_free(result);

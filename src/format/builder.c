@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 #include "base/utf8.h"
+#include "format/profiles.h"
 #include "grid/grid.h"
 
 bool builder_start(MazeBuilder *builder, const ReadOptions *options, size_t rows, size_t cols,
@@ -26,6 +27,19 @@ bool builder_start(MazeBuilder *builder, const ReadOptions *options, size_t rows
     maze->frame.offset = options->offset;
     maze->grid = mazed_grid_new((int32_t)rows, (int32_t)cols);
     return maze->grid || problem_no_memory(problem);
+}
+
+void builder_set_dialect(MazeBuilder *builder, ValueDialect dialect) {
+    builder->dialect = dialect;
+    if (builder->options->profiles) {
+        builder->options->profiles->dialect = dialect;
+    }
+}
+
+CellMeaning builder_meaning(const MazeBuilder *builder, CellValue value) {
+    const ReadOptions *options = builder->options;
+    return options->profiles ? profiles_read_value(options->profiles, value)
+                             : legend_meaning_in(builder->dialect, options->legend, value);
 }
 
 static MazedCell numbered(const MazeBuilder *builder, MazedCell cell) {
@@ -53,11 +67,32 @@ static bool open_bits(MazeBuilder *builder, Node node, uint64_t bits, double cos
                                                           builder->meter.stop));
 }
 
+bool builder_check_profiles(MazeBuilder *builder, MazedCell cell) {
+    const Profiles *profiles = builder->options->profiles;
+    MazedStatus failure = profiles ? profiles->failure : MAZED_OK;
+    if (failure == MAZED_INVALID_ARGUMENT) {
+        return problem_fail(builder->problem, PROBLEM_BAD_CELL,
+                            "The number at %s is out of range. With `profiles`, a value is 0, or "
+                            "its size lies between 1e-45 and 1e45.",
+                            builder_place(builder, cell).text);
+    }
+    if (failure == MAZED_UNSUPPORTED) {
+        return problem_fail(builder->problem, PROBLEM_TOO_LARGE,
+                            "With `profiles`, a maze may have %d different words or stacks of "
+                            "tiles, and this one has more.",
+                            VALUE_TABLE_MOST_TEXTS);
+    }
+    return problem_check(builder->problem, failure);
+}
+
 /* The advice is left to whoever counts such values. */
 bool builder_put_unknown(MazeBuilder *builder, MazedCell cell, CellValue value) {
     const MazedGrid *grid = builder->maze->grid;
     Evidence *evidence = builder->evidence;
     builder->bad_cell = cell;
+    if (!builder_check_profiles(builder, cell)) {
+        return false;
+    }
     if (!value.text && (!isfinite(value.number) || builder->options->legend->values_are_costs)) {
         return problem_fail(builder->problem, PROBLEM_BAD_CELL,
                             "The number at %s is out of range. A cost lies between %g and %g.",
@@ -103,7 +138,7 @@ static bool mark_source(MazeBuilder *builder, MazedCell cell) {
 static inline CellMeaning character_meaning(MazeBuilder *builder, char character) {
     CellMeaning *meaning = &builder->by_character[(size_t)character];
     if (meaning->kind == CELL_UNKNOWN) {
-        *meaning = legend_meaning(builder->options->legend, cell_value_of_text(&character, 1));
+        *meaning = builder_meaning(builder, cell_value_of_text(&character, 1));
     }
     return *meaning;
 }
@@ -116,7 +151,7 @@ static CellMeaning meaning_of(MazeBuilder *builder, CellValue value) {
     if (value.text && value.size == 1 && (uint8_t)*value.text < COUNT_OF(builder->by_character)) {
         return character_meaning(builder, *value.text);
     }
-    return legend_meaning(builder->options->legend, value);
+    return builder_meaning(builder, value);
 }
 
 bool builder_put_meaning(MazeBuilder *builder, MazedCell cell, CellMeaning meaning) {

@@ -20,6 +20,9 @@ typedef enum {
 
 typedef struct {
     const Legend *legend;
+    /* NULL unless the maze is to keep its values for these. `legend` is then only for telling how
+     * the file is laid out. */
+    struct Profiles *profiles;
     size_t max_cells;
     bool source_given;      /* by the request, so that several source marks do no harm */
     bool destination_given; /* by the request */
@@ -47,6 +50,7 @@ typedef struct {
     size_t line;        /* a file's reader keeps this current, and errors then name it */
     MazedCell bad_cell; /* after a bad_cell error */
     StopMeter meter;
+    ValueDialect dialect;
     CellMeaning by_character[128];
     Alphabet alphabet;
     struct Picture *picture; /* receives what is kept of a picture; may be NULL */
@@ -57,6 +61,15 @@ typedef struct {
 /* Makes the grid, all walls; or fails with empty_maze or too_large before spending memory. */
 bool builder_start(MazeBuilder *builder, const ReadOptions *options, size_t rows, size_t cols,
                    Maze *maze, Problem *problem);
+
+/* For a format with meanings of its own, before any cell is put. */
+void builder_set_dialect(MazeBuilder *builder, ValueDialect dialect);
+
+/* What to put for a value. With profiles, its cost is the value's code. */
+CellMeaning builder_meaning(const MazeBuilder *builder, CellValue value);
+
+/* For a reader that asks the profiles itself: sets the problem if they have failed. */
+bool builder_check_profiles(MazeBuilder *builder, MazedCell cell);
 
 /* A cell as a message names it, such as "row 3, column 4 (line 5)". */
 typedef struct {

@@ -52,7 +52,7 @@ static bool put_word(MazeBuilder *builder, MazedCell first, const double *number
         return builder_put_bits(builder, first, &bits, count);
     }
     uint64_t singly = bits_up_to(0, (Node)count - 1);
-    if (legend_is_arithmetic(legend)) {
+    if (legend_is_arithmetic(legend) && !builder->options->profiles) {
         double costs[64];
         singly = find_costs(legend, numbers, count, costs);
         for (size_t i = 0; i < count && !builder->maze->has_zeros; i++) {

@@ -8,11 +8,6 @@
 #include "base/array.h"
 #include "mazed/grid.h"
 
-typedef struct {
-    CellValue value;
-    double cost; /* 0 when only `open` names the value, and negative for a wall */
-} Entry;
-
 enum { LONGEST_NUMBER = 63, EXACT_DIGITS = 15 };
 
 static bool spells(const char *text, size_t size, const char *word) {
@@ -77,30 +72,34 @@ static int compare_values(const void *left, const void *right) {
     return memcmp(a->text, b->text, a->size);
 }
 
+static void add(Legend *legend, LegendEntry entry) {
+    buffer_append(&legend->entries, &entry, sizeof entry);
+}
+
 void legend_add_open(Legend *legend, CellValue value) {
     legend->has_open = true;
-    legend_add_cost(legend, value, 0);
+    add(legend, (LegendEntry){value, 0, true});
 }
 
 void legend_add_wall(Legend *legend, CellValue value) {
     legend->has_walls = true;
-    legend_add_cost(legend, value, -1);
+    add(legend, (LegendEntry){value, -1, true});
 }
 
 void legend_add_cost(Legend *legend, CellValue value, double cost) {
-    buffer_append(&legend->entries, &(Entry){value, cost}, sizeof(Entry));
+    add(legend, (LegendEntry){value, cost, false});
 }
 
 /* Sorts the entries, and leaves one for each value. */
 LegendStatus legend_finish(Legend *legend, CellValue *clash) {
-    Entry *entries = (Entry *)legend->entries.data;
-    size_t count = legend->entries.size / sizeof(Entry);
+    LegendEntry *entries = legend_entries(legend);
+    size_t count = legend_entry_count(legend);
     if (legend->entries.failed || count == 0) {
         return legend->entries.failed ? LEGEND_NO_MEMORY : LEGEND_READY;
     }
-    qsort(entries, count, sizeof(Entry), compare_values);
-    Entry *last = entries;
-    for (const Entry *entry = entries + 1; entry < entries + count; entry++) {
+    qsort(entries, count, sizeof(LegendEntry), compare_values);
+    LegendEntry *last = entries;
+    for (const LegendEntry *entry = entries + 1; entry < entries + count; entry++) {
         if (compare_values(last, entry) != 0) {
             *++last = *entry;
         } else if (last->cost == 0) {
@@ -109,8 +108,9 @@ LegendStatus legend_finish(Legend *legend, CellValue *clash) {
             *clash = entry->value;
             return LEGEND_TWO_COSTS;
         }
+        last->is_listed |= entry->is_listed;
     }
-    legend->entries.size = (size_t)(last + 1 - entries) * sizeof(Entry);
+    legend->entries.size = (size_t)(last + 1 - entries) * sizeof(LegendEntry);
     return LEGEND_READY;
 }
 
@@ -118,25 +118,31 @@ void legend_free(Legend *legend) {
     buffer_free(&legend->entries);
 }
 
-static void round_to_float(double *number, int digits, int least_exponent) {
+bool legend_copy(const Legend *legend, Legend *copy) {
+    *copy = *legend;
+    copy->entries = (Buffer){0};
+    buffer_append(&copy->entries, legend->entries.data, legend->entries.size);
+    return !copy->entries.failed;
+}
+
+static void round_to_float(double *number, FloatFormat floats) {
     int exponent = 0;
     frexp(*number, &exponent);
-    int last_place = (exponent > least_exponent ? exponent : least_exponent) - digits;
+    int last_place =
+        (exponent > floats.least_exponent ? exponent : floats.least_exponent) - floats.digits;
     *number = ldexp(rint(ldexp(*number, -last_place)), last_place);
 }
 
 /* Rounding keeps the entries in order. */
-bool legend_round(const Legend *legend, int digits, int least_exponent, Legend *rounded) {
-    *rounded = *legend;
-    rounded->entries = (Buffer){0};
-    buffer_append(&rounded->entries, legend->entries.data, legend->entries.size);
-    for (size_t i = 0; i < rounded->entries.size / sizeof(Entry); i++) {
-        round_to_float(&((Entry *)rounded->entries.data)[i].value.number, digits, least_exponent);
+bool legend_round(const Legend *legend, FloatFormat floats, Legend *rounded) {
+    legend_copy(legend, rounded);
+    for (size_t i = 0; i < legend_entry_count(rounded); i++) {
+        round_to_float(&legend_entries(rounded)[i].value.number, floats);
     }
     double *others[] = {&rounded->min, &rounded->max, &rounded->source.value.number,
                         &rounded->destination.value.number};
     for (size_t i = 0; i < COUNT_OF(others); i++) {
-        round_to_float(others[i], digits, least_exponent);
+        round_to_float(others[i], floats);
     }
     return !rounded->entries.failed;
 }
@@ -146,21 +152,20 @@ bool legend_is_default(const Legend *legend) {
            legend->entries.size == 0;
 }
 
-static const Entry *find(const Legend *legend, CellValue value) {
-    size_t count = legend->entries.size / sizeof(Entry);
-    return count ? bsearch(&value, legend->entries.data, count, sizeof(Entry), compare_values)
+const LegendEntry *legend_find(const Legend *legend, CellValue value) {
+    size_t count = legend_entry_count(legend);
+    return count ? bsearch(&value, legend->entries.data, count, sizeof(LegendEntry), compare_values)
                  : NULL;
 }
 
 bool legend_prices(const Legend *legend, CellValue value) {
-    const Entry *entry = find(legend, value);
+    const LegendEntry *entry = legend_find(legend, value);
     return entry && entry->cost > 0;
 }
 
 /* Numbers sort before texts. */
 bool legend_is_arithmetic(const Legend *legend) {
-    bool lists_numbers =
-        legend->entries.size > 0 && !((const Entry *)legend->entries.data)->value.text;
+    bool lists_numbers = legend->entries.size > 0 && !legend_entries(legend)->value.text;
     return (legend_sorts_all(legend) || legend->values_are_costs) && !lists_numbers &&
            !legend->source.is_named && !legend->destination.is_named;
 }
@@ -176,7 +181,7 @@ CellKind legend_end_of(const Legend *legend, CellValue value) {
 }
 
 bool legend_names(const Legend *legend, CellValue value) {
-    return find(legend, value) || legend_end_of(legend, value) != CELL_UNKNOWN;
+    return legend_find(legend, value) || legend_end_of(legend, value) != CELL_UNKNOWN;
 }
 
 bool cell_value_is_impassable(CellValue value) {
@@ -228,12 +233,11 @@ static CellMeaning meaning_without_ends(const Legend *legend, CellValue value) {
     if (is_number && !isfinite(value.number)) {
         return plain(CELL_UNKNOWN);
     }
-    const Entry *entry = find(legend, value);
+    const LegendEntry *entry = legend_find(legend, value);
     if (entry && entry->cost > 0) {
         return (CellMeaning){CELL_OPEN, entry->cost};
     }
-    bool listed = entry || (is_number && legend->has_range && value.number >= legend->min &&
-                            value.number <= legend->max);
+    bool listed = entry || legend_has_in_range(legend, value);
     if (listed && legend->has_walls) {
         return plain(CELL_WALL);
     }
@@ -259,4 +263,29 @@ CellMeaning legend_meaning(const Legend *legend, CellValue value) {
     bool is_displaced = (meaning.kind == CELL_SOURCE && legend->source.is_named) ||
                         (meaning.kind == CELL_DESTINATION && legend->destination.is_named);
     return is_displaced ? plain(CELL_OPEN) : meaning;
+}
+
+static bool is_one_character_of(CellValue value, const char *characters) {
+    return value.text && value.size == 1 && *value.text && strchr(characters, *value.text);
+}
+
+static CellKind moving_ai_kind(const Legend *legend, CellValue value) {
+    if (legend_sorts_all(legend)) {
+        return legend->has_walls ? CELL_OPEN : CELL_WALL;
+    }
+    return is_one_character_of(value, MOVING_AI_OPEN)    ? CELL_OPEN
+           : is_one_character_of(value, MOVING_AI_WALLS) ? CELL_WALL
+                                                         : CELL_UNKNOWN;
+}
+
+CellMeaning legend_meaning_in(ValueDialect dialect, const Legend *legend, CellValue value) {
+    if (dialect == DIALECT_MOVING_AI && !legend_names(legend, value)) {
+        return plain(moving_ai_kind(legend, value));
+    }
+    if (dialect == DIALECT_OCCUPANCIES && !legend_names(legend, value) &&
+        !legend_sorts_all(legend)) {
+        return plain(!value.text && value.number == 0 ? CELL_OPEN : CELL_WALL);
+    }
+    CellMeaning meaning = legend_meaning(legend, value);
+    return dialect == DIALECT_PIXELS && meaning.kind == CELL_UNKNOWN ? plain(CELL_WALL) : meaning;
 }

@@ -50,16 +50,30 @@ typedef struct {
 } NamedEnd;
 
 typedef struct {
+    CellValue value;
+    double cost;    /* 0 when only `open` names the value, and negative for a wall */
+    bool is_listed; /* in `open` or `walls` */
+} LegendEntry;
+
+typedef struct {
     bool has_open;  /* whatever is not listed, in range or a mark is a wall */
     bool has_walls; /* or else it is open; never both */
     bool has_range; /* `open` or `walls` is the numbers from min to max */
     double min;
     double max;
     bool values_are_costs;
-    Buffer entries; /* the values that `open`, `walls` and `costs` name */
+    Buffer entries; /* a LegendEntry for each value that `open`, `walls` and `costs` name */
     NamedEnd source;
     NamedEnd destination;
 } Legend;
+
+static inline LegendEntry *legend_entries(const Legend *legend) {
+    return (LegendEntry *)legend->entries.data;
+}
+
+static inline size_t legend_entry_count(const Legend *legend) {
+    return legend->entries.size / sizeof(LegendEntry);
+}
 
 /* The value's text must outlive the legend. */
 void legend_add_open(Legend *legend, CellValue value);
@@ -73,9 +87,18 @@ typedef enum { LEGEND_READY, LEGEND_NO_MEMORY, LEGEND_TWO_COSTS } LegendStatus;
 LegendStatus legend_finish(Legend *legend, CellValue *clash);
 void legend_free(Legend *legend);
 
-/* A copy of a finished legend, whose values are as a binary float with so many digits and this
- * least exponent holds them. Returns false for lack of memory. Free it in any case. */
-bool legend_round(const Legend *legend, int digits, int least_exponent, Legend *rounded);
+/* Returns false for lack of memory. Free the copy in any case. */
+bool legend_copy(const Legend *legend, Legend *copy);
+
+/* A kind of binary float. */
+typedef struct {
+    int digits;
+    int least_exponent;
+} FloatFormat;
+
+/* A copy of a finished legend, whose values are as such a float holds them. Returns false for lack
+ * of memory. Free it in any case. */
+bool legend_round(const Legend *legend, FloatFormat floats, Legend *rounded);
 
 /* Whether the request gave none of `open`, `walls` and `costs`. */
 bool legend_is_default(const Legend *legend);
@@ -83,6 +106,14 @@ bool legend_is_default(const Legend *legend);
 /* Whether `open` or `walls` was given, so that every value is one or the other. */
 static inline bool legend_sorts_all(const Legend *legend) {
     return legend->has_open || legend->has_walls;
+}
+
+/* NULL unless `open`, `walls` or `costs` names this very value. */
+const LegendEntry *legend_find(const Legend *legend, CellValue value);
+
+static inline bool legend_has_in_range(const Legend *legend, CellValue value) {
+    return !value.text && legend->has_range && value.number >= legend->min &&
+           value.number <= legend->max;
 }
 
 /* Whether `costs` gives this value a cost. */
@@ -99,5 +130,20 @@ bool legend_names(const Legend *legend, CellValue value);
 CellKind legend_end_of(const Legend *legend, CellValue value);
 
 CellMeaning legend_meaning(const Legend *legend, CellValue value);
+
+/* Some formats have their own meanings for the values that a legend leaves out. These numbers are
+ * stored with a map that has profiles. */
+typedef enum {
+    DIALECT_USUAL,
+    DIALECT_PIXELS,      /* a picture: what has no meaning is a wall */
+    DIALECT_OCCUPANCIES, /* a ROS map: only 0 is open */
+    DIALECT_MOVING_AI,   /* its characters are terrain, and none is a mark */
+    DIALECT_TILES,       /* a Tiled level, which says what its tiles mean; here as usual */
+} ValueDialect;
+
+#define MOVING_AI_OPEN ".GS" /* ground and swamp */
+#define MOVING_AI_WALLS "@OTW"
+
+CellMeaning legend_meaning_in(ValueDialect dialect, const Legend *legend, CellValue value);
 
 #endif

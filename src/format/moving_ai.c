@@ -4,9 +4,6 @@
 #include "format/readers.h"
 #include "grid/grid.h"
 
-static const char OPEN[] = ".GS"; /* ground and swamp, not marks */
-static const char WALLS[] = "@OTW";
-
 /* Moves to the next line that holds anything, and trims it. */
 static bool next_line(Lines *lines) {
     while (lines_next(lines)) {
@@ -52,25 +49,20 @@ static bool read_header(Reading *reading, Lines *lines) {
 static bool define_characters(Reading *reading) {
     const Legend *legend = reading->options->legend;
     bool names_any = false;
-    for (size_t code = 0; code < COUNT_OF(reading->builder.by_character); code++) {
+    builder_set_dialect(&reading->builder, DIALECT_MOVING_AI);
+    for (size_t code = 1; code < COUNT_OF(reading->builder.by_character); code++) {
         char character = (char)code;
         CellValue value = cell_value_of_text(&character, 1);
-        CellMeaning *meaning = &reading->builder.by_character[code];
-        if (legend_names(legend, value)) {
-            *meaning = legend_meaning(legend, value);
-            names_any |= is_one_of(character, OPEN) || is_one_of(character, WALLS);
-        } else if (legend->has_walls || (!legend->has_open && is_one_of(character, OPEN))) {
-            *meaning = (CellMeaning){CELL_OPEN, 1};
-        } else if (legend->has_open || is_one_of(character, WALLS)) {
-            *meaning = (CellMeaning){CELL_WALL, 0};
-        }
+        reading->builder.by_character[code] = builder_meaning(&reading->builder, value);
+        names_any |=
+            legend_names(legend, value) && is_one_of(character, MOVING_AI_OPEN MOVING_AI_WALLS);
     }
     return names_any || legend_is_default(legend) ||
            problem_fail(
                reading->problem, PROBLEM_INVALID_FIELD,
                "In a Moving AI map, `open`, `walls` and `costs` name its characters, any of %s%s: "
                "for instance, open=.,G leaves out the swamp.",
-               OPEN, WALLS);
+               MOVING_AI_OPEN, MOVING_AI_WALLS);
 }
 
 static bool read_row(Reading *reading, const Lines *lines, int32_t row) {
@@ -87,8 +79,8 @@ static bool read_row(Reading *reading, const Lines *lines, int32_t row) {
                 "The character \"%s\" at %s is none of "
                 "a Moving AI map's, %s%s. Name it in `open` or `costs`.",
                 excerpt_of(at, 1).text,
-                builder_place(builder, (MazedCell){row, (int32_t)(at - line.at)}).text, OPEN,
-                WALLS);
+                builder_place(builder, (MazedCell){row, (int32_t)(at - line.at)}).text,
+                MOVING_AI_OPEN, MOVING_AI_WALLS);
         }
     }
     if (span_size(line) != (size_t)reading->maze->grid->cols) {

@@ -3,6 +3,8 @@
 #include <float.h>
 #include <math.h>
 
+#include "format/profiles.h"
+
 enum { LONGEST_HEADER = 10000 /* NumPy's own limit */, CELLS_AT_ONCE = 512 };
 
 enum { HALF_MANT_DIG = 11, HALF_MIN_EXP = -13 };
@@ -180,8 +182,10 @@ static bool put_short_floats(Reading *reading, const Array *array) {
     ReadOptions options = *reading->options;
     options.legend = &legend;
     reading->builder.options = &options;
-    bool ok = legend_round(reading->options->legend, is_half ? HALF_MANT_DIG : FLT_MANT_DIG,
-                           is_half ? HALF_MIN_EXP : FLT_MIN_EXP, &legend)
+    FloatFormat floats = is_half ? (FloatFormat){HALF_MANT_DIG, HALF_MIN_EXP}
+                                 : (FloatFormat){FLT_MANT_DIG, FLT_MIN_EXP};
+    bool ok = legend_round(reading->options->legend, floats, &legend) &&
+                      (!options.profiles || profiles_set_floats(options.profiles, floats))
                   ? put_cells(reading, array)
                   : problem_no_memory(reading->problem);
     reading->builder.options = reading->options;

@@ -9,6 +9,7 @@
 #include "base/stop.h"
 #include "grid/grid.h"
 #include "grid/overlap.h"
+#include "grid/values.h"
 
 typedef struct {
     MazedGrid *grid;
@@ -129,6 +130,11 @@ static MazedStatus tighten_costs(const Editing *editing, MazedCell latest) {
     return MAZED_OK;
 }
 
+MazedStatus grid_tighten_costs(MazedGrid *grid, const MazedStop *stop) {
+    Editing editing = {grid, NULL, true, true, {.stop = stop}};
+    return tighten_costs(&editing, (MazedCell){0, 0});
+}
+
 /* Drops the classes that no open cell has, or a map that is edited for long would run out. It
  * rewrites every cell, so a draft goes without. */
 static MazedStatus compact_palette(MazedGrid *grid) {
@@ -176,14 +182,14 @@ MazedStatus grid_edit(MazedGrid *grid, const MazedEdit *edits, size_t count,
 MazedStatus mazed_grid_edit(MazedGrid *grid, const MazedEdit *edits, size_t count) {
     bool is_valid = grid && (edits || count == 0);
     for (size_t i = 0; i < count && is_valid; i++) {
-        is_valid = grid_contains_area(grid, edits[i].area) &&
-                   (edits[i].cost == 0 || cost_is_valid(edits[i].cost));
+        is_valid = grid_contains_area(grid, edits[i].area) && edit_cost_is_valid(edits[i].cost);
     }
     return is_valid ? grid_edit(grid, edits, count, NULL) : MAZED_INVALID_ARGUMENT;
 }
 
 MazedStatus maze_with_grid(const Maze *maze, MazedGrid *grid, Maze *derived) {
     *derived = (Maze){.grid = grid,
+                      .profiles = shared_hold(maze->profiles),
                       .frame = maze->frame,
                       .unsound_diagonals = maze->unsound_diagonals,
                       .lacks_default_ends = maze->lacks_default_ends,

@@ -9,6 +9,9 @@
  * After a failure the grid may hold some of the edits. */
 MazedStatus grid_edit(MazedGrid *grid, const MazedEdit *edits, size_t count, const MazedStop *stop);
 
+/* Makes the bounds on the costs exact, and the grid uniform if its open cells have one cost. */
+MazedStatus grid_tighten_costs(MazedGrid *grid, const MazedStop *stop);
+
 /* These make a changed maze, whose marks stay where they are, even under a new wall. The caller
  * frees `edited` in any case. */
 
@@ -19,7 +22,7 @@ MazedStatus maze_with_grid(const Maze *maze, MazedGrid *grid, Maze *derived);
 MazedStatus maze_overlay(const Maze *maze, const MazedEdit *edits, size_t count,
                          const MazedStop *stop, Maze *edited);
 
-/* It shares nothing, and is the very maze that reading the result would give. */
+/* It shares no cells, and is the very maze that reading the result would give. */
 MazedStatus maze_edit(const Maze *maze, const MazedEdit *edits, size_t count, const MazedStop *stop,
                       Maze *edited);
 

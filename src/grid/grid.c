@@ -300,7 +300,8 @@ static bool has_one_cost(const MazedGrid *grid, Node first, size_t count, double
            memcmp(costs, costs + size, (count - 1) * size) == 0;
 }
 
-bool grid_costs_are_alike(const MazedGrid *a, const MazedGrid *b, Node first, size_t count) {
+/* It is quick, and says no in doubt. */
+static bool costs_are_alike(const MazedGrid *a, const MazedGrid *b, Node first, size_t count) {
     if (grids_share_costs(a, b)) {
         return true;
     }
@@ -316,6 +317,26 @@ bool grid_costs_are_alike(const MazedGrid *a, const MazedGrid *b, Node first, si
     }
     return grid_is_uniform(a) ? has_one_cost(b, first, count, a->min_cost)
                               : has_one_cost(a, first, count, b->min_cost);
+}
+
+bool grid_next_changes(const MazedGrid *old, const MazedGrid *grid, WordRange *words) {
+    enum { WORDS_AT_ONCE = 64 }; /* since nearly all are equal */
+    size_t count = old == grid ? 0 : grid_word_count(grid);
+    if (is_draft_of(grid, old)) {
+        words->first = draft_next_touched(grid, words->end);
+        words->end = words->first + 1;
+        return words->first < count;
+    }
+    while (words->end < count) {
+        size_t first = words->first = words->end;
+        words->end = count - first < WORDS_AT_ONCE ? count : first + WORDS_AT_ONCE;
+        size_t end_node = words->end < count ? 64 * words->end : (size_t)grid->node_count;
+        if (memcmp(old->open + first, grid->open + first, (words->end - first) * 8) != 0 ||
+            !costs_are_alike(old, grid, (Node)first * 64, end_node - 64 * first)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 MazedStatus mazed_grid_open(MazedGrid *grid, MazedCell cell, double cost) {

@@ -221,9 +221,15 @@ MazedStatus grid_open_bits(MazedGrid *grid, Node first, uint64_t bits, double co
 MazedStatus grid_open_costs(MazedGrid *grid, Node first, const double *costs, size_t count,
                             const MazedStop *stop);
 
-/* Whether `count` nodes from `first` are sure to cost the same in two grids of one size. It is
- * quick, and says no in doubt. */
-bool grid_costs_are_alike(const MazedGrid *a, const MazedGrid *b, Node first, size_t count);
+typedef struct {
+    size_t first;
+    size_t end;
+} WordRange;
+
+/* Moves `words`, which starts as {0}, on to the next in which two grids of one size may differ.
+ * False at the end. It takes time for their open bits, and for their costs unless they share them;
+ * but for a draft of `old`, only for what that touched. */
+bool grid_next_changes(const MazedGrid *old, const MazedGrid *grid, WordRange *words);
 
 /* These two give up a part of `grid`, and borrow that of `other`, which has its size. */
 void grid_borrow_costs(MazedGrid *grid, const MazedGrid *other);

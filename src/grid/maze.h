@@ -2,6 +2,7 @@
 #ifndef MAZED_GRID_MAZE_H
 #define MAZED_GRID_MAZE_H
 
+#include "base/shared.h"
 #include "grid/cell_list.h"
 #include "grid/frame.h"
 
@@ -14,6 +15,7 @@ typedef struct {
 
 typedef struct {
     MazedGrid *grid;
+    Shared *profiles; /* NULL unless the grid keeps its values for those of format/profiles.h */
     Frame frame;
     bool has_source;
     MazedCell source;
@@ -28,6 +30,7 @@ typedef struct {
 
 static inline void maze_free(Maze *maze) {
     mazed_grid_free(maze->grid);
+    shared_release(maze->profiles);
     cell_list_free(&maze->destinations);
     *maze = (Maze){0};
 }

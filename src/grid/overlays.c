@@ -7,6 +7,7 @@
 #include "base/stop.h"
 #include "grid/edit.h"
 #include "grid/grid.h"
+#include "grid/values.h"
 
 bool name_is_valid(const char *text) {
     size_t length =
@@ -163,8 +164,7 @@ bool overlay_is_valid(const MazedOverlay *changes, MazedCell size) {
     bool is_valid = true;
     for (size_t i = 0; i < changes->edit_count && is_valid; i++) {
         const MazedEdit *edit = &changes->edits[i];
-        is_valid = grid_contains_area(&shape, edit->area) &&
-                   (edit->cost == 0 || cost_is_valid(edit->cost));
+        is_valid = grid_contains_area(&shape, edit->area) && edit_cost_is_valid(edit->cost);
     }
     for (size_t i = 0; i < changes->fence_count && is_valid; i++) {
         const MazedFence *fence = &changes->fences[i];
@@ -273,8 +273,8 @@ static MazedStatus cheapen(MazedGrid *grid, const MazedEdit *edit, StopMeter *me
         status = stop_meter_add(meter, (uint64_t)(area.high.col - area.low.col) + 1);
         for (cell.col = area.low.col; cell.col <= area.high.col && status == MAZED_OK; cell.col++) {
             double cost = mazed_grid_cost(grid, cell);
-            if (cost == 0 || cost > edit->cost) {
-                status = mazed_grid_open(grid, cell, edit->cost);
+            if (cost == 0 || cost > edit->cost || is_code(edit->cost)) {
+                status = grid_open_bits(grid, grid_node(grid, cell), 1, edit->cost, meter->stop);
             }
         }
     }

@@ -72,7 +72,8 @@ MazedStatus overlay_lay_barriers(const MazedOverlay *changes, MazedGrid *grid, S
 MazedStatus overlays_lay(const MazedOverlays *set, MazedGrid *grid, const MazedStop *stop);
 
 /* Lays only the links, and what opens or cheapens a cell. The grid is then a lower bound on the
- * map, with or without any of the overlays. */
+ * map, with or without any of the overlays. A value is always laid, as only a profile can tell
+ * whether it is cheaper. */
 MazedStatus overlays_relax(const MazedOverlays *set, MazedGrid *grid, const MazedStop *stop);
 
 #endif

@@ -19,7 +19,7 @@ typedef struct {
 
 /* The slot that holds the cost's class, or else the free one that would. */
 static inline size_t palette_slot(const Palette *palette, double cost) {
-    size_t slot = double_bits(cost) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - PALETTE_SLOT_BITS);
+    size_t slot = double_hash(cost, PALETTE_SLOT_BITS);
     while (palette->slots[slot] && palette->costs[palette->slots[slot] - 1] != cost) {
         slot = (slot + 1) % PALETTE_SLOTS;
     }

@@ -3,6 +3,8 @@
 #ifndef MAZED_GRID_RASTER_H
 #define MAZED_GRID_RASTER_H
 
+#include <endian.h>
+
 #include "base/buffer.h"
 #include "base/stop.h"
 #include "grid/box.h"
@@ -72,6 +74,17 @@ static inline void raster_put(Raster *raster, RasterRun run, bool value) {
         uint64_t *word = &raster->words[at >> 6];
         *word = value ? *word | bits : *word & ~bits;
     }
+}
+
+/* Packs 64 flags, each 0 or 1, with the first in bit 0. */
+static inline uint64_t bits_of_flags(const uint8_t flags[64]) {
+    uint64_t bits = 0;
+    for (int i = 0; i < 64; i += 8) {
+        uint64_t eight;
+        memcpy(&eight, flags + i, sizeof eight);
+        bits |= le64toh(eight) * UINT64_C(0x0102040810204080) >> 56 << i;
+    }
+    return bits;
 }
 
 /* A connected set of cells. */

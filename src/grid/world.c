@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/memory.h"
+#include "grid/clearance.h"
 
 const char *const WRAP_NAMES[] = {NULL, "horizontal", "vertical", "both"};
 const char *const HEX_NAMES[] = {NULL, "odd_r", "even_r", "odd_q", "even_q"};
@@ -114,8 +115,7 @@ MazedStatus mazed_grid_set_clearance(MazedGrid *grid, MazedClearance clearance) 
         !(clearance.cost >= 0 && clearance.cost <= MAZED_MAX_COST)) {
         return MAZED_INVALID_ARGUMENT;
     }
-    bool is_idle = clearance.distance == 0 || clearance.cost == 0;
-    grid->clearance = is_idle ? (MazedClearance){.radius = clearance.radius} : clearance;
+    grid->clearance = clearance_normalised(clearance);
     return MAZED_OK;
 }
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
+#include "format/profiles.h"
 #include "grid/edit.h"
 #include "grid/grid.h"
 #include "request/map.h"
@@ -73,7 +74,8 @@ static void release(void *owner, const KeptMap *kept) {
 static bool make_map(Call *call, const Maze *maze, const MazedMap *base, MazedMap **map) {
     MazedMapDef def = {maze->grid, base, map_of(call)->rules, .stop = &call->stop};
     MazedReason reason;
-    MazedStatus status = mazed_map_create(&def, map, &reason);
+    MazedStatus status = base ? mazed_map_create(&def, map, &reason)
+                              : maze_make_map(maze, def.rules, NULL, def.stop, map, &reason);
     return status == MAZED_UNSUPPORTED
                ? problem_fail(call->problem, PROBLEM_UNSUPPORTED_COMBINATION, "%s.", reason.text)
                : problem_check(call->problem, status);

@@ -24,7 +24,13 @@ typedef struct {
     KeptMap kept;           /* {0} if the request brought its maze */
     Maze own_maze;   /* the request's, or an overlay of the stored one with the request's changes */
     Picture picture; /* of the maze, if it came as one */
+    const MazedMap *base; /* the kept map, or that of its profile, if it can serve */
     MazedMap *own_map;
+    /* With profiles, `maze` and `rules` become those of one, and these two keep what they were. */
+    const Maze *values;
+    MazedRules common_rules;
+    Maze profile_maze;       /* owns nothing */
+    MazedGrid *profile_grid; /* owned; NULL where that of `base` serves */
 } RequestMap;
 
 struct Call {

@@ -71,6 +71,8 @@ enum {
     CHANGES_GRID = 2,        /* beside `map`, it needs an overlay of the stored grid */
     FOR_LIVE_MAPS = 4,       /* it is refused unless `map` names a live map */
     TAKES_ONE_NAME = 8,      /* one of its CHOICES needs no array around it */
+    GIVES_MEANINGS = 16, /* it is refused beside `map`, but in a question about one with profiles */
+    DESCRIBES_UNIT = 32, /* a profile may have its own */
 };
 
 /* In the order in which a row gives them. */

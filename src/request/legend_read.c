@@ -35,7 +35,7 @@ static bool read_range(const Value *list, Legend *legend, Problem *problem) {
     return min.node || max.node || value_refuse(list, LIST_FORMS, problem);
 }
 
-static bool read_cell_value(const Value *item, CellValue *value, Problem *problem) {
+bool read_cell_value(const Value *item, CellValue *value, Problem *problem) {
     const cJSON *node = item->node;
     if (cJSON_IsString(node)) {
         *value = value_of_text(node->valuestring);
@@ -159,25 +159,18 @@ bool read_mask_sides(const Value fields[FIELD_COUNT], MaskSides *sides, Problem 
                problem);
 }
 
-bool read_legend(Value fields[FIELD_COUNT], ListLimit limit, Legend *legend, Problem *problem) {
-    const Value *costs = &fields[FIELD_COSTS];
-    legend->has_open = fields[FIELD_OPEN].node != NULL;
-    legend->has_walls = fields[FIELD_WALLS].node != NULL;
-    if (legend->has_open && legend->has_walls) {
-        return value_fail(&fields[FIELD_WALLS], problem, PROBLEM_INVALID_FIELD,
+bool read_legend_fields(LegendFields fields, ListLimit limit, Legend *legend, Problem *problem) {
+    const Value *costs = &fields.costs;
+    if (fields.open.node && fields.walls.node) {
+        return value_fail(&fields.walls, problem, PROBLEM_INVALID_FIELD,
                           "`walls` is the opposite of `open`. Keep one.");
     }
-    bool has_lone_destination = !fields[FIELD_DESTINATIONS].node; /* else the route refuses both */
-    if (!read_list(&fields[FIELD_OPEN], legend_add_open, limit, legend, problem) ||
-        !read_list(&fields[FIELD_WALLS], legend_add_wall, limit, legend, problem) ||
-        (costs->node && !read_costs(costs, legend, problem)) ||
-        !read_named_end(&fields[FIELD_SOURCE], &legend->source, problem) ||
-        (has_lone_destination &&
-         !read_named_end(&fields[FIELD_DESTINATION], &legend->destination, problem))) {
+    legend->has_open |= fields.open.node != NULL;
+    legend->has_walls |= fields.walls.node != NULL;
+    if (!read_list(&fields.open, legend_add_open, limit, legend, problem) ||
+        !read_list(&fields.walls, legend_add_wall, limit, legend, problem) ||
+        (costs->node && !read_costs(costs, legend, problem))) {
         return false;
-    }
-    if (masks_field(fields)) {
-        masks_name_digits(legend);
     }
     CellValue clash;
     LegendStatus status = legend_finish(legend, &clash);
@@ -188,4 +181,17 @@ bool read_legend(Value fields[FIELD_COUNT], ListLimit limit, Legend *legend, Pro
                           legend->has_walls ? ", or a cost though it is in `walls`" : "");
     }
     return status == LEGEND_READY || problem_no_memory(problem);
+}
+
+bool read_legend(Value fields[FIELD_COUNT], ListLimit limit, Legend *legend, Problem *problem) {
+    bool has_lone_destination = !fields[FIELD_DESTINATIONS].node; /* else the route refuses both */
+    if (!read_named_end(&fields[FIELD_SOURCE], &legend->source, problem) ||
+        (has_lone_destination &&
+         !read_named_end(&fields[FIELD_DESTINATION], &legend->destination, problem))) {
+        return false;
+    }
+    if (masks_field(fields)) {
+        masks_name_digits(legend);
+    }
+    return read_legend_fields(legend_fields_of(fields), limit, legend, problem);
 }

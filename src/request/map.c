@@ -8,6 +8,7 @@
 #include "request/frame_read.h"
 #include "request/own_maze.h"
 #include "request/points.h"
+#include "request/profiles.h"
 #include "request/world_read.h"
 #include "request/write.h"
 #include "json/suggest.h"
@@ -17,7 +18,35 @@ bool request_map_adopt(Call *call, KeptMap kept) {
     map->kept = kept;
     map->maze = kept.maze;
     map->rules = kept.rules;
+    map->base = kept.map;
     return read_coordinates(call);
+}
+
+static bool refuse_settled(Call *call, const Value *field) {
+    return value_fail(field, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
+                      "`%s` was settled when the map was stored. Store the maze again with it, or "
+                      "derive a map with `edits`.",
+                      field->name);
+}
+
+static bool is_question(const Call *call) {
+    return field_applies(FIELD_PROFILE, call->request.operation);
+}
+
+/* A map with profiles lets a question bring its own meanings, and has settled its units' rules for
+ * any map that is derived from it. */
+static bool check_kept_meanings(Call *call) {
+    const Value *meanings = field_with_trait(call->fields, GIVES_MEANINGS);
+    const Value *unit = field_with_trait(call->fields, DESCRIBES_UNIT);
+    if (!call->map.maze->profiles) {
+        return !meanings || refuse_settled(call, meanings);
+    }
+    if (!is_question(call)) {
+        return !(meanings || unit) || refuse_settled(call, meanings ? meanings : unit);
+    }
+    return !meanings || !call_has(call, FIELD_PROFILE) ||
+           value_fail(meanings, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
+                      "A question gives `%s` in place of a `profile`. Keep one.", meanings->name);
 }
 
 static bool read_kept_map(Call *call) {
@@ -29,10 +58,7 @@ static bool read_kept_map(Call *call) {
     }
     const Value *settled = field_with_trait(call->fields, SETTLED_WHEN_STORED);
     if (settled) {
-        return value_fail(settled, call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
-                          "`%s` was settled when the map was stored. Store the maze again "
-                          "with it, or derive a map with `edits`.",
-                          settled->name);
+        return refuse_settled(call, settled);
     }
     if (!resolver->acquire) {
         return value_fail(map, call->problem, PROBLEM_MAP_NOT_FOUND,
@@ -40,7 +66,7 @@ static bool read_kept_map(Call *call) {
     }
     KeptMap kept;
     if (resolver->acquire(call, call->options.map, &kept)) {
-        return request_map_adopt(call, kept);
+        return request_map_adopt(call, kept) && check_kept_meanings(call);
     }
     if (call->problem->code == PROBLEM_MAP_NOT_FOUND) {
         value_point_at(map, call->problem);
@@ -56,21 +82,10 @@ static bool read_own_maze(Call *call, bool ends_matter) {
     if (!own_maze_read(call, ends_matter, &missing)) {
         return false;
     }
-    hint_at_floor(map, missing, &call->reply.hint);
+    if (!map->maze->profiles) {
+        hint_at_floor(map, missing, &call->reply.hint);
+    }
     return true;
-}
-
-/* What the request leaves out stays as the map has it. */
-static void read_rules(const Call *call, MazedRules *rules) {
-    if (call_has(call, FIELD_DIAGONAL)) {
-        rules->diagonal = (MazedDiagonal)call->options.diagonal;
-    }
-    if (call_has(call, FIELD_DIAGONAL_COST)) {
-        rules->diagonal_cost = call->options.diagonal_cost;
-    }
-    if (call_has(call, FIELD_AGENT_SIZE)) {
-        rules->agent_size = (int32_t)call->options.agent_size;
-    }
 }
 
 static bool read_changes(Call *call) {
@@ -109,9 +124,8 @@ static Features features_asked(const Call *call) {
            feature_if(FEATURE_FIELD, call->request.operation == OP_FIELD);
 }
 
-bool check_conflicts(Call *call, Features more) {
-    const Conflict *conflict = conflict_among(
-        world_features(call->map.maze->grid, &call->map.rules) | features_asked(call) | more);
+static bool check_features(Call *call, Features features) {
+    const Conflict *conflict = conflict_among(features | features_asked(call));
     if (!conflict) {
         return true;
     }
@@ -131,15 +145,63 @@ bool check_conflicts(Call *call, Features more) {
                       FEATURE_NAMES[conflict->other]);
 }
 
-static bool check_combination(Call *call) {
-    if (call->map.maze->unsound_diagonals >> call->map.rules.diagonal & 1) {
+bool check_conflicts(Call *call, Features more) {
+    return check_features(call, world_features(call->map.maze->grid, &call->map.rules) | more);
+}
+
+static bool check_combination(Call *call, const MazedGrid *grid, MazedRules rules) {
+    if (call->map.maze->unsound_diagonals >> rules.diagonal & 1) {
         return value_fail(
             &call->fields[FIELD_DIAGONAL], call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
             "A tile of this level bars a diagonal way in, with a property such as "
             "ge_collide_up-left, and this `diagonal` rule could pass it. Move without "
             "diagonals, or give the tile the two fences beside that corner too.");
     }
-    return check_conflicts(call, 0);
+    return check_features(call, world_features(grid, &rules));
+}
+
+static bool check_every_profile(Call *call) {
+    const Profiles *profiles = profiles_of(call->map.maze);
+    MazedGrid world = *call->map.maze->grid;
+    bool ok = true;
+    for (size_t i = 0; i < profiles->count && ok; i++) {
+        world.clearance = profiles->each[i].clearance;
+        ok = check_combination(call, &world, profiles->each[i].rules);
+    }
+    return ok;
+}
+
+static bool select_and_check(Call *call, const Profile *profile, const Value *absent,
+                             RequestMap *map) {
+    return select_profile(call, profile, absent, map) &&
+           check_combination(call, map->maze->grid, map->rules);
+}
+
+bool request_map_for_profile(Call *call, const Profile *profile, const Value *absent,
+                             RequestMap *map) {
+    *map = call->map;
+    return !map->maze->profiles || select_and_check(call, profile, absent, map);
+}
+
+static bool settle_unit(Call *call) {
+    RequestMap *map = &call->map;
+    const Value *name = &call->fields[FIELD_PROFILE];
+    const Profile *profile = NULL;
+    if (!read_profile_name(call, name, &profile)) {
+        return false;
+    }
+    if (!map->maze->profiles) {
+        return check_combination(call, map->maze->grid, map->rules);
+    }
+    map->values = map->maze;
+    map->common_rules = map->rules;
+    if (!map->kept.maze && !read_profile_rules(call)) {
+        return false;
+    }
+    if (!is_question(call)) {
+        return check_every_profile(call);
+    }
+    return call->request.operation == OP_BATCH || select_and_check(call, profile, name, map);
 }
 
 bool request_map_read(Call *call, bool ends_matter) {
@@ -153,9 +215,9 @@ bool request_map_read(Call *call, bool ends_matter) {
                           "`%s` is for a live map, named in `map`. Others never change.",
                           for_live_maps->name);
     }
-    read_rules(call, &map->rules);
+    read_request_rules(call, &map->rules);
     return (!field_with_trait(call->fields, CHANGES_GRID) || read_changes(call)) &&
-           check_combination(call) &&
+           settle_unit(call) &&
            read_cells(&call->fields[FIELD_BLOCKED], &map->coordinates, call_list_limit(call),
                       &map->blocked, call->problem) &&
            read_cells(&call->fields[FIELD_OCCUPIED], &map->coordinates, call_list_limit(call),
@@ -176,21 +238,24 @@ bool request_map_take_maze(Call *call, Maze *maze) {
     return problem_check(call->problem, status);
 }
 
-const MazedMap *request_map_to_ask(Call *call) {
-    RequestMap *map = &call->map;
-    const KeptMap *kept = &map->kept;
-    MazedMapDef def = {.grid = map->own_maze.grid,
-                       .base = kept->map,
+const MazedMap *request_map_make(Call *call, RequestMap *map) {
+    const MazedMap *base = map->base;
+    MazedMapDef def = {.grid = map->maze->grid,
+                       .base = base,
                        .rules = map->rules,
                        .blocked = cell_list_view(&map->blocked),
                        .occupied = cell_list_view(&map->occupied),
                        .stop = &call->stop};
-    if (kept->map && !def.grid && def.blocked.count == 0 && def.occupied.count == 0 &&
-        rules_equal(&map->rules, &kept->rules)) {
-        return kept->map;
+    if (base && def.grid == base->grid && def.blocked.count == 0 && def.occupied.count == 0 &&
+        rules_equal(&map->rules, &base->board->rules)) {
+        return base;
     }
     problem_check(call->problem, mazed_map_create(&def, &map->own_map, NULL));
     return map->own_map;
+}
+
+const MazedMap *request_map_to_ask(Call *call) {
+    return request_map_make(call, &call->map);
 }
 
 bool snap_areas(Call *call, const MazedMap *map, MazedCellList *list, MazedExtent *extents) {
@@ -207,9 +272,14 @@ MazedStatus write_snapped(Buffer *out, const Call *call, const char *name, Goals
     return write_goals(out, &call->map.coordinates, goals, &call->stop);
 }
 
+void request_map_release_asked(RequestMap *map) {
+    mazed_map_free(map->own_map);
+    mazed_grid_free(map->profile_grid);
+}
+
 void request_map_release(Call *call) {
     RequestMap *map = &call->map;
-    mazed_map_free(map->own_map);
+    request_map_release_asked(map);
     maze_free(&map->own_maze);
     image_free(&map->picture.image);
     if (map->kept.maze) {

@@ -2,12 +2,13 @@
 #ifndef MAZED_REQUEST_MAP_H
 #define MAZED_REQUEST_MAP_H
 
+#include "format/profiles.h"
 #include "grid/conflicts.h"
 #include "grid/goal.h"
 #include "request/call.h"
 
 /* May wait in the front end's resolver if the request names a `map`. Unless `ends_matter`, a maze
- * may have any number of source marks. */
+ * may have any number of source marks. It selects the question's profile, but for a batch. */
 bool request_map_read(Call *call, bool ends_matter);
 
 /* Refuses what cannot be combined among the map's features, the request's and `more`. */
@@ -20,7 +21,16 @@ bool request_map_adopt(Call *call, KeptMap kept);
  * caller owns it, unless this fails. */
 bool request_map_take_maze(Call *call, Maze *maze);
 
-/* The engine's map, which the call keeps. NULL on failure. */
+/* For a batch: makes `map` the call's map, as select_profile() leaves it if there are profiles. It
+ * borrows from the call. Give it to request_map_release_asked() in any case. */
+bool request_map_for_profile(Call *call, const Profile *profile, const Value *absent,
+                             RequestMap *map);
+void request_map_release_asked(RequestMap *map);
+
+/* The engine's map, which `map` keeps. NULL on failure. */
+const MazedMap *request_map_make(Call *call, RequestMap *map);
+
+/* The same for the call's own. */
 const MazedMap *request_map_to_ask(Call *call);
 
 /* Moves the cells as `snap` allows. `extents` may be NULL. */

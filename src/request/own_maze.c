@@ -9,6 +9,7 @@
 #include "request/legend_read.h"
 #include "request/level_read.h"
 #include "request/points.h"
+#include "request/profiles.h"
 #include "request/stray_body.h"
 
 static bool read_cells_of_maze(Call *call, const ReadOptions *options, Maze *maze,
@@ -99,11 +100,10 @@ static bool field_is_cell(Call *call, Field field, MazedCell cell) {
 
 /* In an unmarked maze whose corners are walls, the border's two gaps stand for the ends that the
  * request leaves out. If it gives the one gap as the other's end, they change places. */
-static bool take_gaps_as_ends(Call *call, MissingEnds *missing) {
+static bool take_gaps_as_ends(Call *call, const MazedGrid *grid, MissingEnds *missing) {
     Maze *maze = &call->map.own_maze;
-    const MazedGrid *grid = maze->grid;
-    if (!(missing->source || missing->destination) || maze->has_source ||
-        maze->destinations.count > 0 || grid_cell_is_open(grid, (MazedCell){0, 0}) ||
+    if (maze->has_source || maze->destinations.count > 0 ||
+        grid_cell_is_open(grid, (MazedCell){0, 0}) ||
         grid_cell_is_open(grid, (MazedCell){grid->rows - 1, grid->cols - 1})) {
         return true;
     }
@@ -121,13 +121,39 @@ static bool take_gaps_as_ends(Call *call, MissingEnds *missing) {
                          cell_list_push(&maze->destinations, gaps.two[!is_reversed]));
 }
 
-static bool read_with_legend(Call *call, const Legend *legend, const LevelOptions *level,
-                             bool ends_matter, MissingEnds *missing) {
+/* Under profiles, a gap is one for any of them. */
+static bool look_for_gaps(Call *call, MissingEnds *missing) {
+    const Maze *maze = &call->map.own_maze;
+    if (!missing->source && !missing->destination) {
+        return true;
+    }
+    MazedGrid *floor = NULL;
+    bool ok = problem_check(call->problem,
+                            profiles_floor(profiles_of(maze), maze->grid, &call->stop, &floor)) &&
+              take_gaps_as_ends(call, floor ? floor : maze->grid, missing);
+    mazed_grid_free(floor);
+    return ok;
+}
+
+static bool give_profiles(Call *call, Profiles *profiles) {
+    Maze *maze = &call->map.own_maze;
+    maze->profiles = shared_hold(&profiles->shared);
+    bool has_values = grid_has_values(maze->grid) || call->map.evidence.is_of_level;
+    return has_values || !profiles_need_values(profiles) ||
+           value_fail(&call->fields[FIELD_PROFILES], call->problem, PROBLEM_UNSUPPORTED_COMBINATION,
+                      "This maze is made of rooms and the lines between them, so its cells have no "
+                      "values for `open`, `walls` or `costs` to name. Its profiles may differ in "
+                      "their rules alone.");
+}
+
+static bool read_with_legend(Call *call, const Legend *legend, Profiles *profiles,
+                             const LevelOptions *level, bool ends_matter, MissingEnds *missing) {
     const Value *fields = call->fields;
     RequestMap *map = &call->map;
     Maze *maze = &map->own_maze;
 
     ReadOptions options = {.legend = legend,
+                           .profiles = profiles,
                            .max_cells = call->front_end->limits.max_cells,
                            .source_given = !ends_matter || fields[FIELD_SOURCE].node,
                            .destination_given = !ends_matter || fields[FIELD_DESTINATION].node ||
@@ -160,18 +186,34 @@ static bool read_with_legend(Call *call, const Legend *legend, const LevelOption
                           sides.key_count ? "a JSON matrix of objects"
                                           : "a matrix or a text of numbers");
     }
-    if (!check_level_fields_apply(call)) {
+    if (!check_level_fields_apply(call) || (profiles && !give_profiles(call, profiles))) {
         return false;
     }
     hint_at_tiled_csv(call, &map->evidence, legend, options.hint);
     hint_at_zero_cost(map, legend, options.hint);
-    map->has_default_walls = !legend->has_open && !legend->has_walls && !legend->values_are_costs &&
+    map->has_default_walls = !profiles && !legend->has_open && !legend->has_walls &&
+                             !legend->values_are_costs &&
                              legend_meaning(legend, cell_value_of_number(0)).kind == CELL_WALL;
     if (!check_named_ends(call, legend, &map->evidence) || !read_coordinates(call)) {
         return false;
     }
     *missing = missing_ends(call, &options, maze);
-    return !(call->body_is_file || map->evidence.is_of_level) || take_gaps_as_ends(call, missing);
+    return !(call->body_is_file || map->evidence.is_of_level) || look_for_gaps(call, missing);
+}
+
+/* The legend of masks only tells how their text is laid out. */
+static bool read_with_profiles(Call *call, const Legend *legend, const LevelOptions *level,
+                               bool ends_matter, MissingEnds *missing) {
+    bool has_masks = masks_field(call->fields) != NULL;
+    Profiles *profiles = NULL;
+    Legend widened = {0};
+    bool ok = read_profile_legends(call, has_masks ? &(Legend){0} : legend, &profiles) &&
+              (profiles_reading_legend(profiles, &widened) || problem_no_memory(call->problem)) &&
+              read_with_legend(call, has_masks ? legend : &widened, profiles, level, ends_matter,
+                               missing);
+    legend_free(&widened);
+    shared_release(profiles ? &profiles->shared : NULL);
+    return ok;
 }
 
 bool own_maze_read(Call *call, bool ends_matter, MissingEnds *missing) {
@@ -179,7 +221,9 @@ bool own_maze_read(Call *call, bool ends_matter, MissingEnds *missing) {
     LevelOptions level = {0};
     bool ok = read_legend(call->fields, call_list_limit(call), &legend, call->problem) &&
               read_level_options(call, &level) &&
-              read_with_legend(call, &legend, &level, ends_matter, missing);
+              (call_has(call, FIELD_PROFILES)
+                   ? read_with_profiles(call, &legend, &level, ends_matter, missing)
+                   : read_with_legend(call, &legend, NULL, &level, ends_matter, missing));
     level_options_free(&level);
     legend_free(&legend);
     return ok;

@@ -1,4 +1,5 @@
 #include "request/world_read.h"
+#include "grid/clearance.h"
 
 #include "base/array.h"
 #include "base/memory.h"
@@ -131,14 +132,16 @@ void world_lists_free(MazedOverlay *changes) {
 }
 
 /* What the request leaves out stays as the grid has it. */
-static bool read_clearance(Call *call, MazedGrid *grid) {
+bool read_clearance(Call *call, const Value *radius, const Value *field, MazedClearance *result) {
     static const char FORM[] = "{\"distance\": 0.5, \"cost\": 4}";
     static const char *const NAMES[] = {"distance", "cost"};
-    const Value *field = &call->fields[FIELD_CLEARANCE];
     Problem *problem = call->problem;
-    MazedClearance clearance = grid->clearance;
-    if (call_has(call, FIELD_RADIUS)) {
-        clearance.radius = distance_in_cells(call, call->options.radius);
+    MazedClearance clearance = *result;
+    if (radius->node) {
+        if (!read_number(radius, 0, MAZED_MAX_COST, &clearance.radius, problem)) {
+            return false;
+        }
+        clearance.radius = distance_in_cells(call, clearance.radius);
     }
     if (field->node) {
         Value distance = value_member(field, "distance");
@@ -155,7 +158,20 @@ static bool read_clearance(Call *call, MazedGrid *grid) {
         }
         clearance.distance = distance_in_cells(call, clearance.distance);
     }
-    return problem_check(problem, mazed_grid_set_clearance(grid, clearance));
+    *result = clearance_normalised(clearance);
+    return true;
+}
+
+void read_request_rules(const Call *call, MazedRules *rules) {
+    if (call_has(call, FIELD_DIAGONAL)) {
+        rules->diagonal = (MazedDiagonal)call->options.diagonal;
+    }
+    if (call_has(call, FIELD_DIAGONAL_COST)) {
+        rules->diagonal_cost = call->options.diagonal_cost;
+    }
+    if (call_has(call, FIELD_AGENT_SIZE)) {
+        rules->agent_size = (int32_t)call->options.agent_size;
+    }
 }
 
 bool read_world(Call *call, MazedGrid *grid) {
@@ -173,5 +189,5 @@ bool read_world(Call *call, MazedGrid *grid) {
     }
     grid->wrap = call->options.wrap ? (MazedWrap)call->options.wrap : grid->wrap;
     grid->hex = call->options.hex ? (MazedHex)call->options.hex : grid->hex;
-    return read_clearance(call, grid);
+    return read_clearance(call, &fields[FIELD_RADIUS], &fields[FIELD_CLEARANCE], &grid->clearance);
 }

@@ -1,4 +1,5 @@
 #include "request/world_write.h"
+#include "request/fields.h"
 
 #include <math.h>
 
@@ -113,13 +114,19 @@ MazedStatus write_world_lists(Buffer *out, const Coordinates *coordinates, const
     return status;
 }
 
-static void write_edits(Buffer *out, const Coordinates *coordinates, const MazedOverlay *changes) {
+static void write_edits(Buffer *out, const Coordinates *coordinates, const Profiles *profiles,
+                        const MazedOverlay *changes) {
     buffer_append_text(out, ",\"edits\":[");
     for (size_t i = 0; i < changes->edit_count; i++) {
         const MazedEdit *edit = &changes->edits[i];
         write_area(out, coordinates, edit->area.low, edit->area.high);
-        buffer_append_text(out, "],\"cost\":");
-        write_exact_number(out, edit->cost);
+        if (profiles && is_code(edit->cost)) {
+            buffer_append_text(out, "],\"value\":");
+            write_code(out, profiles, edit->cost);
+        } else {
+            buffer_append_text(out, "],\"cost\":");
+            write_exact_number(out, edit->cost);
+        }
         buffer_append_text(out, "},");
     }
     write_list_end(out, ']');
@@ -157,12 +164,13 @@ static void write_one_ways(Buffer *out, const Coordinates *coordinates,
     write_list_end(out, ']');
 }
 
-static void write_overlay(Buffer *out, const Coordinates *coordinates, const Overlay *overlay) {
+static void write_overlay(Buffer *out, const Coordinates *coordinates, const Profiles *profiles,
+                          const Overlay *overlay) {
     const MazedOverlay *changes = &overlay->changes;
     buffer_printf(out, "\"%s\":", overlay->name);
     size_t start = out->size;
     if (changes->edit_count > 0) {
-        write_edits(out, coordinates, changes);
+        write_edits(out, coordinates, profiles, changes);
     }
     if (changes->fence_count > 0) {
         write_fences(out, coordinates, changes);
@@ -181,10 +189,11 @@ static void write_overlay(Buffer *out, const Coordinates *coordinates, const Ove
     buffer_append_text(out, "},");
 }
 
-void write_overlays(Buffer *out, const Coordinates *coordinates, const MazedOverlays *overlays) {
+void write_overlays(Buffer *out, const Coordinates *coordinates, const Profiles *profiles,
+                    const MazedOverlays *overlays) {
     buffer_append_text(out, ",\"overlays\":{");
     for (size_t i = 0; i < overlays->count; i++) {
-        write_overlay(out, coordinates, overlays->items[i]);
+        write_overlay(out, coordinates, profiles, overlays->items[i]);
     }
     write_list_end(out, '}');
 }
@@ -199,8 +208,15 @@ static void write_distance(Buffer *out, const Coordinates *coordinates, double c
 }
 
 static void write_signed(Buffer *out, const char *before, double number) {
-    buffer_printf(out, "%s%s", before, number < 0 ? "-" : "");
-    write_exact_number(out, fabs(number));
+    buffer_append_text(out, before);
+    write_signed_number(out, number);
+}
+
+void write_rules(Buffer *out, MazedRules rules) {
+    buffer_printf(out, "\"diagonal\":\"%s\",\"diagonal_cost\":",
+                  FIELDS[FIELD_DIAGONAL].choices[rules.diagonal]);
+    write_exact_number(out, rules.diagonal_cost);
+    buffer_printf(out, ",\"agent_size\":%d", rules.agent_size);
 }
 
 void write_frame(Buffer *out, Frame frame) {
@@ -215,9 +231,7 @@ void write_frame(Buffer *out, Frame frame) {
     }
 }
 
-void write_frame_and_clearance(Buffer *out, const Coordinates *coordinates) {
-    MazedClearance clearance = coordinates->grid->clearance;
-    write_frame(out, coordinates->frame);
+void write_clearance(Buffer *out, const Coordinates *coordinates, MazedClearance clearance) {
     if (clearance.radius > 0) {
         buffer_append_text(out, ",\"radius\":");
         write_distance(out, coordinates, clearance.radius);

@@ -178,3 +178,21 @@ MazedStatus write_grid(Buffer *out, const MazedGrid *grid, const MazedStop *stop
     write_list_end(out, ']');
     return status;
 }
+
+void write_signed_number(Buffer *out, double number) {
+    buffer_append_text(out, number < 0 ? "-" : "");
+    write_exact_number(out, fabs(number));
+}
+
+void write_cell_value(Buffer *out, CellValue value) {
+    if (value.text) {
+        write_string(out, value.text);
+    } else {
+        write_signed_number(out, value.number);
+    }
+}
+
+void write_code(Buffer *out, const Profiles *profiles, double code) {
+    ShortText space;
+    write_cell_value(out, value_table_decode(&profiles->texts, code, &space));
+}

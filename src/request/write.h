@@ -4,6 +4,7 @@
 #define MAZED_REQUEST_WRITE_H
 
 #include "base/buffer.h"
+#include "format/profiles.h"
 #include "grid/goal.h"
 #include "mazed/context.h"
 #include "request/coordinates.h"
@@ -16,6 +17,15 @@ void write_length(Buffer *out, const Coordinates *coordinates, double cells);
 
 /* With every digit that it takes to read back as the same number. */
 void write_exact_number(Buffer *out, double number);
+
+/* The same for one that may be negative. */
+void write_signed_number(Buffer *out, double number);
+
+/* Its text has a NUL after it. */
+void write_cell_value(Buffer *out, CellValue value);
+
+/* The value that a cell's code stands for. */
+void write_code(Buffer *out, const Profiles *profiles, double code);
 
 void write_cell(Buffer *out, const Coordinates *coordinates, MazedCell cell);
 MazedStatus write_cells(Buffer *out, const Coordinates *coordinates, MazedCells cells,

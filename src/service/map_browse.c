@@ -1,6 +1,7 @@
 /* GET /v1/maps and /v1/live, with or without a map's id or name, and DELETE /v1/maps/{id} */
 #include "base/memory.h"
 #include "grid/grid.h"
+#include "request/profiles_write.h"
 #include "request/world_write.h"
 #include "service/maps.h"
 #include "service/precondition.h"
@@ -105,12 +106,14 @@ const Operation LIST_LIVE_OPERATION = {sizeof(ListQuestion), read_live_list, ans
 static MazedStatus write_rules_and_marks(Buffer *out, const RequestMap *map,
                                          const MazedStop *stop) {
     const StoredMap *stored = map->kept.handle;
-    buffer_printf(out, ",\"diagonal\":\"%s\",\"diagonal_cost\":",
-                  FIELDS[FIELD_DIAGONAL].choices[stored->rules.diagonal]);
-    write_exact_number(out, stored->rules.diagonal_cost);
-    buffer_printf(out, ",\"agent_size\":%d", stored->rules.agent_size);
+    buffer_append_char(out, ',');
+    write_rules(out, stored->rules);
     write_world_shape(out, stored->maze.grid);
-    write_frame_and_clearance(out, &map->coordinates);
+    write_frame(out, map->coordinates.frame);
+    write_clearance(out, &map->coordinates, stored->maze.grid->clearance);
+    if (stored->maze.profiles) {
+        write_profiles(out, &map->coordinates, profiles_of(&stored->maze));
+    }
     if (stored->maze.has_source) {
         buffer_append_text(out, ",\"source\":");
         write_cell(out, &map->coordinates, stored->maze.source);
@@ -122,6 +125,14 @@ static MazedStatus write_rules_and_marks(Buffer *out, const RequestMap *map,
     return write_cells(out, &map->coordinates, cell_list_view(&stored->maze.destinations), stop);
 }
 
+static MazedStatus write_maze(Buffer *out, const RequestMap *map, const MazedStop *stop) {
+    if (map->maze->profiles) {
+        return write_values(out, &map->coordinates, profiles_of(map->maze), stop);
+    }
+    buffer_append_text(out, ",\"maze\":");
+    return write_grid(out, map->maze->grid, stop);
+}
+
 /* Goes on with the object that the map's facts have opened. */
 static bool write_details(Call *call, const MazedContext *context) {
     Buffer *out = &call->reply.body;
@@ -131,8 +142,7 @@ static bool write_details(Call *call, const MazedContext *context) {
     if (!(call->options.includes >> INCLUDE_MAZE & 1)) {
         return true;
     }
-    buffer_append_text(out, ",\"maze\":");
-    return problem_check(call->problem, write_grid(out, call->map.maze->grid, context->stop)) &&
+    return problem_check(call->problem, write_maze(out, &call->map, context->stop)) &&
            problem_check(call->problem,
                          write_world_lists(out, &call->map.coordinates, context->stop));
 }
@@ -191,7 +201,8 @@ static bool answer_live_get(Call *call, const MazedContext *context) {
     }
     reply_with_live_facts(call, &question->facts);
     if (includes_overlays(call)) {
-        write_overlays(&call->reply.body, &call->map.coordinates, &question->overlays);
+        write_overlays(&call->reply.body, &call->map.coordinates, profiles_of(call->map.maze),
+                       &question->overlays);
     }
     return write_details(call, context);
 }

@@ -7,9 +7,6 @@
 #include "grid/links.h"
 #include "grid/world.h"
 
-/* Words that are compared at once, since nearly all are equal. */
-enum { WORDS_AT_ONCE = 64 };
-
 static bool links_equal(const MazedLink *a, const MazedLink *b) {
     return cell_equal(a->from, b->from) && cell_equal(a->to, b->to) && a->one_way == b->one_way &&
            a->has_cost == b->has_cost && (!a->has_cost || a->cost == b->cost);
@@ -53,14 +50,6 @@ static uint64_t compare_costs(const MazedGrid *old, const MazedGrid *grid, size_
     return changed;
 }
 
-/* Whether some words are sure to hold no change. It is quick, and says no in doubt. */
-static bool are_alike(const MazedGrid *old, const MazedGrid *grid, size_t first, size_t count) {
-    Node node = (Node)first * 64;
-    size_t nodes_left = (size_t)(grid->node_count - node);
-    return memcmp(old->open + first, grid->open + first, count * sizeof *grid->open) == 0 &&
-           grid_costs_are_alike(old, grid, node, count * 64 < nodes_left ? count * 64 : nodes_left);
-}
-
 /* Whether `more` nodes can be listed. If not, and the difference has not many, memory ran out. */
 static bool reserve_nodes(Difference *difference, size_t more) {
     size_t count = difference->count + more;
@@ -89,19 +78,11 @@ static MazedStatus compare_word(const MazedGrid *old, const MazedGrid *grid, siz
 }
 
 MazedStatus difference_find(const MazedGrid *old, const MazedGrid *grid, Difference *difference) {
-    if (is_draft_of(grid, old)) {
-        return difference_extend(&(Difference){0}, old, grid, difference);
-    }
     *difference = (Difference){0};
     compare_worlds(old, grid, difference);
-    size_t words = old == grid ? 0 : grid_word_count(grid);
     MazedStatus status = MAZED_OK;
-    for (size_t first = 0; first < words; first += WORDS_AT_ONCE) {
-        size_t count = words - first < WORDS_AT_ONCE ? words - first : WORDS_AT_ONCE;
-        if (are_alike(old, grid, first, count)) {
-            continue;
-        }
-        for (size_t word = first; word < first + count && status == MAZED_OK; word++) {
+    for (WordRange words = {0}; status == MAZED_OK && grid_next_changes(old, grid, &words);) {
+        for (size_t word = words.first; word < words.end && status == MAZED_OK; word++) {
             status = compare_word(old, grid, word, difference);
         }
     }

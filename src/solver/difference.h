@@ -19,8 +19,7 @@ typedef struct {
     bool adds_moves; /* it has other links, wrap or hex, or lacks a fence */
 } Difference;
 
-/* Takes time for the grids' open bits, and for their costs unless they share them. If `grid` is a
- * draft of `old`, only for the words that it touched. */
+/* Takes the time of grid_next_changes(). */
 MazedStatus difference_find(const MazedGrid *old, const MazedGrid *grid, Difference *difference);
 
 /* The same for a draft, in time for the words that it touched and for the nodes of `before`, which

@@ -4,6 +4,7 @@
 
 #include "base/blocking.h"
 #include "budget/budget.h"
+#include "engine/map.h"
 #include "store/map_table.h"
 #include "store/monitor.h"
 
@@ -181,7 +182,8 @@ void cache_publish(Cache *cache, StoredMap *map, int64_t as_of) {
     monitor_lock(&cache->monitor);
     entry->as_of = as_of;
     entry->is_loaded = true;
-    entry->index.cells = (size_t)mazed_grid_rows(grid) * (size_t)mazed_grid_cols(grid);
+    entry->index.cells =
+        (size_t)mazed_grid_rows(grid) * (size_t)mazed_grid_cols(grid) * map_part_count(map->map);
     if (as_of < entry->deleted_at) {
         remove_entry(cache, entry);
     } else {

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "base/memory.h"
+#include "format/profiles.h"
 #include "store/live/live.h"
 #include "store/monitor.h"
 #include "store/preparer.h"
@@ -89,9 +90,9 @@ static bool fill(Catalog *catalog, StoredMap *map, const StoreItem *item, const 
     if (!record_read(&item->record, stop, map, problem)) {
         return false;
     }
-    map->map = mazed_map_new(map->maze.grid, map->rules, (MazedCells){0});
-    if (!map->map) {
-        return problem_no_memory(problem);
+    if (!problem_check(problem,
+                       maze_make_map(&map->maze, map->rules, NULL, NULL, &map->map, NULL))) {
+        return false;
     }
     memcpy(map->name, item->facts.name, sizeof map->name);
     cache_publish(catalog->cache, map, item->as_of);

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "format/profiles.h"
 #include "grid/grid.h"
 
 enum { RECENT_SECONDS = 300 };
@@ -92,7 +93,8 @@ size_t map_entry_measure(const MapEntry *entry) {
         return 0;
     }
     return sizeof *entry + grid_bytes(map->maze.grid) + grid_bytes(map->relaxed) +
-           memory_size(map->maze.destinations.cells) + mazed_map_bytes(map->map);
+           memory_size(map->maze.destinations.cells) + mazed_map_bytes(map->map) +
+           (map->base ? 0 : profiles_bytes(profiles_of(&map->maze)));
 }
 
 MapEntry *map_table_take_dead(MapTable *table) {

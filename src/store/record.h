@@ -36,7 +36,22 @@ typedef enum {
     TAG_Y_DOWN = 2,
     TAG_UNSOUND_DIAGONALS = 3,
     TAG_NO_DEFAULT_ENDS = 4,
+    TAG_PROFILES = 5, /* the costs of cells may then be the codes of grid/values.h */
 } RecordTag;
+
+/* The flags of a legend. */
+enum {
+    LEGEND_HAS_OPEN = 1,
+    LEGEND_HAS_WALLS = 2,
+    LEGEND_HAS_RANGE = 4,
+    LEGEND_VALUES_ARE_COSTS = 8,
+    LEGEND_NAMES_SOURCE = 16,
+    LEGEND_NAMES_DESTINATION = 32,
+    ALL_LEGEND_FLAGS = 63,
+};
+
+/* In place of a text's size. */
+enum { RECORD_VALUE_IS_NUMBER = -1 };
 
 enum { LINK_ONE_WAY = 1, LINK_HAS_COST = 2, RECORD_LINK_BYTES = 28 };
 

@@ -1,7 +1,9 @@
+#include "format/profiles.h"
 #include "store/record.h"
 
 #include <endian.h>
 #include <float.h>
+#include <math.h>
 #include <sodium.h>
 
 #include "base/double_bits.h"
@@ -134,13 +136,13 @@ static MazedStatus take_marks(Reader *reader, MazedCell size, Maze *maze) {
 static void take_palette(Reader *reader) {
     reader->palette_count = (uint32_t)take_between(reader, 0, RECORD_PALETTE_MAX);
     for (uint32_t i = 0; i < reader->palette_count; i++) {
-        reader->palette[i] = take_real(reader, MAZED_MIN_COST, MAZED_MAX_COST);
+        reader->palette[i] = take_real(reader, MAZED_MIN_COST, DBL_MAX);
     }
 }
 
 static double take_cost(Reader *reader) {
     if (reader->palette_count == 0) {
-        return take_real(reader, MAZED_MIN_COST, MAZED_MAX_COST);
+        return take_real(reader, MAZED_MIN_COST, DBL_MAX);
     }
     uint64_t place = take(reader, 1);
     expect(reader, place < reader->palette_count);
@@ -222,6 +224,14 @@ static MazedStatus take_links(Reader *reader, MazedGrid *grid) {
     return reader->damaged ? MAZED_OK : status;
 }
 
+static MazedClearance take_clearance(Reader *reader) {
+    MazedClearance clearance;
+    clearance.radius = take_real(reader, 0, MAZED_MAX_COST);
+    clearance.distance = take_real(reader, 0, MAZED_MAX_COST);
+    clearance.cost = take_real(reader, 0, MAZED_MAX_COST);
+    return clearance;
+}
+
 static void take_robot(Reader *reader, unsigned sections, Maze *maze) {
     if (sections & SECTION_FRAME) {
         maze->frame.resolution = take_real(reader, 0, DBL_MAX);
@@ -230,11 +240,7 @@ static void take_robot(Reader *reader, unsigned sections, Maze *maze) {
         expect(reader, frame_is_valid(maze->frame));
     }
     if (sections & SECTION_CLEARANCE) {
-        MazedClearance clearance;
-        clearance.radius = take_real(reader, 0, DBL_MAX);
-        clearance.distance = take_real(reader, 0, DBL_MAX);
-        clearance.cost = take_real(reader, 0, DBL_MAX);
-        expect(reader, mazed_grid_set_clearance(maze->grid, clearance) == MAZED_OK);
+        mazed_grid_set_clearance(maze->grid, take_clearance(reader));
     }
 }
 
@@ -263,7 +269,85 @@ static MazedStatus take_sections(Reader *reader, uint32_t version, Maze *maze) {
     return status;
 }
 
-static void take_tagged_section(Reader *reader, int32_t tag, Maze *maze) {
+/* A text is borrowed from the record. */
+static CellValue take_value(Reader *reader) {
+    int32_t size = take_between(reader, RECORD_VALUE_IS_NUMBER, INT32_MAX);
+    if (size == RECORD_VALUE_IS_NUMBER) {
+        return cell_value_of_number(take_real(reader, -INFINITY, INFINITY));
+    }
+    expect(reader, (size_t)size <= reader->left);
+    CellValue value = {(const char *)reader->at, reader->damaged ? 0 : (size_t)size, 0};
+    reader->at += value.size;
+    reader->left -= value.size;
+    return value;
+}
+
+static NamedEnd take_end(Reader *reader, bool is_named) {
+    return is_named ? (NamedEnd){true, take_value(reader)} : (NamedEnd){0};
+}
+
+static MazedStatus take_legend(Reader *reader, Profiles *profiles, Legend *legend) {
+    int32_t flags = take_between(reader, 0, ALL_LEGEND_FLAGS);
+    legend->has_open = flags & LEGEND_HAS_OPEN;
+    legend->has_walls = flags & LEGEND_HAS_WALLS;
+    legend->has_range = flags & LEGEND_HAS_RANGE;
+    legend->values_are_costs = flags & LEGEND_VALUES_ARE_COSTS;
+    if (legend->has_range) {
+        legend->min = take_real(reader, -INFINITY, INFINITY);
+        legend->max = take_real(reader, -INFINITY, INFINITY);
+    }
+    legend->source = take_end(reader, flags & LEGEND_NAMES_SOURCE);
+    legend->destination = take_end(reader, flags & LEGEND_NAMES_DESTINATION);
+    for (int32_t left = take_between(reader, 0, INT32_MAX); left > 0 && !reader->damaged; left--) {
+        LegendEntry entry = {.value = take_value(reader)};
+        entry.cost = take_real(reader, -1, MAZED_MAX_COST);
+        entry.is_listed = take(reader, 1);
+        expect(reader, entry.cost <= 0 || cost_is_valid(entry.cost));
+        buffer_append(&legend->entries, &entry, sizeof entry);
+    }
+    return legend->entries.failed ? MAZED_NO_MEMORY : profiles_keep_legend(profiles, legend);
+}
+
+static MazedStatus take_profile(Reader *reader, Profiles *profiles, Profile *profile) {
+    CellValue name = take_value(reader);
+    if (name.text && name.size <= NAME_MAX_LENGTH) {
+        memcpy(profile->name, name.text, name.size);
+    }
+    expect(reader, name_is_valid(profile->name));
+    profile->rules = take_rules(reader);
+    profile->clearance = take_clearance(reader);
+    return take_legend(reader, profiles, &profile->legend);
+}
+
+static MazedStatus take_profiles(Reader *reader, Maze *maze) {
+    Profiles *profiles = profiles_new((size_t)take_between(reader, 1, MAZED_MAX_PROFILES));
+    if (!profiles) {
+        return MAZED_NO_MEMORY;
+    }
+    maze->profiles = &profiles->shared;
+    profiles->dialect = (ValueDialect)take_between(reader, DIALECT_USUAL, DIALECT_TILES);
+    profiles->floats.digits = take_between(reader, 0, DBL_MANT_DIG);
+    profiles->floats.least_exponent = take_between(reader, DBL_MIN_EXP, 0);
+    MazedStatus status = MAZED_OK;
+    for (int32_t left = take_between(reader, 0, VALUE_TABLE_MOST_TEXTS);
+         left > 0 && !reader->damaged && status == MAZED_OK; left--) {
+        CellValue text = take_value(reader);
+        status = value_table_keep(&profiles->texts, &text);
+    }
+    if (status == MAZED_OK) {
+        status = take_legend(reader, profiles, &profiles->common);
+    }
+    if (status == MAZED_OK) {
+        status = take_legend(reader, profiles, &profiles->declared);
+    }
+    for (size_t i = 0; i < profiles->count && status == MAZED_OK; i++) {
+        status = take_profile(reader, profiles, &profiles->each[i]);
+    }
+    expect(reader, status != MAZED_UNSUPPORTED);
+    return reader->damaged ? MAZED_OK : status;
+}
+
+static MazedStatus take_tagged_section(Reader *reader, int32_t tag, Maze *maze) {
     Frame *frame = &maze->frame;
     switch (tag) {
     case TAG_OFFSET:
@@ -282,20 +366,27 @@ static void take_tagged_section(Reader *reader, int32_t tag, Maze *maze) {
         maze->unsound_diagonals =
             (uint8_t)take_between(reader, 1, (2 << MAZED_DIAGONAL_ALWAYS) - 1);
         break;
+    case TAG_PROFILES:
+        return take_profiles(reader, maze);
     default:
         expect(reader, false);
     }
+    return MAZED_OK;
 }
 
-static void take_tagged_sections(Reader *reader, Maze *maze) {
+static MazedStatus take_tagged_sections(Reader *reader, Maze *maze) {
     int32_t tag = 0;
     do {
         tag = take_between(reader, tag + 1, INT16_MAX);
         uint64_t content_bytes = take(reader, 8);
         size_t left_before = reader->left;
-        take_tagged_section(reader, tag, maze);
+        MazedStatus status = take_tagged_section(reader, tag, maze);
+        if (status != MAZED_OK) {
+            return status;
+        }
         expect(reader, left_before - reader->left == content_bytes);
     } while (reader->left > 0 && !reader->damaged);
+    return MAZED_OK;
 }
 
 bool record_read(const Buffer *record, const MazedStop *stop, StoredMap *map, Problem *problem) {
@@ -315,7 +406,10 @@ bool record_read(const Buffer *record, const MazedStop *stop, StoredMap *map, Pr
         status = take_sections(&reader, version, &map->maze);
     }
     if (status == MAZED_OK && version >= 3 && !reader.damaged) {
-        take_tagged_sections(&reader, &map->maze);
+        status = take_tagged_sections(&reader, &map->maze);
+    }
+    if (status == MAZED_OK && !reader.damaged) {
+        expect(&reader, map->maze.profiles || !grid_has_values(map->maze.grid));
     }
     return problem_check(problem, status) &&
            ((!reader.damaged && reader.left == 0) || refuse_damaged(&map->id, problem));

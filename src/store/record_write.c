@@ -1,3 +1,4 @@
+#include "format/profiles.h"
 #include "store/record.h"
 
 #include <endian.h>
@@ -114,9 +115,73 @@ static void put_links(Buffer *out, const LinkTable *table) {
     }
 }
 
+static void put_rules(Buffer *out, MazedRules rules) {
+    put(out, rules.diagonal, 4);
+    put(out, (uint32_t)rules.agent_size, 4);
+    put(out, rules.diagonal == MAZED_DIAGONAL_NEVER ? 0 : double_bits(rules.diagonal_cost), 8);
+}
+
+static void put_clearance(Buffer *out, MazedClearance clearance) {
+    put_reals(out, (double[]){clearance.radius, clearance.distance, clearance.cost}, 3);
+}
+
+static void put_value(Buffer *out, CellValue value) {
+    put(out, value.text ? value.size : (uint32_t)RECORD_VALUE_IS_NUMBER, 4);
+    if (value.text) {
+        buffer_append(out, value.text, value.size);
+    } else {
+        put_reals(out, &value.number, 1);
+    }
+}
+
+static void put_legend(Buffer *out, const Legend *legend) {
+    put(out,
+        legend->has_open * LEGEND_HAS_OPEN + legend->has_walls * LEGEND_HAS_WALLS +
+            legend->has_range * LEGEND_HAS_RANGE +
+            legend->values_are_costs * LEGEND_VALUES_ARE_COSTS +
+            legend->source.is_named * LEGEND_NAMES_SOURCE +
+            legend->destination.is_named * LEGEND_NAMES_DESTINATION,
+        4);
+    if (legend->has_range) {
+        put_reals(out, (double[]){legend->min, legend->max}, 2);
+    }
+    if (legend->source.is_named) {
+        put_value(out, legend->source.value);
+    }
+    if (legend->destination.is_named) {
+        put_value(out, legend->destination.value);
+    }
+    put(out, legend_entry_count(legend), 4);
+    for (size_t i = 0; i < legend_entry_count(legend); i++) {
+        const LegendEntry *entry = &legend_entries(legend)[i];
+        put_value(out, entry->value);
+        put_reals(out, &entry->cost, 1);
+        put(out, entry->is_listed, 1);
+    }
+}
+
+static void put_profiles(Buffer *out, const Profiles *profiles) {
+    put(out, profiles->count, 4);
+    put(out, profiles->dialect, 4);
+    put(out, (uint32_t)profiles->floats.digits, 4);
+    put(out, (uint32_t)profiles->floats.least_exponent, 4);
+    put(out, value_table_count(&profiles->texts), 4);
+    for (size_t i = 0; i < value_table_count(&profiles->texts); i++) {
+        put_value(out, value_table_at(&profiles->texts, i));
+    }
+    put_legend(out, &profiles->common);
+    put_legend(out, &profiles->declared);
+    for (const Profile *profile = profiles->each; profile < profiles->each + profiles->count;
+         profile++) {
+        put_value(out, (CellValue){profile->name, strlen(profile->name), 0});
+        put_rules(out, profile->rules);
+        put_clearance(out, profile->clearance);
+        put_legend(out, &profile->legend);
+    }
+}
+
 static void put_sections(Buffer *out, const Maze *maze, unsigned sections) {
     const MazedGrid *grid = maze->grid;
-    MazedClearance clearance = grid->clearance;
     put(out, sections, 4);
     if (sections & SECTION_SHAPE) {
         put(out, grid->wrap, 4);
@@ -136,13 +201,13 @@ static void put_sections(Buffer *out, const Maze *maze, unsigned sections) {
         put_reals(out, (double[]){maze->frame.resolution, maze->frame.x, maze->frame.y}, 3);
     }
     if (sections & SECTION_CLEARANCE) {
-        put_reals(out, (double[]){clearance.radius, clearance.distance, clearance.cost}, 3);
+        put_clearance(out, grid->clearance);
     }
 }
 
 static bool has_tagged_sections(const Maze *maze) {
     return frame_has_offset(maze->frame) || maze->frame.y_down || maze->unsound_diagonals ||
-           maze->lacks_default_ends;
+           maze->lacks_default_ends || maze->profiles;
 }
 
 static void put_tag(Buffer *out, RecordTag tag, uint64_t content_bytes) {
@@ -165,6 +230,14 @@ static void put_tagged_sections(Buffer *out, const Maze *maze) {
     if (maze->lacks_default_ends) {
         put_tag(out, TAG_NO_DEFAULT_ENDS, 0);
     }
+    if (maze->profiles) {
+        Buffer content = {0};
+        put_profiles(&content, profiles_of(maze));
+        put_tag(out, TAG_PROFILES, content.size);
+        buffer_append(out, content.data, content.size);
+        out->failed |= content.failed;
+        buffer_free(&content);
+    }
 }
 
 static uint32_t oldest_format_for(const Maze *maze) {
@@ -179,9 +252,7 @@ static void put_header(Writer *writer, const Maze *maze, MazedRules rules) {
     buffer_append_text(out, RECORD_MAGIC);
     put(out, oldest_format_for(maze), 4);
     put_cell(out, (MazedCell){maze->grid->rows, maze->grid->cols});
-    put(out, rules.diagonal, 4);
-    put(out, (uint32_t)rules.agent_size, 4);
-    put(out, rules.diagonal == MAZED_DIAGONAL_NEVER ? 0 : double_bits(rules.diagonal_cost), 8);
+    put_rules(out, rules);
     put(out, maze->has_source, 4);
     if (maze->has_source) {
         put_cell(out, maze->source);

@@ -183,7 +183,7 @@ static MazedStatus answer(const MazedMap *map, const MazedNextQuery *query,
 
 MazedStatus mazed_fleet_next(const MazedMap *map, const MazedNextQuery *query,
                              const MazedContext *context, MazedNextResult *result) {
-    if (!map || !query || !context || !result) {
+    if (!map || !map->board || !query || !context || !result) {
         return MAZED_INVALID_ARGUMENT;
     }
     MazedNextResult made = {0};

@@ -5,6 +5,7 @@
 #include "base/span.h"
 #include "format/json/cell_objects.h"
 #include "format/json/document.h"
+#include "format/profiles.h"
 #include "format/tile_id.h"
 #include "grid/grid.h"
 
@@ -297,7 +298,8 @@ static bool check_layer(MazeReader *reader, const Value *layer, const Value *dat
         return value_refuse(data, "an array of cells, row after row", reader->problem);
     }
     reader->is_tile_layer = is_string(value_member(layer, "type"), "tilelayer");
-    if (reader->is_tile_layer && legend_is_default(reader->options->legend)) {
+    if (reader->is_tile_layer && legend_is_default(reader->options->legend) &&
+        !(reader->options->profiles && profiles_need_values(reader->options->profiles))) {
         return value_fail(&(Value){.name = "open"}, reader->problem, PROBLEM_MISSING_FIELD,
                           "A Tiled layer needs `open` or `costs` to say which tiles can be "
                           "entered. For a collision layer, use \"open\": [0].");
@@ -339,8 +341,8 @@ static bool read_layer(MazeReader *reader, const Value *layer) {
         ok = is_typed ? put_typed_row(reader, row) : put_items(reader, row, &count);
     }
     const Legend *legend = reader->options->legend;
-    if (reader->has_ones && !legend_sorts_all(legend) && !legend->values_are_costs &&
-        !legend_names(legend, cell_value_of_number(1))) {
+    if (reader->has_ones && !reader->options->profiles && !legend_sorts_all(legend) &&
+        !legend->values_are_costs && !legend_names(legend, cell_value_of_number(1))) {
         hint_add(reader->options->hint, "Tile 1 is not in `costs`, and was taken for a floor. If "
                                         "it is a wall, list the floor's tiles in `open`.");
     }

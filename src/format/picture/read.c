@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "format/picture/picture.h"
+#include "format/profiles.h"
 #include "format/readers.h"
 #include "format/vision/geometry.h"
 #include "format/vision/recognise.h"
@@ -81,25 +82,25 @@ static void set_rules(PictureReader *reader) {
     bool is_given = options->threshold >= 0;
     reader->has_unknown_space = !is_given && is_robot_map(image);
     bool is_robots = reader->has_unknown_space || image->format == IMAGE_PGM;
-    reader->rules =
-        (PixelRules){.threshold = is_given    ? options->threshold
-                                  : is_robots ? ROBOT_THRESHOLD
-                                              : DEFAULT_THRESHOLD,
-                     .threshold_is_given = is_given,
-                     .floor_is_dark = meaning_of(options->legend, 1).kind == CELL_WALL &&
-                                      meaning_of(options->legend, 0).kind != CELL_WALL,
-                     .floor_is_given = !legend_is_default(options->legend)};
+    reader->rules = (PixelRules){
+        .threshold = is_given    ? options->threshold
+                     : is_robots ? ROBOT_THRESHOLD
+                                 : DEFAULT_THRESHOLD,
+        .threshold_is_given = is_given,
+        .floor_is_dark = meaning_of(options->legend, 1).kind == CELL_WALL &&
+                         meaning_of(options->legend, 0).kind != CELL_WALL,
+        .floor_is_given = !legend_is_default(options->legend) ||
+                          (options->profiles && profiles_need_values(options->profiles))};
 }
 
 /* Unknown space is a wall unless the request gives it a meaning. */
 static bool put_robot_map(PictureReader *reader) {
     MazeBuilder *builder = &reader->reading->builder;
-    const Legend *legend = reader->reading->options->legend;
     const Image *image = &reader->picture->image;
-    CellMeaning dark = meaning_of(legend, 0);
-    CellMeaning bright = meaning_of(legend, 1);
-    CellMeaning unknown = meaning_of(legend, UNKNOWN_VALUE);
-    unknown.kind = unknown.kind == CELL_UNKNOWN ? CELL_WALL : unknown.kind;
+    builder_set_dialect(builder, DIALECT_PIXELS);
+    CellMeaning dark = builder_meaning(builder, cell_value_of_number(0));
+    CellMeaning bright = builder_meaning(builder, cell_value_of_number(1));
+    CellMeaning unknown = builder_meaning(builder, cell_value_of_number(UNKNOWN_VALUE));
     const uint8_t *level = image->levels;
     for (MazedCell cell = {0}; cell.row < image->rows; cell.row++) {
         for (cell.col = 0; cell.col < image->cols; cell.col++, level++) {
@@ -146,13 +147,26 @@ static bool mark_ends(Reading *reading, const MazedCell ends[2]) {
     return problem_check(reading->problem, cell_list_push(&maze->destinations, ends[1]));
 }
 
+/* Under profiles, a gap is one for any of them. */
+static bool find_gaps(Reading *reading, Gaps *gaps) {
+    const ReadOptions *options = reading->options;
+    const MazedGrid *grid = reading->maze->grid;
+    MazedGrid *floor = NULL;
+    MazedStatus status = profiles_floor(options->profiles, grid, options->stop, &floor);
+    if (status == MAZED_OK) {
+        *gaps = gaps_find(floor ? floor : grid, 2, false);
+    }
+    mazed_grid_free(floor);
+    return problem_check(reading->problem, status);
+}
+
 /* The ends of cells are the border's gaps, if it has two, and otherwise the corners. */
 static bool mark_gaps(Reading *reading) {
     if (reading->options->source_given && reading->options->destination_given) {
         return true;
     }
-    Gaps gaps = gaps_find(reading->maze->grid, 2, false);
-    return gaps.count != 2 || mark_ends(reading, gaps.two);
+    Gaps gaps = {0};
+    return find_gaps(reading, &gaps) && (gaps.count != 2 || mark_ends(reading, gaps.two));
 }
 
 static void describe_outline(const SeenMaze *seen, MazedCell offset, char *text) {
@@ -219,8 +233,7 @@ static void explain_choices(const PictureReader *reader) {
 }
 
 /* Whether the picture's border is a wall with two gaps, rather than open ground with two walls. */
-static bool has_two_doors(const MazedGrid *grid, Gaps *gaps) {
-    *gaps = gaps_find(grid, 2, false);
+static bool has_two_doors(const MazedGrid *grid, const Gaps *gaps) {
     return gaps->count == 2 && gaps->cells <= border_length(grid) / 3;
 }
 
@@ -231,7 +244,10 @@ static bool mark_seen_ends(PictureReader *reader) {
     bool is_plan = seen->subject == SHOWS_PLAN && !seen->has_paint;
     /* Where the openings are the border's gaps, the ends are the same as for cells. */
     bool fills_picture = seen->ends.kind == ENDS_AT_OPENINGS && !seen->has_margin;
-    Gaps gaps;
+    Gaps gaps = {0};
+    if (!find_gaps(reading, &gaps)) {
+        return false;
+    }
     if ((is_plan || fills_picture) && has_two_doors(reading->maze->grid, &gaps) &&
         (is_plan || (pixel_distance(gaps.two[0], seen->ends.cells[0]) < 2 * seen->corridor &&
                      pixel_distance(gaps.two[1], seen->ends.cells[1]) < 2 * seen->corridor))) {

@@ -57,14 +57,6 @@ static int shade_of(const RosKeys *keys, const Image *image, size_t index) {
     return (306 * pixel.red + 601 * pixel.green + 117 * pixel.blue) >> 10;
 }
 
-static CellMeaning meaning_of(const Legend *legend, int occupancy) {
-    CellValue value = cell_value_of_number(occupancy);
-    if (legend_sorts_all(legend) || legend_names(legend, value)) {
-        return legend_meaning(legend, value);
-    }
-    return occupancy == FREE ? (CellMeaning){CELL_OPEN, 1} : (CellMeaning){CELL_WALL, 0};
-}
-
 /* A map saver writes these three greys, and means the middle one as unknown. The free_thresh of
  * 0.25 that it often writes beside them would make that free. */
 enum { SAVED_OCCUPIED = 0, SAVED_UNKNOWN = 205, SAVED_FREE = 254 };
@@ -92,8 +84,10 @@ static bool put_cells(Reading *reading, const RosKeys *keys, const Image *image)
     if (occupancies[SAVED_UNKNOWN] != UNKNOWN && has_only_saved_greys(reading, keys, image)) {
         occupancies[SAVED_UNKNOWN] = UNKNOWN;
     }
+    builder_set_dialect(&reading->builder, DIALECT_OCCUPANCIES);
     for (int shade = 0; shade < SHADE_COUNT; shade++) {
-        meanings[shade] = meaning_of(legend, occupancies[shade]);
+        meanings[shade] =
+            builder_meaning(&reading->builder, cell_value_of_number(occupancies[shade]));
     }
     size_t index = 0;
     for (MazedCell cell = {0}; cell.row < image->rows; cell.row++) {

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "base/array.h"
+#include "format/profiles.h"
 #include "format/tiled/properties.h"
 #include "format/tiled/shapes.h"
 #include "mazed/rules.h"
@@ -92,13 +93,17 @@ static bool check_class(Level *level, const Buffer *classes, const Properties *p
                file_finder_advice(&level->options->level.finder));
 }
 
+static Owner owner_of_tile(const Level *level, Tile tile) {
+    return (Owner){"tile", "",
+                   LEVEL_ITEMS(level, tilesets, Tileset)[tile.tileset].first_id + tile.local_id};
+}
+
 static void survey_tile(Meanings *meanings, Tile tile) {
     static const char *const COSTS_BY_DIRECTION[] = {"ge_cost_up", "ge_cost_down", "ge_cost_left",
                                                      "ge_cost_right"};
     Level *level = meanings->level;
     const LevelNames *lists = level->options->level.lists;
-    Owner owner = {"tile", "",
-                   LEVEL_ITEMS(level, tilesets, Tileset)[tile.tileset].first_id + tile.local_id};
+    Owner owner = owner_of_tile(level, tile);
     Properties properties = properties_of_tile(level, tile);
     Flag wall = wall_flag(level, &properties, owner);
     meanings->has_wall_property |= wall != FLAG_ABSENT;
@@ -133,6 +138,23 @@ static void survey_object(Meanings *meanings, const LevelObject *object) {
     }
 }
 
+/* Of every tile, placed or not, since an edit may place it later. */
+static void declare_tiles(Meanings *meanings, Legend *declared) {
+    Level *level = meanings->level;
+    for (size_t i = 0; i < LEVEL_COUNT(level, tiles, Tile) && level_go_on(level, 16); i++) {
+        Tile tile = LEVEL_ITEMS(level, tiles, Tile)[i];
+        Owner owner = owner_of_tile(level, tile);
+        Properties properties = properties_of_tile(level, tile);
+        double cost = cost_of(level, &properties).cost;
+        CellValue value = cell_value_of_number((double)owner.id);
+        if (means_wall(meanings, wall_flag(level, &properties, owner))) {
+            legend_add_wall(declared, value);
+        } else if (cost > 0) {
+            legend_add_cost(declared, value, cost);
+        }
+    }
+}
+
 bool meanings_start(Meanings *meanings, Level *level) {
     *meanings = (Meanings){.level = level};
     for (size_t i = 0; i < LEVEL_COUNT(level, tiles, Tile) && level_go_on(level, 16); i++) {
@@ -141,6 +163,9 @@ bool meanings_start(Meanings *meanings, Level *level) {
     for (size_t i = 0; i < LEVEL_COUNT(level, objects, LevelObject) && level_go_on(level, 16);
          i++) {
         survey_object(meanings, &LEVEL_ITEMS(level, objects, LevelObject)[i]);
+    }
+    if (level->options->profiles) {
+        declare_tiles(meanings, &level->options->profiles->declared);
     }
     return !level->failed;
 }
@@ -195,9 +220,14 @@ bool meanings_learn_tile(Meanings *meanings, uint32_t id, TileMeaning *meaning) 
     Level *level = meanings->level;
     const Legend *legend = level->options->legend;
     CellValue value = cell_value_of_number(id);
-    bool is_named = legend_names(legend, value) || legend->values_are_costs;
+    const Profiles *profiles = level->options->profiles;
+    bool is_named = legend_names(legend, value) || legend->values_are_costs ||
+                    (profiles && profiles_name(profiles, value));
     CellMeaning told = {CELL_OPEN, 1};
-    if (is_named || legend_sorts_all(legend)) {
+    if (profiles) { /* each decides for itself later, and only the ends are for all */
+        CellKind end = legend_end_of(legend, value);
+        told.kind = end == CELL_UNKNOWN ? CELL_OPEN : end;
+    } else if (is_named || legend_sorts_all(legend)) {
         told = legend_meaning(legend, value);
     }
     meanings->met_unnamed |= !is_named;

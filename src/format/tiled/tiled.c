@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "format/profiles.h"
 #include "format/tiled/inventory.h"
 #include "format/tiled/layers.h"
 #include "format/tiled/meanings.h"
@@ -23,6 +24,15 @@ typedef struct {
 
 enum { FOOTPRINT_SLOTS = 2039 }; /* a prime, so that the flips count */
 
+/* What profiles_stack_tile() gave lately. */
+typedef struct {
+    double below;
+    uint32_t tile;
+    double code;
+} RecentStack;
+
+enum { RECENT_STACK_BITS = 9 };
+
 typedef struct {
     Level *level;
     MazeBuilder builder;
@@ -30,7 +40,10 @@ typedef struct {
     size_t cols;
     size_t cell_count;
     uint8_t *flags; /* by cell, of all its tiles */
-    double *costs;  /* by cell, the highest of its tiles'; NULL while every tile has cost 1 */
+    /* By cell, the highest of its tiles'; NULL while every tile has cost 1. With profiles, the code
+     * of its tiles, or 0 for none. */
+    double *costs;
+    RecentStack recent[1 << RECENT_STACK_BITS];
     Footprint *footprints; /* NULL until a tile has shapes */
     bool has_shapes;       /* some shape or object is a wall */
     Owner idle_shape;      /* one that covers no centre, if its `kind` is set */
@@ -91,6 +104,11 @@ static bool start_cells(Stack *stack, Maze *maze) {
     }
     stack->cell_count = rows * stack->cols;
     stack->flags = memory_zeroed(stack->cell_count, 1);
+    builder_set_dialect(&stack->builder, DIALECT_TILES);
+    if (level->options->profiles &&
+        !(stack->costs = memory_zeroed(stack->cell_count, sizeof *stack->costs))) {
+        return problem_no_memory(level->problem);
+    }
     return stack->flags || problem_no_memory(level->problem);
 }
 
@@ -168,6 +186,17 @@ static bool lay_shapes(Stack *stack, uint32_t id_and_flips, bool is_settled, siz
     return close_runs(stack, &footprint->runs, x - is_odd, y - is_odd);
 }
 
+static bool keep_tile(Stack *stack, uint32_t tile, double *code) {
+    size_t slot = (double_hash(*code, RECENT_STACK_BITS) + tile) % (1 << RECENT_STACK_BITS);
+    RecentStack *recent = &stack->recent[slot];
+    if (recent->tile != tile || recent->below != *code) {
+        *recent = (RecentStack){*code, tile,
+                                profiles_stack_tile(stack->level->options->profiles, *code, tile)};
+    }
+    *code = recent->code;
+    return builder_check_profiles(&stack->builder, (MazedCell){0});
+}
+
 static bool lay_floor_tile(Stack *stack, uint32_t id_and_flips, size_t layer, int64_t x,
                            int64_t y) {
     const TileMeaning *meaning = meaning_of_tile(&stack->meanings, id_and_flips & TILE_ID_MASK);
@@ -177,7 +206,11 @@ static bool lay_floor_tile(Stack *stack, uint32_t id_and_flips, size_t layer, in
     }
     size_t cell = cell_at(stack, x, y);
     stack->flags[cell] |= meaning->flags;
-    if (stack->costs && meaning->cost > stack->costs[cell]) {
+    if (stack->level->options->profiles) {
+        if (!keep_tile(stack, meaning->id, &stack->costs[cell])) {
+            return false;
+        }
+    } else if (stack->costs && meaning->cost > stack->costs[cell]) {
         stack->costs[cell] = meaning->cost;
     }
     return !meaning->has_shapes ||
@@ -260,8 +293,12 @@ static bool lay_objects(Stack *stack) {
 /* `costs` alone will do if it names every tile, since that leaves nothing to guess. */
 static bool request_names_walls(const Stack *stack) {
     const ReadOptions *options = stack->level->options;
-    return options->level.lists[WALL_LAYERS].is_given || legend_sorts_all(options->legend) ||
-           (!legend_is_default(options->legend) && !stack->meanings.met_unnamed);
+    const Profiles *profiles = options->profiles;
+    bool sorts_all = profiles ? profiles_sort_all(profiles) : legend_sorts_all(options->legend);
+    bool names_any =
+        profiles ? profiles_need_values(profiles) : !legend_is_default(options->legend);
+    return options->level.lists[WALL_LAYERS].is_given || sorts_all ||
+           (names_any && !stack->meanings.met_unnamed);
 }
 
 static bool has_wall_property(const Stack *stack) {
@@ -289,20 +326,39 @@ static bool check_walls_are_known(const Stack *stack) {
            refuse_missing(stack->level, meanings->missing_kind, meanings->missing_file);
 }
 
+static bool has_floor_layer(const Stack *stack) {
+    for (size_t i = 0; i < LEVEL_COUNT(stack->level, layers, Layer); i++) {
+        if (LEVEL_ITEMS(stack->level, layers, Layer)[i].kind == LAYER_TILES &&
+            stack->roles[i] == ROLE_FLOOR) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* 0 for a wall. The legend decides only if it names the id 0. */
 static double cost_without_tile(const Stack *stack) {
     const Legend *legend = stack->level->options->legend;
     CellValue none = cell_value_of_number(0);
-    if (legend_names(legend, none) || (legend->has_range && legend->min <= 0 && legend->max >= 0)) {
+    if (stack->level->options->profiles) {
+        return code_of_number(0);
+    }
+    if (legend_names(legend, none) || legend_has_in_range(legend, none)) {
         return legend_meaning(legend, none).cost;
     }
-    for (size_t i = 0; i < LEVEL_COUNT(stack->level, layers, Layer); i++) {
-        if (LEVEL_ITEMS(stack->level, layers, Layer)[i].kind == LAYER_TILES &&
-            stack->roles[i] == ROLE_FLOOR) {
-            return 0;
-        }
+    return has_floor_layer(stack) ? 0 : 1;
+}
+
+static bool finish_declaring(const Stack *stack) {
+    Profiles *profiles = stack->level->options->profiles;
+    if (profiles && has_floor_layer(stack)) {
+        legend_add_wall(&profiles->declared, cell_value_of_number(0));
     }
-    return 1;
+    if (profiles && legend_finish(&profiles->declared, &(CellValue){0}) == LEGEND_TWO_COSTS) {
+        return level_fail(stack->level, "The tilesets describe one tile twice, in different ways.");
+    }
+    return !profiles || !profiles->declared.entries.failed ||
+           problem_no_memory(stack->level->problem);
 }
 
 static bool put_fences(Stack *stack, MazedGrid *grid, MazedCell cell, unsigned sides) {
@@ -423,7 +479,7 @@ static bool make_maze(Stack *stack, Maze *maze) {
     stack->builder.evidence->is_of_level = true;
     maze->grid->hex = level->orientation == HEXAGONAL ? hex_of(stack) : MAZED_HEX_NONE;
     maze->unsound_diagonals = stack->meanings.unsound_diagonals;
-    return put_cells(stack, maze);
+    return finish_declaring(stack) && put_cells(stack, maze);
 }
 
 static bool read_level(Level *level, const cJSON *map, Maze *maze) {

@@ -1,7 +1,5 @@
 #include "format/vision/bitmap.h"
 
-#include <endian.h>
-
 #include "base/memory.h"
 #include "format/vision/geometry.h"
 #include "grid/nearest.h"
@@ -49,13 +47,7 @@ static uint64_t dark_bits(const uint8_t levels[64], uint8_t threshold) {
     for (int i = 0; i < 64; i++) {
         flags[i] = levels[i] <= threshold;
     }
-    uint64_t bits = 0;
-    for (int i = 0; i < 64; i += 8) {
-        uint64_t eight;
-        memcpy(&eight, flags + i, sizeof eight);
-        bits |= le64toh(eight) * UINT64_C(0x0102040810204080) >> 56 << i;
-    }
-    return bits;
+    return bits_of_flags(flags);
 }
 
 Bitmap bitmap_of_dark(Analysis *analysis, const uint8_t *levels, int32_t rows, int32_t cols,

@@ -10,6 +10,7 @@
 #include "request/map.h"
 #include "request/operations/algorithm.h"
 #include "request/operations/route_read.h"
+#include "request/profiles.h"
 #include "request/write.h"
 
 /* A lent worker is free again after one part, so parts are small. */
@@ -19,16 +20,31 @@ enum { MANY_QUERIES = 4 };
 
 enum { UNCOUNTED_BYTES = 64 * 1024, ROUNDS = 32 };
 
+/* What the queries of one profile share. The first two are shallow copies. */
+typedef struct {
+    RequestMap map;
+    RoutePlan plan;
+    const MazedMap *asked;
+} BatchGroup;
+
+/* The group of the queries that name no profile comes after those of the profiles. */
+enum { UNNAMED = MAZED_MAX_PROFILES };
+
+typedef struct {
+    Itinerary itinerary;
+    const BatchGroup *group;
+} BatchQuery;
+
 typedef struct {
     RoutePlan plan;
-    Itinerary *itineraries;
+    BatchQuery *queries;
     size_t count;
+    BatchGroup *groups[UNNAMED + 1]; /* NULL for those that no query needs */
 } BatchQuestion;
 
 typedef struct {
     Call *call;
     const BatchQuestion *question;
-    const MazedMap *map;
     size_t queries_per_part;
     size_t part_count;
     Buffer *texts;               /* by part */
@@ -57,6 +73,22 @@ static bool check_outputs(Call *call, const BatchQuestion *question) {
     return true;
 }
 
+static bool join_group(Call *call, const Value *query, const BatchGroup **joined) {
+    BatchQuestion *question = call->question;
+    Value name = value_member(query, "profile");
+    const Profile *profile = NULL;
+    if (!read_profile_name(call, name.node ? &name : &call->fields[FIELD_PROFILE], &profile)) {
+        return false;
+    }
+    BatchGroup **group = &question->groups[profile ? profile - profile->owner->each : UNNAMED];
+    bool is_new = !*group;
+    if (is_new && !(*group = memory_zeroed(1, sizeof **group))) {
+        return problem_no_memory(call->problem);
+    }
+    *joined = *group;
+    return !is_new || request_map_for_profile(call, profile, &name, &(*group)->map);
+}
+
 static bool read_batch(Call *call) {
     BatchQuestion *question = call->question;
     const Value *queries = &call->fields[FIELD_QUERIES];
@@ -77,28 +109,31 @@ static bool read_batch(Call *call) {
         !check_outputs(call, question)) {
         return false;
     }
-    question->itineraries = memory_alloc(question->count, sizeof *question->itineraries);
-    bool ok = question->itineraries || problem_no_memory(call->problem);
+    question->queries = memory_alloc(question->count, sizeof *question->queries);
+    bool ok = question->queries || problem_no_memory(call->problem);
     for (Value query = value_first(queries); ok && query.node; value_next(&query)) {
-        ok = read_batch_query(call, &query, &question->plan, &question->itineraries[query.index]);
+        BatchQuery *read = &question->queries[query.index];
+        ok = read_batch_query(call, &query, &question->plan, &read->itinerary) &&
+             join_group(call, &query, &read->group);
     }
     return ok;
 }
 
 static MazedStatus answer_query(BatchJob *job, size_t index, const MazedContext *context,
                                 MazedResult *result, Buffer *out) {
-    const RequestMap *map = &job->call->map;
-    const RoutePlan *plan = &job->question->plan;
-    MazedQuery query = route_query(plan, map, &job->question->itineraries[index]);
+    const BatchQuery *asked = &job->question->queries[index];
+    const RequestMap *map = &asked->group->map;
+    const RoutePlan *plan = &asked->group->plan;
+    MazedQuery query = route_query(plan, map, &asked->itinerary);
     query.is_one_of_many = job->question->count >= MANY_QUERIES;
-    MazedStatus status = mazed_solve(job->map, &query, context, result);
+    MazedStatus status = mazed_solve(asked->group->asked, &query, context, result);
     if (status == MAZED_UNSUPPORTED) {
         atomic_store(&job->unsupported, result->unsupported);
     }
     if (status != MAZED_OK) {
         return status;
     }
-    MissingEnds missing = route_missing_ends(plan, &job->question->itineraries[index], &query);
+    MissingEnds missing = route_missing_ends(plan, &asked->itinerary, &query);
     MazedQuery used = mazed_snapped_query(&query, result);
     RouteAnswer answer = {.coordinates = &map->coordinates,
                           .asked = &query,
@@ -204,16 +239,32 @@ static bool run_job(BatchJob *job, const MazedContext *context) {
     return check_engine(call, status, atomic_load(&job->unsupported));
 }
 
+static bool make_maps(Call *call) {
+    const BatchQuestion *question = call->question;
+    for (size_t i = 0; i <= UNNAMED; i++) {
+        BatchGroup *group = question->groups[i];
+        if (!group) {
+            continue;
+        }
+        group->plan = question->plan;
+        group->plan.far_corner = route_far_corner(&group->map);
+        group->asked = request_map_make(call, &group->map);
+        if (!group->asked) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool answer_batch(Call *call, const MazedContext *context) {
     const BatchQuestion *question = call->question;
     size_t per_part = question->count / FEWEST_PARTS + 1;
     per_part = per_part < MOST_QUERIES_PER_PART ? per_part : MOST_QUERIES_PER_PART;
     BatchJob job = {.call = call,
                     .question = question,
-                    .map = request_map_to_ask(call),
                     .queries_per_part = per_part,
                     .part_count = (question->count + per_part - 1) / per_part};
-    if (!job.map) {
+    if (!make_maps(call)) {
         return false;
     }
     job.texts = memory_zeroed(job.part_count, sizeof *job.texts);
@@ -228,7 +279,14 @@ static bool answer_batch(Call *call, const MazedContext *context) {
 static void release_batch(void *data) {
     BatchQuestion *question = data;
     goal_list_free(&question->plan.goals);
-    memory_free(question->itineraries);
+    cell_list_free(&question->plan.blocked);
+    memory_free(question->queries);
+    for (size_t i = 0; i <= UNNAMED; i++) {
+        if (question->groups[i]) {
+            request_map_release_asked(&question->groups[i]->map);
+            memory_free(question->groups[i]);
+        }
+    }
 }
 
 const Operation BATCH_OPERATION = {sizeof(BatchQuestion), read_batch, answer_batch, release_batch};

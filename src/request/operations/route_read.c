@@ -69,6 +69,12 @@ static int32_t last_place(int32_t cells, int32_t agent_size) {
     return cells > agent_size ? cells - agent_size : 0;
 }
 
+MazedCell route_far_corner(const RequestMap *map) {
+    const MazedGrid *grid = map->maze->grid;
+    int32_t size = map->rules.agent_size;
+    return (MazedCell){last_place(grid->rows, size), last_place(grid->cols, size)};
+}
+
 static int32_t steps_apart(MazedCell a, MazedCell b) {
     return abs(a.row - b.row) + abs(a.col - b.col);
 }
@@ -103,9 +109,7 @@ static bool take_other_opening(Call *call, RoutePlan *plan) {
 bool read_route_plan(Call *call, RoutePlan *plan) {
     const Maze *maze = call->map.maze;
     const Value *all = call->fields;
-    int32_t agent_size = call->map.rules.agent_size;
-    plan->far_corner = (MazedCell){last_place(maze->grid->rows, agent_size),
-                                   last_place(maze->grid->cols, agent_size)};
+    plan->far_corner = route_far_corner(&call->map);
     plan->common.has_source = maze->has_source;
     plan->common.source = maze->has_source ? maze->source : (MazedCell){0, 0};
     ItineraryFields fields = {all[FIELD_SOURCE], all[FIELD_DESTINATION], all[FIELD_DESTINATIONS],
@@ -129,7 +133,8 @@ bool check_ends_are_known(Call *call, const Itinerary *itinerary) {
 }
 
 bool read_batch_query(Call *call, const Value *query, RoutePlan *plan, Itinerary *itinerary) {
-    static const char *const NAMES[] = {"source", "destination", "destinations", "via"};
+    static const char *const NAMES[] = {"source", "destination", "destinations",
+                                        "via",    "blocked",     "profile"};
     if (!cJSON_IsObject(query->node)) {
         return value_refuse(query, "an object with `source` and `destination`", call->problem);
     }
@@ -138,7 +143,15 @@ bool read_batch_query(Call *call, const Value *query, RoutePlan *plan, Itinerary
     }
     ItineraryFields fields = {value_member(query, NAMES[0]), value_member(query, NAMES[1]),
                               value_member(query, NAMES[2]), value_member(query, NAMES[3])};
+    Value blocked = value_member(query, "blocked");
+    size_t first = plan->blocked.count;
+    if (!read_cells(&blocked, &call->map.coordinates, call_list_limit(call), &plan->blocked,
+                    call->problem)) {
+        return false;
+    }
     *itinerary = plan->common;
+    itinerary->first_blocked = first;
+    itinerary->blocked_count = plan->blocked.count - first;
     return read_itinerary(call, &fields, &plan->goals, itinerary) &&
            check_ends_are_known(call, itinerary);
 }
@@ -146,6 +159,10 @@ bool read_batch_query(Call *call, const Value *query, RoutePlan *plan, Itinerary
 MazedQuery route_query(const RoutePlan *plan, const RequestMap *map, const Itinerary *itinerary) {
     MazedQuery query = plan->options;
     query.source = itinerary->source;
+    if (itinerary->blocked_count > 0) {
+        query.blocked =
+            (MazedCells){plan->blocked.cells + itinerary->first_blocked, itinerary->blocked_count};
+    }
     query.via = goal_cells(&plan->goals, itinerary->via);
     query.via_extents = goal_extents(&plan->goals, itinerary->via);
     query.destinations = goal_cells(&plan->goals, itinerary->destinations);

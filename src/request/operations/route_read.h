@@ -11,6 +11,8 @@ typedef struct {
     bool has_source;       /* from the request or a mark */
     GoalSpan destinations; /* none: the maze's marks, the last stop, or the far corner */
     GoalSpan via;
+    size_t first_blocked; /* a query's own, in those of the plan */
+    size_t blocked_count;
 } Itinerary;
 
 typedef struct {
@@ -18,15 +20,20 @@ typedef struct {
     unsigned outputs;   /* a bit for each Output */
     Itinerary common;   /* from the request's own fields */
     MazedCell far_corner;
-    GoalList goals; /* owned */
+    GoalList goals;        /* owned */
+    MazedCellList blocked; /* owned */
 } RoutePlan;
 
 bool read_route_plan(Call *call, RoutePlan *plan);
 
+/* The default destination, which depends on the unit's size. */
+MazedCell route_far_corner(const RequestMap *map);
+
 /* Fails if the itinerary leaves out an end, and the maze came from a picture that shows none. */
 bool check_ends_are_known(Call *call, const Itinerary *itinerary);
 
-/* Reads a query of a batch. What it leaves out comes from the plan. */
+/* Reads a query of a batch. What it leaves out comes from the plan. Its `profile` is left to the
+ * caller. */
 bool read_batch_query(Call *call, const Value *query, RoutePlan *plan, Itinerary *itinerary);
 
 /* The query borrows from the plan and the request's map. */

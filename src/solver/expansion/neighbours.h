@@ -107,7 +107,8 @@ SPECIALISED unsigned neighbours_offer(const Neighbours *neighbours, const double
         FourWords wall = (FourWords)(known < 0);
         FourWords next = __builtin_shufflevector(wall, wall, 1, 2, 3, 0);
         barred = NEIGHBOURS_BAR(neighbours, wall, next);
-        FourWords gain = (FourWords)(offer * rounding < known);
+        /* A wall may cost anything, so with a slope its offer may be below 0. */
+        FourWords gain = (FourWords)(offer * rounding < known) & ~wall;
         memcpy(offers + STRAIGHT_DIRECTIONS * half, &offer, sizeof offer);
         gains |= kind.top_bits(&gain) << STRAIGHT_DIRECTIONS * half;
     }

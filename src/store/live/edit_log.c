@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "grid/edit.h"
+#include "grid/values.h"
 
 void edit_log_free(EditLog *log) {
     memory_free(log->entries);
@@ -150,11 +151,16 @@ MazedStatus edit_log_relax(const EditLog *log, MazedGrid *grid, const MazedStop 
         return MAZED_NO_MEMORY;
     }
     size_t count = 0;
-    for (size_t i = 0; i < log->count; i++) {
-        edits[count] = (MazedEdit){log->entries[i].edit.area, log->entries[i].lowest_cost};
-        count += edits[count].cost > 0;
+    bool has_values = false;
+    for (const LogEntry *entry = log->entries; entry < log->entries + log->count; entry++) {
+        double cost = is_code(entry->edit.cost) ? entry->edit.cost : entry->lowest_cost;
+        has_values |= is_code(cost);
+        edits[count] = (MazedEdit){entry->edit.area, cost};
+        count += cost > 0;
     }
-    qsort(edits, count, sizeof *edits, by_falling_cost);
+    if (!has_values) {
+        qsort(edits, count, sizeof *edits, by_falling_cost);
+    }
     MazedStatus status = grid_edit(grid, edits, count, stop);
     memory_free(edits);
     return status;

@@ -41,7 +41,8 @@ size_t edit_log_openings(const EditLog *log);
 MazedStatus edit_log_apply(const EditLog *log, int64_t version, MazedGrid *grid,
                            const MazedStop *stop);
 
-/* Gives each cell that an entry has ever opened the lowest cost that it has had. */
+/* Gives each cell that an entry has ever opened the lowest cost that it has had. Values have no
+ * order, so where there are any, it gets the latest. */
 MazedStatus edit_log_relax(const EditLog *log, MazedGrid *grid, const MazedStop *stop);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "base/hint.h"
 #include "base/memory.h"
-#include "engine/map.h"
+#include "format/profiles.h"
 
 enum {
     /* With this much of the budget for each cell, any map fits beside its view and a search. */
@@ -20,8 +20,9 @@ bool trial_explain(Problem *problem) {
     return false;
 }
 
-static bool may_not_fit(const MazedGrid *grid) {
-    return (size_t)grid->node_count > memory_budget() / AMPLE_BYTES_PER_CELL;
+static bool may_not_fit(const Maze *maze) {
+    size_t parts = maze->profiles ? profiles_of(maze)->count : 1;
+    return parts * (size_t)maze->grid->node_count > memory_budget() / AMPLE_BYTES_PER_CELL;
 }
 
 /* The first open cell and the last. */
@@ -54,15 +55,22 @@ static bool ask_route(const MazedMap *map, Problem *problem) {
     return fits || problem_no_memory(problem) || trial_explain(problem);
 }
 
+static bool ask_routes(const MazedMap *map, Problem *problem) {
+    bool fits = true;
+    for (size_t part = 0; part < map_part_count(map) && fits; part++) {
+        fits = ask_route(map_part(map, part), problem);
+    }
+    return fits;
+}
+
 bool trial_of_maze(const Maze *maze, MazedRules rules, const MazedStop *stop, Problem *problem) {
-    if (!may_not_fit(maze->grid)) {
+    if (!may_not_fit(maze)) {
         return true;
     }
     MazedMap *map;
-    MazedStatus status =
-        mazed_map_create(&(MazedMapDef){maze->grid, .rules = rules, .stop = stop}, &map, NULL);
+    MazedStatus status = maze_make_map(maze, rules, NULL, stop, &map, NULL);
     bool ok =
-        map ? ask_route(map, problem) : problem_check(problem, status) || trial_explain(problem);
+        map ? ask_routes(map, problem) : problem_check(problem, status) || trial_explain(problem);
     mazed_map_free(map);
     return ok;
 }

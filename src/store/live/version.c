@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "base/memory.h"
-#include "engine/map.h"
+#include "format/profiles.h"
 #include "grid/edit.h"
 
 static MapId new_id(void) {
@@ -34,10 +34,6 @@ static MazedStatus relax(StoredMap *base, const EditLog *edits, const MazedOverl
     return overlays_relax(overlays, base->relaxed, stop);
 }
 
-static const MazedGrid *indexed_grid(const StoredMap *base) {
-    return base->relaxed ? base->relaxed : base->maze.grid;
-}
-
 MazedStatus base_finish(StoredMap *base, const EditLog *edits, const MazedOverlays *overlays,
                         const MazedStop *stop) {
     bool opens = edit_log_openings(edits) + overlays_total(overlays).openings > 0;
@@ -45,15 +41,18 @@ MazedStatus base_finish(StoredMap *base, const EditLog *edits, const MazedOverla
     if (status != MAZED_OK) {
         return status;
     }
-    base->map = mazed_map_new(indexed_grid(base), base->rules, (MazedCells){0});
-    return base->map ? MAZED_OK : MAZED_NO_MEMORY;
+    return maze_make_map(&base->maze, base->rules, base->relaxed, NULL, &base->map, NULL);
 }
 
 bool bases_are_alike(const StoredMap *a, const StoredMap *b) {
-    Difference difference;
-    bool are_alike = difference_find(indexed_grid(a), indexed_grid(b), &difference) == MAZED_OK &&
-                     difference_is_empty(&difference);
-    difference_free(&difference);
+    bool are_alike = true;
+    for (size_t part = 0; part < map_part_count(a->map) && are_alike; part++) {
+        Difference difference;
+        are_alike = difference_find(map_part(a->map, part)->grid, map_part(b->map, part)->grid,
+                                    &difference) == MAZED_OK &&
+                    difference_is_empty(&difference);
+        difference_free(&difference);
+    }
     return are_alike;
 }
 
@@ -140,8 +139,12 @@ static bool lay_view(const LiveVersion *version, const StoredMap *base, const Ma
 }
 
 static bool outgrows_base(const StoredMap *view) {
-    const Difference *difference = &view->map->difference;
-    return difference->opens || difference->lowers_costs || difference->adds_moves;
+    bool outgrows = false;
+    for (size_t part = 0; part < map_part_count(view->map); part++) {
+        const Difference *difference = &map_part(view->map, part)->difference;
+        outgrows |= difference->opens || difference->lowers_costs || difference->adds_moves;
+    }
+    return outgrows;
 }
 
 const StoredMap *version_view(Cache *cache, LiveVersion *version, const StoredMap *base,

@@ -91,7 +91,7 @@ START_TEST(a_map_of_bad_parts_is_refused_with_the_reason) {
         {{.base = trial.map, .blocked = {&FAR, 1}}, "blocked"},
         {{.base = trial.map, .occupied = {NULL, 1}}, "occupied"},
         {{hexagons, .base = trial.map}, "size of base"},
-        {{hexagons, .rules = {.agent_size = 2}}, "agent_size does not work together with hex"},
+        {{hexagons, .rules = {.agent_size = 2}}, "`agent_size` does not work together with `hex`"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         MazedMap *map = trial.map;
