@@ -1132,8 +1132,9 @@ components:
       name: threshold
       in: query
       description: |
-        In a picture file, a pixel brighter than this is open. By default 127; for PGM 250, so that
-        a robot map's unknown grey is a wall.
+        In a picture file, a pixel brighter than this is open. By default it is found from the
+        picture. With `read=cells` it is 127; or 250 for PGM and for a robot's map, whose unknown
+        grey is then a wall.
       schema: {type: integer, minimum: 0, maximum: 255}
     read:
       name: read
