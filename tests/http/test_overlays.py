@@ -208,3 +208,40 @@ def test_any_sequence_of_overlays_answers_as_a_fresh_solve(start_server, store, 
         assert live == pytest.approx(fresh), step
     for replica in [*replicas, start_server("--store", store)]:
         assert list(described(replica)["overlays"]) == list(overlays)
+
+
+PROFILES = {"boat": {"open": ["~"]}, "walker": {"open": ["."], "costs": {"~": 5}},
+            "tank": {"walls": ["~", "#"], "agent_size": 2, "diagonal": "no_corner_cutting"}}
+
+
+def test_overlays_of_values_answer_as_a_fresh_solve_under_every_profile(start_server, store):
+    rng = random.Random(5)
+    replicas = [start_server("--store", store) for _ in range(2)]
+    rows = ["".join(rng.choices(".~#", [30, 6, 1] if row % 8 < 6 else [1, 9, 0], k=SIDE))
+            for row in range(SIDE)]
+    replicas[0].request("PUT", HALL, {"maze": rows, "profiles": PROFILES}).ok(201)
+    overlays = {}
+    for step in range(24):
+        edits = [{"rect": edit["rect"], "value": rng.choice(".~#")}
+                 for edit in random_overlay(rng, ["edits"])["edits"]]
+        changed = {rng.choice("abc"): rng.choice([None, {"edits": edits}, {"edits": edits}])}
+        lay(rng.choice(replicas), changed).ok()
+        overlays = {name: each for name, each in sorted((overlays | changed).items()) if each}
+        cells = [list(row) for row in rows]
+        for edit in (edit for each in overlays.values() for edit in each["edits"]):
+            top, left, bottom, right = edit["rect"]
+            for row in cells[top:bottom + 1]:
+                row[left:right + 1] = edit["value"] * (right + 1 - left)
+        asked = rng.choice(replicas)
+        if step % 12 == 7:
+            wait_until(lambda: asked.get(HALL).ok()["prepared"])
+        assert list(asked.get(f"{HALL}?include=overlays").ok()["overlays"]) == list(overlays)
+        points = [[rng.randrange(SIDE), rng.randrange(SIDE)] for _ in range(20)]
+        table = {"sources": points, "destinations": points}
+        for name, profile in PROFILES.items():
+            legend = profile | ({"open": ["."]} if "walls" in profile else {})
+            legend.pop("walls", None)
+            fresh = {"maze": list(map("".join, cells)), "algorithm": "dijkstra"} | legend
+            live, expected = (asked.post("/v1/table", table | fields).ok()["costs"]
+                              for fields in [{"map": "hall", "profile": name}, fresh])
+            assert sum(live, []) == pytest.approx(sum(expected, [])), (step, name)
