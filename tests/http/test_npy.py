@@ -95,3 +95,39 @@ def test_an_infinity_is_a_wall(server, dtype):
 ], ids=lambda value: value if isinstance(value, str) else "")
 def test_a_fault_is_named(server, body, status, words):
     assert words in server.post("/v1/solve", body).ok(status)["detail"]
+
+
+AS_ARRAY = {"Accept": "application/x-npy"}
+MAZE = {"maze": ["...#.", ".#.#."], "diagonal": "corner_cutting"}
+
+
+def array_from(server, target, fields):
+    answer = server.post(target, fields, headers=AS_ARRAY)
+    assert answer.status == 200 and answer.headers["Content-Type"] == "application/x-npy"
+    return numpy.load(io.BytesIO(answer.body))
+
+
+@pytest.mark.parametrize("target, fields", [
+    ("/v1/field", {"sources": [[0, 0]]}),
+    ("/v1/field", {"destinations": [[0, 0]], "max_cost": 1.5}),
+    ("/v1/field", {"sources": [[0.25, 0.25]], "coordinates": "world",
+                   "frame": {"resolution": 0.5, "origin": [0, 0]}}),
+    ("/v1/table", {"sources": [[0, 0], [0, 4]], "destinations": [[1, 2], [0, 0], [0, 3]]})])
+def test_costs_come_as_an_array_on_request(server, target, fields):
+    costs = server.post(target, MAZE | fields).ok()["costs"]
+    array = array_from(server, target, MAZE | fields)
+    assert array.dtype == numpy.float64 and not numpy.isnan(array).any()
+    numpy.testing.assert_allclose(numpy.where(numpy.isinf(array), numpy.nan, array),
+                                  numpy.array(costs, dtype=float), rtol=1e-11)
+
+
+def test_a_flow_comes_as_an_array_of_letters(server):
+    fields = MAZE | {"destinations": [[0, 0]], "output": ["flow"], "max_cost": 2}
+    rows = [b"".join(row).decode() for row in array_from(server, "/v1/field", fields)]
+    assert rows == server.post("/v1/field", fields).ok()["flow"]
+
+
+@pytest.mark.parametrize("output", [["costs", "flow"], ["cells"]])
+def test_an_array_holds_one_output(server, output):
+    server.post("/v1/field", MAZE | {"destinations": [[0, 0]], "output": output},
+                headers=AS_ARRAY).problem(422, "unsupported_combination")

@@ -6,6 +6,7 @@
 #include "grid/grid.h"
 #include "request/map.h"
 #include "request/operations/algorithm.h"
+#include "request/operations/array.h"
 #include "request/operations/picture.h"
 #include "request/points.h"
 #include "request/write.h"
@@ -59,6 +60,12 @@ static bool read_field(Call *call) {
         return value_fail(&call->fields[FIELD_FIELD_OUTPUT], call->problem,
                           PROBLEM_UNSUPPORTED_COMBINATION,
                           "`flow` leads to `destinations`. Give those in place of `sources`.");
+    }
+    unsigned outputs = call->options.field_outputs;
+    if (accepts_array(call) && outputs != 1U << SHOW_COSTS && outputs != 1U << SHOW_FLOW) {
+        return value_fail(&call->fields[FIELD_FIELD_OUTPUT], call->problem,
+                          PROBLEM_UNSUPPORTED_COMBINATION,
+                          "A .npy file holds one array. Ask for `costs` or for `flow` alone.");
     }
     return true;
 }
@@ -161,18 +168,26 @@ static bool answer_field(Call *call, const MazedContext *context) {
     FieldQuestion *question = call->question;
     MazedFieldQuery *query = &question->query;
     PictureFormat format;
-    bool wants_picture = accepts_picture(call->request.accept, &format);
+    bool wants_array = accepts_array(call);
+    bool wants_picture = !wants_array && accepts_picture(call->request.accept, &format);
     bool shows_costs = !wants_picture && call->options.field_outputs >> SHOW_COSTS & 1;
+    size_t per_cost = wants_array ? sizeof(double) : LEAST_TEXT_PER_CELL;
     query->as_list = query->has_max_cost && !wants_picture && !shows_costs;
     const MazedMap *map = request_map_to_ask(call);
     if (!map || !snap_areas(call, map, &question->origins.cells, question->extents) ||
-        !check_room(call, sizeof(double) + (shows_costs ? LEAST_TEXT_PER_CELL : 0))) {
+        !check_room(call, sizeof(double) + (shows_costs ? per_cost : 0))) {
         return false;
     }
     MazedStatus status = mazed_field(map, query, context, &question->field);
     call_end_phase(call, &call->reply.solve_ns);
     if (!check_engine(call, status, question->field.unsupported)) {
         return false;
+    }
+    if (wants_array) {
+        size_t rows = (size_t)call->map.maze->grid->rows;
+        size_t cols = (size_t)call->map.maze->grid->cols;
+        return shows_costs ? reply_with_costs(call, question->field.costs, rows, cols)
+                           : reply_with_letters(call, question->field.flow, rows, cols);
     }
     if (wants_picture) {
         Scene scene = {.field = question->field.costs};

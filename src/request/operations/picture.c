@@ -38,8 +38,7 @@ static double quality_parameter(const char *parameters, const char *end) {
     return 1;
 }
 
-/* The quality of the range that names the type most closely (RFC 9110, 12.5.1). */
-static double quality_of(const char *accept, const char *type) {
+double accept_quality(const char *accept, const char *type) {
     double quality = 0;
     int closest = 0;
     for (const char *range = accept; *(range += strspn(range, " \t,"));) {
@@ -59,10 +58,10 @@ bool accepts_picture(const char *accept, PictureFormat *format) {
     if (!accept) {
         return false;
     }
-    double json = quality_of(accept, "application/json");
+    double json = accept_quality(accept, "application/json");
     double best = json;
     for (size_t i = 0; i < COUNT_OF(PICTURES) && best < 1; i++) {
-        double quality = quality_of(accept, PICTURES[i].type);
+        double quality = accept_quality(accept, PICTURES[i].type);
         if (quality > best) {
             best = quality;
             *format = PICTURES[i].format;

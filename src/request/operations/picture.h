@@ -5,6 +5,9 @@
 #include "render/render.h"
 #include "request/call.h"
 
+/* The quality of the range that names the type most closely (RFC 9110, 12.5.1). */
+double accept_quality(const char *accept, const char *type);
+
 /* Whether the header, which may be NULL, prefers a picture to JSON. */
 bool accepts_picture(const char *accept, PictureFormat *format);
 

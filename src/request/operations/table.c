@@ -3,6 +3,7 @@
 
 #include "request/map.h"
 #include "request/operations/algorithm.h"
+#include "request/operations/array.h"
 #include "request/points.h"
 #include "request/write.h"
 
@@ -66,6 +67,9 @@ static bool answer_table(Call *call, const MazedContext *context) {
     call_end_phase(call, &call->reply.solve_ns);
     if (!check_engine(call, status, table->unsupported)) {
         return false;
+    }
+    if (accepts_array(call)) {
+        return reply_with_costs(call, table->costs, query->sources.count, query->destinations.count);
     }
     Buffer *out = &call->reply.body;
     buffer_printf(out, "{\"algorithm\":\"%s\",\"costs\":", mazed_algorithm_name(table->algorithm));
