@@ -39,16 +39,18 @@ def growth(bench):
 def query_growth(bench):
     """query time at ten times the cells, on the shapes where it grows fastest"""
     mazes = [maps.generate("maze", side, query_count=40) for side in SIDES]
-    works = [(mazes, 4, FOUR_WAY), (mazes, 8, EIGHT_WAY),
-             *(([maps.pillars(cols), maps.pillars(10 * cols)], 8, EIGHT_WAY)
-               for cols in (2_000, 20_000))]
+    works = [(mazes, "4-way", FOUR_WAY), (mazes, "8-way", EIGHT_WAY),
+             *(([maps.pillars(cols), maps.pillars(10 * cols)], "8-way", EIGHT_WAY)
+               for cols in (2_000, 20_000)),
+             *(([maps.generate(kind, side, query_count=40) for side in SIDES], "`fewest_turns`",
+                {"fewest_turns": True}) for kind in ("maze", "rooms", "noise", "open"))]
     rows = []
     with mazed_on_one_cpu() as server:
-        for sizes, ways, rules in works:
+        for sizes, name, rules in works:
             ms, large_ms = (1e3 * seconds for seconds in race(
                 {map_.name: server.batch(map_, inline(map_) | rules | CORNERS) for map_ in sizes},
                 2 * bench.rounds + 1).values())
-            rows.append([f"{sizes[0].name}, {ways}-way", ms, large_ms, large_ms / ms])
+            rows.append([f"{sizes[0].name}, {name}", ms, large_ms, large_ms / ms])
             bench.targets.at_most(f"{rows[-1][0]}, time at ten times the cells", large_ms / ms, 15)
     print_table("Queries at ten times the cells", ["map", "ms", "ms at 10×", "ratio"], rows)
 
