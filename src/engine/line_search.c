@@ -8,6 +8,7 @@
 
 #include <float.h>
 
+#include "base/cpu.h"
 #include "base/stop.h"
 #include "solver/workspace.h"
 
@@ -81,11 +82,15 @@ static void record_departure(Lines *lines, Entry entry) {
 }
 
 /* Moves `entry` back along `move`, unless that is on no cheapest route or was done before. */
-static bool step_back(const Lines *lines, Entry *entry, const Move *move) {
+SPECIALISED bool step_back(const Lines *lines, Entry *entry, const Move *move) {
     const SearchTree *search = lines->search;
     Node node = entry->node;
     if (!search_has_settled(search, move->node) || was_crossed(lines, move->node, move->way)) {
         return false;
+    }
+    if (search->has_levels) {
+        *entry = (Entry){move->node, entry->parent, move->way, 0};
+        return search_is_level_before(search, move->node, node);
     }
     /* The search's own moves are free, so that rounding cannot cut the source off. */
     if (search_is_origin(search, node) || search_arrival(search, node).way != move->way) {
@@ -99,7 +104,7 @@ static bool step_back(const Lines *lines, Entry *entry, const Move *move) {
 
 /* Notes that the entry's node can be left in its way. A link gets an entry of its own in any case.
  */
-static MazedStatus cross(Lines *lines, Entry entry) {
+SPECIALISED MazedStatus cross(Lines *lines, Entry entry) {
     bool is_new = !has_entry(lines, entry.node) || entry.way >= WAY_LINK;
     MazedStatus status = is_new ? enqueue(lines, entry) : MAZED_OK;
     if (status == MAZED_OK) {
@@ -123,10 +128,23 @@ static const Move *step_into(Expansion *moves, const Board *board, Node node, Di
     return is_barred ? NULL : moves->moves;
 }
 
+/* Most lines end at once. Finding which do without a branch saves most of their time. */
+static unsigned ways_from_level_before(const SearchTree *search, Node node) {
+    unsigned ways = 0;
+    for (Direction way = DOWN; way <= LEFT; way++) {
+        Node before = node - direction_offset(search->board->grid, way);
+        ways |= (unsigned)search_is_level_before(search, before, node) << way;
+    }
+    return ways;
+}
+
 /* Follows steps backwards from an entry, in each of the directions that `ways` has a bit for. */
 static MazedStatus extend(Lines *lines, size_t from, unsigned ways) {
     const Board *board = lines->search->board;
     ways &= board_is(board, BOARD_STRAIGHT_ONLY) ? (1U << STRAIGHT_DIRECTIONS) - 1 : ALL_WAYS;
+    if (lines->search->has_levels) {
+        ways &= ways_from_level_before(lines->search, lines->entries[from].node);
+    }
     MazedStatus status = stop_meter_add(&lines->meter, ALL_DIRECTIONS);
     for (; ways && status == MAZED_OK; ways &= ways - 1) {
         Entry entry = lines->entries[from];
@@ -201,6 +219,7 @@ MazedStatus line_search_prepare(const Board *board, MazedAlgorithm method, Mazed
                        .origins = {&source, 1},
                        .goals = ends,
                        .nearest_goal = true,
+                       .goal_costs_only = true,
                        .has_max_cost = limit < INFINITY,
                        .max_cost = limit};
     MazedStatus status = search_run(board, &plan, context, &leg->search);

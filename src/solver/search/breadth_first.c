@@ -35,7 +35,9 @@ static inline Node *enter(uint8_t *marks, Node node, unsigned mark, Direction wa
 
 /* Settles some nodes and adds their neighbours to `next`. Returns whether the search is over. */
 static bool spread(SearchTree *search, const SearchPlan *plan, const Node *nodes, size_t count,
-                   double cost, Wave *next) {
+                   int32_t moves, Wave *next) {
+    double cost = search->board->grid->min_cost * moves;
+    unsigned settled = MARK_SETTLED | ((unsigned)moves << MARK_LEVEL_SHIFT & MARK_LEVEL);
     const SearchTree arrays = *search; /* a copy, which stores to the marks cannot alias */
     Node pitch = search->board->grid->pitch;
     unsigned has_cost = plan->goal_costs_only ? MARK_GOAL : MARK_SETTLED;
@@ -45,7 +47,7 @@ static bool spread(SearchTree *search, const SearchPlan *plan, const Node *nodes
         if (!search_is_ready_around(&arrays, node)) {
             search_reset_around(search, node);
         }
-        unsigned mark = arrays.marks[node] |= MARK_SETTLED;
+        unsigned mark = arrays.marks[node] |= (uint8_t)settled;
         if (mark & has_cost) {
             arrays.costs[node] = cost;
             if (mark & MARK_GOAL && search_reach_goal(search, plan, cost)) {
@@ -89,7 +91,7 @@ MazedStatus search_breadth_first(SearchTree *search, const SearchPlan *plan,
         for (size_t done = 0; done < wave.count && status == MAZED_OK; done += NODES_AT_ONCE) {
             size_t count = wave.count - done < NODES_AT_ONCE ? wave.count - done : NODES_AT_ONCE;
             if (cost > search->limit ||
-                spread(search, plan, wave.nodes + done, count, cost, &next)) {
+                spread(search, plan, wave.nodes + done, count, moves, &next)) {
                 return MAZED_OK;
             }
             status = stop_meter_add(&meter, count * WORK_PER_NODE);

@@ -30,10 +30,10 @@ void search_reset_block(const SearchTree *search, Node block) {
     size_t first = (size_t)block * BLOCK_NODES;
     uint64_t open = search->board->grid->open[block];
     for (size_t i = 0, end = search->marks ? BLOCK_NODES : 0; i < end; i += 8) {
-        uint64_t marks = bytes_of_bits(open >> i) * (MARK_OPEN | MARK_FRESH);
+        uint64_t marks = bytes_of_bits(open >> i) * MARK_FRESH;
         memcpy(search->marks + first + i, &marks, sizeof marks);
     }
-    if (search->resets_costs) {
+    if (!search->has_levels) {
         reset_costs(search->costs + first, open);
     }
 }
@@ -66,7 +66,7 @@ static MazedStatus mark_ends(SearchTree *search, const SearchPlan *plan, const M
     for (size_t i = 0; i < plan->goals.count && status == MAZED_OK; i++) {
         Node node = grid_node(grid, plan->goals.cells[i]);
         search_reset_block(search, node >> BLOCK_SHIFT);
-        if ((search->marks[node] & (MARK_OPEN | MARK_GOAL)) == MARK_OPEN) {
+        if ((search->marks[node] & (MARK_FRESH | MARK_GOAL)) == MARK_FRESH) {
             search->marks[node] |= MARK_GOAL;
             search->goals_left++;
         }
@@ -95,7 +95,6 @@ bool search_begin(const Board *board, MazedWorkspace *workspace, SearchTree *tre
                                 .costs = costs + i * nodes,
                                 .blocks = blocks + i * words,
                                 .reset = 2 * stamp,
-                                .resets_costs = true,
                                 .arrivals = arrivals ? arrivals + i * nodes : NULL};
     }
     return true;
@@ -106,7 +105,7 @@ MazedStatus search_run(const Board *board, const SearchPlan *plan, const MazedCo
     if (!search_begin(board, context->workspace, search, 1)) {
         return MAZED_NO_MEMORY;
     }
-    search->resets_costs = plan->method != MAZED_BFS || !board_is(board, BOARD_PLAIN);
+    search->has_levels = plan->method == MAZED_BFS && board_is(board, BOARD_PLAIN);
     search->toward_origins = plan->toward_origins;
     search->limit = plan->has_max_cost ? cost_with_ties(plan->max_cost) : INFINITY;
     MazedStatus status = mark_ends(search, plan, context->stop);

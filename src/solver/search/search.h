@@ -22,8 +22,7 @@ typedef struct {
     bool goal_costs_only; /* no other cost will be read, so `bfs` need not store it */
     bool has_max_cost;
     double max_cost;
-    double
-        goal_slack; /* with nearest_goal: routes that cost up to this much more are settled too */
+    double goal_slack; /* with nearest_goal: routes that cost so much more are settled too */
 } SearchPlan;
 
 /* The bits of a node's mark. */
@@ -31,9 +30,11 @@ enum {
     MARK_FRESH = 1,     /* open, and not yet in a wave of `bfs` */
     MARK_WAY_SHIFT = 1, /* the Direction of the step, away from the origin, that reached it */
     MARK_WAY = 7 << MARK_WAY_SHIFT,
-    MARK_GOAL = 1 << 4,
+    /* On a plain board `bfs` needs only two bits for that, and keeps its count of moves modulo 4. */
+    MARK_LEVEL_SHIFT = 3,
+    MARK_LEVEL = 3 << MARK_LEVEL_SHIFT,
     MARK_SETTLED = 1 << 5,
-    MARK_OPEN = 1 << 6,
+    MARK_GOAL = 1 << 6,
     MARK_ORIGIN = 1 << 7,
 };
 
@@ -55,8 +56,9 @@ typedef struct {
     double *costs;
     uint16_t *blocks; /* `reset` once a block is, and one more once all its neighbours are too */
     unsigned reset;
-    bool
-        resets_costs; /* to INFINITY on open nodes, and on walls to -1, which nothing improves on */
+    /* Unless it has levels, costs are reset too: to INFINITY on open nodes, and on walls to -1,
+     * which nothing improves on. */
+    bool has_levels;
     bool toward_origins;
     Arrival *arrivals; /* by node; NULL where the marks tell */
     size_t goals_left;
@@ -87,12 +89,20 @@ static inline bool search_is_origin(const SearchTree *search, Node node) {
     return search->marks[node] & MARK_ORIGIN;
 }
 
+/* Where the search has levels: whether `near`, a neighbour of the settled node `far`, is a move
+ * nearer the origins. */
+static inline bool search_is_level_before(const SearchTree *search, Node near, Node far) {
+    unsigned wanted = ((search->marks[far] - (1 << MARK_LEVEL_SHIFT)) & MARK_LEVEL) | MARK_SETTLED;
+    return (search->marks[near] & (MARK_LEVEL | MARK_SETTLED)) == wanted;
+}
+
 /* For a settled node other than an origin. */
 static inline Arrival search_arrival(const SearchTree *search, Node node) {
     if (search->arrivals) {
         return search->arrivals[node];
     }
-    Direction outward = (Direction)((search->marks[node] & MARK_WAY) >> MARK_WAY_SHIFT);
+    unsigned way = search->has_levels ? MARK_WAY & ~MARK_LEVEL : MARK_WAY;
+    Direction outward = (Direction)((search->marks[node] & way) >> MARK_WAY_SHIFT);
     return (Arrival){node - direction_offset(search->board->grid, outward),
                      search->toward_origins ? direction_opposite(outward) : outward};
 }
