@@ -277,7 +277,7 @@ paths:
                           source: [0, 0], destination: [0, 4],
                           closest: {destination: [0, 2], length: 2, cost: 2, moves: RR}}
                 fewest_turns:
-                  value: {reachable: true, length: 4, cost: 4, optimal: true, algorithm: bfs,
+                  value: {reachable: true, length: 4, cost: 4, optimal: true, algorithm: astar,
                           source: [0, 0], destination: [2, 2], corners: [[0, 0], [2, 0], [2, 2]]}
                 smooth:
                   value: {reachable: true, length: 6, cost: 6, optimal: true, algorithm: bitboard,
@@ -405,6 +405,9 @@ paths:
       operationId: table
       tags: [Questions]
       summary: Get the cost between every pair
+      description: |
+        With `Accept` set to `application/x-npy`, the answer is a NumPy file of the costs as float64,
+        with infinity where there is no route.
       requestBody:
         required: true
         content:
@@ -425,6 +428,8 @@ paths:
               examples:
                 table:
                   value: {algorithm: bitboard, costs: [[0, 2, null], [2, 0, null], [null, null, 0]]}
+          x-on-accept:
+            application/x-npy: {schema: {type: string, format: binary}}
         "400": {$ref: "#/components/responses/Unreadable"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
@@ -444,7 +449,8 @@ paths:
       summary: Get a distance or flow field
       description: |
         Give `sources` or `destinations`. With `Accept` set to `image/svg+xml`, `image/png` or
-        `text/plain`, the answer is a heat map.
+        `text/plain`, the answer is a heat map. With `application/x-npy` it is a NumPy file of one
+        output: `costs` as float64, with infinity where not reached, or `flow` as bytes.
       requestBody:
         required: true
         content:
@@ -476,6 +482,7 @@ paths:
                 flow:
                   value: {algorithm: bfs, flow: [RRD, "##*"]}
           x-on-accept:
+            application/x-npy: {schema: {type: string, format: binary}}
             image/svg+xml: {schema: {type: string}}
             image/png: {schema: {type: string, format: binary}}
             text/plain: {schema: {type: string}}

@@ -15,7 +15,8 @@ enum { HEADER_BYTES = 128 };
 
 bool accepts_array(const Call *call) {
     const char *accept = call->request.accept;
-    return accept && accept_quality(accept, MEDIA_TYPE) > accept_quality(accept, "application/json");
+    return accept &&
+           accept_quality(accept, MEDIA_TYPE) > accept_quality(accept, "application/json");
 }
 
 /* Makes the reply an array of that type, and returns where its data goes. */
@@ -31,7 +32,8 @@ static char *start_array(Call *call, const char *type, size_t item_size, size_t 
     call->reply.body.size += bytes;
     char *end = mempcpy(header, START, sizeof START);
     end += snprintf(end, HEADER_BYTES - sizeof START,
-                    "{'descr': '%s', 'fortran_order': False, 'shape': (%zu, %zu), }", type, rows, cols);
+                    "{'descr': '%s', 'fortran_order': False, 'shape': (%zu, %zu), }", type, rows,
+                    cols);
     memset(end, ' ', (size_t)(header + HEADER_BYTES - end));
     header[HEADER_BYTES - 1] = '\n';
     return header + HEADER_BYTES;

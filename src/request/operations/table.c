@@ -69,7 +69,8 @@ static bool answer_table(Call *call, const MazedContext *context) {
         return false;
     }
     if (accepts_array(call)) {
-        return reply_with_costs(call, table->costs, query->sources.count, query->destinations.count);
+        return reply_with_costs(call, table->costs, query->sources.count,
+                                query->destinations.count);
     }
     Buffer *out = &call->reply.body;
     buffer_printf(out, "{\"algorithm\":\"%s\",\"costs\":", mazed_algorithm_name(table->algorithm));

@@ -30,7 +30,8 @@ enum {
     MARK_FRESH = 1,     /* open, and not yet in a wave of `bfs` */
     MARK_WAY_SHIFT = 1, /* the Direction of the step, away from the origin, that reached it */
     MARK_WAY = 7 << MARK_WAY_SHIFT,
-    /* On a plain board `bfs` needs only two bits for that, and keeps its count of moves modulo 4. */
+    /* On a plain board `bfs` needs only two bits for that, and keeps its count of moves modulo 4.
+     */
     MARK_LEVEL_SHIFT = 3,
     MARK_LEVEL = 3 << MARK_LEVEL_SHIFT,
     MARK_SETTLED = 1 << 5,
