@@ -4,7 +4,7 @@ import json
 import subprocess
 
 import pytest
-from launcher import BINARY
+from launcher import mazed_binary
 
 SHELF = ["......", ".####.", "......"]
 FIELD = ["....."] * 3
@@ -64,7 +64,7 @@ def test_the_query_string_and_flags(server):
     assert answer == server.solve(maze=SHELF, via=[{"cell": [1, 3], "within": 1}, [2, 0]],
                                   destination={"rect": [0, 5, 2, 5]})
     flags = ["--via", "1,3~1", "--via", "2,0", "-d", "0,5..2,5", "--json"]
-    run = subprocess.run([BINARY, "solve", "-", *flags], input="\n".join(SHELF), text=True,
+    run = subprocess.run([mazed_binary(), "solve", "-", *flags], input="\n".join(SHELF), text=True,
                          capture_output=True, check=True)
     assert json.loads(run.stdout)["via"] == answer["via"]
 
