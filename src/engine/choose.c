@@ -5,6 +5,7 @@
 #include "solver/algorithms.h"
 #include "solver/bitboard/runs.h"
 #include "solver/bitboard/texture.h"
+#include "solver/search/search.h"
 
 /* In a maze of narrow corridors an estimate misleads, and a tile holds little of a front. These are
  * the mean lengths of a run up to which the plainer search is the faster. */
@@ -48,6 +49,9 @@ MazedAlgorithm choose_solver(const Board *board) {
 }
 
 MazedAlgorithm choose_for_table(const Board *board) {
+    if (board_is(board, BOARD_EVEN_STEPS) && !board_is(board, BOARD_PLAIN)) {
+        return MAZED_BFS;
+    }
     return is_uniform_four_way(board) && !is_maze(board, NARROW_FOR_TILES)
                ? MAZED_BITBOARD
                : choose_search(board, MAZED_AUTO, false);

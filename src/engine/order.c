@@ -16,6 +16,9 @@ static const ScratchKey END_COSTS = {"order end costs"};
 /* With more destinations than this, one search from them all beats the index. */
 enum { MOST_INDEXED_ENDS = 64 };
 
+/* Below this, the few one-way moves of a map hardly keep a tour from being reversed. */
+static const double LEAST_ASYMMETRY = 0.01;
+
 /* Both of these set `costs[stop * stride]` to the cost from the stop to its nearest destination. */
 
 static MazedStatus measure_ends_by_index(const Trip *trip, double *costs, size_t stride) {
@@ -144,24 +147,36 @@ static MazedStatus measure_legs(Trip *trip, const Legs *legs) {
 }
 
 /* Local search adds and subtracts costs, so a leg that cannot be made gets one that is finite, and
- * dearer than any order without it. */
+ * more expensive than any order without it. */
 static void price_missing_legs(const Legs *legs) {
     size_t count = (legs->stops + 1) * (legs->stops + 1);
-    double dearest = MAZED_MIN_COST;
+    double highest = MAZED_MIN_COST;
     for (size_t i = 0; i < count; i++) {
-        dearest = legs->costs[i] > dearest && !isinf(legs->costs[i]) ? legs->costs[i] : dearest;
+        highest = legs->costs[i] > highest && !isinf(legs->costs[i]) ? legs->costs[i] : highest;
     }
     for (size_t i = 0; i < count; i++) {
         legs->costs[i] =
-            isinf(legs->costs[i]) ? dearest * (double)(legs->stops + 2) : legs->costs[i];
+            isinf(legs->costs[i]) ? highest * (double)(legs->stops + 2) : legs->costs[i];
     }
 }
 
+/* Judged by the legs between stops that are listed side by side. */
+static bool legs_are_lopsided(const Legs *legs) {
+    double difference = 0;
+    double sum = 0;
+    for (size_t stop = 1; stop < legs->stops; stop++) {
+        difference += fabs(leg_cost(legs, stop - 1, stop) - leg_cost(legs, stop, stop - 1));
+        sum += leg_cost(legs, stop - 1, stop);
+    }
+    return difference > LEAST_ASYMMETRY * sum;
+}
+
 static MazedStatus solve_tour(Trip *trip, const Legs *legs) {
-    Tour tour = {legs->stops, legs->costs};
+    Tour tour = {legs->stops, legs->costs, .is_directed = false};
     trip->result->optimal = tour.stops <= TOUR_MOST_EXACT_STOPS;
     if (!trip->result->optimal) {
         price_missing_legs(legs);
+        tour.is_directed = !board_is(trip->board, BOARD_REVERSIBLE) && legs_are_lopsided(legs);
         return tour_search(&tour, trip->context, legs->order);
     }
     return trip->query.fewest_turns ? trip_order_straightest(trip, &tour, legs->order)

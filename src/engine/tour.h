@@ -11,6 +11,7 @@ enum { TOUR_MOST_EXACT_STOPS = 15 };
 typedef struct {
     size_t stops;        /* at least 1 */
     const double *costs; /* a row for each of the stops + 1 places */
+    bool is_directed;    /* one-way moves make legs quite unlike their reverses */
 } Tour;
 
 static inline double tour_cost(const Tour *tour, size_t from, size_t to) {
@@ -29,13 +30,19 @@ MazedStatus tour_measure_rest(const Tour *tour, const MazedContext *context, Tou
 /* A bit for each stop of the set `left` that comes next on some cheapest way on from `from`. */
 unsigned tour_cheapest_next(const TourRest *rest, size_t from, unsigned left);
 
+/* Fills `order` with a first guess for a directed tour, and `prices` with one for entering each
+ * place. Taking those off the legs changes all tours alike, and leaves the legs that good tours use
+ * the cheapest from their places. Every cost is finite. */
+MazedStatus tour_by_assignment(const Tour *tour, const MazedStop *stop, uint32_t *order,
+                               double *prices);
+
 /* These two fill `order` with the stops. */
 
 /* The cheapest order; of several, the one that takes earlier stops first. */
 MazedStatus tour_solve_exactly(const Tour *tour, const MazedContext *context, uint32_t *order);
 
-/* A good order of more than 8 stops, no dearer than the one that `order` holds, and the same every
- * time. Every cost is finite. */
+/* A good order of at least 14 stops, no more expensive than the one that `order` holds, and the
+ * same every time. Every cost is finite. */
 MazedStatus tour_search(const Tour *tour, const MazedContext *context, uint32_t *order);
 
 #endif

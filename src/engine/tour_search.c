@@ -1,7 +1,12 @@
 /* Iterated local search. The moves are 2-opt (Croes, 1958) and Or-opt (Or, 1976), tried between
  * near neighbours and only around places whose surroundings changed. Each round then swaps two
- * short stretches, descends again, and keeps the outcome unless it is dearer (Martin, Otto and
- * Felten, 1991). The rounds are counted, not timed, so the answer is the same on any machine. */
+ * short stretches, descends again, and keeps the outcome unless it is more expensive (Martin, Otto
+ * and Felten, 1991). The rounds are counted, not timed, so the answer is the same on any machine.
+ *
+ * Among one-way moves a stretch can seldom be reversed. A directed tour is improved by letting two
+ * stretches of any length trade places (Kanellakis and Papadimitriou, 1980), and disturbed by
+ * three. It has deeper local minima, so its rounds may lose a little (Dueck's record-to-record
+ * travel, 1993). */
 #include <math.h>
 #include <string.h>
 
@@ -14,27 +19,35 @@
 static const ScratchKey PLACES = {"tour places"};
 static const ScratchKey SUMS = {"tour sums"};
 
-enum {
-    NEIGHBOURS = 8,
-    LONGEST_MOVED = 3,
-    LONGEST_SWAPPED = 30,
-    ROUNDS_PER_STOP = 10,
-    MOST_ROUNDS = 5000,
-};
+enum { MOST_NEIGHBOURS = 14, LONGEST_MOVED = 3 };
+
+typedef struct {
+    size_t neighbours;
+    size_t longest_swapped;
+    size_t rounds_per_stop;
+    size_t most_rounds;
+    double slack; /* how far a round may end above the best, in legs of average cost */
+} Effort;
+
+static const Effort UNDIRECTED = {8, 30, 10, 5000, 0};
+static const Effort DIRECTED = {MOST_NEIGHBOURS, 10, 60, 4000, 1};
 
 /* The route has the start in slot 0, the stops in slots 1 to `stops`, and the end after them. */
 typedef struct {
     const Tour *tour;
     size_t stops;
+    Effort effort;
     uint32_t *route;
+    uint32_t *kept; /* the route from which each round starts */
     uint32_t *best;
     uint32_t *slot_of;
-    uint32_t *neighbours; /* NEIGHBOURS for each stop, nearest first */
+    uint32_t *neighbours; /* of each place, nearest first */
     uint32_t *waiting;    /* a stack of the stops to look at */
     uint32_t *is_waiting;
     size_t waiting_count;
     double *forward;  /* the cost from the start to each slot */
     double *backward; /* the same with every leg reversed */
+    double *prices;   /* by place, for a directed tour */
     uint64_t random;
     StopMeter meter;
 } LocalSearch;
@@ -50,6 +63,10 @@ typedef struct {
 
 static double leg(const LocalSearch *search, size_t from_slot, size_t to_slot) {
     return tour_cost(search->tour, search->route[from_slot], search->route[to_slot]);
+}
+
+static uint32_t *neighbours_of(const LocalSearch *search, size_t place) {
+    return search->neighbours + place * search->effort.neighbours;
 }
 
 static double total(const LocalSearch *search) {
@@ -148,12 +165,56 @@ static void improve_around(LocalSearch *search, uint32_t stop) {
         return; /* it now comes first, or last */
     }
     double longer_leg = fmax(leg(search, slot - 1, slot), leg(search, slot, slot + 1));
-    for (size_t i = 0; i < NEIGHBOURS; i++) {
-        size_t other = search->slot_of[search->neighbours[(size_t)stop * NEIGHBOURS + i]];
+    for (size_t i = 0; i < search->effort.neighbours; i++) {
+        size_t other = search->slot_of[neighbours_of(search, stop)[i]];
         bool is_nearer =
             leg(search, slot, other) < longer_leg || leg(search, other, slot) < longer_leg;
         if (is_nearer && try_to_join(search, slot, other)) {
             return;
+        }
+    }
+}
+
+SPECIALISED double nearness(const LocalSearch *search, size_t from, size_t to) {
+    return tour_cost(search->tour, from, to) +
+           (search->tour->is_directed ? -search->prices[to] : tour_cost(search->tour, to, from));
+}
+
+/* Gaps are numbered by the slot before them. The end's place is that of the start. */
+static size_t gap_before(const LocalSearch *search, uint32_t place) {
+    return search->slot_of[place] - (size_t)1;
+}
+
+static bool swap_between_gaps(LocalSearch *search, size_t a, size_t b, size_t c) {
+    if (a < b && b < c) {
+        return try_move(search, (Relocation){a + 1, b, c, false});
+    }
+    if (b < c && c < a) {
+        return try_move(search, (Relocation){b + 1, c, a, false});
+    }
+    return c < a && a < b && try_move(search, (Relocation){c + 1, a, b, false});
+}
+
+/* Leads `stop` on to a neighbour, and whatever came before that on to a neighbour of its own, for
+ * as long as that gains. The third new leg closes the tour. */
+static void redirect(LocalSearch *search, uint32_t stop) {
+    size_t a = search->slot_of[stop];
+    const uint32_t *firsts = neighbours_of(search, stop);
+    for (size_t i = 0; i < search->effort.neighbours; i++) {
+        double gain =
+            nearness(search, stop, search->route[a + 1]) - nearness(search, stop, firsts[i]);
+        if (gain <= 0) {
+            return;
+        }
+        size_t b = gap_before(search, firsts[i]);
+        const uint32_t *seconds = neighbours_of(search, search->route[b]);
+        gain += nearness(search, search->route[b], firsts[i]);
+        for (size_t j = 0;
+             j < search->effort.neighbours && nearness(search, search->route[b], seconds[j]) < gain;
+             j++) {
+            if (swap_between_gaps(search, a, b, gap_before(search, seconds[j]))) {
+                return;
+            }
         }
     }
 }
@@ -163,7 +224,11 @@ static MazedStatus descend(LocalSearch *search) {
     while (search->waiting_count > 0 && status == MAZED_OK) {
         uint32_t stop = search->waiting[--search->waiting_count];
         search->is_waiting[stop] = false;
-        improve_around(search, stop);
+        if (search->tour->is_directed) {
+            redirect(search, stop);
+        } else {
+            improve_around(search, stop);
+        }
         status = stop_meter_add(&search->meter, search->stops);
     }
     return status;
@@ -175,33 +240,45 @@ static size_t random_below(LocalSearch *search, size_t count) {
     return (size_t)((search->random >> 32) * count >> 32);
 }
 
+static size_t random_stretch(LocalSearch *search, size_t stretches) {
+    size_t longest = search->effort.longest_swapped;
+    return 1 + random_below(search, search->stops / stretches < longest ? search->stops / stretches
+                                                                        : longest);
+}
+
 static void swap_two_stretches(LocalSearch *search) {
-    size_t longest = search->stops / 2 < LONGEST_SWAPPED ? search->stops / 2 : LONGEST_SWAPPED;
-    size_t moved = 1 + random_below(search, longest);
-    size_t passed = 1 + random_below(search, longest);
+    size_t moved = random_stretch(search, 2);
+    size_t passed = random_stretch(search, 2);
     size_t first = 1 + random_below(search, search->stops - moved - passed + 1);
     apply(search, (Relocation){first, first + moved - 1, first + moved + passed - 1, false});
 }
 
-static double round_trip(const Tour *tour, size_t a, size_t b) {
-    return tour_cost(tour, a, b) + tour_cost(tour, b, a);
+/* The first and the last of three stretches trade places, which no one move undoes. */
+static void swap_three_stretches(LocalSearch *search) {
+    size_t one = random_stretch(search, 3);
+    size_t two = random_stretch(search, 3);
+    size_t three = random_stretch(search, 3);
+    size_t first = 1 + random_below(search, search->stops - one - two - three + 1);
+    apply(search, (Relocation){first, first + one - 1, first + one + two + three - 1, false});
+    apply(search, (Relocation){first, first + two - 1, first + two + three - 1, false});
 }
 
-static void find_neighbours(LocalSearch *search, size_t stop) {
-    uint32_t *nearest = search->neighbours + stop * NEIGHBOURS;
+static void find_neighbours(LocalSearch *search, size_t place) {
+    uint32_t *nearest = neighbours_of(search, place);
+    size_t most = search->effort.neighbours;
     size_t count = 0;
-    for (uint32_t other = 0; other < search->stops; other++) {
-        if (other == stop) {
+    for (uint32_t other = 0; other < search->stops + search->tour->is_directed; other++) {
+        if (other == place) {
             continue;
         }
-        double cost = round_trip(search->tour, stop, other);
+        double cost = nearness(search, place, other);
         size_t at = count;
-        for (; at > 0 && cost < round_trip(search->tour, stop, nearest[at - 1]); at--) {
-            nearest[at < NEIGHBOURS ? at : at - 1] = nearest[at - 1];
+        for (; at > 0 && cost < nearness(search, place, nearest[at - 1]); at--) {
+            nearest[at < most ? at : at - 1] = nearest[at - 1];
         }
-        if (at < NEIGHBOURS) {
+        if (at < most) {
             nearest[at] = other;
-            count += count < NEIGHBOURS;
+            count += count < most;
         }
     }
 }
@@ -216,30 +293,46 @@ static void go_to_each_nearest_stop(LocalSearch *search) {
         uint32_t place = search->route[nearest];
         search->route[nearest] = search->route[slot];
         search->route[slot] = place;
+    }
+}
+
+static MazedStatus guess_route(LocalSearch *search) {
+    MazedStatus status = MAZED_OK;
+    if (search->tour->is_directed) {
+        status =
+            tour_by_assignment(search->tour, search->meter.stop, search->route + 1, search->prices);
+    } else {
+        go_to_each_nearest_stop(search);
+    }
+    for (size_t slot = 1; slot <= search->stops; slot++) {
         wake(search, slot);
     }
     measure_from(search, 1);
+    return status;
 }
 
 static bool search_init(LocalSearch *search, const Tour *tour, const uint32_t *order,
                         const MazedContext *context) {
     size_t slots = tour->stops + 2;
     uint32_t *places =
-        scratch_get(context->workspace, &PLACES, slots, (5 + NEIGHBOURS) * sizeof *places);
-    double *sums = scratch_get(context->workspace, &SUMS, slots, 2 * sizeof *sums);
+        scratch_get(context->workspace, &PLACES, slots, (6 + MOST_NEIGHBOURS) * sizeof *places);
+    double *sums = scratch_get(context->workspace, &SUMS, slots, 3 * sizeof *sums);
     if (!places || !sums) {
         return false;
     }
     *search = (LocalSearch){.tour = tour,
                             .stops = tour->stops,
+                            .effort = tour->is_directed ? DIRECTED : UNDIRECTED,
                             .route = places,
                             .best = places + slots,
                             .slot_of = places + 2 * slots,
                             .waiting = places + 3 * slots,
                             .is_waiting = memset(places + 4 * slots, 0, slots * sizeof *places),
-                            .neighbours = places + 5 * slots,
+                            .kept = places + 5 * slots,
+                            .neighbours = places + 6 * slots,
                             .forward = sums,
                             .backward = sums + slots,
+                            .prices = sums + 2 * slots,
                             .meter = {.stop = context->stop}};
     search->route[0] = search->route[slots - 1] = (uint32_t)tour->stops;
     search->forward[0] = search->backward[0] = 0;
@@ -248,13 +341,43 @@ static bool search_init(LocalSearch *search, const Tour *tour, const uint32_t *o
     return true;
 }
 
-static void go_back_to_best(LocalSearch *search) {
+static void copy_route(const LocalSearch *search, uint32_t *to, const uint32_t *from) {
+    memcpy(to, from, (search->stops + 2) * sizeof *to);
+}
+
+static void go_back(LocalSearch *search) {
     size_t slot = 1;
-    while (slot <= search->stops && search->route[slot] == search->best[slot]) {
+    while (slot <= search->stops && search->route[slot] == search->kept[slot]) {
         slot++;
     }
-    memcpy(search->route, search->best, (search->stops + 2) * sizeof *search->route);
+    copy_route(search, search->route, search->kept);
     measure_from(search, slot);
+}
+
+/* `least` is the cost of the best route, which is also the kept one. */
+static MazedStatus iterate(LocalSearch *search, double least) {
+    const Effort *effort = &search->effort;
+    size_t rounds = effort->rounds_per_stop * search->stops;
+    MazedStatus status = MAZED_OK;
+    for (size_t round = 0; round < rounds && round < effort->most_rounds && status == MAZED_OK;
+         round++) {
+        status = descend(search);
+        if (total(search) <= least) {
+            least = total(search);
+            copy_route(search, search->best, search->route);
+        }
+        if (total(search) <= least + effort->slack * least / (double)search->stops) {
+            copy_route(search, search->kept, search->route);
+        } else {
+            go_back(search);
+        }
+        if (search->tour->is_directed) {
+            swap_three_stretches(search);
+        } else {
+            swap_two_stretches(search);
+        }
+    }
+    return status;
 }
 
 MazedStatus tour_search(const Tour *tour, const MazedContext *context, uint32_t *order) {
@@ -262,25 +385,16 @@ MazedStatus tour_search(const Tour *tour, const MazedContext *context, uint32_t 
     if (!search_init(&search, tour, order, context)) {
         return MAZED_NO_MEMORY;
     }
-    size_t route_bytes = (tour->stops + 2) * sizeof *search.route;
-    size_t rounds = ROUNDS_PER_STOP * tour->stops;
-    double least = total(&search);
-    memcpy(search.best, search.route, route_bytes);
-    go_to_each_nearest_stop(&search);
-    MazedStatus status = MAZED_OK;
-    for (size_t stop = 0; stop < tour->stops && status == MAZED_OK; stop++) {
-        find_neighbours(&search, stop);
+    double as_given = total(&search);
+    copy_route(&search, search.best, search.route);
+    copy_route(&search, search.kept, search.route);
+    MazedStatus status = guess_route(&search);
+    for (size_t place = 0; place <= tour->stops && status == MAZED_OK; place++) {
+        find_neighbours(&search, place);
         status = stop_meter_add(&search.meter, tour->stops);
     }
-    for (size_t round = 0; round < rounds && round < MOST_ROUNDS && status == MAZED_OK; round++) {
-        status = descend(&search);
-        if (total(&search) <= least) {
-            least = total(&search);
-            memcpy(search.best, search.route, route_bytes);
-        } else {
-            go_back_to_best(&search);
-        }
-        swap_two_stretches(&search);
+    if (status == MAZED_OK) {
+        status = iterate(&search, as_given);
     }
     memcpy(order, search.best + 1, tour->stops * sizeof *order);
     return status;

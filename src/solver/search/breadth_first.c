@@ -1,6 +1,8 @@
 /* Breadth-first search (Moore, "The shortest path through a maze", 1959), a wave at a time. Only
  * two waves are kept, so the queue stays as small as the front. */
+#include "base/cpu.h"
 #include "base/stop.h"
+#include "grid/world.h"
 #include "solver/search/search.h"
 #include "solver/workspace.h"
 
@@ -24,22 +26,30 @@ static bool wave_reserve(Wave *wave, MazedWorkspace *workspace, size_t count) {
     return wave->nodes != NULL;
 }
 
-/* Adds `node`, whose mark is `mark`, to the wave that ends at `end` if it is fresh, and returns the
- * new end. It has no branch, since in a maze none could be predicted. */
-static inline Node *enter(uint8_t *marks, Node node, unsigned mark, Direction way, Node *end) {
-    unsigned fresh = mark & MARK_FRESH;
+/* Adds `node`, whose mark is `mark`, to the wave that ends at `end` if it is fresh and not barred,
+ * and returns the new end. It has no branch, since in a maze none could be predicted. */
+static inline Node *enter(uint8_t *marks, Node node, unsigned mark, bool is_barred, Direction way,
+                          Node *end) {
+    unsigned fresh = mark & MARK_FRESH & !is_barred;
     marks[node] = (uint8_t)(mark + fresh * ((way << MARK_WAY_SHIFT) - MARK_FRESH));
     *end = node;
     return end + fresh;
 }
 
+/* Whether a fence or a one-way area keeps the search from going that way. */
+SPECIALISED bool bars(const SearchTree *search, const MazedGrid *grid, Node node, Direction way) {
+    return search->toward_origins ? plane_has(barred_plane(grid, direction_opposite(way)),
+                                              node + direction_offset(grid, way))
+                                  : plane_has(barred_plane(grid, way), node);
+}
+
 /* Settles some nodes and adds their neighbours to `next`. Returns whether the search is over. */
-static bool spread(SearchTree *search, const SearchPlan *plan, const Node *nodes, size_t count,
-                   int32_t moves, Wave *next) {
+SPECIALISED bool spread(SearchTree *search, const SearchPlan *plan, const Node *nodes, size_t count,
+                        int32_t moves, Wave *next, bool has_bars) {
     double cost = search->board->grid->min_cost * moves;
     unsigned settled = MARK_SETTLED | ((unsigned)moves << MARK_LEVEL_SHIFT & MARK_LEVEL);
     const SearchTree arrays = *search; /* a copy, which stores to the marks cannot alias */
-    Node pitch = search->board->grid->pitch;
+    const MazedGrid grid = *search->board->grid;
     unsigned has_cost = plan->goal_costs_only ? MARK_GOAL : MARK_SETTLED;
     Node *end = next->nodes + next->count;
     for (size_t i = 0; i < count; i++) {
@@ -56,11 +66,12 @@ static bool spread(SearchTree *search, const SearchPlan *plan, const Node *nodes
         }
         /* Loads come first, or some processors hold each back behind the store before it. */
         const uint8_t *here = arrays.marks + node;
-        unsigned around[] = {here[pitch], here[1], here[-pitch], here[-1]};
-        end = enter(arrays.marks, node + pitch, around[DOWN], DOWN, end);
-        end = enter(arrays.marks, node + 1, around[RIGHT], RIGHT, end);
-        end = enter(arrays.marks, node - pitch, around[UP], UP, end);
-        end = enter(arrays.marks, node - 1, around[LEFT], LEFT, end);
+        unsigned around[] = {here[grid.pitch], here[1], here[-grid.pitch], here[-1]};
+#pragma GCC unroll 4
+        for (Direction way = DOWN; way <= LEFT; way++) {
+            end = enter(arrays.marks, node + direction_offset(&grid, way), around[way],
+                        has_bars && bars(&arrays, &grid, node, way), way, end);
+        }
     }
     next->count = (size_t)(end - next->nodes);
     return false;
@@ -76,8 +87,8 @@ MazedStatus search_breadth_first(SearchTree *search, const SearchPlan *plan,
     }
     for (size_t i = 0; i < plan->origins.count; i++) {
         Node origin = grid_node(grid, plan->origins.cells[i]);
-        Node *end =
-            enter(search->marks, origin, search->marks[origin], DOWN, wave.nodes + wave.count);
+        Node *end = enter(search->marks, origin, search->marks[origin], false, DOWN,
+                          wave.nodes + wave.count);
         wave.count = (size_t)(end - wave.nodes);
     }
     StopMeter meter = {.stop = context->stop};
@@ -91,7 +102,9 @@ MazedStatus search_breadth_first(SearchTree *search, const SearchPlan *plan,
         for (size_t done = 0; done < wave.count && status == MAZED_OK; done += NODES_AT_ONCE) {
             size_t count = wave.count - done < NODES_AT_ONCE ? wave.count - done : NODES_AT_ONCE;
             if (cost > search->limit ||
-                spread(search, plan, wave.nodes + done, count, moves, &next)) {
+                (grid->barred
+                     ? spread(search, plan, wave.nodes + done, count, moves, &next, true)
+                     : spread(search, plan, wave.nodes + done, count, moves, &next, false))) {
                 return MAZED_OK;
             }
             status = stop_meter_add(&meter, count * WORK_PER_NODE);

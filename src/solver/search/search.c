@@ -105,7 +105,12 @@ MazedStatus search_run(const Board *board, const SearchPlan *plan, const MazedCo
     if (!search_begin(board, context->workspace, search, 1)) {
         return MAZED_NO_MEMORY;
     }
-    search->has_levels = plan->method == MAZED_BFS && board_is(board, BOARD_PLAIN);
+    /* Among barred moves, the levels of two neighbours do not tell which came first, and the
+     * cheapest routes to a nearest goal are read from those. */
+    bool takes_bars =
+        plan->goal_costs_only && !plan->nearest_goal && board_is(board, BOARD_EVEN_STEPS);
+    search->has_levels = plan->method == MAZED_BFS && (board_is(board, BOARD_PLAIN) || takes_bars);
+    search->arrivals = search->has_levels ? NULL : search->arrivals;
     search->toward_origins = plan->toward_origins;
     search->limit = plan->has_max_cost ? cost_with_ties(plan->max_cost) : INFINITY;
     MazedStatus status = mark_ends(search, plan, context->stop);
@@ -113,11 +118,11 @@ MazedStatus search_run(const Board *board, const SearchPlan *plan, const MazedCo
     if (status != MAZED_OK || only_walls || plan->origins.count == 0 || search->limit < 0) {
         return status;
     }
-    if (!board_is(board, BOARD_PLAIN)) {
-        return search_general(search, plan, context);
+    if (search->has_levels) {
+        return search_breadth_first(search, plan, context);
     }
-    return plan->method == MAZED_BFS ? search_breadth_first(search, plan, context)
-                                     : search_best_first(search, plan, context);
+    return board_is(board, BOARD_PLAIN) ? search_best_first(search, plan, context)
+                                        : search_general(search, plan, context);
 }
 
 size_t search_next_block(const SearchTree *search, size_t block) {

@@ -25,6 +25,9 @@ typedef struct {
     double goal_slack; /* with nearest_goal: routes that cost so much more are settled too */
 } SearchPlan;
 
+/* On such a board `bfs` is tuned too, whatever bars its moves, if only goals' costs are read. */
+enum { BOARD_EVEN_STEPS = BOARD_ADJACENT | BOARD_ONE_COST | BOARD_STRAIGHT_ONLY };
+
 /* The bits of a node's mark. */
 enum {
     MARK_FRESH = 1,     /* open, and not yet in a wave of `bfs` */

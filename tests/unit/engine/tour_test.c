@@ -23,7 +23,7 @@ static Tour random_tour(Random *random, size_t stops, int32_t skew) {
         costs[i] =
             abs(from.row - to.row) + abs(from.col - to.col) + random_between(random, 0, skew);
     }
-    return (Tour){stops, costs};
+    return (Tour){stops, costs, skew > 0};
 }
 
 static double cost_of(const Tour *tour, const uint32_t *order) {
@@ -91,11 +91,46 @@ START_TEST(local_search_tours_a_lattice_well) {
         int to = i % 120 * 37 % 120;
         costs[i] = abs(from / 12 - to / 12) + abs(from % 12 - to % 12);
     }
-    Tour tour = {119, costs};
+    Tour tour = {119, costs, false};
     uint32_t order[119];
     MazedContext context = {.workspace = mazed_workspace_new()};
     ck_assert_int_eq(search_from_the_given_order(&tour, &context, order), MAZED_OK);
     ck_assert(cost_of(&tour, order) <= 122);
+    mazed_workspace_free(context.workspace);
+}
+END_TEST
+
+/* Stops along aisles that go right and left in turn, and are joined at both ends. */
+static Tour aisle_tour(Random *random, size_t stops) {
+    enum { LENGTH = 200 };
+    static double costs[(MOST_STOPS + 1) * (MOST_STOPS + 1)];
+    MazedCell points[MOST_STOPS + 1]; /* an aisle, and how far along it */
+    for (size_t i = 0; i <= stops; i++) {
+        points[i].row = random_between(random, 0, 11);
+        points[i].col = random_between(random, 0, LENGTH);
+    }
+    for (size_t i = 0; i < (stops + 1) * (stops + 1); i++) {
+        MazedCell from = points[i / (stops + 1)];
+        MazedCell to = points[i % (stops + 1)];
+        int32_t apart = abs(from.row - to.row);
+        int32_t way_back = apart % 2 ? 0 : LENGTH + (apart ? 0 : 6);
+        costs[i] = apart == 0 && from.col <= to.col
+                       ? to.col - from.col
+                       : LENGTH - from.col + 3 * apart + way_back + to.col;
+    }
+    return (Tour){stops, costs, true};
+}
+
+START_TEST(each_tour_of_one_way_aisles_is_within_half_a_percent) {
+    MazedContext context = {.workspace = mazed_workspace_new()};
+    for (uint64_t seed = 0; seed < 30; seed++) {
+        Tour tour = aisle_tour(&(Random){seed}, TOUR_MOST_EXACT_STOPS);
+        uint32_t order[TOUR_MOST_EXACT_STOPS];
+        ck_assert_int_eq(tour_solve_exactly(&tour, &context, order), MAZED_OK);
+        double exact = cost_of(&tour, order);
+        ck_assert_int_eq(search_from_the_given_order(&tour, &context, order), MAZED_OK);
+        REQUIRE(cost_of(&tour, order) <= exact * 1.005, "seed %d", (int)seed);
+    }
     mazed_workspace_free(context.workspace);
 }
 END_TEST
@@ -122,4 +157,5 @@ END_TEST
 
 SUITE("engine/tour", the_exact_order_is_the_first_cheapest,
       local_search_comes_close_to_the_exact_order, local_search_tours_a_lattice_well,
+      each_tour_of_one_way_aisles_is_within_half_a_percent,
       more_than_15_stops_are_not_called_optimal)
