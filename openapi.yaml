@@ -2149,7 +2149,19 @@ components:
       type: object
       additionalProperties: {type: string}
     HintCodes:
-      description: A name for each piece of advice in the hint or the error, for a client that words it itself.
+      description: |
+        The kinds of advice in the hint or the error, for a client that words it itself. Later releases
+        may add more.
+
+        - `floor`: walls and floor may be the wrong way round.
+        - `cell_values`, `zero_cost`, `marks`, `tiled_csv`: some values may have been meant otherwise.
+        - `separators`, `read_as_cells`, `one_row`, `height`: the rows may have been laid out otherwise.
+        - `ends_taken`, `several_mazes`: how the ends or the maze were chosen.
+        - `end_in_wall`, `end_near_wall`: why an end is blocked.
+        - `units`: points may have been meant in the frame's units.
+        - `empty_tiles`, `wall_layers`, `level_contents`: what may be a wall in a level.
+        - `missing_file`, `ignored`: a part of the map was not read.
+        - `not_changed`: a write was refused whole.
       type: array
       items: {type: string}
     HintValues:

@@ -70,6 +70,6 @@ bool flags_read(const FlagSet *set, int argc, char **argv, void *options, FlagLi
                 int *status);
 
 /* Prints "mazed NAME: ..." on stderr, and returns EXIT_USAGE. */
-int flags_complain(const FlagSet *set, const char *format, ...) PROBLEM_FORMAT(2);
+int flags_complain(const FlagSet *set, const char *format, ...) PRINTF_FORMAT(2);
 
 #endif

@@ -1,8 +1,9 @@
 #include "base/hint.h"
 
-void hint_add(Hint *hint, const char *format, ...) {
+void hint_add(Hint *hint, const char *code, const char *format, ...) {
     Hint more;
     hint_clear(&more);
+    message_add_code(&more.values, code);
     va_list arguments;
     va_start(arguments, format);
     bool is_whole = hint && message_append(more.text, &more.values, format, arguments);

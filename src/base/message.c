@@ -85,6 +85,17 @@ bool message_append(char *text, MessageValues *values, const char *format, va_li
     return writer.is_whole;
 }
 
+void message_add_code(MessageValues *values, const char *code) {
+    for (size_t i = 0; i < values->code_count; i++) {
+        if (strcmp(values->codes[i], code) == 0) {
+            return;
+        }
+    }
+    if (values->code_count < MESSAGE_MOST_CODES) {
+        values->codes[values->code_count++] = code;
+    }
+}
+
 bool message_join(char *text, MessageValues *values, const char *more_text,
                   const MessageValues *more_values) {
     size_t used = strlen(text);
@@ -99,6 +110,9 @@ bool message_join(char *text, MessageValues *values, const char *more_text,
         MessageValue *value = &values->each[values->count++];
         *value = more_values->each[i];
         value->start = (uint16_t)(value->start + start);
+    }
+    for (size_t i = 0; i < more_values->code_count; i++) {
+        message_add_code(values, more_values->codes[i]);
     }
     return true;
 }

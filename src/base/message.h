@@ -17,9 +17,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define PROBLEM_FORMAT(position) __attribute__((format(printf, position, (position) + 1)))
+#define PRINTF_FORMAT(position) __attribute__((format(printf, position, (position) + 1)))
 
-enum { MESSAGE_TEXT_ROOM = 800, MESSAGE_NAME_ROOM = 19, MESSAGE_MOST_VALUES = 12 };
+enum {
+    MESSAGE_TEXT_ROOM = 800,
+    MESSAGE_NAME_ROOM = 19,
+    MESSAGE_MOST_VALUES = 12,
+    MESSAGE_MOST_CODES = 4
+};
 
 typedef struct {
     char name[MESSAGE_NAME_ROOM];
@@ -32,6 +37,8 @@ typedef struct {
 typedef struct {
     size_t count;
     MessageValue each[MESSAGE_MOST_VALUES];
+    size_t code_count;
+    const char *codes[MESSAGE_MOST_CODES]; /* static; one for each kind of advice in the text */
 } MessageValues;
 
 /* Appends to `text`, which has MESSAGE_TEXT_ROOM bytes and stays valid UTF-8. Returns false if it
@@ -42,6 +49,8 @@ bool message_append(char *text, MessageValues *values, const char *format, va_li
 /* Appends another message after a space, if it fits whole. Returns whether it did. */
 bool message_join(char *text, MessageValues *values, const char *more_text,
                   const MessageValues *more_values);
+
+void message_add_code(MessageValues *values, const char *code);
 
 bool message_proposes_options(const MessageValues *values);
 

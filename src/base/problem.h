@@ -44,9 +44,9 @@ typedef struct {
     MessageValues values;
 } Problem;
 
-void problem_set(Problem *problem, ProblemCode code, const char *format, ...) PROBLEM_FORMAT(3);
+void problem_set(Problem *problem, ProblemCode code, const char *format, ...) PRINTF_FORMAT(3);
 
-void problem_point_at(Problem *problem, const char *format, ...) PROBLEM_FORMAT(2);
+void problem_point_at(Problem *problem, const char *format, ...) PRINTF_FORMAT(2);
 
 /* Describes a failed status. A lack of memory is too_large or overloaded, as the thread's memory
  * account says. */

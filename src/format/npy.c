@@ -197,8 +197,9 @@ static void hint_at_nan(const Reading *reading) {
     const Legend *legend = reading->options->legend;
     if (reading->builder.evidence->has_nan && legend->has_walls &&
         !legend_names(legend, cell_value_of_text("nan", 3))) {
-        hint_add(reading->options->hint, "Cells that are NaN can be entered, as `walls` does not "
-                                         "name nan. With `open` in its place they are walls.");
+        hint_add(reading->options->hint, "cell_values",
+                 "Cells that are NaN can be entered, as `walls` does not "
+                 "name nan. With `open` in its place they are walls.");
     }
 }
 

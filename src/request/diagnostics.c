@@ -55,6 +55,8 @@ static cJSON text_member(const char *name, const char *text, cJSON *next) {
 typedef struct {
     cJSON options;
     cJSON named;
+    cJSON codes;
+    cJSON code_strings[MESSAGE_MOST_CODES];
     cJSON lists[MESSAGE_MOST_VALUES];
     cJSON strings[MESSAGE_MOST_VALUES];
     char texts[MESSAGE_TEXT_ROOM + MESSAGE_MOST_VALUES];
@@ -68,7 +70,13 @@ static void add_child(cJSON *parent, cJSON *child) {
     *link = child;
 }
 
-/* `hint_options` and `hint_values`, as far as the message has any, in a chain. NULL for neither. */
+/* Puts a member before `rest`, unless it is empty. */
+static cJSON *chain(cJSON *member, cJSON *rest) {
+    member->next = rest;
+    return member->child ? member : rest;
+}
+
+/* `hint_options`, `hint_codes` and `hint_values`, as far as the message has any. May be NULL. */
 static cJSON *value_members(const char *text, const MessageValues *values, ValueNodes *nodes) {
     nodes->named = (cJSON){.type = cJSON_Object, .string = "hint_values"};
     nodes->options = (cJSON){.type = cJSON_Object, .string = "hint_options"};
@@ -89,8 +97,12 @@ static cJSON *value_members(const char *text, const MessageValues *values, Value
         }
         add_child(parent, &nodes->strings[i]);
     }
-    nodes->options.next = nodes->named.child ? &nodes->named : NULL;
-    return nodes->options.child ? &nodes->options : nodes->options.next;
+    nodes->codes = (cJSON){.type = cJSON_Array, .string = "hint_codes"};
+    for (size_t i = 0; i < values->code_count; i++) {
+        nodes->code_strings[i] = text_member(NULL, values->codes[i], NULL);
+        add_child(&nodes->codes, &nodes->code_strings[i]);
+    }
+    return chain(&nodes->options, chain(&nodes->codes, chain(&nodes->named, NULL)));
 }
 
 void write_hint(Buffer *out, const Hint *hint) {

@@ -91,10 +91,11 @@ void hint_at_units(Call *call) {
     if (!clues.has_short_distance && !(clues.has_point_inside && !clues.has_point_outside)) {
         return;
     }
-    hint_add(hint, "Points and distances were taken to count cells.");
+    hint_add(hint, "units", "Points and distances were taken to count cells.");
     if (hint_proposes_options(hint)) {
-        hint_add(hint, "For the units of the map's frame, set `coordinates` to \"world\".");
+        hint_add(hint, "units",
+                 "For the units of the map's frame, set `coordinates` to \"world\".");
     } else {
-        hint_add(hint, "For the units of the map's frame, set `coordinates=world`.");
+        hint_add(hint, "units", "For the units of the map's frame, set `coordinates=world`.");
     }
 }

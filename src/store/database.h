@@ -120,6 +120,6 @@ bool session_forgive(Session *session);
 /* Describes a failure of the database: store_full, map_unreadable or store_unavailable. The cause
  * may name hosts and paths, so clients do not see it. Returns false. */
 bool session_fail(Session *session, ProblemCode code, const char *cause_format, ...)
-    PROBLEM_FORMAT(3);
+    PRINTF_FORMAT(3);
 
 #endif

@@ -329,7 +329,7 @@ static bool read_layer(MazeReader *reader, const Value *layer) {
     size_t rows = reader->array.count / (size_t)cols;
     if (cJSON_IsNumber(height) && height->valuedouble != (double)rows) {
         hint_add(
-            reader->options->hint,
+            reader->options->hint, "height",
             "`height` is %.15g, but `data` fills %zu rows of this `width`, and those were read. %s",
             height->valuedouble, rows,
             height->valuedouble > (double)rows ? "See that it was not cut short."
@@ -343,8 +343,9 @@ static bool read_layer(MazeReader *reader, const Value *layer) {
     const Legend *legend = reader->options->legend;
     if (reader->has_ones && !reader->options->profiles && !legend_sorts_all(legend) &&
         !legend->values_are_costs && !legend_names(legend, cell_value_of_number(1))) {
-        hint_add(reader->options->hint, "Tile 1 is not in `costs`, and was taken for a floor. If "
-                                        "it is a wall, list the floor's tiles in `open`.");
+        hint_add(reader->options->hint, "cell_values",
+                 "Tile 1 is not in `costs`, and was taken for a floor. If "
+                 "it is a wall, list the floor's tiles in `open`.");
     }
     return ok;
 }

@@ -215,10 +215,11 @@ static void explain_choices(const PictureReader *reader) {
     const ReadOptions *options = reader->reading->options;
     const SeenMaze *seen = &reader->seen;
     if (!options->destination_given && seen->ends.kind == ENDS_AT_OPENING_AND_CENTRE) {
-        hint_add(options->hint, "The maze has one opening, so the destination is its centre.");
+        hint_add(options->hint, "ends_taken",
+                 "The maze has one opening, so the destination is its centre.");
     }
     if (!options->destination_given && seen->ends.kind == ENDS_AT_OPENING_AND_MARK) {
-        hint_add(options->hint,
+        hint_add(options->hint, "ends_taken",
                  "The maze has one opening, so the destination is its one coloured mark.");
     }
     if (!options->source_given && !options->destination_given) {
@@ -227,8 +228,9 @@ static void explain_choices(const PictureReader *reader) {
                                                                       : NULL;
     }
     if (seen->has_sibling) {
-        hint_add(options->hint, "The picture seems to show more than one maze, and this is the "
-                                "largest. Crop it to solve another.");
+        hint_add(options->hint, "several_mazes",
+                 "The picture seems to show more than one maze, and this is the "
+                 "largest. Crop it to solve another.");
     }
 }
 

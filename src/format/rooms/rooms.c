@@ -72,7 +72,7 @@ static bool put_side_mark(Tracer *tracer, MazedCell room, size_t first, size_t e
     }
     if (!is_outline) {
         MazedCell offset = tracer->reading->options->offset;
-        hint_add(tracer->reading->options->hint,
+        hint_add(tracer->reading->options->hint, "ends_taken",
                  "The mark on line %zu stands between two rooms, and was taken for the one at row "
                  "%d, column %d.",
                  tracer->reading->builder.line, room.row + offset.row, room.col + offset.col);
@@ -259,7 +259,7 @@ static bool take_gaps(Tracer *tracer) {
         bool lacks_end = (!maze->has_source && !options->source_given) ||
                          (!has_destination && !options->destination_given);
         if (lacks_end && count > 0) {
-            hint_add(options->hint,
+            hint_add(options->hint, "ends_taken",
                      "The outline has %s, so an end without a mark is taken to be a corner. Give "
                      "`source` and `destination` if it is not.",
                      tracer->gap_count == 1 ? "only one gap" : "several gaps");

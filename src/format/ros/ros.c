@@ -104,7 +104,7 @@ static bool put_cells(Reading *reading, const RosKeys *keys, const Image *image)
         has_partial |= is_used[shade] && occupancies[shade] > FREE && occupancies[shade] < OCCUPIED;
     }
     if (has_partial && legend_is_default(legend)) {
-        hint_add(reading->options->hint,
+        hint_add(reading->options->hint, "cell_values",
                  "Cells that are partly occupied are walls. To cross them, set `open=0..99`.");
     }
     return true;
@@ -149,7 +149,7 @@ bool ros_read(Reading *reading, Span text) {
     keys.frame.offset = reading->maze->frame.offset;
     reading->maze->frame = keys.frame;
     if (ok && keys.yaw != 0) {
-        hint_add(reading->options->hint,
+        hint_add(reading->options->hint, "ignored",
                  "The origin's yaw of %.6g is ignored, as Nav2's costmap ignores it.", keys.yaw);
     }
     return ok;

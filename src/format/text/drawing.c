@@ -157,11 +157,12 @@ static bool check_for_separators(const Drawing *drawing, size_t rows) {
     }
     Hint advice = {0};
     if (separator == '|') {
-        hint_add(&advice, "Put commas between the cells, or nothing; or send the maze as JSON.");
+        hint_add(&advice, "separators",
+                 "Put commas between the cells, or nothing; or send the maze as JSON.");
     } else if (legend->has_walls) {
-        hint_add(&advice, "Give `open` in place of `walls`: spaces then separate.");
+        hint_add(&advice, "separators", "Give `open` in place of `walls`: spaces then separate.");
     } else {
-        hint_add(&advice, "If \"%c\" is the floor, set `open=%c`: spaces then separate.",
+        hint_add(&advice, "floor", "If \"%c\" is the floor, set `open=%c`: spaces then separate.",
                  floor_of(drawing), floor_of(drawing));
     }
     problem_set(drawing->reading->problem, PROBLEM_UNREADABLE_FILE,
@@ -184,7 +185,7 @@ static bool is_spaced_out(const Drawing *drawing, size_t rows) {
         floor_of(drawing)) {
         return false;
     }
-    hint_add(options->hint,
+    hint_add(options->hint, "separators",
              "Each second character is a space, and was taken to separate the cells, so the maze "
              "has %zu columns.",
              cols);

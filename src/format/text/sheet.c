@@ -166,7 +166,7 @@ static bool refuse_ragged(const Sheet *sheet, const Lines *lines, size_t width, 
                       ends_in_empty_cells ? "Fill in the empty cells." : NULL);
     if (ends_in_empty_cells) {
         Hint advice = {0};
-        hint_add(&advice, "If they are the open ones, set `open=[\"\"]`.");
+        hint_add(&advice, "floor", "If they are the open ones, set `open=[\"\"]`.");
         problem_advise(sheet->reading->problem, &advice);
     }
     return false;

@@ -26,7 +26,7 @@ static bool read_uneven_lines(Reading *reading, const Lattice *lattice, Span all
         snprintf(fault, sizeof fault, "line %zu is out of step with the rest", lattice->odd_line);
     }
     if (text_read_cells(reading, all)) {
-        hint_add(reading->options->hint,
+        hint_add(reading->options->hint, "read_as_cells",
                  "Each character was read as a cell. As a line drawing of rooms, %s.", fault);
         return true;
     }

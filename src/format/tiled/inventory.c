@@ -178,7 +178,8 @@ bool inventory_ask_for_walls(Level *level) {
     problem_point_at(level->problem, "/wall_layers");
     if (missing.count > 0) {
         Hint advice = {0};
-        hint_add(&advice, "%s", file_finder_advice(&level->options->level.finder));
+        hint_add(&advice, "level_contents", "%s",
+                 file_finder_advice(&level->options->level.finder));
         advise(level, &missing);
         problem_advise(level->problem, &advice);
     }

@@ -384,11 +384,12 @@ static MazedHex hex_of(const Stack *stack) {
 
 /* These two are for a level that is drawn on nothing, as a platform game's is. */
 static void propose_crossing_bare_cells(Hint *hint) {
-    hint_add(hint, "Cells with no tile are walls. If they can be crossed, set `costs=0:1`.");
+    hint_add(hint, "empty_tiles",
+             "Cells with no tile are walls. If they can be crossed, set `costs=0:1`.");
 }
 
 static void mention_bare_cells(Hint *hint) {
-    hint_add(hint,
+    hint_add(hint, "empty_tiles",
              "Cells with no tile are walls. If they can be crossed, give 0 a cost in `costs`.");
 }
 
@@ -425,7 +426,8 @@ static bool put_cells(Stack *stack, Maze *maze) {
 static void hint_if_absent(const Level *level, LevelList kind, bool is_present) {
     const LevelNames *list = &level->options->level.lists[kind];
     if (list->count > 0 && !is_present) {
-        hint_add(level->options->hint, "Nothing has a property that `%s` names.", list->field);
+        hint_add(level->options->hint, "ignored", "Nothing has a property that `%s` names.",
+                 list->field);
     }
 }
 
@@ -437,7 +439,7 @@ static void hint_at_collision_layer(const Stack *stack) {
         if (layer->kind == LAYER_OBJECTS && stack->roles[i] == ROLE_FLOOR &&
             (strcasestr(layer->name, "colli") || strcasestr(layer->name, "wall"))) {
             hint_add(
-                level->options->hint,
+                level->options->hint, "wall_layers",
                 "If every object of the layer \"{layer=%s}\" is a wall, name it in `wall_layers`.",
                 SHOWN(layer->name));
             return;
@@ -450,18 +452,20 @@ static void add_hints(const Stack *stack) {
     const Meanings *meanings = &stack->meanings;
     Hint *hint = level->options->hint;
     if (meanings->missing_file) {
-        hint_add(hint,
+        hint_add(hint, "missing_file",
                  "The %s \"{file=%s}\" is missing, so its properties and shapes are not read. %s",
                  meanings->missing_kind, SHOWN(path_file_name(meanings->missing_file)),
                  file_finder_advice(&level->options->level.finder));
     }
     if (stack->idle_shape.kind) {
-        hint_add(hint, "The shape of %s covers the centre of no cell, and so closes none.",
+        hint_add(hint, "ignored",
+                 "The shape of %s covers the centre of no cell, and so closes none.",
                  owner_text(stack->idle_shape).text);
     }
     if (meanings->has_cost_by_direction) {
-        hint_add(hint, "Costs by direction, such as ge_cost_left, are not read: a tile costs the "
-                       "same from every side.");
+        hint_add(hint, "ignored",
+                 "Costs by direction, such as ge_cost_left, are not read: a tile costs the "
+                 "same from every side.");
     }
     hint_at_collision_layer(stack);
     hint_if_absent(level, WALL_PROPERTIES, has_wall_property(stack));

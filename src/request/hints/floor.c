@@ -37,17 +37,17 @@ static void hint_at_wall_of_ones(const RequestMap *map, MissingEnds missing, Hin
     Gaps gaps = {0};
     Hint advice = {0};
     if ((has_looks(grid) || map->evidence.has_source) && has_outer_wall(grid, true, &gaps)) {
-        hint_add(&advice, "The border of 1s looks like an outer wall,");
+        hint_add(&advice, "floor", "The border of 1s looks like an outer wall,");
     } else if (has_looks(grid) && !map->evidence.has_source && has_rooms_of_walls(grid)) {
         /* Under `open=0`, a corner that is 0 will do as an end. */
         missing.source &= grid_cell_is_open(grid, (MazedCell){0, 0});
         missing.destination &= grid_cell_is_open(grid, (MazedCell){grid->rows - 1, grid->cols - 1});
         gaps.count = 0;
-        hint_add(&advice, "The thin lines of 1s look like the walls of a floor plan,");
+        hint_add(&advice, "floor", "The thin lines of 1s look like the walls of a floor plan,");
     } else {
         return;
     }
-    hint_add(&advice,
+    hint_add(&advice, "floor",
              "but 1 is the floor unless `open` says otherwise. If 0 is the floor, set `open=0`");
     advise_on_ends(map, &gaps, missing, ", and ", &advice);
     hint_continue(&advice, ".");
@@ -64,7 +64,7 @@ void hint_at_gaps(const RequestMap *map, const Gaps *gaps, Hint *hint) {
     if (has_default_values(map) && map->own_maze.has_zeros &&
         !(gaps->cells == 2 && has_outer_wall(grid, false, &(Gaps){0})) &&
         walls_join(grid, (MazedCell){0, 0}, (MazedCell){grid->rows - 1, grid->cols - 1})) {
-        hint_add(hint,
+        hint_add(hint, "floor",
                  "The corners are 0, which is a wall unless `open` says otherwise, so the ends "
                  "are the border's two gaps. If 0 is the floor, set `open=0`.");
     }
@@ -86,7 +86,7 @@ void hint_at_floor(const RequestMap *map, MissingEnds missing, Hint *hint) {
                                                : 0);
     if (floor) {
         hint_add(
-            hint,
+            hint, "floor",
             "The maze has no floor, as \"%c\" is a wall unless `open` says otherwise. If it is "
             "the floor, set `open=%c`.",
             floor, floor);
@@ -96,7 +96,8 @@ void hint_at_floor(const RequestMap *map, MissingEnds missing, Hint *hint) {
 void hint_at_zero_cost(const RequestMap *map, const Legend *legend, Hint *hint) {
     if (legend->values_are_costs && map->own_maze.has_zeros && map->evidence.has_infinity &&
         !legend_names(legend, cell_value_of_number(0))) {
-        hint_add(hint, "A cost of 0 is a wall here, just as an infinite one is. If 0 is free "
-                       "ground, give those cells a small cost, such as 0.001.");
+        hint_add(hint, "zero_cost",
+                 "A cost of 0 is a wall here, just as an infinite one is. If 0 is free "
+                 "ground, give those cells a small cost, such as 0.001.");
     }
 }

@@ -32,7 +32,7 @@ static bool is_in_outer_wall(const MazedGrid *grid, MazedCell cell) {
 static void hint_at_corners(const RequestMap *map, const Gaps *gaps, MissingEnds blocked,
                             MissingEnds missing, Hint *hint) {
     Hint advice = {0};
-    hint_add(&advice, "The default %s",
+    hint_add(&advice, "end_in_wall", "The default %s",
              blocked.source && blocked.destination ? "ends, the corners, are walls"
              : blocked.source                      ? "source, the top left corner, is a wall"
                               : "destination, the bottom right corner, is a wall");
@@ -47,7 +47,7 @@ static void hint_at_end_in_outer_wall(const RequestMap *map, MazedCell source,
     bool is_source = is_in_outer_wall(map->maze->grid, source);
     if (is_source || is_in_outer_wall(map->maze->grid, destination)) {
         hint_add(
-            hint,
+            hint, "end_in_wall",
             "The %s, %s, lies in the maze's outer wall, whose rows and columns count too, from 0.",
             is_source ? "source" : "destination",
             cell_text(&map->coordinates, is_source ? source : destination).text);
@@ -69,8 +69,9 @@ static bool is_crowded_by_radius(const RequestMap *map, const MazedQuery *query,
 void hint_at_no_route(const RequestMap *map, MissingEnds missing, const MazedQuery *query,
                       const MazedResult *result, Hint *hint) {
     if (is_crowded_by_radius(map, query, result)) {
-        hint_add(hint, "That cell is within `radius` of a wall or a blocked cell. With enough "
-                       "`snap` it moves to where the unit can stand.");
+        hint_add(hint, "end_near_wall",
+                 "That cell is within `radius` of a wall or a blocked cell. With enough "
+                 "`snap` it moves to where the unit can stand.");
         return;
     }
     if ((result->outcome != MAZED_SOURCE_BLOCKED && result->outcome != MAZED_DESTINATION_BLOCKED &&
@@ -90,15 +91,18 @@ void hint_at_no_route(const RequestMap *map, MissingEnds missing, const MazedQue
     bool is_walled =
         result->outcome != MAZED_NO_PATH && has_looks(grid) && has_outer_wall(grid, false, &gaps);
     if (!map->kept.maze && grid->max_cost == 0 && has_looks(grid)) {
-        hint_add(hint, "No cell is open. See that `open` names a value that the maze has, or for a "
-                       "picture that `threshold` is low enough.");
+        hint_add(hint, "floor",
+                 "No cell is open. See that `open` names a value that the maze has, or for a "
+                 "picture that `threshold` is low enough.");
     } else if (!is_walled && map->has_default_walls && map->maze->has_zeros &&
                looks_inverted(map->maze, query, destination)) {
-        hint_add(hint, "0 (or black) is a wall unless `open` says otherwise. If it is the floor in "
-                       "this maze, set `open=0`.");
+        hint_add(hint, "floor",
+                 "0 (or black) is a wall unless `open` says otherwise. If it is the floor in "
+                 "this maze, set `open=0`.");
     } else if (!map->kept.maze && grid->rows == 1 && grid->cols >= SMALLEST_SIDE * SMALLEST_SIDE) {
-        hint_add(hint, "The maze has only one row. If it was sent with `curl -d @FILE`, which "
-                       "removes line ends, use --data-binary.");
+        hint_add(hint, "one_row",
+                 "The maze has only one row. If it was sent with `curl -d @FILE`, which "
+                 "removes line ends, use --data-binary.");
     } else if ((blocked.source || blocked.destination) && has_looks(grid)) {
         gaps = gaps_find(grid, 2, false);
         gaps.count = gaps.cells <= border_length(grid) / 2 ? gaps.count : 0;
@@ -106,7 +110,7 @@ void hint_at_no_route(const RequestMap *map, MissingEnds missing, const MazedQue
     } else if (is_walled) {
         hint_at_end_in_outer_wall(map, query->source, destination, hint);
     } else if (map->picture.ends && result->outcome == MAZED_NO_PATH) {
-        hint_add(hint,
+        hint_add(hint, "ends_taken",
                  "The ends were taken to be the picture's %s. An arrow, a word or a line that is "
                  "drawn across the way counts as a wall.",
                  map->picture.ends);

@@ -15,7 +15,7 @@ static bool explain_end(const RequestMap *map, const char *name, MazedCell cell,
     Rgba pixel = image_pixel(&picture->image, image_index(&picture->image, cell));
     if (picture->corridor > 0) {
         bool looks_like_floor = (rgba_level(pixel) <= MIDDLE_GREY) == picture->floor_is_dark;
-        hint_add(hint,
+        hint_add(hint, "end_in_wall",
                  looks_like_floor ? "The %s is on a faint wall, or outside the maze. The outside "
                                     "is closed, except just in front of an opening."
                                   : "The %s is on a wall of the maze, or outside it.",
@@ -25,7 +25,7 @@ static bool explain_end(const RequestMap *map, const char *name, MazedCell cell,
     if (rgba_chroma(rgba_on_white(pixel)) < STRONG_CHROMA) {
         return false;
     }
-    hint_add(hint,
+    hint_add(hint, "end_in_wall",
              picture->is_read_as_cells
                  ? "The %s is on a colour that counts as a wall. Marks and drawn lines are open "
                    "only when `read` is left at its default."

@@ -96,12 +96,12 @@ static Hint advice_on_marks(const Sorted *sorted, MissingEnds missing) {
     }
     if (sorted->once_count == 2 && missing.source && missing.destination) {
         bool swapped = goes_before(once[1], once[0]);
-        hint_add(&advice,
+        hint_add(&advice, "marks",
                  "If what occurs only once marks an end, set `source=%s` and `destination=%s`.",
                  once[swapped]->text, once[!swapped]->text);
     } else if (sorted->once_count == 1 && (missing.source || missing.destination)) {
         bool is_source = missing.source && (!missing.destination || looks_like_source(once[0]));
-        hint_add(&advice, "If what occurs only once marks an end, set `%s=%s`.",
+        hint_add(&advice, "marks", "If what occurs only once marks an end, set `%s=%s`.",
                  is_source ? "source" : "destination", once[0]->text);
     }
     return advice;
@@ -122,10 +122,10 @@ static bool advise_on_ground(const Evidence *evidence, const Sorted *sorted, con
     if (sorted->often_count == 0) {
         if (maze->has_zeros && evidence->has_floor && has_outer_wall(maze->grid, true, &gaps) &&
             (has_looks(maze->grid) || gaps.count == 0)) {
-            hint_add(advice, "If the border of 1s is a wall, set `open=0`.");
+            hint_add(advice, "floor", "If the border of 1s is a wall, set `open=0`.");
         } else if (!evidence->has_floor && (evidence->floor_like || maze->has_zeros)) {
             char floor = (char)(evidence->floor_like ? evidence->floor_like : '0');
-            hint_add(advice, "If \"%c\" is the floor, set `open=%c`.", floor, floor);
+            hint_add(advice, "floor", "If \"%c\" is the floor, set `open=%c`.", floor, floor);
         }
         return true;
     }
@@ -140,8 +140,8 @@ static bool advise_on_ground(const Evidence *evidence, const Sorted *sorted, con
     const CountedValue *value =
         sorted->often[is_pair && sorted->often[1]->on_border > sorted->often[0]->on_border];
     if (maze->lines.kind) {
-        hint_add(advice, "If the rooms with \"%s\" are open, set `costs=%s:1`.", value->text,
-                 value->text);
+        hint_add(advice, "cell_values", "If the rooms with \"%s\" are open, set `costs=%s:1`.",
+                 value->text, value->text);
         return true;
     }
     /* So it is beside 0s alone. */
@@ -151,11 +151,13 @@ static bool advise_on_ground(const Evidence *evidence, const Sorted *sorted, con
                    : evidence->has_floor ? is_border || !value->is_number
                                          : is_border && is_pair;
     if (is_wall) {
-        hint_add(advice, "If \"%s\" is the wall, set `walls=%s`.", value->text, value->text);
+        hint_add(advice, "cell_values", "If \"%s\" is the wall, set `walls=%s`.", value->text,
+                 value->text);
     } else if (maze->has_zeros && !evidence->has_floor && is_obstacle(value, maze->grid)) {
-        hint_add(advice, "If 0 is the floor, set `open=0`.");
+        hint_add(advice, "floor", "If 0 is the floor, set `open=0`.");
     } else if (has_other_walls && !evidence->has_floor) {
-        hint_add(advice, "If \"%s\" is the floor, set `open=%s`.", value->text, value->text);
+        hint_add(advice, "floor", "If \"%s\" is the floor, set `open=%s`.", value->text,
+                 value->text);
     }
     return advice->text[0];
 }
@@ -171,17 +173,17 @@ void hint_at_unknown_values(const Evidence *evidence, const Maze *maze, MissingE
     if (is_counted && (marks.text[0] || sorted.once_count == 0) &&
         advise_on_ground(evidence, &sorted, maze, &ground)) {
         message_join(ground.text, &ground.values, marks.text, &marks.values);
-        hint_add(&ground, "A value can also be given a cost in `costs`.");
+        hint_add(&ground, "cell_values", "A value can also be given a cost in `costs`.");
         hint_join(hint, &ground);
     } else if (unknown->count > 0 && sorted.are_numbers && !may_be_tile_ids(evidence) &&
                (unknown->has_more || (sorted.often_count > 0 && sorted.once_count == 0) ||
                 unknown->count > 2)) {
-        hint_add(hint,
+        hint_add(hint, "cell_values",
                  "If each number is the cost of its cell, and 0 a wall, set `costs=values`. "
                  "If not, list the floor's values in `open` or the walls' in `walls`. Masks of "
                  "each cell's walls need `wall_bits`.");
     } else {
-        hint_add(hint,
+        hint_add(hint, "cell_values",
                  "List the floor's values in `open` or the walls' in `walls`, or give this one a "
                  "cost in `costs`.%s%s",
                  unknown->count > 0 && sorted.are_numbers && !are_tile_ids(evidence)
@@ -203,7 +205,7 @@ void hint_at_tiled_csv(const Call *call, const Evidence *evidence, const Legend 
     bool expects_minus_one = legend->has_range || legend->values_are_costs ||
                              legend_names(legend, cell_value_of_number(-1));
     if (evidence->has_flipped_tile || (evidence->has_minus_one && !expects_minus_one)) {
-        hint_add(hint,
+        hint_add(hint, "tiled_csv",
                  "If this is Tiled's CSV export, -1 is no tile and ids count from 0%s. The map "
                  "itself can be sent instead.",
                  evidence->has_flipped_tile

@@ -14,7 +14,8 @@ enum {
 bool trial_explain(Problem *problem) {
     if (problem->code == PROBLEM_TOO_LARGE) {
         Hint advice = {0};
-        hint_add(&advice, "Questions about the map would not fit, so nothing was changed.");
+        hint_add(&advice, "not_changed",
+                 "Questions about the map would not fit, so nothing was changed.");
         problem_advise(problem, &advice);
     }
     return false;

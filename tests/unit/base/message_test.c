@@ -17,8 +17,9 @@ static void expect_value(const Hint *hint, size_t place, const char *name, const
 
 START_TEST(values_are_captured_from_the_format) {
     Hint hint = {0};
-    hint_add(&hint, "No `walls` in {\"a\": 1}.");
-    hint_add(&hint, "Try \"{layer=%s}\": set `open=%d` and `%s=%s`.", "a}b", 7, "source", "1,2");
+    hint_add(&hint, "code", "No `walls` in {\"a\": 1}.");
+    hint_add(&hint, "code", "Try \"{layer=%s}\": set `open=%d` and `%s=%s`.", "a}b", 7, "source",
+             "1,2");
     ck_assert_str_eq(hint.text,
                      "No `walls` in {\"a\": 1}. Try \"a}b\": set `open=7` and `source=1,2`.");
     ck_assert_uint_eq(hint.values.count, 3);
@@ -30,15 +31,15 @@ END_TEST
 
 START_TEST(an_argument_proposes_nothing) {
     Hint hint = {0};
-    hint_add(&hint, "The layer is %s.", "`open=0` {file=x}");
+    hint_add(&hint, "code", "The layer is %s.", "`open=0` {file=x}");
     ck_assert_uint_eq(hint.values.count, 0);
 }
 END_TEST
 
 START_TEST(a_second_proposal_is_dropped_whole) {
     Hint hint = {0};
-    hint_add(&hint, "Set `open=0`.");
-    hint_add(&hint, "Set `walls=1`.");
+    hint_add(&hint, "code", "Set `open=0`.");
+    hint_add(&hint, "code", "Set `walls=1`.");
     ck_assert_str_eq(hint.text, "Set `open=0`.");
     ck_assert_uint_eq(hint.values.count, 1);
 }
