@@ -37,7 +37,9 @@ static MazedStatus plan_legs(Plan *plan) {
     for (size_t leg = trip->query.via.count + 1; leg-- > 0 && status == MAZED_OK;) {
         status = plan_leg(plan, leg, onward);
         onward = plan->legs[leg].headings ? plan->legs[leg].headings : onward;
-        status = status == MAZED_OK ? stop_check(trip->context->stop) : status;
+        if (status == MAZED_OK) {
+            status = stop_check(trip->context->stop);
+        }
     }
     return status;
 }

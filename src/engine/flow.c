@@ -46,7 +46,7 @@ MazedStatus flow_from_search(const SearchTree *search, const MazedStop *stop, ch
 }
 
 bool flow_follows_from_costs(const Board *board) {
-    double costliest_route = board->dearest_move * board->grid->node_count;
+    double costliest_route = board->max_move_cost * board->grid->node_count;
     return board_is(board, BOARD_PLAIN) &&
            costliest_route * (BOUND_ROUNDING - 1) < board->cheapest_move;
 }

@@ -113,7 +113,10 @@ SPECIALISED MazedStatus cross(Lines *lines, Entry entry) {
             record_departure(lines, entry);
         }
     }
-    return status == MAZED_OK ? stop_meter_add(&lines->meter, 2) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return stop_meter_add(&lines->meter, 2);
 }
 
 /* The step that enters `node` in this direction. A plain board has no need to list the others. */
@@ -174,7 +177,9 @@ static MazedStatus follow_links(Lines *lines, size_t first) {
             entry.parent = (uint32_t)at;
             if (move->way >= WAY_LINK && step_back(lines, &entry, move)) {
                 status = cross(lines, entry);
-                status = status == MAZED_OK ? extend(lines, lines->count - 1, ALL_WAYS) : status;
+                if (status == MAZED_OK) {
+                    status = extend(lines, lines->count - 1, ALL_WAYS);
+                }
             }
         }
     }
@@ -189,7 +194,10 @@ static MazedStatus run_round(Lines *lines, size_t *first, unsigned ways, bool is
         status = extend(lines, from, ways);
     }
     *first = is_first_round ? 0 : end;
-    return status == MAZED_OK ? follow_links(lines, *first) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return follow_links(lines, *first);
 }
 
 static MazedStatus enqueue_cheapest_ends(Lines *lines, MazedCells ends, double least) {
@@ -253,7 +261,9 @@ MazedStatus line_search(const SearchedLeg *leg, unsigned onward, const MazedCont
      */
     size_t first = 0;
     onward = onward >> ANY_HEADING & 1 ? ALL_WAYS : onward;
-    status = status == MAZED_OK ? run_round(&lines, &first, onward, true) : status;
+    if (status == MAZED_OK) {
+        status = run_round(&lines, &first, onward, true);
+    }
     for (; first < lines.count && !departures->headings && status == MAZED_OK;
          departures->turns++) {
         status = run_round(&lines, &first, ALL_WAYS, false);
@@ -270,9 +280,9 @@ MazedStatus departure_route(const Board *board, const Buffer *runs, const Depart
         do {
             Expansion moves;
             node = find_move(&moves, board, node, false, run->way)->node;
-            status = status == MAZED_OK
-                         ? route_add_move(route, run->way, grid_cell(board->grid, node))
-                         : status;
+            if (status == MAZED_OK) {
+                status = route_add_move(route, run->way, grid_cell(board->grid, node));
+            }
         } while (node != run->end);
         *last_way = run->way;
     }

@@ -70,7 +70,10 @@ static MazedStatus search_leg(Chooser *chooser, size_t from, size_t to) {
          heading < HEADING_COUNT && status == MAZED_OK; heading++) {
         status = count_turns(chooser, &leg, heading, &turns[heading]);
     }
-    return status == MAZED_OK ? stop_check(trip->context->stop) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return stop_check(trip->context->stop);
 }
 
 static MazedStatus mark_next_states(Chooser *chooser, size_t place, unsigned left) {
@@ -131,7 +134,9 @@ static MazedStatus choose_order(Chooser *chooser, uint32_t *order) {
     for (size_t i = state_count; i-- > 0 && status == MAZED_OK;) {
         if (chooser->states[i].matters) {
             status = mark_next_states(chooser, i % places, (unsigned)(i / places));
-            status = status == MAZED_OK ? stop_meter_add(&meter, places) : status;
+            if (status == MAZED_OK) {
+                status = stop_meter_add(&meter, places);
+            }
         }
     }
     for (size_t i = 0; i < state_count && status == MAZED_OK; i++) {
@@ -160,7 +165,9 @@ MazedStatus trip_order_straightest(const Trip *trip, const Tour *tour, uint32_t 
     MazedStatus status = chooser.states && chooser.legs
                              ? tour_measure_rest(tour, trip->context, &chooser.rest)
                              : MAZED_NO_MEMORY;
-    status = status == MAZED_OK ? choose_order(&chooser, order) : status;
+    if (status == MAZED_OK) {
+        status = choose_order(&chooser, order);
+    }
     memory_free(chooser.states);
     memory_free(chooser.legs);
     buffer_free(&chooser.lines);

@@ -130,7 +130,10 @@ MazedStatus table_fill(const Board *board, IndexUse use, MazedTableQuery *query,
                    .costs = costs};
     MazedStatus status =
         is_auto && count > 0 ? go_by_subgoals_if_faster(&lines, context) : MAZED_OK;
-    return status == MAZED_OK ? team_run(context, fill_line, &lines, lines.origins.count) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return team_run(context, fill_line, &lines, lines.origins.count);
 }
 
 /* Destinations that are areas */

@@ -35,7 +35,10 @@ static MazedStatus add_leg(Trip *trip, HeadingSearch *search, size_t leg) {
     if (!found) {
         trip_fail_at_leg(trip, leg);
     }
-    return status == MAZED_OK ? stop_check(trip->context->stop) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return stop_check(trip->context->stop);
 }
 
 static MazedStatus add_legs(Trip *trip, HeadingSearch *search) {

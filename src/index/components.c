@@ -64,8 +64,10 @@ static MazedStatus join_under(const MazedGrid *grid, MazedDiagonal rule, const R
         return join_rows(grid, run_starts, grid->pitch, parents, meter);
     }
     MazedStatus status = join_rows(grid, run_starts, grid->pitch - 1, parents, meter);
-    return status == MAZED_OK ? join_rows(grid, run_starts, grid->pitch + 1, parents, meter)
-                              : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return join_rows(grid, run_starts, grid->pitch + 1, parents, meter);
 }
 
 /* A forest has one edge fewer than cells in each tree, and so does its forest of runs. */

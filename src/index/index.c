@@ -18,11 +18,11 @@ static bool landmarks_help(const Board *board) {
 }
 
 /* A hub-label index adds costs in its own order. If the cheapest move could vanish in the rounding
- * of the dearest route, a route with a needless loop would look as good as one without. */
+ * of the most expensive route, a route with a needless loop would look as good as one without. */
 static bool every_move_counts(const Board *board) {
     const MazedGrid *grid = board->grid;
-    double dearest_route = board->dearest_move * (double)grid_open_count(grid);
-    return with_margin(dearest_route) - dearest_route <= grid->min_cost;
+    double costliest_route = board->max_move_cost * (double)grid_open_count(grid);
+    return with_margin(costliest_route) - costliest_route <= grid->min_cost;
 }
 
 static bool build_kind(Index *index, IndexKind kind, BuildBudget *budget) {
@@ -60,7 +60,9 @@ MazedStatus index_build_within(const Board *board, IndexLimits limits, const Maz
         status = components_build(&index->components, board->grid, stop);
         index->bytes = sizeof *index + components_bytes(&index->components);
     }
-    status = status == MAZED_OK ? build_routes(index, limits, stop) : status;
+    if (status == MAZED_OK) {
+        status = build_routes(index, limits, stop);
+    }
     if (status != MAZED_OK) {
         index_free(index);
         index = NULL;

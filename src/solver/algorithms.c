@@ -74,7 +74,7 @@ const char *algorithm_unsupported_rule(MazedAlgorithm algorithm, const Board *bo
         return "costs";
     }
     /* A breadth-first search needs every move to cost the same, links included. */
-    return algorithm == MAZED_BFS && grid->links && board->cheapest_move < board->dearest_move
+    return algorithm == MAZED_BFS && grid->links && board->cheapest_move < board->max_move_cost
                ? "links"
                : NULL;
 }

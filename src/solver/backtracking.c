@@ -22,9 +22,9 @@ typedef struct {
     uint8_t *best;
     uint32_t best_length; /* UINT32_MAX until there is a path */
     uint32_t shared;      /* `trail` and `best` begin with this many equal moves, at least */
-} Search;
+} Backtracking;
 
-static bool is_worth_entering(const Search *search, MazedCell cell) {
+static bool is_worth_entering(const Backtracking *search, MazedCell cell) {
     Node node = grid_node(search->grid, cell);
     uint32_t length = search->length + 1;
     int32_t at_least =
@@ -33,7 +33,7 @@ static bool is_worth_entering(const Search *search, MazedCell cell) {
            length + (uint32_t)at_least < search->best_length;
 }
 
-static void advance(Search *search, Direction way) {
+static void advance(Backtracking *search, Direction way) {
     search->cell = cell_step(search->cell, way);
     search->trail[search->length++] = (uint8_t)way;
     search->fewest[grid_node(search->grid, search->cell)] = search->length;
@@ -45,14 +45,14 @@ static void advance(Search *search, Direction way) {
 }
 
 /* Takes back the last move, and returns it. */
-static Direction retreat(Search *search) {
+static Direction retreat(Backtracking *search) {
     Direction way = search->trail[--search->length];
     search->cell = cell_step(search->cell, direction_opposite(way));
     search->shared = search->shared < search->length ? search->shared : search->length;
     return way;
 }
 
-static MazedStatus try_all_trails(Search *search, StopMeter *meter) {
+static MazedStatus try_all_trails(Backtracking *search, StopMeter *meter) {
     MazedStatus status = MAZED_OK;
     for (Direction way = DOWN; status == MAZED_OK && (way <= LEFT || search->length > 0);) {
         if (way > LEFT) {
@@ -73,7 +73,7 @@ MazedStatus backtracking_solve(const Board *board, const Leg *leg, const MazedCo
     const MazedGrid *grid = board->grid;
     size_t nodes = (size_t)grid->node_count;
     route_clear(route);
-    Search search = {
+    Backtracking search = {
         .grid = grid,
         .destination = leg->destination,
         .fewest = scratch_get(context->workspace, &FEWEST, nodes, sizeof(uint32_t)),

@@ -30,7 +30,7 @@ typedef struct {
     unsigned facts;
     unsigned move_kinds;
     double cheapest_move;
-    double dearest_move;
+    double max_move_cost;
     _Atomic(BuiltView *) views;
     /* For board_remembered(); -1 until it is first asked. */
     atomic_int fits_diagonal;

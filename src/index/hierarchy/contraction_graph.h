@@ -25,7 +25,7 @@ bool contraction_graph_build(ContractionGraph *remaining, const Graph *graph,
                              const MazedCell *cells, BuildBudget *budget);
 void contraction_graph_free(ContractionGraph *remaining);
 
-/* Replaces any dearer arc between the two. */
+/* Replaces any more expensive arc between the two. */
 void contraction_graph_add(ContractionGraph *remaining, Vertex from, Arc arc);
 void contraction_graph_drop(ContractionGraph *remaining, Vertex from, Vertex to);
 void contraction_graph_remove(ContractionGraph *remaining, Vertex vertex);

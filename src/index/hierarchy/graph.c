@@ -1,6 +1,6 @@
 #include "index/hierarchy/graph.h"
 
-/* Halves of a very dear end would drown the rest of a route's cost in rounding. */
+/* Halves of a very expensive end would drown the rest of a route's cost in rounding. */
 static const double MAX_SPREAD_TO_HALVE = 256;
 
 bool graph_build(Graph *graph, const Board *board, BuildBudget *budget) {

@@ -46,9 +46,9 @@ static void contract(Contraction *contraction, Vertex vertex) {
     }
 }
 
-/* On the whole, vertices get dearer to contract. So a build gives up as soon as the rest would
- * outlast the budget even at the pace so far. One that gets near the top starts its budget again,
- * since on open ground the last few take as long as all the others. */
+/* On the whole, vertices get more expensive to contract. So a build gives up as soon as the rest
+ * would outlast the budget even at the pace so far. One that gets near the top starts its budget
+ * again, since on open ground the last few take as long as all the others. */
 static void check_pace(Contraction *contraction, Vertex rank) {
     enum { SLICES = 32, FIRST_TELLING_SLICE = 4, TOP_SLICE = 30, LEAST_SLICE = 256 };
     BuildBudget *budget = contraction->remaining.budget;

@@ -167,8 +167,10 @@ static MazedStatus draft_arc(Unpacker *unpacker, Side side, uint32_t at) {
         return MAZED_OK;
     }
     MazedStatus status = draw_corners(unpacking, (Traversal){halves.first, true}, draft);
-    return status == MAZED_OK ? draw_corners(unpacking, (Traversal){halves.second, false}, draft)
-                              : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return draw_corners(unpacking, (Traversal){halves.second, false}, draft);
 }
 
 static void store_arc(Unpacker *unpacker, Side side, Vertex low, uint32_t at) {

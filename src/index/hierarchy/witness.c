@@ -46,17 +46,17 @@ static size_t relax_arcs(Witnesses *witnesses, HeapItem item, double limit) {
 
 /* Drops the targets that have a witness, and returns the most that one for the rest may cost. */
 static double drop_witnessed(Witnesses *witnesses, size_t *target_count) {
-    double dearest = 0;
+    double max_cost = 0;
     size_t kept = 0;
     for (size_t i = 0; i < *target_count; i++) {
         Arc target = witnesses->targets[i];
         if (witnesses->costs[target.head] > with_margin(target.cost)) {
             witnesses->targets[kept++] = target;
-            dearest = target.cost > dearest ? target.cost : dearest;
+            max_cost = target.cost > max_cost ? target.cost : max_cost;
         }
     }
     *target_count = kept;
-    return with_margin(dearest);
+    return with_margin(max_cost);
 }
 
 /* Drops the targets that one more arc joins to what was reached, and returns how many are left. */

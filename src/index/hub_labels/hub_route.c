@@ -21,7 +21,7 @@ static void meet_by_label(Meeting *best, const UpwardSearch *merged, const Seed 
     }
 }
 
-/* A seed is passed over if even open ground from there to the far end would be too dear. */
+/* A seed is passed over if even open ground from there to the far end would be too expensive. */
 static Meeting meet(const UpwardSearch *merged, const UpwardSearch *scanned) {
     const Graph *graph = &merged->hub_index->hierarchy.graph;
     Meeting best = {.cost = INFINITY};
@@ -59,9 +59,10 @@ static MazedStatus draw_route(const HubIndex *hub_index, const UpwardPath paths[
         status = unpack_arc(&hub_index->unpacking, (Traversal){down.arcs[i], true},
                             context->workspace, route);
     }
-    return status == MAZED_OK
-               ? route_add_segment(rule, cells[down.entrance], leg->destination, route)
-               : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return route_add_segment(rule, cells[down.entrance], leg->destination, route);
 }
 
 static MazedStatus solve_by_hub(const HubIndex *hub_index, const Leg *leg,

@@ -239,7 +239,9 @@ MazedStatus hub_index_table(const HubIndex *hub_index, MazedCells sources, Mazed
             (MazedCells){destinations.cells + first, left < BLOCK_COLUMNS ? left : BLOCK_COLUMNS};
         table.costs = costs + first;
         status = fill_buckets(&table, context);
-        status = status == MAZED_OK ? team_run(context, fill_part, &table, parts) : status;
+        if (status == MAZED_OK) {
+            status = team_run(context, fill_part, &table, parts);
+        }
     }
     return status;
 }

@@ -134,7 +134,7 @@ static bool landmarks_see_detour(const Landmarks *landmarks, const Board *board,
 }
 
 static bool keys_fit(const Landmarks *landmarks, const Board *board) {
-    return board->dearest_move * board->grid->node_count / landmarks->tick < 0x1p56;
+    return board->max_move_cost * board->grid->node_count / landmarks->tick < 0x1p56;
 }
 
 MazedStatus landmarks_solve(const Landmarks *landmarks, const Board *board, const Leg *leg,

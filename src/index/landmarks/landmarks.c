@@ -116,7 +116,7 @@ static size_t smaller(size_t a, size_t b) {
 }
 
 static size_t search_bytes(const Board *board) {
-    double span = board->dearest_move / board->cheapest_move;
+    double span = board->max_move_cost / board->cheapest_move;
     size_t buckets = span < FRONTIER_BUCKETS - SPARE_BUCKETS
                          ? (size_t)span + SPARE_BUCKETS
                          : 2 * (FRONTIER_BUCKETS + SPARE_BUCKETS);

@@ -1,6 +1,7 @@
 /* Lower bounds for a search of a changed board (Strasser and Zeitz, "A Fast and Tight Heuristic for
  * A* in Road Networks", 2021). Each is the exact cost between a cell and the goal on the old board
- * with the new and cheaper moves added, so it errs only by what was closed or made dearer. */
+ * with the new and cheaper moves added, so it errs only by what was closed or made more expensive.
+ */
 #ifndef MAZED_INDEX_REPAIR_BOUNDS_H
 #define MAZED_INDEX_REPAIR_BOUNDS_H
 

@@ -60,7 +60,8 @@ static inline bool changes_keep_one_cost(const Changes *changes) {
            board->grid->min_cost == changes->old->grid->min_cost;
 }
 
-/* Whether a straight run of the old board is still there, and no dearer. The board is plain. */
+/* Whether a straight run of the old board is still there, and no more expensive. The board is
+ * plain. */
 bool changes_spare_run(const Changes *changes, MazedCell from, MazedCell to);
 
 /* The same for a route, on any board. If not, `is_late` says whether it breaks nearer its end. */

@@ -215,7 +215,9 @@ static uint32_t search(Detour *detour, Effort *effort) {
         }
         nearest = record.bound < nearest ? record.bound : nearest;
         expand_record(detour, number);
-        detour->status = detour->status ? detour->status : stop_meter_add(&meter, 64);
+        if (detour->status == MAZED_OK) {
+            detour->status = stop_meter_add(&meter, 64);
+        }
     }
     return 0;
 }
@@ -247,7 +249,9 @@ static MazedStatus add_records(const Detour *detour, uint32_t number, MazedRoute
             status = route_extend(route, detour->backward ? segment_bend(rule, to, from)
                                                           : segment_bend(rule, from, to));
         }
-        status = status == MAZED_OK ? route_move_to(route, detour->board, to) : status;
+        if (status == MAZED_OK) {
+            status = route_move_to(route, detour->board, to);
+        }
     }
     return status;
 }
@@ -255,8 +259,13 @@ static MazedStatus add_records(const Detour *detour, uint32_t number, MazedRoute
 static MazedStatus trace(Detour *detour, uint32_t last, MazedCell source, MazedRoute *route) {
     MazedStatus status = route_start(route, detour->board->grid, source);
     if (detour->backward) {
-        status = status == MAZED_OK ? add_rest(detour, route) : status;
-        return status == MAZED_OK ? add_records(detour, last, route) : status;
+        if (status == MAZED_OK) {
+            status = add_rest(detour, route);
+        }
+        if (status != MAZED_OK) {
+            return status;
+        }
+        return add_records(detour, last, route);
     }
     uint32_t onward = 0;
     for (uint32_t number = last; number != 0;) {
@@ -265,8 +274,13 @@ static MazedStatus trace(Detour *detour, uint32_t last, MazedCell source, MazedR
         onward = number;
         number = parent;
     }
-    status = status == MAZED_OK ? add_records(detour, onward, route) : status;
-    return status == MAZED_OK ? add_rest(detour, route) : status;
+    if (status == MAZED_OK) {
+        status = add_records(detour, onward, route);
+    }
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return add_rest(detour, route);
 }
 
 MazedStatus detour_solve(Changes *changes, Bounds *bounds, const Leg *leg,

@@ -13,8 +13,8 @@ typedef struct {
     const Difference *difference; /* from the indexed board, without `adds_moves` */
 } Repair;
 
-/* As a Solve function, unless it leaves `answered` false. A route dearer than `limit` counts as
- * none. */
+/* As a Solve function, unless it leaves `answered` false. A route that costs more than `limit`
+ * counts as none. */
 MazedStatus repair_solve(const Repair *repair, const Leg *leg, double limit,
                          const MazedContext *context, MazedRoute *route, bool *answered);
 

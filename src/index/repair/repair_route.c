@@ -172,7 +172,7 @@ MazedStatus repair_solve(const Repair *repair, const Leg *leg, double limit,
     }
     Changes *changes = changes_of(repair, context->workspace);
     Effort effort = {.limit = limit,
-                     .most_rise = LONG_DETOUR_MOVES * repair->board->dearest_move,
+                     .most_rise = LONG_DETOUR_MOVES * repair->board->max_move_cost,
                      .work = work,
                      .follows_route = true};
     MazedStatus status =

@@ -59,9 +59,9 @@ static MazedStatus measure_legs(const Table *table, MazedCells cells, UseLegs *u
         }
         legs.after = legs.before + some.count * table->sources.count;
         status = index_table(index, table->sources, some, context, legs.before);
-        status = status == MAZED_OK
-                     ? index_table(index, some, table->destinations, context, legs.after)
-                     : status;
+        if (status == MAZED_OK) {
+            status = index_table(index, some, table->destinations, context, legs.after);
+        }
         if (status == MAZED_OK) {
             use(table, legs, user);
         }
@@ -86,7 +86,7 @@ static void doubt_passing(const Table *table, Legs legs, void *user) {
     }
 }
 
-/* Lists the cells that a route must pass to take a move that is gone or dearer. */
+/* Lists the cells that a route must pass to take a move that is gone or more expensive. */
 static size_t list_worsened(const Repair *repair, MazedCell *cells) {
     const Board *old = repair->index->board;
     const MazedGrid *grid = repair->board->grid;
@@ -162,7 +162,9 @@ static MazedStatus doubt_old_table(const Table *table, const Changes *changes,
         status = measure_legs(table, (MazedCells){cells, list_worsened(repair, cells)},
                               doubt_passing, (void *)context->stop, context);
     }
-    status = status == MAZED_OK ? stop_check(context->stop) : status;
+    if (status == MAZED_OK) {
+        status = stop_check(context->stop);
+    }
     return status == MAZED_OK && changes->portals.count > 0
                ? doubt_by_portals(table, changes, context)
                : status;
@@ -203,7 +205,10 @@ static MazedStatus repair_entry(const Table *table, Changes *changes, size_t at,
                .want_path = false};
     MazedStatus status = repair_route(changes, &leg, context, effort, route);
     table->costs[at] = !effort->answered ? NAN : route_exists(route) ? route->cost : INFINITY;
-    return status == MAZED_OK ? stop_check(context->stop) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return stop_check(context->stop);
 }
 
 /* With landmarks every entry is a search, so a few of them tell all lines whether to begin. */
@@ -286,7 +291,10 @@ static MazedStatus repair_lines(Table *table, const MazedContext *context) {
         }
     }
     table->part = BELOW_DIAGONAL;
-    return status == MAZED_OK ? team_run(context, repair_line, table, rows) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return team_run(context, repair_line, table, rows);
 }
 
 /* False if each closed cell stands alone, and the open ones around it still join up. */

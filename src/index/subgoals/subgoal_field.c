@@ -126,7 +126,10 @@ SPECIALISED MazedStatus sweep_up(const FieldSweep *sweep, const MazedStop *stop)
 SPECIALISED MazedStatus sweep_rows(const FieldSweep *sweep, const MazedStop *stop,
                                    TopBits *bits_of) {
     MazedStatus status = sweep_down(sweep, stop, bits_of);
-    return status == MAZED_OK ? sweep_up(sweep, stop) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return sweep_up(sweep, stop);
 }
 
 CPU_AVX2 static MazedStatus sweep_rows_with_avx2(const FieldSweep *sweep, const MazedStop *stop) {

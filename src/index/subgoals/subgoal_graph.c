@@ -84,7 +84,8 @@ static MazedStatus list_pairs(SubgoalGraph *graph, size_t most, const MazedConte
     StopMeter meter = {.stop = context->stop};
     MazedStatus status = seen ? MAZED_OK : MAZED_NO_MEMORY;
     memset(graph->first_edge, 0, (graph->count + 2) * sizeof *graph->first_edge);
-    for (uint32_t from = 0; from < graph->count && pairs->count <= most && !status; from++) {
+    for (uint32_t from = 0; from < graph->count && pairs->count <= most && status == MAZED_OK;
+         from++) {
         if (pairs->count + room > pairs->capacity) {
             pairs->items = scratch_grow(context->workspace, &PAIRS, pairs->count + room,
                                         sizeof *pairs->items, &pairs->capacity);

@@ -11,7 +11,7 @@ void expansion_describe(Board *board) {
                    BOARD_WHOLE_LINKS | BOARD_FIXED_LINKS;
     board->move_kinds = 0;
     board->cheapest_move = board->grid->min_cost;
-    board->dearest_move = board->grid->max_cost;
+    board->max_move_cost = board->grid->max_cost;
     if (grid_is_uniform(board->grid)) {
         board->facts |= BOARD_ONE_COST;
     } else {

@@ -35,7 +35,7 @@ static void describe(Board *board) {
     }
     board->facts &= ~(BOARD_PLAIN | (table->has_one_way ? BOARD_REVERSIBLE | BOARD_SYMMETRIC : 0));
     board->cheapest_move = fmin(board->cheapest_move, table->least_cost);
-    board->dearest_move = fmax(board->dearest_move, table->most_cost);
+    board->max_move_cost = fmax(board->max_move_cost, table->most_cost);
 }
 
 static void expand_links(Expansion *expansion) {

@@ -1,5 +1,5 @@
 /* The moves of a plain board, four at a time: what a node offers each of its neighbours in a search
- * that keeps a label for every node. A wall's label is negative, so no offer improves on it. */
+ * that keeps a label for every node. A wall's label is -INFINITY, which no offer improves on. */
 #ifndef MAZED_SOLVER_EXPANSION_NEIGHBOURS_H
 #define MAZED_SOLVER_EXPANSION_NEIGHBOURS_H
 
@@ -107,8 +107,7 @@ SPECIALISED unsigned neighbours_offer(const Neighbours *neighbours, const double
         FourWords wall = (FourWords)(known < 0);
         FourWords next = __builtin_shufflevector(wall, wall, 1, 2, 3, 0);
         barred = NEIGHBOURS_BAR(neighbours, wall, next);
-        /* A wall may cost anything, so with a slope its offer may be below 0. */
-        FourWords gain = (FourWords)(offer * rounding < known) & ~wall;
+        FourWords gain = (FourWords)(offer * rounding < known);
         memcpy(offers + STRAIGHT_DIRECTIONS * half, &offer, sizeof offer);
         gains |= kind.top_bits(&gain) << STRAIGHT_DIRECTIONS * half;
     }

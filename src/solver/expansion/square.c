@@ -22,7 +22,7 @@ static void describe(Board *board) {
     }
     if (board->rules.diagonal != MAZED_DIAGONAL_NEVER) {
         board->facts &= ~BOARD_STRAIGHT_ONLY;
-        board->dearest_move *= board->rules.diagonal_cost;
+        board->max_move_cost *= board->rules.diagonal_cost;
     }
 }
 

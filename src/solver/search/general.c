@@ -23,7 +23,7 @@ void frontier_init_for_board(Frontier *frontier, MazedWorkspace *workspace, cons
     double steps = grid->links ? (double)grid->rows + grid->cols : 2;
     double swing = is_guided ? steps * grid->min_cost : 0;
     frontier_init(frontier, workspace, first_key, is_guided ? 0 : board->cheapest_move,
-                  board->dearest_move + swing + surcharge);
+                  board->max_move_cost + swing + surcharge);
 }
 
 static double estimate(const General *general, Node node) {

@@ -187,7 +187,7 @@ static bool start_leg(LegSearch *leg, HeadingSearch *search, MazedCells ends) {
     double longest_jump = leg->jumps ? fmax(grid->rows, grid->cols) + TURN_STRETCH : 0;
     frontier_init_for_board(&leg->frontier, workspace, search->board, search->is_guided,
                             key_of(leg, cheapest->cost, grid_cell(grid, cheapest->node)),
-                            2 * (search->turn_cost + longest_jump * search->board->dearest_move));
+                            2 * (search->turn_cost + longest_jump * search->board->max_move_cost));
     bool ok = true;
     for (size_t i = 0; i < search->tip_count && ok; i++) {
         const Step *tip = step_at(search, search->tips[i]);
@@ -331,7 +331,9 @@ MazedStatus headings_trace(HeadingSearch *search, MazedStatus (*take)(void *take
             status = route_add_move(&route, step->way, grid_cell(grid, step->node));
         }
         route.cost = step->cost - cost_before;
-        status = status == MAZED_OK ? take(taker, &route) : status;
+        if (status == MAZED_OK) {
+            status = take(taker, &route);
+        }
     }
     route_free(&route);
     return status;

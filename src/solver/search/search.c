@@ -15,7 +15,7 @@ static const ScratchKey ARRIVALS = {"search arrivals"};
 
 static void reset_costs(double *costs, uint64_t open) {
     static const double PAIRS[4][2] = {
-        {-1, -1}, {INFINITY, -1}, {-1, INFINITY}, {INFINITY, INFINITY}};
+        {-INFINITY, -INFINITY}, {INFINITY, -INFINITY}, {-INFINITY, INFINITY}, {INFINITY, INFINITY}};
 #pragma GCC unroll 32
     for (size_t i = 0; i < BLOCK_NODES; i += 2) {
         memcpy(costs + i, PAIRS[open >> i & 3], sizeof *PAIRS);
@@ -166,7 +166,9 @@ static MazedStatus trace_corners(const SearchTree *search, Node node, StopMeter 
         if (search_is_origin(search, node) || search_arrival(search, node).way != arrival.way) {
             status = cell_list_push(&route->corners, cell);
         }
-        status = status == MAZED_OK ? stop_meter_add(meter, 1) : status;
+        if (status == MAZED_OK) {
+            status = stop_meter_add(meter, 1);
+        }
     }
     cell_list_reverse(&route->corners);
     return status;
@@ -191,7 +193,9 @@ static MazedStatus trace_moves(const SearchTree *search, Node node, StopMeter *m
         next = arrivals[node].from;
         arrivals[node].from = from;
         status = route_add_move(route, arrivals[node].way, grid_cell(grid, node));
-        status = status == MAZED_OK ? stop_meter_add(meter, 1) : status;
+        if (status == MAZED_OK) {
+            status = stop_meter_add(meter, 1);
+        }
     }
     return status;
 }
@@ -226,8 +230,10 @@ static MazedStatus solve_by(MazedAlgorithm method, const Board *board, const Leg
                        .goal_costs_only = true};
     SearchTree search;
     status = search_run(board, &plan, context, &search);
-    return status == MAZED_OK ? search_trace(&search, leg->destination, context->stop, route)
-                              : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return search_trace(&search, leg->destination, context->stop, route);
 }
 
 MazedStatus bfs_solve(const Board *board, const Leg *leg, const MazedContext *context,

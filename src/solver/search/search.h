@@ -60,8 +60,8 @@ typedef struct {
     double *costs;
     uint16_t *blocks; /* `reset` once a block is, and one more once all its neighbours are too */
     unsigned reset;
-    /* Unless it has levels, costs are reset too: to INFINITY on open nodes, and on walls to -1,
-     * which nothing improves on. */
+    /* Unless it has levels, costs are reset too: to INFINITY on open nodes, and on walls to
+     * -INFINITY, which nothing improves on. */
     bool has_levels;
     bool toward_origins;
     Arrival *arrivals; /* by node; NULL where the marks tell */

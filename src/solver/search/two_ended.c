@@ -234,7 +234,10 @@ static MazedStatus trace(const TwoEnded *search, MazedRoute *route) {
     }
     MazedStatus status = trace_corners(search, &search->sides[FORWARD], route);
     cell_list_reverse(&route->corners);
-    return status == MAZED_OK ? trace_corners(search, &search->sides[BACKWARD], route) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return trace_corners(search, &search->sides[BACKWARD], route);
 }
 
 /* False when out of memory. */

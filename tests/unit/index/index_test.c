@@ -196,10 +196,10 @@ START_TEST(costs_far_apart_stay_exact) {
     for (uint64_t seed = 0; seed < 200; seed++) {
         Random random = {seed};
         int32_t cheapest = random_between(&random, 0, COUNT_OF(COSTS) - 2);
-        int32_t dearest = random_between(&random, cheapest + 1, COUNT_OF(COSTS) - 1);
+        int32_t max_cost = random_between(&random, cheapest + 1, COUNT_OF(COSTS) - 1);
         MazedGrid *grid = mazed_grid_new(12, 12);
         for (int32_t i = 0; i < 144; i++) {
-            double cost = COSTS[random_between(&random, cheapest, dearest)];
+            double cost = COSTS[random_between(&random, cheapest, max_cost)];
             if (random_chance(&random, 85)) {
                 mazed_grid_open(grid, (MazedCell){i / 12, i % 12}, cost);
             }

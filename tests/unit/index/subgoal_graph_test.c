@@ -136,7 +136,10 @@ static MazedStatus ask_for_both(Case *it) {
     if (status == MAZED_OK) {
         status = subgoal_goals_join(&(SubgoalGoals){0}, graph, cells, &it->context);
     }
-    return status == MAZED_OK ? subgoal_field(graph, cells, INFINITY, &it->context, costs) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return subgoal_field(graph, cells, INFINITY, &it->context, costs);
 }
 
 START_TEST(it_stops_when_told_and_any_allocation_may_fail) {
