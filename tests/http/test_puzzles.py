@@ -14,7 +14,8 @@ from launcher import PATIENCE, environment, mazed_binary
 KINDS = DOCUMENT["components"]["schemas"]["GenerateRequest"]["properties"]["kind"]["enum"]
 STYLES = "cells", "fences"
 RING = ["S...", ".##.", "....", "###E"]
-QUESTIONS = {"output": ["moves", "count", "chokepoints", "visited"], "routes": 5, "algorithm": "bfs"}
+QUESTIONS = {"output": ["moves", "count", "chokepoints", "visited"], "routes": 5,
+             "algorithm": "bfs"}
 
 
 def generate(server, **fields):
@@ -33,8 +34,9 @@ def mazed(*arguments, maze=b""):
 
 
 @pytest.mark.parametrize("fields", [{"kind": kind} for kind in KINDS] + [
-    {"style": "fences", "loops": 0.5}, {"style": "fences", "rows": 1}, {"style": "fences", "cols": 1},
-    {"style": "fences", "rows": 1, "cols": 1}, {"style": "fences", "rows": 600, "cols": 600}])
+    {"style": "fences", "loops": 0.5}, {"style": "fences", "rows": 1},
+    {"style": "fences", "cols": 1}, {"style": "fences", "rows": 1, "cols": 1},
+    {"style": "fences", "rows": 600, "cols": 600}])
 def test_the_request_is_one_that_solve_takes(server, fields):
     made = generate(server, **{"rows": 20, "cols": 33, "seed": -5} | fields)
     assert server.solve(**made["request"], output=[])["length"] == made["length"]
@@ -83,7 +85,8 @@ def test_a_png_reads_back_to_a_route_through_the_same_cells(server, style, rows,
     request = generate(server, **fields)["request"]
     scale = Image.open(io.BytesIO(png)).height // len(request["maze"])
     pixels = server.post("/v1/solve", png).ok()["path"]
-    cells = [cell for cell, _ in itertools.groupby([row // scale, col // scale] for row, col in pixels)]
+    cells = [cell for cell, _ in itertools.groupby(
+        [row // scale, col // scale] for row, col in pixels)]
     wanted = server.solve(**request)["path"]
     assert cells[cells.index(wanted[0]):][:len(wanted)] == wanted
     assert len(cells) <= len(wanted) + 2
@@ -107,8 +110,8 @@ def test_the_command_draws_the_entrance_and_the_exit_open():
 
 @pytest.mark.parametrize("flag", ["--no-solution", "--solution=false"])
 def test_any_maze_can_be_drawn_without_its_solution(server, flag):
-    assert picture(server, "/v1/solve", {"maze": RING, "solution": False}, "text/plain").split() == [
-        row.encode() for row in RING]
+    drawing = picture(server, "/v1/solve", {"maze": RING, "solution": False}, "text/plain")
+    assert drawing.decode().split() == RING
     assert mazed("solve", "-", flag, maze=b"S..E\n").stdout.startswith(b"S..E\n")
 
 
@@ -123,8 +126,8 @@ def test_the_questions_are_answered_alike_everywhere(server):
     server.delete("/v1/live/ring")
     batch = server.post("/v1/batch", {"maze": RING, "queries": [{}, {}], **QUESTIONS}).ok()
     assert batch["results"] == [answer, answer]
-    done = mazed("solve", "-", "--routes=5", "--algorithm=bfs", "--output", ",".join(QUESTIONS["output"]),
-                 maze="\n".join(RING).encode())
+    done = mazed("solve", "-", "--routes=5", "--algorithm=bfs",
+                 "--output", ",".join(QUESTIONS["output"]), maze="\n".join(RING).encode())
     assert json.loads(done.stdout) == answer
 
 
@@ -146,7 +149,8 @@ def test_each_search_breaks_ties_as_the_manual_says(server, algorithm, visited):
 
 @pytest.mark.parametrize("path, fields, words", [
     ("/v1/solve", {"output": ["visited"]}, "`algorithm`"),
-    ("/v1/solve", {"output": ["count"], "links": [{"from": [0, 0], "to": [0, 2], "cost": 0}]}, "cost 0"),
+    ("/v1/solve", {"output": ["count"], "links": [{"from": [0, 0], "to": [0, 2], "cost": 0}]},
+     "cost 0"),
     ("/v1/batch", {"routes": 2, "queries": [{"via": [[0, 1]]}]}, "`via`"),
 ])
 def test_a_question_that_has_no_answer_says_why(server, path, fields, words):

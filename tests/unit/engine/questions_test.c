@@ -287,7 +287,7 @@ START_TEST(the_unweighted_searches_visit_in_textbook_order) {
         } else {
             backtrack(&paths, query.source, query.algorithm == MAZED_RAT, &seen);
         }
-        REQUIRE(seen.count == result.visited.count &&
+        REQUIRE(seen.cells && seen.count == result.visited.count &&
                     memcmp(seen.cells, result.visited.cells, seen.count * sizeof *seen.cells) == 0,
                 "seed %d", seed);
         cell_list_free(&seen);
