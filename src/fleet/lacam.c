@@ -8,8 +8,8 @@
 
 #include "base/buffer.h"
 #include "base/memory.h"
+#include "base/random.h"
 #include "fleet/pibt.h"
-#include "fleet/random.h"
 
 #define EXHAUSTED UINT32_MAX
 

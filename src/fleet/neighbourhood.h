@@ -3,7 +3,7 @@
 #ifndef MAZED_FLEET_NEIGHBOURHOOD_H
 #define MAZED_FLEET_NEIGHBOURHOOD_H
 
-#include "fleet/random.h"
+#include "base/random.h"
 #include "fleet/reservations.h"
 
 enum { LARGEST_NEIGHBOURHOOD = 16, NEIGHBOURHOOD_WAYS = 13 };

@@ -15,7 +15,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "fleet/random.h"
+#include "base/random.h"
 
 typedef struct {
     Agent now;

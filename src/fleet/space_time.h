@@ -2,7 +2,7 @@
 #ifndef MAZED_FLEET_SPACE_TIME_H
 #define MAZED_FLEET_SPACE_TIME_H
 
-#include "fleet/random.h"
+#include "base/random.h"
 #include "fleet/reservations.h"
 #include "fleet/wavefront.h"
 

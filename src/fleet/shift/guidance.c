@@ -4,8 +4,8 @@
 
 #include "base/memory.h"
 #include "base/mutex.h"
+#include "base/random.h"
 #include "base/team.h"
-#include "fleet/random.h"
 #include "fleet/shift/lanes.h"
 
 enum {

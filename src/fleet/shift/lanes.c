@@ -8,8 +8,8 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/random.h"
 #include "base/stop.h"
-#include "fleet/random.h"
 #include "fleet/shift/cost_table.h"
 
 enum {

@@ -2,7 +2,7 @@
 #ifndef MAZED_FLEET_SHIFT_PATH_SEARCH_H
 #define MAZED_FLEET_SHIFT_PATH_SEARCH_H
 
-#include "fleet/random.h"
+#include "base/random.h"
 #include "fleet/shift/window.h"
 
 enum { MOST_PATH_COST = 4095, ALWAYS_LOCKED = UINT8_MAX };

@@ -1,8 +1,8 @@
 #include "fleet/shift/planner.h"
 
 #include "base/memory.h"
+#include "base/random.h"
 #include "fleet/improve.h"
-#include "fleet/random.h"
 #include "fleet/shift/annealing.h"
 #include "fleet/shift/committed.h"
 #include "fleet/shift/rollout.h"

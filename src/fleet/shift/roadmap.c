@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/random.h"
 #include "base/stop.h"
-#include "fleet/random.h"
 
 enum { TURNS = 2 };
 

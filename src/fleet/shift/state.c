@@ -10,7 +10,7 @@
 #include "fleet/shift/state.h"
 
 #include "base/memory.h"
-#include "fleet/random.h"
+#include "base/random.h"
 
 enum { STATE_VERSION = 1, CHECKSUM_BYTES = 8, LONGEST_NUMBER = 10, ACTION_BITS = 4 };
 
