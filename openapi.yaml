@@ -57,23 +57,57 @@ paths:
         `image/svg+xml`, `image/png` or `text/plain`, the answer is the maze with the route drawn on
         it. JSON wins ties and wildcards.
       parameters:
-        - $ref: "#/components/parameters/source"
-        - $ref: "#/components/parameters/destination"
-        - $ref: "#/components/parameters/output"
+        - $ref: "#/components/parameters/maze"
+        - $ref: "#/components/parameters/map"
+        - $ref: "#/components/parameters/min_version"
+        - $ref: "#/components/parameters/max_age_ms"
         - $ref: "#/components/parameters/open"
         - $ref: "#/components/parameters/walls"
+        - $ref: "#/components/parameters/costs"
         - $ref: "#/components/parameters/wall_bits"
         - $ref: "#/components/parameters/passage_bits"
         - $ref: "#/components/parameters/wall_keys"
         - $ref: "#/components/parameters/passage_keys"
-        - $ref: "#/components/parameters/offset"
-        - $ref: "#/components/parameters/costs"
-        - $ref: "#/components/parameters/diagonal"
         - $ref: "#/components/parameters/threshold"
+        - $ref: "#/components/parameters/read"
+        - $ref: "#/components/parameters/layers"
         - $ref: "#/components/parameters/wall_layers"
+        - $ref: "#/components/parameters/wall_property"
+        - $ref: "#/components/parameters/cost_property"
+        - $ref: "#/components/parameters/diagonal"
+        - $ref: "#/components/parameters/diagonal_cost"
+        - $ref: "#/components/parameters/agent_size"
+        - $ref: "#/components/parameters/profiles"
+        - $ref: "#/components/parameters/profile"
+        - $ref: "#/components/parameters/fences"
+        - $ref: "#/components/parameters/one_way"
+        - $ref: "#/components/parameters/links"
+        - $ref: "#/components/parameters/wrap"
+        - $ref: "#/components/parameters/hex"
+        - $ref: "#/components/parameters/edits"
+        - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/frame"
         - $ref: "#/components/parameters/coordinates"
         - $ref: "#/components/parameters/radius"
-        - $ref: "#/components/parameters/read"
+        - $ref: "#/components/parameters/clearance"
+        - $ref: "#/components/parameters/source"
+        - $ref: "#/components/parameters/destination"
+        - $ref: "#/components/parameters/destinations"
+        - $ref: "#/components/parameters/via"
+        - $ref: "#/components/parameters/optimize_order"
+        - $ref: "#/components/parameters/snap"
+        - $ref: "#/components/parameters/blocked"
+        - $ref: "#/components/parameters/occupied"
+        - $ref: "#/components/parameters/closest"
+        - $ref: "#/components/parameters/fewest_turns"
+        - $ref: "#/components/parameters/turn_cost"
+        - $ref: "#/components/parameters/heading"
+        - $ref: "#/components/parameters/max_cost"
+        - $ref: "#/components/parameters/algorithm"
+        - $ref: "#/components/parameters/output"
+        - $ref: "#/components/parameters/routes"
+        - $ref: "#/components/parameters/solution"
+        - $ref: "#/components/parameters/timeout_ms"
       requestBody:
         required: true
         content:
@@ -214,6 +248,7 @@ paths:
           description: The route, or why there is none.
           headers:
             Server-Timing: {$ref: "#/components/headers/Server-Timing"}
+            Map-Version: {$ref: "#/components/headers/Map-Version"}
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Solution"}
@@ -358,6 +393,58 @@ paths:
       description: |
         The maze is decoded once. A `source`, `destination`, `destinations` or `via` beside `queries`
         is the default for each of them. An invalid query fails the batch, with its `pointer`.
+      parameters:
+        - $ref: "#/components/parameters/maze"
+        - $ref: "#/components/parameters/map"
+        - $ref: "#/components/parameters/min_version"
+        - $ref: "#/components/parameters/max_age_ms"
+        - $ref: "#/components/parameters/open"
+        - $ref: "#/components/parameters/walls"
+        - $ref: "#/components/parameters/costs"
+        - $ref: "#/components/parameters/wall_bits"
+        - $ref: "#/components/parameters/passage_bits"
+        - $ref: "#/components/parameters/wall_keys"
+        - $ref: "#/components/parameters/passage_keys"
+        - $ref: "#/components/parameters/threshold"
+        - $ref: "#/components/parameters/read"
+        - $ref: "#/components/parameters/layers"
+        - $ref: "#/components/parameters/wall_layers"
+        - $ref: "#/components/parameters/wall_property"
+        - $ref: "#/components/parameters/cost_property"
+        - $ref: "#/components/parameters/diagonal"
+        - $ref: "#/components/parameters/diagonal_cost"
+        - $ref: "#/components/parameters/agent_size"
+        - $ref: "#/components/parameters/profiles"
+        - $ref: "#/components/parameters/profile"
+        - $ref: "#/components/parameters/fences"
+        - $ref: "#/components/parameters/one_way"
+        - $ref: "#/components/parameters/links"
+        - $ref: "#/components/parameters/wrap"
+        - $ref: "#/components/parameters/hex"
+        - $ref: "#/components/parameters/edits"
+        - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/frame"
+        - $ref: "#/components/parameters/coordinates"
+        - $ref: "#/components/parameters/radius"
+        - $ref: "#/components/parameters/clearance"
+        - $ref: "#/components/parameters/source"
+        - $ref: "#/components/parameters/destination"
+        - $ref: "#/components/parameters/destinations"
+        - $ref: "#/components/parameters/via"
+        - $ref: "#/components/parameters/optimize_order"
+        - $ref: "#/components/parameters/snap"
+        - $ref: "#/components/parameters/blocked"
+        - $ref: "#/components/parameters/occupied"
+        - $ref: "#/components/parameters/closest"
+        - $ref: "#/components/parameters/fewest_turns"
+        - $ref: "#/components/parameters/turn_cost"
+        - $ref: "#/components/parameters/heading"
+        - $ref: "#/components/parameters/max_cost"
+        - $ref: "#/components/parameters/algorithm"
+        - $ref: "#/components/parameters/queries"
+        - $ref: "#/components/parameters/output"
+        - $ref: "#/components/parameters/routes"
+        - $ref: "#/components/parameters/timeout_ms"
       requestBody:
         required: true
         content:
@@ -372,11 +459,16 @@ paths:
                   queries:
                     - {source: [0, 0], destination: [0, 2]}
                     - {source: [0, 0], destination: [0, 4]}
+          application/octet-stream:
+            schema: {$ref: "#/components/schemas/File"}
+          multipart/form-data:
+            schema: {$ref: "#/components/schemas/Form"}
       responses:
         "200":
           description: An answer for each query, in order.
           headers:
             Server-Timing: {$ref: "#/components/headers/Server-Timing"}
+            Map-Version: {$ref: "#/components/headers/Map-Version"}
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Batch"}
@@ -408,6 +500,48 @@ paths:
       description: |
         With `Accept` set to `application/x-npy`, the answer is a NumPy file of the costs as float64,
         with infinity where there is no route.
+      parameters:
+        - $ref: "#/components/parameters/maze"
+        - $ref: "#/components/parameters/map"
+        - $ref: "#/components/parameters/min_version"
+        - $ref: "#/components/parameters/max_age_ms"
+        - $ref: "#/components/parameters/open"
+        - $ref: "#/components/parameters/walls"
+        - $ref: "#/components/parameters/costs"
+        - $ref: "#/components/parameters/wall_bits"
+        - $ref: "#/components/parameters/passage_bits"
+        - $ref: "#/components/parameters/wall_keys"
+        - $ref: "#/components/parameters/passage_keys"
+        - $ref: "#/components/parameters/threshold"
+        - $ref: "#/components/parameters/read"
+        - $ref: "#/components/parameters/layers"
+        - $ref: "#/components/parameters/wall_layers"
+        - $ref: "#/components/parameters/wall_property"
+        - $ref: "#/components/parameters/cost_property"
+        - $ref: "#/components/parameters/diagonal"
+        - $ref: "#/components/parameters/diagonal_cost"
+        - $ref: "#/components/parameters/agent_size"
+        - $ref: "#/components/parameters/profiles"
+        - $ref: "#/components/parameters/profile"
+        - $ref: "#/components/parameters/fences"
+        - $ref: "#/components/parameters/one_way"
+        - $ref: "#/components/parameters/links"
+        - $ref: "#/components/parameters/wrap"
+        - $ref: "#/components/parameters/hex"
+        - $ref: "#/components/parameters/edits"
+        - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/frame"
+        - $ref: "#/components/parameters/coordinates"
+        - $ref: "#/components/parameters/radius"
+        - $ref: "#/components/parameters/clearance"
+        - $ref: "#/components/parameters/sources"
+        - $ref: "#/components/parameters/destinations"
+        - $ref: "#/components/parameters/snap"
+        - $ref: "#/components/parameters/blocked"
+        - $ref: "#/components/parameters/turn_cost"
+        - $ref: "#/components/parameters/heading"
+        - $ref: "#/components/parameters/algorithm"
+        - $ref: "#/components/parameters/timeout_ms"
       requestBody:
         required: true
         content:
@@ -417,11 +551,16 @@ paths:
               table:
                 summary: Between three places
                 value: {maze: ["...#."], sources: [[0, 0], [0, 2], [0, 4]]}
+          application/octet-stream:
+            schema: {$ref: "#/components/schemas/File"}
+          multipart/form-data:
+            schema: {$ref: "#/components/schemas/Form"}
       responses:
         "200":
           description: The table.
           headers:
             Server-Timing: {$ref: "#/components/headers/Server-Timing"}
+            Map-Version: {$ref: "#/components/headers/Map-Version"}
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Table"}
@@ -451,6 +590,51 @@ paths:
         Give `sources` or `destinations`. With `Accept` set to `image/svg+xml`, `image/png` or
         `text/plain`, the answer is a heat map. With `application/x-npy` it is a NumPy file of one
         output: `costs` as float64, with infinity where not reached, or `flow` as bytes.
+      parameters:
+        - $ref: "#/components/parameters/maze"
+        - $ref: "#/components/parameters/map"
+        - $ref: "#/components/parameters/min_version"
+        - $ref: "#/components/parameters/max_age_ms"
+        - $ref: "#/components/parameters/open"
+        - $ref: "#/components/parameters/walls"
+        - $ref: "#/components/parameters/costs"
+        - $ref: "#/components/parameters/wall_bits"
+        - $ref: "#/components/parameters/passage_bits"
+        - $ref: "#/components/parameters/wall_keys"
+        - $ref: "#/components/parameters/passage_keys"
+        - $ref: "#/components/parameters/threshold"
+        - $ref: "#/components/parameters/read"
+        - $ref: "#/components/parameters/layers"
+        - $ref: "#/components/parameters/wall_layers"
+        - $ref: "#/components/parameters/wall_property"
+        - $ref: "#/components/parameters/cost_property"
+        - $ref: "#/components/parameters/diagonal"
+        - $ref: "#/components/parameters/diagonal_cost"
+        - $ref: "#/components/parameters/agent_size"
+        - $ref: "#/components/parameters/profiles"
+        - $ref: "#/components/parameters/profile"
+        - $ref: "#/components/parameters/fences"
+        - $ref: "#/components/parameters/one_way"
+        - $ref: "#/components/parameters/links"
+        - $ref: "#/components/parameters/wrap"
+        - $ref: "#/components/parameters/hex"
+        - $ref: "#/components/parameters/edits"
+        - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/frame"
+        - $ref: "#/components/parameters/coordinates"
+        - $ref: "#/components/parameters/radius"
+        - $ref: "#/components/parameters/clearance"
+        - $ref: "#/components/parameters/sources"
+        - $ref: "#/components/parameters/destinations"
+        - $ref: "#/components/parameters/snap"
+        - $ref: "#/components/parameters/blocked"
+        - $ref: "#/components/parameters/occupied"
+        - $ref: "#/components/parameters/turn_cost"
+        - $ref: "#/components/parameters/heading"
+        - $ref: "#/components/parameters/max_cost"
+        - $ref: "#/components/parameters/algorithm"
+        - $ref: "#/components/parameters/output"
+        - $ref: "#/components/parameters/timeout_ms"
       requestBody:
         required: true
         content:
@@ -466,11 +650,16 @@ paths:
               flow:
                 summary: Which way to go from every cell
                 value: {maze: ["...", "##."], destinations: [[1, 2]], output: [flow]}
+          application/octet-stream:
+            schema: {$ref: "#/components/schemas/File"}
+          multipart/form-data:
+            schema: {$ref: "#/components/schemas/Form"}
       responses:
         "200":
           description: The field.
           headers:
             Server-Timing: {$ref: "#/components/headers/Server-Timing"}
+            Map-Version: {$ref: "#/components/headers/Map-Version"}
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Field"}
@@ -508,6 +697,46 @@ paths:
         cell or swap cells, and an agent stays on its destination after its last move. Diagonals,
         hexagons, terrain costs and large agents are `unsupported_combination`. With `Accept` set to
         `image/svg+xml` the answer is an animation, and with `text/plain` a line for each agent.
+      parameters:
+        - $ref: "#/components/parameters/maze"
+        - $ref: "#/components/parameters/map"
+        - $ref: "#/components/parameters/min_version"
+        - $ref: "#/components/parameters/max_age_ms"
+        - $ref: "#/components/parameters/open"
+        - $ref: "#/components/parameters/walls"
+        - $ref: "#/components/parameters/costs"
+        - $ref: "#/components/parameters/wall_bits"
+        - $ref: "#/components/parameters/passage_bits"
+        - $ref: "#/components/parameters/wall_keys"
+        - $ref: "#/components/parameters/passage_keys"
+        - $ref: "#/components/parameters/threshold"
+        - $ref: "#/components/parameters/read"
+        - $ref: "#/components/parameters/layers"
+        - $ref: "#/components/parameters/wall_layers"
+        - $ref: "#/components/parameters/wall_property"
+        - $ref: "#/components/parameters/cost_property"
+        - $ref: "#/components/parameters/diagonal"
+        - $ref: "#/components/parameters/diagonal_cost"
+        - $ref: "#/components/parameters/agent_size"
+        - $ref: "#/components/parameters/profiles"
+        - $ref: "#/components/parameters/profile"
+        - $ref: "#/components/parameters/fences"
+        - $ref: "#/components/parameters/one_way"
+        - $ref: "#/components/parameters/links"
+        - $ref: "#/components/parameters/wrap"
+        - $ref: "#/components/parameters/hex"
+        - $ref: "#/components/parameters/edits"
+        - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/frame"
+        - $ref: "#/components/parameters/coordinates"
+        - $ref: "#/components/parameters/radius"
+        - $ref: "#/components/parameters/clearance"
+        - $ref: "#/components/parameters/snap"
+        - $ref: "#/components/parameters/blocked"
+        - $ref: "#/components/parameters/agents"
+        - $ref: "#/components/parameters/improve_ms"
+        - $ref: "#/components/parameters/output"
+        - $ref: "#/components/parameters/timeout_ms"
       requestBody:
         required: true
         content:
@@ -520,11 +749,16 @@ paths:
                   maze: ["....", "#.##"]
                   agents: [{source: [0, 0], destination: [0, 3]}, {source: [0, 3], destination: [0, 0]}]
                   improve_ms: 500
+          application/octet-stream:
+            schema: {$ref: "#/components/schemas/File"}
+          multipart/form-data:
+            schema: {$ref: "#/components/schemas/Form"}
       responses:
         "200":
           description: The plans, or why there are none.
           headers:
             Server-Timing: {$ref: "#/components/headers/Server-Timing"}
+            Map-Version: {$ref: "#/components/headers/Map-Version"}
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Fleet"}
@@ -560,6 +794,49 @@ paths:
       description: |
         Moves and collisions are those of `/v1/fleet`. Terrain costs are preferences: each move still
         takes one step. The server keeps no session, so any replica can answer.
+      parameters:
+        - $ref: "#/components/parameters/maze"
+        - $ref: "#/components/parameters/map"
+        - $ref: "#/components/parameters/min_version"
+        - $ref: "#/components/parameters/max_age_ms"
+        - $ref: "#/components/parameters/open"
+        - $ref: "#/components/parameters/walls"
+        - $ref: "#/components/parameters/costs"
+        - $ref: "#/components/parameters/wall_bits"
+        - $ref: "#/components/parameters/passage_bits"
+        - $ref: "#/components/parameters/wall_keys"
+        - $ref: "#/components/parameters/passage_keys"
+        - $ref: "#/components/parameters/threshold"
+        - $ref: "#/components/parameters/read"
+        - $ref: "#/components/parameters/layers"
+        - $ref: "#/components/parameters/wall_layers"
+        - $ref: "#/components/parameters/wall_property"
+        - $ref: "#/components/parameters/cost_property"
+        - $ref: "#/components/parameters/diagonal"
+        - $ref: "#/components/parameters/diagonal_cost"
+        - $ref: "#/components/parameters/agent_size"
+        - $ref: "#/components/parameters/profiles"
+        - $ref: "#/components/parameters/profile"
+        - $ref: "#/components/parameters/fences"
+        - $ref: "#/components/parameters/one_way"
+        - $ref: "#/components/parameters/links"
+        - $ref: "#/components/parameters/wrap"
+        - $ref: "#/components/parameters/hex"
+        - $ref: "#/components/parameters/edits"
+        - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/frame"
+        - $ref: "#/components/parameters/coordinates"
+        - $ref: "#/components/parameters/radius"
+        - $ref: "#/components/parameters/clearance"
+        - $ref: "#/components/parameters/snap"
+        - $ref: "#/components/parameters/blocked"
+        - $ref: "#/components/parameters/agents"
+        - $ref: "#/components/parameters/improve_ms"
+        - $ref: "#/components/parameters/horizon"
+        - $ref: "#/components/parameters/rotate"
+        - $ref: "#/components/parameters/state"
+        - $ref: "#/components/parameters/output"
+        - $ref: "#/components/parameters/timeout_ms"
       requestBody:
         required: true
         content:
@@ -572,11 +849,16 @@ paths:
                   maze: ["..."]
                   horizon: 4
                   agents: [{source: [0, 0], goals: [{cell: [0, 2], dwell: 1}, [0, 0]]}]
+          application/octet-stream:
+            schema: {$ref: "#/components/schemas/File"}
+          multipart/form-data:
+            schema: {$ref: "#/components/schemas/Form"}
       responses:
         "200":
           description: The plans.
           headers:
             Server-Timing: {$ref: "#/components/headers/Server-Timing"}
+            Map-Version: {$ref: "#/components/headers/Map-Version"}
           content:
             application/json:
               schema: {$ref: "#/components/schemas/FleetNext"}
@@ -606,6 +888,15 @@ paths:
         One request with a `seed` gives one maze on every machine. With `Accept` set to
         `image/svg+xml`, `image/png` or `text/plain`, the answer is the unsolved puzzle, with its
         entrance and exit open.
+      parameters:
+        - $ref: "#/components/parameters/kind"
+        - $ref: "#/components/parameters/rows"
+        - $ref: "#/components/parameters/cols"
+        - $ref: "#/components/parameters/style"
+        - $ref: "#/components/parameters/loops"
+        - $ref: "#/components/parameters/seed"
+        - $ref: "#/components/parameters/solution"
+        - $ref: "#/components/parameters/timeout_ms"
       requestBody:
         required: true
         content:
@@ -654,21 +945,40 @@ paths:
         It is then prepared for its rules in the background: answers get faster, and costs stay
         the same.
       parameters:
-        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/maze"
+        - $ref: "#/components/parameters/map"
+        - $ref: "#/components/parameters/min_version"
+        - $ref: "#/components/parameters/max_age_ms"
         - $ref: "#/components/parameters/open"
         - $ref: "#/components/parameters/walls"
+        - $ref: "#/components/parameters/costs"
         - $ref: "#/components/parameters/wall_bits"
         - $ref: "#/components/parameters/passage_bits"
         - $ref: "#/components/parameters/wall_keys"
         - $ref: "#/components/parameters/passage_keys"
-        - $ref: "#/components/parameters/offset"
-        - $ref: "#/components/parameters/costs"
-        - $ref: "#/components/parameters/diagonal"
         - $ref: "#/components/parameters/threshold"
+        - $ref: "#/components/parameters/read"
+        - $ref: "#/components/parameters/layers"
         - $ref: "#/components/parameters/wall_layers"
+        - $ref: "#/components/parameters/wall_property"
+        - $ref: "#/components/parameters/cost_property"
+        - $ref: "#/components/parameters/diagonal"
+        - $ref: "#/components/parameters/diagonal_cost"
+        - $ref: "#/components/parameters/agent_size"
+        - $ref: "#/components/parameters/profiles"
+        - $ref: "#/components/parameters/fences"
+        - $ref: "#/components/parameters/one_way"
+        - $ref: "#/components/parameters/links"
+        - $ref: "#/components/parameters/wrap"
+        - $ref: "#/components/parameters/hex"
+        - $ref: "#/components/parameters/edits"
+        - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/frame"
         - $ref: "#/components/parameters/coordinates"
         - $ref: "#/components/parameters/radius"
-        - $ref: "#/components/parameters/read"
+        - $ref: "#/components/parameters/clearance"
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/timeout_ms"
       requestBody:
         required: true
         content:
@@ -736,6 +1046,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/timeout_ms"
       responses:
         "200":
           description: A page of maps, in order of id.
@@ -762,8 +1073,9 @@ paths:
       tags: [Stored maps]
       summary: Get a map's facts
       parameters:
-        - $ref: "#/components/parameters/include"
         - $ref: "#/components/parameters/coordinates"
+        - $ref: "#/components/parameters/include"
+        - $ref: "#/components/parameters/timeout_ms"
       responses:
         "200":
           description: The map.
@@ -782,6 +1094,8 @@ paths:
       operationId: deleteMap
       tags: [Stored maps]
       summary: Delete a map
+      parameters:
+        - $ref: "#/components/parameters/timeout_ms"
       responses:
         "204":
           description: The map is gone.
@@ -803,6 +1117,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/timeout_ms"
       responses:
         "200":
           description: A page of live maps, in order of name.
@@ -833,13 +1148,40 @@ paths:
       parameters:
         - $ref: "#/components/parameters/If-Match"
         - $ref: "#/components/parameters/If-None-Match"
+        - $ref: "#/components/parameters/maze"
+        - $ref: "#/components/parameters/map"
+        - $ref: "#/components/parameters/min_version"
+        - $ref: "#/components/parameters/max_age_ms"
         - $ref: "#/components/parameters/open"
+        - $ref: "#/components/parameters/walls"
         - $ref: "#/components/parameters/costs"
-        - $ref: "#/components/parameters/diagonal"
+        - $ref: "#/components/parameters/wall_bits"
+        - $ref: "#/components/parameters/passage_bits"
+        - $ref: "#/components/parameters/wall_keys"
+        - $ref: "#/components/parameters/passage_keys"
         - $ref: "#/components/parameters/threshold"
+        - $ref: "#/components/parameters/read"
+        - $ref: "#/components/parameters/layers"
         - $ref: "#/components/parameters/wall_layers"
+        - $ref: "#/components/parameters/wall_property"
+        - $ref: "#/components/parameters/cost_property"
+        - $ref: "#/components/parameters/diagonal"
+        - $ref: "#/components/parameters/diagonal_cost"
+        - $ref: "#/components/parameters/agent_size"
+        - $ref: "#/components/parameters/profiles"
+        - $ref: "#/components/parameters/fences"
+        - $ref: "#/components/parameters/one_way"
+        - $ref: "#/components/parameters/links"
+        - $ref: "#/components/parameters/wrap"
+        - $ref: "#/components/parameters/hex"
+        - $ref: "#/components/parameters/edits"
+        - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/frame"
         - $ref: "#/components/parameters/coordinates"
         - $ref: "#/components/parameters/radius"
+        - $ref: "#/components/parameters/clearance"
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/timeout_ms"
       requestBody:
         required: true
         content:
@@ -895,6 +1237,10 @@ paths:
         that is sent after the answer sees the new version, on any replica.
       parameters:
         - $ref: "#/components/parameters/If-Match"
+        - $ref: "#/components/parameters/edits"
+        - $ref: "#/components/parameters/overlays"
+        - $ref: "#/components/parameters/coordinates"
+        - $ref: "#/components/parameters/timeout_ms"
       requestBody:
         required: true
         content:
@@ -934,16 +1280,11 @@ paths:
       summary: Get a live map's facts
       parameters:
         - $ref: "#/components/parameters/If-None-Match"
-        - $ref: "#/components/parameters/include"
+        - $ref: "#/components/parameters/min_version"
+        - $ref: "#/components/parameters/max_age_ms"
         - $ref: "#/components/parameters/coordinates"
-        - name: min_version
-          in: query
-          description: As the field of this name.
-          schema: {type: integer, format: int64, minimum: 0}
-        - name: max_age_ms
-          in: query
-          description: As the field of this name.
-          schema: {type: integer, format: int64, minimum: 0}
+        - $ref: "#/components/parameters/include"
+        - $ref: "#/components/parameters/timeout_ms"
       responses:
         "200":
           description: The map.
@@ -971,6 +1312,7 @@ paths:
       summary: Delete a live map
       parameters:
         - $ref: "#/components/parameters/If-Match"
+        - $ref: "#/components/parameters/timeout_ms"
       responses:
         "204":
           description: The map is gone.
@@ -1185,6 +1527,62 @@ components:
       in: query
       description: "`maze` adds the cell costs, and `overlays` those of a live map."
       schema: {type: string, enum: [maze, overlays, "maze,overlays"]}
+    # These mean what the fields of the same names do.
+    maze: {name: maze, in: query, description: "As JSON.", schema: {type: string}}
+    map: {name: map, in: query, schema: {type: string}}
+    min_version: {name: min_version, in: query, schema: {type: integer, minimum: 0}}
+    max_age_ms: {name: max_age_ms, in: query, schema: {type: integer, minimum: 0}}
+    layers: {name: layers, in: query, description: "Names, with commas between them.", schema: {type: string}}
+    wall_property: {name: wall_property, in: query, description: "Names, with commas between them.",
+                    schema: {type: string}}
+    cost_property: {name: cost_property, in: query, description: "Names, with commas between them.",
+                    schema: {type: string}}
+    diagonal_cost: {name: diagonal_cost, in: query, schema: {type: number, minimum: 1, maximum: 2}}
+    agent_size: {name: agent_size, in: query, schema: {type: integer, minimum: 1}}
+    profiles: {name: profiles, in: query, description: "As JSON.", schema: {type: string}}
+    profile: {name: profile, in: query, schema: {type: string}}
+    fences: {name: fences, in: query, description: "As JSON.", schema: {type: string}}
+    one_way: {name: one_way, in: query, description: "As JSON.", schema: {type: string}}
+    links: {name: links, in: query, description: "As JSON.", schema: {type: string}}
+    wrap: {name: wrap, in: query, schema: {type: string, enum: [horizontal, vertical, both]}}
+    hex: {name: hex, in: query, schema: {type: string, enum: [odd_r, even_r, odd_q, even_q]}}
+    edits: {name: edits, in: query, description: "As JSON.", schema: {type: string}}
+    frame: {name: frame, in: query, description: "The resolution and the origin, such as `0.05,-10,2.5`.",
+            schema: {type: string}}
+    clearance: {name: clearance, in: query, description: "The distance and the cost, such as `0.5,4`.",
+                schema: {type: string}}
+    destinations: {name: destinations, in: query, description: "Cells, such as `1,2;3,4`.", schema: {type: string}}
+    via: {name: via, in: query, description: "Cells, such as `1,2;3,4`.", schema: {type: string}}
+    optimize_order: {name: optimize_order, in: query, schema: {type: boolean}}
+    snap: {name: snap, in: query, schema: {type: number, minimum: 0}}
+    blocked: {name: blocked, in: query, description: "Cells, such as `1,2;3,4`.", schema: {type: string}}
+    occupied: {name: occupied, in: query, description: "Cells, such as `1,2;3,4`.", schema: {type: string}}
+    closest: {name: closest, in: query, schema: {type: boolean}}
+    fewest_turns: {name: fewest_turns, in: query, schema: {type: boolean}}
+    turn_cost: {name: turn_cost, in: query, schema: {type: number, minimum: 0}}
+    heading: {name: heading, in: query, schema: {type: string, enum: [U, D, L, R, Q, E, Z, C]}}
+    max_cost: {name: max_cost, in: query, schema: {type: number, minimum: 0}}
+    algorithm: {name: algorithm, in: query,
+                schema: {type: string, enum: [auto, backtracking, rat, bfs, bitboard, dijkstra, astar, jps]}}
+    routes: {name: routes, in: query, schema: {type: integer, minimum: 1, maximum: 1000}}
+    solution: {name: solution, in: query, schema: {type: boolean}}
+    timeout_ms: {name: timeout_ms, in: query, schema: {type: integer, minimum: 1}}
+    queries: {name: queries, in: query, description: "As JSON.", schema: {type: string}}
+    sources: {name: sources, in: query, description: "Cells, such as `1,2;3,4`.", schema: {type: string}}
+    agents: {name: agents, in: query, description: "As JSON.", schema: {type: string}}
+    improve_ms: {name: improve_ms, in: query, schema: {type: integer, minimum: 0, maximum: 86400000}}
+    horizon: {name: horizon, in: query, schema: {type: integer, minimum: 1, maximum: 1000}}
+    rotate: {name: rotate, in: query, schema: {type: boolean}}
+    state: {name: state, in: query, schema: {type: string}}
+    kind: {name: kind, in: query,
+           schema: {type: string, enum: [backtracker, prim, wilson, braided, thin_walls, two_floors, rooms, caves, landscape,
+                                         scatter, warehouse, empty]}}
+    rows: {name: rows, in: query, schema: {type: integer, minimum: 1}}
+    cols: {name: cols, in: query, schema: {type: integer, minimum: 1}}
+    style: {name: style, in: query, schema: {type: string, enum: [cells, fences]}}
+    loops: {name: loops, in: query, schema: {type: number, minimum: 0, maximum: 1}}
+    seed: {name: seed, in: query, schema: {type: integer, minimum: -9007199254740992}}
+    overlays: {name: overlays, in: query, description: "As JSON.", schema: {type: string}}
     If-Match:
       name: If-Match
       in: header
@@ -1201,6 +1599,9 @@ components:
       required: true
       description: The live map's version, in quotes.
       schema: {type: string}
+    Map-Version:
+      description: The version that the question saw, if it was about a live map.
+      schema: {type: integer}
     Server-Timing:
       required: true
       description: The milliseconds spent in `decode`, `queue`, `solve` and `encode`.
@@ -1654,6 +2055,8 @@ components:
           $ref: "#/components/schemas/SideKeys"
         costs: {$ref: "#/components/schemas/Costs"}
         profiles: {$ref: "#/components/schemas/Profiles"}
+        threshold: {description: "For a picture file, and so for the query string.", type: integer, minimum: 0, maximum: 255}
+        read: {description: "For a file, and so for the query string.", type: string, enum: [maze, cells]}
         layers:
           description: The layers of a Tiled map that count; a group stands for its layers. By default all, or those of the lowest `ge_charLayer`.
           $ref: "#/components/schemas/Names"
@@ -1717,6 +2120,16 @@ components:
           oneOf:
             - {type: string, const: auto}
             - $ref: "#/components/schemas/Algorithm"
+        turn_cost:
+          description: |
+            Added for each 90° turned between two moves, in proportion, through stops too. The first
+            move is free, and so is the one after a link.
+          type: number
+          minimum: 0
+        heading:
+          description: The way the mover faces at the start, so that the first move may be a turn.
+          type: string
+          enum: [U, D, L, R, Q, E, Z, C]
     Query:
       description: Where a route goes.
       type: object
@@ -1756,16 +2169,6 @@ components:
         fewest_turns:
           description: Among the cheapest paths, take one with the fewest changes of direction.
           type: boolean
-        turn_cost:
-          description: |
-            Added for each 90° turned between two moves, in proportion, through stops too. The first
-            move is free, and so is the one after a link.
-          type: number
-          minimum: 0
-        heading:
-          description: The way the mover faces at the start, so that the first move may be a turn.
-          type: string
-          enum: [U, D, L, R, Q, E, Z, C]
         occupied:
           description: Like `blocked`, but what the unit covers at its own source, stops and destinations stays open.
           type: array

@@ -42,6 +42,7 @@ export interface Mazed {
   field(body: FieldRequest): Field;
   fleet(body: FleetRequest): Fleet;
   fleetNext(body: FleetNextRequest): FleetNext;
+  generate(body: GenerateRequest): Puzzle;
   map(body: MapRequest): MazedMap;
   /** The size of the module's memory, which never shrinks. */
   memoryBytes(): number;
