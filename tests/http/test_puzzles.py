@@ -139,6 +139,12 @@ def test_the_questions_see_closed_cells(server):
     assert len(answer["visited"]) == 9
 
 
+def test_routes_to_any_cell_of_an_area_count(server):
+    answer = server.solve(maze=["..."] * 3, destination={"cell": [2, 2], "within": 1},
+                          output=["count"])
+    assert answer["count"] == 6
+
+
 @pytest.mark.parametrize("algorithm, visited", [
     ("rat", "00 10 11 12"), ("backtracking", "00 10 11 12 01 02"), ("bfs", "00 10 01 11 02 12"),
     ("dijkstra", "00 10 01 11 02 12"), ("astar", "00 10 11 12")])
