@@ -179,6 +179,7 @@ export async function load(limits) {
   const module = await (compiled ??= compile());
   const imports = { wasi_snapshot_preview1: systemCalls(module, () => engine) };
   const { exports } = await WebAssembly.instantiate(module, imports);
+  /** @type {Engine} */
   const engine = new Engine(/** @type {Exports} */ (exports));
   engine.exports._initialize();
   engine.check(engine.exports.js_start(engine.write(limits)));
