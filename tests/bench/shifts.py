@@ -181,10 +181,10 @@ def turning_shift(bench):
     """goals a step of agents that must turn, beside a competition's record"""
     with mazed(workers=2) as server:
         for shift in given(bench.options.fleet, RECORD_MAP, RECORD_AGENTS):
+            rows = [[str(ms), shift.run(Client(server, shift, rotate=True, improve_ms=ms)), RECORD]
+                    for ms in (0, IMPROVE_MS)]
             print_table("A fleet that must turn",
-                        ["improve_ms", "goals a step", "the record, at 1,000 ms"], [
-                [str(ms), shift.run(Client(server, shift, rotate=True, improve_ms=ms)), RECORD]
-                for ms in (0, IMPROVE_MS)])
+                        ["improve_ms", "goals a step", "the record, at 1,000 ms"], rows)
 
 
 def large_shift(bench):

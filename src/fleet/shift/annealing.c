@@ -12,9 +12,12 @@ enum {
     USUAL_CHAIN = 6,
     MOST_DISPLACED = 2,
     LEAST_PENALTY = 4,
-    PENALTY_RANGE = 64,
-    FIRST_TEMPERATURE = 24,
-    QUICK_WORK = 20, /* nodes for each agent */
+    PENALTY_RANGE = 56,
+    FIRST_TEMPERATURE = 40,
+    /* The fixed work, in nodes of the search: for the fleet, and the bounds for each agent. */
+    QUICK_WORK = 15000,
+    LEAST_QUICK_WORK = 15,
+    MOST_QUICK_WORK = 60,
     MOST_STRIPS = 8,
     AGENTS_PER_STRIP = 64, /* at the least */
     ROUND_NS = 1000 * 1000,
@@ -381,7 +384,10 @@ MazedStatus annealing_run(Annealing *annealing, uint64_t until_ns, const MazedCo
         return status;
     }
     annealing->temperature = 0;
-    annealing->work_per_agent = QUICK_WORK;
+    size_t work = QUICK_WORK / window->agent_count;
+    annealing->work_per_agent = work < LEAST_QUICK_WORK  ? LEAST_QUICK_WORK
+                                : work > MOST_QUICK_WORK ? MOST_QUICK_WORK
+                                                         : work;
     return run_round(annealing, 1, context);
 }
 

@@ -21,11 +21,14 @@ enum {
     STALE_SHARE = 8, /* lanes are stale once 1 in this many of their cells has opened or closed */
 };
 
-/* The steps of delay from a flow of one agent a step: when it comes the other way, the same where
- * there is no room to pass, and (for the flow squared) when it crosses the cell entered. */
+/* The steps of delay from a flow of one agent a step. The last two grow with the square of the flow
+ * through the cell entered. */
 static const float ONCOMING_DELAY = 5;
-static const float NARROW_ONCOMING_DELAY = 25;
 static const float CROWDING_DELAY = 3;
+static const float NARROW_ONCOMING_DELAY = 40; /* where two cannot pass */
+
+/* Agents that queue do not flow, so flows are scaled down until no cell has more than this. */
+static const float HIGHEST_FLOW = 1.6F;
 
 typedef struct {
     Roadmap roadmap;
@@ -101,9 +104,24 @@ static bool is_narrow(const Roadmap *roadmap, Pose pose, const Arc *arc) {
     return !has_passing_place;
 }
 
+static float flow_through(const Assignment *job, Place place) {
+    const float *flows = job->flows + (size_t)place * STRAIGHT_DIRECTIONS;
+    return flows[DOWN] + flows[RIGHT] + flows[UP] + flows[LEFT];
+}
+
+static float flow_scale(const Assignment *job) {
+    float highest = HIGHEST_FLOW;
+    for (Place place = 0; place < job->roadmap.place_count; place++) {
+        float flow = flow_through(job, place);
+        highest = flow > highest ? flow : highest;
+    }
+    return HIGHEST_FLOW / highest;
+}
+
 /* `bias` favours the pattern, from which tidy lanes grow in open ground. */
 static void set_lanes(Assignment *job, float bias) {
     const Roadmap *roadmap = &job->roadmap;
+    float scale = flow_scale(job);
     for (Pose pose = 0; pose < roadmap->pose_count; pose++) {
         Place from = pose_place(roadmap, pose);
         CellLanes *lanes = &job->lanes[roadmap_cell_index(roadmap, from)];
@@ -111,13 +129,14 @@ static void set_lanes(Assignment *job, float bias) {
         const Arc *end = arcs_end(&roadmap->forward, pose);
         for (const Arc *arc = arcs_begin(&roadmap->forward, pose);
              arc < end && arc->action < STRAIGHT_DIRECTIONS; arc++) {
-            const float *onward =
-                job->flows + (size_t)pose_place(roadmap, arc->other) * STRAIGHT_DIRECTIONS;
-            float oncoming = onward[direction_opposite(arc->action)];
-            float through = onward[DOWN] + onward[RIGHT] + onward[UP] + onward[LEFT];
-            float delay = (is_narrow(roadmap, pose, arc) ? NARROW_ONCOMING_DELAY : ONCOMING_DELAY) *
-                              oncoming +
-                          CROWDING_DELAY * through * through;
+            Place to = pose_place(roadmap, arc->other);
+            float oncoming =
+                scale *
+                job->flows[(size_t)to * STRAIGHT_DIRECTIONS + direction_opposite(arc->action)];
+            float through = scale * flow_through(job, to);
+            float crowding = CROWDING_DELAY +
+                             (is_narrow(roadmap, pose, arc) ? NARROW_ONCOMING_DELAY * oncoming : 0);
+            float delay = ONCOMING_DELAY * oncoming + crowding * through * through;
             delay += is_against_pattern(roadmap->cells[from], arc->action) ? bias : 0;
             *lanes |= (CellLanes)(level_of(STEP_WEIGHT * (1 + delay)) << LANE_BITS * arc->action);
         }

@@ -90,7 +90,7 @@ static inline void expand(Frontier *frontier, const PathSearch *search, const Pa
     const Window *window = search->window;
     const Roadmap *roadmap = window->roadmap;
     const CostTable *table = frontier->itinerary->legs[node->progress.leg].table;
-    uint32_t weight = frontier->query.ignores_delay ? 0 : window->step_weights[node->step];
+    uint32_t weight = frontier->query.ignores_delay ? 0 : frontier->itinerary->weight;
     offer(frontier, node, node->pose, cost + weight * wait_regret(table, node->progress));
     if (node->progress.dwell > 0) {
         return;

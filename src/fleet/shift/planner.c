@@ -9,9 +9,7 @@
 
 enum {
     QUICK_WINDOW = 4,
-    IMPROVED_WINDOW = 10,
-    FIRST_STEP_WEIGHT = 3,
-    LAST_STEP_WEIGHT = 2,
+    IMPROVED_WINDOW = 12,
 };
 
 typedef struct {
@@ -280,11 +278,6 @@ static bool allocate(Planner *planner) {
         .itineraries = memory_zeroed(count, sizeof(Itinerary)),
         .paths = memory_alloc(count, (length + 1) * sizeof(Pose)),
         .occupants = memory_alloc(planner->roadmap->place_count, (length + 1) * sizeof(Agent))};
-    for (unsigned step = 0; step < length; step++) {
-        window->step_weights[step] =
-            (uint8_t)(FIRST_STEP_WEIGHT -
-                      (FIRST_STEP_WEIGHT - LAST_STEP_WEIGHT + 1) * step / length);
-    }
     planner->memories.priorities = memory_zeroed(count, sizeof(Priority));
     planner->first_priorities = memory_alloc(count, sizeof(Priority));
     planner->committed = memory_alloc(committed, sizeof(Pose));

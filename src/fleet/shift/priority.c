@@ -10,6 +10,10 @@ enum {
     LEAST_OVERDUE_STEPS = 4,
     MOST_OVERDUE_STEPS = 128,
     AGENTS_PER_OVERDUE_STEP = 4,
+    HELD_UP_STEPS = 8,
+    JAM_SHARE = 3, /* the fleet is jammed once 1 in this many agents is held up */
+    USUAL_WEIGHT = 3,
+    HIGHEST_WEIGHT = 9,
     GIVE_UP_STEPS = 256, /* a leader then goes to the back, lest a hopeless one keep its place */
 };
 
@@ -50,6 +54,31 @@ static void note_progress(Priority *priority, const Window *window, size_t agent
         *priority = (Priority){.goal = goal, .best = cost, .waited = priority->waited};
     }
     priority->waited += priority->waited < UINT32_MAX - elapsed ? elapsed : 0;
+}
+
+static uint32_t cost_to_go(const Window *window, size_t agent) {
+    const CostTable *table = window->itineraries[agent].legs[0].table;
+    return table ? cost_table_at(table, window_path(window, agent)[0]) : 0;
+}
+
+/* In free traffic all agents count the same. The more it jams, the more those count that are near
+ * their goals: they are the ones on their way out of the queues. */
+static void weigh_agents(const Priority *priorities, const Window *window) {
+    double count = (double)window->agent_count;
+    double mean_cost = 1;
+    double jam = 0;
+    for (size_t agent = 0; agent < window->agent_count; agent++) {
+        mean_cost += cost_to_go(window, agent) / count;
+        jam += priorities[agent].waited >= steps_of(window, HELD_UP_STEPS);
+    }
+    jam = jam * JAM_SHARE < count ? jam * JAM_SHARE / count : 1;
+    for (size_t agent = 0; agent < window->agent_count; agent++) {
+        double nearness = 1 - cost_to_go(window, agent) / (2 * mean_cost);
+        double in_jam = 1 + (nearness > 0 ? (HIGHEST_WEIGHT - 1) * nearness * nearness : 0);
+        Itinerary *itinerary = &window->itineraries[agent];
+        itinerary->weight =
+            itinerary->legs[0].table ? (uint8_t)(0.5 + USUAL_WEIGHT * (1 - jam) + in_jam * jam) : 1;
+    }
 }
 
 /* Lists the overdue agents that have waited longest, and counts them. */
@@ -257,6 +286,7 @@ bool priorities_update(Priority *priorities, const Window *window, uint32_t elap
         note_progress(&priorities[agent], window, agent, elapsed);
         *window_occupants(window, window_path(window, agent)[0]) = (Agent)agent;
     }
+    weigh_agents(priorities, window);
     Agent overdue[MOST_LEADERS];
     size_t count = list_overdue(priorities, window, overdue);
     leaders->count = 0;

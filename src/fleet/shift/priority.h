@@ -29,7 +29,8 @@ typedef struct {
 } Leaders;
 
 /* Brings the priorities up to date after `elapsed` steps, and chooses the leaders. The window has
- * its itineraries and first poses, and gets their occupants. Returns false when out of memory. */
+ * its itineraries and first poses, and gets their occupants and weights. Returns false when out of
+ * memory. */
 bool priorities_update(Priority *priorities, const Window *window, uint32_t elapsed,
                        Leaders *leaders);
 

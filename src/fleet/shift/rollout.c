@@ -317,8 +317,8 @@ static void record_step(Rollout *rollout, RolloutRules rules) {
             itinerary->fixed = 1;
         }
         if (step >= itinerary->fixed) {
-            itinerary->cost += window->step_weights[step] *
-                               step_regret(window, itinerary, *progress, path[0], path[1]);
+            itinerary->cost +=
+                itinerary->weight * step_regret(window, itinerary, *progress, path[0], path[1]);
         }
         *progress = progress_after(itinerary, *progress, pose_place(roadmap, path[0]),
                                    pose_place(roadmap, path[1]));

@@ -34,9 +34,10 @@ typedef struct {
     uint32_t committed_count;
     Progress start;
     Progress after_fixed;
-    uint8_t fixed; /* the steps of its path that a search may not change */
-    uint8_t known; /* those that are left from the plan of the step before */
-    uint32_t cost; /* of the steps after the fixed ones */
+    uint8_t fixed;  /* the steps of its path that a search may not change */
+    uint8_t known;  /* those that are left from the plan of the step before */
+    uint8_t weight; /* by which its regrets are multiplied */
+    uint32_t cost;  /* of the steps after the fixed ones */
 } Itinerary;
 
 typedef struct {
@@ -45,9 +46,8 @@ typedef struct {
     unsigned length;
     bool forbids_cycles;
     Itinerary *itineraries;
-    Pose *paths;                              /* by agent, and step from 0 to `length` */
-    Agent *occupants;                         /* by place, and step likewise */
-    uint8_t step_weights[LONGEST_WINDOW + 1]; /* an early step counts for more, as it is surer */
+    Pose *paths;      /* by agent, and step from 0 to `length` */
+    Agent *occupants; /* by place, and step likewise */
 } Window;
 
 static inline Pose *window_path(const Window *window, size_t agent) {
