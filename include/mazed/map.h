@@ -79,6 +79,11 @@ size_t mazed_map_bytes(const MazedMap *map);
 MazedStatus mazed_snap(const MazedMap *map, double distance, MazedCell *cells, size_t count,
                        const MazedStop *stop);
 
+/* The same for cells with their extents, which may be NULL. An area moves only if the unit can
+ * stand nowhere in it, and then becomes one cell. */
+MazedStatus mazed_snap_areas(const MazedMap *map, double distance, MazedCell *cells,
+                             MazedExtent *extents, size_t count, const MazedStop *stop);
+
 MazedStatus mazed_solve(const MazedMap *map, const MazedQuery *query, const MazedContext *context,
                         MazedResult *result);
 MazedStatus mazed_table(const MazedMap *map, const MazedTableQuery *query,

@@ -134,12 +134,15 @@ static MazedStatus measure_legs(Trip *trip, const Legs *legs) {
         double cost = leg_cost(legs, stops, stop);
         fail_if(trip, status, isinf(cost) || cost > trip_limit(trip), stop);
     }
-    status = trip_goes_on(trip, status) ? measure_rows(trip, legs, 0, stops) : status;
+    if (trip_goes_on(trip, status)) {
+        status = measure_rows(trip, legs, 0, stops);
+    }
     for (uint32_t stop = 0; stop < stops && trip_goes_on(trip, status); stop++) {
         fail_if(trip, status, !insert_stop(legs, stop, stop), stop);
     }
-    status = trip_goes_on(trip, status) ? trip_measure_ends(trip, legs->costs + stops, stops + 1)
-                                        : status;
+    if (trip_goes_on(trip, status)) {
+        status = trip_measure_ends(trip, legs->costs + stops, stops + 1);
+    }
     if (trip_goes_on(trip, status)) {
         fail_if(trip, status, isinf(leg_cost(legs, legs->order[stops - 1], stops)), stops);
     }
@@ -196,7 +199,9 @@ MazedStatus trip_order_stops(Trip *trip) {
         return MAZED_OK;
     }
     MazedStatus status = start_legs(trip, &legs) ? measure_legs(trip, &legs) : MAZED_NO_MEMORY;
-    status = trip_goes_on(trip, status) ? solve_tour(trip, &legs) : status;
+    if (trip_goes_on(trip, status)) {
+        status = solve_tour(trip, &legs);
+    }
     if (trip_goes_on(trip, status)) {
         adopt_order(trip, &legs, legs.stops);
     }

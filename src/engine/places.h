@@ -33,9 +33,6 @@ static inline bool query_has_places(const MazedQuery *query) {
     return query->snap > 0 || query->via_extents || query->destination_extents;
 }
 
-MazedStatus mazed_snap_areas(const MazedMap *map, double distance, MazedCell *cells,
-                             MazedExtent *extents, size_t count, const MazedStop *stop);
-
 /* snap.c: map_for_unit(), where only the goals that are single cells stay open. */
 MazedStatus map_for_goals(const MazedMap *map, const Goals *lists, size_t count, MazedCells blocked,
                           const MazedStop *stop, MazedMap **own);

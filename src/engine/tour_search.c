@@ -19,18 +19,18 @@
 static const ScratchKey PLACES = {"tour places"};
 static const ScratchKey SUMS = {"tour sums"};
 
-enum { MOST_NEIGHBOURS = 14, LONGEST_MOVED = 3 };
+enum { MOST_NEIGHBOURS = 14, LONGEST_MOVED = 3, RUNS = 12, MOST_RESTARTED_STOPS = 120 };
 
 typedef struct {
     size_t neighbours;
     size_t longest_swapped;
     size_t rounds_per_stop;
     size_t most_rounds;
-    double slack; /* how far a round may end above the best, in legs of average cost */
+    double slack; /* how far a round may end above the best of its run, in legs of average cost */
 } Effort;
 
 static const Effort UNDIRECTED = {8, 30, 10, 5000, 0};
-static const Effort DIRECTED = {MOST_NEIGHBOURS, 10, 60, 4000, 1};
+static const Effort DIRECTED = {MOST_NEIGHBOURS, 10, 100, 6000, 1};
 
 /* The route has the start in slot 0, the stops in slots 1 to `stops`, and the end after them. */
 typedef struct {
@@ -40,6 +40,7 @@ typedef struct {
     uint32_t *route;
     uint32_t *kept; /* the route from which each round starts */
     uint32_t *best;
+    double least; /* its cost */
     uint32_t *slot_of;
     uint32_t *neighbours; /* of each place, nearest first */
     uint32_t *waiting;    /* a stack of the stops to look at */
@@ -283,6 +284,19 @@ static void find_neighbours(LocalSearch *search, size_t place) {
     }
 }
 
+static void swap_slots(LocalSearch *search, size_t one, size_t other) {
+    uint32_t place = search->route[one];
+    search->route[one] = search->route[other];
+    search->route[other] = place;
+}
+
+static void start_afresh(LocalSearch *search) {
+    for (size_t slot = 1; slot <= search->stops; slot++) {
+        wake(search, slot);
+    }
+    measure_from(search, 1);
+}
+
 static void go_to_each_nearest_stop(LocalSearch *search) {
     for (size_t slot = 1; slot <= search->stops; slot++) {
         size_t nearest = slot;
@@ -290,9 +304,7 @@ static void go_to_each_nearest_stop(LocalSearch *search) {
             bool is_nearer = leg(search, slot - 1, other) < leg(search, slot - 1, nearest);
             nearest = is_nearer ? other : nearest;
         }
-        uint32_t place = search->route[nearest];
-        search->route[nearest] = search->route[slot];
-        search->route[slot] = place;
+        swap_slots(search, slot, nearest);
     }
 }
 
@@ -304,10 +316,7 @@ static MazedStatus guess_route(LocalSearch *search) {
     } else {
         go_to_each_nearest_stop(search);
     }
-    for (size_t slot = 1; slot <= search->stops; slot++) {
-        wake(search, slot);
-    }
-    measure_from(search, 1);
+    start_afresh(search);
     return status;
 }
 
@@ -354,19 +363,18 @@ static void go_back(LocalSearch *search) {
     measure_from(search, slot);
 }
 
-/* `least` is the cost of the best route, which is also the kept one. */
-static MazedStatus iterate(LocalSearch *search, double least) {
-    const Effort *effort = &search->effort;
-    size_t rounds = effort->rounds_per_stop * search->stops;
+/* One run of rounds, from the route as it is. The first always keeps its outcome. */
+static MazedStatus iterate(LocalSearch *search, size_t rounds) {
+    double record = INFINITY;
     MazedStatus status = MAZED_OK;
-    for (size_t round = 0; round < rounds && round < effort->most_rounds && status == MAZED_OK;
-         round++) {
+    for (size_t round = 0; round < rounds && status == MAZED_OK; round++) {
         status = descend(search);
-        if (total(search) <= least) {
-            least = total(search);
+        record = fmin(record, total(search));
+        if (total(search) <= search->least) {
+            search->least = total(search);
             copy_route(search, search->best, search->route);
         }
-        if (total(search) <= least + effort->slack * least / (double)search->stops) {
+        if (total(search) <= record + search->effort.slack * record / (double)search->stops) {
             copy_route(search, search->kept, search->route);
         } else {
             go_back(search);
@@ -380,21 +388,40 @@ static MazedStatus iterate(LocalSearch *search, double least) {
     return status;
 }
 
+static void shuffle(LocalSearch *search) {
+    for (size_t slot = search->stops; slot > 0; slot--) {
+        swap_slots(search, slot, 1 + random_below(search, slot));
+    }
+    start_afresh(search);
+}
+
+/* A run soon settles on the broad shape of a short directed tour, so there several runs pay. */
+static MazedStatus iterate_in_runs(LocalSearch *search) {
+    size_t rounds = search->effort.rounds_per_stop * search->stops;
+    rounds = rounds < search->effort.most_rounds ? rounds : search->effort.most_rounds;
+    size_t runs = search->tour->is_directed && search->stops <= MOST_RESTARTED_STOPS ? RUNS : 1;
+    MazedStatus status = iterate(search, rounds / runs);
+    for (size_t run = 1; run < runs && status == MAZED_OK; run++) {
+        shuffle(search);
+        status = iterate(search, rounds / runs);
+    }
+    return status;
+}
+
 MazedStatus tour_search(const Tour *tour, const MazedContext *context, uint32_t *order) {
     LocalSearch search;
     if (!search_init(&search, tour, order, context)) {
         return MAZED_NO_MEMORY;
     }
-    double as_given = total(&search);
+    search.least = total(&search);
     copy_route(&search, search.best, search.route);
-    copy_route(&search, search.kept, search.route);
     MazedStatus status = guess_route(&search);
     for (size_t place = 0; place <= tour->stops && status == MAZED_OK; place++) {
         find_neighbours(&search, place);
         status = stop_meter_add(&search.meter, tour->stops);
     }
     if (status == MAZED_OK) {
-        status = iterate(&search, as_given);
+        status = iterate_in_runs(&search);
     }
     memcpy(order, search.best + 1, tour->stops * sizeof *order);
     return status;

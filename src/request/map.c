@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "engine/map.h"
-#include "engine/places.h"
 #include "grid/edit.h"
 #include "request/edits.h"
 #include "request/frame_read.h"

@@ -25,8 +25,12 @@ static MazedStatus ask_all(const Trial *trial, const MazedQuery *query, const Ma
                            Answers *answers) {
     MazedMap *map = variant_of(trial->base ? trial->base : trial->map, trial->reference.rules,
                                trial->reference.blocked);
-    MazedTableQuery table = {query->via, query->destinations, .algorithm = MAZED_AUTO};
-    MazedFieldQuery field = {.origins = query->via, .toward_origins = true, .want_flow = true};
+    MazedTableQuery table = {query->via, query->destinations, MAZED_AUTO,
+                             query->destination_extents};
+    MazedFieldQuery field = {.origins = query->via,
+                             .toward_origins = true,
+                             .want_flow = true,
+                             .origin_extents = query->via_extents};
     MazedStatus status = map ? mazed_solve(map, query, context, &answers->result) : MAZED_NO_MEMORY;
     status = status == MAZED_OK ? mazed_table(map, &table, context, &answers->table) : status;
     status = status == MAZED_OK ? mazed_field(map, &field, context, &answers->field) : status;
@@ -59,6 +63,11 @@ START_TEST(each_allocation_may_fail) {
         Trial trial;
         (seed % 3 ? trial_open_world : trial_open)(&trial, seed, 14);
         MazedQuery query = trial_world_query(&trial, seed % 10 ? 4 : TRIAL_MOST_CELLS);
+        static const MazedExtent DISCS[TRIAL_MOST_CELLS] = {
+            {.within = 1}, {.within = 4}, {.within = 2}};
+        if (seed % 4 == 0) {
+            query.via_extents = query.destination_extents = DISCS;
+        }
         Answers wanted = {0};
         REQUIRE(ask_all(&trial, &query, &trial.context, &wanted) == MAZED_OK, "status");
         for (long successes = 0, failed = true; failed; successes++) {
