@@ -18,7 +18,7 @@
 #include "grid/grid.h"
 #include "mazed/context.h"
 
-enum { FRONTIER_BUCKETS = 1024, CHUNK_ENTRIES = 32 };
+enum { FRONTIER_BUCKETS = 1024, CHUNK_ENTRIES = 64 };
 
 typedef struct {
     double key;
@@ -89,7 +89,7 @@ static inline Bucket *frontier_ready(Frontier *frontier) {
 static inline void frontier_push_to(Frontier *frontier, int64_t bucket, double key, Node node) {
     size_t slot = (size_t)bucket % FRONTIER_BUCKETS;
     Bucket end = frontier->ring[slot];
-    if ((end & (CHUNK_ENTRIES - 1)) == 0) {
+    if (__builtin_expect((end & (CHUNK_ENTRIES - 1)) == 0, false)) {
         int32_t chunk = frontier->spare;
         if (chunk) {
             frontier->spare = frontier->entries[chunk].node;

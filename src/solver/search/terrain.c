@@ -11,7 +11,7 @@ static const double POTENTIAL_RATE = 0.95;
 
 /* A bucket, in moves on typical terrain. Dijkstra's is wide, since it is chosen for mazes, where a
  * front is short and few nodes gain. */
-static const double ASTAR_WIDTH = 0.7;
+static const double ASTAR_WIDTH = 0.6;
 static const double DIJKSTRA_WIDTH = 3;
 
 /* Terrain within this factor of the cheapest is as good as that. */

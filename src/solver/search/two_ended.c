@@ -59,7 +59,7 @@ SPECIALISED void queue_node(TwoEnded *search, int side, Node node, double label,
 }
 
 /* Which neighbours gain cannot be predicted, so those of a whole group are queued in one loop. */
-SPECIALISED bool expand_plain(TwoEnded *search, int side, const Node *nodes, size_t count,
+SPECIALISED void expand_plain(TwoEnded *search, int side, const Node *nodes, size_t count,
                               NeighbourKind kind, bool has_table) {
     SearchSide *own = &search->sides[side];
     double offers[GROUP * ALL_DIRECTIONS];
@@ -68,9 +68,6 @@ SPECIALISED bool expand_plain(TwoEnded *search, int side, const Node *nodes, siz
         gains = gains << ALL_DIRECTIONS |
                 neighbours_offer(&own->neighbours, own->tree.costs, nodes[i], MOVE_ROUNDING, kind,
                                  offers + i * ALL_DIRECTIONS);
-    }
-    if (!frontier_reserve(&own->frontier, count * ALL_DIRECTIONS)) {
-        return false;
     }
     own->waiting += __builtin_popcountll(gains);
     for (; gains; gains &= gains - 1) {
@@ -84,7 +81,6 @@ SPECIALISED bool expand_plain(TwoEnded *search, int side, const Node *nodes, siz
         queue_node(search, side, node,
                    double_of_bits((double_bits(offers[bit]) | LABEL_WAY) + 1 + way), has_table);
     }
-    return true;
 }
 
 static bool expand_any(TwoEnded *search, int side, const Node *nodes, size_t count) {
@@ -145,14 +141,15 @@ SPECIALISED MazedStatus empty_bucket(TwoEnded *search, int side, NeighbourKind k
         }
         Node nodes[CHUNK_ENTRIES];
         size_t count = take_nodes(search, side, frontier_take_chunk(&own->frontier, &wave), nodes);
-        bool has_room = true;
-        for (size_t done = 0; done < count && has_room; done += GROUP) {
-            size_t some = count - done < GROUP ? count - done : GROUP;
-            has_room = own->tree.arrivals
-                           ? expand_any(search, side, nodes + done, some)
-                           : expand_plain(search, side, nodes + done, some, kind, has_table);
+        if (!frontier_reserve(&own->frontier, count * ALL_DIRECTIONS) ||
+            (own->tree.arrivals && !expand_any(search, side, nodes, count))) {
+            return MAZED_NO_MEMORY;
         }
-        status = has_room ? stop_meter_add(&search->meter, count) : MAZED_NO_MEMORY;
+        for (size_t done = 0; done < count && !own->tree.arrivals; done += GROUP) {
+            size_t some = count - done < GROUP ? count - done : GROUP;
+            expand_plain(search, side, nodes + done, some, kind, has_table);
+        }
+        status = stop_meter_add(&search->meter, count);
     }
     frontier_refill(&own->frontier);
     return status;
