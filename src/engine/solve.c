@@ -173,7 +173,9 @@ MazedStatus mazed_solve(const MazedMap *map, const MazedQuery *query, const Maze
     MazedStatus status =
         map_for_goals(map, places, COUNT_OF(places), query->blocked, context->stop, &own);
     if (status == MAZED_OK) {
-        status = solve(own ? own : map, query, context, result);
+        MazedQuery asked = *query;
+        asked.is_one_of_many &= !own; /* no other query would use a view of its board */
+        status = solve(own ? own : map, &asked, context, result);
     }
     mazed_map_free(own);
     return status;

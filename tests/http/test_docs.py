@@ -12,7 +12,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 @pytest.mark.parametrize("name", ["README.md", "docs/api.md", "docs/cli.md", "docs/files.md",
                                   "docs/fleets.md", "docs/levels.md", "docs/puzzles.md",
-                                  "docs/worlds.md"])
+                                  "docs/profiles.md", "docs/worlds.md"])
 def test_each_example_prints_what_it_shows(server, tmp_path, name):
     check_examples(page(name), tmp_path, [server])
 

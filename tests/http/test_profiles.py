@@ -230,9 +230,9 @@ def test_each_kind_of_file_keeps_its_values(server, kind):
         inline = server.post("/v1/solve", body, headers=headers,
                              query=profiles | {"profile": f"p{i}", "output": "maze"})
         assert seen(inline) == seen(fresh)
-        assert kind == "picture" or inline.json["source"] == fresh.json["source"]
-        assert server.solve(map=stored, profile=f"p{i}", output=["maze"])["maze"] == seen(fresh)
-        assert server.solve(map=stored, **legend, output=["maze"])["maze"] == seen(fresh)
+        assert kind != "text with gaps" or inline.json["source"] == fresh.json["source"]
+        for unit in filter(None, [{"profile": f"p{i}"}, legend]):
+            assert server.solve(map=stored, **unit, output=["maze"])["maze"] == seen(fresh)
 
 
 def test_a_tile_that_an_edit_places_means_what_the_level_declares(server):

@@ -31,6 +31,16 @@ static const struct {
     {OP_FLEET_NEXT, NULL,
      "{\"maze\":[\"...\",\"...\"],\"output\":\"after\",\"agents\":[{\"source\":[0,0],\"goals\":[[0,"
      "2]],\"committed\":\"R\"},{\"source\":[0,1]}]}"},
+    {OP_SOLVE, NULL,
+     "{\"maze\":[\".....\",\".###.\",\".....\"],\"via\":[[1,1],[1,3]],\"snap\":1,"
+     "\"optimize_order\":true,\"occupied\":[[0,0]],\"clearance\":{\"distance\":2,\"cost\":1}}"},
+    {OP_BATCH, NULL,
+     "{\"maze\":[[1,\"deep water\"],[1,1]],\"costs\":{\"1\":2},\"profiles\":{\"boat\":{\"open\":"
+     "[\"deep water\"]},\"tank\":{\"agent_size\":2}},\"edits\":[{\"cell\":[1,0],\"value\":0}],"
+     "\"queries\":[{\"profile\":\"boat\",\"blocked\":[[1,1]]},{\"profile\":\"tank\"},{}]}"},
+    {OP_SOLVE, NULL,
+     "{\"maze\":{\"width\":1,\"height\":2,\"layers\":[{\"data\":[1000,1]},{\"data\":[1001,0]}]},"
+     "\"profiles\":{\"all\":{\"walls\":[]}},\"profile\":\"all\"}"},
     {OP_TABLE, NULL, "{" MAZE ",\"sources\":[[0,0],[2,2]],\"destinations\":[[0,3]]}"},
     {OP_FIELD, NULL, "{" MAZE ",\"destinations\":[[0,0]],\"output\":[\"flow\",\"cells\"]}"},
     {OP_FIELD, "image/svg+xml", "{" MAZE ",\"sources\":[[0,0]]}"},

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "format/profiles.h"
 #include "grid/cell_list.h"
 #include "store/catalog.h"
 #include "store/live/live.h"
@@ -108,6 +109,30 @@ START_TEST(the_record_of_format_3_is_still_read_and_written) {
     require_read_and_written(FIXTURES "format-3.record", maze);
 }
 
+/* Its one row holds S . ~ deep-water 7 -2.5 0 and then a cell that an edit gave the cost 4. */
+START_TEST(the_record_with_profiles_is_still_read_and_written) {
+    static const double COSTS[][8] = {{1, 0, 1, 1, 0, 0, 1, 4}, {1, 1, 5, 0, 2, 3, 0, 4}};
+    Buffer fixture = read_fixture(FIXTURES "format-3-profiles.record");
+    StoredMap stored = {0};
+    ck_assert(record_read(&fixture, NULL, &stored, &problem));
+    ck_assert_int_eq(maze_make_map(&stored.maze, stored.rules, NULL, NULL, &stored.map, NULL),
+                     MAZED_OK);
+    ck_assert_str_eq(profiles_of(&stored.maze)->each[1].name, "walker");
+    for (int32_t i = 0; i < 16; i++) {
+        const MazedMap *map = mazed_map_profile(stored.map, (size_t)i / 8);
+        ck_assert(mazed_grid_cost(map->grid, (MazedCell){0, i % 8}) == COSTS[i / 8][i % 8]);
+        ck_assert_int_eq(map->board->rules.diagonal, i < 8 ? MAZED_DIAGONAL_ALWAYS : 0);
+    }
+    Buffer record = {0};
+    ck_assert_int_eq(record_write(&stored.maze, stored.rules, NULL, &record), MAZED_OK);
+    ck_assert_uint_eq(record.size, fixture.size);
+    ck_assert_mem_eq(record.data, fixture.data, fixture.size);
+    mazed_map_free(stored.map);
+    maze_free(&stored.maze);
+    buffer_free(&record);
+    buffer_free(&fixture);
+}
+
 START_TEST(the_record_of_format_1_is_still_written) {
     Buffer fixture = read_fixture(FIXTURES "format-1.record");
     Buffer record = {0};
@@ -204,5 +229,6 @@ START_TEST(the_overlays_of_schema_3_are_still_read) {
 
 SUITE("compatibility", the_overlays_of_schema_3_are_still_read,
       the_record_of_format_3_is_still_read_and_written,
+      the_record_with_profiles_is_still_read_and_written,
       the_record_of_format_2_is_still_read_and_written, the_record_of_format_1_is_still_written,
       the_file_of_schema_1_is_still_read_and_written, the_live_map_of_schema_2_is_still_read)
