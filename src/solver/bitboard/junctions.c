@@ -3,29 +3,33 @@
 #include "solver/workspace.h"
 
 static const ScratchKey LABELS = {"junction labels"};
-static const ScratchKey QUEUE = {"junction queue"};
 static const ScratchKey SLOTS = {"junction slots"};
 
 enum { LEAST_SLOTS = 256 };
 
-bool junctions_begin(JunctionSearch *search, int32_t places) {
+bool junctions_begin(JunctionSearch *search, Walker start, Passage way, int32_t places) {
     search->best_way.from = NO_LABEL;
+    search->key = junctions_estimate(search, &start);
+    frontier_init_rough(search->frontier, search->workspace, search->key, JUNCTION_ROUGHNESS,
+                        JUNCTION_HORIZON);
     search->slot_shift = __builtin_clz((uint32_t)(places | (LEAST_SLOTS - 1)));
     search->slots = scratch_zeroed(search->workspace, &SLOTS,
                                    (size_t)1 << (32 - search->slot_shift), sizeof *search->slots);
-    return search->slots && junctions_grow(search);
+    if (!search->slots || !junctions_grow(search)) {
+        return false;
+    }
+    search->labels[0] = (Label){start, way, NO_LABEL, UINT32_MAX, search->key};
+    junctions_queue(search, search->label_count++);
+    return search->status == MAZED_OK;
 }
 
 bool junctions_grow(JunctionSearch *search) {
-    size_t room = search->label_room + LEAST_SLOTS;
-    Label *labels = scratch_grow(search->workspace, &LABELS, room, sizeof *labels, &room);
-    HeapItem *items = scratch_grow(search->workspace, &QUEUE, room, sizeof *items, &(size_t){0});
-    search->labels = labels ? labels : search->labels;
-    search->queue.items = items ? items : search->queue.items;
-    if (!labels || !items) {
-        search->status = MAZED_NO_MEMORY;
+    Label *labels = scratch_grow(search->workspace, &LABELS, search->label_room + 1, sizeof *labels,
+                                 &search->label_room);
+    if (!labels) {
+        junctions_fail(search, MAZED_NO_MEMORY);
         return false;
     }
-    search->label_room = room;
+    search->labels = labels;
     return true;
 }

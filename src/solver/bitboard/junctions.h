@@ -4,11 +4,15 @@
 #ifndef MAZED_SOLVER_BITBOARD_JUNCTIONS_H
 #define MAZED_SOLVER_BITBOARD_JUNCTIONS_H
 
-#include "base/min_heap.h"
 #include "solver/bitboard/profile.h"
+#include "solver/frontier.h"
 #include "solver/solver.h"
 
 enum { NO_LABEL = -1 };
+
+/* In moves: how far out of order labels may be taken, and how far ahead the frontier sorts. A label
+ * beyond waits at that horizon, and is queued again. */
+enum { JUNCTION_ROUGHNESS = 4, JUNCTION_HORIZON = 1000 * JUNCTION_ROUGHNESS };
 
 /* How a walker came from a label. */
 typedef struct {
@@ -35,22 +39,47 @@ typedef struct {
     size_t label_room;
     int32_t *slots; /* a hash table of places. An entry counts only if its label names that slot */
     int slot_shift;
-    Heap queue;
-    int64_t work_left; /* below zero, the map has too many loops for this search */
+    Frontier *frontier; /* borrowed */
+    double key; /* the last one taken */
+    int64_t work_left; /* below zero, it has failed, or met too many loops */
     MazedWorkspace *workspace;
     StopMeter meter;
     MazedStatus status;
 } JunctionSearch;
 
-/* `places` is roughly how many junctions there may be. False when out of memory. */
-bool junctions_begin(JunctionSearch *search, int32_t places);
+/* Queues `start` as label 0. `places` is roughly how many junctions there may be. False when out of
+ * memory. */
+bool junctions_begin(JunctionSearch *search, Walker start, Passage way, int32_t places);
 
 /* The slow path of junctions_arrive(). False when out of memory. */
 bool junctions_grow(JunctionSearch *search);
 
-static inline void junctions_spend(JunctionSearch *search, int32_t work) {
+static inline void junctions_fail(JunctionSearch *search, MazedStatus status) {
+    search->status = status;
+    search->work_left = -1;
+}
+
+static inline void junctions_spend(JunctionSearch *search, int64_t work) {
     search->work_left -= work;
-    search->meter.work += (uint32_t)work;
+    MazedStatus status = stop_meter_add(&search->meter, (uint64_t)work);
+    if (status != MAZED_OK) {
+        junctions_fail(search, status);
+    }
+}
+
+static inline double junctions_estimate(const JunctionSearch *search, const Walker *at) {
+    return profiles_joined(&search->metric, at->profile, search->goal.profile,
+                           abs(at->row - search->goal.row));
+}
+
+static inline void junctions_queue(JunctionSearch *search, int32_t label) {
+    double least = search->labels[label].least;
+    double horizon = search->key + JUNCTION_HORIZON;
+    if (frontier_reserve(search->frontier, 1)) {
+        frontier_push_rough(search->frontier, least < horizon ? least : horizon, label);
+    } else {
+        junctions_fail(search, MAZED_NO_MEMORY);
+    }
 }
 
 static inline bool walker_matches(const Metric *metric, const Walker *one, const Walker *other) {
@@ -61,9 +90,8 @@ static inline bool walker_matches(const Metric *metric, const Walker *one, const
 /* Queues a label, unless it cannot lead to a better route. */
 SPECIALISED void junctions_arrive(JunctionSearch *search, Walker at, Passage way) {
     const Metric *metric = &search->metric;
-    int32_t rows = abs(at.row - search->goal.row);
-    double least = profiles_joined(metric, at.profile, search->goal.profile, rows);
-    if (least >= search->best ||
+    double least = junctions_estimate(search, &at);
+    if (least >= search->best || search->work_left < 0 ||
         ((size_t)search->label_count == search->label_room && !junctions_grow(search))) {
         return;
     }
@@ -89,9 +117,7 @@ SPECIALISED void junctions_arrive(JunctionSearch *search, Walker at, Passage way
     }
     labels[search->label_count] = (Label){at, way, search->slots[slot], slot, least};
     search->slots[slot] = search->label_count;
-    /* Of equal labels, the nearest comes first. That adds less than one move. */
-    double nearness = (rows + abs(at.profile.cols[0] - search->goal.profile.cols[0])) * 0x1p-30;
-    heap_push(&search->queue, least + nearness, (uint32_t)search->label_count++);
+    junctions_queue(search, search->label_count++);
 }
 
 /* Notes the route on which a walker meets one that has come from the goal to the same place. */
@@ -111,12 +137,16 @@ static inline bool junctions_gave_up(const JunctionSearch *search) {
 
 /* NO_LABEL when the best route is known, and when the search has failed or given up. */
 SPECIALISED int32_t junctions_take(JunctionSearch *search) {
-    while (search->queue.count > 0 && search->queue.items[0].key < search->best + 1 &&
-           search->work_left >= 0 && search->status == MAZED_OK) {
-        search->status = stop_meter_add(&search->meter, 1);
-        int32_t label = (int32_t)heap_pop(&search->queue).id;
-        if (search->labels[label].least < search->best) {
-            return label;
+    FrontierEntry entry;
+    while (search->work_left >= 0 && frontier_pop(search->frontier, &entry) &&
+           entry.key < search->best + JUNCTION_ROUGHNESS) {
+        double least = search->labels[entry.node].least;
+        search->key = entry.key;
+        if (least < search->best) {
+            if (least == entry.key) {
+                return entry.node;
+            }
+            junctions_queue(search, entry.node);
         }
     }
     return NO_LABEL;

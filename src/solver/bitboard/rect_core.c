@@ -72,8 +72,7 @@ static int32_t neighbour(const RectGraph *graph, int32_t rect, int side) {
 static void explore(CoreSearch *search) {
     const RectGraph *graph = search->graph;
     JunctionSearch *junctions = search->junctions;
-    junctions_arrive(junctions, search->start, (Passage){NO_LABEL, NO_RECT, NO_RECT});
-    for (int side = 0; side < 2 && junctions->label_count > 0; side++) {
+    for (int side = 0; side < 2; side++) {
         Approach *approach = &search->approaches[side];
         *approach = (Approach){search->goal, NO_RECT};
         if (!rect_is_junction(graph, search->goal.place)) {
@@ -121,13 +120,14 @@ MazedStatus rect_core_cross(const RectGraph *graph, Walker from, Walker to,
     if (graph->links[from.place].rank == 0 || graph->links[to.place].rank == 0) {
         return MAZED_OK; /* that rectangle is all that is left of a tree */
     }
+    Frontier frontier;
     JunctionSearch junctions = {.metric = graph->metric,
                                 .goal = from,
-                                .best = INFINITY,
+                                .best = INFINITY, .frontier = &frontier,
                                 .work_left = (int64_t)graph->rect_count * WORK_PER_RECT,
                                 .workspace = context->workspace,
                                 .meter = {.stop = context->stop}};
-    if (!junctions_begin(&junctions, graph->corridor_count)) {
+    if (!junctions_begin(&junctions, to, (Passage){NO_LABEL, NO_RECT, NO_RECT}, graph->corridor_count)) {
         return MAZED_NO_MEMORY;
     }
     CoreSearch search = {.junctions = &junctions, .graph = graph, .start = to, .goal = from};

@@ -18,7 +18,10 @@ enum { LONGEST_WALK = 32 };
 /* Passed at once, or fewer of a wide run, so that a walk is over soon. */
 enum { MOST_EQUAL_ROWS = 256 };
 
-enum { NODES_PER_JUNCTION = 256, NODES_PER_WORK = 4, LEAST_WORK = 4096, WORK_PER_WALK = 8 };
+enum { NODES_PER_JUNCTION = 256 };
+
+/* It gives up after about as long as a flood of the whole grid would take. */
+enum { NODES_PER_WORK = 4, LEAST_WORK = 4096, WORK_PER_WALK = 8, CELLS_PER_WORK = 512 };
 
 /* The cells that one read gives. */
 enum { WINDOW = 56 };
@@ -113,15 +116,19 @@ static bool grow_waypoints(RunSearch *search) {
     Waypoint *waypoints = scratch_grow(search->junctions.workspace, &WAYPOINTS,
                                        (size_t)search->waypoint_count + 16 * (size_t)LONGEST_WALK,
                                        sizeof *waypoints, &search->waypoint_room);
-    search->junctions.status = waypoints ? search->junctions.status : MAZED_NO_MEMORY;
-    search->waypoints = waypoints ? waypoints : search->waypoints;
-    return waypoints;
+    if (!waypoints) {
+        junctions_fail(&search->junctions, MAZED_NO_MEMORY);
+        return false;
+    }
+    search->waypoints = waypoints;
+    return true;
 }
 
 /* Moves a walker from `former` into `run`, which lies one row `down`, and on to the next junction.
- * Adds the runs after `first`, and returns the last of them, or NULL at a dead end. */
+ * Adds the runs after `first`, and returns the last of them, or NULL at a dead end. `cells`
+ * counts roughly those that it reads. */
 SPECIALISED Waypoint *follow(const RunSearch *search, const Metric *metric, Walker *walker,
-                             Span former, Span run, int32_t down, Waypoint *first) {
+                             Span former, Span run, int32_t down, Waypoint *first, ptrdiff_t *cells) {
     const uint64_t *open = search->grid->open;
     ptrdiff_t step = (ptrdiff_t)down * search->grid->pitch;
     ptrdiff_t origin = former.first - first->run.first; /* the node of this row's column 0 */
@@ -130,6 +137,7 @@ SPECIALISED Waypoint *follow(const RunSearch *search, const Metric *metric, Walk
     for (Waypoint *last = first + 1;; last++) {
         origin += step;
         row += down;
+        *cells += run.end - run.first;
         Run cols = {(int32_t)(run.first - origin), (int32_t)(run.end - origin)};
         profile = profile_crossed(metric, profile, last[-1].run, cols);
         *last = (Waypoint){cols, row, profile.cols[0]};
@@ -145,6 +153,7 @@ SPECIALISED Waypoint *follow(const RunSearch *search, const Metric *metric, Walk
             int32_t rows = equal_rows(open, run, step, search->junctions.goal.place);
             profile = profile_within(profile_carried(metric, profile, rows), cols);
             row += rows * down;
+            *cells += rows * (run.end - run.first + WINDOW);
             origin += rows * step;
             run = (Span){run.first + rows * step, run.end + rows * step};
             from += rows * step;
@@ -152,7 +161,6 @@ SPECIALISED Waypoint *follow(const RunSearch *search, const Metric *metric, Walk
         }
         ptrdiff_t door = next_open(open, from + step, to + step);
         if (door >= to + step) {
-            walker->row = row;
             return NULL;
         }
         ptrdiff_t widened = run_first(open, from + step);
@@ -171,17 +179,15 @@ SPECIALISED Waypoint *follow(const RunSearch *search, const Metric *metric, Walk
 SPECIALISED void walk(RunSearch *search, const Metric *metric, int32_t label, Span here, Span run,
                       int32_t down) {
     JunctionSearch *junctions = &search->junctions;
-    if ((size_t)search->waypoint_count + LONGEST_WALK + 2 > search->waypoint_room &&
-        !grow_waypoints(search)) {
+    if (junctions->work_left < 0 || ((size_t)search->waypoint_count + LONGEST_WALK + 2 > search->waypoint_room && !grow_waypoints(search))) {
         return;
     }
     Walker walker = junctions->labels[label].at;
     Waypoint *first = &search->waypoints[search->waypoint_count];
     *first = search->waypoints[junctions->labels[label].way.last];
-    Waypoint *last = follow(search, metric, &walker, here, run, down, first);
-    junctions_spend(junctions, WORK_PER_WALK);
-    junctions->meter.work +=
-        (uint32_t)(abs(walker.row - first->row) * (1 + (run.end - run.first) / WINDOW));
+    ptrdiff_t cells = 0;
+    Waypoint *last = follow(search, metric, &walker, here, run, down, first, &cells);
+    junctions_spend(junctions, WORK_PER_WALK + cells / CELLS_PER_WORK);
     if (!last) {
         return;
     }
@@ -251,33 +257,34 @@ MazedStatus run_search(const Board *board, const Leg *leg, const MazedContext *c
     const MazedGrid *grid = board->grid;
     route_clear(route);
     *declined = false;
+    Frontier frontier;
     RunSearch search = {.junctions = {.metric = metric_of(board),
                                       .goal = walker_on(grid, leg->source),
-                                      .best = leg_limit_in_moves(leg, grid),
+                                      .best = leg_limit_in_moves(leg, grid), .frontier = &frontier,
                                       .work_left = LEAST_WORK + grid->node_count / NODES_PER_WORK,
                                       .workspace = context->workspace,
                                       .meter = {.stop = context->stop}},
                         .grid = grid};
     JunctionSearch *junctions = &search.junctions;
-    if (!junctions_begin(junctions, grid->node_count / NODES_PER_JUNCTION) ||
-        !grow_waypoints(&search)) {
+    MazedCell start = leg->destination;
+    if (!grow_waypoints(&search) ||
+        !junctions_begin(junctions, walker_on(grid, start), (Passage){NO_LABEL, 0, 1},
+                         grid->node_count / NODES_PER_JUNCTION)) {
         return MAZED_NO_MEMORY;
     }
-    MazedCell start = leg->destination;
     Span span = span_around(grid->open, grid_node(grid, start));
     if (span.first != junctions->goal.place) {
         Node origin = grid_node(grid, (MazedCell){start.row, 0});
         Run run = {(int32_t)span.first - origin, (int32_t)span.end - origin};
         search.waypoints[0] = search.waypoints[1] = (Waypoint){run, start.row, start.col};
         search.waypoint_count = 2;
-        junctions_arrive(junctions, walker_on(grid, start), (Passage){NO_LABEL, 0, 1});
         if (cpu_uses_avx2()) {
             explore_with_avx2(&search, junctions->metric);
         } else {
             explore(&search, junctions->metric);
         }
         *declined = junctions_gave_up(junctions);
-        if (junctions->status != MAZED_OK || *declined || junctions->best_way.from == NO_LABEL) {
+        if (junctions->work_left < 0 || junctions->best_way.from == NO_LABEL) {
             return junctions->status;
         }
     }
