@@ -38,8 +38,7 @@ MazedAlgorithm choose_solver(const Board *board) {
     }
     Texture texture = board_is(board, BOARD_PLAIN) ? board_texture(board) : TEXTURE_TINY;
     if (texture == TEXTURE_OPEN ||
-        (texture == TEXTURE_NARROW && board->rules.diagonal != MAZED_DIAGONAL_ALWAYS &&
-         is_maze(board, NARROW_FOR_ASTAR))) {
+        (texture == TEXTURE_NARROW_MAZE && board->rules.diagonal != MAZED_DIAGONAL_ALWAYS)) {
         return MAZED_BITBOARD;
     }
     /* Where corners may be cut, noise has a jump point in most cells, and hardly bends a route. */

@@ -43,7 +43,7 @@ MazedStatus bitboard_solve(const Board *board, const Leg *leg, const MazedContex
     bool has_diagonals = board_has_diagonal_move(board);
     bool declined = true;
     MazedStatus status = MAZED_OK;
-    if (leg->is_one_of_many || (has_diagonals && texture == TEXTURE_NARROW)) {
+    if (leg->is_one_of_many || (has_diagonals && texture == TEXTURE_NARROW_MAZE)) {
         status = search_cells(board, leg, context, route, true, &declined);
     }
     if (declined && is_plain && texture == TEXTURE_OPEN &&
@@ -57,7 +57,7 @@ MazedStatus bitboard_solve(const Board *board, const Leg *leg, const MazedContex
         return jps_solve(board, leg, context, route);
     }
     bool wants_waves =
-        is_plain ? texture == TEXTURE_NARROW : texture != TEXTURE_TINY && !leg->is_one_of_many;
+        is_plain ? texture == TEXTURE_NARROW_MAZE || texture == TEXTURE_DENSE_NOISE : texture != TEXTURE_TINY && !leg->is_one_of_many;
     return wants_waves && by_waves == wave_search
                ? wave_search(board, leg, context, route)
                : search_cells(board, leg, context, route, false, &declined);

@@ -1,11 +1,15 @@
 #include "solver/bitboard/texture.h"
 
 #include "base/cpu.h"
+#include "solver/bitboard/runs.h"
 
-enum { LEAST_NODES = 1024, SAMPLES = 96 };
+enum { LEAST_NODES = 1024, SAMPLES = 64 };
 
-/* The bounds of "short" and of "many". */
-enum { LEAST_CELLS_PER_LONG_RUN = 13, MOST_RUNS_PER_LOOP = 5 };
+/* Mean lengths of a run, in cells. */
+enum { LONG_RUN = 13, NARROW_RUN = 6 };
+
+/* Fewer runs than this for each loop are many loops. */
+enum { RUNS_PER_LOOP = 5 };
 
 /* Runs and links are counted by their first cells. Each link beyond one for each run is a loop. */
 static int sample(const Board *board) {
@@ -23,11 +27,19 @@ static int sample(const Board *board) {
         runs += __builtin_popcountll(open & ~(open << 1 | 1));
         links += __builtin_popcountll(linked & ~(linked << 1 | 1));
     }
-    bool is_short = cells < runs * LEAST_CELLS_PER_LONG_RUN;
-    if ((links - runs - SAMPLES / 8) * MOST_RUNS_PER_LOOP > runs) { /* a few are chance */
-        return is_short ? TEXTURE_NOISE : TEXTURE_SHELVES;
+    bool is_long = cells >= runs * LONG_RUN;
+    if ((links - runs - SAMPLES / 8) * RUNS_PER_LOOP > runs) { /* a few are chance */
+        return is_long ? TEXTURE_CLUTTERED : TEXTURE_NOISE;
     }
-    return is_short ? TEXTURE_NARROW : TEXTURE_OPEN;
+    if (is_long) {
+        return TEXTURE_OPEN;
+    }
+    /* A sample cannot tell few loops from none, and here a search takes far longer than a count. */
+    bool is_narrow = cells < runs * NARROW_RUN;
+    if (run_count_if_few_loops(grid) > 0) {
+        return is_narrow ? TEXTURE_NARROW_MAZE : TEXTURE_OPEN;
+    }
+    return is_narrow ? TEXTURE_DENSE_NOISE : TEXTURE_CLUTTERED;
 }
 
 CPU_AVX2 __attribute__((flatten)) static int sample_with_avx2(const Board *board) {

@@ -7,10 +7,11 @@
 
 typedef enum {
     TEXTURE_TINY,
-    TEXTURE_OPEN,    /* long runs and few loops: caves, streets, large rooms, wide mazes */
-    TEXTURE_NARROW,  /* short runs and few loops: narrow mazes, small rooms */
-    TEXTURE_SHELVES, /* long runs and many loops */
-    TEXTURE_NOISE,   /* short runs and many loops */
+    TEXTURE_OPEN,        /* long runs and few loops: caves, streets, large rooms, wide mazes */
+    TEXTURE_CLUTTERED,   /* more loops: shelves, small rooms */
+    TEXTURE_NOISE,       /* short runs and many loops */
+    TEXTURE_DENSE_NOISE, /* so many walls that few loops are left */
+    TEXTURE_NARROW_MAZE,
 } Texture;
 
 Texture board_texture(const Board *board);
