@@ -97,7 +97,7 @@ CPU_AVX2 __attribute__((flatten)) static void explore_with_avx2(CoreSearch *sear
 /* Adds the rectangles that walk() would pass. */
 static void follow(const CoreSearch *search, int32_t previous, int32_t rect, RectTrail *trail) {
     while (rect != NO_RECT) {
-        trail->rects[trail->count++] = rect;
+        trail->rects[trail->count++] = rect_waypoint(search->graph->rects[rect]);
         int32_t onward =
             ends_walk(search, rect) ? NO_RECT : rect_graph_onward(search->graph, previous, rect);
         previous = rect;

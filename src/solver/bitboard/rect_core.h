@@ -5,11 +5,15 @@
 #include "solver/bitboard/junctions.h"
 #include "solver/bitboard/rect_graph.h"
 
-/* The rectangles that a path passes, in order. */
+/* The rectangles that a path passes, in order. Until it is drawn, each has its top for a row. */
 typedef struct {
-    int32_t *rects;
+    Waypoint *rects;
     int32_t count;
 } RectTrail;
+
+static inline Waypoint rect_waypoint(Rect rect) {
+    return (Waypoint){rect.cols, rect.top, 0};
+}
 
 typedef enum {
     CORE_CROSSED,

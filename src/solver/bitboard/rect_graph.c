@@ -8,7 +8,7 @@
 #include "solver/bitboard/rect_scan.h"
 #include "solver/workspace.h"
 
-static const ScratchKey QUEUE = {"dead ends"};
+static const ScratchKey LEAVES = {"first dead ends"};
 
 enum {
     MIN_NODES = 512,    /* a smaller grid is searched sooner than its graph is built */
@@ -24,36 +24,35 @@ typedef struct {
     RectScan scan;
 } Builder;
 
-/* A queue keeps the steps apart, so that the CPU can overlap them. Counts the links that go. */
+/* Fills from each leaf for as long as that leaves the parent a dead end. Counts the links that go. */
 static MazedStatus fill_dead_ends(Builder *builder, int32_t *filled) {
+    RectGraph *graph = builder->graph;
     RectLinks *links = builder->scan.links;
-    int32_t count = builder->graph->rect_count;
-    int32_t *queue =
-        scratch_get(builder->context->workspace, &QUEUE, (size_t)count + 1, sizeof *queue);
-    if (!queue) {
+    int32_t count = graph->rect_count;
+    int32_t *leaves =
+        scratch_get(builder->context->workspace, &LEAVES, (size_t)count + 1, sizeof *leaves);
+    if (!leaves) {
         return MAZED_NO_MEMORY;
     }
-    int32_t queued = 0;
+    int32_t leaf_count = 0;
     for (int32_t rect = 0; rect < count; rect++) {
-        queue[queued] = rect;
-        queued += links[rect].rank == 1;
+        leaves[leaf_count] = rect;
+        leaf_count += links[rect].rank == 1;
     }
-    int32_t roots = 0;
+    int32_t done = 0;
     MazedStatus status = MAZED_OK;
-    for (int32_t i = 0; i < queued && status == MAZED_OK; i++) {
-        int32_t rect = queue[i];
-        int32_t parent = links[rect].link;
-        if (links[rect].rank == 1) {
-            links[rect].rank = i - count;
+    for (int32_t i = 0; i < leaf_count && status == MAZED_OK; i++) {
+        for (int32_t rect = leaves[i]; links[rect].rank == 1 && status == MAZED_OK; done++) {
+            int32_t parent = links[rect].link;
+            links[rect].rank = done - count;
             links[parent].link ^= rect;
-            queue[queued] = parent;
-            queued += --links[parent].rank == 1;
-        } else { /* it is the last of its tree */
-            roots++;
+            graph->dead_ends[done] =
+                (DeadEnd){graph->rects[rect], --links[parent].rank == 1 ? NO_RECT : parent};
+            rect = parent;
+            status = (done + 1) % STOP_METER_WORK ? MAZED_OK : stop_check(builder->meter.stop);
         }
-        status = (i + 1) % STOP_METER_WORK ? MAZED_OK : stop_check(builder->meter.stop);
     }
-    *filled = queued - roots;
+    *filled = done;
     return status;
 }
 
@@ -142,13 +141,13 @@ CPU_AVX2 __attribute__((flatten)) static MazedStatus survey_corridors_with_avx2(
     return survey_corridors(builder);
 }
 
-/* Makes the graph one block with room for so many of each. It keeps its rows and rectangles. */
+/* Makes the graph one block with room for so many of each. It keeps what comes before the links. */
 static MazedStatus resize(Builder *builder, size_t rects, size_t links, size_t neighbours,
                           size_t corridors) {
     size_t starts = (size_t)builder->grid->rows + 1;
     RectGraph *graph = memory_resize(builder->graph, 1,
                                      sizeof *graph + (starts + neighbours) * sizeof(int32_t) +
-                                         rects * sizeof(Rect) + links * sizeof(RectLinks) +
+                                         rects * sizeof(Rect) + links * (sizeof(DeadEnd) + sizeof(RectLinks)) +
                                          corridors * sizeof(Corridor));
     if (!graph) {
         return MAZED_NO_MEMORY;
@@ -156,7 +155,8 @@ static MazedStatus resize(Builder *builder, size_t rects, size_t links, size_t n
     builder->graph = graph;
     graph->row_starts = (int32_t *)(graph + 1);
     graph->rects = (Rect *)(graph->row_starts + starts);
-    graph->links = (RectLinks *)(graph->rects + rects);
+    graph->dead_ends = (DeadEnd *)(graph->rects + rects);
+    graph->links = (RectLinks *)(graph->dead_ends + links);
     graph->neighbours = (int32_t *)(graph->links + links);
     graph->corridors = (Corridor *)(graph->neighbours + neighbours);
     graph->corridor_count = (int32_t)corridors;
@@ -165,16 +165,15 @@ static MazedStatus resize(Builder *builder, size_t rects, size_t links, size_t n
 
 static MazedStatus build_from_runs(Builder *builder) {
     MazedStatus status = resize(builder, (size_t)builder->run_count + 1, 0, 0, 0);
-    if (status == MAZED_OK) {
-        status = rect_scan(builder->grid, builder->run_count, builder->context, builder->graph,
-                           &builder->scan);
-    }
-    int32_t filled = 0;
-    status = status == MAZED_OK ? fill_dead_ends(builder, &filled) : status;
-    if (status != MAZED_OK) {
+    if (status != MAZED_OK || (status = rect_scan(builder->grid, builder->run_count, builder->context, builder->graph,
+                           &builder->scan)) != MAZED_OK) {
         return status;
     }
     size_t count = (size_t)builder->graph->rect_count;
+    int32_t filled = 0;
+    if ((status = resize(builder, count, count, 0, 0)) != MAZED_OK || (status = fill_dead_ends(builder, &filled)) != MAZED_OK) {
+        return status;
+    }
     bool has_core = filled < builder->scan.pair_count;
     size_t corridors = has_core ? (size_t)number_corridors(builder->scan.links, (int32_t)count) : 0;
     status = resize(builder, count, count, has_core ? count : 0, corridors);

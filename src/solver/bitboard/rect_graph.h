@@ -29,13 +29,20 @@ typedef struct {
 } Rect;
 
 typedef struct {
-    /* In the core, the number of its links there. Below zero once filled, and then lower than
-     * its parent's. */
+    /* In the core, the number of its links there. Once filled, its place in `dead_ends`, counted
+     * back from their end, and so below zero and below its parent's. */
     int32_t rank;
-    /* The exclusive or of those that it was last linked to: for a filled one its parent, and in a
-     * corridor what turns one neighbour into the other. For a junction, its first corridor. */
+    /* In a corridor, the exclusive or of its two neighbours, which turns one into the other. For a
+     * junction, its first corridor. */
     int32_t link;
 } RectLinks;
+
+/* A copy of a filled rectangle. Most lie right before their parent's, so that a climb through a
+ * large maze reads memory in order. */
+typedef struct {
+    Rect rect;
+    int32_t parent; /* NO_RECT if that is the next one */
+} DeadEnd;
 
 /* One way through. Each walker goes to the nearest cell of `row` from `first` to `last`, and comes
  * out `moves` later and `offset` columns further on. */
@@ -57,6 +64,7 @@ typedef struct {
     Metric metric;
     int32_t *row_starts; /* the first rectangle whose top is in that row or lower */
     Rect *rects;         /* by their top left cells, row by row */
+    DeadEnd *dead_ends; /* with room for `rect_count` */
     RectLinks *links;
     int32_t *neighbours; /* one of the two, for each in a corridor; absent if there is no core */
     Corridor *corridors;
@@ -76,18 +84,22 @@ static inline int32_t rect_graph_onward(const RectGraph *graph, int32_t previous
     return graph->links[rect].link ^ previous;
 }
 
-/* The row in which a path enters a rectangle from one that is linked to it. */
-static inline int32_t rect_entry_row(const RectGraph *graph, int32_t from, int32_t rect) {
-    return graph->rects[int_max(from, rect)].top - (rect < from);
+/* The row in which a path enters a rectangle from one that is linked to it, given their tops. */
+static inline int32_t rect_entry_row(int32_t from_top, int32_t top) {
+    return int_max(from_top - 1, top);
+}
+
+static inline void walker_cross(Walker *walker, const Metric *metric, Rect from, Rect to) {
+    int32_t row = rect_entry_row(from.top, to.top);
+    Profile profile = profile_carried(metric, walker->profile, abs(row - walker->row) - 1);
+    walker->profile = profile_crossed(metric, profile, from.cols, to.cols);
+    walker->row = row;
 }
 
 /* Moves to a linked rectangle. */
 static inline void walker_step(Walker *walker, const RectGraph *graph, int32_t rect) {
-    int32_t row = rect_entry_row(graph, walker->place, rect);
-    Profile profile = profile_carried(&graph->metric, walker->profile, abs(row - walker->row) - 1);
-    *walker = (Walker){profile_crossed(&graph->metric, profile, graph->rects[walker->place].cols,
-                                       graph->rects[rect].cols),
-                       row, rect};
+    walker_cross(walker, &graph->metric, graph->rects[walker->place], graph->rects[rect]);
+    walker->place = rect;
 }
 
 #endif

@@ -10,82 +10,105 @@
 #include "solver/workspace.h"
 
 static const ScratchKey TRAIL = {"rect trail"};
-static const ScratchKey WAYPOINTS = {"rect waypoints"};
 
-static Walker walker_at(const RectGraph *graph, MazedCell cell) {
-    return (Walker){profile_at(cell.col), cell.row, rect_graph_find(graph, cell)};
+/* One end of a leg on its way out of the dead ends. */
+typedef struct {
+    Walker walker; /* its place counts only once the rank is that of the core */
+    int32_t rank;
+    Waypoint *first;
+    Waypoint *last; /* the rectangle that it is in */
+    ptrdiff_t step;
+} Climber;
+
+static Climber climber_at(const RectGraph *graph, MazedCell cell, Waypoint *first, ptrdiff_t step) {
+    int32_t rect = rect_graph_find(graph, cell);
+    return (Climber){{profile_at(cell.col), cell.row, rect}, graph->links[rect].rank, first, first, step};
 }
 
-/* The source's rectangles fill `head` forwards, and the destination's fill `tail` backwards. Each
- * ends with the rectangle where it stopped. */
-static void climb(const RectGraph *graph, RectTrail *head, RectTrail *tail) {
-    const RectLinks *links = graph->links;
-    int32_t *front = head->rects;
-    int32_t *back = tail->rects;
-    for (int32_t from = *front, to = *back; links[from].rank != links[to].rank;) {
-        if (links[from].rank < links[to].rank && links[from].rank < 0) {
-            *++front = from = links[from].link;
-        } else if (links[to].rank < 0) {
-            *--back = to = links[to].link;
-        } else {
-            break;
+static inline const DeadEnd *dead_end_of(const RectGraph *graph, int32_t rank) {
+    return &graph->dead_ends[graph->rect_count + rank];
+}
+
+/* Climbs until its rank is `goal` or more, or it is in the core. */
+static void climb(const RectGraph *graph, Climber *climber, int32_t goal) {
+    int32_t rank = climber->rank;
+    Waypoint *last = climber->last;
+    for (goal = int_min(goal, 0); rank < goal; last += climber->step) {
+        const DeadEnd *dead_end = dead_end_of(graph, rank++);
+        *last = rect_waypoint(dead_end->rect);
+        if (dead_end->parent != NO_RECT) {
+            climber->walker.place = dead_end->parent;
+            rank = graph->links[dead_end->parent].rank;
         }
     }
-    head->count += (int32_t)(front - head->rects);
-    *tail = (RectTrail){back, tail->count + (int32_t)(tail->rects - back)};
+    *last = rect_waypoint(rank < 0 ? dead_end_of(graph, rank)->rect
+                                   : graph->rects[climber->walker.place]);
+    climber->rank = rank;
+    climber->last = last;
 }
 
-/* Leaves `outcome` alone if the ends meet without crossing the core. No rectangle is on a trail
- * twice, so its head and tail share one array. */
-static MazedStatus find_trail(const RectGraph *graph, Walker from, Walker to,
-                              const MazedContext *context, RectTrail *trail, CoreOutcome *outcome) {
-    int32_t *room =
+/* The walker that has come all the way that it climbed. */
+static Walker walker_of(const RectGraph *graph, const Climber *climber) {
+    Walker walker = climber->walker;
+    for (const Waypoint *at = climber->first; at != climber->last; at += climber->step) {
+        const Waypoint *next = at + climber->step;
+        walker_cross(&walker, &graph->metric, (Rect){at->run, at->row}, (Rect){next->run, next->row});
+    }
+    return walker;
+}
+
+CPU_AVX2 __attribute__((flatten)) static Walker walker_with_avx2(const RectGraph *graph,
+                                                                 const Climber *climber) {
+    return walker_of(graph, climber);
+}
+
+/* The trail leads from the destination to the source. `outcome` is left alone if the ends meet
+ * without crossing the core. No rectangle is on a trail twice, so its head and tail share an array. */
+static MazedStatus find_trail(const RectGraph *graph, const Leg *leg, const MazedContext *context,
+                              RectTrail *trail, CoreOutcome *outcome) {
+    Waypoint *room =
         scratch_get(context->workspace, &TRAIL, (size_t)graph->rect_count + 1, sizeof *room);
     if (!room) {
         return MAZED_NO_MEMORY;
     }
-    *trail = (RectTrail){room, 1};
-    RectTrail tail = {room + graph->rect_count, 1};
-    trail->rects[0] = from.place;
-    tail.rects[0] = to.place;
-    climb(graph, trail, &tail);
+    Climber head = climber_at(graph, leg->destination, room, 1);
+    Climber tail = climber_at(graph, leg->source, room + graph->rect_count, -1);
+    do {
+        climb(graph, &head, tail.rank);
+        climb(graph, &tail, head.rank);
+    } while (head.rank < int_min(tail.rank, 0));
+    *trail = (RectTrail){room, (int32_t)(head.last - room) + 1};
     MazedStatus status = MAZED_OK;
-    if (trail->rects[trail->count - 1] != tail.rects[0]) {
-        for (int32_t i = 1; i < trail->count; i++) {
-            walker_step(&from, graph, trail->rects[i]);
-        }
-        for (int32_t i = tail.count - 2; i >= 0; i--) {
-            walker_step(&to, graph, tail.rects[i]);
-        }
-        status = rect_core_cross(graph, from, to, context, trail, outcome);
+    if (head.rank >= 0 && head.walker.place != tail.walker.place) {
+        Walker (*walk)(const RectGraph *, const Climber *) =
+            cpu_uses_avx2() ? walker_with_avx2 : walker_of;
+        status = rect_core_cross(graph, walk(graph, &head), walk(graph, &tail), context, trail,
+                                 outcome);
     }
-    memmove(trail->rects + trail->count, tail.rects + 1, (size_t)(tail.count - 1) * sizeof *room);
-    trail->count += tail.count - 1;
+    memmove(room + trail->count, tail.last + 1, (size_t)(tail.first - tail.last) * sizeof *room);
+    trail->count += (int32_t)(tail.first - tail.last);
     return status;
 }
 
-/* Sends M from the destination to the source, and draws the path back along its way. */
+/* Sends M along the trail, and draws the path back along its way. */
 static MazedStatus draw_trail(const RectGraph *graph, RectTrail trail, const Leg *leg,
-                              const MazedContext *context, MazedRoute *route) {
-    Waypoint *first =
-        scratch_get(context->workspace, &WAYPOINTS, (size_t)trail.count + 1, sizeof *first);
-    if (!first) {
-        return MAZED_NO_MEMORY;
+                              const MazedStop *stop, MazedRoute *route) {
+    Waypoint *last = trail.rects;
+    int32_t top = last->row;
+    int32_t middle = last->middle = leg->destination.col;
+    last->row = leg->destination.row;
+    while (last + 1 < trail.rects + trail.count) {
+        int32_t former_top = top;
+        top = (++last)->row;
+        last->row = rect_entry_row(former_top, top);
+        last->middle = middle = run_nearest(last->run, middle);
     }
-    const int32_t *rect = &trail.rects[trail.count - 1];
-    Waypoint *last = first;
-    Waypoint at = *last =
-        (Waypoint){graph->rects[*rect].cols, leg->destination.row, leg->destination.col};
-    for (; rect > trail.rects; rect--) {
-        Run run = graph->rects[rect[-1]].cols;
-        at = *++last =
-            (Waypoint){run, rect_entry_row(graph, *rect, rect[-1]), run_nearest(run, at.middle)};
-    }
-    if (at.row != leg->source.row) {
-        *++last = (Waypoint){at.run, leg->source.row, at.middle};
+    if (last->row != leg->source.row) {
+        last[1] = (Waypoint){last->run, leg->source.row, middle};
+        last++;
     }
     MazedStatus status =
-        profile_trace(&graph->metric, first, last, &(StopMeter){.stop = context->stop}, route);
+        profile_trace(&graph->metric, trail.rects, last, &(StopMeter){.stop = stop}, route);
     return status == MAZED_OK ? route_extend(route, leg->destination) : status;
 }
 
@@ -100,14 +123,13 @@ MazedStatus rect_search(const Board *board, const Leg *leg, const MazedContext *
     }
     RectTrail trail;
     CoreOutcome outcome = CORE_CROSSED;
-    status = find_trail(graph, walker_at(graph, leg->source), walker_at(graph, leg->destination),
-                        context, &trail, &outcome);
+    status = find_trail(graph, leg, context, &trail, &outcome);
     *declined = outcome == CORE_TOO_TANGLED;
     if (status != MAZED_OK || outcome != CORE_CROSSED ||
         (status = route_start(route, board->grid, leg->source)) != MAZED_OK) {
         return status;
     }
-    status = draw_trail(graph, trail, leg, context, route);
+    status = draw_trail(graph, trail, leg, context->stop, route);
     route_measure(route, board->grid, &board->rules);
     return status;
 }
