@@ -56,8 +56,8 @@ MazedStatus bitboard_solve(const Board *board, const Leg *leg, const MazedContex
     if (has_diagonals) {
         return jps_solve(board, leg, context, route);
     }
-    bool wants_waves =
-        is_plain ? texture == TEXTURE_NARROW_MAZE || texture == TEXTURE_DENSE_NOISE : texture != TEXTURE_TINY && !leg->is_one_of_many;
+    bool wants_waves = is_plain ? texture == TEXTURE_NARROW_MAZE || texture == TEXTURE_DENSE_NOISE
+                                : texture != TEXTURE_TINY && !leg->is_one_of_many;
     return wants_waves && by_waves == wave_search
                ? wave_search(board, leg, context, route)
                : search_cells(board, leg, context, route, false, &declined);

@@ -40,8 +40,8 @@ typedef struct {
     int32_t *slots; /* a hash table of places. An entry counts only if its label names that slot */
     int slot_shift;
     Frontier *frontier; /* borrowed */
-    double key; /* the last one taken */
-    int64_t work_left; /* below zero, it has failed, or met too many loops */
+    double key;         /* the last one taken */
+    int64_t work_left;  /* below zero, it has failed, or met too many loops */
     MazedWorkspace *workspace;
     StopMeter meter;
     MazedStatus status;

@@ -123,11 +123,13 @@ MazedStatus rect_core_cross(const RectGraph *graph, Walker from, Walker to,
     Frontier frontier;
     JunctionSearch junctions = {.metric = graph->metric,
                                 .goal = from,
-                                .best = INFINITY, .frontier = &frontier,
+                                .best = INFINITY,
+                                .frontier = &frontier,
                                 .work_left = (int64_t)graph->rect_count * WORK_PER_RECT,
                                 .workspace = context->workspace,
                                 .meter = {.stop = context->stop}};
-    if (!junctions_begin(&junctions, to, (Passage){NO_LABEL, NO_RECT, NO_RECT}, graph->corridor_count)) {
+    if (!junctions_begin(&junctions, to, (Passage){NO_LABEL, NO_RECT, NO_RECT},
+                         graph->corridor_count)) {
         return MAZED_NO_MEMORY;
     }
     CoreSearch search = {.junctions = &junctions, .graph = graph, .start = to, .goal = from};

@@ -24,7 +24,8 @@ typedef struct {
     RectScan scan;
 } Builder;
 
-/* Fills from each leaf for as long as that leaves the parent a dead end. Counts the links that go. */
+/* Fills from each leaf for as long as that leaves the parent a dead end. Counts the links that go.
+ */
 static MazedStatus fill_dead_ends(Builder *builder, int32_t *filled) {
     RectGraph *graph = builder->graph;
     RectLinks *links = builder->scan.links;
@@ -145,10 +146,10 @@ CPU_AVX2 __attribute__((flatten)) static MazedStatus survey_corridors_with_avx2(
 static MazedStatus resize(Builder *builder, size_t rects, size_t links, size_t neighbours,
                           size_t corridors) {
     size_t starts = (size_t)builder->grid->rows + 1;
-    RectGraph *graph = memory_resize(builder->graph, 1,
-                                     sizeof *graph + (starts + neighbours) * sizeof(int32_t) +
-                                         rects * sizeof(Rect) + links * (sizeof(DeadEnd) + sizeof(RectLinks)) +
-                                         corridors * sizeof(Corridor));
+    RectGraph *graph = memory_resize(
+        builder->graph, 1,
+        sizeof *graph + (starts + neighbours) * sizeof(int32_t) + rects * sizeof(Rect) +
+            links * (sizeof(DeadEnd) + sizeof(RectLinks)) + corridors * sizeof(Corridor));
     if (!graph) {
         return MAZED_NO_MEMORY;
     }
@@ -165,13 +166,15 @@ static MazedStatus resize(Builder *builder, size_t rects, size_t links, size_t n
 
 static MazedStatus build_from_runs(Builder *builder) {
     MazedStatus status = resize(builder, (size_t)builder->run_count + 1, 0, 0, 0);
-    if (status != MAZED_OK || (status = rect_scan(builder->grid, builder->run_count, builder->context, builder->graph,
-                           &builder->scan)) != MAZED_OK) {
+    if (status != MAZED_OK ||
+        (status = rect_scan(builder->grid, builder->run_count, builder->context, builder->graph,
+                            &builder->scan)) != MAZED_OK) {
         return status;
     }
     size_t count = (size_t)builder->graph->rect_count;
     int32_t filled = 0;
-    if ((status = resize(builder, count, count, 0, 0)) != MAZED_OK || (status = fill_dead_ends(builder, &filled)) != MAZED_OK) {
+    if ((status = resize(builder, count, count, 0, 0)) != MAZED_OK ||
+        (status = fill_dead_ends(builder, &filled)) != MAZED_OK) {
         return status;
     }
     bool has_core = filled < builder->scan.pair_count;

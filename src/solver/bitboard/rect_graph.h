@@ -64,7 +64,7 @@ typedef struct {
     Metric metric;
     int32_t *row_starts; /* the first rectangle whose top is in that row or lower */
     Rect *rects;         /* by their top left cells, row by row */
-    DeadEnd *dead_ends; /* with room for `rect_count` */
+    DeadEnd *dead_ends;  /* with room for `rect_count` */
     RectLinks *links;
     int32_t *neighbours; /* one of the two, for each in a corridor; absent if there is no core */
     Corridor *corridors;

@@ -22,7 +22,8 @@ typedef struct {
 
 static Climber climber_at(const RectGraph *graph, MazedCell cell, Waypoint *first, ptrdiff_t step) {
     int32_t rect = rect_graph_find(graph, cell);
-    return (Climber){{profile_at(cell.col), cell.row, rect}, graph->links[rect].rank, first, first, step};
+    return (Climber){
+        {profile_at(cell.col), cell.row, rect}, graph->links[rect].rank, first, first, step};
 }
 
 static inline const DeadEnd *dead_end_of(const RectGraph *graph, int32_t rank) {
@@ -52,7 +53,8 @@ static Walker walker_of(const RectGraph *graph, const Climber *climber) {
     Walker walker = climber->walker;
     for (const Waypoint *at = climber->first; at != climber->last; at += climber->step) {
         const Waypoint *next = at + climber->step;
-        walker_cross(&walker, &graph->metric, (Rect){at->run, at->row}, (Rect){next->run, next->row});
+        walker_cross(&walker, &graph->metric, (Rect){at->run, at->row},
+                     (Rect){next->run, next->row});
     }
     return walker;
 }
@@ -63,7 +65,8 @@ CPU_AVX2 __attribute__((flatten)) static Walker walker_with_avx2(const RectGraph
 }
 
 /* The trail leads from the destination to the source. `outcome` is left alone if the ends meet
- * without crossing the core. No rectangle is on a trail twice, so its head and tail share an array. */
+ * without crossing the core. No rectangle is on a trail twice, so its head and tail share an array.
+ */
 static MazedStatus find_trail(const RectGraph *graph, const Leg *leg, const MazedContext *context,
                               RectTrail *trail, CoreOutcome *outcome) {
     Waypoint *room =
@@ -82,8 +85,8 @@ static MazedStatus find_trail(const RectGraph *graph, const Leg *leg, const Maze
     if (head.rank >= 0 && head.walker.place != tail.walker.place) {
         Walker (*walk)(const RectGraph *, const Climber *) =
             cpu_uses_avx2() ? walker_with_avx2 : walker_of;
-        status = rect_core_cross(graph, walk(graph, &head), walk(graph, &tail), context, trail,
-                                 outcome);
+        status =
+            rect_core_cross(graph, walk(graph, &head), walk(graph, &tail), context, trail, outcome);
     }
     memmove(room + trail->count, tail.last + 1, (size_t)(tail.first - tail.last) * sizeof *room);
     trail->count += (int32_t)(tail.first - tail.last);

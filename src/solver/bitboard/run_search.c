@@ -128,7 +128,8 @@ static bool grow_waypoints(RunSearch *search) {
  * Adds the runs after `first`, and returns the last of them, or NULL at a dead end. `cells`
  * counts roughly those that it reads. */
 SPECIALISED Waypoint *follow(const RunSearch *search, const Metric *metric, Walker *walker,
-                             Span former, Span run, int32_t down, Waypoint *first, ptrdiff_t *cells) {
+                             Span former, Span run, int32_t down, Waypoint *first,
+                             ptrdiff_t *cells) {
     const uint64_t *open = search->grid->open;
     ptrdiff_t step = (ptrdiff_t)down * search->grid->pitch;
     ptrdiff_t origin = former.first - first->run.first; /* the node of this row's column 0 */
@@ -179,7 +180,9 @@ SPECIALISED Waypoint *follow(const RunSearch *search, const Metric *metric, Walk
 SPECIALISED void walk(RunSearch *search, const Metric *metric, int32_t label, Span here, Span run,
                       int32_t down) {
     JunctionSearch *junctions = &search->junctions;
-    if (junctions->work_left < 0 || ((size_t)search->waypoint_count + LONGEST_WALK + 2 > search->waypoint_room && !grow_waypoints(search))) {
+    if (junctions->work_left < 0 ||
+        ((size_t)search->waypoint_count + LONGEST_WALK + 2 > search->waypoint_room &&
+         !grow_waypoints(search))) {
         return;
     }
     Walker walker = junctions->labels[label].at;
@@ -260,7 +263,8 @@ MazedStatus run_search(const Board *board, const Leg *leg, const MazedContext *c
     Frontier frontier;
     RunSearch search = {.junctions = {.metric = metric_of(board),
                                       .goal = walker_on(grid, leg->source),
-                                      .best = leg_limit_in_moves(leg, grid), .frontier = &frontier,
+                                      .best = leg_limit_in_moves(leg, grid),
+                                      .frontier = &frontier,
                                       .work_left = LEAST_WORK + grid->node_count / NODES_PER_WORK,
                                       .workspace = context->workspace,
                                       .meter = {.stop = context->stop}},

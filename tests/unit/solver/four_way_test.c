@@ -1,5 +1,5 @@
 /* The solvers that know only four-way moves on a uniform grid: rat, backtracking, and
- * bitboard with its two searches. */
+ * the searches of bitboard. */
 #include <math.h>
 #include <string.h>
 
@@ -325,7 +325,7 @@ START_TEST(a_tangle_is_left_to_the_tiles) {
     open_ring(fixture.grid, 40, COLS - 3, 3, 3);
     open_block(fixture.grid, 42, 0, 1, COLS);
     open_ring(fixture.grid, 42, 0, 4, 3);
-    Leg leg = {{45, 0}, {0, COLS - 1}, .want_path = true};
+    Leg leg = {{0, COLS - 1}, {45, 0}, .want_path = true};
     bool declined = false;
     ck_assert_int_gt(graph_of(&fixture.board)->rect_count, 0);
     ck_assert_int_eq(rect_search(&fixture.board, &leg, &fixture.context, &fixture.route, &declined),
