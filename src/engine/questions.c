@@ -23,6 +23,23 @@ static MazedStatus answer_visited(Trip *trip, const Question *question) {
     return status;
 }
 
+/* With diagonals on one cost, a whole field takes less time than a search of most cells. */
+static MazedStatus answer_count(const Trip *trip, const Question *question) {
+    const Board *board = trip->board;
+    MazedField field = {0};
+    MazedStatus status = MAZED_OK;
+    if (board_is(board, BOARD_PLAIN | BOARD_ONE_COST) && question->flood != MAZED_BFS &&
+        route_is_winding(board, &trip->result->route)) {
+        MazedFieldQuery query = {.origins = {&question->source, 1}};
+        status = mazed_field(trip->map, &query, trip->context, &field);
+    }
+    if (status == MAZED_OK) {
+        status = count_cheapest_routes(question, field.costs, &trip->result->count);
+    }
+    mazed_field_free(&field);
+    return status;
+}
+
 static MazedStatus keep_route(void *owner, size_t rank, MazedRoute *route) {
     const Trip *trip = owner;
     MazedResult *routes = trip->result->routes;
@@ -88,7 +105,7 @@ MazedStatus trip_answer_questions(Trip *trip) {
                          .aimed = choose_search(trip->board, MAZED_AUTO, true)};
     MazedStatus status = query->want_visited ? answer_visited(trip, &question) : MAZED_OK;
     if (query->want_count && trip_goes_on(trip, status)) {
-        status = count_cheapest_routes(&question, &result->count);
+        status = answer_count(trip, &question);
     }
     if (query->want_chokepoints && trip_goes_on(trip, status)) {
         status = answer_chokepoints(trip, &question);

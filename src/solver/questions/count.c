@@ -10,6 +10,8 @@ static const ScratchKey ADDED = {"route counts added"};
 static const ScratchKey PENDING = {"route counts pending"};
 
 typedef struct {
+    const Board *board;
+    const double *field; /* NULL where `search` has the costs */
     SearchTree search;
     uint64_t *counts;  /* by node, where `counted` */
     uint64_t *counted; /* a plane */
@@ -18,13 +20,21 @@ typedef struct {
     StopMeter meter;
 } Counter;
 
+static double cost_of(const Counter *counter, Node node) {
+    if (!counter->field) {
+        return search_cost(&counter->search, node);
+    }
+    const MazedGrid *grid = counter->board->grid;
+    MazedCell cell = grid_cell(grid, node);
+    return counter->field[(size_t)cell.row * (size_t)grid->cols + (size_t)cell.col];
+}
+
 /* The cost must rise, or the routes could circle. Where a cheap move vanishes in a vast sum, only
  * the way that the search came counts. */
-static bool is_cheapest_way_in(const SearchTree *search, const Move *move, Node node) {
-    double before = search_cost(search, move->node);
-    double cost = search->costs[node];
+static bool is_cheapest_way_in(const Counter *counter, const Move *move, Node node, double cost) {
+    double before = cost_of(counter, move->node);
     return before + move->cost <= cost * ROUTE_ROUNDING &&
-           (before < cost || search_arrival(search, node).from == move->node);
+           (before < cost || search_arrival(&counter->search, node).from == move->node);
 }
 
 /* Adds up the counts of the nodes above `base` on the stack, each node once, and pops them. */
@@ -44,10 +54,11 @@ static uint64_t pop_sum(Counter *counter, size_t base) {
 
 /* Pushes the nodes from which a cheapest route enters `node`. False when out of memory. */
 static bool push_ways_in(Counter *counter, Node node, bool *all_counted) {
+    double cost = cost_of(counter, node);
     Expansion moves;
-    for (const Move *move = expand_inline(&moves, counter->search.board, node, true); move;
+    for (const Move *move = expand_inline(&moves, counter->board, node, true); move;
          move = next_move(&moves)) {
-        if (is_cheapest_way_in(&counter->search, move, node)) {
+        if (is_cheapest_way_in(counter, move, node, cost)) {
             *all_counted &= plane_has(counter->counted, move->node);
             if (!node_stack_push(&counter->pending, move->node)) {
                 return false;
@@ -92,9 +103,11 @@ static MazedStatus count_pending(Counter *counter, uint64_t *count) {
     return MAZED_OK;
 }
 
-MazedStatus count_cheapest_routes(const Question *question, uint64_t *count) {
+MazedStatus count_cheapest_routes(const Question *question, const double *field, uint64_t *count) {
     const MazedGrid *grid = question->board->grid;
-    Counter counter = {.counts = node_array(question, &COUNTS, sizeof *counter.counts),
+    Counter counter = {.board = question->board,
+                       .field = field,
+                       .counts = node_array(question, &COUNTS, sizeof *counter.counts),
                        .counted = empty_plane(question, &COUNTED),
                        .added = empty_plane(question, &ADDED),
                        .pending = {.workspace = question->context->workspace, .key = &PENDING},
@@ -106,17 +119,18 @@ MazedStatus count_cheapest_routes(const Question *question, uint64_t *count) {
                        .origins = {&question->source, 1},
                        .goals = question->destinations,
                        .nearest_goal = true};
-    MazedStatus status = search_run(question->board, &plan, question->context, &counter.search);
+    MazedStatus status =
+        field ? MAZED_OK : search_run(question->board, &plan, question->context, &counter.search);
     if (status != MAZED_OK) {
         return status;
     }
     double least = INFINITY;
     for (size_t i = 0; i < plan.goals.count; i++) {
-        least = fmin(least, search_cell_cost(&counter.search, plan.goals.cells[i]));
+        least = fmin(least, cost_of(&counter, grid_node(grid, plan.goals.cells[i])));
     }
     for (size_t i = 0; i < plan.goals.count; i++) {
         Node end = grid_node(grid, plan.goals.cells[i]);
-        if (search_cost(&counter.search, end) <= least * ROUTE_ROUNDING &&
+        if (cost_of(&counter, end) <= least * ROUTE_ROUNDING &&
             !node_stack_push(&counter.pending, end)) {
             return MAZED_NO_MEMORY;
         }

@@ -20,8 +20,10 @@ typedef struct {
     MazedAlgorithm aimed;    /* and for one that looks for the destinations */
 } Question;
 
-/* How many cheapest routes there are, up to MAZED_MAX_COUNT. There is one, and no move is free. */
-MazedStatus count_cheapest_routes(const Question *question, uint64_t *count);
+/* How many cheapest routes there are, up to MAZED_MAX_COUNT. There is one, and no move is free.
+ * `field` may be NULL. Where all steps cost about the same, it may give the cost from the source to
+ * each cell, row by row, and so spare a search. */
+MazedStatus count_cheapest_routes(const Question *question, const double *field, uint64_t *count);
 
 /* Lists the cells of a route whose closing would break it, in order and without its ends: those
  * that it enters, and those whose corners it needs to pass. A cell may be listed twice. */
@@ -50,6 +52,11 @@ bool textbook_has(MazedAlgorithm algorithm);
  * search also sets `route`, if it finds one. */
 MazedStatus textbook_search(const Question *question, MazedAlgorithm algorithm,
                             MazedCellList *visited, MazedRoute *route);
+
+/* Whether a search as far as this route leads would cover most of the board, however well aimed. */
+static inline bool route_is_winding(const Board *board, const MazedRoute *route) {
+    return route->length > board->grid->rows + board->grid->cols;
+}
 
 /* The rest is shared by their files. */
 

@@ -337,9 +337,7 @@ MazedStatus rank_routes(const Question *question, const MazedRoute *first, size_
         ranking.ranked && ranking.beginning && ranking.slots ? MAZED_OK : MAZED_NO_MEMORY;
     double cell = question->board->grid->min_cost;
     const double slacks[] = {4 * cell, 256 * cell, INFINITY};
-    /* A search as far as such a route leads would cover most of the board anyway. */
-    bool is_winding =
-        first && first->length > question->board->grid->rows + question->board->grid->cols;
+    bool is_winding = first && route_is_winding(question->board, first);
     for (size_t round = is_winding ? COUNT_OF(slacks) - 1 : 0; status == MAZED_OK; round++) {
         status = search_backward(&ranking, slacks[round]);
         if (status == MAZED_OK) {

@@ -354,6 +354,33 @@ START_TEST(long_diagonal_routes_are_all_counted) {
 }
 END_TEST
 
+/* A cost in a walled-in corner changes no route, but keeps the count from using a field. */
+START_TEST(a_winding_maze_has_the_same_count_from_a_field_and_from_a_search) {
+    MazedResult result = {0};
+    int winding = 0;
+    for (int seed = 0; seed < 200; seed++) {
+        uint64_t counts[2];
+        for (int has_terrain = 0; has_terrain <= 1; has_terrain++) {
+            Random random = {(uint64_t)seed};
+            MazedGrid *grid = grid_generated(&random, LAYOUT_MAZE, 60, 60, false);
+            MazedCell ends[] = {random_open_cell(&random, grid), random_open_cell(&random, grid)};
+            MazedEdit corner[] = {{{{58, 58}, {59, 59}}, 0},
+                                  {{{59, 59}, {59, 59}}, 7 * has_terrain}};
+            mazed_grid_edit(grid, corner, COUNT_OF(corner));
+            Trial trial;
+            trial_open_on(&trial, grid, random_rules(&random));
+            trial_solve(&trial, &(MazedQuery){ends[0], {ends + 1, 1}, .want_count = true}, &result);
+            counts[has_terrain] = result.count;
+            trial_close(&trial);
+        }
+        REQUIRE(counts[0] == counts[1], "seed %d", seed);
+        winding += result.route.length > 120;
+    }
+    mazed_result_free(&result);
+    ck_assert_int_gt(winding, 20);
+}
+END_TEST
+
 START_TEST(each_allocation_may_fail) {
     for (int seed = 0; seed < 60; seed++) {
         Trial trial;
@@ -407,5 +434,6 @@ SUITE("questions", counts_and_routes_are_those_of_brute_force,
       chokepoints_are_the_cells_whose_closing_leaves_no_route,
       the_unweighted_searches_visit_in_textbook_order,
       the_weighted_searches_visit_their_route_and_dijkstra_goes_by_cost,
-      long_diagonal_routes_are_all_counted, each_allocation_may_fail,
+      long_diagonal_routes_are_all_counted,
+      a_winding_maze_has_the_same_count_from_a_field_and_from_a_search, each_allocation_may_fail,
       ranking_stops_when_it_is_abandoned)
