@@ -19,6 +19,7 @@ import level_files
 import live_maps
 import maps
 import pictures
+import profiles
 import puzzles
 import questions
 import rules
@@ -33,7 +34,7 @@ SECTIONS = {section.__name__.replace("_", "-"): section for section in [
     single.single_four_way, single.single_eight_way, single.single_weighted, rules.rules,
     searches.four_way, searches.eight_way, searches.weighted, searches.libraries,
     searches.stored_four_way, searches.stored_eight_way, searches.stored_weighted,
-    changes.changes, changes.changes_weighted, aisles.one_way_aisles, aisles.picks, aisles.areas,
+    changes.changes, changes.changes_weighted, profiles.profiles, aisles.one_way_aisles, aisles.picks, aisles.areas,
     questions.questions, serving.matrix, serving.serpentine, serving.small, serving.latency,
     deadlines.deadlines, dynamic.live, live_maps.freshness, live_maps.overlays, live_maps.openings,
     fleets.fleet, fleets.large_fleet, shifts.shifts, shifts.turning_shift, shifts.large_shift,
