@@ -2,7 +2,7 @@
 #include "base/stop.h"
 #include "engine/choose.h"
 #include "engine/flow.h"
-#include "engine/places.h"
+#include "engine/map.h"
 #include "engine/result.h"
 #include "grid/goal.h"
 #include "grid/tolerance.h"
@@ -169,7 +169,7 @@ MazedStatus mazed_field(const MazedMap *map, const MazedFieldQuery *query,
     }
     Goals origins = {query->origins, query->origin_extents};
     MazedMap *own = NULL;
-    MazedStatus status = map_for_goals(map, &origins, 1, (MazedCells){0}, context->stop, &own);
+    MazedStatus status = map_for_unit(map, (Unit){&origins, .place_count = 1}, context->stop, &own);
     if (status == MAZED_OK) {
         const Board *board = (own ? own : map)->board;
         status = goals_have_area(origins) ? fill_from_areas(board, *query, context, field)

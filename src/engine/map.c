@@ -169,8 +169,9 @@ static MazedStatus draft_ground(const MazedMap *map, Unit unit, const MazedStop 
     StopMeter meter = {.stop = stop};
     MazedStatus status = MAZED_OK;
     for (size_t list = 0; list < unit.place_count && map->own_ground; list++) {
-        for (size_t i = 0; i < unit.places[list].count && status == MAZED_OK; i++) {
-            status = vacate(map, unit.places[list].cells[i], &meter, draft);
+        for (size_t i = 0; i < unit.places[list].cells.count && status == MAZED_OK; i++) {
+            Goal place = goal_at(unit.places[list], i);
+            status = goal_is_area(place) ? MAZED_OK : vacate(map, place.cell, &meter, draft);
         }
     }
     if (status != MAZED_OK || !has_open_cell(*draft ? *draft : map->ground, unit.blocked)) {

@@ -5,6 +5,7 @@
 #include "base/stop.h"
 #include "engine/cuts.h"
 #include "grid/draft.h"
+#include "grid/goal.h"
 #include "grid/values.h"
 #include "index/repair/repair.h"
 #include "mazed/map.h"
@@ -74,10 +75,10 @@ MazedStatus map_create_with_profiles(const MazedMapDef *def, const ProfileDef *p
 /* A grid to change, which starts as the map's. The map must outlive it. NULL when out of memory. */
 MazedGrid *map_draft_grid(const MazedMap *map);
 
-/* What one question changes: its unit may stand at these places although they are occupied, and has
- * blocked cells of its own. */
+/* What one question changes: its unit may stand at these places although they are occupied, unless
+ * they are areas, and has blocked cells of its own. */
 typedef struct {
-    const MazedCells *places;
+    const Goals *places;
     size_t place_count;
     MazedCells blocked;
 } Unit;

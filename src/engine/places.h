@@ -33,10 +33,6 @@ static inline bool query_has_places(const MazedQuery *query) {
     return query->snap > 0 || query->via_extents || query->destination_extents;
 }
 
-/* snap.c: map_for_unit(), where only the goals that are single cells stay open. */
-MazedStatus map_for_goals(const MazedMap *map, const Goals *lists, size_t count, MazedCells blocked,
-                          const MazedStop *stop, MazedMap **own);
-
 /* snap.c: leaves the trip a cell for its source and each stop, and a plain list of destinations. */
 MazedStatus trip_settle_places(Trip *trip);
 

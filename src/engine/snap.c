@@ -50,25 +50,6 @@ static MazedStatus snap_each(const MazedGrid *grid, double distance, MazedCell *
     return status;
 }
 
-MazedStatus map_for_goals(const MazedMap *map, const Goals *lists, size_t count, MazedCells blocked,
-                          const MazedStop *stop, MazedMap **own) {
-    MazedCellList cells = {0};
-    MazedStatus status = MAZED_OK;
-    for (const Goals *list = lists; map->own_ground && list < lists + count; list++) {
-        for (size_t i = 0; i < list->cells.count && status == MAZED_OK; i++) {
-            if (!goal_is_area(goal_at(*list, i))) {
-                status = cell_list_push(&cells, list->cells.cells[i]);
-            }
-        }
-    }
-    MazedCells places = cell_list_view(&cells);
-    if (status == MAZED_OK) {
-        status = map_for_unit(map, (Unit){&places, 1, blocked}, stop, own);
-    }
-    cell_list_free(&cells);
-    return status;
-}
-
 MazedStatus mazed_snap_areas(const MazedMap *map, double distance, MazedCell *cells,
                              MazedExtent *extents, size_t count, const MazedStop *stop) {
     Goals goals = {{cells, count}, extents};
@@ -76,7 +57,7 @@ MazedStatus mazed_snap_areas(const MazedMap *map, double distance, MazedCell *ce
         return MAZED_INVALID_ARGUMENT;
     }
     MazedMap *own = NULL;
-    MazedStatus status = map_for_goals(map, &goals, 1, (MazedCells){0}, stop, &own);
+    MazedStatus status = map_for_unit(map, (Unit){&goals, .place_count = 1}, stop, &own);
     if (status == MAZED_OK) {
         status = snap_each((own ? own : map)->board->grid, distance, cells, extents, count, stop);
     }

@@ -171,7 +171,7 @@ MazedStatus mazed_solve(const MazedMap *map, const MazedQuery *query, const Maze
     Goals places[] = {{.cells = {&query->source, 1}}, query_stops(query), query_ends(query)};
     MazedMap *own = NULL;
     MazedStatus status =
-        map_for_goals(map, places, COUNT_OF(places), query->blocked, context->stop, &own);
+        map_for_unit(map, (Unit){places, COUNT_OF(places), query->blocked}, context->stop, &own);
     if (status == MAZED_OK) {
         MazedQuery asked = *query;
         asked.is_one_of_many &= !own; /* no other query would use a view of its board */

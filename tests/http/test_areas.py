@@ -59,6 +59,17 @@ def test_tables_and_fields(server):
         [1, 0, 1, 0, 0], [2, 1, 0, 0, 0], [2, 1, 0, 0, 0]]
 
 
+def test_stored_and_live_maps_with_profiles(server):
+    level = {"maze": ["..~~.", "..~~.", "....."],
+             "profiles": {"walker": {}, "hover": {"open": [".", "~"]}}}
+    stored = server.post("/v1/maps", level).json["id"]
+    server.request("PUT", "/v1/live/areas", level).ok(201)
+    trip = {"via": [{"cell": [0, 4], "within": 1}], "destination": {"rect": [2, 0, 2, 1]}}
+    for where in (level, {"map": stored}, {"map": "areas"}):
+        answers = [server.solve(**where, **trip, profile=name) for name in ("walker", "hover")]
+        assert [(each["cost"], each["via"]) for each in answers] == [(11, [[1, 4]]), (7, [[0, 3]])]
+
+
 def test_the_query_string_and_flags(server):
     answer = server.post("/v1/solve?via=1,3~1;2,0&destination=0,5..2,5", {"maze": SHELF}).ok()
     assert answer == server.solve(maze=SHELF, via=[{"cell": [1, 3], "within": 1}, [2, 0]],

@@ -3,6 +3,7 @@
  * from, and no route is kept. */
 #include "solver/search/visits.h"
 
+#include "base/cpu.h"
 #include "base/stop.h"
 #include "solver/search/general.h"
 #include "solver/workspace.h"
@@ -36,7 +37,8 @@ typedef struct {
     bool is_guided;
     Box ends;
     size_t ends_left;
-    double margin; /* beyond the cost of the last end, within which another heading may pay */
+    size_t hopeful; /* queued labels that have passed no end, and so may yet make a visit */
+    double margin;  /* beyond the cost of the last end, within which another heading may pay */
     double limit;
     Slot *slots;
     uint32_t stamp;
@@ -54,7 +56,7 @@ static Slot *slot_of(const VisitSearch *search, Node node) {
     return slot;
 }
 
-static Spent after_turn(const Visits *visits, Spent spent, Way from, Way to) {
+SPECIALISED Spent after_turn(const Visits *visits, Spent spent, Way from, Way to) {
     if (from < WAY_LINK && to < WAY_LINK && from != to) {
         spent.cost += turning_cost(visits->turn_cost, from, to);
         spent.turns += visits->counts_turns;
@@ -63,7 +65,7 @@ static Spent after_turn(const Visits *visits, Spent spent, Way from, Way to) {
 }
 
 /* After a link the unit may go any way, so to match that it must be able to turn right round. */
-static bool beats(const Visits *visits, const Label *label, const Label *other) {
+SPECIALISED bool beats(const Visits *visits, const Label *label, const Label *other) {
     Way way = other->way < WAY_LINK || label->way >= WAY_LINK
                   ? other->way
                   : direction_opposite((Direction)label->way);
@@ -73,12 +75,23 @@ static bool beats(const Visits *visits, const Label *label, const Label *other) 
 
 static double key_of(const VisitSearch *search, double cost, Node node) {
     const Board *board = search->visits->board;
-    return search->is_guided ? cost + board_lower_bound(board, node_box(board, node), search->ends)
-                             : cost;
+    if (!search->is_guided) {
+        return cost;
+    }
+    MazedCell cell = grid_cell(board->grid, node);
+    return cost +
+           (board_is(board, BOARD_ADJACENT)
+                ? cost_at_least(board->grid, &board->rules, cell, box_nearest(&search->ends, cell))
+                : board_lower_bound(board, (Box){cell, cell}, search->ends));
+}
+
+static void retire(VisitSearch *search, Label *label) {
+    search->hopeful -= !label->is_done && !label->has_passed_end;
+    label->is_done = true;
 }
 
 /* False when out of memory. A label takes the room of one that it beats. */
-static bool offer(VisitSearch *search, Label label) {
+SPECIALISED bool offer(VisitSearch *search, Label label) {
     Slot *slot = slot_of(search, label.node);
     for (uint32_t id = slot->first_label; id; id = search->labels[id].next) {
         if (beats(search->visits, &search->labels[id], &label)) {
@@ -97,7 +110,7 @@ static bool offer(VisitSearch *search, Label label) {
         Label *other = &search->labels[*link];
         if (beats(search->visits, &label, other)) {
             id = *link;
-            other->is_done = true;
+            retire(search, other);
             *link = other->next;
         } else {
             link = &other->next;
@@ -107,6 +120,7 @@ static bool offer(VisitSearch *search, Label label) {
     label.next = slot->first_label;
     slot->first_label = id;
     search->labels[id] = label;
+    search->hopeful += !label.has_passed_end;
     frontier_push(&search->frontier, key_of(search, label.spent.cost, label.node), (Node)id);
     return true;
 }
@@ -146,12 +160,12 @@ static MazedStatus settle_all(VisitSearch *search) {
     StopMeter meter = {.stop = search->visits->context->stop};
     MazedStatus status = MAZED_OK;
     FrontierEntry entry;
-    while (status == MAZED_OK && frontier_pop(&search->frontier, &entry)) {
+    while (status == MAZED_OK && search->hopeful > 0 && frontier_pop(&search->frontier, &entry)) {
         Label label = search->labels[entry.node];
         if (label.is_done || entry.key > search->limit) {
             continue;
         }
-        search->labels[entry.node].is_done = true;
+        retire(search, &search->labels[entry.node]);
         Slot *slot = &search->slots[label.node];
         if (slot->is_end) {
             reach_end(search, slot, &label);

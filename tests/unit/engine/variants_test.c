@@ -80,7 +80,7 @@ static void ask_variant(Random *random, const MazedMap *base, int seed) {
     require_as_fresh(variant, seed);
     for (size_t i = 1; i < 3; i++) {
         MazedMap *own = NULL;
-        Unit unit = {&(MazedCells){cells + i, 1}, 1, {cells + 4, i - 1}};
+        Unit unit = {&(Goals){.cells = {cells + i, 1}}, 1, {cells + 4, i - 1}};
         ck_assert(map_for_unit(variant, unit, NULL, &own) == MAZED_OK);
         if (own) {
             require_as_fresh(own, seed);
@@ -120,7 +120,7 @@ START_TEST(a_changed_cell_under_clearance_copies_nothing_the_second_time) {
         MazedMap *own = NULL;
         size_t before = memory_in_use();
         ck_assert(mazed_map_create(&def, &variant, NULL) == MAZED_OK);
-        Unit unit = {&def.occupied, .place_count = 1};
+        Unit unit = {&(Goals){.cells = def.occupied}, .place_count = 1};
         ck_assert(map_for_unit(variant, unit, NULL, &own) == MAZED_OK);
         ck_assert(own->board == base->board);
         ck_assert(i == 0 || memory_in_use() < before + 20 * 1000);
