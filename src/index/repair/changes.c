@@ -67,7 +67,7 @@ static void find_portals(Changes *changes) {
 }
 
 static Box find_box(const Difference *difference, const MazedGrid *grid) {
-    if (difference->has_many) {
+    if (difference->has_many || difference->count > MOST_LISTED) {
         return (Box){{0, 0}, {grid->rows, grid->cols}};
     }
     Box box = box_around((MazedCells){0});

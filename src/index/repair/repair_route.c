@@ -14,9 +14,11 @@ enum { OLD_ROUTE_WORK = 8 };
 /* A detour by subgoals round so few cells nearly always succeeds, and may take this much. */
 enum { FEW_CHANGES = 16, WORK_FOR_FEW = 144 };
 
-/* With more changed cells than this, an old route stands too seldom to be worth a look unless the
- * search would be long. */
+/* With more changed cells than this, a detour is not worth a try unless the search would be long. */
 enum { MANY_CHANGES = 256, LONG_SEARCH_WORK = 56 };
+
+/* On a board of one cost, most old routes can still be reordered round so sparse a scatter. */
+enum { OPEN_CELLS_PER_SPARSE_CHANGE = 32 };
 
 /* A repair may take this part of what the search would, since the search follows if it gives up. */
 static const double SHARE_OF_SEARCH = 0.2;
@@ -40,6 +42,16 @@ static int64_t affordable_work(const Repair *repair, const Leg *leg, double move
     bool is_few = graph->has_subgoals && !repair->difference->has_many &&
                   repair->difference->count <= FEW_CHANGES;
     return is_few && work < WORK_FOR_FEW ? WORK_FOR_FEW : work;
+}
+
+static bool detours_pay(const Difference *difference, int64_t work) {
+    return (!difference->has_many && difference->count <= MANY_CHANGES) || work >= LONG_SEARCH_WORK;
+}
+
+static bool reordering_pays(const Repair *repair) {
+    const Difference *difference = repair->difference;
+    return board_is(repair->board, BOARD_PLAIN | BOARD_ONE_COST) && !difference->has_many &&
+           difference->count <= repair->index->open_count / OPEN_CELLS_PER_SPARSE_CHANGE;
 }
 
 /* No route that takes a new or cheaper move costs less. */
@@ -124,6 +136,10 @@ static MazedStatus repair_by_labels(Changes *changes, const Leg *leg, bool has_o
     if (status != MAZED_OK || (stands && old_cost <= bound_by_portals(changes, leg))) {
         return status;
     }
+    if (effort->follows_route && !detours_pay(changes->repair.difference, effort->work)) {
+        effort->answered = false;
+        return MAZED_OK;
+    }
     const CellSet *turns = changes_subgoals(changes);
     bool can_search =
         !turns || (!turns->overflows && (int64_t)(turns->count + 2) * TARGET_WORK <= effort->work);
@@ -164,8 +180,7 @@ MazedStatus repair_solve(const Repair *repair, const Leg *leg, double limit,
                          const MazedContext *context, MazedRoute *route, bool *answered) {
     double moves = moves_between(leg->source, leg->destination);
     int64_t work = affordable_work(repair, leg, moves, 0);
-    if ((repair->difference->has_many || repair->difference->count > MANY_CHANGES) &&
-        index_has_tables(repair->index) && work < LONG_SEARCH_WORK) {
+    if (index_has_tables(repair->index) && !detours_pay(repair->difference, work) && !reordering_pays(repair)) {
         *answered = false;
         route_clear(route);
         return MAZED_OK;
