@@ -148,8 +148,9 @@ static MazedStatus compact_palette(MazedGrid *grid) {
         is_used[grid->classes[node]] |= grid_is_open(grid, node);
     }
     uint8_t renamed[PALETTE_SIZE] = {0};
-    for (int class = 0; class < old->count; class ++) {
-        renamed[class] = is_used[class] ? (uint8_t)palette_add(palette, old->costs[class]) : 0;
+    for (int cell_class = 0; cell_class < old->count; cell_class++) {
+        renamed[cell_class] =
+            is_used[cell_class] ? (uint8_t)palette_add(palette, old->costs[cell_class]) : 0;
     }
     for (Node node = 0; node < grid->node_count; node++) {
         grid->classes[node] = renamed[grid->classes[node]];

@@ -201,13 +201,13 @@ static MazedStatus own_costs(MazedGrid *grid) {
 static void set_costs(MazedGrid *grid, Node first, uint64_t bits, double cost) {
     if (grid->classes) {
         uint8_t *classes = grid->classes + first;
-        uint8_t class = (uint8_t)palette_find(grid->palette, cost);
+        uint8_t cell_class = (uint8_t)palette_find(grid->palette, cost);
         if (bits == UINT64_MAX) {
-            memset(classes, class, 64);
+            memset(classes, cell_class, 64);
             return;
         }
         for (; bits; bits &= bits - 1) {
-            classes[__builtin_ctzll(bits)] = class;
+            classes[__builtin_ctzll(bits)] = cell_class;
         }
     }
     for (; bits && grid->numbers; bits &= bits - 1) {
@@ -237,11 +237,11 @@ static uint64_t set_classes(MazedGrid *grid, Node first, uint64_t bits, const do
     Palette *palette = grid->palette;
     for (; bits; bits &= bits - 1) {
         int i = __builtin_ctzll(bits);
-        int class = palette_add(palette, costs[i]);
-        if (class == NO_CLASS) {
+        int cell_class = palette_add(palette, costs[i]);
+        if (cell_class == NO_CLASS) {
             break;
         }
-        classes[i] = (uint8_t) class;
+        classes[i] = (uint8_t)cell_class;
     }
     return bits;
 }

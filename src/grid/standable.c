@@ -52,13 +52,13 @@ static void sort_classes(MazedGrid *grid) {
     uint8_t ranks[PALETTE_SIZE] = {0};
     double sorted[PALETTE_SIZE];
     int count = palette->count;
-    for (int class = 0; class < count; class ++) {
-        double cost = palette->costs[class];
+    for (int cell_class = 0; cell_class < count; cell_class++) {
+        double cost = palette->costs[cell_class];
         for (int other = 0; other < count; other++) {
-            ranks[class] +=
-                palette->costs[other] < cost || (palette->costs[other] == cost && other < class);
+            ranks[cell_class] += palette->costs[other] < cost ||
+                                 (palette->costs[other] == cost && other < cell_class);
         }
-        sorted[ranks[class]] = cost;
+        sorted[ranks[cell_class]] = cost;
     }
     *palette = (Palette){0};
     for (int rank = 0; rank < count; rank++) {

@@ -6,8 +6,8 @@
 #include "base/buffer.h"
 #include "base/memory.h"
 #include "base/stop.h"
+#include "grid/class_set.h"
 #include "grid/edit.h"
-#include "grid/raster.h"
 
 #define CODE_OF_ZERO 0x1p349
 #define POSITIVE_SCALE 0x1p500
@@ -59,60 +59,14 @@ static double price(const Pricing *pricing, double cost) {
 
 /* With classes, only the palette and the open bits are new. */
 
-/* Up to this many classes are looked for one by one, in many cells at once. */
-enum { MOST_COMPARED_CLASSES = 12 };
-
-typedef struct {
-    uint8_t is_wall[PALETTE_SIZE];
-    uint8_t compared[PALETTE_SIZE]; /* the walls, or the open classes if those are fewer */
-    int compared_count;
-    bool compares_walls;
-} WallClasses;
-
-static void find_wall_classes(const Palette *palette, WallClasses *walls) {
-    int wall_count = 0;
-    *walls = (WallClasses){0};
-    for (int class = 0; class < palette->count; class ++) {
-        wall_count += walls->is_wall[class] = palette->costs[class] == 0;
-    }
-    walls->compares_walls = 2 * wall_count <= palette->count;
-    for (int class = 0; class < palette->count; class ++) {
-        if (walls->is_wall[class] == walls->compares_walls) {
-            walls->compared[walls->compared_count++] = (uint8_t) class;
-        }
-    }
-}
-
-/* The fixed counts let the compiler compare many classes at once. */
-static uint64_t wall_bits(const WallClasses *walls, const uint8_t classes[64]) {
-    uint8_t flags[64] = {0};
-    if (walls->compared_count > MOST_COMPARED_CLASSES) {
-        for (int i = 0; i < 64; i++) {
-            flags[i] = walls->is_wall[classes[i]];
-        }
-        return bits_of_flags(flags);
-    }
-    for (int k = 0; k < walls->compared_count; k++) {
-        uint8_t class = walls->compared[k];
-        for (int i = 0; i < 64; i++) {
-            flags[i] |= classes[i] == class;
-        }
-    }
-    return walls->compares_walls ? bits_of_flags(flags) : ~bits_of_flags(flags);
-}
-
 static MazedStatus close_walls(MazedGrid *grid, const MazedStop *stop) {
-    WallClasses walls;
-    find_wall_classes(grid->palette, &walls);
+    ClassSet walls;
+    class_set_of_cost(grid->palette, 0, &walls);
     StopMeter meter = {.stop = stop};
     MazedStatus status = MAZED_OK;
-    size_t whole_words = (size_t)grid->node_count / 64;
-    for (size_t word = 0; word < whole_words && status == MAZED_OK; word++) {
-        grid->open[word] &= ~wall_bits(&walls, grid->classes + 64 * word);
+    for (size_t word = 0; word < grid_word_count(grid) && status == MAZED_OK; word++) {
+        grid->open[word] &= ~class_set_bits(&walls, grid, (Node)word * 64);
         status = stop_meter_add(&meter, 4);
-    }
-    for (Node node = (Node)whole_words * 64; node < grid->node_count; node++) {
-        grid_clear_bits(grid, node, walls.is_wall[grid->classes[node]]);
     }
     return status;
 }
@@ -125,8 +79,8 @@ static MazedStatus translate_classes(const Pricing *pricing, const MazedStop *st
     }
     *grid->palette = (Palette){0};
     grid->min_cost = grid->max_cost = 0;
-    for (int class = 0; class < codes->count; class ++) {
-        double cost = price(pricing, codes->costs[class]);
+    for (int cell_class = 0; cell_class < codes->count; cell_class++) {
+        double cost = price(pricing, codes->costs[cell_class]);
         palette_append(grid->palette, cost);
         if (cost > 0 && (cost < grid->min_cost || grid->min_cost == 0)) {
             grid->min_cost = cost;

@@ -7,8 +7,8 @@ import random
 from launcher import wait_until
 from measure import Run, race
 from report import mean, print_table
-from service import (EIGHT_WAY, TIMEOUT, costs_of, encode, mazed_on_one_cpu, release_on_one_cpu,
-                     running_on)
+from service import (EIGHT_WAY, FOUR_WAY, TIMEOUT, costs_of, encode, mazed_on_one_cpu,
+                     release_on_one_cpu, running_on)
 
 Cell = tuple[int, int]
 
@@ -16,6 +16,7 @@ PROFILES = {"infantry": {"open": [".", "="], "costs": {"f": 2, "m": 4}},
             "boat": {"open": ["~", "="]},
             "tank": {"open": [".", "=", "m"], "agent_size": 2}}
 MOVES = {"output": ["moves"]}
+WAYS = {"four-way": FOUR_WAY, "eight-way": EIGHT_WAY}
 
 
 @dataclasses.dataclass
@@ -67,7 +68,7 @@ class Level:
 
 def keep(server, fields: dict) -> dict:
     """Stores a map, and returns the fields that name it."""
-    map_id = server.post("/v1/maps", encode(fields | EIGHT_WAY))[1]["id"]
+    map_id = server.post("/v1/maps", encode(fields))[1]["id"]
     wait_until(lambda: json.loads(server.exchange("GET", f"/v1/maps/{map_id}")[1])["prepared"],
                TIMEOUT, "the level to be prepared")
     return {"map": map_id}
@@ -109,41 +110,53 @@ def prepared_rows(server, level: Level, shared: dict, rounds: int) -> list[list]
 def own_costs_row(server, level: Level, shared: dict, rounds: int) -> list:
     own = MOVES | {"open": [".", "="], "costs": {"f": 3, "m": 1.5}}
     ends = of_kind(level.orders(30), "infantry")
-    sides = {"stored": shared, "sent": {"maze": level.rows} | EIGHT_WAY}
+    sides = {"stored": shared, "sent": {"maze": level.rows}}
     times = race({name: asking(server, "/v1/solve", [side | own | each for each in ends])
                   for name, side in sides.items()}, rounds)
     return [f"10 questions with own costs at {len(level.rows)}², beside sending the maze",
             times["stored"], times["sent"]]
 
 
-def tick_row(server, release, level: Level, shared: dict, rounds: int) -> list:
+def tick_row(server, release, level: Level, way: str, rounds: int) -> list:
     orders = level.orders(200)
+    maze = {"maze": level.rows} | WAYS[way]
     tick = MOVES | {"occupied": [order["source"] for order in orders]}
     three = release and asking(release, "/v1/batch", [
-        keep(release, {"maze": level.rows} | profile) | tick | {"queries": of_kind(orders, name)}
+        keep(release, maze | profile) | tick | {"queries": of_kind(orders, name)}
         for name, profile in PROFILES.items()])
+    shared = keep(server, maze | {"profiles": PROFILES})
     times = race({"one": asking(server, "/v1/batch", [shared | tick | {"queries": orders}]),
                   "three": three}, rounds)
-    return ["a tick of 200 occupied units, beside the release's three batches", times["one"],
-            times.get("three")]
+    return [f"a tick of 200 occupied units, {way}", times["one"], times.get("three")]
+
+
+def print_rows(title: str, other: str, rows: list[list]) -> None:
+    print_table(f"{title}, ms", ["work", "with profiles", other],
+                [[work, 1e3 * ours, theirs and 1e3 * theirs] for work, ours, theirs in rows])
 
 
 def profiles(bench) -> None:
-    """three kinds of unit on one stored 256×256 level"""
+    """three kinds of unit on one stored level, against a map for each"""
     level, large = Level.generate(256), Level.generate(1024)
     rounds = 2 * bench.rounds + 1
-    with mazed_on_one_cpu() as server, release_on_one_cpu() as release:
+    with mazed_on_one_cpu() as server:
         shared = keep(server, {"maze": level.rows, "profiles": PROFILES})
         prepared = prepared_rows(server, level, shared, rounds)
-        tick = tick_row(server, release, level, shared, rounds)
         own = [own_costs_row(server, level, shared, rounds),
                own_costs_row(server, large, keep(server, {
                    "maze": large.rows, "profiles": {"boat": PROFILES["boat"]}}), rounds)]
-    print_table("Profiles", ["work", "ms", "the other, ms"], [
-        [work, 1e3 * ours, other and 1e3 * other] for work, ours, other in [*prepared, *own, tick]])
+    print_rows("Profiles", "without", prepared + own)
     bench.targets.at_most("a prepared profile ÷ a map of its own",
                           mean([ours / other for _, ours, other in prepared]), 1.2)
     bench.targets.at_most("a question's own costs ÷ sending the maze",
                           max(ours / other for _, ours, other in own), 1)
-    bench.targets.at_least("a tick of three kinds of unit, faster than the release",
-                           tick[2] and tick[2] / tick[1], 5)
+
+
+def ticks(bench) -> None:
+    """200 units of three kinds on a 256×256 level, against the release's three batches"""
+    with mazed_on_one_cpu() as server, release_on_one_cpu() as release:
+        rows = [tick_row(server, release, Level.generate(256), way, 2 * bench.rounds + 1)
+                for way in WAYS]
+    print_rows("Ticks", "the release", rows)
+    for work, ours, theirs in rows:
+        bench.targets.at_least(f"{work}: the release ÷ now", theirs and theirs / ours, 5)

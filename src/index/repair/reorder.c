@@ -1,5 +1,6 @@
 #include "index/repair/reorder.h"
 
+#include "grid/class_set.h"
 #include "solver/workspace.h"
 
 static const ScratchKey REACHED = {"reorder reached cells"};
@@ -20,6 +21,8 @@ typedef struct {
     MazedCell to;
     size_t words; /* in a row */
     uint64_t *reached;
+    const ClassSet *terrain; /* the only cells that it may enter; NULL for all */
+    Node start;              /* of the stretch, which is not entered, and so may cost anything */
 } Sweep;
 
 static bool cone_has(Cone cone, Direction way) {
@@ -37,6 +40,15 @@ static Cone cone_beside(MazedDiagonal rule, Direction way, unsigned side) {
     return (Cone){{way, (Direction)other}};
 }
 
+static uint64_t terrain_bits(const Sweep *sweep, Node first) {
+    if (!sweep->terrain) {
+        return UINT64_MAX;
+    }
+    Node offset = sweep->start - first;
+    return class_set_bits(sweep->terrain, sweep->board->grid, first) |
+           (offset >= 0 && offset < 64 ? UINT64_C(1) << offset : 0);
+}
+
 /* `before` is the row that moves come from, or NULL for the first. Returns whether any arrive. */
 static bool sweep_row(const Sweep *sweep, Node node, Node step, const uint64_t *before,
                       uint64_t *row) {
@@ -51,6 +63,7 @@ static bool sweep_row(const Sweep *sweep, Node node, Node step, const uint64_t *
         uint64_t earlier = before ? before[word] : 0;
         uint64_t slanting =
             earlier ? earlier & diagonal_passes(rule, grid_bits(grid, node - step + 1), open) : 0;
+        open &= earlier | carried ? terrain_bits(sweep, node) : 0;
         uint64_t reached = open & (carried | slanting << 1 | (goes_vertically ? earlier : 0));
         /* Adding a cell to its run of open ones carries to the end of the run. */
         reached |= goes_right ? open & ~(open + reached) : 0;
@@ -105,15 +118,17 @@ static MazedStatus trace(const Sweep *sweep, MazedCellList *corners) {
 }
 
 /* Lists the corners of a way from `first` to `last` within the cone, if there is one. */
-static MazedStatus join(const Board *board, Cone cone, MazedCell first, MazedCell last,
-                        MazedWorkspace *workspace, MazedCellList *corners) {
+static MazedStatus join(const Board *board, const ClassSet *terrain, Cone cone, MazedCell first,
+                        MazedCell last, MazedWorkspace *workspace, MazedCellList *corners) {
     bool goes_left = last.col < first.col;
     Cone reversed = {{direction_opposite(cone.ways[0]), direction_opposite(cone.ways[1])}};
     Sweep sweep = {.board = board,
                    .cone = goes_left ? reversed : cone,
                    .from = goes_left ? last : first,
                    .to = goes_left ? first : last,
-                   .words = (size_t)abs(last.col - first.col) / 64 + 1};
+                   .words = (size_t)abs(last.col - first.col) / 64 + 1,
+                   .terrain = terrain,
+                   .start = grid_node(board->grid, first)};
     size_t rows = (size_t)abs(last.row - first.row) + 1;
     corners->count = 0;
     if (rows * sweep.words > MOST_WORDS) {
@@ -130,53 +145,76 @@ static MazedStatus join(const Board *board, Cone cone, MazedCell first, MazedCel
     return status;
 }
 
+/* Both lists have a corner wherever the cost changes too, so that every cell that a run enters
+ * costs what its last one does. */
 typedef struct {
-    const Board *board;
+    const Changes *changes;
     MazedWorkspace *workspace;
     MazedCells old;
     size_t next; /* of the old corners; `mended` ends at the one before */
-    MazedRoute mended;
+    MazedCellList mended;
     MazedCellList stretch;
 } Mending;
 
-/* Tries to replace the longest stretch around the next run that keeps to the cone. */
+static double old_cost_at(const Changes *changes, MazedCell cell) {
+    const MazedGrid *grid = changes->old->grid;
+    return grid_node_cost(grid, grid_node(grid, cell));
+}
+
+static bool fits_stretch(const Mending *mending, Cone cone, double cost, const MazedCell run[2]) {
+    return cone_has(cone, direction_between(run[0], run[1])) &&
+           old_cost_at(mending->changes, run[1]) == cost;
+}
+
+static MazedStatus add_corner(MazedCellList *corners, MazedCell cell) {
+    bool repeats = corners->count > 0 && cell_equal(corners->cells[corners->count - 1], cell);
+    return repeats ? MAZED_OK : cell_list_push(corners, cell);
+}
+
+/* Tries to replace the longest stretch around the next run that keeps to the cone and to one cost.
+ */
 static MazedStatus replace_stretch(Mending *mending, Cone cone) {
-    const MazedCell *done = mending->mended.corners.cells;
+    const Board *board = mending->changes->repair.board;
+    const MazedCell *done = mending->mended.cells;
     const MazedCell *old = mending->old.cells;
-    size_t first = mending->mended.corners.count - 1;
+    size_t first = mending->mended.count - 1;
     size_t last = mending->next;
-    while (first > 0 && cone_has(cone, direction_between(done[first - 1], done[first]))) {
+    double cost = old_cost_at(mending->changes, old[last]);
+    while (first > 0 && fits_stretch(mending, cone, cost, done + first - 1)) {
         first--;
     }
-    while (last + 1 < mending->old.count &&
-           cone_has(cone, direction_between(old[last], old[last + 1]))) {
+    while (last + 1 < mending->old.count && fits_stretch(mending, cone, cost, old + last)) {
         last++;
     }
-    bool is_one_run = first == mending->mended.corners.count - 1 && last == mending->next;
-    mending->stretch.count = 0;
-    MazedStatus status = is_one_run ? MAZED_OK
-                                    : join(mending->board, cone, done[first], old[last],
-                                           mending->workspace, &mending->stretch);
+    if (first == mending->mended.count - 1 && last == mending->next) {
+        return MAZED_OK; /* one run has no other order */
+    }
+    ClassSet terrain;
+    if (board->grid->classes) {
+        class_set_of_cost(board->grid->palette, cost, &terrain);
+    }
+    MazedStatus status = join(board, board->grid->classes ? &terrain : NULL, cone, done[first],
+                              old[last], mending->workspace, &mending->stretch);
     if (mending->stretch.count > 0) {
-        mending->mended.corners.count = first + 1;
+        mending->mended.count = first + 1;
         mending->next = last + 1;
     }
     for (size_t i = 0; i < mending->stretch.count && status == MAZED_OK; i++) {
-        status = route_extend(&mending->mended, mending->stretch.cells[i]);
+        status = add_corner(&mending->mended, mending->stretch.cells[i]);
     }
     return status;
 }
 
 /* Leaves `next` as it is if the run is closed and no stretch can replace it. */
-static MazedStatus take_run(Mending *mending, const Changes *changes) {
+static MazedStatus take_run(Mending *mending) {
     size_t next = mending->next;
     MazedCell from = mending->old.cells[next - 1];
     MazedCell to = mending->old.cells[next];
-    if (changes_spare_run(changes, from, to)) {
+    if (changes_spare_run(mending->changes, from, to)) {
         mending->next++;
-        return route_extend(&mending->mended, to);
+        return cell_list_push(&mending->mended, to);
     }
-    MazedDiagonal rule = mending->board->rules.diagonal;
+    MazedDiagonal rule = mending->changes->old->rules.diagonal;
     MazedStatus status = MAZED_OK;
     for (unsigned side = 0; side < 2 && status == MAZED_OK && mending->next == next; side++) {
         status = replace_stretch(mending, cone_beside(rule, direction_between(from, to), side));
@@ -184,28 +222,65 @@ static MazedStatus take_run(Mending *mending, const Changes *changes) {
     return status;
 }
 
+static MazedStatus split_by_cost(const Changes *changes, const MazedRoute *route,
+                                 MazedCellList *corners) {
+    const MazedCell *old = route->corners.cells;
+    MazedStatus status = cell_list_push(corners, old[0]);
+    for (size_t i = 1; i < route->corners.count && status == MAZED_OK; i++) {
+        Direction way = direction_between(old[i - 1], old[i]);
+        MazedCell cell = cell_step(old[i - 1], way);
+        for (; !cell_equal(cell, old[i]) && status == MAZED_OK; cell = cell_step(cell, way)) {
+            if (old_cost_at(changes, cell) != old_cost_at(changes, cell_step(cell, way))) {
+                status = cell_list_push(corners, cell);
+            }
+        }
+        if (status == MAZED_OK) {
+            status = cell_list_push(corners, cell);
+        }
+    }
+    return status;
+}
+
+static MazedStatus mend(Mending *mending) {
+    MazedStatus status = cell_list_push(&mending->mended, mending->old.cells[0]);
+    for (size_t tried = 0;
+         status == MAZED_OK && tried < mending->next && mending->next < mending->old.count;) {
+        tried = mending->next;
+        status = take_run(mending);
+    }
+    return status;
+}
+
+bool reorder_suits(const Repair *repair) {
+    const MazedGrid *grid = repair->board->grid;
+    const MazedGrid *old = repair->index->board->grid;
+    bool has_one_cost =
+        grid_is_uniform(grid) && grid_is_uniform(old) && grid->min_cost == old->min_cost;
+    return board_is(repair->board, BOARD_PLAIN) && board_is(repair->index->board, BOARD_PLAIN) &&
+           (has_one_cost || (grid->classes && !repair->difference->lowers_costs));
+}
+
 MazedStatus reorder_route(const Changes *changes, MazedWorkspace *workspace, MazedRoute *route,
                           bool *is_mended) {
-    const Board *board = changes->repair.board;
     *is_mended = false;
-    if (!changes_keep_one_cost(changes)) {
+    if (!reorder_suits(&changes->repair)) {
         return MAZED_OK;
     }
-    Mending mending = {
-        .board = board, .workspace = workspace, .old = cell_list_view(&route->corners), .next = 1};
-    MazedStatus status = route_extend(&mending.mended, mending.old.cells[0]);
-    for (size_t tried = 0;
-         status == MAZED_OK && tried < mending.next && mending.next < mending.old.count;) {
-        tried = mending.next;
-        status = take_run(&mending, changes);
+    MazedCellList split = {0};
+    bool has_terrain = !grid_is_uniform(changes->old->grid);
+    MazedStatus status = has_terrain ? split_by_cost(changes, route, &split) : MAZED_OK;
+    Mending mending = {changes, workspace, cell_list_view(has_terrain ? &split : &route->corners),
+                       .next = 1};
+    if (status == MAZED_OK) {
+        status = mend(&mending);
     }
     *is_mended = status == MAZED_OK && mending.next == mending.old.count;
-    if (*is_mended) {
-        MazedCellList old = route->corners;
-        route->corners = mending.mended.corners;
-        mending.mended.corners = old;
+    route->corners.count = *is_mended ? 0 : route->corners.count;
+    for (size_t i = 0; *is_mended && i < mending.mended.count && status == MAZED_OK; i++) {
+        status = route_extend(route, mending.mended.cells[i]);
     }
-    route_free(&mending.mended);
+    cell_list_free(&split);
+    cell_list_free(&mending.mended);
     cell_list_free(&mending.stretch);
     return status;
 }

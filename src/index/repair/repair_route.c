@@ -14,10 +14,11 @@ enum { OLD_ROUTE_WORK = 8 };
 /* A detour by subgoals round so few cells nearly always succeeds, and may take this much. */
 enum { FEW_CHANGES = 16, WORK_FOR_FEW = 144 };
 
-/* With more changed cells than this, a detour is not worth a try unless the search would be long. */
+/* With more changed cells than this, a detour is not worth a try unless the search would be long.
+ */
 enum { MANY_CHANGES = 256, LONG_SEARCH_WORK = 56 };
 
-/* On a board of one cost, most old routes can still be reordered round so sparse a scatter. */
+/* Most old routes can still be reordered round so sparse a scatter. */
 enum { OPEN_CELLS_PER_SPARSE_CHANGE = 32 };
 
 /* A repair may take this part of what the search would, since the search follows if it gives up. */
@@ -50,7 +51,7 @@ static bool detours_pay(const Difference *difference, int64_t work) {
 
 static bool reordering_pays(const Repair *repair) {
     const Difference *difference = repair->difference;
-    return board_is(repair->board, BOARD_PLAIN | BOARD_ONE_COST) && !difference->has_many &&
+    return reorder_suits(repair) && !difference->has_many &&
            difference->count <= repair->index->open_count / OPEN_CELLS_PER_SPARSE_CHANGE;
 }
 
@@ -180,7 +181,8 @@ MazedStatus repair_solve(const Repair *repair, const Leg *leg, double limit,
                          const MazedContext *context, MazedRoute *route, bool *answered) {
     double moves = moves_between(leg->source, leg->destination);
     int64_t work = affordable_work(repair, leg, moves, 0);
-    if (index_has_tables(repair->index) && !detours_pay(repair->difference, work) && !reordering_pays(repair)) {
+    if (index_has_tables(repair->index) && !detours_pay(repair->difference, work) &&
+        !reordering_pays(repair)) {
         *answered = false;
         route_clear(route);
         return MAZED_OK;
