@@ -95,7 +95,7 @@ SPECIALISED void find_letters(const Neighbours *rule, const EntryRow rows[3], in
         if (is_diagonal) {
             fits &= ~NEIGHBOURS_BAR(rule, walls[way % 4], walls[(way + 1) % 4]);
         } else {
-            walls[way] = (FourWords)(through != through);
+            walls[way] = ~(FourWords)(through <= INFINITY);
         }
         bits |= fits & 2U << way;
     }

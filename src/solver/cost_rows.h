@@ -14,7 +14,7 @@ enum { ROW_MARGIN = 8 };
 /* Sets `rows` to `count` rows of walls, in the workspace. False when out of memory. */
 static inline bool cost_rows_take(MazedWorkspace *workspace, const ScratchKey *key, int32_t cols,
                                   double **rows, size_t count) {
-    size_t length = ((size_t)cols + 3 * ROW_MARGIN - 1) / ROW_MARGIN * ROW_MARGIN;
+    size_t length = ((size_t)cols + (size_t)3 * ROW_MARGIN - 1) / ROW_MARGIN * ROW_MARGIN;
     double *all = scratch_get(workspace, key, count * length + ROW_MARGIN, sizeof *all);
     if (all) {
         all += -(uintptr_t)all / sizeof *all % ROW_MARGIN; /* to the start of a cache line */

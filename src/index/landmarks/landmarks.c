@@ -119,7 +119,7 @@ static size_t search_bytes(const Board *board) {
     double span = board->max_move_cost / board->cheapest_move;
     size_t buckets = span < FRONTIER_BUCKETS - SPARE_BUCKETS
                          ? (size_t)span + SPARE_BUCKETS
-                         : 2 * (FRONTIER_BUCKETS + SPARE_BUCKETS);
+                         : (size_t)2 * (FRONTIER_BUCKETS + SPARE_BUCKETS);
     size_t per_node = SEARCH_BYTES_PER_NODE + (board_is(board, BOARD_PLAIN) ? 0 : sizeof(Arrival));
     return buckets * SEARCH_BYTES_PER_BUCKET + (size_t)board->grid->node_count * per_node;
 }

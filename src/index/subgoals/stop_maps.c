@@ -31,7 +31,8 @@ double subgoal_share(const MazedGrid *grid) {
     int open = 1;
     for (uint32_t i = 0; i < SAMPLES && i < words; i++) {
         /* Multiples of the golden ratio spread evenly, and fall in step with no pattern. */
-        uint64_t word = words <= SAMPLES ? i : words * (i * UINT32_C(0x9e3779b9)) >> 32;
+        uint32_t fraction = i * UINT32_C(0x9e3779b9);
+        uint64_t word = words <= SAMPLES ? i : words * fraction >> 32;
         subgoals += __builtin_popcountll(subgoal_bits(grid, (Node)word * 64));
         open += __builtin_popcountll(grid->open[word]);
     }

@@ -16,12 +16,25 @@ static const double BUILD_PER_SUBGOAL = 5;
 static const double FLOOD_PER_SUBGOAL = 1;
 static const double LOOK = 100;
 
-enum { BUCKET_MOVES = 4, MOST_GAINS = 256, MOST_EDGES_PER_NODE = 2 };
+enum { BUCKET_MOVES = 4, MOST_GAINS = 256 };
+
+/* The graph may take as much memory as a search of the grid, or a little on any grid. */
+enum { BYTES_PER_NODE = 9, ALWAYS_AFFORDABLE = 16 << 20, USUAL_PAIRS_PER_SUBGOAL = 4 };
 
 typedef struct {
     uint32_t from;
     SubgoalEdge edge;
 } SubgoalPair;
+
+static size_t most_pairs(const MazedGrid *grid) {
+    double bytes = fmax(ALWAYS_AFFORDABLE, (double)grid->node_count * BYTES_PER_NODE);
+    return (size_t)(bytes / (sizeof(SubgoalPair) + 2 * sizeof(SubgoalEdge)));
+}
+
+/* For a StopMeter: a look along one diagonal may take a step for each row or column. */
+static uint64_t work_of_diagonal(const SubgoalGraph *graph) {
+    return visibility_capacity(graph->visibility.board->grid) / 64 + 8;
+}
 
 /* The graph and its arrays are one block, which grows as their sizes become known. Returns the
  * graph in its new place, or NULL. */
@@ -86,7 +99,7 @@ static MazedStatus list_pairs(SubgoalGraph *graph, size_t most, const MazedConte
     memset(graph->first_edge, 0, (graph->count + 2) * sizeof *graph->first_edge);
     for (uint32_t from = 0; from < graph->count && pairs->count <= most && status == MAZED_OK;
          from++) {
-        if (pairs->count + room > pairs->capacity) {
+        if (!pairs->items || pairs->count + room > pairs->capacity) {
             pairs->items = scratch_grow(context->workspace, &PAIRS, pairs->count + room,
                                         sizeof *pairs->items, &pairs->capacity);
             if (!pairs->items) {
@@ -105,7 +118,7 @@ static MazedStatus list_pairs(SubgoalGraph *graph, size_t most, const MazedConte
             graph->longest_edge = moves > graph->longest_edge ? moves : graph->longest_edge;
         }
         graph->first_edge[from + 2] += (uint32_t)count;
-        status = stop_meter_add(&meter, 16);
+        status = stop_meter_add(&meter, work_of_diagonal(graph));
     }
     return status;
 }
@@ -129,7 +142,7 @@ static MazedStatus sort_edges(SubgoalGraph *graph, SubgoalPairs pairs, const Maz
 
 static MazedStatus add_edges(void **block, const MazedGrid *grid, const MazedContext *context) {
     SubgoalGraph *graph = *block;
-    size_t most = (size_t)grid->node_count * MOST_EDGES_PER_NODE;
+    size_t most = most_pairs(grid);
     SubgoalPairs pairs = {0};
     MazedStatus status = list_pairs(graph, most, context, &pairs);
     if (status != MAZED_OK || pairs.count > most || graph->longest_edge > UINT16_MAX) {
@@ -168,9 +181,12 @@ MazedStatus subgoal_graph_for(const Board *board, SubgoalWork work, const MazedC
     const MazedGrid *grid = board->grid;
     *graph = NULL;
     double spare = work.cells - BUILD_PER_NODE * grid->node_count - LOOK * (double)work.looks;
-    if (!subgoals_serve(board) || spare <= 0 ||
-        spare <= subgoal_share(grid) * (double)grid_open_count(grid) *
-                     (BUILD_PER_SUBGOAL + FLOOD_PER_SUBGOAL * (double)work.floods)) {
+    if (!subgoals_serve(board) || spare <= 0) {
+        return MAZED_OK;
+    }
+    double subgoals = subgoal_share(grid) * (double)grid_open_count(grid);
+    if (subgoals * (BUILD_PER_SUBGOAL + FLOOD_PER_SUBGOAL * (double)work.floods) >= spare ||
+        subgoals * USUAL_PAIRS_PER_SUBGOAL > (double)most_pairs(grid)) {
         return MAZED_OK;
     }
     const void *block;
@@ -186,6 +202,8 @@ MazedStatus subgoal_graph_for(const Board *board, SubgoalWork work, const MazedC
 typedef struct {
     const SubgoalGraph *graph;
     double *costs;
+    FrontierEntry due[CHUNK_ENTRIES]; /* the entries of a chunk that are not stale */
+    FrontierEntry gains[MOST_GAINS];  /* that wait to be queued */
     Frontier frontier;
 } SubgoalFlood;
 
@@ -207,14 +225,14 @@ static bool relax_chunk(SubgoalFlood *flood, FrontierChunk chunk) {
     double diagonal =
         cost_at_least(board->grid, &board->rules, (MazedCell){0, 0}, (MazedCell){1, 1});
     double *costs = flood->costs;
-    FrontierEntry due[CHUNK_ENTRIES];
+    FrontierEntry *due = flood->due;
     size_t due_count = 0;
     for (const FrontierEntry *entry = chunk.first; entry < chunk.end; entry++) {
         __builtin_prefetch(graph->edges + graph->first_edge[entry->node]);
         due[due_count] = *entry;
         due_count += entry->key <= costs[entry->node];
     }
-    FrontierEntry gains[MOST_GAINS];
+    FrontierEntry *gains = flood->gains;
     size_t count = 0;
     for (const FrontierEntry *from = due; from < due + due_count; from++) {
         const SubgoalEdge *end = graph->edges + graph->first_edge[from->node + 1];
@@ -267,7 +285,7 @@ static MazedStatus queue_origins(SubgoalFlood *flood, MazedCells origins,
                 frontier_push_to(&flood->frontier, (int64_t)bucket, cost, (Node)number);
             }
         }
-        status = stop_meter_add(&meter, (uint64_t)LOOK);
+        status = stop_meter_add(&meter, ALL_DIRECTIONS * work_of_diagonal(graph));
     }
     return status;
 }
@@ -320,7 +338,7 @@ MazedStatus subgoal_goals_join(SubgoalGoals *goals, const SubgoalGraph *graph, M
                 number_of(graph, seen[i])};
         }
         goals->entrances[used++].cost = INFINITY;
-        status = stop_meter_add(&meter, (uint64_t)LOOK);
+        status = stop_meter_add(&meter, ALL_DIRECTIONS * work_of_diagonal(graph));
     }
     return status;
 }
@@ -346,7 +364,7 @@ MazedStatus subgoal_table_line(const SubgoalGoals *goals, MazedCell origin,
             least = cost_at_least(board->grid, &board->rules, origin, goal);
         }
         costs[at * stride] = least;
-        status = stop_meter_add(&meter, 16);
+        status = stop_meter_add(&meter, work_of_diagonal(goals->graph));
     }
     return status;
 }

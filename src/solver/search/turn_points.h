@@ -22,9 +22,13 @@ typedef struct {
     Direction way;
 } TurnPoint;
 
+/* Each cell of a line looks along a whole run, which on a longer grid would outgrow the search. */
+enum { TURN_LONGEST_SIDE = 8192 };
+
 static inline bool turn_points_serve(const Board *board, size_t goal_count) {
     return board_is(board, BOARD_PLAIN | BOARD_ONE_COST) &&
            board->rules.diagonal <= MAZED_DIAGONAL_NO_CORNER_CUTTING &&
+           board->grid->rows <= TURN_LONGEST_SIDE && board->grid->cols <= TURN_LONGEST_SIDE &&
            goal_count <= TURN_MOST_GOALS;
 }
 
