@@ -1,5 +1,6 @@
 #include "grid/overlays.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,6 +9,13 @@
 #include "grid/edit.h"
 #include "grid/grid.h"
 #include "grid/values.h"
+
+/* Of one map's overlays together. Every version lays them all, so these bound that work. */
+enum {
+    MAX_OVERLAYS = 10000,
+    MAX_OVERLAY_CHANGES = 100000,
+    MAX_OVERLAY_CELLS = 1 << 26,
+};
 
 bool name_is_valid(const char *text) {
     size_t length =
@@ -232,6 +240,30 @@ static MazedStatus lay_links(const MazedOverlays *set, size_t count, MazedGrid *
     MazedStatus status = mazed_grid_link(grid, (const MazedLink *)links, count);
     memory_free(links);
     return status;
+}
+
+static bool check_limit(uint64_t before, uint64_t after, int most, const char *what,
+                        Problem *problem) {
+    if (after <= (uint64_t)most || after <= before) {
+        return true;
+    }
+    problem_set(problem, PROBLEM_TOO_LARGE,
+                "The map would have %" PRIu64 " %s, and may have %d. Remove some overlays, or make "
+                "lasting changes with `edits`.",
+                after, what, most);
+    problem_point_at(problem, "/overlays");
+    return false;
+}
+
+bool overlays_check_limits(const MazedOverlays *before, const MazedOverlays *after,
+                         Problem *problem) {
+    OverlayTotals old = overlays_total(before);
+    OverlayTotals totals = overlays_total(after);
+    return check_limit(before->count, after->count, MAX_OVERLAYS, "overlays", problem) &&
+           check_limit(old.changes, totals.changes, MAX_OVERLAY_CHANGES,
+                       "changes in its overlays", problem) &&
+           check_limit(old.cells, totals.cells, MAX_OVERLAY_CELLS,
+                       "cells in the areas of its overlays", problem);
 }
 
 MazedStatus overlay_lay_barriers(const MazedOverlay *changes, MazedGrid *grid, StopMeter *meter) {

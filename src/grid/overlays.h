@@ -9,6 +9,7 @@
 
 #include <stdatomic.h>
 
+#include "base/problem.h"
 #include "base/stop.h"
 #include "mazed/overlay.h"
 
@@ -64,6 +65,10 @@ typedef struct {
 } OverlayTotals;
 
 OverlayTotals overlays_total(const MazedOverlays *overlays);
+
+/* Refuses a change from one set to the next that grows past what a map may have. */
+bool overlays_check_limits(const MazedOverlays *before, const MazedOverlays *after,
+                           Problem *problem);
 
 /* Lays the fences and the one-way areas. */
 MazedStatus overlay_lay_barriers(const MazedOverlay *changes, MazedGrid *grid, StopMeter *meter);

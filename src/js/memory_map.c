@@ -93,6 +93,7 @@ static bool advance(Call *call, Version *next, const MazedOverlays *patch) {
     MemoryMap *map = map_of(call);
     Problem *problem = call->problem;
     if (!problem_check(problem, overlays_patch(&map->version.overlays, patch, &next->overlays)) ||
+        !overlays_check_limits(&map->version.overlays, &next->overlays, problem) ||
         !problem_check(problem, maze_overlay(&next->ground, NULL, 0, NULL, &next->maze)) ||
         !problem_check(problem, overlays_lay(&next->overlays, next->maze.grid, &call->stop)) ||
         !make_map(call, &next->maze, map->prepared.map, &next->map)) {

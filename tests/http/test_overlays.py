@@ -109,6 +109,20 @@ def test_the_limits_hold_and_a_removal_makes_way(hall):
         lay(hall, {"more": None}).ok()
 
 
+def test_patches_that_race_keep_the_limits_together(start_server, store):
+    replicas = [start_server("--store", store) for _ in range(2)]
+    over_half = {"edits": [{"rect": [0, 0, 255, 255], "cost": 0}] * 513}
+
+    def add(number):
+        return lay(replicas[number], {str(number): over_half}).status
+
+    with concurrent.futures.ThreadPoolExecutor(2) as pool:
+        for _ in range(10):
+            replicas[0].request("PUT", HALL, {"maze": ["." * 256] * 256})
+            replicas[1].solve(map="hall")
+            assert sorted(pool.map(add, range(2))) == [200, 413]
+
+
 def test_overlays_that_come_and_go_keep_within_the_quota(start_server, store):
     server = start_server("--store", store, "--store-quota", 4000)
     server.request("PUT", HALL, OPEN).ok(201)

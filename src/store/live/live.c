@@ -224,30 +224,6 @@ bool live_put(LiveMaps *maps, LiveWrite *write, Maze *maze, MazedRules rules, bo
     return stored;
 }
 
-static bool check_limit(uint64_t before, uint64_t after, int most, const char *what,
-                        Problem *problem) {
-    if (after <= (uint64_t)most || after <= before) {
-        return true;
-    }
-    problem_set(problem, PROBLEM_TOO_LARGE,
-                "The map would have %" PRIu64 " %s, and may have %d. Remove some overlays, or make "
-                "lasting changes with `edits`.",
-                after, what, most);
-    problem_point_at(problem, "/overlays");
-    return false;
-}
-
-static bool check_limits(const MazedOverlays *before, const MazedOverlays *after,
-                         Problem *problem) {
-    OverlayTotals old = overlays_total(before);
-    OverlayTotals totals = overlays_total(after);
-    return check_limit(before->count, after->count, LIVE_MAX_OVERLAYS, "overlays", problem) &&
-           check_limit(old.changes, totals.changes, LIVE_MAX_OVERLAY_CHANGES,
-                       "changes in its overlays", problem) &&
-           check_limit(old.cells, totals.cells, LIVE_MAX_OVERLAY_CELLS,
-                       "cells in the areas of its overlays", problem);
-}
-
 /* Removals take no memory to speak of, and nor do walls, unless a clearance re-costs the cells
  * around them. Such a patch always gets through. */
 static bool needs_no_trial(const Patch *patch, const MazedGrid *grid) {
@@ -319,13 +295,14 @@ static bool store_patch(const Writer *writer, Found found, LiveVersion *next, co
     const LiveWrite *write = writer->write;
     bool has_overlays = patch->overlays.count > 0;
     if ((has_overlays &&
-         !check_limits(&found.version->overlays, &next->overlays, write->problem)) ||
+         !overlays_check_limits(&found.version->overlays, &next->overlays, write->problem)) ||
         (!needs_no_trial(patch, found.base->maze.grid) && !try_out(writer, next, found.base))) {
         return false;
     }
-    size_t overlay_bytes = has_overlays ? log_overlay_bytes(&next->overlays) : 0;
+    PatchBasis basis = {found.version->tag, &found.version->overlays,
+                        has_overlays ? log_overlay_bytes(&next->overlays) : 0};
     LivePatched patched;
-    if (!live_rows_patch(&writer->access, write->precondition, patch, overlay_bytes, &patched)) {
+    if (!live_rows_patch(&writer->access, write->precondition, patch, &basis, &patched)) {
         return false;
     }
     finish_write(writer, &patched.head, install_patch(writer, found.version, next, &patched));
@@ -336,7 +313,7 @@ static bool store_patch(const Writer *writer, Found found, LiveVersion *next, co
 }
 
 /* The patch is judged on the version that this replica has. If another replica's patch comes
- * between, both take effect, so that two which race may overstep a limit together. */
+ * between, both take effect. */
 static bool patch_version(const Writer *writer, Found found, const Patch *patch) {
     const MazedGrid *grid = found.base->maze.grid;
     MazedCell size = {mazed_grid_rows(grid), mazed_grid_cols(grid)};

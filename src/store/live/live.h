@@ -13,13 +13,6 @@
 #include "store/live/types.h"
 #include "store/transaction.h"
 
-/* Of one map's overlays together. Every version lays them all, so these bound that work. */
-enum {
-    LIVE_MAX_OVERLAYS = 10000,
-    LIVE_MAX_OVERLAY_CHANGES = 100000,
-    LIVE_MAX_OVERLAY_CELLS = 1 << 26,
-};
-
 /* Starts the background threads. NULL when out of memory. */
 LiveMaps *live_maps_start(Store *store, Cache *cache);
 void live_maps_stop(LiveMaps *maps);

@@ -96,9 +96,16 @@ typedef struct {
     bool wants_fold; /* up to this version */
 } LivePatched;
 
-/* `overlay_bytes` is about what the map's overlays will take as one row. */
+/* The version on which a patch has been found to keep the limits on overlays. */
+typedef struct {
+    VersionTag version;
+    const MazedOverlays *overlays;
+    size_t patched_bytes; /* about what they will take as one row, with the patch */
+} PatchBasis;
+
+/* Checks those limits again if the map has changed since. */
 bool live_rows_patch(const LiveAccess *access, Precondition precondition, const Patch *patch,
-                     size_t overlay_bytes, LivePatched *patched);
+                     const PatchBasis *basis, LivePatched *patched);
 
 /* Refuses a patch that was read for a larger map. */
 bool live_patch_fits(const Patch *patch, MazedCell size, Problem *problem);

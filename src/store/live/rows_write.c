@@ -248,6 +248,29 @@ static bool only_removes(const Patch *patch) {
     return removes;
 }
 
+/* Another replica's patch may have come between, and two must not overstep a limit together. */
+static bool recheck_limits(LiveTransaction *transaction, const Patch *patch,
+                           const PatchBasis *basis, const LiveHead *head) {
+    if (head->version.stamp == basis->version.stamp || patch->overlays.count == 0) {
+        return true;
+    }
+    Problem *problem = transaction->access->problem;
+    int64_t since = head->record_version <= basis->version.number ? basis->version.number : 0;
+    LiveRows rows = {.head = *head, .has_all_overlays = since == 0};
+    MazedOverlays before = {0};
+    MazedOverlays after = {0};
+    bool ok = live_select_overlays(transaction, since, &rows) &&
+              problem_check(problem, overlays_patch(rows.has_all_overlays ? &(MazedOverlays){0}
+                                                                          : basis->overlays,
+                                                    &rows.overlays, &before)) &&
+              problem_check(problem, overlays_patch(&before, &patch->overlays, &after)) &&
+              overlays_check_limits(&before, &after, problem);
+    overlays_clear(&after);
+    overlays_clear(&before);
+    live_rows_free(&rows);
+    return ok;
+}
+
 /* A replica of schema 2 would overlook overlays, so the first one locks those out. */
 static bool require_schema_with_overlays(LiveTransaction *transaction) {
     return transaction->base.state.version >= SCHEMA_WITH_OVERLAYS ||
@@ -280,14 +303,15 @@ static bool write_patch(LiveTransaction *transaction, const Patch *patch, size_t
 }
 
 bool live_rows_patch(const LiveAccess *access, Precondition precondition, const Patch *patch,
-                     size_t overlay_bytes, LivePatched *patched) {
+                     const PatchBasis *basis, LivePatched *patched) {
     LiveTransaction transaction;
     EditLog recent = {0};
     *patched = (LivePatched){0};
     bool ok = live_transaction_begin(&transaction, access, ACCESS_WRITE, 0) &&
               lock_existing(&transaction, precondition, &patched->head, &recent) &&
               live_patch_fits(patch, patched->head.size, access->problem) &&
-              write_patch(&transaction, patch, overlay_bytes, &recent, patched);
+              recheck_limits(&transaction, patch, basis, &patched->head) &&
+              write_patch(&transaction, patch, basis->patched_bytes, &recent, patched);
     edit_log_free(&recent);
     return live_transaction_end(&transaction, ok);
 }

@@ -83,6 +83,14 @@ test("a map that is patched and prepared costs what a live map does", async (t) 
   map.free();
 });
 
+test("a map's overlays have the server's limits", () => {
+  const map = mazed.map({ maze: ["..."] });
+  map.patch({ overlays: Object.fromEntries(Array.from({ length: 10000 }, (_, name) => [name, {}])) });
+  assert.throws(() => map.patch({ overlays: { more: {} } }), { code: "too_large" });
+  assert.equal(map.patch({ overlays: { more: {}, 0: null } }).version, 3);
+  map.free();
+});
+
 test("a prepared map answers from its index", () => {
   const map = mazed.map({ maze: ["S...", ".##.", "...E"], diagonal: "no_corner_cutting" });
   assert.notEqual(map.solve().algorithm, "index");
