@@ -159,13 +159,10 @@ bool dispatch(Dispatcher *dispatcher, Request *request, uint64_t now_ns) {
     }
     request->deadline_ns = call_stop(request->call)->deadline_ns;
     request->dispatcher = dispatcher;
-    OperationKind operation = request->route->operation;
     request->job = (PoolJob){
         .run = run_on_worker,
         .done = hand_back,
         .stop = call_stop(request->call),
-        .bulk = operation == OP_BATCH || operation == OP_TABLE || operation == OP_FLEET ||
-                operation == OP_FLEET_NEXT,
         .is_large = request->upload.size > SMALL_JOB_BYTES,
     };
     request->stage = REQUEST_FRESH;
@@ -270,7 +267,7 @@ void dispatcher_flush(Dispatcher *dispatcher) {
     size_t submitted = 0;
     bool may_be_tiny = dispatcher->tiny_run >= TINY_RUN;
     for (Request *request; (request = TAILQ_FIRST(&dispatcher->fresh));) {
-        may_be_tiny &= !request->job.bulk && call_is_quick_to_decode(request->call);
+        may_be_tiny &= call_is_quick_to_decode(request->call);
         submitted += submit(dispatcher, request);
     }
     if (submitted == 0) {
@@ -315,6 +312,9 @@ void dispatcher_check(Dispatcher *dispatcher, uint64_t now_ns) {
     while (request && request->job.submitted_ns + DISPATCH_CHECK_MS * NS_PER_MS <= now_ns) {
         check_request(request, now_ns);
         request = TAILQ_NEXT(request, dispatched);
+    }
+    if (request != TAILQ_FIRST(&dispatcher->out)) {
+        pool_wake(dispatcher->site->pool); /* the jobs in their way may count as long by now */
     }
 }
 

@@ -116,6 +116,7 @@ static void write_load(const Site *site, FILE *out) {
     write_single(out, "mazed_queue_depth", load.waiting_jobs, "Jobs waiting for a worker.");
     write_single(out, "mazed_queue_capacity", site->options.queue, "Jobs that may wait.");
     write_single(out, "mazed_workers_busy", load.busy_workers, "Workers at work.");
+    write_single(out, "mazed_spares_busy", load.busy_spares, "Spare threads at work.");
     write_single(out, "mazed_store_waits", load.blocked_jobs, "Jobs waiting for the store.");
     write_single(out, "mazed_workers", site->options.workers, "Worker threads.");
     write_single(out, "mazed_connections", site->connections, "Open connections.");

@@ -1,4 +1,4 @@
-/* Threads are all alike: being a worker, or the spare, is a matter of the counts. A job holds a
+/* Threads are all alike: being a worker, or a spare, is a matter of the counts. A job holds a
  * "turn" while it counts as running on one of them. Nothing allocates under the pool's lock, since
  * the reclaimer takes it. */
 #include "pool/pool.h"
@@ -21,7 +21,7 @@ enum {
     SLOW_STEP = 4,
     SLOW = 2 * SLOW_STEP,
     BURST_WAIT_NS = 25 * 1000 * 1000,
-    SPARE_TIME_SLICE_NS = 50 * 1000 * 1000,
+    TIME_SLICE_NS = 50 * 1000 * 1000, /* a job that takes more counts as long */
 };
 
 typedef struct Worker {
@@ -33,7 +33,7 @@ typedef struct Worker {
     PoolJob *job; /* NULL while it helps with another's; the next three describe it */
     uint64_t started_ns;
     bool is_spare;
-    bool has_left_turn;
+    bool drops_scratch; /* another thread has stood in for it, or it for a spare */
     uint64_t asleep_since_ns;
     SLIST_ENTRY(Worker) link; /* while idle */
     SLIST_ENTRY(Worker) among_all;
@@ -68,10 +68,11 @@ struct Pool {
     pthread_mutex_t lock; /* guards all below; helpers read the atomics without it */
     TAILQ_HEAD(, PoolJob) queue;
     atomic_size_t waiting;
-    size_t running; /* jobs, the spare's included */
-    size_t bulk_running;
+    size_t running; /* jobs, the spares' included */
     size_t busy; /* workers, with a job or helping */
-    bool spare_is_busy;
+    uint64_t last_start_ns; /* of a job on a worker */
+    size_t busy_spares;
+    const Worker *latest_spare; /* the last to start a job, until that job ends */
     size_t blocked;
     atomic_size_t paused;
     size_t deferred;           /* of the paused jobs, those whose work is not optional */
@@ -94,13 +95,23 @@ static bool has_free_worker(const Pool *pool) {
     return pool->busy + pool->deferred < pool->workers;
 }
 
+static bool is_long_ago(uint64_t time_ns) {
+    return clock_now_ns() - time_ns >= TIME_SLICE_NS;
+}
+
+static bool has_free_spare(const Pool *pool) {
+    return pool->busy_spares < POOL_SPARES &&
+           (!LIST_EMPTY(&pool->loops) || is_long_ago(pool->last_start_ns)) &&
+           (!pool->latest_spare || is_long_ago(pool->latest_spare->started_ns));
+}
+
 /* The job that may start now, if any. */
 static PoolJob *next_job(Pool *pool) {
     PoolJob *first = TAILQ_FIRST(&pool->queue);
-    if (has_free_worker(pool)) {
+    if (!first || has_free_worker(pool)) {
         return first;
     }
-    if ((LIST_EMPTY(&pool->loops) && pool->bulk_running == 0) || pool->spare_is_busy) {
+    if (!has_free_spare(pool)) {
         return NULL;
     }
     for (PoolJob *job = first; job; job = TAILQ_NEXT(job, link)) {
@@ -109,7 +120,7 @@ static PoolJob *next_job(Pool *pool) {
         }
     }
     /* A large job holds much memory once it has started, so one at most is left half done. */
-    return pool->deferred == 0 ? first : NULL;
+    return pool->deferred + pool->busy_spares == 0 ? first : NULL;
 }
 
 /* The loop that an idle worker should help with, if any: the one with the fewest helpers. */
@@ -168,28 +179,33 @@ static void take_from_queue(Pool *pool, PoolJob *job) {
 static void limit_scratch(Worker *worker) {
     size_t bytes = mazed_workspace_bytes(worker->workspace);
     if (bytes > KEPT_SCRATCH || bytes > memory_budget() / 4 / (worker->pool->workers + 1) ||
-        worker->has_left_turn) {
+        worker->drops_scratch) {
         mazed_workspace_trim(worker->workspace);
     }
-    worker->has_left_turn = false;
+    worker->drops_scratch = false;
 }
 
 /* This and end_turn() are called with the lock held. */
 static void begin_turn(Worker *worker, bool as_spare) {
     Pool *pool = worker->pool;
     worker->is_spare = as_spare;
-    pool->spare_is_busy |= as_spare;
+    pool->busy_spares += as_spare;
     pool->busy += !as_spare;
     pool->running++;
-    pool->bulk_running += worker->job->bulk;
+    if (as_spare) {
+        pool->latest_spare = worker;
+        worker->drops_scratch = pool->busy_spares > 1;
+    }
 }
 
 static void end_turn(Worker *worker) {
     Pool *pool = worker->pool;
-    pool->spare_is_busy &= !worker->is_spare;
+    pool->busy_spares -= worker->is_spare;
     pool->busy -= !worker->is_spare;
     pool->running--;
-    pool->bulk_running -= worker->job->bulk;
+    if (pool->latest_spare == worker) {
+        pool->latest_spare = NULL;
+    }
     if (pool->waiting <= pool->places / 2) {
         pthread_cond_broadcast(&pool->has_room);
     }
@@ -203,7 +219,7 @@ static void end_turn(Worker *worker) {
 /* The job's thread is about to wait, and another takes its turn. It lets go of the lock. */
 static void hand_over_turn(Worker *worker) {
     end_turn(worker);
-    worker->has_left_turn = true;
+    worker->drops_scratch = true;
     unlock_and_wake(worker->pool);
     add_threads(worker->pool); /* if that fails, there is a worker less for a while */
 }
@@ -278,11 +294,11 @@ static bool yield_optional_work(BlockingHandler *handler, uint64_t until_ns) {
     return may_go_on;
 }
 
-/* A job that outlasts its time slice on the spare was not small after all. It waits for a worker.
+/* A job that outlasts its time slice on a spare was not small after all. It waits for a worker.
  */
 static void defer_if_long(Worker *worker) {
     Pool *pool = worker->pool;
-    if (!worker->is_spare || clock_now_ns() - worker->started_ns < SPARE_TIME_SLICE_NS) {
+    if (!worker->is_spare || !is_long_ago(worker->started_ns)) {
         return;
     }
     pthread_mutex_lock(&pool->lock);
@@ -390,10 +406,13 @@ static void run_job(Worker *worker, PoolJob *job) {
     Pool *pool = worker->pool;
     take_from_queue(pool, job);
     worker->job = job;
+    worker->started_ns = clock_now_ns();
     begin_turn(worker, !has_free_worker(pool));
+    if (!worker->is_spare) {
+        pool->last_start_ns = worker->started_ns;
+    }
     unlock_and_wake(pool);
 
-    worker->started_ns = clock_now_ns();
     JobTeam team = {{run_parallel_for}, worker};
     job->run(job, worker->workspace, &team.team);
     limit_scratch(worker);
@@ -516,7 +535,7 @@ static bool reclaim_scratch(void *pool, ReclaimStep step, size_t bytes_needed) {
 
 PoolLoad pool_load(Pool *pool) {
     pthread_mutex_lock(&pool->lock);
-    PoolLoad load = {pool->waiting + pool->deferred, pool->busy, pool->blocked};
+    PoolLoad load = {pool->waiting + pool->deferred, pool->busy, pool->busy_spares, pool->blocked};
     pthread_mutex_unlock(&pool->lock);
     return load;
 }
@@ -542,11 +561,11 @@ static Worker *worker_start(Pool *pool) {
     return worker;
 }
 
-/* Starts threads until there is one for each worker, the spare, and each blocked or paused job. */
+/* Starts threads until there is one for each worker, each spare, and each blocked or paused job. */
 static bool add_threads(Pool *pool) {
     bool started = true;
     pthread_mutex_lock(&pool->lock);
-    while (started && pool->thread_count < pool->workers + 1 + pool->blocked + pool->paused) {
+    while (started && pool->thread_count < pool->workers + POOL_SPARES + pool->blocked + pool->paused) {
         pool->thread_count++;
         pthread_mutex_unlock(&pool->lock);
         Worker *worker = worker_start(pool);

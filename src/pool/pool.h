@@ -1,9 +1,10 @@
 /* A bounded queue of jobs, and the workers that run them in order of arrival. Each thread owns a
  * workspace. Workers with nothing to do join a running job's team, until another job waits.
  *
- * A job that is `bulk`, or has a team, may keep its worker for long. So while there is one and no
- * worker is idle, a spare thread runs waiting jobs one at a time, the small ones first. One that is
- * still running its parts there after 50 ms is paused until a worker is free. Optional work
+ * Any job may keep its worker for long. So while no worker is idle, and one has a team or none has
+ * begun a job for 50 ms, a spare thread runs waiting jobs one at a time, the small ones first. A job
+ * that is still running its parts there after 50 ms is paused until a worker is free. One without
+ * parts cannot be paused, so the next spare takes over the small jobs. Optional work
  * (blocking_yield()) is paused whenever another job wants its worker.
  *
  * A job that blocks (base/blocking.h) counts as neither running nor queued, and another thread
@@ -18,11 +19,13 @@
 /* The limit on blocked jobs, and on paused ones, since each keeps a thread. */
 enum { POOL_MOST_BLOCKED = 256 };
 
+/* It bounds the long jobs that run beside the workers', and so their memory. */
+enum { POOL_SPARES = 3 };
+
 typedef struct PoolJob {
     void (*run)(struct PoolJob *job, MazedWorkspace *workspace, const MazedTeam *team);
     /* Called after `run`, once the job's place is free. The pool never touches the job again. */
     void (*done)(struct PoolJob *job);
-    bool bulk;     /* it may take long, so others may pass it */
     bool is_large; /* its input is, so it passes others only after the small jobs */
     /* It fires, and `turned_away` is set, if the job blocks when POOL_MOST_BLOCKED others have. */
     MazedStop *stop;
@@ -43,7 +46,8 @@ Pool *pool_new(size_t workers, size_t capacity);
 void pool_free(Pool *pool);
 
 /* Fails if the queue is full, though a burst of tiny jobs gets up to 25 ms to clear first. The job
- * may not start until pool_wake(), so that a run of submissions costs one wake-up. */
+ * may not start until pool_wake(), so that a run of submissions costs one wake-up. The pool
+ * has no timer, so call that again every few milliseconds while jobs wait. */
 bool pool_submit(Pool *pool, PoolJob *job);
 void pool_wake(Pool *pool);
 
@@ -55,7 +59,8 @@ bool pool_trim(Pool *pool, uint64_t idle_ns);
 
 typedef struct {
     size_t waiting_jobs; /* for a worker, paused optional work aside */
-    size_t busy_workers; /* with a job of their own, or helping; the spare is not counted */
+    size_t busy_workers; /* with a job of their own, or helping */
+    size_t busy_spares;
     size_t blocked_jobs;
 } PoolLoad;
 

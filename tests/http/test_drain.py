@@ -49,7 +49,7 @@ def test_every_accepted_request_is_answered_in_full(start_server):
         large = reading.response()
         uploading.send(head(len(EXAMPLE_BODY), extra="Expect: 100-continue\r\n"))
         assert b" 100 " in uploading.socket.recv(100)
-        with busy_workers(server) as (running,):
+        with busy_workers(server) as (running, *_):
             queued.post(EXAMPLE_BODY)
             wait_for_metric(server, "mazed_queue_depth", 1)
             server.terminate()
@@ -67,7 +67,7 @@ def test_every_accepted_request_is_answered_in_full(start_server):
 
 def test_past_the_drain_timeout_jobs_are_refused_and_it_still_exits_cleanly(start_server):
     server = start_server("--workers", 1, "--timeout-ms", 0, "--drain-timeout-ms", 50)
-    with busy_workers(server) as (running,), wires(server, 2) as (queued, stuck):
+    with busy_workers(server) as (running, *_), wires(server, 2) as (queued, stuck):
         stuck.send(head(1000))
         queued.post(EXAMPLE_BODY)
         wait_for_metric(server, "mazed_queue_depth", 1)

@@ -9,8 +9,9 @@ import pytest
 
 from launcher import wait_until
 from mazes import EXAMPLE_LENGTH, EXAMPLE_REQUEST
-from traffic import (EXAMPLE_BODY, MEASURES_MEMORY, Wire, busy_workers, endless_request, head,
-                     metric, open_maze, padded_example, resident_bytes, wait_for_metric, wires)
+from traffic import (EXAMPLE_BODY, MEASURES_MEMORY, SPARES, Wire, busy_workers, endless_request,
+                     head, metric, open_maze, padded_example, resident_bytes, wait_for_metric,
+                     wires)
 
 MIB = 1 << 20
 NO_DEADLINE = "--timeout-ms", 0
@@ -29,7 +30,7 @@ def lengths_of(clients):
 
 
 def test_a_full_queue_answers_503_and_probes_still_answer(start_server):
-    server = start_server("--workers", 2, "--queue", 3, *NO_DEADLINE)
+    server = start_server("--workers", 2, "--queue", SPARES + 3, *NO_DEADLINE)
     with wires(server, 3) as queued:
         with busy_workers(server, 2):
             for client in queued:
@@ -69,7 +70,15 @@ def test_jobs_end_when_their_clients_leave(start_server):
         wait_for_metric(server, "mazed_queue_depth", 0)
         assert metric(server, "mazed_workers_busy") == 1
     wait_for_metric(server, "mazed_workers_busy", 0)
-    wait_for_metric(server, "mazed_requests_total", 2, status=499)
+    wait_for_metric(server, "mazed_requests_total", 2 + SPARES, status=499)
+
+
+@pytest.mark.parametrize("spares", range(SPARES))
+def test_long_searches_let_small_requests_pass(start_server, spares):
+    server = start_server("--workers", 1, *NO_DEADLINE)
+    with busy_workers(server, spares=spares):
+        assert server.solve(**EXAMPLE_REQUEST)["length"] == EXAMPLE_LENGTH
+        assert server.post("/v1/batch", ONE_QUERY).ok()["results"][0]["length"] == 3
 
 
 @pytest.mark.parametrize("count", [1, 2, 3])

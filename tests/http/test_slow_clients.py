@@ -4,13 +4,23 @@ The exact limits are tested with given times, in tests/unit/http/watchdog_test.c
 """
 
 import contextlib
+import gzip
+import json
 
 import pytest
 
 from launcher import wait_until
-from traffic import Wire, head, metric, open_maze, wait_for_metric, wires
+from traffic import Wire, head, metric, open_maze, wires
 
 IMPATIENT = "--client-timeout-ms", 400, "--timeout-ms", 0
+
+
+def wait_for(server, name, is_right, **labels):
+    """On a busy machine, the request for the metrics may itself be cut off, and counted."""
+    def holds():
+        with contextlib.suppress(ConnectionError):
+            return is_right(metric(server, name, **labels))
+    wait_until(holds, what=name)
 
 
 @pytest.mark.parametrize("opening", [b"GET /", b"GET / HTTP/1.1\r\nX-Slow: ", head(100_000)],
@@ -26,16 +36,20 @@ def test_a_dripping_client_is_cut_off(start_server, opening):
     with Wire(server) as wire:
         wire.send(opening)
         wait_until(drip)
-    wait_for_metric(server, "mazed_rejections_total", 1, reason="slow_client")
+    wait_for(server, "mazed_rejections_total", lambda count: count >= 1, reason="slow_client")
 
 
 def test_a_client_that_never_reads_is_cut_off_and_its_answer_freed(start_server):
     server = start_server(*IMPATIENT)
+    # It goes in one packet, so that it is not the upload that is too slow.
+    body = gzip.compress(json.dumps({"maze": open_maze(1500), "sources": [[0, 0]]}).encode())
+    request = head(len(body), "/v1/field", "Content-Encoding: gzip\r\n") + body
     with Wire(server, receive_buffer=4096) as wire:
-        wire.post({"maze": open_maze(1500), "sources": [[0, 0]]}, "/v1/field")
-        wait_for_metric(server, "mazed_requests_total", 1, route="/v1/field", status=408)
-        wait_for_metric(server, "mazed_connections", 1)
-        wait_until(lambda: metric(server, "mazed_memory_used_bytes") < 1_000_000)
+        wire.send(request)
+        wait_for(server, "mazed_requests_total", lambda count: count == 1, route="/v1/field",
+                 status=408)
+        wait_for(server, "mazed_connections", lambda count: count == 1)
+        wait_for(server, "mazed_memory_used_bytes", lambda used: used < 1_000_000)
         with pytest.raises(ConnectionResetError):
             wire.response().read()
 

@@ -1,6 +1,7 @@
 """Traffic that an ordinary client cannot make, and what the server says of itself meanwhile."""
 
 import contextlib
+import gzip
 import http.client
 import json
 import os
@@ -13,6 +14,7 @@ from launcher import PATIENCE, wait_until
 from mazes import EXAMPLE_REQUEST
 
 EXAMPLE_BODY = json.dumps(EXAMPLE_REQUEST).encode()
+SPARES = 3  # threads that run small jobs while every worker has a long one
 
 # A sanitizer's own memory hides the server's.
 MEASURES_MEMORY = not os.environ.get("SANITIZE")
@@ -105,12 +107,14 @@ def wait_for_metric(server, name, value, **labels):
 
 
 @contextlib.contextmanager
-def busy_workers(server, count=1):
-    """Keeps that many workers busy, and gives the connections that do so."""
-    with wires(server, count) as clients:
+def busy_workers(server, count=1, spares=SPARES):
+    """Keeps that many workers and spare threads busy, and gives the connections that do so."""
+    body = gzip.compress(json.dumps(endless_request()).encode())  # a spare takes only small bodies
+    with wires(server, count + spares) as clients:
         for client in clients:
-            client.post(endless_request())
+            client.send(head(len(body), extra="Content-Encoding: gzip\r\n") + body)
         wait_for_metric(server, "mazed_workers_busy", count)
+        wait_for_metric(server, "mazed_spares_busy", spares)
         yield clients
 
 

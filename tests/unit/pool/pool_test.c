@@ -27,7 +27,6 @@ typedef struct {
     MazedStatus status;
     atomic_bool held; /* it, or its task, goes on only once this is cleared */
     atomic_bool done;
-    bool bulk;
     bool is_large;
     uint64_t optional_until_ns; /* if set, it does optional work while it is held */
     atomic_int optional_steps;
@@ -66,7 +65,7 @@ static void done(PoolJob *base) {
 
 static bool submit(Pool *pool, Job *job) {
     job->job = (PoolJob){
-        .run = run, .done = done, .bulk = job->bulk, .is_large = job->is_large, .stop = &job->stop};
+        .run = run, .done = done, .is_large = job->is_large, .stop = &job->stop};
     bool accepted = pool_submit(pool, &job->job);
     pool_wake(pool);
     return accepted;
@@ -74,27 +73,59 @@ static bool submit(Pool *pool, Job *job) {
 
 static void run_to_end(Pool *pool, Job *job) {
     ck_assert(submit(pool, job));
-    WAIT_UNTIL(job->done);
+    WAIT_UNTIL((pool_wake(pool), job->done));
+}
+
+static void start(Pool *pool, Job *job) {
+    ck_assert(submit(pool, job));
+    WAIT_UNTIL((pool_wake(pool), job->turn));
+}
+
+/* Fills the one worker and the spares. */
+static void hold_every_thread(Pool *pool, Job jobs[1 + POOL_SPARES]) {
+    for (size_t i = 0; i <= POOL_SPARES; i++) {
+        jobs[i].held = true;
+        start(pool, &jobs[i]);
+    }
 }
 
 START_TEST(the_queue_is_bounded_and_keeps_its_order) {
-    static Job jobs[5] = {{.held = true}};
-    Pool *pool = pool_new(1, 3);
-    for (size_t i = 0; i < 4; i++) {
+    static Job held[1 + POOL_SPARES];
+    static Job jobs[4];
+    Pool *pool = pool_new(1, POOL_SPARES + 3);
+    hold_every_thread(pool, held);
+    for (size_t i = 0; i < 3; i++) {
         ck_assert(submit(pool, &jobs[i]));
     }
-    WAIT_UNTIL(jobs[0].turn);
-    ck_assert(!submit(pool, &jobs[4]));
+    ck_assert(!submit(pool, &jobs[3]));
     ck_assert_uint_eq(pool_load(pool).waiting_jobs, 3);
     ck_assert_uint_eq(pool_load(pool).busy_workers, 1);
 
-    ck_assert(!pool_withdraw(pool, &jobs[0].job));
-    ck_assert(pool_withdraw(pool, &jobs[2].job));
-    ck_assert(submit(pool, &jobs[4]));
-    jobs[0].held = false;
+    ck_assert(!pool_withdraw(pool, &held[0].job));
+    ck_assert(pool_withdraw(pool, &jobs[1].job));
+    ck_assert(submit(pool, &jobs[3]));
+    held[0].held = false;
+    WAIT_UNTIL(jobs[3].done);
+    for (size_t i = 0; i < COUNT_OF(held); i++) {
+        held[i].held = false;
+    }
     pool_free(pool);
-    ck_assert(!jobs[2].turn && !jobs[2].done && jobs[4].done);
-    ck_assert(jobs[1].turn < jobs[3].turn && jobs[3].turn < jobs[4].turn);
+    ck_assert(!jobs[1].turn && !jobs[1].done);
+    ck_assert(jobs[0].turn < jobs[2].turn && jobs[2].turn < jobs[3].turn);
+}
+
+START_TEST(short_jobs_pass_long_ones_that_cannot_be_paused) {
+    static Job long_ones[POOL_SPARES];
+    Pool *pool = pool_new(1, POOL_SPARES);
+    for (size_t i = 0; i < COUNT_OF(long_ones); i++) {
+        long_ones[i].held = true;
+        start(pool, &long_ones[i]);
+        run_to_end(pool, &(Job){0});
+    }
+    for (size_t i = 0; i < COUNT_OF(long_ones); i++) {
+        long_ones[i].held = false;
+    }
+    pool_free(pool);
 }
 
 START_TEST(without_a_queue_a_finished_jobs_place_is_free_at_once) {
@@ -145,7 +176,7 @@ START_TEST(idle_workers_help_but_leave_for_a_waiting_job) {
     Pool *pool = pool_new(3, 1);
     ck_assert(submit(pool, &large));
     WAIT_UNTIL(large.parts_running == 3);
-    run_to_end(pool, &(Job){.bulk = true});
+    run_to_end(pool, &(Job){0});
     ck_assert(!large.done);
     WAIT_UNTIL(large.parts_running == 3);
     large.held = false;
@@ -158,19 +189,19 @@ START_TEST(short_jobs_pass_long_ones_whatever_their_kind) {
     static Job long_ones[4];
     Pool *pool = pool_new(2, 3);
     for (size_t i = 0; i < COUNT_OF(long_ones); i++) {
-        long_ones[i] = (Job){.task = count_part, .bulk = true, .is_large = true, .held = true};
+        long_ones[i] = (Job){.task = count_part, .is_large = true, .held = true};
     }
     for (size_t i = 0; i < 2; i++) {
         ck_assert(submit(pool, &long_ones[i]));
         WAIT_UNTIL(long_ones[i].turn);
     }
-    run_to_end(pool, &(Job){.bulk = true, .is_large = true});
+    run_to_end(pool, &(Job){.is_large = true});
 
     /* The third tries the spare and is paused. The fourth then stays in the queue. */
     ck_assert(submit(pool, &long_ones[2]) && submit(pool, &long_ones[3]));
     WAIT_UNTIL(long_ones[2].turn && pool_load(pool).waiting_jobs == 2);
     for (int i = 0; i < 20; i++) {
-        run_to_end(pool, &(Job){.bulk = i % 2});
+        run_to_end(pool, &(Job){0});
     }
     ck_assert(!long_ones[0].done && !long_ones[1].done && !long_ones[3].turn);
 
@@ -321,7 +352,7 @@ START_TEST(a_failed_allocation_leaves_no_pool_behind) {
     }
 }
 
-SUITE("pool", the_queue_is_bounded_and_keeps_its_order,
+SUITE("pool", short_jobs_pass_long_ones_that_cannot_be_paused, the_queue_is_bounded_and_keeps_its_order,
       without_a_queue_a_finished_jobs_place_is_free_at_once, one_wake_up_sets_every_worker_going,
       idle_workers_help_but_leave_for_a_waiting_job, short_jobs_pass_long_ones_whatever_their_kind,
       optional_work_pauses_for_other_jobs_and_then_goes_on, paused_optional_work_ends_on_time,
