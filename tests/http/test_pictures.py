@@ -317,6 +317,19 @@ def test_a_maze_without_a_solution_has_none(server):
     assert answer["reason"] == "no_path" and "two openings" in answer["hint"]
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_solution_that_fades_to_black_does_not_prove_that_there_is_none(server, seed):
+    drawing = Drawing(Maze(seed), 20, 3)
+    walls = ImageOps.invert(drawing.image.convert("L"))
+    points = [drawing.pixel(middle(drawing.maze.rooms[room])) for room in drawing.way]
+    for i in range(len(points) - 1):
+        red = int(255 * abs(2 * i / len(points) - 1))
+        ImageDraw.Draw(drawing.image).line(points[i:i + 2], (red, 0, 0), 19)
+    drawing.image.paste("black", mask=walls)
+    answer = solve(server, drawing.saved()).json
+    assert answer.get("code") == "missing_field" or drawing.fault(answer) is None
+
+
 @pytest.mark.parametrize("openings, found", [
     (0, "no opening"), (1, "no central room"), (3, "3 openings")])
 def test_ends_that_cannot_be_told_are_asked_for(server, openings, found):

@@ -9,6 +9,12 @@ enum {
     WIDEST_MARK = 4, /* more paint in one piece is a zone or a part of a solution */
 };
 
+/* How many times over these go into a mark's extent, and into a corridor. */
+enum {
+    MARK_PER_MIDDLE = 4,   /* a mark whose middle is on a wall moves this far to a corridor */
+    CORRIDOR_PER_EDGE = 5, /* the dark edge that may be drawn round a mark */
+};
+
 enum { SHORTEST_DOORSTEP = 12 }; /* in pixels: how far a click may miss in the finest maze */
 
 static const double ROUNDNESS = 0.05;    /* how far a disc's share of its box may be from pi/4 */
@@ -31,7 +37,7 @@ Marks marks_of_maze(const Marks *all, const Outline *outline) {
         Mark mark = all->each[i];
         int32_t extent = box_extent(mark.box);
         const Opening *opening = opening_beside(outline, &mark);
-        bool is_on_corridor = bitmap_nearest(&outline->corridors, box_about(mark.cell, extent / 4),
+        bool is_on_corridor = bitmap_nearest(&outline->corridors, box_about(mark.cell, extent / MARK_PER_MIDDLE),
                                              mark.cell, &mark.cell);
         if ((is_on_corridor || bitmap_get(&outline->inside, mark.cell)) &&
             boxes_meet(mark.box, outline->box)) {
@@ -90,7 +96,7 @@ Bitmap floor_of_maze(Analysis *analysis, const Bitmap *walls, const Outline *out
     Bitmap around = bitmap_new(analysis, floor.rows, floor.cols);
     for (const Mark *mark = marks->each; mark < marks->each + marks->count; mark++) {
         bitmap_put(&floor, mark->cell, true);
-        bitmap_fill(&around, box_grown(mark->box, outline->corridor / 5));
+        bitmap_fill(&around, box_grown(mark->box, outline->corridor / CORRIDOR_PER_EDGE));
     }
     bitmap_intersect(&around, &outline->corridors);
     bitmap_unite(&floor, &around);

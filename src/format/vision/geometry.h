@@ -26,6 +26,10 @@ static inline double box_area(Box box) {
     return (double)box_height(box) * box_width(box);
 }
 
+static inline double box_perimeter(Box box) {
+    return 2.0 * (box_height(box) + box_width(box));
+}
+
 static inline int32_t box_extent(Box box) {
     return larger(box_height(box), box_width(box));
 }

@@ -11,7 +11,17 @@ enum {
     SMALLEST_WALL = 3,    /* in pixels; less is dust */
     SMALLEST_FLOOR = 3,   /* in rooms; less is a pocket, such as the inside of a letter */
     NEAREST_OPENINGS = 4, /* in rooms; two that are nearer may be the sides of one wide opening */
+    NARROWEST_SIBLING = 3, /* in rooms; each of several mazes on a page is at least this wide */
+    FLOOR_PER_POCKET = 1000, /* in a large maze, a pocket may be this fraction of the floor more */
+    MOST_CONTACTS = 4 * MOST_OPENINGS, /* of floor and outside; more, even cracks, are no outline */
 };
+
+/* In corridors. */
+static const double CRACK = 0.25;       /* a gap in the outline up to this wide is no opening */
+static const double SAME_OPENING = 0.8; /* two that are nearer are one */
+static const double DISC = 1.125;       /* the radius of the disc that finds the outside */
+
+static const double SHORTEST_PIECE = 1.5; /* of wall, in rooms; shorter ones are letters */
 
 /* Shares of the main piece of wall, or of the box that the walls span. */
 static const double LONG_PIECE = 0.25;      /* of its extent; words and arrows are shorter */
@@ -26,7 +36,7 @@ static const double SOME = 0.125;       /* what has less is a detail, not a part
 
 static const double MOST_OPEN_RIM = 0.2; /* the share of a closed outline that may be openings */
 static const double SMOOTH_RIM = 1.06;   /* an outline's length over that of its box */
-static const double WIDE_DISC = 2.5;     /* in corridors; the radius that closes wide openings */
+static const double WIDE_DISC = 2.5;     /* in discs; the radius that closes wide openings */
 
 /* The length of the run of equal pixels through `cell`; 0 if an edge of the box ends it. */
 static int32_t chord(const Bitmap *bitmap, Box box, MazedCell cell, int down, int right) {
@@ -99,9 +109,8 @@ static const Region *most_intricate(const Regions *pieces, const Box *except) {
 static bool is_stretch_of_wall(const Region *piece, Box core, const Outline *outline) {
     Box box = piece->box;
     Box near = box_grown(core, 2 * outline->pitch);
-    int64_t length = box_height(box) + box_width(box);
     return box_extent(box) >= 2 * outline->pitch &&
-           piece->area <= 2 * length * (outline->pitch - outline->corridor + 1) &&
+           piece->area <= box_perimeter(box) * (outline->pitch - outline->corridor + 1) &&
            box_extent(box_intersection(box, near)) == box_extent(box) &&
            boxes_meet(box, box_grown(core, outline->pitch));
 }
@@ -150,14 +159,13 @@ static Opening middle_of(Analysis *analysis, const Bitmap *contact, Box box, con
     return best;
 }
 
-/* A gap of a quarter of a corridor is a crack, and two within one corridor are the same opening. */
 static void add_opening(Outline *outline, Opening opening) {
-    if (4 * (2 * opening.clearance + 2) <= outline->corridor) {
+    if (2 * opening.clearance + 2 <= CRACK * outline->corridor) {
         return;
     }
     for (Opening *other = outline->openings; other < outline->openings + outline->opening_count;
          other++) {
-        if (pixel_distance(other->cell, opening.cell) < 0.8 * outline->corridor) {
+        if (pixel_distance(other->cell, opening.cell) < SAME_OPENING * outline->corridor) {
             *other = opening.clearance > other->clearance ? opening : *other;
             return;
         }
@@ -179,7 +187,7 @@ static size_t add_openings(Analysis *analysis, const Bitmap *rim, const Bitmap *
         Region region = bitmap_take_region(analysis, &contacts, seed, JOIN_CORNERS, &contact);
         add_opening(outline, middle_of(analysis, &contact, region.box, &outline->walls));
         bitmap_free(&contact);
-        outline->opening_count = seen < 4 * MOST_OPENINGS ? outline->opening_count : MOST_OPENINGS;
+        outline->opening_count = seen < MOST_CONTACTS ? outline->opening_count : MOST_OPENINGS;
     }
     bitmap_free(&contacts);
     return length;
@@ -236,7 +244,7 @@ static void trace(Analysis *analysis, int32_t radius, Outline *outline) {
     bitmap_subtract(&outline->corridors, &outline->walls);
     size_t floor_area = bitmap_count(&outline->corridors);
     size_t pocket =
-        SMALLEST_FLOOR * (size_t)outline->corridor * (size_t)outline->pitch + floor_area / 1000;
+        SMALLEST_FLOOR * (size_t)outline->corridor * (size_t)outline->pitch + floor_area / FLOOR_PER_POCKET;
     Regions regions = bitmap_keep_regions(analysis, &outline->corridors, JOIN_SIDES, pocket);
     if (regions.count > 0 && largest(&regions, NULL)->area >= SOME * (double)floor_area) {
         Bitmap rim = bitmap_rim(analysis, &outline->inside);
@@ -244,7 +252,7 @@ static void trace(Analysis *analysis, int32_t radius, Outline *outline) {
         qsort(outline->openings, outline->opening_count, sizeof(Opening), in_reading_order);
         double winding = outline->winding =
             (double)bitmap_perimeter(&outline->corridors) /
-            (2.0 * (box_height(outline->box) + box_width(outline->box)));
+            box_perimeter(outline->box);
         bool is_closed = outline->opening_count < MOST_OPENINGS &&
                          (double)open_length <= MOST_OPEN_RIM * (double)bitmap_count(&rim);
         if (is_closed &&
@@ -275,6 +283,7 @@ static bool measure(const Region *main, Outline *outline) {
     outline->corridor = widths.lower;
     outline->pitch =
         widths.lower + larger(measure_widths(&outline->walls, main->box, true).lower, 1);
+    /* At a junction, a chord runs through two rooms. */
     outline->is_regular = widths.upper <= 2 * outline->pitch + outline->corridor / 2;
     return outline->corridor > 0 && box_extent(main->box) >= 2 * outline->pitch;
 }
@@ -319,9 +328,9 @@ static void reject_clutter(const Bitmap *dark, Box core, Outline *outline) {
         box_intersection(box_grown(outline->box, outline->pitch - outline->corridor), core);
     double span = box_area(walled) / box_area(core);
     double raggedness =
-        (double)bitmap_perimeter(&outline->inside) / (2.0 * (box_height(core) + box_width(core)));
+        (double)bitmap_perimeter(&outline->inside) / box_perimeter(core);
     bool has_rooms =
-        smaller(box_height(outline->box), box_width(outline->box)) >= 3 * outline->pitch;
+        smaller(box_height(outline->box), box_width(outline->box)) >= NARROWEST_SIBLING * outline->pitch;
     bool is_maze =
         outline->has_sibling
             ? span >= SPANNED_BY_SIBLING && outline->winding >= WINDING_OF_CLEAR && has_rooms
@@ -351,9 +360,8 @@ static void merge_parted_opening(Analysis *analysis, Outline *outline) {
 /* Takes an outline that has been measured, and has all the pieces as its walls. */
 static void trace_core(Analysis *analysis, const Bitmap *dark, const Regions *pieces, Box core,
                        Outline *outline) {
-    /* The disc is over two corridors wide. Pieces shorter than a room and a half are letters. */
-    int32_t radius = outline->corridor + outline->corridor / 8 + 1;
-    drop_captions(analysis, pieces, core, outline->pitch * 3 / 2, &outline->walls);
+    int32_t radius = (int32_t)(DISC * outline->corridor) + 1;
+    drop_captions(analysis, pieces, core, floor(SHORTEST_PIECE * outline->pitch), &outline->walls);
     trace(analysis, radius, outline);
     if (!is_plausible(outline) && outline->opening_count < MOST_OPENINGS) {
         trace_again(analysis, bitmap_copy(analysis, &outline->walls), (int32_t)(WIDE_DISC * radius),
@@ -421,8 +429,7 @@ void outline_erase_frame(Analysis *analysis, Bitmap *dark) {
     Regions regions = bitmap_keep_regions(analysis, dark, JOIN_CORNERS, SMALLEST_WALL);
     const Region *frame = regions.each;
     for (size_t i = 1; i < regions.count; i++) {
-        Box box = regions.each[i].box;
-        if (box_height(box) + box_width(box) > box_height(frame->box) + box_width(frame->box)) {
+        if (box_perimeter(regions.each[i].box) > box_perimeter(frame->box)) {
             frame = &regions.each[i];
         }
     }

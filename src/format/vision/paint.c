@@ -6,13 +6,18 @@
 #include "format/vision/geometry.h"
 
 enum {
-    STRONG_TINT =
-        60, /* how far paint is from the drawing's own colours; pure red is 255 from grey */
+    STRONG_TINT = 60, /* how far paint is from the drawing's colours; red is 255 from grey */
     FAINT_TINT = 20,   /* and how far its smoothed edge is */
     FRINGE = 2,        /* the pixels around paint that smoothing or JPEG blends with it */
     MOST_OF_A_HUE = 5, /* more patches than this are a pattern, not marks */
     SPECK_RATIO = 8,   /* a patch with so many times less area than the marks is a speck */
+    PICTURE_PER_MARK = 3, /* a mark is at most this fraction of the picture wide */
 };
+
+/* Where each hue begins, in degrees from pure red. Orange is parted between red and yellow. */
+enum { RED_FROM = -30, YELLOW_FROM = 24, GREEN_FROM = 72, BLUE_FROM = 174, PURPLE_FROM = 270 };
+
+static const float FULL_INK = 1.5F; /* a thin line is paler than its ink, by up to this factor */
 
 /* Ratios of brightness. */
 static const double AS_BRIGHT = 0.88;    /* but for the noise of compression */
@@ -27,7 +32,7 @@ typedef struct {
 
 static Tint tint_of(Rgba pixel, float scale) {
     return (Tint){scale * ((float)pixel.red - (float)(pixel.green + pixel.blue) / 2),
-                  scale * 0.866F * (float)(pixel.green - pixel.blue)};
+                  scale * (sqrtf(3) / 2) * (float)(pixel.green - pixel.blue)};
 }
 
 static bool is_near_line(Tint tint, Tint from, Tint to, float reach) {
@@ -39,8 +44,7 @@ static bool is_near_line(Tint tint, Tint from, Tint to, float reach) {
     return off.x * off.x + off.y * off.y < reach * reach;
 }
 
-/* Whether the pixel is no blend of the two tones and grey. A thin line is paler than its ink, so
- * each tone may also be half as strong again as it was measured. */
+/* Whether the pixel is no blend of the two tones and grey. */
 static inline bool stands_out(const Tones *tones, Rgba pixel, int least) {
     if (rgba_chroma(pixel) < least) {
         return false;
@@ -48,8 +52,8 @@ static inline bool stands_out(const Tones *tones, Rgba pixel, int least) {
     Tint tint = tint_of(pixel, 1);
     Rgba dark = tones->dark.colour;
     Rgba bright = tones->bright.colour;
-    return !is_near_line(tint, (Tint){0}, tint_of(dark, 1.5F), (float)least) &&
-           !is_near_line(tint, (Tint){0}, tint_of(bright, 1.5F), (float)least) &&
+    return !is_near_line(tint, (Tint){0}, tint_of(dark, FULL_INK), (float)least) &&
+           !is_near_line(tint, (Tint){0}, tint_of(bright, FULL_INK), (float)least) &&
            !is_near_line(tint, tint_of(dark, 1), tint_of(bright, 1), (float)least);
 }
 
@@ -60,10 +64,10 @@ static Hue hue_of(Rgba pixel) {
     int degrees = high == pixel.red     ? 60 * (pixel.green - pixel.blue) / chroma
                   : high == pixel.green ? 60 * (pixel.blue - pixel.red) / chroma + 120
                                         : 60 * (pixel.red - pixel.green) / chroma + 240;
-    return degrees < -30 || degrees >= 270 ? HUE_PURPLE
-           : degrees < 24                  ? HUE_RED
-           : degrees < 72                  ? HUE_YELLOW
-           : degrees < 174                 ? HUE_GREEN
+    return degrees < RED_FROM || degrees >= PURPLE_FROM ? HUE_PURPLE
+           : degrees < YELLOW_FROM                  ? HUE_RED
+           : degrees < GREEN_FROM                  ? HUE_YELLOW
+           : degrees < BLUE_FROM                 ? HUE_GREEN
                                            : HUE_BLUE;
 }
 
@@ -122,9 +126,9 @@ static bool add_mark(Marks *marks, Mark mark) {
     return true;
 }
 
-/* False unless the hue is a few patches, none wider than a third of the picture. */
+/* False unless the hue is a few patches, each small enough for a mark. */
 static bool add_patches(Analysis *analysis, const Bitmap *pixels, Hue hue, Marks *marks) {
-    int32_t widest = (larger(pixels->rows, pixels->cols) + 2) / 3;
+    int32_t widest = (larger(pixels->rows, pixels->cols) + PICTURE_PER_MARK - 1) / PICTURE_PER_MARK;
     Bitmap unseen = bitmap_copy(analysis, pixels);
     bool is_patchy = true;
     for (MazedCell seed = {0};

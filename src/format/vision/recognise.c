@@ -13,8 +13,10 @@ enum {
     LARGEST_ICON = 48,     /* a crisp picture up to this size is cells, however plain it is */
     NARROWEST_DRAWN = 3,   /* where both walls and corridors are narrower, they are cells */
     NARROWEST_CRACKED = 8, /* narrower corridors cannot be told from cracks */
+    WIDE_CORRIDOR = 32,    /* from here on, a crack may be twice as wide */
     LARGEST_GRAIN = 24,    /* in area, once it is smoothed */
     PICTURE_PER_LINE = 64, /* a painted line is at most this fraction of the picture wide */
+    WIDEST_LINE = 8,       /* and at most this wide */
 };
 
 /* The thickness of walls, in corridors. */
@@ -24,6 +26,8 @@ static const double THICKEST_WALL = 3; /* of any maze that does not show two ope
 
 static const double WALLED = 0.5; /* a side of the picture with this share of wall has no margin */
 static const double KEPT_EDGES = 0.8; /* a reading that keeps less of another's has lost walls */
+static const double EDGES_IN_FRAME = 0.25; /* the same, for what is left without a frame */
+static const double STRAY_PAINT = 0.125;   /* the share of a stroke's colour that may lie apart */
 
 enum {
     CORRIDOR_PER_GRAIN_HOLE = 6, /* so a gap of up to a third of a corridor is closed */
@@ -209,7 +213,7 @@ static Candidate look_through_frames(const Recogniser *recogniser, Bitmap *walls
         is_shut = inner.seen.subject == SHOWS_MAZE && openings == 0;
         keep_if(inner.evidence >= ENDS_APART && inner.evidence >= best.evidence && openings > 0 &&
                     openings <= 2 && inner.winding >= WINDING_OF_SMALL &&
-                    inner.edge > best.edge / 4 &&
+                    (double)inner.edge > EDGES_IN_FRAME * (double)best.edge &&
                     (inner.seen.mark_count == 2 || best.seen.mark_count != 2),
                 &best, inner);
     }
@@ -259,7 +263,7 @@ static void seal_cracks(const Recogniser *recogniser, Ink ink, Bitmap *walls) {
         return;
     }
     int32_t radius = recogniser->tones.is_grainy         ? corridor / CORRIDOR_PER_GRAIN_HOLE
-                     : corridor >= 4 * NARROWEST_CRACKED ? 2
+                     : corridor >= WIDE_CORRIDOR ? 2
                                                          : 1;
     if (ink != DARKEST_INK) {
         bitmap_close(recogniser->analysis, walls, radius, false);
@@ -326,6 +330,19 @@ static bool is_negative(const Candidate *dark, const Candidate *bright) {
            (dark->evidence == bright->evidence && dark->area < bright->area);
 }
 
+/* Whether most of the painted lines lie on the floor, as a solution does. */
+static bool shows_a_solution(const Recogniser *recogniser, const Bitmap *floor) {
+    const Bitmap *spread = &recogniser->paint.spread;
+    if (!spread->words) {
+        return false;
+    }
+    Bitmap on_floor = bitmap_copy(recogniser->analysis, spread);
+    bitmap_intersect(&on_floor, floor);
+    bool is_most = bitmap_count(&on_floor) > bitmap_count(spread) / 2;
+    bitmap_free(&on_floor);
+    return is_most;
+}
+
 static Candidate find_maze(const Recogniser *recogniser) {
     PixelRules rules = recogniser->rules;
     Candidate best = look_at_floor(recogniser, rules.floor_is_dark);
@@ -334,6 +351,10 @@ static Candidate find_maze(const Recogniser *recogniser) {
     if (!rules.floor_is_given && !is_certain) {
         Candidate dark = look_at_floor(recogniser, true);
         keep_if(is_negative(&dark, &best), &best, dark);
+    }
+    /* Someone has found a way, so what bars it may be their paint, fading to the walls' colour. */
+    if (best.evidence == ENDS_APART && shows_a_solution(recogniser, &best.seen.floor)) {
+        best.seen.ends.kind = ENDS_UNKNOWN;
     }
     return best;
 }
@@ -355,7 +376,7 @@ static int plain_threshold(const Recogniser *recogniser) {
 static bool is_one_stroke(Analysis *analysis, const Bitmap *pixels) {
     Bitmap main = bitmap_copy(analysis, pixels);
     size_t area = bitmap_count(pixels);
-    Regions regions = bitmap_keep_regions(analysis, &main, JOIN_CORNERS, area - area / 8);
+    Regions regions = bitmap_keep_regions(analysis, &main, JOIN_CORNERS, area - (size_t)(STRAY_PAINT * (double)area));
     double length = (double)bitmap_perimeter(&main) / 2;
     bool is_stroke = regions.count == 1 && length * length >= SHORTEST_STROKE * (double)area;
     buffer_free(&regions.memory);
@@ -375,9 +396,8 @@ static Bitmap walls_of_plan(const Recogniser *recogniser, bool floor_is_dark) {
     if (paint->spread.words && !is_one_stroke(analysis, &paint->spread)) {
         Bitmap no_area = bitmap_copy(analysis, &paint->spread);
         bitmap_invert(&no_area);
-        bitmap_close(analysis, &no_area,
-                     smaller(larger(image->rows, image->cols) / PICTURE_PER_LINE / 2, 4) + 1,
-                     false);
+        int32_t line = smaller(larger(image->rows, image->cols) / PICTURE_PER_LINE, WIDEST_LINE);
+        bitmap_close(analysis, &no_area, line / 2 + 1, false);
         bitmap_intersect(&open, &no_area);
         bitmap_free(&no_area);
     }

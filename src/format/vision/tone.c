@@ -15,7 +15,20 @@ enum {
     GRAIN_RATIO = 32,       /* grain matters from this fraction of the contrast on */
     LIGHT_TILES = 24,       /* to a side; the light is taken to vary little across one */
     SAMPLES_PER_TILE = 128, /* enough to meet some paper */
+    CONTRAST_PER_SWING = 4, /* a stroke stands out by this fraction of the contrast, or more */
+    DEEPEST_SHADOW = 3,     /* no part of the paper is more times dimmer than its lit part */
 };
+
+/* Shares of the pixels, or of the strokes. */
+static const double OUTLIERS = 0.001;   /* at either end; they do not count for the contrast */
+static const double CRISP_REST = 0.02;  /* may have other levels than the commonest few */
+static const double NEAR_A_TONE = 0.75; /* in a drawing, lie within a swing of one of its tones */
+static const double GREY_STROKES = 1.0 / 3; /* so many make the rest paint, though it be the most */
+
+/* Paper is in shadow if, of these two percentiles of it, the first has less than DIM of the other's
+ * brightness. */
+enum { SHADED_PAPER = 15, LIT_PAPER = 85 };
+static const double DIM = 0.875;
 
 typedef struct {
     size_t counts[256];
@@ -103,7 +116,7 @@ static void count_strokes(const Image *image, const uint8_t *levels, Line line, 
 }
 
 static int range_of(const Histogram *all) {
-    return percentile(all, 99.9) - percentile(all, 0.1);
+    return percentile(all, 100 - 100 * OUTLIERS) - percentile(all, 100 * OUTLIERS);
 }
 
 static void take_survey(const Image *image, const uint8_t *levels, Survey *survey) {
@@ -114,15 +127,14 @@ static void take_survey(const Image *image, const uint8_t *levels, Survey *surve
             count_level(&survey->all, levels[at]);
         }
     }
-    int swing = larger(range_of(&survey->all) / 4, SMALLEST_SWING);
+    int swing = larger(range_of(&survey->all) / CONTRAST_PER_SWING, SMALLEST_SWING);
     for (uint32_t index = 0; index < SAMPLED_LINES; index++) {
         count_strokes(image, levels, sampled_line(image, index), swing, survey);
     }
 }
 
-/* Where a third of the strokes are grey, the others are paint, even if they are the majority. */
 static Tone tone_of(const Strokes *strokes, bool is_dark) {
-    bool is_grey = 3 * strokes->grey_levels.total >= strokes->levels.total;
+    bool is_grey = (double)strokes->grey_levels.total >= GREY_STROKES * (double)strokes->levels.total;
     const Histogram *levels = is_grey ? &strokes->grey_levels : &strokes->levels;
     Tone tone = {.strong = percentile(levels, is_dark ? 10 : 90),
                  .usual = percentile(levels, 50),
@@ -143,18 +155,18 @@ static bool is_crisp(Histogram all) {
         rest -= all.counts[commonest];
         all.counts[commonest] = 0;
     }
-    return rest <= all.total / 50;
+    return (double)rest <= CRISP_REST * (double)all.total;
 }
 
 static bool is_two_tone(const Histogram *all, const Tones *tones) {
-    int reach = (tones->bright.usual - tones->dark.usual) / 4;
+    int reach = (tones->bright.usual - tones->dark.usual) / CONTRAST_PER_SWING;
     size_t near = 0;
     for (int level = 0; level <= 255; level++) {
         bool is_near =
             abs(level - tones->dark.usual) <= reach || abs(level - tones->bright.usual) <= reach;
         near += is_near ? all->counts[level] : 0;
     }
-    return 4 * near >= 3 * all->total;
+    return (double)near >= NEAR_A_TONE * (double)all->total;
 }
 
 /* Most pixels differ from both the one to their right and the one below. Lines, however fine, are
@@ -172,9 +184,9 @@ static bool is_grainy(const Image *image, const Survey *survey) {
 /* The picture is mostly paper, which is much dimmer in some places than in others. */
 static bool is_in_shadow(const Survey *survey) {
     const Histogram *highs = &survey->bright.levels;
-    return 8 * percentile(highs, 15) < 7 * percentile(highs, 85) &&
+    return percentile(highs, SHADED_PAPER) < DIM * percentile(highs, LIT_PAPER) &&
            2 * percentile(&survey->all, 50) >
-               percentile(&survey->dark.levels, 50) + percentile(highs, 15);
+               percentile(&survey->dark.levels, 50) + percentile(highs, SHADED_PAPER);
 }
 
 /* The mean of 3 by 3 pixels. */
@@ -242,7 +254,7 @@ static uint8_t *clean_levels(Analysis *analysis, const Image *image, Survey *sur
         take_survey(image, levels, survey);
     }
     if (is_in_shadow(survey)) {
-        even_out_light(analysis, image, percentile(&survey->bright.levels, 85) / 3 + 1, levels);
+        even_out_light(analysis, image, percentile(&survey->bright.levels, LIT_PAPER) / DEEPEST_SHADOW + 1, levels);
         take_survey(image, levels, survey);
     }
     return levels;
