@@ -256,12 +256,12 @@ static bool check_limit(uint64_t before, uint64_t after, int most, const char *w
 }
 
 bool overlays_check_limits(const MazedOverlays *before, const MazedOverlays *after,
-                         Problem *problem) {
+                           Problem *problem) {
     OverlayTotals old = overlays_total(before);
     OverlayTotals totals = overlays_total(after);
     return check_limit(before->count, after->count, MAX_OVERLAYS, "overlays", problem) &&
-           check_limit(old.changes, totals.changes, MAX_OVERLAY_CHANGES,
-                       "changes in its overlays", problem) &&
+           check_limit(old.changes, totals.changes, MAX_OVERLAY_CHANGES, "changes in its overlays",
+                       problem) &&
            check_limit(old.cells, totals.cells, MAX_OVERLAY_CELLS,
                        "cells in the areas of its overlays", problem);
 }

@@ -68,8 +68,8 @@ struct Pool {
     pthread_mutex_t lock; /* guards all below; helpers read the atomics without it */
     TAILQ_HEAD(, PoolJob) queue;
     atomic_size_t waiting;
-    size_t running; /* jobs, the spares' included */
-    size_t busy; /* workers, with a job or helping */
+    size_t running;         /* jobs, the spares' included */
+    size_t busy;            /* workers, with a job or helping */
     uint64_t last_start_ns; /* of a job on a worker */
     size_t busy_spares;
     const Worker *latest_spare; /* the last to start a job, until that job ends */
@@ -565,7 +565,8 @@ static Worker *worker_start(Pool *pool) {
 static bool add_threads(Pool *pool) {
     bool started = true;
     pthread_mutex_lock(&pool->lock);
-    while (started && pool->thread_count < pool->workers + POOL_SPARES + pool->blocked + pool->paused) {
+    while (started &&
+           pool->thread_count < pool->workers + POOL_SPARES + pool->blocked + pool->paused) {
         pool->thread_count++;
         pthread_mutex_unlock(&pool->lock);
         Worker *worker = worker_start(pool);

@@ -2,9 +2,9 @@
  * workspace. Workers with nothing to do join a running job's team, until another job waits.
  *
  * Any job may keep its worker for long. So while no worker is idle, and one has a team or none has
- * begun a job for 50 ms, a spare thread runs waiting jobs one at a time, the small ones first. A job
- * that is still running its parts there after 50 ms is paused until a worker is free. One without
- * parts cannot be paused, so the next spare takes over the small jobs. Optional work
+ * begun a job for 50 ms, a spare thread runs waiting jobs one at a time, the small ones first. A
+ * job that is still running its parts there after 50 ms is paused until a worker is free. One
+ * without parts cannot be paused, so the next spare takes over the small jobs. Optional work
  * (blocking_yield()) is paused whenever another job wants its worker.
  *
  * A job that blocks (base/blocking.h) counts as neither running nor queued, and another thread

@@ -99,10 +99,11 @@ static bool field_is_cell(Call *call, Field field, MazedCell cell) {
 }
 
 /* In an unmarked maze whose corners are walls, the border's two gaps stand for the ends that the
- * request leaves out. If it gives the one gap as the other's end, they change places. */
+ * request leaves out, and are stored with a map. If it gives the one gap as the other's end, they
+ * change places. */
 static bool take_gaps_as_ends(Call *call, const MazedGrid *grid, MissingEnds *missing) {
     Maze *maze = &call->map.own_maze;
-    if (maze->has_source || maze->destinations.count > 0 ||
+    if (maze->has_source || maze->destinations.count > 0 || maze->lacks_default_ends ||
         grid_cell_is_open(grid, (MazedCell){0, 0}) ||
         grid_cell_is_open(grid, (MazedCell){grid->rows - 1, grid->cols - 1})) {
         return true;
@@ -122,9 +123,9 @@ static bool take_gaps_as_ends(Call *call, const MazedGrid *grid, MissingEnds *mi
 }
 
 /* Under profiles, a gap is one for any of them. */
-static bool look_for_gaps(Call *call, MissingEnds *missing) {
+static bool look_for_gaps(Call *call, const ReadOptions *options, MissingEnds *missing) {
     const Maze *maze = &call->map.own_maze;
-    if (!missing->source && !missing->destination) {
+    if (options->source_given && options->destination_given) {
         return true;
     }
     MazedGrid *floor = NULL;
@@ -198,7 +199,8 @@ static bool read_with_legend(Call *call, const Legend *legend, Profiles *profile
         return false;
     }
     *missing = missing_ends(call, &options, maze);
-    return !(call->body_is_file || map->evidence.is_of_level) || look_for_gaps(call, missing);
+    return !(call->body_is_file || map->evidence.is_of_level) ||
+           look_for_gaps(call, &options, missing);
 }
 
 /* The legend of masks only tells how their text is laid out. */

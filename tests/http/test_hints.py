@@ -235,7 +235,6 @@ def test_infinity_in_a_request_is_told_to_be_null(server):
     assert server.post("/v1/solve", body.replace("Infinity", "null")).ok()["length"] == 2
 
 
-def test_two_gaps_are_the_ends_of_a_question_but_are_not_stored(server):
+def test_two_gaps_are_the_ends_of_a_question_and_of_a_stored_map(server):
     assert server.post("/v1/solve", drawn(WALLED), query={"read": "cells"}).ok()["length"] == 8
-    ids = {server.post("/v1/maps", body).json["id"] for body in (drawn(WALLED), {"maze": WALLED})}
-    assert len(ids) == 1
+    assert server.solve(map=server.post("/v1/maps", drawn(WALLED)).json["id"])["length"] == 8

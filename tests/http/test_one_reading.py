@@ -138,7 +138,7 @@ def test_the_answer_stays_the_same(server, kind, seed):
         assert gist(answer) == gist(first), options
         assert "edits" in options or answer["maze"] == first["maze"], options
 
-    ends = {"source": first["source"], "destination": first["destination"]}
+    ends = {name: first[name] for name in ("source", "destination") if name in needed}
     needed = {name: value for name, value in needed.items() if name not in ends}
     assert gist(server.solve(map=ask("/v1/maps")["id"], **ends)) == gist(first)
     assert ask("/v1/table", sources=source, destinations=destination)["costs"] == [[first["cost"]]]

@@ -37,8 +37,9 @@ Marks marks_of_maze(const Marks *all, const Outline *outline) {
         Mark mark = all->each[i];
         int32_t extent = box_extent(mark.box);
         const Opening *opening = opening_beside(outline, &mark);
-        bool is_on_corridor = bitmap_nearest(&outline->corridors, box_about(mark.cell, extent / MARK_PER_MIDDLE),
-                                             mark.cell, &mark.cell);
+        bool is_on_corridor =
+            bitmap_nearest(&outline->corridors, box_about(mark.cell, extent / MARK_PER_MIDDLE),
+                           mark.cell, &mark.cell);
         if ((is_on_corridor || bitmap_get(&outline->inside, mark.cell)) &&
             boxes_meet(mark.box, outline->box)) {
             marks.each[marks.count] = mark;

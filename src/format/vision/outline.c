@@ -6,11 +6,11 @@
 #include "grid/grid.h"
 
 enum {
-    SAMPLES = 512,        /* of widths, which is plenty for their quartiles */
-    LONGEST_CHORD = 4096, /* in pixels; this bounds the time for a sample */
-    SMALLEST_WALL = 3,    /* in pixels; less is dust */
-    SMALLEST_FLOOR = 3,   /* in rooms; less is a pocket, such as the inside of a letter */
-    NEAREST_OPENINGS = 4, /* in rooms; two that are nearer may be the sides of one wide opening */
+    SAMPLES = 512,         /* of widths, which is plenty for their quartiles */
+    LONGEST_CHORD = 4096,  /* in pixels; this bounds the time for a sample */
+    SMALLEST_WALL = 3,     /* in pixels; less is dust */
+    SMALLEST_FLOOR = 3,    /* in rooms; less is a pocket, such as the inside of a letter */
+    NEAREST_OPENINGS = 4,  /* in rooms; two that are nearer may be the sides of one wide opening */
     NARROWEST_SIBLING = 3, /* in rooms; each of several mazes on a page is at least this wide */
     FLOOR_PER_POCKET = 1000, /* in a large maze, a pocket may be this fraction of the floor more */
     MOST_CONTACTS = 4 * MOST_OPENINGS, /* of floor and outside; more, even cracks, are no outline */
@@ -243,16 +243,15 @@ static void trace(Analysis *analysis, int32_t radius, Outline *outline) {
     outline->corridors = bitmap_copy(analysis, &outline->inside);
     bitmap_subtract(&outline->corridors, &outline->walls);
     size_t floor_area = bitmap_count(&outline->corridors);
-    size_t pocket =
-        SMALLEST_FLOOR * (size_t)outline->corridor * (size_t)outline->pitch + floor_area / FLOOR_PER_POCKET;
+    size_t pocket = SMALLEST_FLOOR * (size_t)outline->corridor * (size_t)outline->pitch +
+                    floor_area / FLOOR_PER_POCKET;
     Regions regions = bitmap_keep_regions(analysis, &outline->corridors, JOIN_SIDES, pocket);
     if (regions.count > 0 && largest(&regions, NULL)->area >= SOME * (double)floor_area) {
         Bitmap rim = bitmap_rim(analysis, &outline->inside);
         size_t open_length = find_openings(analysis, &rim, &regions, floor_area, outline);
         qsort(outline->openings, outline->opening_count, sizeof(Opening), in_reading_order);
         double winding = outline->winding =
-            (double)bitmap_perimeter(&outline->corridors) /
-            box_perimeter(outline->box);
+            (double)bitmap_perimeter(&outline->corridors) / box_perimeter(outline->box);
         bool is_closed = outline->opening_count < MOST_OPENINGS &&
                          (double)open_length <= MOST_OPEN_RIM * (double)bitmap_count(&rim);
         if (is_closed &&
@@ -327,10 +326,9 @@ static void reject_clutter(const Bitmap *dark, Box core, Outline *outline) {
     Box walled =
         box_intersection(box_grown(outline->box, outline->pitch - outline->corridor), core);
     double span = box_area(walled) / box_area(core);
-    double raggedness =
-        (double)bitmap_perimeter(&outline->inside) / box_perimeter(core);
-    bool has_rooms =
-        smaller(box_height(outline->box), box_width(outline->box)) >= NARROWEST_SIBLING * outline->pitch;
+    double raggedness = (double)bitmap_perimeter(&outline->inside) / box_perimeter(core);
+    bool has_rooms = smaller(box_height(outline->box), box_width(outline->box)) >=
+                     NARROWEST_SIBLING * outline->pitch;
     bool is_maze =
         outline->has_sibling
             ? span >= SPANNED_BY_SIBLING && outline->winding >= WINDING_OF_CLEAR && has_rooms

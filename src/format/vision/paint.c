@@ -6,11 +6,11 @@
 #include "format/vision/geometry.h"
 
 enum {
-    STRONG_TINT = 60, /* how far paint is from the drawing's colours; red is 255 from grey */
-    FAINT_TINT = 20,   /* and how far its smoothed edge is */
-    FRINGE = 2,        /* the pixels around paint that smoothing or JPEG blends with it */
-    MOST_OF_A_HUE = 5, /* more patches than this are a pattern, not marks */
-    SPECK_RATIO = 8,   /* a patch with so many times less area than the marks is a speck */
+    STRONG_TINT = 60,     /* how far paint is from the drawing's colours; red is 255 from grey */
+    FAINT_TINT = 20,      /* and how far its smoothed edge is */
+    FRINGE = 2,           /* the pixels around paint that smoothing or JPEG blends with it */
+    MOST_OF_A_HUE = 5,    /* more patches than this are a pattern, not marks */
+    SPECK_RATIO = 8,      /* a patch with so many times less area than the marks is a speck */
     PICTURE_PER_MARK = 3, /* a mark is at most this fraction of the picture wide */
 };
 
@@ -65,10 +65,10 @@ static Hue hue_of(Rgba pixel) {
                   : high == pixel.green ? 60 * (pixel.blue - pixel.red) / chroma + 120
                                         : 60 * (pixel.red - pixel.green) / chroma + 240;
     return degrees < RED_FROM || degrees >= PURPLE_FROM ? HUE_PURPLE
-           : degrees < YELLOW_FROM                  ? HUE_RED
-           : degrees < GREEN_FROM                  ? HUE_YELLOW
-           : degrees < BLUE_FROM                 ? HUE_GREEN
-                                           : HUE_BLUE;
+           : degrees < YELLOW_FROM                      ? HUE_RED
+           : degrees < GREEN_FROM                       ? HUE_YELLOW
+           : degrees < BLUE_FROM                        ? HUE_GREEN
+                                                        : HUE_BLUE;
 }
 
 /* The pixels of one hue, and the sums of their channels. */

@@ -262,9 +262,9 @@ static void seal_cracks(const Recogniser *recogniser, Ink ink, Bitmap *walls) {
     if (corridor < NARROWEST_CRACKED) {
         return;
     }
-    int32_t radius = recogniser->tones.is_grainy         ? corridor / CORRIDOR_PER_GRAIN_HOLE
+    int32_t radius = recogniser->tones.is_grainy ? corridor / CORRIDOR_PER_GRAIN_HOLE
                      : corridor >= WIDE_CORRIDOR ? 2
-                                                         : 1;
+                                                 : 1;
     if (ink != DARKEST_INK) {
         bitmap_close(recogniser->analysis, walls, radius, false);
     }
@@ -376,7 +376,8 @@ static int plain_threshold(const Recogniser *recogniser) {
 static bool is_one_stroke(Analysis *analysis, const Bitmap *pixels) {
     Bitmap main = bitmap_copy(analysis, pixels);
     size_t area = bitmap_count(pixels);
-    Regions regions = bitmap_keep_regions(analysis, &main, JOIN_CORNERS, area - (size_t)(STRAY_PAINT * (double)area));
+    Regions regions = bitmap_keep_regions(analysis, &main, JOIN_CORNERS,
+                                          area - (size_t)(STRAY_PAINT * (double)area));
     double length = (double)bitmap_perimeter(&main) / 2;
     bool is_stroke = regions.count == 1 && length * length >= SHORTEST_STROKE * (double)area;
     buffer_free(&regions.memory);

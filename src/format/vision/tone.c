@@ -134,7 +134,8 @@ static void take_survey(const Image *image, const uint8_t *levels, Survey *surve
 }
 
 static Tone tone_of(const Strokes *strokes, bool is_dark) {
-    bool is_grey = (double)strokes->grey_levels.total >= GREY_STROKES * (double)strokes->levels.total;
+    bool is_grey =
+        (double)strokes->grey_levels.total >= GREY_STROKES * (double)strokes->levels.total;
     const Histogram *levels = is_grey ? &strokes->grey_levels : &strokes->levels;
     Tone tone = {.strong = percentile(levels, is_dark ? 10 : 90),
                  .usual = percentile(levels, 50),
@@ -254,7 +255,8 @@ static uint8_t *clean_levels(Analysis *analysis, const Image *image, Survey *sur
         take_survey(image, levels, survey);
     }
     if (is_in_shadow(survey)) {
-        even_out_light(analysis, image, percentile(&survey->bright.levels, LIT_PAPER) / DEEPEST_SHADOW + 1, levels);
+        even_out_light(analysis, image,
+                       percentile(&survey->bright.levels, LIT_PAPER) / DEEPEST_SHADOW + 1, levels);
         take_survey(image, levels, survey);
     }
     return levels;

@@ -64,8 +64,7 @@ static void done(PoolJob *base) {
 }
 
 static bool submit(Pool *pool, Job *job) {
-    job->job = (PoolJob){
-        .run = run, .done = done, .is_large = job->is_large, .stop = &job->stop};
+    job->job = (PoolJob){.run = run, .done = done, .is_large = job->is_large, .stop = &job->stop};
     bool accepted = pool_submit(pool, &job->job);
     pool_wake(pool);
     return accepted;
@@ -352,7 +351,8 @@ START_TEST(a_failed_allocation_leaves_no_pool_behind) {
     }
 }
 
-SUITE("pool", short_jobs_pass_long_ones_that_cannot_be_paused, the_queue_is_bounded_and_keeps_its_order,
+SUITE("pool", short_jobs_pass_long_ones_that_cannot_be_paused,
+      the_queue_is_bounded_and_keeps_its_order,
       without_a_queue_a_finished_jobs_place_is_free_at_once, one_wake_up_sets_every_worker_going,
       idle_workers_help_but_leave_for_a_waiting_job, short_jobs_pass_long_ones_whatever_their_kind,
       optional_work_pauses_for_other_jobs_and_then_goes_on, paused_optional_work_ends_on_time,

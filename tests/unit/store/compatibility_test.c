@@ -107,6 +107,9 @@ START_TEST(the_record_of_format_3_is_still_read_and_written) {
     maze.frame.y_down = true;
     maze.unsound_diagonals = 1 << MAZED_DIAGONAL_CORNER_CUTTING | 1 << MAZED_DIAGONAL_ALWAYS;
     require_read_and_written(FIXTURES "format-3.record", maze);
+    maze = world();
+    maze.lacks_default_ends = true;
+    require_read_and_written(FIXTURES "format-3-no-ends.record", maze);
 }
 
 /* Its one row holds S . ~ deep-water 7 -2.5 0 and then a cell that an edit gave the cost 4. */
