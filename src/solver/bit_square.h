@@ -14,8 +14,7 @@ typedef union {
 } BitSquare;
 
 /* Swaps bit c of line r with bit r of line c, by exchanging ever smaller squares. */
-SPECIALISED void square_transpose(BitSquare *square) {
-    FourWords *fours = square->fours;
+SPECIALISED void square_transpose(FourWords fours[SQUARE_SIDE / 4]) {
     uint64_t mask = UINT32_MAX;
 #pragma GCC unroll 4
     for (int size = 32; size >= 4; size /= 2) {

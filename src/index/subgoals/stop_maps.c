@@ -74,7 +74,7 @@ static void transpose_square(const StopMaps *maps, const MazedGrid *grid, Stops 
     for (int32_t row = 0; row < SQUARE_SIDE && first.row + row < grid->rows; row++) {
         square.lines[row] = ~plane_bits(maps->toward[RIGHT].stops[stops], node + row * grid->pitch);
     }
-    square_transpose(&square);
+    square_transpose(square.fours);
     const StopMap *down = &maps->toward[DOWN];
     for (int32_t col = 0; col < SQUARE_SIDE && first.col + col < grid->cols; col++) {
         int64_t place = stop_map_place(down, (MazedCell){first.row, first.col + col});

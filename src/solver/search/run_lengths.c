@@ -40,7 +40,7 @@ SPECIALISED void make_square(const MazedGrid *grid, const RunTable *table, size_
                 grid_bits(grid, node + slant) & grid_bits(grid, node + grid->pitch);
         }
     }
-    square_transpose(&square);
+    square_transpose(square.fours);
     memcpy(table->words + word, &square, sizeof square);
 }
 
