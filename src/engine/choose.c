@@ -33,6 +33,11 @@ MazedAlgorithm choose_solver(const Board *board) {
     if (!algorithm_unsupported_rule(MAZED_BITBOARD, board) || is_uniform_four_way(board)) {
         return MAZED_BITBOARD;
     }
+    /* Here a link costs part of a step, which no wave can follow. */
+    if (board_is(board, BOARD_STRAIGHT_ONLY | BOARD_ONE_COST | BOARD_FIXED_LINKS) &&
+        !board->grid->wrap) {
+        return MAZED_JPS;
+    }
     if (algorithm_unsupported_rule(MAZED_JPS, board)) {
         return choose_search(board, MAZED_AUTO, true);
     }

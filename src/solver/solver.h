@@ -40,7 +40,7 @@ Solve bitboard_solve;
 Solve dijkstra_solve;
 Solve astar_solve;
 
-/* For diagonal moves on a uniform grid. */
+/* For squares of one cost. With four-way moves it does not follow wrap. */
 Solve jps_solve;
 
 #endif

@@ -3,7 +3,7 @@
  * Give each cell a height, such that neighbours differ by one. A move downhill is free, and layer
  * k holds the cells that k moves uphill can reach. A shortest path to such a cell has 2k moves more
  * than it descends. Free moves flood a tile by shifts; when a layer is complete, its moves uphill
- * seed the next. The caller chooses the heights, and so where the search hurries. */
+ * seed the next. The caller chooses the heights, and so which way it goes first. */
 #ifndef MAZED_SOLVER_BITBOARD_TILE_LAYERS_H
 #define MAZED_SOLVER_BITBOARD_TILE_LAYERS_H
 

@@ -1,10 +1,11 @@
-/* The layers of tile_layers.h, on a hill that stands in a crater. Its peak is at the origin, or as
- * near as the box around the goals allows, and the box is its foot. Along a row or a column:
+/* Costs from one origin to many goals, by the layers of tile_layers.h. Heights fall toward the box
+ * around the goals. Inside it they fall away from a peak, which is the box's cell nearest the origin.
+ * Along a row or a column:
  *
  *     \      peak      /
  *       \    /  \    /        Layer 0 runs into the box and spreads all over it. To leave the box
- *         \/      \/          takes a layer for each move, so near goals cost little on a large
- * map. low      high                                                                            */
+ *         \/      \/          takes a layer for each move, so near goals cost little.
+ *        low      high                                                                        */
 #include "solver/bitboard/tile_table.h"
 
 #include <math.h>
@@ -22,7 +23,7 @@ static const ScratchKey WAVE = {"tile wave"};
 
 typedef struct {
     Layers layers;
-    Box foot;
+    Box box;
     MazedCell peak;
     uint64_t *goals;      /* by tile: those not yet reached. All zeros between floods */
     int32_t *goal_layers; /* by tile and bit, for the goals reached */
@@ -35,16 +36,16 @@ static int32_t moves_on_open_ground(MazedCell a, MazedCell b) {
 }
 
 static int64_t height(const TableSearch *search, MazedCell cell) {
-    return (int64_t)moves_on_open_ground(cell, search->foot.low) -
-           moves_on_open_ground(cell, search->peak) + moves_on_open_ground(cell, search->foot.high);
+    return (int64_t)moves_on_open_ground(cell, search->box.low) -
+           moves_on_open_ground(cell, search->peak) + moves_on_open_ground(cell, search->box.high);
 }
 
 /* The slope changes its sign at each of the three bends, hence the exclusive or. */
 SPECIALISED void visit(TableSearch *search, int32_t tile, Phase phase) {
     Layers *layers = &search->layers;
-    MazedCell low = tiles_apart(layers->tiles, tile, search->foot.low);
+    MazedCell low = tiles_apart(layers->tiles, tile, search->box.low);
     MazedCell peak = tiles_apart(layers->tiles, tile, search->peak);
-    MazedCell high = tiles_apart(layers->tiles, tile, search->foot.high);
+    MazedCell high = tiles_apart(layers->tiles, tile, search->box.high);
     if (low.row && low.col && peak.row && peak.col && high.row && high.col) {
         layers_visit_slope(layers, tile, phase, (low.row ^ peak.row ^ high.row) >= 0,
                            (low.col ^ peak.col ^ high.col) >= 0, false);
@@ -52,8 +53,8 @@ SPECIALISED void visit(TableSearch *search, int32_t tile, Phase phase) {
     }
     FreeMoves moves = free_toward(search->peak, peak);
     FOR_EACH_WAY (way) {
-        moves.from[way] ^= free_toward(search->foot.low, low).from[way] ^
-                           free_toward(search->foot.high, high).from[way];
+        moves.from[way] ^= free_toward(search->box.low, low).from[way] ^
+                           free_toward(search->box.high, high).from[way];
     }
     layers_visit(layers, tile, phase, moves, false);
 }
@@ -141,9 +142,9 @@ MazedStatus tile_table(const Board *board, MazedCell origin, MazedCells goals,
         places[i] = cell_grid_place(board, goals.cells[i]);
     }
     goals.cells = places;
-    TableSearch search = {.layers = layers, .foot = box_around(goals)};
+    TableSearch search = {.layers = layers, .box = box_around(goals)};
     size_t count = (size_t)search.layers.tiles->count;
-    search.peak = box_nearest(&search.foot, origin);
+    search.peak = box_nearest(&search.box, origin);
     search.goals = scratch_zeroed(workspace, &GOALS, count, sizeof *search.goals);
     search.goal_layers = scratch_get(workspace, &GOAL_LAYERS, count, 64 * sizeof(int32_t));
     search.wave.first = search.wave.end = scratch_get(workspace, &WAVE, count, sizeof(int32_t));

@@ -17,7 +17,7 @@
 /* Two moves may join the same nodes, and a link may return to its own. */
 typedef struct {
     Node node;   /* the other end: where a successor leads, or where a predecessor comes from */
-    Way way;     /* as the mover makes it, in either case */
+    Way way;     /* as the unit makes it, in either case */
     double cost; /* 0 only for a free link */
 } Move;
 

@@ -1,4 +1,4 @@
-/* Stairs, lifts and teleporters: one move between any two cells on which the mover can stand. */
+/* Stairs, lifts and teleporters: one move between any two cells on which the unit can stand. */
 #include "grid/links.h"
 
 #include <math.h>

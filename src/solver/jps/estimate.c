@@ -60,10 +60,9 @@ static FixedCost fixed_diagonal_cost(double cost) {
 }
 
 /* The shortcuts are found as by Dijkstra's algorithm, from the goal over the links. */
-Estimate estimate_for(const Board *board, MazedCell goal) {
-    const MazedGrid *grid = board->grid;
+Estimate estimate_for(const MazedGrid *grid, double diagonal_cost, MazedCell goal) {
     Estimate estimate = {.goal = goal,
-                         .diagonal_cost = fixed_diagonal_cost(board->rules.diagonal_cost),
+                         .diagonal_cost = fixed_diagonal_cost(diagonal_cost),
                          .periods = {grid->wrap & MAZED_WRAP_VERTICAL ? grid->rows : INT32_MAX,
                                      grid->wrap & MAZED_WRAP_HORIZONTAL ? grid->cols : INT32_MAX},
                          .by_other_links = UNBOUNDED};

@@ -2,7 +2,7 @@
 #ifndef MAZED_SOLVER_JPS_ESTIMATE_H
 #define MAZED_SOLVER_JPS_ESTIMATE_H
 
-#include "solver/board.h"
+#include "grid/moves.h"
 
 /* Costs are fixed-point, so that equal paths tie exactly. */
 typedef int64_t FixedCost;
@@ -25,7 +25,7 @@ typedef struct {
     FixedCost by_other_links; /* no way to the goal by a shortcut that is not listed costs less */
 } Estimate;
 
-Estimate estimate_for(const Board *board, MazedCell goal);
+Estimate estimate_for(const MazedGrid *grid, double diagonal_cost, MazedCell goal);
 
 FixedCost fixed_move_cost(const Estimate *estimate, const MazedGrid *grid, Way way, double cost);
 

@@ -449,6 +449,20 @@ static Way portal_way(const Board *board, MazedCell from, MazedCell to) {
     return best.way;
 }
 
+/* Without diagonal moves each is made as two, in the order that saves a turn. */
+static MazedStatus trace_stairs(MazedCell to, MazedRoute *route) {
+    MazedStatus status = MAZED_OK;
+    for (bool rows_first = true; status == MAZED_OK && !cell_equal(route_end(route), to);
+         rows_first = !rows_first) {
+        MazedCell at = route_end(route);
+        MazedCell next = cell_step(at, direction_between(at, to));
+        status = route_add_run(route, rows_first ? (MazedCell){next.row, at.col}
+                                                 : (MazedCell){at.row, next.col});
+        status = status == MAZED_OK ? route_add_run(route, next) : status;
+    }
+    return status;
+}
+
 /* Extends a route that is being traced backwards, by the edge from a parent. */
 static MazedStatus trace_edge(const JumpSearch *search, int32_t parent, MazedRoute *route) {
     MazedCell to = route_end(route);
@@ -459,7 +473,11 @@ static MazedStatus trace_edge(const JumpSearch *search, int32_t parent, MazedRou
     MazedCell from = search->records[parent].cell;
     MazedCell bend = segment_bend(MAZED_DIAGONAL_ALWAYS, from, to);
     MazedStatus status = cell_equal(to, bend) ? MAZED_OK : route_add_run(route, bend);
-    return status != MAZED_OK || cell_equal(bend, from) ? status : route_add_run(route, from);
+    if (status != MAZED_OK || cell_equal(bend, from)) {
+        return status;
+    }
+    return board_is(search->board, BOARD_STRAIGHT_ONLY) ? trace_stairs(from, route)
+                                                        : route_add_run(route, from);
 }
 
 static MazedStatus trace(const JumpSearch *search, MazedRoute *route) {
@@ -500,7 +518,7 @@ MazedStatus jps_solve(const Board *board, const Leg *leg, const MazedContext *co
         return astar_solve(board, leg, context, route);
     }
     route_clear(route);
-    JumpRules rules = {.rule = board->rules.diagonal, .has_barriers = grid->barred};
+    JumpRules rules = {.rule = jump_rules(board).diagonal, .has_barriers = grid->barred};
     MazedStatus status = board_portals(board, context, &rules.portals);
     if (status != MAZED_OK) {
         return status;
@@ -508,7 +526,7 @@ MazedStatus jps_solve(const Board *board, const Leg *leg, const MazedContext *co
     Frontier frontier;
     JumpSearch search = {.board = board,
                          .grid = grid,
-                         .estimate = estimate_for(board, leg->destination),
+                         .estimate = estimate_for(grid, jump_rules(board).diagonal_cost, leg->destination),
                          .best = (FixedCost)fmin(leg_limit_in_moves(leg, grid) + 2, INT32_MAX - 1) *
                                  STRAIGHT_COST,
                          .goal_parent = NO_RECORD,

@@ -282,7 +282,7 @@ JumpView *jump_view(const Board *board, const uint64_t *portals, MazedWorkspace 
         return view;
     }
     *view = (JumpView){.grid = grid,
-                       .rule = board->rules.diagonal,
+                       .rule = jump_rules(board).diagonal,
                        .portals = portals,
                        .blocks_across = (int32_t)blocks_along(grid->cols)};
     size_t count = blocks_along(grid->rows) * blocks_along(grid->cols);

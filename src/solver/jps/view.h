@@ -49,6 +49,13 @@ typedef struct {
     uint64_t work;         /* done in building, for the caller to collect */
 } JumpView;
 
+/* Four-way moves cost the same as diagonals that cost two and cut no corner. */
+static inline MazedRules jump_rules(const Board *board) {
+    return board->rules.diagonal == MAZED_DIAGONAL_NEVER
+               ? (MazedRules){MAZED_DIAGONAL_NO_CORNER_CUTTING, 2, 1}
+               : board->rules;
+}
+
 /* False for a strip so long and thin that its blocks would waste much memory. */
 bool jump_view_suits(const MazedGrid *grid);
 

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/cpu.h"
+#include "engine/choose.h"
 #include "solver/algorithms.h"
 #include "solver/bitboard/rect_search.h"
 #include "solver/bitboard/run_search.h"
@@ -94,7 +95,7 @@ static void world_open(World *it, Solver solver, uint64_t seed, int32_t max_side
             world_random(&it->random, it->grid, &rules, &it->world);
         }
         board_init(&it->board, it->grid, rules);
-        if (it->grid->min_cost > 0 && !algorithm_unsupported_rule(solver.algorithm, &it->board)) {
+        if (it->grid->min_cost > 0 && (!algorithm_unsupported_rule(solver.algorithm, &it->board) || choose_solver(&it->board) == solver.algorithm)) {
             return;
         }
         mazed_grid_free(it->grid);
