@@ -13,7 +13,8 @@ enum { MOST_ENDS_TRIED = 16 };
 /* From this many stops on, a view of the whole board pays for itself. */
 enum { MANY_STOPS = 5 };
 
-/* When changes have made this many of the nearest ends cost more, one search to them all is quicker.
+/* When changes have made this many of the nearest ends cost more, one search to them all is
+ * quicker.
  */
 enum { MOST_REPAIRED_ENDS = 8 };
 

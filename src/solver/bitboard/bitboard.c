@@ -15,6 +15,37 @@
 #include "solver/bitboard/texture.h"
 #include "solver/bitboard/tile_search.h"
 #include "solver/bitboard/wave_search.h"
+#include "solver/search/search.h"
+
+/* A wave's time grows with the square of the distance. Across open ground that of A* does not, so a
+ * long leg first lets it settle one cell for this many of that square. */
+enum { LONG_LEG = 800, SQUARE_PER_SETTLED = 400 };
+
+static MazedStatus search_world(const Board *board, const Leg *leg, const MazedContext *context,
+                                MazedRoute *route) {
+    if (!wave_search_suits(board->grid)) {
+        return astar_solve(board, leg, context, route);
+    }
+    double distance = board_lower_bound(board, (Box){leg->source, leg->source},
+                                        (Box){leg->destination, leg->destination}) /
+                      board->grid->min_cost;
+    if (distance >= LONG_LEG && distance <= leg_limit_in_moves(leg, board->grid)) {
+        SearchPlan plan = {.method = MAZED_ASTAR,
+                           .origins = {&leg->source, 1},
+                           .goals = {&leg->destination, 1},
+                           .most_settled = (size_t)fmin(distance * distance / SQUARE_PER_SETTLED,
+                                                        board->grid->node_count)};
+        SearchTree tree;
+        MazedStatus status = search_run(board, &plan, context, &tree);
+        if (status != MAZED_OK) {
+            return status;
+        }
+        if (search_cell_cost(&tree, leg->destination) < INFINITY) {
+            return search_trace(&tree, leg->destination, context->stop, route);
+        }
+    }
+    return wave_search(board, leg, context, route);
+}
 
 /* On the board's cell_grid(), where the graph may decline and tiles cannot. */
 static MazedStatus search_cells(const Board *board, const Leg *leg, const MazedContext *context,
@@ -34,9 +65,8 @@ static MazedStatus search_cells(const Board *board, const Leg *leg, const MazedC
 
 MazedStatus bitboard_solve(const Board *board, const Leg *leg, const MazedContext *context,
                            MazedRoute *route) {
-    Solve *by_waves = wave_search_suits(board->grid) ? wave_search : astar_solve;
     if (!cell_grid_suits(board)) {
-        return by_waves(board, leg, context, route);
+        return search_world(board, leg, context, route);
     }
     Texture texture = board_texture(board);
     bool is_plain = board_is(board, BOARD_PLAIN);
@@ -56,9 +86,11 @@ MazedStatus bitboard_solve(const Board *board, const Leg *leg, const MazedContex
     if (has_diagonals) {
         return jps_solve(board, leg, context, route);
     }
-    bool wants_waves = is_plain ? texture == TEXTURE_NARROW_MAZE || texture == TEXTURE_DENSE_NOISE
-                                : texture != TEXTURE_TINY && !leg->is_one_of_many;
-    return wants_waves && by_waves == wave_search
+    if (!is_plain && texture != TEXTURE_TINY && !leg->is_one_of_many) {
+        return search_world(board, leg, context, route); /* a leg does not repay its cell_grid() */
+    }
+    bool is_narrow = texture == TEXTURE_NARROW_MAZE || texture == TEXTURE_DENSE_NOISE;
+    return is_plain && is_narrow && wave_search_suits(board->grid)
                ? wave_search(board, leg, context, route)
                : search_cells(board, leg, context, route, false, &declined);
 }

@@ -1,6 +1,6 @@
 /* Costs from one origin to many goals, by the layers of tile_layers.h. Heights fall toward the box
- * around the goals. Inside it they fall away from a peak, which is the box's cell nearest the origin.
- * Along a row or a column:
+ * around the goals. Inside it they fall away from a peak, which is the box's cell nearest the
+ * origin. Along a row or a column:
  *
  *     \      peak      /
  *       \    /  \    /        Layer 0 runs into the box and spreads all over it. To leave the box

@@ -524,16 +524,16 @@ MazedStatus jps_solve(const Board *board, const Leg *leg, const MazedContext *co
         return status;
     }
     Frontier frontier;
-    JumpSearch search = {.board = board,
-                         .grid = grid,
-                         .estimate = estimate_for(grid, jump_rules(board).diagonal_cost, leg->destination),
-                         .best = (FixedCost)fmin(leg_limit_in_moves(leg, grid) + 2, INT32_MAX - 1) *
-                                 STRAIGHT_COST,
-                         .goal_parent = NO_RECORD,
-                         .credit = FIRST_CREDIT,
-                         .workspace = context->workspace,
-                         .frontier = &frontier,
-                         .meter = {context->stop, 0}};
+    JumpSearch search = {
+        .board = board,
+        .grid = grid,
+        .estimate = estimate_for(grid, jump_rules(board).diagonal_cost, leg->destination),
+        .best = (FixedCost)fmin(leg_limit_in_moves(leg, grid) + 2, INT32_MAX - 1) * STRAIGHT_COST,
+        .goal_parent = NO_RECORD,
+        .credit = FIRST_CREDIT,
+        .workspace = context->workspace,
+        .frontier = &frontier,
+        .meter = {context->stop, 0}};
     if (!begin(&search, rules, leg->source)) {
         return MAZED_NO_MEMORY;
     }

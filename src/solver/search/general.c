@@ -62,6 +62,7 @@ static MazedStatus settle_all(General *general, const SearchPlan *plan, const Ma
     SearchTree *search = general->search;
     StopMeter meter = {.stop = stop};
     MazedStatus status = MAZED_OK;
+    size_t settled = 0;
     for (FrontierEntry entry; status == MAZED_OK && frontier_pop(&general->frontier, &entry);) {
         uint8_t *mark = &search->marks[entry.node];
         if (*mark & MARK_SETTLED || entry.key > search->limit) {
@@ -69,6 +70,9 @@ static MazedStatus settle_all(General *general, const SearchPlan *plan, const Ma
         }
         *mark |= MARK_SETTLED;
         if (*mark & MARK_GOAL && search_reach_goal(search, plan, search->costs[entry.node])) {
+            break;
+        }
+        if (++settled == plan->most_settled) {
             break;
         }
         status =

@@ -22,7 +22,8 @@ typedef struct {
     bool goal_costs_only; /* no other cost will be read, so `bfs` need not store it */
     bool has_max_cost;
     double max_cost;
-    double goal_slack; /* with nearest_goal: routes that cost so much more are settled too */
+    double goal_slack;   /* with nearest_goal: routes that cost so much more are settled too */
+    size_t most_settled; /* unless 0, a search of a board that is not plain ends after so many */
 } SearchPlan;
 
 /* On such a board `bfs` is tuned too, whatever bars its moves, if only goals' costs are read. */

@@ -9,6 +9,7 @@
 #include "solver/bitboard/rect_search.h"
 #include "solver/bitboard/run_search.h"
 #include "solver/bitboard/wave_search.h"
+#include "solver/expansion/expansion.h"
 #include "support/faults.h"
 #include "support/grids.h"
 #include "support/suite.h"
@@ -95,7 +96,8 @@ static void world_open(World *it, Solver solver, uint64_t seed, int32_t max_side
             world_random(&it->random, it->grid, &rules, &it->world);
         }
         board_init(&it->board, it->grid, rules);
-        if (it->grid->min_cost > 0 && (!algorithm_unsupported_rule(solver.algorithm, &it->board) || choose_solver(&it->board) == solver.algorithm)) {
+        if (it->grid->min_cost > 0 && (!algorithm_unsupported_rule(solver.algorithm, &it->board) ||
+                                       choose_solver(&it->board) == solver.algorithm)) {
             return;
         }
         mazed_grid_free(it->grid);
@@ -211,6 +213,64 @@ START_TEST(rectangles_match_the_reference) {
 }
 END_TEST
 
+/* Open but for a wall across the middle, with a gap at one end of it. */
+static MazedGrid *divided_hall(int32_t rows, int32_t cols, int32_t gap) {
+    MazedGrid *grid = mazed_grid_new(rows, cols);
+    for (int32_t i = 0; i < rows * cols; i++) {
+        if (i % cols != cols / 2 || i / cols == gap) {
+            mazed_grid_open(grid, (MazedCell){i / cols, i % cols}, 1);
+        }
+    }
+    return grid;
+}
+
+/* A* is tried first, and arrives in time only where the gap is on its way. */
+START_TEST(a_long_leg_in_a_world_is_exact_whoever_finds_it) {
+    MazedContext context = {.workspace = mazed_workspace_new()};
+    MazedRoute route = {0};
+    for (int32_t gap = 0; gap <= 60; gap += 60) {
+        MazedGrid *grid = divided_hall(61, 1001, gap);
+        mazed_grid_one_way(grid, (MazedArea){{30, 0}, {30, 1000}}, MAZED_LEFT);
+        Board board;
+        board_init(&board, grid, mazed_default_rules());
+        Leg leg = {{0, 0}, {0, 1000}, .want_path = true};
+        ck_assert_int_eq(bitboard_solve(&board, &leg, &context, &route), MAZED_OK);
+        ck_assert_int_eq(route.length, 1000 + 2 * gap);
+        ck_assert(board_allows_route(&board, &route));
+        board_destroy(&board);
+        mazed_grid_free(grid);
+    }
+    route_free(&route);
+    mazed_workspace_free(context.workspace);
+}
+END_TEST
+
+/* Pillars on every second cell of every second row, and a source that is walled in. */
+START_TEST(among_many_loops_the_runs_decline_or_stop_when_told) {
+    MazedGrid *grid = mazed_grid_new(301, 301);
+    for (int32_t i = 0; i < 301 * 301; i++) {
+        MazedCell cell = {i / 301, i % 301};
+        if (!(cell.row & cell.col & 1) && cell.row + cell.col != 1) {
+            mazed_grid_open(grid, cell, 1);
+        }
+    }
+    Board board;
+    board_init(&board, grid, mazed_default_rules());
+    MazedContext context = {.workspace = mazed_workspace_new()};
+    MazedRoute route = {0};
+    Leg leg = {{0, 0}, {300, 300}, .want_path = true};
+    bool declined = false;
+    ck_assert_int_eq(run_search(&board, &leg, &context, &route, &declined), MAZED_OK);
+    ck_assert(declined);
+    context.stop = &(MazedStop){.deadline_ns = 1};
+    ck_assert_int_eq(run_search(&board, &leg, &context, &route, &declined), MAZED_TIMED_OUT);
+    ck_assert(!declined);
+    mazed_workspace_free(context.workspace);
+    board_destroy(&board);
+    mazed_grid_free(grid);
+}
+END_TEST
+
 START_TEST(any_allocation_may_fail) {
     check_failures(WAVES);
     check_failures(JUMPS);
@@ -220,4 +280,6 @@ START_TEST(any_allocation_may_fail) {
 END_TEST
 
 SUITE("solver/tuned", waves_match_the_reference, jumps_match_the_reference,
-      runs_match_the_reference, rectangles_match_the_reference, any_allocation_may_fail)
+      runs_match_the_reference, rectangles_match_the_reference,
+      a_long_leg_in_a_world_is_exact_whoever_finds_it,
+      among_many_loops_the_runs_decline_or_stop_when_told, any_allocation_may_fail)
