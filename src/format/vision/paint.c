@@ -17,6 +17,7 @@ enum {
 /* Where each hue begins, in degrees from pure red. Orange is parted between red and yellow. */
 enum { RED_FROM = -30, YELLOW_FROM = 24, GREEN_FROM = 72, BLUE_FROM = 174, PURPLE_FROM = 270 };
 
+static const float SINE_OF_60 = 0.866F; /* the primaries lie 120 degrees apart */
 static const float FULL_INK = 1.5F; /* a thin line is paler than its ink, by up to this factor */
 
 /* Ratios of brightness. */
@@ -32,7 +33,7 @@ typedef struct {
 
 static Tint tint_of(Rgba pixel, float scale) {
     return (Tint){scale * ((float)pixel.red - (float)(pixel.green + pixel.blue) / 2),
-                  scale * (sqrtf(3) / 2) * (float)(pixel.green - pixel.blue)};
+                  scale * SINE_OF_60 * (float)(pixel.green - pixel.blue)};
 }
 
 static bool is_near_line(Tint tint, Tint from, Tint to, float reach) {
