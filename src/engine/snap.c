@@ -226,7 +226,8 @@ MazedStatus trip_settle_places(Trip *trip) {
     size_t points = 1 + trip->query.via.count + trip->query.destinations.count;
     Places places = {.starts = memory_alloc(points + 1, sizeof *places.starts),
                      .stops = trip->query.via.count};
-    MazedStatus status = places.starts ? settle(trip, points, &places) : MAZED_NO_MEMORY;
+    bool has_room = places.starts && cell_list_reserve(&places.cells, points) == MAZED_OK;
+    MazedStatus status = has_room ? settle(trip, points, &places) : MAZED_NO_MEMORY;
     cell_list_free(&places.cells);
     memory_free(places.starts);
     return status;
