@@ -46,6 +46,9 @@ def ask(server, **fields):
      [{"moves": "JJJ", "links": [1, 1, 0], "reached": [3]}]),
     ({"maze": ["..."], "state": "not a state ☃", "agents": [ROBOT]},
      [{"moves": "R", "reached": []}]),
+    ({"maze": ["..."], "one_way": [{"cell": [0, 2], "direction": "R"}],
+      "agents": [{"source": [0, 0], "committed": "R"}, {"source": [0, 1], "goals": [[0, 0]]}]},
+     [{"moves": "R", "reached": []}, {"moves": "R", "reached": []}]),
     ({"maze": ["..."], "agents": []}, []),
 ])
 def test_a_request_gets_its_plans(server, fields, plans):

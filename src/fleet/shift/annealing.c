@@ -20,6 +20,7 @@ enum {
     MOST_QUICK_WORK = 60,
     MOST_STRIPS = 8,
     AGENTS_PER_STRIP = 64, /* at the least */
+    TURNING_SCALE = 3,     /* of penalties and temperatures, as turning aside takes so many steps */
     ROUND_NS = 1000 * 1000,
     CHAINS_PER_CLOCK_READING = 16,
     LONGEST_TABU = 8,
@@ -116,6 +117,10 @@ static bool ensure_workers(Annealing *annealing, size_t count) {
         annealing->workers[i] = worker;
     }
     return true;
+}
+
+static uint64_t scaled(const Window *window, uint64_t cost) {
+    return window->roadmap->heading_bits > 0 ? TURNING_SCALE * cost : cost;
 }
 
 static unsigned first_free_step(const Window *window, Agent agent) {
@@ -235,7 +240,7 @@ static void try_chain(Worker *worker, Agent first, uint32_t allowance) {
     const Window *window = worker->search.window;
     Chain *chain = &worker->chain;
     Rng *rng = &worker->search.rng;
-    uint32_t penalty = LEAST_PENALTY + rng_below(rng, PENALTY_RANGE);
+    uint32_t penalty = LEAST_PENALTY + rng_below(rng, scaled(window, PENALTY_RANGE));
     int64_t slack = allowance;
     bool ok = eject(worker, first);
     while (ok && chain->drafted < chain->count) {
@@ -376,15 +381,15 @@ MazedStatus annealing_run(Annealing *annealing, uint64_t until_ns, const MazedCo
     for (uint64_t now_ns = start_ns;
          status == MAZED_OK && now_ns < until_ns && has_delay(window) && blocking_yield(until_ns);
          now_ns = clock_now_ns()) {
-        annealing->temperature =
-            (uint32_t)(FIRST_TEMPERATURE * (until_ns - now_ns) / (until_ns - start_ns));
+        annealing->temperature = (uint32_t)(scaled(window, FIRST_TEMPERATURE) *
+                                            (until_ns - now_ns) / (until_ns - start_ns));
         status = run_round(annealing, context->team ? strip_count(window) : 1, context);
     }
     if (status == MAZED_ABANDONED) {
         return status;
     }
     annealing->temperature = 0;
-    size_t work = QUICK_WORK / window->agent_count;
+    size_t work = (window->roadmap->heading_bits > 0 ? 2 : 1) * QUICK_WORK / window->agent_count;
     annealing->work_per_agent = work < LEAST_QUICK_WORK  ? LEAST_QUICK_WORK
                                 : work > MOST_QUICK_WORK ? MOST_QUICK_WORK
                                                          : work;
@@ -454,10 +459,14 @@ static Agent reroute_one(Annealing *annealing, TabuList *tabu, size_t *count) {
     Agent agent = chain->agents[chain->count++] = waiting[drawn];
     size_t locked = rng_below(rng, (tabu->count < LONGEST_TABU ? tabu->count : LONGEST_TABU) + 1);
     lock_tabu(annealing, tabu, locked, true);
-    bool has_path = draft_next(worker, (PathQuery){.bound = MOST_PATH_COST,
-                                                   .penalty = 1U << rng_below(rng, 8),
-                                                   .most_displaced = LONGEST_CHAIN - 1,
-                                                   .ignores_delay = rng_below(rng, 2)});
+    PathQuery query = {.bound = MOST_PATH_COST, .most_displaced = LONGEST_CHAIN - 1};
+    query.penalty = 1U << rng_below(rng, 8);
+    query.ignores_delay = rng_below(rng, 2);
+    bool has_path = draft_next(worker, query);
+    if (!has_path && locked == 0 && chain->count == 1) {
+        query.may_lose_goal = true;
+        has_path = draft_next(worker, query);
+    }
     lock_tabu(annealing, tabu, locked, false);
     if (has_path && !makes_ring(worker)) {
         keep_drafts(worker);

@@ -289,7 +289,7 @@ static MazedStatus follow_board(Guidance *guidance, const GuidanceRequest *reque
 /* The count with only its three leading bits, so that fleets of about one size share lanes. */
 static uint32_t crowd_of(const GuidanceRequest *request) {
     uint32_t count = (uint32_t)request->agent_count;
-    if (!lanes_are_wanted(request->board->grid, count)) {
+    if (!lanes_are_wanted(request->board->grid, count, request->rotates)) {
         return 0;
     }
     int dropped = 29 - __builtin_clz(count);

@@ -14,7 +14,8 @@
 
 enum {
     ROUNDS = 64,
-    GOALS_PER_ROUND = 8,
+    MOST_GOALS_PER_ROUND = 8,
+    POSES_PER_ROUND = 1 << 19, /* so a large map has fewer goals, and a larger one no lanes */
     BIASED_ROUNDS = 16,
     FEWEST_AGENTS = 16,
     MOST_CELLS_PER_AGENT = 128,
@@ -24,6 +25,7 @@ enum {
 /* The steps of delay from a flow of one agent a step. The last two grow with the square of the flow
  * through the cell entered. */
 static const float ONCOMING_DELAY = 5;
+static const float TURNING_ONCOMING_DELAY = 20; /* for agents that must turn to step aside */
 static const float CROWDING_DELAY = 3;
 static const float NARROW_ONCOMING_DELAY = 40; /* where two cannot pass */
 
@@ -39,9 +41,10 @@ typedef struct {
     CellLanes *lanes;
 } Assignment;
 
-bool lanes_are_wanted(const MazedGrid *grid, size_t agent_count) {
+bool lanes_are_wanted(const MazedGrid *grid, size_t agent_count, bool rotates) {
     size_t cells = (size_t)grid->rows * (size_t)grid->cols;
-    return agent_count >= FEWEST_AGENTS && cells <= agent_count * MOST_CELLS_PER_AGENT;
+    return agent_count >= FEWEST_AGENTS && cells <= agent_count * MOST_CELLS_PER_AGENT &&
+           grid_open_count(grid) * (rotates ? STRAIGHT_DIRECTIONS : 1) <= POSES_PER_ROUND;
 }
 
 /* Sends one unit from each pose to the goal. Returns the steps that they take in all. */
@@ -122,6 +125,7 @@ static float flow_scale(const Assignment *job) {
 static void set_lanes(Assignment *job, float bias) {
     const Roadmap *roadmap = &job->roadmap;
     float scale = flow_scale(job);
+    float oncoming_delay = roadmap->heading_bits > 0 ? TURNING_ONCOMING_DELAY : ONCOMING_DELAY;
     for (Pose pose = 0; pose < roadmap->pose_count; pose++) {
         Place from = pose_place(roadmap, pose);
         CellLanes *lanes = &job->lanes[roadmap_cell_index(roadmap, from)];
@@ -136,7 +140,7 @@ static void set_lanes(Assignment *job, float bias) {
             float through = scale * flow_through(job, to);
             float crowding = CROWDING_DELAY +
                              (is_narrow(roadmap, pose, arc) ? NARROW_ONCOMING_DELAY * oncoming : 0);
-            float delay = ONCOMING_DELAY * oncoming + crowding * through * through;
+            float delay = oncoming_delay * oncoming + crowding * through * through;
             delay += is_against_pattern(roadmap->cells[from], arc->action) ? bias : 0;
             *lanes |= (CellLanes)(level_of(STEP_WEIGHT * (1 + delay)) << LANE_BITS * arc->action);
         }
@@ -146,6 +150,8 @@ static void set_lanes(Assignment *job, float bias) {
 static MazedStatus assign(Assignment *job, size_t agent_count, const MazedStop *stop) {
     Roadmap *roadmap = &job->roadmap;
     size_t moves = (size_t)roadmap->place_count * STRAIGHT_DIRECTIONS;
+    size_t goals = POSES_PER_ROUND / roadmap->pose_count;
+    goals = goals < MOST_GOALS_PER_ROUND ? goals : MOST_GOALS_PER_ROUND;
     Rng rng = {0};
     for (int round = 0; round < ROUNDS; round++) {
         MazedStatus status = stop_check(stop);
@@ -153,11 +159,11 @@ static MazedStatus assign(Assignment *job, size_t agent_count, const MazedStop *
         roadmap_weigh(roadmap, job->lanes);
         memset(job->sampled, 0, moves * sizeof(float));
         float steps = 1;
-        for (int i = 0; status == MAZED_OK && i < GOALS_PER_ROUND; i++) {
+        for (size_t i = 0; status == MAZED_OK && i < goals; i++) {
             /* One goal from each part of the map, which evens out the sample. */
             uint64_t drawn =
                 (uint64_t)i * roadmap->place_count + rng_below(&rng, roadmap->place_count);
-            status = cost_search_run(&job->search, (Place)(drawn / GOALS_PER_ROUND), stop);
+            status = cost_search_run(&job->search, (Place)(drawn / goals), stop);
             steps += send_traffic(job);
         }
         if (status != MAZED_OK) {

@@ -7,7 +7,7 @@
 
 /* A sparse fleet does better on shortest routes. This also bounds the lanes' size by the fleet's.
  */
-bool lanes_are_wanted(const MazedGrid *grid, size_t agent_count);
+bool lanes_are_wanted(const MazedGrid *grid, size_t agent_count, bool rotates);
 
 /* `lanes` has an item for each cell. The same board and count always give the same lanes. */
 MazedStatus lanes_find(const Board *board, size_t agent_count, bool rotates, const MazedStop *stop,

@@ -91,7 +91,9 @@ static inline void expand(Frontier *frontier, const PathSearch *search, const Pa
     const Roadmap *roadmap = window->roadmap;
     const CostTable *table = frontier->itinerary->legs[node->progress.leg].table;
     uint32_t weight = frontier->query.ignores_delay ? 0 : frontier->itinerary->weight;
-    offer(frontier, node, node->pose, cost + weight * wait_regret(table, node->progress));
+    offer(frontier, node, node->pose,
+          cost + step_cost(weight, node->step,
+                           wait_regret(roadmap, table, node->progress, node->pose)));
     if (node->progress.dwell > 0) {
         return;
     }
@@ -102,8 +104,9 @@ static inline void expand(Frontier *frontier, const PathSearch *search, const Pa
     const Arc *arc = noise & 1 ? begin : begin + count - 1;
     for (; count > 0 && frontier->count + 1 < search->capacity; count--, arc += stride) {
         uint32_t regret = arc_regret(table, here, arc);
-        uint32_t offered = cost + weight * regret;
-        if (regret != BARRED_REGRET && strip_has(search->strip, roadmap, arc->other) &&
+        uint32_t offered = cost + step_cost(weight, node->step, regret);
+        if ((regret != BARRED_REGRET || frontier->query.may_lose_goal) &&
+            strip_has(search->strip, roadmap, arc->other) &&
             (offered <= frontier->query.bound || frontier->query.bound == MOST_PATH_COST)) {
             offer(frontier, node, arc->other, offered);
         }

@@ -46,6 +46,7 @@ typedef struct {
     uint32_t penalty; /* for each agent that it displaces */
     unsigned most_displaced;
     bool ignores_delay; /* only penalties count, and chance picks among the paths that tie */
+    bool may_lose_goal; /* it may take one-way moves after which its goal cannot be reached */
 } PathQuery;
 
 /* Fills all of `path`, and gives its cost without the penalties. Returns false if there is none. */

@@ -9,7 +9,9 @@
 
 enum {
     QUICK_WINDOW = 4,
+    QUICK_TURNING_WINDOW = 8,
     IMPROVED_WINDOW = 12,
+    NS_PER_WINDOW_STEP = 2500, /* of improvement, for each agent and step of the horizon */
 };
 
 typedef struct {
@@ -149,7 +151,7 @@ static MazedStatus send_to_refuges(Planner *planner, const Leaders *leaders) {
 static bool roll_out(Planner *planner, const Leaders *leaders) {
     Window *window = &planner->window;
     RolloutRules rules = {leaders->agents, leaders->count,
-                          !planner->remembers && planner->job->horizon == 1};
+                          .fixes_corridors = !planner->remembers && planner->job->horizon == 1};
     if (!planner->saved_paths || leaders->count == 0) {
         return rollout_run(planner->rollout, rules);
     }
@@ -171,7 +173,8 @@ static MazedStatus fill_window(Planner *planner, const Leaders *leaders) {
     MazedStatus status =
         annealing_clear_the_way(planner->annealing, planner->context->stop, &trapped);
     if (status != MAZED_OK ||
-        (trapped == NO_AGENT && rollout_run(planner->rollout, (RolloutRules){0}))) {
+        (trapped == NO_AGENT &&
+         rollout_run(planner->rollout, (RolloutRules){.keeps_all_plans = true}))) {
         return status;
     }
     *planner->job->fault = committed_blame(&planner->window, trapped == NO_AGENT ? 0 : trapped);
@@ -197,7 +200,7 @@ static void take_step(Planner *planner) {
     }
 }
 
-static MazedStatus plan_step(Planner *planner, uint64_t until_ns) {
+static MazedStatus prepare_step(Planner *planner) {
     Memories *memories = &planner->memories;
     Leaders leaders;
     if (!priorities_update(memories->priorities, &planner->window, memories->elapsed, &leaders)) {
@@ -212,11 +215,7 @@ static MazedStatus plan_step(Planner *planner, uint64_t until_ns) {
     if (status != MAZED_OK) {
         return status;
     }
-    status = fill_window(planner, &leaders);
-    if (status != MAZED_OK) {
-        return status;
-    }
-    return annealing_run(planner->annealing, until_ns, planner->context);
+    return fill_window(planner, &leaders);
 }
 
 static bool has_finished_a_goal_just_now(const Planner *planner, size_t agent) {
@@ -225,17 +224,25 @@ static bool has_finished_a_goal_just_now(const Planner *planner, size_t agent) {
            errand->reached[errand->reached_count - 1] == (int32_t)planner->step;
 }
 
+/* Each step gets an equal share of the time for improvement. If the deadline passes during the last
+ * share, the plan so far is the answer. */
 static MazedStatus plan_steps(Planner *planner) {
     const ShiftJob *job = planner->job;
     MazedStatus status = set_goals(planner);
     uint64_t start_ns = clock_now_ns();
-    uint64_t end_ns = end_of_improvement(start_ns, job->query->improve_ms, planner->context->stop,
-                                         (uint64_t)job->horizon * planner->window.agent_count * 50);
-    uint64_t span_ns = end_ns > start_ns ? end_ns - start_ns : 0;
+    uint64_t end_ns =
+        end_of_improvement(start_ns, job->query->improve_ms, planner->context->stop,
+                           (job->horizon + LONGEST_WINDOW) * planner->window.agent_count);
+    uint64_t share_ns = end_ns > start_ns ? (end_ns - start_ns) / job->horizon : 0;
     while (status == MAZED_OK && planner->step < job->horizon) {
-        status = plan_step(planner,
-                           span_ns ? start_ns + span_ns / job->horizon * (planner->step + 1) : 0);
+        status = prepare_step(planner);
         if (status != MAZED_OK) {
+            return status;
+        }
+        status = annealing_run(planner->annealing, start_ns + share_ns * (planner->step + 1),
+                               planner->context);
+        bool may_be_late = job->query->improve_ms > 0 && planner->step + 1 == job->horizon;
+        if (status != MAZED_OK && !(status == MAZED_TIMED_OUT && may_be_late)) {
             return status;
         }
         take_step(planner);
@@ -251,9 +258,14 @@ static MazedStatus plan_steps(Planner *planner) {
     return status;
 }
 
-/* The window is long enough to see where all committed moves lead. */
-static unsigned window_length(const MazedNextQuery *query, size_t longest_committed) {
-    size_t length = query->improve_ms > 0 ? IMPROVED_WINDOW : QUICK_WINDOW;
+/* A longer window pays only with the time to improve it. It must show where committed moves lead.
+ */
+static unsigned window_length(const ShiftJob *job, size_t longest_committed) {
+    uint64_t improve_ms = job->query->improve_ms < UINT32_MAX ? job->query->improve_ms : UINT32_MAX;
+    uint64_t ns_per_move = improve_ms * NS_PER_MS / job->horizon / job->query->agent_count;
+    uint64_t length = (job->query->rotate ? QUICK_TURNING_WINDOW : QUICK_WINDOW) +
+                      ns_per_move / NS_PER_WINDOW_STEP;
+    length = length < IMPROVED_WINDOW ? length : IMPROVED_WINDOW;
     length = longest_committed + 1 > length ? longest_committed + 1 : length;
     return (unsigned)(length < LONGEST_WINDOW ? length : LONGEST_WINDOW);
 }
@@ -268,7 +280,7 @@ static bool allocate(Planner *planner) {
         committed += length;
         longest = length > longest ? length : longest;
     }
-    unsigned length = window_length(query, longest);
+    unsigned length = window_length(planner->job, longest);
     Window *window = &planner->window;
     *window = (Window){
         .roadmap = planner->roadmap,

@@ -262,6 +262,15 @@ static void add_leader(Leaders *leaders, Agent agent, Place refuge) {
     leaders->refuges[leaders->count++] = refuge;
 }
 
+/* Pushing cannot help then, and the search may find a way round. */
+static bool is_behind_a_dwell(const Survey *survey) {
+    const Window *window = survey->window;
+    Pose next = step_towards(window->roadmap, window->itineraries[survey->leader].legs[0].table,
+                             window_path(window, survey->leader)[0]);
+    Agent ahead = *window_occupants(window, next);
+    return ahead != NO_AGENT && !is_free_to_move(&window->itineraries[ahead]);
+}
+
 static void add_with_evicted(Survey *survey, uint32_t elapsed, Leaders *leaders) {
     Priority *priority = &survey->priorities[survey->leader];
     if (priority->stalled >= steps_of(survey->window, GIVE_UP_STEPS)) {
@@ -269,6 +278,9 @@ static void add_with_evicted(Survey *survey, uint32_t elapsed, Leaders *leaders)
         return;
     }
     priority->stalled += elapsed;
+    if (is_behind_a_dwell(survey)) {
+        return;
+    }
     if (refuge_of(priority, survey->window) == NO_PLACE) {
         priority->refuge = 0;
         evict_if_full(survey);

@@ -6,7 +6,11 @@
 #include "base/random.h"
 #include "base/stop.h"
 
-enum { TURNS = 2 };
+enum {
+    TURNS = 2,
+    MOST_WAIT_WEIGHT = 12,
+    CROWDED_TURN_WEIGHT = 12, /* in a crowd, a turn also holds up those behind */
+};
 
 const uint8_t LANE_WEIGHTS[LANE_LEVELS] = {STEP_WEIGHT, STEP_WEIGHT, 5,  6,  7,  8,   10,  13,
                                            17,          23,          32, 46, 68, 100, 160, 250};
@@ -42,8 +46,9 @@ static bool number_places(Roadmap *roadmap, const MazedGrid *grid, const Roadmap
     roadmap->vertices = memory_alloc(most, sizeof(Vertex));
     roadmap->cells = memory_alloc(most, sizeof(MazedCell));
     roadmap->terrain = memory_alloc(most, sizeof(float));
-    if (!roadmap->place_at || !roadmap->vertices || !roadmap->cells || !roadmap->terrain ||
-        most > UINT32_MAX >> 5) {
+    roadmap->wait_weights = memory_alloc(most, sizeof(uint8_t));
+    if (!roadmap->wait_weights || !roadmap->place_at || !roadmap->vertices || !roadmap->cells ||
+        !roadmap->terrain || most > UINT32_MAX >> 5) {
         return false;
     }
     memset(roadmap->place_at, 0xff, vertices * sizeof(Place));
@@ -140,6 +145,7 @@ void roadmap_free(Roadmap *roadmap) {
     memory_free(roadmap->vertices);
     memory_free(roadmap->cells);
     memory_free(roadmap->terrain);
+    memory_free(roadmap->wait_weights);
     memory_free(roadmap->forward.first);
     memory_free(roadmap->forward.arcs);
     memory_free(roadmap->backward.first);
@@ -166,28 +172,51 @@ static void reverse_arcs(Roadmap *roadmap) {
     }
 }
 
+/* Waiting weighs less than going to and fro, so an agent that is held up stands still. */
+static uint8_t wait_weight(const Roadmap *roadmap, Place place) {
+    const ArcLists *forward = &roadmap->forward;
+    const ArcLists *backward = &roadmap->backward;
+    Pose pose = place << roadmap->heading_bits;
+    unsigned least = MOST_WAIT_WEIGHT;
+    for (const Arc *out = arcs_begin(forward, pose); out < arcs_end(forward, pose); out++) {
+        for (const Arc *back = arcs_begin(backward, pose); back < arcs_end(backward, pose);
+             back++) {
+            unsigned weight = (out->weight + back->weight - 1U) / 2;
+            least = back->other == out->other && weight < least ? weight : least;
+        }
+    }
+    return (uint8_t)(least > 0 ? least : 1);
+}
+
+static float unscaled_weight(const Roadmap *roadmap, const CellLanes *lanes, Pose pose,
+                             Action action) {
+    if (!lanes || action == ACTION_LINK) {
+        return STEP_WEIGHT;
+    }
+    if (action > ACTION_LINK) {
+        return CROWDED_TURN_WEIGHT;
+    }
+    unsigned levels = lanes[roadmap_cell_index(roadmap, pose_place(roadmap, pose))];
+    return LANE_WEIGHTS[(levels >> LANE_BITS * action) % LANE_LEVELS];
+}
+
 void roadmap_weigh(Roadmap *roadmap, const CellLanes *lanes) {
     /* No route may weigh 2^31. */
     size_t affordable = INT32_MAX / ((size_t)roadmap->rows * (size_t)roadmap->cols + 1) /
                         (roadmap->heading_bits > 0 ? 1 + TURNS : 1);
     float limit = affordable < 1 ? 1 : (float)(affordable < MOST_WEIGHT ? affordable : MOST_WEIGHT);
-    roadmap->most_weight = 1;
     for (Pose pose = 0; pose < roadmap->pose_count; pose++) {
-        unsigned levels = lanes ? lanes[roadmap_cell_index(roadmap, pose_place(roadmap, pose))] : 0;
         for (uint32_t i = roadmap->forward.first[pose]; i < roadmap->forward.first[pose + 1]; i++) {
             Arc *arc = &roadmap->forward.arcs[i];
-            unsigned level = arc->action < STRAIGHT_DIRECTIONS
-                                 ? (levels >> LANE_BITS * arc->action) % LANE_LEVELS
-                                 : 0;
-            float weight =
-                (float)LANE_WEIGHTS[level] * roadmap->terrain[pose_place(roadmap, arc->other)];
+            float weight = unscaled_weight(roadmap, lanes, pose, (Action)arc->action) *
+                           roadmap->terrain[pose_place(roadmap, arc->other)];
             arc->weight = (uint16_t)(weight < limit ? weight + 0.5F : limit);
-            if (arc->weight > roadmap->most_weight) {
-                roadmap->most_weight = arc->weight;
-            }
         }
     }
     reverse_arcs(roadmap);
+    for (Place place = 0; place < roadmap->place_count; place++) {
+        roadmap->wait_weights[place] = wait_weight(roadmap, place);
+    }
 }
 
 uint64_t roadmap_fingerprint(const Roadmap *roadmap) {

@@ -63,7 +63,7 @@ typedef struct {
     float *terrain;   /* by place: its cost, as a multiple of the least */
     ArcLists forward; /* in the order of Direction, then jumps, then turns. None is a wait */
     ArcLists backward;
-    uint16_t most_weight;
+    uint8_t *wait_weights; /* by place */
 } Roadmap;
 
 /* `earlier` may be NULL, and else has the same size. `stranded` is as for fleet_graph_build(). The

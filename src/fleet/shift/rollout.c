@@ -7,7 +7,7 @@
 
 enum {
     ORDER_BUCKETS = 256,
-    WAIT_RANK = 20, /* an agent would rather add this much to its route than wait */
+    WAIT_RANK_HALVES = 5, /* a wait ranks with a detour of so many halves of its weight */
 };
 
 struct Rollout {
@@ -83,10 +83,11 @@ static uint32_t rank_when_pushed(const Rollout *rollout, Vertex from, Vertex to,
 static uint32_t rank_move(const PibtGuide *guide, Agent agent, Vertex to) {
     const Rollout *rollout = (const Rollout *)guide;
     const CostTable *table = table_of(rollout, agent);
-    if (to == rollout->instance.sources[agent]) {
-        return table ? WAIT_RANK : 0;
-    }
     Pose pose = window_path(rollout->window, agent)[rollout->step];
+    if (to == rollout->instance.sources[agent]) {
+        return WAIT_RANK_HALVES *
+               wait_regret(rollout->window->roadmap, table, (Progress){0}, pose) / 2;
+    }
     Approach way = approach(rollout->window->roadmap, pose, to);
     uint32_t onward = table ? cost_table_at(table, way.end) : 0;
     if (onward == UNREACHABLE) {
@@ -226,7 +227,7 @@ static void move_leaders(Rollout *rollout, RolloutRules rules) {
     }
 }
 
-static void keep_earlier_plans(Rollout *rollout) {
+static void keep_earlier_plans(Rollout *rollout, RolloutRules rules) {
     const Window *window = rollout->window;
     unsigned step = rollout->step;
     for (size_t agent = 0; agent < window->agent_count; agent++) {
@@ -235,7 +236,7 @@ static void keep_earlier_plans(Rollout *rollout) {
         if (itinerary->known <= step || rollout->targets[agent] != NO_VERTEX) {
             continue;
         }
-        bool is_barred = !window->roadmap->graph.is_symmetric &&
+        bool is_barred = !rules.keeps_all_plans && !window->roadmap->graph.is_symmetric &&
                          step_regret(window, itinerary, rollout->progress[agent], path[step],
                                      path[step + 1]) == BARRED_REGRET;
         if (is_barred ||
@@ -318,7 +319,8 @@ static void record_step(Rollout *rollout, RolloutRules rules) {
         }
         if (step >= itinerary->fixed) {
             itinerary->cost +=
-                itinerary->weight * step_regret(window, itinerary, *progress, path[0], path[1]);
+                step_cost(itinerary->weight, step,
+                          step_regret(window, itinerary, *progress, path[0], path[1]));
         }
         *progress = progress_after(itinerary, *progress, pose_place(roadmap, path[0]),
                                    pose_place(roadmap, path[1]));
@@ -340,7 +342,7 @@ static bool make_step(Rollout *rollout, RolloutRules rules) {
     pibt_begin(rollout->pibt, rollout->instance.sources, rollout->targets);
     bool ok = fix_forced_moves(rollout);
     move_leaders(rollout, rules);
-    keep_earlier_plans(rollout);
+    keep_earlier_plans(rollout, rules);
     for (size_t i = 0; i < window->agent_count; i++) {
         if (rollout->targets[rollout->order[i]] == NO_VERTEX) {
             pibt_choose(rollout->pibt, rollout->order[i]);

@@ -18,6 +18,7 @@ typedef struct {
     /* Nor may it change a first step in a corridor. Without a state there are no leaders, and only
      * PIBT's backing out gets two agents past each other there. */
     bool fixes_corridors;
+    bool keeps_all_plans; /* even those that lead where the goal cannot be reached */
 } RolloutRules;
 
 /* Takes each path's first `known` steps as its earlier plan, and a table with no later occupants.

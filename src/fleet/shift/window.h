@@ -12,7 +12,6 @@ enum {
     LONGEST_WINDOW = 63, /* so that a set of steps is one word */
     MOST_LEGS = 3,
     MOST_REGRET = 127,
-    WAIT_REGRET = 10,
     IDLE_MOVE_REGRET = 1,
     BARRED_REGRET = 1 << 20, /* the goal could never be reached afterwards */
 };
@@ -86,18 +85,24 @@ static inline uint32_t arc_regret(const CostTable *table, uint32_t cost, const A
     return onward == UNREACHABLE ? BARRED_REGRET : regret < MOST_REGRET ? regret : MOST_REGRET;
 }
 
-static inline uint32_t wait_regret(const CostTable *table, Progress progress) {
-    return table && progress.dwell == 0 ? WAIT_REGRET : 0;
+static inline uint32_t wait_regret(const Roadmap *roadmap, const CostTable *table,
+                                   Progress progress, Pose pose) {
+    return table && progress.dwell == 0 ? roadmap->wait_weights[pose_place(roadmap, pose)] : 0;
 }
 
 static inline uint32_t step_regret(const Window *window, const Itinerary *itinerary,
                                    Progress progress, Pose from, Pose to) {
     const CostTable *table = itinerary->legs[progress.leg].table;
     if (from == to) {
-        return wait_regret(table, progress);
+        return wait_regret(window->roadmap, table, progress, from);
     }
     return arc_regret(table, table ? cost_table_at(table, from) : 0,
                       roadmap_arc(window->roadmap, from, to));
+}
+
+/* A delay at the first step costs a little more, or an agent might put off moving for ever. */
+static inline uint32_t step_cost(uint32_t weight, unsigned step, uint32_t regret) {
+    return weight * (regret + (step == 0 && regret > 0));
 }
 
 #endif

@@ -206,6 +206,24 @@ START_TEST(a_lone_agent_takes_a_cheapest_route) {
     }
 }
 
+START_TEST(an_agent_that_is_held_up_stands_still) {
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        shift_open(&shift, seed, grid_drawn("...../...../....."), false);
+        shift.query.rotate = seed % 2;
+        shift.query.horizon = SHIFT_LONGEST_HORIZON;
+        for (size_t agent = 0; agent < 2; agent++) {
+            shift_add_agent(&shift, (MazedCell){1, 3 - 3 * (int32_t)agent});
+            shift_add_goal(&shift, agent, (MazedCell){1, 3}, SHIFT_LONGEST_HORIZON);
+            shift.agents[agent].heading = 'R';
+        }
+        shift_plan(&shift);
+        const char *moves = shift.result.plans[1].route.moves;
+        REQUIRE(strncmp(moves, "RR", 2) == 0 && strspn(moves + 2, "W") == SHIFT_LONGEST_HORIZON - 2,
+                "seed %lu: %s", seed, moves);
+        shift_close(&shift);
+    }
+}
+
 START_TEST(committed_moves_that_cannot_be_made_are_named) {
     static const struct {
         const char *moves[4];
@@ -319,5 +337,5 @@ SUITE("shift", two_replicas_run_a_shift_through_closures_and_spoilt_states,
       committed_moves_of_any_lengths_are_kept,
       late_robots_that_obey_after_neither_collide_nor_deadlock,
       plans_that_threads_improve_pass_the_checker, a_lone_agent_takes_a_cheapest_route,
-      committed_moves_that_cannot_be_made_are_named, a_bad_argument_gets_a_status,
-      each_allocation_may_fail)
+      an_agent_that_is_held_up_stands_still, committed_moves_that_cannot_be_made_are_named,
+      a_bad_argument_gets_a_status, each_allocation_may_fail)
