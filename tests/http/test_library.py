@@ -84,7 +84,7 @@ def test_a_program_names_the_shared_library_by_its_minor_version(prefix):
 
 
 @pytest.mark.parametrize("example", re.findall(
-    r"```c\n(.*?)```\s*```console\n\$ (.*?)\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.S))
+    r"```c\n(.*?)```\s*```console\n\$ (.*?)\n(.*?)```", page("docs/library.md"), re.S))
 def test_the_library_page_s_examples_print_what_they_show(prefix, example):
     source, command, printed = example
     assert shell(prefix, command.replace("cc", f"cc -std=c11 {STRICT}", 1), source) == printed

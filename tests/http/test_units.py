@@ -31,7 +31,8 @@ def test_a_large_unit_does_not_block_itself(server, on_map):
 
 @pytest.mark.parametrize("snap", [{}, {"snap": 1}])
 def test_a_field_keeps_its_own_origins_open(server, on_map, snap):
-    question = on_map(maze=["...", "..."]) | snap | {"sources": [[0, 0]], "occupied": [[0, 0], [0, 1]]}
+    question = on_map(maze=["...", "..."]) | snap | {"sources": [[0, 0]],
+                                                     "occupied": [[0, 0], [0, 1]]}
     assert server.post("/v1/field", question).json["costs"] == [[0, None, 4], [1, 2, 3]]
 
 
