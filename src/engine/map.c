@@ -134,6 +134,15 @@ MazedStatus map_make(const MazedMapDef *def, MazedMap **made) {
     return status == MAZED_OK ? set_up_board(map, def->base, rules, def->stop) : status;
 }
 
+void map_keep_drafts(MazedMap *map) {
+    for (size_t i = 0; i < map_part_count(map); i++) {
+        const MazedMap *part = map_part(map, i);
+        draft_keep(part->own_vacant);
+        draft_keep(part->own_ground);
+        draft_keep(part->own_standable);
+    }
+}
+
 const MazedMap *mazed_map_profile(const MazedMap *map, size_t profile) {
     return map && profile < map->profile_count ? map->profiles[profile].map : NULL;
 }

@@ -75,6 +75,10 @@ MazedStatus map_create_with_profiles(const MazedMapDef *def, const ProfileDef *p
 /* A grid to change, which starts as the map's. The map must outlive it. NULL when out of memory. */
 MazedGrid *map_draft_grid(const MazedMap *map);
 
+/* Lets a new variant be freed after its base, though not be asked then. Its drafts are then its
+ * own, and will not go back to the base's pools. */
+void map_keep_drafts(MazedMap *map);
+
 /* What one question changes: its unit may stand at these places although they are occupied, unless
  * they are areas, and has blocked cells of its own. */
 typedef struct {

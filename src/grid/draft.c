@@ -100,6 +100,14 @@ bool draft_put_back(MazedGrid *draft) {
     return false;
 }
 
+void draft_keep(MazedGrid *draft) {
+    if (draft) {
+        memory_free(draft->touched);
+        draft->touched = NULL;
+        draft->pool = NULL;
+    }
+}
+
 /* Where the original is a draft, the spares pass to its pool. */
 void draft_pool_free(DraftPool *pool) {
     for (MazedGrid *spare; pool->spare_bytes > 0 && (spare = take_spare(pool));) {

@@ -23,6 +23,9 @@ MazedGrid *draft_take(DraftPool *pool);
 /* For mazed_grid_free(): restores the draft, and returns whether its pool has kept it. */
 bool draft_put_back(MazedGrid *draft);
 
+/* Makes a draft a plain overlay, which never goes back. It takes any other grid too, and NULL. */
+void draft_keep(MazedGrid *draft);
+
 void draft_pool_free(DraftPool *pool);
 
 static inline bool is_draft_of(const MazedGrid *grid, const MazedGrid *original) {

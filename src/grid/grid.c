@@ -346,31 +346,6 @@ MazedStatus mazed_grid_open(MazedGrid *grid, MazedCell cell, double cost) {
     return grid_open_bits(grid, grid_node(grid, cell), 1, cost, NULL);
 }
 
-MazedStatus mazed_grid_fill(MazedGrid *grid, const double *costs) {
-    if (!grid || !costs) {
-        return MAZED_INVALID_ARGUMENT;
-    }
-    for (int32_t cell = 0; cell < grid->rows * grid->cols; cell++) {
-        if (costs[cell] != 0 && !cost_is_valid(costs[cell])) {
-            return MAZED_INVALID_ARGUMENT;
-        }
-    }
-    grid_make_uniform(grid, 0);
-    memset(grid->open, 0, grid_word_count(grid) * sizeof *grid->open);
-    MazedStatus status = MAZED_OK;
-    for (MazedCell at = {0}; at.row < grid->rows; at.row++) {
-        for (at.col = 0; at.col < grid->cols && status == MAZED_OK; at.col += 64) {
-            double run[64];
-            size_t count = (size_t)(grid->cols - at.col < 64 ? grid->cols - at.col : 64);
-            for (size_t i = 0; i < count; i++) {
-                run[i] = *costs++ + 0.0; /* which makes -0 into 0 */
-            }
-            status = grid_open_costs(grid, grid_node(grid, at), run, count, NULL);
-        }
-    }
-    return status;
-}
-
 double mazed_grid_cost(const MazedGrid *grid, MazedCell cell) {
     if (!grid || !grid_contains(grid, cell) || !grid_cell_is_open(grid, cell)) {
         return 0;

@@ -50,7 +50,7 @@ static void take_higher_numbers(double *numbers, int64_t count, int64_t distance
 static void sort_classes(MazedGrid *grid) {
     Palette *palette = grid->palette;
     uint8_t ranks[PALETTE_SIZE] = {0};
-    double sorted[PALETTE_SIZE];
+    double sorted[PALETTE_SIZE] = {0};
     int count = palette->count;
     for (int cell_class = 0; cell_class < count; cell_class++) {
         double cost = palette->costs[cell_class];

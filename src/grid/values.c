@@ -34,25 +34,6 @@ double mazed_value(uint32_t value) {
     return code_of_number(value);
 }
 
-MazedStatus mazed_grid_fill_values(MazedGrid *grid, const uint8_t *values) {
-    if (!grid || !values) {
-        return MAZED_INVALID_ARGUMENT;
-    }
-    grid_make_uniform(grid, 0);
-    MazedStatus status = MAZED_OK;
-    for (MazedCell at = {0}; at.row < grid->rows; at.row++) {
-        for (at.col = 0; at.col < grid->cols && status == MAZED_OK; at.col += 64) {
-            double codes[64];
-            size_t count = (size_t)(grid->cols - at.col < 64 ? grid->cols - at.col : 64);
-            for (size_t i = 0; i < count; i++) {
-                codes[i] = code_of_number(*values++);
-            }
-            status = grid_open_costs(grid, grid_node(grid, at), codes, count, NULL);
-        }
-    }
-    return status;
-}
-
 static double price(const Pricing *pricing, double cost) {
     return is_code(cost) ? pricing->cost(pricing, cost) : cost;
 }

@@ -54,7 +54,8 @@ static uint64_t compare_costs(const MazedGrid *old, const MazedGrid *grid, size_
 static bool reserve_nodes(Difference *difference, size_t more) {
     size_t count = difference->count + more;
     difference->has_many |= count > DIFFERENCE_MOST_NODES;
-    if (difference->has_many || count * sizeof(Node) <= memory_size(difference->nodes)) {
+    if (difference->has_many ||
+        (difference->nodes && count * sizeof(Node) <= memory_size(difference->nodes))) {
         return !difference->has_many;
     }
     Node *nodes = memory_resize(difference->nodes, 2 * count + 14, sizeof *nodes);

@@ -135,6 +135,9 @@ static bool lay_view(const LiveVersion *version, const StoredMap *base, const Ma
         return problem_fail(problem, PROBLEM_UNSUPPORTED_COMBINATION,
                             "The overlays do not suit this map: %s.", reason.text);
     }
+    if (status == MAZED_OK) {
+        map_keep_drafts(view->map); /* the cache may evict an idle view after its base */
+    }
     return problem_check(problem, status);
 }
 

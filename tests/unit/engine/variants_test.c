@@ -132,6 +132,22 @@ START_TEST(a_changed_cell_under_clearance_copies_nothing_the_second_time) {
 }
 END_TEST
 
+START_TEST(a_variant_that_keeps_its_drafts_may_be_freed_last) {
+    MazedGrid *grid = grid_generated(&(Random){1}, LAYOUT_OPEN, 200, 200, false);
+    MazedRules rules = {.agent_size = 2};
+    MazedMap *base = mazed_map_new(grid, rules, (MazedCells){0});
+    MazedMapDef def = {.base = base, .rules = rules, .blocked = {&(MazedCell){9, 9}, 1}};
+    MazedMap *variant;
+    ck_assert(mazed_map_create(&def, &variant, NULL) == MAZED_OK);
+    ck_assert(is_draft_of(variant->board->grid, base->board->grid));
+    map_keep_drafts(variant);
+    ck_assert(!variant->board->grid->pool && !variant->ground->pool);
+    mazed_map_free(base);
+    mazed_grid_free(grid);
+    mazed_map_free(variant);
+}
+END_TEST
+
 START_TEST(preparing_keeps_to_its_limit) {
     MazedGrid *grid = grid_generated(&(Random){1}, LAYOUT_BLOCKS, 100, 100, false);
     MazedContext context = {.workspace = mazed_workspace_new()};
@@ -149,5 +165,6 @@ START_TEST(preparing_keeps_to_its_limit) {
 }
 END_TEST
 
-SUITE("engine/variants", a_variant_has_the_board_of_a_fresh_start,
+SUITE("engine/variants", a_variant_that_keeps_its_drafts_may_be_freed_last,
+      a_variant_has_the_board_of_a_fresh_start,
       a_changed_cell_under_clearance_copies_nothing_the_second_time, preparing_keeps_to_its_limit)
