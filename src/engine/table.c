@@ -85,7 +85,11 @@ static SubgoalWork work_of_table(const Lines *lines) {
     Box goals = box_around(lines->goals);
     double across =
         2.0 * fmax(moves_between(origins.low, goals.high), moves_between(origins.high, goals.low));
-    double cells = fmin(across * across, (double)grid_open_count(lines->board->grid));
+    const MazedGrid *grid = lines->board->grid;
+    double cells = across * across;
+    if (cells > grid->node_count / 64.0) { /* or else counting would take longer than a search */
+        cells = fmin(cells, (double)grid_open_count(grid));
+    }
     size_t searches = 0;
     for (size_t line = 0; line < lines->origins.count; line++) {
         searches += needs_search(lines, line);
