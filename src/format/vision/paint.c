@@ -58,10 +58,9 @@ static inline bool stands_out(const Tones *tones, Rgba pixel, int least) {
            !is_near_line(tint, tint_of(dark, 1), tint_of(bright, 1), (float)least);
 }
 
-/* Of a pixel that is not grey. */
 static Hue hue_of(Rgba pixel) {
     int high = rgba_brightest_channel(pixel);
-    int chroma = rgba_chroma(pixel);
+    int chroma = larger(rgba_chroma(pixel), 1);
     int degrees = high == pixel.red     ? 60 * (pixel.green - pixel.blue) / chroma
                   : high == pixel.green ? 60 * (pixel.blue - pixel.red) / chroma + 120
                                         : 60 * (pixel.red - pixel.green) / chroma + 240;
