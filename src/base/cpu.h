@@ -13,8 +13,13 @@
 #define CPU_AVX2 /* so that plain C compiled a second time needs no #if */
 #endif
 
-/* Marks a function that is compiled anew in each caller, where most of its arguments are known. */
+/* Marks a function that is compiled anew in each caller, where most of its arguments are known.
+ * A build for the least size, as most of the JavaScript package is, keeps one copy. */
+#ifdef MAZED_LEAST_SIZE
+#define SPECIALISED static inline
+#else
 #define SPECIALISED static inline __attribute__((always_inline))
+#endif
 
 #if CPU_CAN_BUILD_AVX2
 bool cpu_uses_avx2(void);

@@ -6,22 +6,16 @@
 #include "base/cpu.h"
 #include "base/double_bits.h"
 
-/* clang-format off */
-#define TEN(a, b, c) \
-    {a, b, c, '0'}, {a, b, c, '1'}, {a, b, c, '2'}, {a, b, c, '3'}, {a, b, c, '4'}, \
-    {a, b, c, '5'}, {a, b, c, '6'}, {a, b, c, '7'}, {a, b, c, '8'}, {a, b, c, '9'}
-#define HUNDRED(a, b) \
-    TEN(a, b, '0'), TEN(a, b, '1'), TEN(a, b, '2'), TEN(a, b, '3'), TEN(a, b, '4'), \
-    TEN(a, b, '5'), TEN(a, b, '6'), TEN(a, b, '7'), TEN(a, b, '8'), TEN(a, b, '9')
-#define THOUSAND(a) \
-    HUNDRED(a, '0'), HUNDRED(a, '1'), HUNDRED(a, '2'), HUNDRED(a, '3'), HUNDRED(a, '4'), \
-    HUNDRED(a, '5'), HUNDRED(a, '6'), HUNDRED(a, '7'), HUNDRED(a, '8'), HUNDRED(a, '9')
+char decimal_table[DECIMAL_TABLE_SIZE + 1][4];
 
-const char decimal_table[DECIMAL_TABLE_SIZE + 1][4] = {
-    THOUSAND('0'), THOUSAND('1'), THOUSAND('2'), THOUSAND('3'), THOUSAND('4'),
-    THOUSAND('5'), THOUSAND('6'), THOUSAND('7'), THOUSAND('8'), THOUSAND('9'),
-};
-/* clang-format on */
+/* It is filled at start-up, since as data it would be a twelfth of the JavaScript package. */
+__attribute__((constructor)) static void fill_table(void) {
+    for (int number = 0; number < DECIMAL_TABLE_SIZE; number++) {
+        for (int place = 3, rest = number; place >= 0; place--, rest /= 10) {
+            decimal_table[number][place] = (char)('0' + rest % 10);
+        }
+    }
+}
 
 enum { COST_DIGITS = 12, MOST_PLACES = 16 };
 

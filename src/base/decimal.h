@@ -8,8 +8,8 @@
 
 enum { DECIMAL_ROOM = 32, DECIMAL_TABLE_SIZE = 10000 };
 
-/* Four digits for each number, with leading zeros. */
-extern const char decimal_table[DECIMAL_TABLE_SIZE + 1][4];
+/* Four digits for each number, with leading zeros. It is read-only. */
+extern char decimal_table[DECIMAL_TABLE_SIZE + 1][4];
 
 char *decimal_write_any_int(char *out, int64_t value);
 
