@@ -8,11 +8,12 @@ NPM_TARBALL   = build/mazed-$(VERSION).tgz
 CJSON ?= $(NPM_BUILD)/cjson
 
 # The loops of a plain route are compiled for speed, and the rest for size. There is one thread.
-WASM_FAST    = $(addprefix src/,solver/bitboard/% solver/jps/% index/hub_labels/hub_route.c)
+WASM_FAST    = $(addprefix src/solver/,bitboard/rect_% bitboard/tile% bitboard/run% bitboard/junctions.c \
+               jps/jps.c search/two_ended.c)
 WASM_OBJECTS = $(patsubst %.c,$(NPM_BUILD)/%.o,$(CORE_SOURCES) $(wildcard src/js/*.c)) $(NPM_BUILD)/cJSON.o
 WASM_CC      = clang --target=wasm32-wasi -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext \
                -std=c11 -D_GNU_SOURCE -ffp-contract=off -D_Thread_local= -fvisibility=hidden -DNDEBUG -MMD -MP \
-               $(if $(filter $<,$(WASM_FAST)),-Os,-Oz -DMAZED_LEAST_SIZE) -flto
+               $(if $(filter $<,$(WASM_FAST)),-Os,-Oz -DMAZED_LEAST_SIZE) -flto 
 
 .PHONY: npm npm-tarball npm-packages
 
@@ -30,7 +31,7 @@ $(NPM_BUILD)/cJSON.o: $(CJSON)/cJSON.c
 	@mkdir -p $(@D)
 	@$(WASM_CC) -c $< -o $@
 
-$(NPM_BUILD)/src/%.o: src/%.c
+$(NPM_BUILD)/src/%.o: src/%.c src/js/js.mk
 	@echo "  cc   $< (WebAssembly)"
 	@mkdir -p $(@D)
 	@$(WASM_CC) -Iinclude -Isrc -isystem $(CJSON) $(WARNINGS) -c $< -o $@

@@ -9,12 +9,16 @@
 #include "request/map.h"
 #include "request/patch.h"
 
+/* After this many questions about one version, as many more are likely. */
+enum { MANY_QUESTIONS = 8 };
+
 /* A change makes a whole new one, so that a failure leaves the old one as it was. */
 typedef struct {
     Maze ground; /* with the plain edits */
     MazedOverlays overlays;
     Maze maze; /* the ground with the overlays on it */
     MazedMap *map;
+    uint64_t questions; /* so far */
 } Version;
 
 /* The map as it was last prepared. Later versions are variants of it, and use its index. */
@@ -60,8 +64,9 @@ static MemoryMap *map_of(const Call *call) {
 
 static bool acquire(Call *call, const char *name, KeptMap *kept) {
     (void)name;
-    const MemoryMap *map = map_of(call);
-    *kept = (KeptMap){&map->version.maze, map->rules, map->version.map, map->number, map};
+    MemoryMap *map = map_of(call);
+    *kept = (KeptMap){&map->version.maze, map->rules, map->version.map,
+                      map->number,        map,        ++map->version.questions > MANY_QUESTIONS};
     return call->options.min_version <= map->number ||
            value_fail(&call->fields[FIELD_MIN_VERSION], call->problem, PROBLEM_VERSION_AHEAD,
                       "The map is at version %" PRId64 ".", map->number);

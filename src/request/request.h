@@ -40,8 +40,9 @@ typedef struct {
     const Maze *maze;
     MazedRules rules;
     const MazedMap *map;
-    int64_t version;    /* 0 unless it is a live map */
-    const void *handle; /* the resolver's own */
+    int64_t version;     /* 0 unless it is a live map */
+    const void *handle;  /* the resolver's own */
+    bool is_asked_often; /* so that a solver's view of all of it will pay */
 } KeptMap;
 
 /* Finds the maps that requests name in `map`. It is all {0} where none are kept. */

@@ -59,7 +59,7 @@ const StoredMap *acquire_live(Call *call, LiveRead *read) {
 }
 
 static KeptMap kept_map(const StoredMap *map, int64_t version) {
-    return (KeptMap){&map->maze, map->rules, map->map, version, map};
+    return (KeptMap){&map->maze, map->rules, map->map, version, .handle = map};
 }
 
 bool adopt_map(Call *call, const StoredMap *map) {

@@ -50,6 +50,7 @@ static bool answer_solve(Call *call, const MazedContext *context) {
     bool wants_picture = accepts_picture(call->request.accept, &format);
     MazedQuery query = route_query(&question->plan, &call->map, &question->plan.common);
     query.want_path |= wants_picture;
+    query.is_one_of_many = call->map.kept.is_asked_often && !call->map.own_map;
     MazedStatus status = mazed_solve(map, &query, context, result);
     call_end_phase(call, &call->reply.solve_ns);
     if (!check_engine(call, status, result->unsupported)) {
