@@ -11,6 +11,7 @@ import keeping from "./playground/keeping.js";
 import outages from "./playground/outages.js";
 import { Playground } from "./playground/page.js";
 import phones from "./playground/phones.js";
+import playback from "./playground/playback.js";
 import worlds from "./playground/worlds.js";
 
 describe("the playground", () => {
@@ -21,6 +22,7 @@ describe("the playground", () => {
     await tab.page.evaluateOnNewDocument(() => {
       if (location.search !== "?first-visit") return;
       indexedDB.deleteDatabase("mazed");
+      sessionStorage.removeItem("mazed-address");
       history.replaceState(null, "", "/");
     });
   });
@@ -42,7 +44,7 @@ describe("the playground", () => {
     });
   }
 
-  for (const [topic, define] of Object.entries({ answers, editing, files, keeping, outages, worlds, phones })) {
+  for (const [topic, define] of Object.entries({ answers, editing, files, keeping, outages, worlds, playback, phones })) {
     describe(topic, () => define(check));
   }
 });

@@ -12,33 +12,55 @@
 
 /**
  * @typedef {Route & { reachable: true, optimal: boolean, algorithm: string, order?: number[] }} Found
- * @typedef {{ reachable: false, reason: string, via_index?: number, closest?: Route }} NotFound
- * @typedef {(Found | NotFound) & { source: number[] }} Solution
+ * @typedef {{ reachable: false, reason: string, via_index?: number, closest?: Route & { destination: number[] } }} NotFound
+ * @typedef {(Found | NotFound) & { source: number[], visited?: number[][] }} Solution
  */
 
 /**
  * @typedef {Pick<Route, "moves" | "links"> & { source?: number[] }} Plan
  * @typedef {{ solved: true, sum_of_costs: number, makespan: number, lower_bound: number, plans: Plan[] }} Plans
- * @typedef {{ solved: false, reason: string, agent_index?: number }} NoPlans
+ * @typedef {{ solved: false, faults?: { agent_index: number, reason: string }[] }} NoPlans
  * @typedef {Plans | NoPlans} Fleet
+ * @typedef {Plan & { reached?: number[], reason?: string }} NextPlan
  */
 
 /** @template T @typedef {{ body: T, solveMs: number }} Answer */
 
+/**
+ * @typedef {object} Hinted  the members of an answer or a problem that advise
+ * @property {string} [hint]
+ * @property {string[]} [hint_codes]
+ * @property {Record<string, string>} [hint_options]
+ * @property {{ file?: string[], layer?: string[] }} [hint_values]
+ */
+
+/** @typedef {{ text: string, codes: string[], options: Hinted["hint_options"], values: NonNullable<Hinted["hint_values"]> }} Advice */
+
+/** @param {string} text @param {Hinted} hinted @returns {Advice} */
+function adviceOf(text, { hint_codes = [], hint_options, hint_values = {} }) {
+  return { text, codes: hint_codes, options: hint_options, values: hint_values };
+}
+
+/** @param {Hinted} answer @returns {Advice | undefined} */
+export function adviceIn(answer) {
+  return answer.hint ? adviceOf(answer.hint, answer) : undefined;
+}
+
 /** A refusal by the server, or by something in front of it, which gives no `code`. */
 export class Problem extends Error {
   /**
-   * @param {{ title: string, status: number, detail: string, code?: string, pointer?: string,
-   *   hint_options?: Record<string, string> }} problem
+   * @param {Hinted & { title?: string, detail?: string, code?: string, pointer?: string }} problem
+   * @param {Response} response
    */
-  constructor({ title, status, detail, code, pointer, hint_options }) {
-    super(detail);
-    this.title = title;
+  constructor(problem, { status, headers }) {
+    super(problem.detail ?? "Something in front of the server refused.");
+    this.title = problem.title ?? `HTTP ${status}`;
     this.status = status;
-    this.code = code;
+    this.retryAfterMs = 1000 * Number(headers.get("Retry-After")) || 0;
+    this.code = problem.code;
     /** The request's field at fault. */
-    this.field = pointer?.split("/")[1];
-    this.options = hint_options;
+    this.field = problem.pointer?.split("/")[1];
+    this.advice = adviceOf(this.message, problem);
   }
 }
 
@@ -65,9 +87,8 @@ export function urlOf(path) {
 
 /** @param {Response} response @returns {Promise<Problem>} */
 async function problemOf(response) {
-  if (response.headers.get("Content-Type")?.includes("problem+json")) return new Problem(await response.json());
-  const { status } = response;
-  return new Problem({ title: `HTTP ${status}`, status, detail: "Something in front of the server refused." });
+  const isProblem = response.headers.get("Content-Type")?.includes("problem+json");
+  return new Problem(isProblem ? await response.json() : {}, response);
 }
 
 /**
@@ -106,11 +127,11 @@ export class Latest {
     this.#controller.abort();
   }
 
-  /** @param {(signal: AbortSignal) => Promise<void>} task */
+  /** @param {(signal: AbortSignal) => Promise<void>} task @returns {Promise<void>} */
   run(task) {
     this.abort();
     this.#controller = new AbortController();
     const { signal } = this.#controller;
-    task(signal).catch((error) => signal.aborted || this.#onError(error));
+    return task(signal).catch((error) => (signal.aborted ? undefined : this.#onError(error)));
   }
 }

@@ -1,10 +1,9 @@
 // The server's algorithms: the list to choose from, and the table that runs them side by side.
 
 import { Latest, Problem } from "./api.js";
-import { ask } from "./connection.js";
+import { ask, serverInfo } from "./connection.js";
 import { byId, element, onClick, setText } from "./dom.js";
 import { requestOf } from "./request.js";
-import { showRules } from "./rules.js";
 import { sameScene, withRules } from "./scene.js";
 import { commit, on, state } from "./state.js";
 import { formatNumber, formatTime } from "./text.js";
@@ -31,20 +30,17 @@ function finish(note) {
   setText("comparison-note", note);
 }
 
-const [listing, comparing] = [0, 1].map(() => new Latest((error) => finish(describeError(error).text)));
+const comparing = new Latest((error) => finish(describeError(error).text));
 
 /** @returns {Scene} */
 function question() {
-  return withRules(state.shown, { algorithm: "", field: false, smooth: false });
+  return withRules(state.shown, { algorithm: "", watch: "", field: false, smooth: false });
 }
 
-/** @param {AbortSignal} signal */
-async function listAlgorithms(signal) {
-  /** @type {Answer<{ algorithms: string[] }>} */
-  const { body } = await ask("v1/info", undefined, signal);
-  const names = body.algorithms.filter((name) => name !== "auto" && name !== "index");
-  choice.replaceChildren(choice.options[0], ...names.map((name) => new Option(name)));
-  showRules();
+async function listAlgorithms() {
+  const names = (await serverInfo()).algorithms.filter((name) => name !== "auto");
+  choice.append(...names.map((name) => new Option(name)));
+  choice.value = String(state.scene.rules.algorithm ?? "");
 }
 
 function markPicked() {
@@ -59,7 +55,7 @@ function markPicked() {
  * @returns {HTMLElement}
  */
 function pickButton({ value, text }) {
-  const onclick = () => commit(withRules(state.scene, { algorithm: state.scene.rules.algorithm === value ? "" : value }));
+  const onclick = () => commit(withRules(state.scene, { algorithm: state.shown.rules.algorithm === value ? "" : value, watch: "" }));
   return element("button", { type: "button", title: "Show its route", value, onclick }, text);
 }
 
@@ -101,7 +97,7 @@ async function bestRun(scene, signal) {
  * @param {AbortSignal} signal
  */
 async function compare(scene, signal) {
-  if (choice.length === 1) await listAlgorithms(signal);
+  await serverInfo();
   /** @type {Map<HTMLElement, number>} */
   const times = new Map();
   for (const option of [...choice.options]) {
@@ -132,7 +128,7 @@ function showProgress() {
 }
 
 export function startComparison() {
-  listing.run(listAlgorithms);
+  listAlgorithms();
   onClick("compare", () => {
     const scene = question();
     [compared, running, table.hidden] = [scene, true, false];

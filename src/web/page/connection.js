@@ -2,15 +2,18 @@
 
 import { Problem, call, hasApiKey, urlOf } from "./api.js";
 import { sleep } from "./dom.js";
-import { on, state, update } from "./state.js";
+import { setConflicts } from "./exclusions.js";
+import { on, reconsider, state, update } from "./state.js";
 
 /** @import { Answer } from "./api.js" */
+/** @typedef {{ algorithms: string[], conflicts: string[][] }} Info */
 
 const RETRY_MS = 500;
+const LONGEST_RETRY_MS = 60_000;
 const CHECK_AFTER_MS = 1500;
 const CHECK_TIMEOUT_MS = 3000;
 /** Twice the server's default deadline. It doubles whenever it runs out. */
-const PATIENCE_MS = 20_000;
+const FIRST_TIMEOUT_MS = 20_000;
 const MOST_BREAKS = 3;
 
 /** @param {import("./state.js").Outage} outage */
@@ -36,6 +39,15 @@ async function watch(ended) {
 }
 
 /**
+ * mazed itself asks for a retry only with 503. A proxy in front of it has more ways.
+ * @param {Problem} problem
+ * @returns {boolean}
+ */
+function isPassing({ code, status }) {
+  return code ? status === 503 : status >= 500 || status === 408 || status === 429;
+}
+
+/**
  * Like call(), but it throws only what a retry would not cure.
  * @template T
  * @param {string} path
@@ -44,9 +56,9 @@ async function watch(ended) {
  * @returns {Promise<Answer<T>>}
  */
 export async function ask(path, body, signal) {
-  for (let [patience, breaks] = [PATIENCE_MS, 0]; ; ) {
+  for (let [timeout, breaks] = [FIRST_TIMEOUT_MS, 0]; ; ) {
     const attempt = new AbortController();
-    const ended = AbortSignal.any([signal, attempt.signal, AbortSignal.timeout(patience)]);
+    const ended = AbortSignal.any([signal, attempt.signal, AbortSignal.timeout(timeout)]);
     watch(ended);
     try {
       /** @type {Answer<T>} */
@@ -59,14 +71,14 @@ export async function ask(path, body, signal) {
       if (problem?.code === "unauthorized") {
         report(hasApiKey() ? "wrong_key" : "key");
         await new Promise((entered) => on("key", () => entered(null), { once: true, signal }));
-      } else if (problem && (problem.code ? problem.status !== 503 : problem.status < 502)) {
+      } else if (problem && !isPassing(problem)) {
         report("");
         throw problem;
       } else if (problem) {
-        report(problem.code === "overloaded" ? "busy" : "gone");
-        await sleep(2 * RETRY_MS);
+        report(problem.code === "overloaded" || problem.status === 429 ? "busy" : "gone");
+        await sleep(Math.max(2 * RETRY_MS, Math.min(problem.retryAfterMs, LONGEST_RETRY_MS)));
       } else if (ended.reason?.name === "TimeoutError") {
-        patience *= 2;
+        timeout *= 2;
       } else if (!(await serverIsUp())) {
         report("gone");
         do await sleep(RETRY_MS);
@@ -77,4 +89,24 @@ export async function ask(path, body, signal) {
       }
     }
   }
+}
+
+/** @returns {Promise<Info>} */
+async function learnInfo() {
+  const nothing = { body: { algorithms: [], conflicts: [] } };
+  const { body } = /** @type {{ body: Info }} */ (await ask("v1/info", undefined, new AbortController().signal).catch(() => nothing));
+  setConflicts(body.conflicts);
+  reconsider();
+  return body;
+}
+
+/** @type {Promise<Info> | undefined} */
+let info;
+
+/**
+ * It is asked for once. When it comes, the scene sets aside what this server cannot combine.
+ * @returns {Promise<Info>}
+ */
+export function serverInfo() {
+  return (info ??= learnInfo());
 }

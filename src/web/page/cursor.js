@@ -28,10 +28,10 @@ export function moveCursor(cursor) {
 function describe(cell) {
   const [{ shown, field }, [row, col]] = [state, cell];
   const [cost, lane, distance] = [costAt(shown, cell), laneAt(shown, cell), field?.costs[row]?.[col]];
-  const [x, y] = writeCell(shown, cell).map(formatNumber);
+  const point = writeCell(shown, cell);
   const fenced = SIDES.filter((side) => hasFence(shown, cell, side)).map((side) => SIDE_NAMES[side]);
   const facts = [
-    shown.rules.coordinates ? `x ${x}, y ${y}` : `row ${row}, col ${col}`,
+    shown.rules.coordinates ? `x ${formatNumber(point[0])}, y ${formatNumber(point[1])}` : `row ${point[0]}, col ${point[1]}`,
     cost === WALL ? "wall" : `cost ${formatNumber(cost)}`,
     fenced.length > 0 && `fenced ${formatList(fenced)}`,
     lane !== undefined && `one-way ${SIDE_NAMES[lane]}`,

@@ -3,15 +3,17 @@
 import { oncePerFrame } from "./dom.js";
 import { drawCells } from "./draw_cells.js";
 import { drawLinks, drawSides } from "./draw_world.js";
-import { markersOf } from "./markers.js";
+import { routeMarkersOf } from "./markers.js";
 import { bows, circle, colour, fill, freshPen, lineOf, square, stroke, write } from "./pen.js";
-import { cellLength, sameCell } from "./scene.js";
-import { on, state, update } from "./state.js";
+import { cellLength, cellOf, sameCell } from "./scene.js";
+import { BLANK, on, state, update } from "./state.js";
 import { canvas, centreOf, markerRadius, view } from "./viewport.js";
 
 /** @import { Point } from "./geometry.js" */
 /** @import { Marker } from "./markers.js" */
 /** @import { Pen } from "./pen.js" */
+
+const SET_ASIDE_OPACITY = 0.25;
 
 /**
  * A route that only gets close is dashed.
@@ -26,6 +28,17 @@ function drawRoute(pen) {
   if (view.scale > 3) stroke(pen, line, colour("floor"), width * 1.5);
   stroke(pen, line, colour("route"), width, body?.reachable ? [] : [width, 2 * width]);
   stroke(pen, bows(onGrid.jumps.filter(({ over }) => !over)), colour("route"), Math.max(2.5, width / 2));
+}
+
+/**
+ * A search that is being watched shows the cell that it has got to, and its route only at the end.
+ * @param {Pen} pen
+ */
+function drawAnswer(pen) {
+  const { outcome, visitedCount, shown } = state;
+  const visited = outcome?.route?.visited;
+  if (!visited || visitedCount >= visited.length) return drawRoute(pen);
+  if (visitedCount > 0) fill(pen, circle(centreOf(cellOf(shown, visited[visitedCount - 1])), Math.max(4, view.scale * 0.34)), colour("route"));
 }
 
 /**
@@ -57,19 +70,22 @@ function drawMarker(pen, kind, label, centre, radius) {
 }
 
 /**
- * Stops are numbered in the order they are passed. Markers that share a cell fan out.
+ * Stops are numbered in the order they are passed. Markers that share a cell fan out, and those that are
+ * set aside are faint.
  * @param {Pen} pen
  */
 function drawMarkers(pen) {
   const answer = state.outcome?.route?.body;
   const order = answer?.reachable && answer.order?.length === state.shown.stops.length ? answer.order : null;
-  const markers = markersOf(state.shown).reverse();
+  const markers = routeMarkersOf(state.scene).reverse();
   for (const marker of markers) {
     const { kind, index, cell } = marker;
     const pile = markers.filter((other) => sameCell(other.cell, cell));
     const [radius, [x, y]] = [markerRadius(), centreOf(cell)];
     const shift = pile.length > 1 ? radius * (pile.indexOf(marker) / (pile.length - 1) - 0.5) * 1.1 : 0;
-    const label = { source: "S", destination: "E", stop: String((order?.indexOf(index) ?? index) + 1) }[kind];
+    const label = { source: "S", destination: "E", stop: String((order?.length ? order.indexOf(index) : index) + 1) }[kind];
+    const isSetAside = state.shown.agents.length > 0 || (kind === "stop" && state.shown.stops.length === 0);
+    pen.globalAlpha = isSetAside ? SET_ASIDE_OPACITY : 1;
     drawFootprint(pen, marker);
     drawMarker(pen, kind, label, [x + shift, y - shift], pile.length > 1 ? radius * 0.75 : radius);
   }
@@ -79,11 +95,12 @@ function drawMarkers(pen) {
 function draw() {
   const pen = freshPen(canvas);
   canvas.parentElement?.classList.toggle("waiting", Boolean(state.opening));
+  if (state.scene === BLANK) return;
   drawCells(pen);
   drawSides(pen);
-  if (!state.opening) drawRoute(pen);
+  if (!state.opening) drawAnswer(pen);
   drawLinks(pen);
-  if (state.shown.agents.length === 0) drawMarkers(pen);
+  drawMarkers(pen);
 }
 
 export function startDrawing() {

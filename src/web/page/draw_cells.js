@@ -1,9 +1,10 @@
 // Draws the cells. A bitmap with a pixel per cell makes any size of maze quick to draw; when cells
 // are large, the few in view get rounded walls, and textures that tell terrain apart without colour.
 
-import { cellUnder, extentOf, hexagonCorners, middleOf } from "./geometry.js";
+import { cellUnder, extentOf, hexagonCorners, hexagonFinder, middleOf } from "./geometry.js";
 import { colour, write } from "./pen.js";
 import { FLOOR, MUD, WALL, WATER, contains, costAt, indexOf, nearestInside, terrainOf } from "./scene.js";
+import { LANES, hasLanes } from "./sides.js";
 import { state } from "./state.js";
 import { formatNumber } from "./text.js";
 import { canvas, centreOf, inMaze, view } from "./viewport.js";
@@ -15,7 +16,10 @@ import { canvas, centreOf, inMaze, view } from "./viewport.js";
 /** Sizes of a cell, in pixels. */
 const DETAILED_FROM = 9;
 const NUMBERED_FROM = 34;
+/** In pixels of the device. A smaller cell has no shape to show. */
+const SHAPED_FROM = 2;
 const SHADES = 256;
+const LANE_TINT = 0.16;
 
 const bitmap = document.createElement("canvas");
 /** @type {unknown[]} */
@@ -30,6 +34,11 @@ function channelsOf(hex) {
 /** @param {number[]} channels @returns {number} */
 function pixelOf(channels) {
   return new Uint32Array(Uint8Array.of(...channels, 255).buffer)[0];
+}
+
+/** @param {number} pixel @returns {number[]} */
+function channelsIn(pixel) {
+  return [...new Uint8Array(Uint32Array.of(pixel).buffer, 0, 3)];
 }
 
 /**
@@ -56,6 +65,32 @@ function paintTerrain(pixels) {
     else if (cost <= FLOOR) pixels[i] = floor;
     else pixels[i] = terrainOf(cost) === "mud" ? mud : water;
   }
+}
+
+/** @param {Uint32Array} pixels */
+function tintLanes(pixels) {
+  const { costs, sides } = state.shown;
+  const lane = channelsOf(colour("lane"));
+  let [plain, tinted] = [0, 0];
+  for (let i = 0; i < sides.length; i++) {
+    if (!(sides[i] & LANES) || costs[i] === WALL) continue;
+    if (pixels[i] !== plain) {
+      plain = pixels[i];
+      tinted = pixelOf(channelsIn(plain).map((channel, j) => channel + (lane[j] - channel) * LANE_TINT));
+    }
+    pixels[i] = tinted;
+  }
+}
+
+/**
+ * From the first cell that the search visited to the last, in the shades of a field.
+ * @param {Uint32Array} pixels
+ * @param {Int32Array} visited
+ */
+function paintVisited(pixels, visited) {
+  const shades = fieldShades();
+  const count = Math.min(state.visitedCount, visited.length);
+  for (let i = 0; i < count; i++) pixels[visited[i]] = shades[Math.floor((i * SHADES) / visited.length)];
 }
 
 /** @param {Uint32Array} pixels @param {Field} field */
@@ -89,7 +124,8 @@ function underlayWalls(pixels) {
 /** @param {boolean} rounded */
 function refreshBitmap(rounded) {
   const { shown: scene, field } = state;
-  const inputs = [scene.costs, field, rounded, colour("floor")];
+  const visited = state.outcome?.route?.visited;
+  const inputs = [scene.costs, scene.sides, field, visited, state.visitedCount, rounded, colour("floor")];
   if (inputs.every((input, i) => input === bitmapMadeFrom[i])) return;
   bitmapMadeFrom = inputs;
 
@@ -97,6 +133,8 @@ function refreshBitmap(rounded) {
   const pixels = new Uint32Array(image.data.buffer);
   paintTerrain(pixels);
   if (field) paintField(pixels, field);
+  if (visited) paintVisited(pixels, visited);
+  if (hasLanes(scene)) tintLanes(pixels);
   if (rounded) underlayWalls(pixels);
   bitmapPixels = pixels;
   Object.assign(bitmap, { width: scene.cols, height: scene.rows });
@@ -158,7 +196,7 @@ function drawSquares(pen, detailed) {
   Object.assign(pen, { strokeStyle: colour("line"), lineWidth: 2 / view.scale });
   pen.stroke(outline);
   pen.clip(outline);
-  Object.assign(pen, { imageSmoothingEnabled: view.scale * devicePixelRatio < 2, imageSmoothingQuality: "medium" });
+  Object.assign(pen, { imageSmoothingEnabled: view.scale * devicePixelRatio < SHAPED_FROM, imageSmoothingQuality: "medium" });
   pen.drawImage(bitmap, 0, 0, width, height);
   if (!detailed) return;
 
@@ -191,10 +229,30 @@ function drawHexagons(pen) {
   }
   Object.assign(pen, { strokeStyle: colour("line"), lineWidth: Math.min(0.04, 1 / view.scale) });
   paths.forEach((path, pixel) => {
-    pen.fillStyle = `rgb(${new Uint8Array(Uint32Array.of(pixel).buffer).slice(0, 3)})`;
+    pen.fillStyle = `rgb(${channelsIn(pixel)})`;
     pen.fill(path);
     pen.stroke(path);
   });
+}
+
+/**
+ * Small hexagons are too many for paths, so each pixel of the canvas looks up its cell.
+ * @param {CanvasRenderingContext2D} pen
+ */
+function drawSmallHexagons(pen) {
+  const { width, height } = pen.canvas;
+  const image = new ImageData(Math.max(1, width), Math.max(1, height));
+  const pixels = new Uint32Array(image.data.buffer);
+  const indexAt = hexagonFinder(state.shown);
+  const [left, top] = inMaze([0.5 / devicePixelRatio, 0.5 / devicePixelRatio]);
+  const pitch = 1 / (view.scale * devicePixelRatio);
+  for (let y = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) {
+      const index = indexAt(left + x * pitch, top + y * pitch);
+      if (index >= 0) pixels[y * width + x] = bitmapPixels[index];
+    }
+  }
+  pen.putImageData(image, 0, 0);
 }
 
 /** @param {CanvasRenderingContext2D} pen @param {Field} field */
@@ -212,6 +270,7 @@ export function drawCells(pen) {
   pen.save();
   pen.transform(view.scale, 0, 0, view.scale, view.left, view.top);
   if (detailed && hex) drawHexagons(pen);
+  else if (hex && view.scale * devicePixelRatio >= SHAPED_FROM) drawSmallHexagons(pen);
   else drawSquares(pen, detailed);
   if (detailed) drawTextures(pen);
   pen.restore();

@@ -1,14 +1,16 @@
 // Draws what a map has besides its cells: one-way lanes, fences, wrapped edges and links.
 
+import { cellsInView } from "./draw_cells.js";
 import { extentOf, middleOf } from "./geometry.js";
 import { bowPoints, bows, circle, colour, fill, stroke } from "./pen.js";
-import { cached, cellOf } from "./scene.js";
-import { BOTH, IN, LANE, SIDES, STEPS } from "./sides.js";
+import { cached, cellOf, indexOf } from "./scene.js";
+import { BOTH, FENCES, IN, LANE, SIDES, STEPS, hasFences, hasLanes } from "./sides.js";
 import { state } from "./state.js";
 import { centreOf, markerRadius, view } from "./viewport.js";
 
 /** @import { Point } from "./geometry.js" */
 /** @import { Pen } from "./pen.js" */
+/** @import { Cell, Scene } from "./scene.js" */
 
 const ARROWS_FROM = 7;
 const MOST_BOWS = 200;
@@ -21,17 +23,21 @@ function addChevron(path, [x, y], [across, down], size) {
   path.lineTo(backX - down * size, backY + across * size);
 }
 
-/** In the maze's own units. A ledge has an arrowhead, the way that it can be crossed. */
-const pathsOf = cached((/** @type {Uint16Array} */ sides, scene) => {
-  const [lanes, arrows, fences, ledges] = [new Path2D(), new Path2D(), new Path2D(), new Path2D()];
-  for (let i = 0; i < sides.length; i++) {
-    if (sides[i] === 0) continue;
-    const [x, y] = middleOf(scene, cellOf(scene, i));
-    if (sides[i] >= LANE) lanes.rect(x - 0.5, y - 0.5, 1, 1);
+/**
+ * In the maze's own units. A ledge has an arrowhead, the way that it can be crossed.
+ * @param {Scene} scene
+ * @param {Iterable<Cell>} cells
+ */
+function pathsOf(scene, cells) {
+  const [arrows, fences, ledges] = [new Path2D(), new Path2D(), new Path2D()];
+  for (const cell of cells) {
+    const bits = scene.sides[indexOf(scene, cell)];
+    if (bits === 0) continue;
+    const [x, y] = middleOf(scene, cell);
     for (const side of SIDES) {
       const [down, across] = STEPS[side];
-      const blocks = (sides[i] >> side) & BOTH;
-      if (sides[i] & (LANE << side)) addChevron(arrows, [x, y], [across, down], 0.26);
+      const blocks = (bits >> side) & BOTH;
+      if (bits & (LANE << side)) addChevron(arrows, [x, y], [across, down], 0.26);
       if (!blocks) continue;
       const path = blocks === BOTH ? fences : ledges;
       path.moveTo(x + (across - down) / 2, y + (down - across) / 2);
@@ -40,7 +46,14 @@ const pathsOf = cached((/** @type {Uint16Array} */ sides, scene) => {
       if (path === ledges) addChevron(path, [x + across * (0.5 + way * 0.1), y + down * (0.5 + way * 0.1)], [across * way, down * way], 0.18);
     }
   }
-  return { lanes, arrows, fences, ledges };
+  return { arrows, fences, ledges };
+}
+
+/** From afar, a lane is only the tint of its cells: a path for each would take seconds on a large map. */
+const pathsFromAfar = cached((/** @type {Uint16Array} */ sides, scene) => {
+  const fenced = [];
+  for (let i = 0; i < sides.length; i++) if (sides[i] & FENCES) fenced.push(cellOf(scene, i));
+  return { ...pathsOf(scene, fenced), arrows: new Path2D() };
 });
 
 /** @returns {Path2D} */
@@ -62,14 +75,13 @@ function wrappedEdges() {
 
 /** @param {Pen} pen */
 export function drawSides(pen) {
-  const { lanes, arrows, fences, ledges } = pathsOf(state.shown.sides, state.shown);
+  const { shown } = state;
+  const isNear = view.scale >= ARROWS_FROM && (hasFences(shown) || hasLanes(shown));
+  const { arrows, fences, ledges } = isNear ? pathsOf(shown, cellsInView()) : pathsFromAfar(shown.sides, shown);
   const pixel = 1 / view.scale;
   pen.save();
   pen.transform(view.scale, 0, 0, view.scale, view.left, view.top);
-  pen.globalAlpha = 0.16;
-  fill(pen, lanes, colour("lane"));
-  pen.globalAlpha = 1;
-  if (view.scale >= ARROWS_FROM) stroke(pen, arrows, colour("lane"), 0.08);
+  stroke(pen, arrows, colour("lane"), 0.08);
   stroke(pen, fences, colour("wall"), Math.max(0.14, Math.min(pixel, 0.4)));
   stroke(pen, ledges, colour("wall"), 0.07);
   stroke(pen, wrappedEdges(), colour("link"), 2.5 * pixel, [6 * pixel, 7 * pixel]);

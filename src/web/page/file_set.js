@@ -2,6 +2,7 @@
 
 /** Only these can name other files. */
 const NAMING = /\.(tmx|tmj|json|xml|ya?ml)$/i;
+const PICTURE = /\.(pgm|png|bmp|jpe?g|gif|webp)$/i;
 
 /** @param {File} file @param {File[]} others @returns {Promise<File[]>} */
 async function namedBy(file, others) {
@@ -22,6 +23,17 @@ export async function gatherFiles(dropped, earlier) {
   const isNamed = (/** @type {File} */ file) => sets.some((set) => set.indexOf(file) > 0);
   const rank = (/** @type {File[]} */ set) => (isNamed(set[0]) ? 0 : 2 * set.length + Number(NAMING.test(set[0].name)));
   return sets.filter((set) => set.some((file) => dropped.includes(file))).sort((a, b) => rank(b) - rank(a))[0];
+}
+
+/**
+ * Whether a file could be the one that a map lacks, under another name.
+ * @param {File} file
+ * @param {string} name
+ * @returns {boolean}
+ */
+export function canStandFor(file, name) {
+  if (PICTURE.test(name)) return PICTURE.test(file.name);
+  return name.includes(".") && file.name.toLowerCase().endsWith(name.slice(name.lastIndexOf(".")).toLowerCase());
 }
 
 /**

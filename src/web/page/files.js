@@ -2,39 +2,62 @@
 
 import { Latest, Problem } from "./api.js";
 import { byId, controlsIn, onClick, setText } from "./dom.js";
+import { actionsFor, messagesAbout, withOptions } from "./file_advice.js";
 import { readUpload, requestIn } from "./file_read.js";
-import { gatherFiles, kindOf } from "./file_set.js";
+import { canStandFor, gatherFiles, kindOf } from "./file_set.js";
 import { carryOver } from "./merge.js";
+import { parsePair, readCell, writeCell } from "./points.js";
 import { rulesForNextMaze } from "./rules.js";
-import { ALL_BUT_RULES, agree, withRules } from "./scene.js";
-import { commit, on, state, update } from "./state.js";
+import { agree, withRules } from "./scene.js";
+import { commit, on, state, tell, update } from "./state.js";
 import { formatList } from "./text.js";
-import { describeError, describeOptions, inPageWords } from "./wording.js";
+import { describeError, nameInPage } from "./wording.js";
 
-/** @import { Reading } from "./file_read.js" */
-/** @import { Scene, Upload } from "./scene.js" */
-/** @import { Action } from "./state.js" */
+/** @import { Remedies } from "./file_advice.js" */
+/** @import { Cell, Scene, Upload } from "./scene.js" */
 
 const picker = byId("file", HTMLInputElement);
 const details = byId("file-details", HTMLDetailsElement);
+const profile = byId("profile", HTMLSelectElement);
 const controls = controlsIn(details);
 
 /** What is being read, or was refused. It is not the scene's upload yet. @type {Upload | undefined} */
 let pending;
-/** The scene's rules came with its file, and go with it. */
-let rulesAreFromFile = false;
+/** The files for lack of which it was refused. @type {string[]} */
+let missing = [];
+
+/** @type {Remedies} */
+const remedies = { read, chooseFile: () => picker.click() };
 
 /** @returns {Upload | undefined} */
 function currentUpload() {
   return pending ?? state.scene.upload;
 }
 
+/**
+ * The marker that a control shows, if it is that of an end and its file is the one on show.
+ * @param {string} name
+ * @returns {Cell | undefined}
+ */
+function markerOf(name) {
+  const { source, destinations, upload } = state.scene;
+  return currentUpload()?.files[0] === upload?.files[0] ? { source, destination: destinations[0] }[name] : undefined;
+}
+
 async function showUpload() {
   const upload = currentUpload();
+  const { profiles = [], profile: chosen = "" } = upload?.findings ?? {};
+  profile.replaceChildren(...[...(chosen ? [] : [""]), ...profiles].map((name) => new Option(name || "None", name)));
+  profile.value = chosen;
+  byId("profiles", HTMLElement).hidden = profiles.length === 0;
   details.hidden = !upload;
   if (!upload) return;
   setText("file-name", formatList(upload.files.map(({ name }) => name)));
-  for (const control of controls) control.value = upload.options[control.name] ?? "";
+  byId("reset-options", HTMLElement).hidden = Object.keys(upload.options).length === 0;
+  for (const control of controls) {
+    const [option = "", marker] = [upload.options[control.name], markerOf(control.name)];
+    control.value = marker && (!option || parsePair(option)) ? String(writeCell(state.scene, marker)) : option;
+  }
   const kind = await kindOf(upload.files[0]);
   for (const { parentElement: label, value } of controls) {
     if (label) label.hidden = !value && !(label.dataset.for ?? kind).includes(kind);
@@ -43,37 +66,31 @@ async function showUpload() {
 
 /** @param {Upload | undefined} upload @param {typeof state.opening} opening */
 function setPending(upload, opening) {
-  pending = upload;
+  [pending, missing] = [upload, []];
   update({ opening }, "status", "picture");
   showUpload();
 }
 
-/** @param {Record<string, string>} changes  an empty value removes its option */
-function changeOptions(changes) {
-  const upload = currentUpload();
-  if (!upload) return;
-  const opposite = { ...(changes.open && { walls: "" }), ...(changes.walls && { open: "" }) };
-  const options = Object.entries({ ...upload.options, ...opposite, ...changes }).filter(([, value]) => value);
-  details.open = true;
-  read({ files: upload.files, options: Object.fromEntries(options) });
+/**
+ * An end that is typed as a point moves its marker and nothing else, in the units that the page shows.
+ * @param {string} name
+ * @param {number[]} point
+ */
+function moveEnd(name, point) {
+  const { scene } = state;
+  try {
+    const cell = readCell(scene, point, String(scene.rules.coordinates));
+    commit({ ...scene, ...(name === "source" ? { source: cell } : { destinations: [cell] }) });
+  } catch (error) {
+    tell({ title: `${nameInPage(name)} was not moved`, text: describeError(error).text });
+  }
 }
 
-/**
- * Buttons that do what the server's text advises.
- * @param {string} text
- * @param {Record<string, string> | undefined} proposal
- * @returns {Action[]}
- */
-function remedies(text, proposal) {
-  const layers = [.../(?: Layers: (.*?)\. Tile properties)|$/.exec(text)?.[1]?.matchAll(/"(.*?)"/g) ?? []].slice(0, 8);
-  return [
-    ...(proposal ? [{ label: describeOptions(proposal), run: () => changeOptions(proposal) }] : []),
-    ...(text.includes("Send it with the map") ? [{ label: "Choose it…", run: () => picker.click() }] : []),
-    ...layers.map(([, name]) => ({
-      label: `Walls are “${name}”`,
-      run: () => changeOptions({ wall_layers: name.includes(",") ? JSON.stringify([name]) : name }),
-    })),
-  ];
+/** @param {HTMLInputElement | HTMLSelectElement} control */
+function changeOption({ name, value }) {
+  const [upload, point] = [currentUpload(), parsePair(value)];
+  if (point && markerOf(name)) moveEnd(name, point);
+  else if (upload) read(withOptions(upload, { [name]: value }));
 }
 
 /** @param {unknown} error */
@@ -82,10 +99,11 @@ async function refuse(error) {
   const name = state.opening?.name ?? "";
   const { text } = describeError(error, Boolean(upload && (await requestIn(upload.files[0]))));
   if (upload !== pending) return;
-  const actions = error instanceof Problem ? remedies(error.message, error.options) : [];
-  actions.push({ label: "Dismiss", run: closeFile });
+  const advice = error instanceof Problem ? error.advice : undefined;
+  const actions = [...(upload && advice ? actionsFor(upload, advice, remedies) : []), { label: "Dismiss", run: closeFile }];
   details.open = true;
   setPending(upload, { name, refusal: { title: `${name} was not opened`, text, actions } });
+  missing = advice?.values.file ?? [];
 }
 
 const reading = new Latest(refuse);
@@ -96,30 +114,34 @@ export function closeFile() {
   if (state.opening) setPending(undefined, null);
 }
 
-/** @param {Reading} read @returns {Scene} */
-function withStandingRules({ scene, isRequest }) {
+/**
+ * A request brings its own rules, and takes them with it.
+ * @param {Scene} fresh
+ * @returns {Scene}
+ */
+function withStandingRules(fresh) {
   const { field = false } = state.scene.rules;
-  if (isRequest || rulesAreFromFile) return withRules(scene, { field });
-  return withRules(scene, { ...rulesForNextMaze(state.scene), hex: "", wrap: "", ...scene.rules });
+  if ([fresh, state.scene].some(({ upload }) => upload?.findings?.isRequest)) return withRules(fresh, { field });
+  return withRules(fresh, { ...rulesForNextMaze(state.scene), hex: "", wrap: "", ...fresh.rules });
 }
 
-/** @param {Upload} upload @param {string} remark  is said along with any hint */
-function read(upload, remark = "") {
+/** @param {Upload} upload @param {string} [remark]  is said once the file is open */
+function read(upload, remark) {
   setPending(upload, { name: upload.files[0].name });
   reading.run(async (signal) => {
     const fresh = await readUpload(upload, signal);
     const before = state.scene.upload;
     const original = before?.files[0] === upload.files[0] && (await readUpload(before, signal).catch(() => null));
     signal.throwIfAborted();
-    const scene = original ? carryOver(original.scene, state.scene, fresh.scene) : withStandingRules(fresh);
-    const holds = (/** @type {Scene} */ now) =>
-      fresh.hint.includes(" is missing") ? now.upload === upload : agree(now, fresh.scene, ALL_BUT_RULES);
-    const text = `${remark} ${inPageWords(fresh.hint)}`.trim();
-    const notice = text ? { text, actions: remedies(fresh.hint, fresh.proposal), holds } : null;
-    [pending, rulesAreFromFile] = [undefined, fresh.isRequest];
-    update({ opening: null, notice });
-    commit(scene);
+    const edited = state.scene;
+    pending = undefined;
+    commit(original ? carryOver(original, edited, fresh) : withStandingRules(fresh));
     setPending(undefined, null);
+    if (original && !agree(edited, fresh, ["rows", "cols"]) && !agree(original, edited, ["costs", "sides", "links", "stops"])) {
+      tell({ text: "The maze now has another size, so your edits have no place in it. Undo brings them back." });
+    } else if (remark && !fresh.upload?.spares) {
+      tell({ text: remark });
+    }
   });
 }
 
@@ -127,6 +149,7 @@ function read(upload, remark = "") {
 function open(given) {
   if (given.length === 0) return;
   const earlier = currentUpload();
+  const wanted = earlier?.findings?.advice?.values.file ?? missing;
   setPending(undefined, { name: given[0].name });
   reading.run(async (signal) => {
     // Copies, since a file can no longer be read once it has changed on disk.
@@ -134,11 +157,13 @@ function open(given) {
     const dropped = await Promise.all(given.map(copy)).catch(() => {
       throw new Error("The browser cannot read it. If it is a folder, drop the files that are in it.");
     });
-    const files = await gatherFiles(dropped, earlier?.files ?? []);
+    const mayBeMissing = dropped.every((file) => !wanted.includes(file.name) && wanted.some((name) => canStandFor(file, name)));
+    const files = earlier && mayBeMissing ? earlier.files : await gatherFiles(dropped, earlier?.files ?? []);
     signal.throwIfAborted();
+    const spares = [...dropped, ...(earlier?.files ?? [])].filter((file) => !files.some(({ name }) => name === file.name));
     const unused = dropped.filter((file) => !files.includes(file)).map(({ name }) => name);
     const options = files[0] === earlier?.files[0] ? earlier.options : {};
-    read({ files, options }, unused.length > 0 ? `${files[0].name} was opened, and does not need ${formatList(unused)}.` : "");
+    read({ files, options, spares }, unused[0] && `${files[0].name} was opened, and does not need ${formatList(unused)}.`);
   });
 }
 
@@ -156,13 +181,20 @@ export function startFiles() {
     open([...(picker.files ?? [])]);
     picker.value = ""; // so that the same file can be picked again
   });
-  for (const control of controls) control.addEventListener("change", () => changeOptions({ [control.name]: control.value }));
+  for (const control of [...controls, profile]) control.addEventListener("change", () => changeOption(control));
+  onClick("reset-options", () => {
+    const upload = currentUpload();
+    if (upload) read({ files: upload.files, options: {} });
+  });
   document.addEventListener("dragover", drag);
   document.addEventListener("dragleave", drag);
   document.addEventListener("drop", drag);
   document.addEventListener("paste", ({ clipboardData }) => open([...(clipboardData?.files ?? [])]));
   // Whoever goes on with the maze on show has given up on a file that was refused.
   on("scene", () => state.opening?.refusal && closeFile());
-  on("history", showUpload);
+  on("history", () => {
+    update({ advice: messagesAbout(state.scene, remedies) }, "status");
+    showUpload();
+  });
   showUpload();
 }

@@ -52,6 +52,29 @@ export function cellUnder(scene, point) {
 }
 
 /**
+ * As cellUnder() for hexagons, but quick enough to be asked for every pixel.
+ * @param {Scene} scene
+ * @returns {(x: number, y: number) => number} gives the cell's index, or -1 outside the maze
+ */
+export function hexagonFinder(scene) {
+  const isTransposed = hasShiftedColumns(scene);
+  const [lines, length] = transposed(scene, [scene.rows, scene.cols]);
+  const shifts = [shiftOf(scene, 0), shiftOf(scene, 1)];
+  return (across, down) => {
+    const x = isTransposed ? down : across;
+    const y = (isTransposed ? across : down) - RADIUS;
+    const above = Math.floor(y / PITCH);
+    const shifted = x - shifts[above & 1];
+    const aside = Math.abs(shifted - Math.floor(shifted) - 0.5);
+    const below = y - above * PITCH;
+    const line = aside ** 2 + below ** 2 <= (0.5 - aside) ** 2 + (PITCH - below) ** 2 ? above : above + 1;
+    const along = Math.floor(x - shifts[line & 1]);
+    if (line < 0 || line >= lines || along < 0 || along >= length) return -1;
+    return isTransposed ? along * lines + line : line * length + along;
+  };
+}
+
+/**
  * From its centre.
  * @param {Scene} scene @returns {Point[]}
  */

@@ -3,22 +3,11 @@
 import { setApiKey } from "./api.js";
 import { byId, onClick } from "./dom.js";
 import { on, state, update } from "./state.js";
+import { tabStorage } from "./storage.js";
 
 const STORED_AS = "mazed-api-key";
 const form = byId("key-form", HTMLFormElement);
 const input = byId("key", HTMLInputElement);
-
-/**
- * A browser may refuse storage, and the key then lasts until a reload.
- * @returns {Storage | null}
- */
-function storage() {
-  try {
-    return sessionStorage;
-  } catch {
-    return null;
-  }
-}
 
 /** What is there is selected, so that typing replaces it. */
 function askForKey() {
@@ -28,13 +17,13 @@ function askForKey() {
 }
 
 export function startKeyForm() {
-  input.value = storage()?.getItem(STORED_AS) ?? "";
+  input.value = tabStorage()?.getItem(STORED_AS) ?? "";
   setApiKey(input.value);
   onClick("key-toggle", () => (form.hidden ? askForKey() : (form.hidden = true)));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const key = input.value.trim();
-    storage()?.setItem(STORED_AS, key);
+    tabStorage()?.setItem(STORED_AS, key);
     setApiKey(key);
     form.hidden = true;
     update({ outage: "" }, "status", "key");

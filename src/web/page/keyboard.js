@@ -1,9 +1,9 @@
-// The keyboard on the board.
+// The keyboard. The cursor's keys work on the board, and the others wherever nothing is being typed.
 
 import { moveCursor } from "./cursor.js";
 import { nearestInside } from "./scene.js";
-import { redo, state, undo } from "./state.js";
-import { abandonStroke, tap } from "./stroke.js";
+import { cancel, redo, state, undo } from "./state.js";
+import { tap } from "./stroke.js";
 import { pickTool, toolButtons } from "./toolbar.js";
 import { ZOOM_STEP, bringIntoView, canvas, fit, zoomBy } from "./viewport.js";
 
@@ -25,14 +25,18 @@ function stepCursor(down, across) {
 }
 
 /** @type {Record<string, (stride: number) => void>} */
-const ACTIONS = {
+const CURSOR_ACTIONS = {
   ArrowUp: (stride) => stepCursor(-stride, 0),
   ArrowDown: (stride) => stepCursor(stride, 0),
   ArrowLeft: (stride) => stepCursor(0, -stride),
   ArrowRight: (stride) => stepCursor(0, stride),
   " ": () => tap({ cell: cursor() }),
   Enter: () => tap({ cell: cursor() }),
-  Escape: abandonStroke,
+};
+
+/** @type {Record<string, () => void>} */
+const PAGE_ACTIONS = {
+  Escape: cancel,
   "+": () => zoomBy(ZOOM_STEP),
   "=": () => zoomBy(ZOOM_STEP),
   "-": () => zoomBy(1 / ZOOM_STEP),
@@ -41,22 +45,24 @@ const ACTIONS = {
 };
 
 /** @param {KeyboardEvent} event @returns {(() => void) | undefined} */
-function historyAction({ key, ctrlKey, metaKey, shiftKey, target }) {
-  const typing = target instanceof HTMLInputElement && !["radio", "checkbox", "range"].includes(target.type);
-  if (typing || !(ctrlKey || metaKey)) return undefined;
-  return { z: shiftKey ? redo : undo, y: redo }[key.toLowerCase()];
+function pageAction({ key, ctrlKey, metaKey, altKey, shiftKey, target }) {
+  const takesText = target instanceof HTMLInputElement && !["radio", "checkbox", "range"].includes(target.type);
+  if (takesText || altKey) return undefined;
+  if (ctrlKey || metaKey) return { z: shiftKey ? redo : undo, y: redo }[key.toLowerCase()];
+  // A list in the panel keeps its letters, by which one finds an entry.
+  return target instanceof HTMLSelectElement && target.closest("aside") ? undefined : PAGE_ACTIONS[key];
 }
 
 export function startKeyboard() {
   canvas.addEventListener("focus", () => canvas.matches(":focus-visible") && moveCursor(cursor()));
   canvas.addEventListener("blur", () => moveCursor(null));
   canvas.addEventListener("keydown", (event) => {
-    if (!(event.key in ACTIONS) || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!(event.key in CURSOR_ACTIONS) || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
-    ACTIONS[event.key](event.shiftKey ? 10 : 1);
+    CURSOR_ACTIONS[event.key](event.shiftKey ? 10 : 1);
   });
   document.addEventListener("keydown", (event) => {
-    const action = historyAction(event);
+    const action = pageAction(event);
     if (action) event.preventDefault();
     action?.();
   });

@@ -1,14 +1,15 @@
 // Keeps the route, or the fleet's plans, and the distance field in step with the scene.
 
 import { Latest, Problem } from "./api.js";
-import { ask } from "./connection.js";
+import { ask, serverInfo } from "./connection.js";
 import { oncePerFrame } from "./dom.js";
 import { readCell } from "./points.js";
 import { fieldRequestOf, requestOf } from "./request.js";
-import { agree, withRules } from "./scene.js";
+import { agree, indexOf, isShift, withRules } from "./scene.js";
+import { planLeg } from "./shift.js";
 import { BLANK, amend, commit, on, state, update } from "./state.js";
 import { traceMoves, traceWaypoints } from "./trace.js";
-import { describeError, inPageWords, nameInPage, sentencesOf } from "./wording.js";
+import { describeError, nameInPage } from "./wording.js";
 
 /** @import { Answer, Fleet, Solution } from "./api.js" */
 /** @import { Scene } from "./scene.js" */
@@ -37,6 +38,8 @@ function feed(get, show, recover) {
   const task = new Latest((error) => deliver(recover(error)));
   const refresh = oncePerFrame(() =>
     task.run(async (signal) => {
+      await serverInfo();
+      signal.throwIfAborted();
       const answer = await get(state.shown, signal);
       if (!signal.aborted) deliver(answer);
     }),
@@ -51,35 +54,39 @@ function feed(get, show, recover) {
 
 /** @param {Scene} scene @param {Answer<Solution>} answer @returns {Outcome["route"]} */
 function traced(scene, answer) {
-  const route = answer.body.reachable ? answer.body : answer.body.closest;
-  if (!route) return answer;
+  const { body } = answer;
   const cell = (/** @type {number[]} */ point) => readCell(scene, point, String(scene.rules.coordinates));
-  const onGrid = traceMoves(scene, cell(answer.body.source), route);
-  return { ...answer, onGrid, anyAngle: route.smooth && traceWaypoints(route.smooth.map(cell), onGrid.jumps) };
+  const visited = body.visited && Int32Array.from(body.visited, (point) => indexOf(scene, cell(point)));
+  const route = body.reachable ? body : body.closest;
+  if (!route) return { ...answer, visited };
+  const onGrid = traceMoves(scene, cell(body.source), route);
+  return { ...answer, visited, onGrid, anyAngle: route.smooth && traceWaypoints(route.smooth.map(cell), onGrid.jumps) };
+}
+
+/** @param {unknown} error @returns {error is Problem} */
+function isOfAlgorithm(error) {
+  return error instanceof Problem && (error.field === "algorithm" || error.code === "deadline_exceeded");
 }
 
 /** @param {Problem} problem  of the picked algorithm */
 function fallBackToAuto(problem) {
-  const why =
-    problem.field === "algorithm"
-      ? sentencesOf(inPageWords(problem.message)).filter((sentence) => !sentence.startsWith("Use ")).join(" ")
-      : `The algorithm "${state.scene.rules.algorithm}" takes too long here.`;
+  const tooSlow = `The algorithm "${state.scene.rules.algorithm}" takes too long here.`;
+  const text = problem.field === "algorithm" ? describeError(problem).text : tooSlow;
   const next = withRules(state.scene, { algorithm: "" });
   const holds = (/** @type {Scene} */ scene) => agree(scene, next, ["rules", "cols", "upload"]);
-  update({ notice: { text: `${why} Back to auto.`, holds } });
+  update({ notice: { title: "Back to auto", text, holds } });
   amend(next);
 }
 
 /** @param {Scene} scene @param {AbortSignal} signal @returns {Promise<Outcome>} */
 async function solve(scene, signal) {
+  if (isShift(scene)) return { scene, leg: await planLeg(scene, signal) };
   const { path, body } = requestOf(scene);
   if (scene.agents.length > 0) return { scene, fleet: /** @type {Answer<Fleet>} */ (await ask(path, body, signal)) };
-  const picked = Boolean(scene.rules.algorithm);
   try {
-    return { scene, route: traced(scene, await ask(picked ? `${path}?timeout_ms=${PICKED_TIMEOUT_MS}` : path, body, signal)) };
+    return { scene, route: traced(scene, await ask(body.algorithm ? `${path}?timeout_ms=${PICKED_TIMEOUT_MS}` : path, body, signal)) };
   } catch (error) {
-    const itsFault = error instanceof Problem && (error.field === "algorithm" || error.code === "deadline_exceeded");
-    if (picked && itsFault) fallBackToAuto(error);
+    if (scene.rules.algorithm && isOfAlgorithm(error)) fallBackToAuto(error);
     throw error;
   }
 }
@@ -90,8 +97,12 @@ async function solve(scene, signal) {
  * @returns {Message}
  */
 function failureOf(error) {
-  const blames = (/** @type {string} */ name) =>
-    error instanceof Problem && (name.startsWith(error.field ?? " ") || error.message.includes(`\`${name}\``));
+  const { watch } = state.shown.rules;
+  if (watch && isOfAlgorithm(error)) {
+    const why = error.field ? "cannot search this maze under these rules" : "takes too long on this maze";
+    return { title: "Nothing to watch", text: `The algorithm "${watch}" ${why}. Choose another.` };
+  }
+  const blames = (/** @type {string} */ name) => error instanceof Problem && name.startsWith(error.field ?? " ");
   const actions = Object.keys(state.scene.rules)
     .filter(blames)
     .map((name) => ({ label: `Reset ${nameInPage(name)}`, run: () => commit(withRules(state.scene, { [name]: "" })) }));
@@ -125,12 +136,14 @@ export function startLiveAnswers() {
       return null;
     },
   );
+  on("leg", () => askOutcome(false));
   let before = BLANK;
   on("scene", () => {
     const now = state.shown;
     const otherMaze = !agree(before, now, ["rows", "cols", "upload"]) || before.rules.hex !== now.rules.hex;
     state.solving = true;
-    askOutcome(otherMaze || before.agents.length !== now.agents.length);
+    const otherFleet = before.agents.length !== now.agents.length || (isShift(before) && !agree(before, now, ["agents"]));
+    askOutcome(otherMaze || otherFleet || isShift(before) !== isShift(now));
     if (otherMaze || !agree(before, now, ["rules", "source", "links", "costs", "sides"])) {
       askField(otherMaze || !now.rules.field);
     }

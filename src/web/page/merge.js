@@ -18,10 +18,13 @@ export function carryOver(original, edited, fresh) {
   // Pixels have become rooms, say, so the work has no place to go.
   if (!agree(edited, fresh, ["rows", "cols"]) || !agree(original, fresh, ["rows", "cols"])) return merged;
 
-  const optionChanged = (/** @type {string} */ name) => edited.upload?.options[name] !== fresh.upload?.options[name];
+  const changed = Object.keys({ ...edited.upload?.options, ...fresh.upload?.options })
+    .filter((name) => edited.upload?.options[name] !== fresh.upload?.options[name]);
+  // Naming one end can change the other's default, but the user meant only the one.
+  const onlyAnEnd = changed.length === 1 && ["source", "destination"].includes(changed[0]);
   for (const part of /** @type {const} */ (["source", "destinations", "stops", "agents", "links"])) {
-    const overruled = optionChanged(part === "destinations" ? "destination" : part);
-    if (!overruled && !agree(original, edited, [part])) Object.assign(merged, { [part]: edited[part] });
+    const overruled = changed.includes(part === "destinations" ? "destination" : part);
+    if (!overruled && (onlyAnEnd || !agree(original, edited, [part]))) Object.assign(merged, { [part]: edited[part] });
   }
   return {
     ...merged,

@@ -1,7 +1,7 @@
-// Finds places for ends and agents where the user has named none.
+// Finds places for ends, agents and gates where the user has named none.
 
-import { WALL, cellOf, contains, costAt, indexOf } from "./scene.js";
-import { SIDES, hasFence, step } from "./sides.js";
+import { FLOOR, WALL, cellOf, contains, costAt, indexOf, setCost } from "./scene.js";
+import { DOWN, LEFT, RIGHT, SIDES, UP, hasFence, step } from "./sides.js";
 
 /** @import { Agent, Cell, Scene } from "./scene.js" */
 
@@ -89,4 +89,22 @@ export function withMoreAgents(scene, count) {
   const most = Math.min(agents.length + count, Math.ceil(region.length / 3));
   while (agents.length < most) agents.push({ source: freeCell("source"), destination: freeCell("destination") });
   return { ...scene, agents };
+}
+
+/**
+ * Opens facing cells of the border, where the floor reaches both. Only for a scene that is being built.
+ * @param {Scene} scene
+ * @param {string} wrap
+ */
+export function openWrappedEdges(scene, wrap) {
+  const sides = { horizontal: [RIGHT], vertical: [DOWN], both: [RIGHT, DOWN] }[wrap] ?? [];
+  for (const side of sides) {
+    const [along, across] = side === RIGHT ? [scene.rows, scene.cols] : [scene.cols, scene.rows];
+    for (let at = 3; at < along - 1; at += 2 * Math.ceil(along / 8)) {
+      const near = step([0, 0], side === RIGHT ? DOWN : RIGHT, at);
+      const far = step(near, side, across - 1);
+      const inner = [step(near, side), step(far, side === RIGHT ? LEFT : UP)];
+      if (inner.every((cell) => costAt(scene, cell) !== WALL)) [near, far].forEach((cell) => setCost(scene, cell, FLOOR));
+    }
+  }
 }

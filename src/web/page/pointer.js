@@ -4,14 +4,16 @@ import { moveCursor } from "./cursor.js";
 import { between, cellUnder, distance } from "./geometry.js";
 import { markersOf } from "./markers.js";
 import { contains, sameCell } from "./scene.js";
-import { state } from "./state.js";
+import { cancel, state } from "./state.js";
 import { holdStatusHeight } from "./status.js";
-import { abandonStroke, beginDrag, markerToCarry, tap } from "./stroke.js";
+import { beginDrag, markerToCarry, tap } from "./stroke.js";
 import { currentTool } from "./toolbar.js";
-import { canvas, centreOf, inMaze, markerRadius, panBy, zoomBy } from "./viewport.js";
+import { TOOLS } from "./tools.js";
+import { agentRadius, canvas, centreOf, inMaze, markerRadius, panBy, zoomBy } from "./viewport.js";
 
 /** @import { Point } from "./geometry.js" */
 /** @import { Marker } from "./markers.js" */
+/** @import { Cell } from "./scene.js" */
 /** @import { Stroke } from "./stroke.js" */
 /** @import { Spot } from "./tools.js" */
 
@@ -19,10 +21,11 @@ import { canvas, centreOf, inMaze, markerRadius, panBy, zoomBy } from "./viewpor
 const MOUSE_SLOP = 4;
 const FINGER_SLOP = 8;
 const FINGER_REACH = 13;
+const AGENT_MARGIN = 3;
 
 /** Where each pointer that is down was last seen. @type {Map<number, Point>} */
 const pressed = new Map();
-/** A press that may yet be a tap or a drag. @type {{ at: Point, spot: Required<Spot>, marker?: Marker } | null} */
+/** A press that may yet be a tap or a drag. @type {{ at: Point, spot: Required<Spot>, marker?: Marker, target?: Cell } | null} */
 let undecided = null;
 /** @type {Stroke | null} */
 let stroke = null;
@@ -39,13 +42,25 @@ function spotOf(event) {
   return { point, cell: cellUnder(state.shown, point) };
 }
 
+/**
+ * The nearest of some cells on which the pointer is. What is drawn for one may be larger than the cell.
+ * @param {PointerEvent} event
+ * @param {Cell[]} cells
+ * @returns {Cell | undefined}
+ */
+function nearestUnder(event, cells) {
+  const at = pointOf(event);
+  const drawn = state.shown.agents.length > 0 ? agentRadius() + AGENT_MARGIN : markerRadius();
+  const reach = Math.max(drawn, event.pointerType === "touch" ? FINGER_REACH : 0);
+  const away = (/** @type {Cell} */ cell) => distance(centreOf(cell), at);
+  return cells.filter((cell) => away(cell) <= reach).sort((a, b) => away(a) - away(b))[0];
+}
+
 /** @param {PointerEvent} event @returns {Marker | undefined} */
 function markerUnder(event) {
-  const at = pointOf(event);
-  const reach = Math.max(markerRadius(), event.pointerType === "touch" ? FINGER_REACH : 0);
-  const away = (/** @type {Marker} */ { cell }) => distance(centreOf(cell), at);
-  const near = markersOf(state.scene).filter((marker) => away(marker) <= reach).sort((a, b) => away(a) - away(b));
-  return markerToCarry(near.filter(({ cell }) => sameCell(cell, near[0].cell)));
+  const markers = markersOf(state.shown);
+  const nearest = nearestUnder(event, markers.map(({ cell }) => cell));
+  return nearest && markerToCarry(markers.filter(({ cell }) => sameCell(cell, nearest)));
 }
 
 /** @param {PointerEvent} event */
@@ -60,10 +75,11 @@ function press(event) {
   canvas.setPointerCapture(event.pointerId);
   pressed.set(event.pointerId, pointOf(event));
   holdStatusHeight(true);
-  if (stroke) abandonStroke(); // it was only the first finger of a pinch
+  if (stroke) cancel(); // it was only the first finger of a pinch
   stroke = null;
   const usesTool = pressed.size === 1 && event.button === 0;
-  undecided = usesTool ? { at: pointOf(event), spot: spotOf(event), marker: markerUnder(event) } : null;
+  const target = nearestUnder(event, TOOLS[currentTool()].targets?.(state.shown) ?? []);
+  undecided = usesTool ? { at: pointOf(event), spot: spotOf(event), marker: markerUnder(event), target } : null;
 }
 
 /** @param {PointerEvent} event */
@@ -95,7 +111,7 @@ function release(event) {
   pressed.delete(event.pointerId);
   if (undecided && event.type === "pointerup") {
     point(event); // a finger cannot hover, so its tap reads the cell
-    tap(undecided.spot);
+    tap(undecided.target ? { cell: undecided.target } : undecided.spot);
   }
   stroke?.finish();
   [stroke, undecided] = [null, null];

@@ -12,10 +12,9 @@ const EDGE_TOLERANCE = 1e-9;
  * @param {Scene} scene
  * @param {Spelling} point
  * @param {string | undefined} notation  the request's `coordinates`
- * @param {Cell} [offset]  the request's; a scene itself always counts from 0
  * @returns {Cell}
  */
-function locate({ rows, frame }, point, notation, [top, left] = [0, 0]) {
+function locate({ rows, frame, offset: [top, left] = [0, 0] }, point, notation) {
   if ("row" in point) return [point.row - top, point.col - left];
   if (!("x" in point) && notation !== "xy" && notation !== "world") return [point[0] - top, point[1] - left];
   const pair = "x" in point ? [point.x, point.y] : point;
@@ -29,16 +28,22 @@ function locate({ rows, frame }, point, notation, [top, left] = [0, 0]) {
  * Throws unless it is a cell of the scene.
  * @type {typeof locate}
  */
-export function readCell(scene, point, notation, offset) {
-  const cell = locate(scene, Object(point), notation, offset);
+export function readCell(scene, point, notation) {
+  const cell = locate(scene, Object(point), notation);
   if (cell.every(Number.isInteger) && contains(scene, cell)) return cell;
   throw new RangeError(`${JSON.stringify(point)} is not a cell of the maze, which is ${scene.rows} × ${scene.cols}.`);
 }
 
 /** @param {Scene} scene @param {Cell} cell @returns {number[]} */
-export function writeCell({ rows, frame, rules }, cell) {
-  if (!frame || rules.coordinates !== "world") return cell;
+export function writeCell({ rows, frame, rules, offset: [top, left] = [0, 0] }, cell) {
+  if (!frame || rules.coordinates !== "world") return [cell[0] + top, cell[1] + left];
   const inUnits = (/** @type {number} */ cells, /** @type {number} */ axis) =>
     Number(((frame.origin?.[axis] ?? 0) + (cells + 0.5) * frame.resolution).toPrecision(14));
   return [cell[1], frame.y_down ? cell[0] : rows - 1 - cell[0]].map(inUnits);
+}
+
+/** @param {string} text  as someone has typed it @returns {number[] | undefined} */
+export function parsePair(text) {
+  const numbers = text.replace(/[()[\]]/g, "").trim().split(/\s*[,;]\s*|\s+/).map((part) => (part ? Number(part) : NaN));
+  return numbers.length === 2 && numbers.every(Number.isFinite) ? numbers : undefined;
 }

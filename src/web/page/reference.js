@@ -1,6 +1,6 @@
 // Renders the server's OpenAPI document as the API reference.
 
-import { call, urlOf } from "./api.js";
+import { Problem, call, urlOf } from "./api.js";
 import { byId, element } from "./dom.js";
 import { fieldRow, fieldRows, nameOf, prose, row, typeOf } from "./schemas.js";
 import { formatJson } from "./text.js";
@@ -12,7 +12,7 @@ import { formatJson } from "./text.js";
  * @typedef {{ summary?: string, value: unknown, "x-after"?: string[] }} Example
  * @typedef {Record<string, { schema: Schema, examples?: Record<string, Example> }>} Content
  * @typedef {{ $ref?: string, description?: string, content?: Content, "x-on-accept"?: Content }} Body
- * @typedef {{ $ref?: string, name: string, example?: string, required?: boolean, description?: string, schema: Schema }} Parameter
+ * @typedef {{ $ref?: string, name: string, in: string, example?: string, required?: boolean, description?: string, schema: Schema }} Parameter
  *
  * @typedef {object} Operation
  * @property {string} operationId
@@ -31,6 +31,11 @@ import { formatJson } from "./text.js";
  * @property {Record<string, Record<string, Operation> & { parameters?: Parameter[] }>} paths
  * @property {{ schemas: Schemas, responses: Record<string, Body>, parameters: Record<string, Parameter> }} components
  */
+
+/** A longer list of parameters is folded away. */
+const MOST_UNFOLDED = 6;
+
+const needsKey = await call("v1/info").then(() => false, (error) => error instanceof Problem && error.code === "unauthorized");
 
 /**
  * @template {{ $ref?: string }} T
@@ -92,7 +97,8 @@ function curlLine(name, api) {
   const [route] = routesOf(api).filter((one) => name in examplesOf(one));
   const target = route.path.replace(/\{(\w+)\}/, (_, key) => route.parameters?.find((one) => one.name === key)?.example ?? key);
   const verb = route.method === "post" ? "" : `-X ${route.method.toUpperCase()} `;
-  return `curl -s ${verb}${quoted(urlOf(target.slice(1)))} -d ${quoted(JSON.stringify(examplesOf(route)[name].value))}`;
+  const key = needsKey ? '-H "Authorization: Bearer $API_KEY" ' : "";
+  return `curl -s ${key}${verb}${quoted(urlOf(target.slice(1)))} -d ${quoted(JSON.stringify(examplesOf(route)[name].value))}`;
 }
 
 /**
@@ -125,14 +131,21 @@ function mediaTypes(content = {}) {
   });
 }
 
+/** @param {Route} route @param {OpenApi} api @returns {HTMLElement[]} */
+function parameterList({ parameters = [] }, { components }) {
+  const all = parameters.map((given) => resolve(given, components.parameters));
+  const list = (/** @type {Parameter[]} */ some) =>
+    element("dl", {}, ...some.map(({ name, schema, required, description }) => fieldRow(name, schema, required, description)));
+  const folded = all.filter((one) => one.in === "query" && !one.required);
+  if (folded.length <= MOST_UNFOLDED) return all.length > 0 ? [list(all)] : [];
+  const summary = element("summary", {}, `${folded.length} query parameters`);
+  return [list(all.filter((one) => !folded.includes(one))), element("details", { className: "parameters" }, summary, list(folded))];
+}
+
 /** @param {Route} route @param {OpenApi} api @returns {HTMLElement} */
 function routeSection(route, api) {
   const { components } = api;
   const { "application/json": json, ...files } = route.requestBody?.content ?? {};
-  const parameters = (route.parameters ?? []).map((given) => {
-    const { name, schema, required, description } = resolve(given, components.parameters);
-    return fieldRow(name, schema, required, description);
-  });
   const answers = Object.entries(route.responses).map(([status, given]) => {
     const { description, content, "x-on-accept": others } = resolve(given, components.responses);
     const shapes = Number(status) < 400 ? mediaTypes({ ...content, ...others }) : [];
@@ -147,7 +160,7 @@ function routeSection(route, api) {
     ...part("Examples", "div", examples(route, api)),
     ...part("Body", "dl", json ? fieldRows(json.schema, components.schemas) : []),
     ...part("Or as the body", "div", mediaTypes(files)),
-    ...part("In the URL", "dl", parameters),
+    ...part("In the URL", "div", parameterList(route, api)),
     ...part("Answers", "dl", answers),
     element("p", {}, "Every error is a ", element("a", { href: "#Problem" }, "Problem"), "."),
   );

@@ -1,13 +1,16 @@
 // A scene as the body of a request. Whatever is at its default is left out.
 
 import { writeCell } from "./points.js";
-import { FLOOR, WALL, cached, cellOf } from "./scene.js";
-import { BOTH, IN, LANE, OUT, SIDES, SIDE_LETTERS } from "./sides.js";
+import { FLOOR, WALL, cached, cellOf, isShift } from "./scene.js";
+import { BOTH, IN, LANE, OUT, SIDES, SIDE_LETTERS, hasFences, hasLanes } from "./sides.js";
 
 /** @import { Cell, Scene } from "./scene.js" */
 /** @typedef {{ maze: string[] | number[][], costs?: Record<string, number> | "values" }} MazeFields */
 /** @typedef {MazeFields & Record<string, unknown>} Body */
 /** @typedef {{ first: Cell, last: Cell, members: object }} Run  of cells in a row that are alike */
+
+/** How many steps of a shift are planned at a time. */
+export const HORIZON = 20;
 
 /** Rows of text where every cost is one digit, which is the shortest and the most readable form. */
 const mazeFields = cached(
@@ -45,15 +48,16 @@ function runsOf(scene, mask, bits, members) {
   return runs;
 }
 
-const sideRuns = cached((/** @type {Uint16Array} */ sides, scene) => {
-  const used = sides.some(Boolean) ? SIDES : [];
+const sideRuns = cached((/** @type {Uint16Array} */ _, scene) => {
   /** @type {[number, object][]} */
   const fenceKinds = [[BOTH, {}], [IN, { blocks: "in" }], [OUT, { blocks: "out" }]];
   return {
-    fences: used.flatMap((side) =>
+    fences: (hasFences(scene) ? SIDES : []).flatMap((side) =>
       fenceKinds.flatMap(([bits, kind]) => runsOf(scene, BOTH << side, bits << side, { sides: SIDE_LETTERS[side], ...kind })),
     ),
-    lanes: used.flatMap((side) => runsOf(scene, LANE << side, LANE << side, { direction: SIDE_LETTERS[side] })),
+    lanes: (hasLanes(scene) ? SIDES : []).flatMap((side) =>
+      runsOf(scene, LANE << side, LANE << side, { direction: SIDE_LETTERS[side] }),
+    ),
   };
 });
 
@@ -70,15 +74,16 @@ export function writeScene(scene) {
   });
   const { clearance_distance: distance, clearance_cost: cost = 1, smooth, ...rules } = scene.rules;
   const { fences, lanes } = sideRuns(scene.sides, scene);
-  const [only, second] = scene.destinations;
+  const destinations = scene.destinations.map(point);
   const fields = {
     source: point(scene.source),
-    ...(second ? { destinations: scene.destinations.map(point) } : { destination: point(only) }),
+    ...(destinations.length === 1 ? { destination: destinations[0] } : { destinations }),
     via: scene.stops.map(point),
     agents: scene.agents.map(({ source, destination }) => ({ source: point(source), destination: point(destination) })),
     ...rules,
     ...(distance && { clearance: { distance, cost } }),
     ...(scene.frame && { frame: scene.frame }),
+    ...(scene.offset && { offset: scene.offset }),
     output: smooth ? ["moves", "smooth"] : ["moves"],
     links: scene.links.map((link) => ({ ...link, from: point(link.from), to: point(link.to) })),
     one_way: lanes.map(area),
@@ -95,16 +100,32 @@ function without(body, names) {
 }
 
 const ENDS = ["source", "destination", "destinations", "via"];
+const PAGE_RULES = ["field", "shift", "watch"];
 
 /**
- * The question that the scene asks: for a route, or for a fleet's plans.
+ * For the next steps of a shift.
+ * @param {Scene} scene
+ * @param {{ source: Cell, goals: Cell[] }[]} agents
+ * @returns {{ path: string, body: Body }}
+ */
+export function shiftRequestOf(scene, agents) {
+  const point = (/** @type {Cell} */ cell) => writeCell(scene, cell);
+  const spelled = agents.map(({ source, goals }) => ({ source: point(source), goals: goals.map(point) }));
+  return { path: "v1/fleet/next", body: without({ horizon: HORIZON, ...writeScene(scene), agents: spelled }, [...PAGE_RULES, ...ENDS]) };
+}
+
+/**
+ * The question that the scene asks: for a route, a fleet's plans, or the first steps of a shift.
  * @param {Scene} scene
  * @returns {{ path: string, body: Body }}
  */
 export function requestOf(scene) {
-  const body = writeScene(scene);
-  if (scene.agents.length > 0) return { path: "v1/fleet", body: without(body, ["field", ...ENDS]) };
-  return { path: "v1/solve", body: without(body, ["field", "improve_ms"]) };
+  if (isShift(scene)) return shiftRequestOf(scene, scene.agents.map(({ source, destination }) => ({ source, goals: [destination] })));
+  const body = without(writeScene(scene), PAGE_RULES);
+  if (scene.agents.length > 0) return { path: "v1/fleet", body: without(body, ENDS) };
+  const { watch } = scene.rules;
+  if (watch) Object.assign(body, { algorithm: watch, output: [body.output, "visited"].flat() });
+  return { path: "v1/solve", body: without(body, ["improve_ms"]) };
 }
 
 /**

@@ -1,12 +1,20 @@
 // A maze with its markers and rules. A scene is never changed: an edit makes another, which shares
 // the parts that stay. So undo is a list of scenes, and what is derived from a part is cached under it.
 
+/** @import { Findings } from "./file_read.js" */
 /** @typedef {[row: number, col: number]} Cell */
 /** @typedef {{ from: Cell, to: Cell, cost?: number, one_way?: boolean }} Link */
 /** @typedef {{ source: Cell, destination: Cell }} Agent */
 /** @typedef {{ resolution: number, origin?: [x: number, y: number], y_down?: boolean }} Frame */
 /** @typedef {Record<string, string | number | boolean>} Rules  by their controls' names; none is at its default */
-/** @typedef {{ files: File[], options: Record<string, string> }} Upload  the first file is the map */
+
+/**
+ * @typedef {object} Upload
+ * @property {File[]} files  the first is the map
+ * @property {Record<string, string>} options
+ * @property {File[]} [spares]  came with it, and may be a file that it lacks under another name
+ * @property {Findings} [findings]  once it has been read
+ */
 
 /**
  * @typedef {object} Scene
@@ -16,11 +24,12 @@
  * @property {Uint16Array} sides  each cell's fences and one-way lanes; see sides.js
  * @property {Link[]} links
  * @property {Cell} source
- * @property {Cell[]} destinations
+ * @property {Cell[]} destinations  with none, the route ends at a stop
  * @property {Cell[]} stops
  * @property {Agent[]} agents  if there are any, the question is about them and not about the ends
  * @property {Rules} rules
  * @property {Frame} [frame]
+ * @property {Cell} [offset]  what requests call the top left cell; the scene's own cells count from 0
  * @property {Upload} [upload]  what it was read from
  */
 
@@ -52,12 +61,27 @@ export function agree(a, b, parts) {
   });
 }
 
-/** @type {(keyof Scene)[]} */
-export const ALL_BUT_RULES = ["cols", "source", "destinations", "stops", "agents", "links", "upload", "costs", "sides"];
-
 /** @param {Scene} a @param {Scene} b @returns {boolean} */
 export function sameScene(a, b) {
-  return agree(a, b, ["rules", ...ALL_BUT_RULES]);
+  return agree(a, b, [
+    "rules", "cols", "source", "destinations", "stops", "agents", "links", "frame", "offset", "upload", "costs", "sides",
+  ]);
+}
+
+/** @param {Scene} scene @returns {boolean} */
+export function isShift({ agents, rules }) {
+  return agents.length > 0 && Boolean(rules.shift);
+}
+
+/**
+ * A route that ended at a stop gets an end when its last stop goes.
+ * @param {Scene} scene
+ * @param {Cell[]} stops
+ * @returns {Scene}
+ */
+export function withStops(scene, stops) {
+  const needsEnd = stops.length === 0 && scene.destinations.length === 0;
+  return { ...scene, stops, destinations: needsEnd ? scene.stops.slice(-1) : scene.destinations };
 }
 
 /** In the units that the scene's rules are given in. @param {Scene} scene @returns {number} */

@@ -2,7 +2,7 @@
 // whether it bars the way in, and whether a lane runs that way. A fence between two cells is kept by the
 // upper or the left one, as the server writes it.
 
-import { contains, indexOf } from "./scene.js";
+import { cached, contains, indexOf } from "./scene.js";
 
 /** @import { Cell, Scene } from "./scene.js" */
 /** @typedef {number} Side  an index into SIDE_LETTERS */
@@ -17,7 +17,19 @@ export const STEPS = [[0, 1], [1, 0], [0, -1], [-1, 0]];
 /** Shifted left by a side. */
 export const [OUT, IN, LANE] = [0x001, 0x010, 0x100];
 export const BOTH = OUT | IN;
-const LANES = 0xf00;
+export const [FENCES, LANES] = [0x0ff, 0xf00];
+
+const bitsInUse = cached((/** @type {Uint16Array} */ sides) => sides.reduce((all, bits) => all | bits, 0));
+
+/** @param {Scene} scene @returns {boolean} */
+export function hasFences(scene) {
+  return (bitsInUse(scene.sides, scene) & FENCES) !== 0;
+}
+
+/** @param {Scene} scene @returns {boolean} */
+export function hasLanes(scene) {
+  return (bitsInUse(scene.sides, scene) & LANES) !== 0;
+}
 
 /** @param {Cell} cell @param {Side} side @param {number} count @returns {Cell} */
 export function step([row, col], side, count = 1) {

@@ -5,6 +5,7 @@ import { FLOOR, contains, filledScene, sameScene } from "./scene.js";
 
 /** @import { Answer, Fleet, Solution } from "./api.js" */
 /** @import { Cell, Scene } from "./scene.js" */
+/** @import { Leg } from "./shift.js" */
 /** @import { Trace } from "./trace.js" */
 
 /** @typedef {{ costs: (number | null)[][], most: number }} Field */
@@ -16,16 +17,17 @@ import { FLOOR, contains, filledScene, sameScene } from "./scene.js";
  * The answer about `scene`, with its route ready to draw; or why there is none.
  * @typedef {object} Outcome
  * @property {Scene} scene
- * @property {Answer<Solution> & { onGrid?: Trace, anyAngle?: Trace }} [route]
+ * @property {Answer<Solution> & { onGrid?: Trace, anyAngle?: Trace, visited?: Int32Array }} [route]
  * @property {Answer<Fleet>} [fleet]
+ * @property {Leg} [leg]
  * @property {Message} [failure]
  */
 
 /**
  * "scene": another is on show. "history": an edit is complete, or was undone or redone.
  * "status": what there is to say has changed. "picture": the board needs drawing.
- * "cursor": only the cursor has moved. "key": an API key was entered.
- * @typedef {"scene" | "history" | "status" | "picture" | "cursor" | "key"} Change
+ * "cursor": only the cursor has moved. "key": an API key was entered. "leg": a shift needs its next steps.
+ * @typedef {"scene" | "history" | "status" | "picture" | "cursor" | "key" | "leg"} Change
  */
 
 const HISTORY_BYTES = 128e6;
@@ -46,12 +48,20 @@ export const state = {
   outage: /** @type {Outage} */ (""),
   /** A file that is being read, or was refused. */
   opening: /** @type {{ name: string, refusal?: Message } | null} */ (null),
-  /** Advice, which is shown for as long as it holds. */
+  /** Whether a new maze is on its way. */
+  generating: false,
+  /** What there is to say about the scene's file. */
+  advice: /** @type {Message[]} */ ([]),
+  /** A remark, which is shown for as long as it holds. */
   notice: /** @type {Message & { holds: (scene: Scene) => boolean } | null} */ (null),
   /** The cell under the mouse, or that was last touched, or where the arrow keys have got to. */
   cursor: /** @type {Cell | null} */ (null),
   /** A link or an agent that is being drawn. */
   sketch: /** @type {{ from: Cell, to: Cell } | null} */ (null),
+  /** Whether a drag is editing the scene. Anything that settles or cancels the edit ends it. */
+  dragging: false,
+  /** How many cells of a search are on show. */
+  visitedCount: 0,
 };
 
 const events = new EventTarget();
@@ -65,6 +75,15 @@ export function on(change, listener, options) {
 export function update(changes, ...news) {
   Object.assign(state, changes);
   for (const change of news) events.dispatchEvent(new Event(change));
+}
+
+/**
+ * Says something until the scene changes.
+ * @param {Message} message
+ */
+export function tell(message) {
+  const about = state.scene;
+  update({ notice: { ...message, holds: (scene) => scene === about } }, "status");
 }
 
 /** The scene as of the last complete edit. */
@@ -90,16 +109,24 @@ export function preview(scene) {
   update({ scene, shown: inEffect(scene), cursor }, "scene", "status", "picture");
 }
 
-/** Takes back what was only previewed. */
+/** Shows the scene again, since what it has to set aside has changed. */
+export function reconsider() {
+  if (state.scene === BLANK) return;
+  update({ shown: inEffect(state.scene) }, "scene", "status", "picture");
+  if (!state.dragging) update({}, "history");
+}
+
+/** Takes back what was only previewed or sketched. */
 export function cancel() {
-  preview(committed);
+  update({ dragging: false, sketch: null }, "picture");
+  if (committed !== BLANK) preview(committed);
 }
 
 /** @param {Scene} scene */
 function settleOn(scene) {
   preview(scene);
   committed = state.scene;
-  update({}, "history");
+  update({ dragging: false, sketch: null }, "history", "picture");
 }
 
 /**
@@ -121,13 +148,18 @@ export function commit(scene = state.scene) {
  * @param {Scene} scene
  */
 export function amend(scene) {
-  if (!sameScene(state.scene, committed)) return preview(scene);
+  if (state.dragging) return preview(scene);
   if (past.length > 0 && sameScene(past[past.length - 1], scene)) past.pop();
   settleOn(scene);
 }
 
-/** @param {Scene[]} from @param {Scene[]} to */
+/**
+ * In the middle of an edit, it only cancels that.
+ * @param {Scene[]} from
+ * @param {Scene[]} to
+ */
 function travel(from, to) {
+  if (state.dragging || state.sketch) return cancel();
   const scene = from.pop();
   if (!scene) return;
   to.push(committed);

@@ -1,7 +1,19 @@
-// The browser's own database, which unlike localStorage has room for large mazes and for files.
+// What the browser keeps. Its database, unlike localStorage, has room for large mazes and for files.
 // A browser may refuse storage, and nothing is kept then.
 
 const STORE = "work";
+
+/**
+ * It lasts over reloads, until the tab closes.
+ * @returns {Storage | null}
+ */
+export function tabStorage() {
+  try {
+    return sessionStorage;
+  } catch {
+    return null;
+  }
+}
 
 /** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
 function resultOf(request) {
@@ -24,18 +36,31 @@ async function openStore(mode) {
   return (await database).transaction(STORE, mode).objectStore(STORE);
 }
 
-/** @template T @param {string} key @returns {Promise<T | undefined>} */
-export function fetchStored(key) {
-  return openStore("readonly").then((store) => resultOf(store.get(key))).catch(() => undefined);
+/** @template T @returns {Promise<(T & { key: string })[]>} */
+export async function fetchAll() {
+  try {
+    const records = await openStore("readonly");
+    const [keys, values] = await Promise.all([resultOf(records.getAllKeys()), resultOf(records.getAll())]);
+    return values.map((value, i) => ({ ...value, key: keys[i] }));
+  } catch {
+    return [];
+  }
 }
 
-/** @param {string} key @param {unknown} value @returns {Promise<boolean>} whether it was stored */
-export async function store(key, value) {
+/**
+ * @param {string} key
+ * @param {object} value
+ * @param {string[]} evicted  the keys of records that make room for it
+ * @returns {Promise<boolean>} whether it was stored
+ */
+export async function store(key, value, evicted) {
   try {
-    const { transaction } = /** @type {{ transaction: IDBTransaction }} */ ((await openStore("readwrite")).put(value, key));
+    const records = await openStore("readwrite");
+    for (const old of evicted) records.delete(old);
+    records.put(value, key);
     return await new Promise((resolve) => {
-      transaction.oncomplete = () => resolve(true);
-      transaction.onabort = () => resolve(false);
+      records.transaction.oncomplete = () => resolve(true);
+      records.transaction.onabort = () => resolve(false);
     });
   } catch {
     return false;

@@ -2,7 +2,7 @@
 
 import { markersOf, withMarkerAt } from "./markers.js";
 import { WALL, contains, costAt, nearestInside, sameCell } from "./scene.js";
-import { cancel, commit, preview, state, update } from "./state.js";
+import { BLANK, cancel, commit, preview, state, tell, update } from "./state.js";
 import { currentTool } from "./toolbar.js";
 import { TOOLS } from "./tools.js";
 
@@ -16,30 +16,26 @@ function showSketch(sketch) {
   update({ sketch }, "picture");
 }
 
-export function abandonStroke() {
-  showSketch(null);
-  cancel();
-}
-
 /** @param {Cell} to */
 function finishSketch(to) {
   const [{ sketch, scene }, { join }] = [state, TOOLS[currentTool()]];
-  showSketch(null);
-  if (sketch && join && !sameCell(sketch.from, to) && contains(scene, sketch.from)) commit(join(scene, sketch.from, to));
+  const joined = sketch && join && !sameCell(sketch.from, to) ? join(scene, sketch.from, to) : scene;
+  if (typeof joined !== "string") return commit(joined);
+  cancel();
+  tell({ title: "Not added", text: joined });
 }
 
 /**
- * A link or an agent takes two taps, unless the first removes one.
+ * A link or an agent takes two taps.
  * @param {Spot} spot
  */
 export function tap(spot) {
   const { scene, sketch } = state;
   const tool = TOOLS[currentTool()];
-  if (!contains(scene, spot.cell)) return;
-  if (sketch) return finishSketch(spot.cell);
-  const tapped = tool.tap(scene, spot);
-  if (tool.join && tapped === scene) showSketch({ from: spot.cell, to: spot.cell });
-  else commit(tapped);
+  if (scene === BLANK || state.dragging || !contains(scene, spot.cell)) return;
+  if (sketch) finishSketch(spot.cell);
+  else if (tool.join) showSketch({ from: spot.cell, to: spot.cell });
+  else commit(tool.tap(scene, spot));
 }
 
 /**
@@ -71,12 +67,8 @@ export function markerToCarry(markers) {
   return tool.ignoresMarkers || startsFleet ? undefined : (markers.find(({ kind }) => kind === tool.places) ?? markers[0]);
 }
 
-/**
- * @param {Required<Spot>} start
- * @param {Marker | undefined} marker  the one that was pressed
- * @returns {Stroke | null} null if the drag is to move the view
- */
-export function beginDrag(start, marker) {
+/** @type {typeof beginDrag} */
+function strokeOf(start, marker) {
   const tool = TOOLS[currentTool()];
   if (marker) return carry(marker);
   if (tool.drag) {
@@ -94,4 +86,17 @@ export function beginDrag(start, marker) {
   preview(tool.tap(state.scene, start));
   const placed = markersOf(state.scene).find(({ kind, cell }) => kind === tool.places && sameCell(cell, start.cell));
   return placed ? carry(placed) : { moveTo() {}, finish: commit };
+}
+
+/**
+ * Once the edit is cancelled or another maze comes, the rest of the drag does nothing.
+ * @param {Required<Spot>} start
+ * @param {Marker | undefined} marker  the one that was pressed
+ * @returns {Stroke | null} null if the drag is to move the view
+ */
+export function beginDrag(start, marker) {
+  const stroke = state.scene === BLANK ? null : strokeOf(start, marker);
+  if (!stroke) return null;
+  update({ dragging: true });
+  return { moveTo: (spot) => state.dragging && stroke.moveTo(spot), finish: () => state.dragging && stroke.finish() };
 }

@@ -1,8 +1,8 @@
 // The buttons around the board. The rarer tools are in a second row, which opens when it is needed.
 
 import { byId, onClick, setText } from "./dom.js";
-import { exclusionOf } from "./exclusions.js";
-import { cached } from "./scene.js";
+import { exclusionsOf } from "./exclusions.js";
+import { hasFences, hasLanes } from "./sides.js";
 import { canRedo, canUndo, on, redo, state, undo, update } from "./state.js";
 import { ZOOM_STEP, fit, zoomBy } from "./viewport.js";
 
@@ -37,15 +37,14 @@ export function pickTool(button) {
   update({ sketch: null }, "picture");
 }
 
-const hasSides = cached((/** @type {Uint16Array} */ sides) => sides.some(Boolean));
 let wasPlain = true;
 
 function followScene() {
   const { scene } = state;
-  const excluded = exclusionOf(scene).names;
-  for (const button of toolButtons) button.disabled = excluded.includes(button.value);
+  const excluded = exclusionsOf(scene);
+  for (const button of toolButtons) button.disabled = excluded.has(button.value);
   if (currentButton().disabled) pickTool(toolButtons[0]);
-  const plain = !(scene.rules.hex || scene.rules.wrap || scene.links.length || scene.agents.length || hasSides(scene.sides, scene));
+  const plain = !(scene.rules.hex || scene.rules.wrap || scene.links.length || scene.agents.length || hasFences(scene) || hasLanes(scene));
   if (wasPlain && !plain) showMore(true);
   wasPlain = plain;
   byId("undo", HTMLButtonElement).disabled = !canUndo();

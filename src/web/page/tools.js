@@ -1,6 +1,7 @@
 // What each tool makes of a scene, whether a mouse, a finger or the keyboard holds it.
 
-import { markersOf } from "./markers.js";
+import { inEffect } from "./exclusions.js";
+import { markersOf, routeMarkersOf, withoutMarker } from "./markers.js";
 import { FLOOR, MUD, WALL, WATER, cellsBetween, contains, costAt, sameCell, withCost } from "./scene.js";
 import {
   DOWN, LEFT, RIGHT, SIDES, UP, addFence, addLane, hasFence, laneAt, removeFence, removeLanes, sideTowards, withSides,
@@ -17,7 +18,8 @@ import {
  * @typedef {object} Tool
  * @property {(scene: Scene, spot: Spot) => Scene} tap
  * @property {(start: Required<Spot>) => Drag} [drag]
- * @property {(scene: Scene, from: Cell, to: Cell) => Scene} [join]  for a tool that draws between two cells
+ * @property {(scene: Scene, from: Cell, to: Cell) => Scene | string} [join]  draws between two cells, or says why not
+ * @property {(shown: Scene) => Cell[]} [targets]  a tap on what is drawn for one of these cells is a tap on that cell
  * @property {Marker["kind"]} [places]
  * @property {boolean} [ignoresMarkers]  other tools carry a marker that they are dragged from
  */
@@ -33,14 +35,15 @@ function alongCells(apply) {
 }
 
 /**
- * A drag always paints. A tap on its own terrain takes it away.
+ * A drag always paints. A tap on its own terrain takes it away. No wall covers a marker, not even one
+ * that is set aside.
  * @param {number} cost
  * @returns {Tool}
  */
 function brush(cost) {
   /** @param {Scene} scene @param {Cell[]} cells */
   const paint = (scene, cells) => {
-    const spared = cost === WALL ? markersOf(scene) : [];
+    const spared = cost === WALL ? [...markersOf(scene), ...routeMarkersOf(scene)] : [];
     return withCost(scene, cells.filter((cell) => !spared.some((marker) => sameCell(marker.cell, cell))), cost);
   };
   return {
@@ -49,30 +52,29 @@ function brush(cost) {
   };
 }
 
-/** @param {Cell[]} cells @returns {(...ends: Cell[]) => boolean} */
-function avoiding(cells) {
-  return (...ends) => !ends.some((end) => cells.some((cell) => sameCell(cell, end)));
-}
-
 /** @param {Scene} scene @param {Cell[]} cells @returns {Scene} */
 function withoutLinks(scene, cells) {
-  const links = scene.links.filter(({ from, to }) => avoiding(cells)(from, to));
+  const links = scene.links.filter(({ from, to }) => !cells.some((cell) => sameCell(cell, from) || sameCell(cell, to)));
   return links.length < scene.links.length ? { ...scene, links } : scene;
 }
 
-/** @param {Scene} scene @param {Cell} cell @returns {Scene} */
-function withoutStopsOrAgents(scene, cell) {
-  const part = scene.agents.length > 0 ? "agents" : "stops";
-  const elsewhere = avoiding([cell]);
-  const left = scene[part].filter((item) => ("source" in item ? elsewhere(item.source, item.destination) : elsewhere(item)));
-  return left.length < scene[part].length ? { ...scene, [part]: left } : scene;
+/** @param {Scene} scene @param {Cell} cell @returns {Scene} without the topmost stop or agent there, if there is one */
+function withoutMarkerOn(scene, cell) {
+  const marker = markersOf(inEffect(scene)).find((one) => sameCell(one.cell, cell));
+  return marker ? withoutMarker(scene, marker) : scene;
 }
 
-/** @param {Scene} scene @param {Cell[]} cells @returns {Scene} the same scene if there was nothing to erase */
+/**
+ * What is set aside cannot be seen, and so is not erased.
+ * @param {Scene} scene
+ * @param {Cell[]} cells
+ * @returns {Scene}
+ */
 function erase(scene, cells) {
-  const plain = withoutLinks(withCost(scene, cells, FLOOR), cells);
-  const marked = cells.filter((cell) => laneAt(scene, cell) !== undefined || SIDES.some((side) => hasFence(scene, cell, side)));
-  if (marked.length === 0 || (scene.rules.hex && scene.agents.length === 0)) return plain;
+  const shown = inEffect(scene);
+  const plain = withoutLinks(withCost(scene, cells.filter((cell) => costAt(shown, cell) !== FLOOR), FLOOR), cells);
+  const marked = cells.filter((cell) => laneAt(shown, cell) !== undefined || SIDES.some((side) => hasFence(shown, cell, side)));
+  if (marked.length === 0) return plain;
   return withSides(plain, (copy) => {
     for (const cell of marked) {
       removeLanes(copy, cell);
@@ -135,10 +137,27 @@ function drawLane(scene, cells) {
   return withSides(scene, (copy) => cells.forEach((cell, i) => setLane(copy, cell, sideAt(i))));
 }
 
-/** @param {Scene} scene @param {Cell} source @param {Cell} destination @returns {Scene} */
+/** @type {NonNullable<Tool["join"]>} */
 function addAgent(scene, source, destination) {
-  const others = scene.agents.filter((agent) => !sameCell(agent.source, source) && !sameCell(agent.destination, destination));
-  return { ...withoutWalls(scene, [source, destination]), agents: [...others, { source, destination }] };
+  const agent = { source, destination };
+  for (const [end, name] of /** @type {const} */ ([["source", "start"], ["destination", "goal"]])) {
+    const owner = scene.agents.findIndex((other) => sameCell(other[end], agent[end]));
+    if (owner >= 0) return `That cell is the ${name} of agent ${owner + 1}, and no two agents can have the same ${name}.`;
+  }
+  return { ...withoutWalls(scene, [source, destination]), agents: [...scene.agents, agent] };
+}
+
+/** @type {NonNullable<Tool["join"]>} */
+function addLink(scene, from, to) {
+  /** @param {Cell} a @param {Cell} b */
+  const leads = (a, b) => scene.links.some((link) => !link.one_way && sameCell(link.from, a) && sameCell(link.to, b));
+  if (leads(from, to) || leads(to, from)) return "Those cells are linked already.";
+  return { ...withoutWalls(scene, [from, to]), links: [...scene.links, { from, to }] };
+}
+
+/** @param {Scene} scene @returns {Cell[]} */
+function linkEnds({ links }) {
+  return links.flatMap(({ from, to }) => [from, to]);
 }
 
 /** @type {Record<string, Tool>} */
@@ -148,18 +167,19 @@ export const TOOLS = {
   water: brush(WATER),
   erase: {
     ignoresMarkers: true,
-    tap(scene, { cell }) {
-      const erased = erase(scene, [cell]);
-      return erased === scene ? withoutStopsOrAgents(scene, cell) : erased;
-    },
+    targets: (shown) => [...markersOf(shown).map(({ cell }) => cell), ...linkEnds(shown)],
+    // A tap takes only the topmost thing.
+    tap: (scene, { cell }) =>
+      [withoutMarkerOn(scene, cell), withoutLinks(scene, [cell])].find((next) => next !== scene) ?? erase(scene, [cell]),
     drag: alongCells(erase),
   },
   source: { places: "source", tap: (scene, { cell }) => ({ ...withoutWalls(scene, [cell]), source: cell }) },
   destination: { places: "destination", tap: (scene, { cell }) => ({ ...withoutWalls(scene, [cell]), destinations: [cell] }) },
   stop: {
     places: "stop",
+    targets: (shown) => shown.stops,
     tap(scene, { cell }) {
-      const removed = withoutStopsOrAgents(scene, cell);
+      const removed = withoutMarkerOn(scene, cell);
       return removed === scene ? { ...withoutWalls(scene, [cell]), stops: [...scene.stops, cell] } : removed;
     },
   },
@@ -170,10 +190,6 @@ export const TOOLS = {
     tap: (scene, { cell }) => withSides(scene, (copy) => setLane(copy, cell, SIDES[(laneAt(scene, cell) ?? -1) + 1])),
     drag: alongCells(drawLane),
   },
-  link: {
-    ignoresMarkers: true,
-    tap: (scene, { cell }) => withoutLinks(scene, [cell]),
-    join: (scene, from, to) => ({ ...withoutWalls(scene, [from, to]), links: [...scene.links, { from, to }] }),
-  },
-  agent: { tap: (scene, { cell }) => (scene.agents.length > 0 ? withoutStopsOrAgents(scene, cell) : scene), join: addAgent },
+  link: { ignoresMarkers: true, targets: linkEnds, tap: (scene) => scene, join: addLink },
+  agent: { tap: (scene) => scene, join: addAgent },
 };

@@ -1,9 +1,10 @@
 // Follows an answer's moves over the maze.
 
 import { cellUnder, hasShiftedColumns, middleOf } from "./geometry.js";
+import { readCell } from "./points.js";
 import { contains, sameCell } from "./scene.js";
 
-/** @import { Route } from "./api.js" */
+/** @import { Plan, Route } from "./api.js" */
 /** @import { Cell, Scene } from "./scene.js" */
 
 /**
@@ -15,6 +16,8 @@ import { contains, sameCell } from "./scene.js";
  * Each of `lines` but the last ends in one of `jumps`.
  * @typedef {{ lines: Cell[][], jumps: Jump[] }} Trace
  */
+
+/** @typedef {{ cell: Cell, jump?: Jump }} Step */
 
 /** @type {Record<string, Cell>} */
 const MOVES = { U: [-1, 0], D: [1, 0], L: [0, -1], R: [0, 1], Q: [-1, -1], E: [-1, 1], Z: [1, -1], C: [1, 1], W: [0, 0] };
@@ -35,7 +38,7 @@ function neighbour(scene, cell, [down, across]) {
  * @param {Pick<Route, "moves" | "links">} route
  * @param {(cell: Cell, letter: string, jump?: Jump) => void} visit
  */
-export function walk(scene, start, { moves, links = [] }, visit) {
+function walk(scene, start, { moves, links = [] }, visit) {
   let [from, linksTaken] = [start, 0];
   for (const letter of moves) {
     const link = letter === "J" && scene.links[links[linksTaken++]];
@@ -48,6 +51,21 @@ export function walk(scene, start, { moves, links = [] }, visit) {
     }
     from = to;
   }
+}
+
+/**
+ * Where an agent is at each step, from step 0.
+ * @param {Scene} scene
+ * @param {Cell} source  unless the plan has snapped it
+ * @param {Plan} plan
+ * @returns {Step[]}
+ */
+export function journeyOf(scene, source, plan) {
+  const start = plan.source ? readCell(scene, plan.source, String(scene.rules.coordinates)) : source;
+  /** @type {Step[]} */
+  const steps = [{ cell: start }];
+  walk(scene, start, plan, (cell, _, jump) => steps.push({ cell, jump }));
+  return steps;
 }
 
 /** @param {Scene} scene @param {Cell} start @param {Pick<Route, "moves" | "links">} route @returns {Trace} */

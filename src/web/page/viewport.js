@@ -89,6 +89,14 @@ export function markerRadius() {
   return Math.max(9, view.scale * 0.46);
 }
 
+/**
+ * Agents are many, so they shrink further.
+ * @returns {number}
+ */
+export function agentRadius() {
+  return Math.max(3.5, view.scale * 0.42);
+}
+
 /** @param {Cell} cell */
 export function bringIntoView(cell) {
   const edge = view.scale + MARGIN;

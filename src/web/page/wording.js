@@ -1,14 +1,16 @@
-// The server writes for people who call the API. This says the same in the words of the page.
+// The server writes for people who call the API. The page words the cases that it knows by their
+// codes. Otherwise it shows the server's text, with the controls' labels in place of the fields.
 
 import { Problem } from "./api.js";
 import { formatList } from "./text.js";
 
+/** @import { Advice } from "./api.js" */
 /** @import { Message } from "./state.js" */
 
 /** Fields that have no control of their own name. @type {Record<string, string>} */
 const NOUNS = {
   maze: "the maze", via: "stops", destinations: "ends", fences: "fences", one_way: "one-way lanes", links: "links",
-  clearance: "“Keep off walls”", agents: "the fleet",
+  clearance: "“Keep off walls”", agents: "the fleet", watch: "the search on show",
 };
 
 /** @param {string} name @returns {HTMLInputElement | HTMLSelectElement | undefined} */
@@ -20,7 +22,7 @@ function controlOf(name) {
 export function nameInPage(name) {
   const parts = [...(controlOf(name)?.labels?.[0]?.childNodes ?? [])];
   const label = parts.find((part) => part instanceof Text)?.textContent?.trim();
-  return NOUNS[name] ?? `“${label ?? name}”`;
+  return Object.hasOwn(NOUNS, name) ? NOUNS[name] : `“${label ?? name}”`;
 }
 
 /** @param {string} name @param {string} value @returns {string} */
@@ -35,33 +37,31 @@ export function describeOptions(options) {
   return `Set ${formatList(Object.entries(options).map(([name, value]) => settingInPage(name, value)))}`;
 }
 
-/** @param {string} text @returns {string[]} */
-export function sentencesOf(text) {
-  return text.split(/(?<=[.?]) (?=[A-Z`"\d])/);
-}
-
 /**
- * Leaves out what is about curl or the server's flags.
- * @param {string} text
+ * @param {string} text  in which a field is written `name`, and a proposal `name=value`
  * @param {boolean} aboutJson  the fields are in the user's own file, so they keep their names
  * @returns {string}
  */
-export function inPageWords(text, aboutJson = false) {
-  const plain = text
-    .replace(/Send it with the map, in a form: .*?@FILE\./g, "Drop it on the page too.")
-    .replace(/, or sent as text: use curl --data-binary| \([^()]*--[a-z][^()]*\)/g, "");
-  return sentencesOf(plain)
-    .filter((sentence) => !/\bcurl\b| --[a-z]|\/v1\//.test(sentence))
-    .join(" ")
+function withLabels(text, aboutJson) {
+  const labelled = text
     .replace(/`([a-z_]+)=([^`]*)`/g, (_, name, value) => settingInPage(name, value))
-    .replace(/`([^`]*)`/g, (_, name) => (aboutJson ? `“${name}”` : nameInPage(name)))
-    .replace(/"((?:no_)?corner_cutting|never|always)"/g, (all, rule) => (aboutJson ? all : `“${rule.replaceAll("_", " ")}”`))
-    .replace(/^[a-z]/, (letter) => letter.toUpperCase());
+    .replace(/`([^`]*)`/g, (_, name) => (aboutJson ? `“${name}”` : nameInPage(name)));
+  return labelled.charAt(0).toUpperCase() + labelled.slice(1);
+}
+
+/** @param {Advice} advice @param {boolean} [aboutJson] @returns {string} */
+export function describeAdvice({ text, codes, values }, aboutJson = false) {
+  if (values.file) {
+    const missing = `It needs ${formatList(values.file.map((name) => `“${name}”`))}.`;
+    const orLayer = values.layer ? ", or say which layer holds the walls" : "";
+    return `${missing} Drop ${values.file.length > 1 ? "them" : "that"} on the page too${orLayer}.`;
+  }
+  return codes.includes("one_row") ? "The maze has only one row." : withLabels(text, aboutJson);
 }
 
 /** @param {unknown} error @param {boolean} [aboutJson] @returns {Message} */
 export function describeError(error, aboutJson) {
   if (!(error instanceof Problem)) return { text: error instanceof Error ? error.message : String(error) };
   if (error.code === "deadline_exceeded") return { title: "Out of time", text: "The server's deadline passed." };
-  return { title: error.title, text: inPageWords(error.message, aboutJson) };
+  return { title: error.title, text: describeAdvice(error.advice, aboutJson) };
 }

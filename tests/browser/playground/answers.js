@@ -36,7 +36,7 @@ export default function define(check) {
     await playground.fill("Agent size", "3");
     assert.match(await playground.outcome(), /The end is blocked/);
     await playground.press("Closest if cut off");
-    assert.match(await playground.outcome(), /closest cell is 1 move away/);
+    assert.match(await playground.outcome(), /gets as close to the end as it can, in 1 move/);
 
     await playground.press("Reset");
     await playground.openRows("S.#..", ".....", "....E");
@@ -50,6 +50,47 @@ export default function define(check) {
     await playground.press("Any angle");
     assert.equal(await playground.length(), 5);
     assert.equal(await playground.colourAt([1.5, 2]), "route");
+  });
+
+  check("says what is true when the rat overspends, or a stop is cut off", async (playground) => {
+    await playground.openRequest({ maze: YARD, algorithm: "rat", max_cost: 4 });
+    assert.match(await playground.outcome(), /The rat found no route within “Cost limit”/);
+    await playground.press("Back to auto");
+    assert.equal(await playground.length(), 4);
+    await playground.fill("Cost limit", "3");
+    assert.match(await playground.outcome(), /No route costs as little/);
+
+    await playground.openRequest({ maze: ["S.E#."], via: [[0, 4]], closest: true });
+    assert.match(await playground.outcome(), /Stop 1 is cut off.*only the stops that it can reach, and arrives at the end, in 2 moves/);
+  });
+
+  check("resets the rules, but not the world", async (playground) => {
+    await playground.openRequest({ maze: ["S..#E"], wrap: "horizontal", fewest_turns: true });
+    await playground.press("Reset");
+    const { wrap, fewest_turns } = await playground.request();
+    assert.deepEqual([wrap, fewest_turns, await playground.texts("#reset-rules")], ["horizontal", undefined, []]);
+  });
+
+  check("sets aside each pair of rules that the server does not combine", async (playground, { server }) => {
+    const { conflicts } = await (await fetch(`${server.url}/v1/info`)).json();
+    const uses = {
+      diagonal: { diagonal: "always" },
+      agent_size: { agent_size: 2 },
+      radius: { radius: 0.5 },
+      wrap: { wrap: "both" },
+      hex: { hex: "odd_r" },
+      fences: { fences: [{ cell: [1, 1], sides: "R" }] },
+      turn_cost: { turn_cost: 1 },
+      fewest_turns: { fewest_turns: true },
+    };
+    const pairs = conflicts.filter((pair) => pair.every((name) => name in uses));
+    assert.ok(pairs.length >= 10);
+    for (const [first, second] of pairs) {
+      const request = { maze: Array(5).fill("....."), source: [0, 0], destination: [3, 3], ...uses[first], ...uses[second] };
+      await playground.follow(request);
+      assert.ok((await playground.length()) > 0);
+      assert.match((await playground.texts("#rules-note"))[0], /^Set aside/, `${first} and ${second}`);
+    }
   });
 
   check("shows a small cost", async (playground) => {
@@ -69,7 +110,7 @@ export default function define(check) {
   check("generates solvable mazes of every kind", async (playground, { page }) => {
     for (const size of ["Large", "Small"]) {
       await playground.choose("Size", size);
-      for (const kind of await page.$$eval("#generator option", (all) => all.map(({ text }) => text))) {
+      for (const kind of await page.$$eval("#generator option", (all) => all.map(({ value }) => value))) {
         await page.select("#generator", kind);
         assert.ok((await playground.length()) >= 8, kind);
       }
@@ -120,7 +161,7 @@ export default function define(check) {
     await playground.press("Mud");
     await playground.click([0, 2]);
     assert.equal((await playground.figures()).cost, 6);
-    assert.match(await playground.outcome(), /"bfs" cannot[^`]*Back to auto/);
+    assert.match(await playground.outcome(), /Back to auto[^`]*"bfs" cannot[^`]*$/);
     assert.equal(await playground.valueOf("Algorithm"), "");
     await playground.press("Undo");
     assert.deepEqual(await playground.figures(), { length: 4, cost: 4, algorithm: "bfs" });

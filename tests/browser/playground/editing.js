@@ -86,11 +86,49 @@ export default function define(check) {
     assert.deepEqual((await playground.request()).maze, ["99.9"]);
     await playground.press("Erase");
     await playground.click([0, 1]);
+    const erased = await playground.request();
+    assert.deepEqual([erased.maze, erased.via], [["99.9"], undefined], "a click takes the topmost thing");
     await playground.drag([0, 0], [0, 3]);
-    const { maze, via, source } = await playground.request();
-    assert.deepEqual([maze, via, source], [["...."], [[0, 1]], [0, 0]]);
+    const { maze, source } = await playground.request();
+    assert.deepEqual([maze, source], [["...."], [0, 0]]);
+  });
+
+  check("takes a click on a marker that is larger than its cell for a click on the marker", async (playground) => {
+    const maze = Array.from({ length: 69 }, (_, row) => (row === 30 ? `${".".repeat(31)}#${".".repeat(37)}` : ".".repeat(69)));
+    await playground.openRequest({ maze, via: [[30, 30]], destination: [68, 68] });
+    assert.ok((await playground.cellSize()) < 12);
+    for (const tool of ["Stop", "Erase"]) {
+      await playground.press(tool);
+      await playground.click([30, 30], 6);
+      const request = await playground.request();
+      assert.deepEqual([request.via, request.maze], [undefined, maze], tool);
+      await playground.press("Undo");
+    }
+  });
+
+  check("cancels a drag on undo or Escape, and keeps the edit before it", async (playground, { page }) => {
+    await playground.openRows(...YARD);
     await playground.click([0, 1]);
-    assert.equal((await playground.request()).via, undefined);
+    for (const key of ["Control+z", "Escape"]) {
+      await playground.hold([0, 3], [1, 3]);
+      assert.deepEqual((await playground.request()).maze, [".#.#.", "...#.", "....."]);
+      await playground.type(key);
+      await page.mouse.move(...(await playground.pointOf([2, 3])));
+      await page.mouse.up();
+      assert.deepEqual((await playground.request()).maze, [".#...", ".....", "....."], key);
+    }
+  });
+
+  check("takes the tool keys after a click on the toolbar, but not while one types", async (playground, { page }) => {
+    const tool = () => page.$eval("[name=tool]:checked", ({ value }) => value);
+    await playground.press("Mud");
+    await playground.type("4");
+    assert.equal(await tool(), "erase");
+    await playground.press("Zoom in");
+    await playground.type("l");
+    assert.equal(await tool(), "link");
+    await playground.fill("Agent size", "1");
+    assert.equal(await tool(), "link");
   });
 
   check("keeps the zoom over a resize, and the fit too", async (playground, { page }) => {

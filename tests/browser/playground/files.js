@@ -67,10 +67,15 @@ export default function define(check) {
       { maze, clearance: { distance: 2, cost: 3 }, source: [2, 2], snap: 1 },
       { maze, agent_size: 2 },
       { map: id, via: [[0, 5]] },
+      { maze, source: [0, 0], via: [[3, 5], [0, 1], [1, 4]], optimize_order: true },
+      { maze: ["S...E"], via: [[0, 4], [0, 1]], optimize_order: true },
+      { maze, source: [0, 0], via: [{ cell: [3, 0], within: 1 }], destination: { rect: [0, 4, 1, 5] } },
+      { maze, offset: [-2, 7], source: [-1, 7], via: [[1, 9]], links: [{ from: [-2, 7], to: [1, 12] }], destination: [0, 12] },
+      { maze, agent_size: 2, source: [0, 0], destination: [0, 4], occupied: [[0, 1], [1, 1]] },
     ];
     for (const request of requests) {
       const { length, cost } = await solve(request);
-      await playground.drop({ "request.json": JSON.stringify(request) });
+      await playground.openRequest(request);
       const figures = await playground.figures();
       assert.deepEqual([figures.length, figures.cost], [length, Number(cost.toFixed(2))], JSON.stringify(request));
     }
@@ -80,25 +85,58 @@ export default function define(check) {
     assert.match(await playground.outcome(), /No path/);
   });
 
-  check("tells a hint in its own words, applies it, and drops it when it is stale", async (playground) => {
-    await playground.openRows("0,0,0", "1,1,0", "0,0,0");
-    assert.match(await playground.outcome(), /^No path. The start is blocked[^`]*“Open values” to 0[^`]*$/);
-    await playground.press("Start");
-    await playground.click([1, 0]);
-    assert.doesNotMatch(await playground.outcome(), /Open values/);
-    await playground.press("Undo");
-    await playground.settle();
-    await playground.press("Set “Open values” to 0");
-    assert.equal(await playground.length(), 4);
-    assert.doesNotMatch(await playground.outcome(), /Open values/);
+  check("shows which of 0 and 1 is the floor, and keeps its advice over an edit and a reload", async (playground) => {
+    await playground.openRows("1,0,1,1,1", "1,0,0,0,1", "1,1,1,0,1", "1,0,0,0,1", "1,0,1,1,1");
+    const advice = /0 may be the floor. 1 is read as the floor, and 0 as a wall/;
+    assert.match(await playground.outcome(), advice);
+    await playground.keeping(() => playground.drag([0, 0], [1, 0]));
+    await playground.reload();
+    assert.match(await playground.outcome(), advice);
+    await playground.press("Swap floor and walls");
+    assert.equal(await playground.length(), 8);
+    assert.match(await playground.outcome(), /^(?!.*may be).*0 is read as the floor, and 1 as a wall/);
+
+    await playground.drop({ "plain.json": "[[1, 1], [0, 1]]" });
+    assert.match(await playground.outcome(), /^Length2.*s1 is read as the floor/);
+    await playground.openRows("S.", "#E");
+    assert.doesNotMatch(await playground.outcome(), /floor/);
   });
 
-  check("shows an error's detail as text, and no flags", async (playground) => {
+  check("words a hint with its own labels, and applies it", async (playground) => {
+    await playground.openRequest({ maze: ["....", "...."], frame: { resolution: 2 }, source: [1, 1], destination: [7, 3] });
+    assert.match(await playground.outcome(), /was not opened/);
+    await playground.press("Dismiss");
+    await playground.openRequest({ maze: Array(6).fill("......"), frame: { resolution: 2 }, source: [1, 1], destination: [5, 1] });
+    assert.match(await playground.outcome(), /^Length4[^`]*“Units” to “The map's”[^`]*$/);
+    await playground.press("Set “Units”");
+    assert.deepEqual([await playground.length(), (await playground.request()).source], [2, [1, 1]]);
+    await playground.press("Clear options");
+    assert.equal(await playground.length(), 4);
+  });
+
+  check("lets one choose a profile, and keeps the edits", async (playground, { solve }) => {
+    const profiles = { boat: { open: ["~"] }, walker: { open: ["."], costs: { "~": 5 }, diagonal: "always", diagonal_cost: 1.5 } };
+    const map = { maze: ["S~~E", "....", "...."], profiles };
+    for (const request of [map, { map: (await solve(map, "v1/maps")).id }]) {
+      await playground.openRequest(request);
+      for (const profile of ["walker", "boat"]) {
+        await playground.choose("Profile", profile);
+        assert.equal((await playground.figures()).cost, (await solve({ ...request, profile })).cost, profile);
+      }
+    }
+    await playground.click([0, 1]);
+    await playground.choose("Profile", "walker");
+    assert.deepEqual((await playground.request()).maze, [".#5.", "....", "...."]);
+    await playground.openRows(...YARD);
+    assert.deepEqual(await playground.texts("#profiles"), []);
+  });
+
+  check("shows an error's detail as text", async (playground) => {
     await playground.drop({ "odd.json": '{"maze": [[1]], "<b>bold</b>": 1}' });
     assert.match(await playground.outcome(), /“<b>bold<\/b>” is not a field/);
     assert.deepEqual(await playground.texts("#outcome b"), []);
     await playground.drop({ "vast.pgm": "P5 60000 60000 255\n" });
-    assert.match(await playground.outcome(), /^(?!.*--)vast.pgm was not opened.*limit/);
+    assert.match(await playground.outcome(), /^vast.pgm was not opened.*limit/);
     await playground.press("Dismiss");
     assert.ok((await playground.length()) > 0);
   });
@@ -107,6 +145,15 @@ export default function define(check) {
     await playground.openRows("+--+--+--+", "|S       |", "+--+--+  +", "|E       |", "+--+--+--+");
     assert.equal(await playground.length(), 5);
     assert.deepEqual([await playground.colourAt([0.5, 1]), await playground.colourAt([0.5, 2])], ["wall", "route"]);
+
+    await playground.press("Mud");
+    await playground.click([0, 2]);
+    const edited = await playground.request();
+    await playground.press("Options for");
+    await playground.fill("Start", "0,1");
+    assert.deepEqual(await playground.request(), { ...edited, source: [0, 1] }, "a typed start moves only S");
+    await playground.fill("Start", "7,7");
+    await playground.says(/“Start” was not moved.*not a cell of the maze/);
   });
 
   check("opens a picture of a maze, and one that does not show its ends", async (playground, { server }) => {
@@ -117,7 +164,7 @@ export default function define(check) {
     assert.equal(await playground.length(), length);
     await playground.drop({ "closed.pgm": picture(framed(["#########", ...inside, "#########"]), 6) });
     assert.ok((await playground.length()) > 100);
-    assert.match(await playground.outcome(), /does not mark its ends/);
+    assert.match(await playground.outcome(), /sThe file does not mark its ends: drag S and E where you want them.$/);
   });
 
   check("opens a level with its tileset, together or one by one", async (playground) => {
@@ -135,7 +182,7 @@ export default function define(check) {
   check("opens a robot's map with its image, in the map's units", async (playground) => {
     const image = picture(["#########", ...Array(5).fill("#       #"), "#########"]);
     await playground.drop({ "room.yaml": ROBOT_MAP });
-    assert.match(await playground.outcome(), /"room.pgm" is missing. Drop it on the page too/);
+    assert.match(await playground.outcome(), /It needs “room.pgm”. Drop that on the page too.Choose/);
     await playground.drop({ "room.pgm": image });
     assert.deepEqual([await playground.length(), (await playground.figures()).cost], [10, 5]);
     assert.deepEqual((await playground.request()).source, [-0.25, 2.75]);
@@ -147,5 +194,19 @@ export default function define(check) {
     await playground.openRows(...YARD);
     await playground.pick({ "room.yaml": ROBOT_MAP, "room.pgm": image });
     assert.equal((await playground.figures()).cost, 5);
+    await playground.fill("Start", "0.2, 1.2");
+    await playground.fill("End", "2 1");
+    const { source, destination } = await playground.request();
+    assert.deepEqual([source, destination], [[0.25, 1.25], [2.25, 1.25]]);
+  });
+
+  check("offers a picture of another name as a robot's image", async (playground) => {
+    const [map, image] = [{ "room.yaml": ROBOT_MAP }, { "scan (1).pgm": picture(["#####", "#   #", "#####"]) }];
+    for (const drops of [[map, image], [{ ...image, ...map }], [image, map]]) {
+      await playground.openRows(...YARD);
+      for (const files of drops) await playground.drop(files);
+      await playground.press("Use scan (1).pgm as room.pgm");
+      assert.equal((await playground.figures()).cost, 1);
+    }
   });
 }

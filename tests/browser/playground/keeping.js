@@ -2,11 +2,8 @@
 
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 
-import { OUTPUT, withPage } from "../harness.js";
+import { withPage } from "../harness.js";
 import { Playground } from "./page.js";
 
 const WORK = {
@@ -19,6 +16,13 @@ const WORK = {
   one_way: [{ rect: [2, 1, 2, 3], direction: "L" }],
   links: [{ from: [0, 1], to: [1, 3], cost: 4, one_way: true }],
 };
+
+/** Rows that do not pack into a link. */
+function noisyRows(seed) {
+  const noise = createHash("shake256", { outputLength: 600 * 600 }).update(seed).digest();
+  const symbols = (row) => [...noise.subarray(row * 600, row * 600 + 598)].map((byte) => (byte < 64 ? "#" : "."));
+  return Array.from({ length: 600 }, (_, row) => `.${symbols(row).join("")}.`);
+}
 
 async function doSomeWork(playground) {
   await playground.drop({ "work.json": JSON.stringify(WORK) });
@@ -60,20 +64,57 @@ export default function define(check) {
 
   check("saves a file that the page and the API both take", async (playground, { solve }) => {
     const { request } = await doSomeWork(playground);
-    const [length, path] = [await playground.length(), join(OUTPUT, "maze.json")];
-    rmSync(path, { force: true });
-    await playground.press("Save");
-    for (let tries = 0; tries < 600 && !(existsSync(path) && readFileSync(path, "utf8").endsWith("}\n")); tries++) await sleep(100);
-    assert.equal((await solve(JSON.parse(readFileSync(path)))).length, length);
+    const [length, file] = [await playground.length(), await playground.saved()];
+    assert.equal((await solve(JSON.parse(file))).length, length);
     await playground.press("Generate");
-    await playground.drop({ "maze.json": readFileSync(path) });
+    await playground.drop({ "maze.json": file });
     assert.deepEqual(await playground.request(), request);
   });
 
+  check("saves what is in effect, and says what it left out", async (playground, { solve }) => {
+    await playground.choose("Diagonals", "Always");
+    await playground.press("More");
+    await playground.choose("Cells", "Hex");
+    assert.equal((await solve(JSON.parse(await playground.saved()))).length, await playground.length());
+    await playground.says(/The file leaves out.*“Diagonals”/);
+  });
+
+  check("keeps the maze of each tab, when the tabs are closed and opened again", async (playground, { page }) => {
+    const inNewTab = async (address, work) => {
+      const tab = await page.browserContext().newPage();
+      const other = new Playground(tab);
+      await other.visit(address);
+      return work(other).finally(() => tab.close());
+    };
+    const mazes = [];
+    for (const name of ["one.txt", "two.txt"]) {
+      await inNewTab(await playground.address(), async (other) => {
+        const address = await other.keeping(() => other.drop({ [name]: noisyRows(name).join("\n") }));
+        mazes.push({ name, address, length: await other.length() });
+      });
+    }
+    for (const { name, address, length } of mazes) {
+      assert.match(address, /#kept=/);
+      await inNewTab(address, async (other) => assert.deepEqual([await other.texts("#file-name"), await other.length()], [[name], length]));
+    }
+    await page.bringToFront();
+  });
+
+  check("keeps one's own maze when someone else's link is opened and edited", async (playground) => {
+    await playground.keeping(() => playground.drop({ "mine.txt": "S..E" }));
+    await playground.follow({ maze: ["...", "..."], source: [0, 0], destination: [0, 2] });
+    await playground.keeping(() => playground.click([0, 1]));
+    await playground.reload();
+    assert.equal(await playground.length(), 4);
+    await playground.press("Other mazes");
+    await playground.press("mine.txt, 1 × 4");
+    await playground.says(/^Length3/);
+    await playground.press("Maze, 2 × 3");
+    await playground.says(/^Length4/);
+  });
+
   check("keeps a maze that is too large for a link, and says so", async (playground) => {
-    const noise = createHash("shake256", { outputLength: 600 * 600 }).digest();
-    const rows = Array.from({ length: 600 }, (_, row) => [...noise.subarray(row * 600, row * 600 + 598)].map((byte) => (byte < 64 ? "#" : ".")));
-    await playground.keeping(() => playground.openRows(...rows.map((row) => `.${row.join("")}.`)));
+    await playground.keeping(() => playground.openRows(...noisyRows("")));
     const length = await playground.length();
     await playground.reload();
     assert.equal(await playground.length(), length);

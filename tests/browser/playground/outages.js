@@ -1,7 +1,9 @@
 // A server that stops, hangs, or wants a key.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { writeFileSync } from "node:fs";
+import { createServer, request } from "node:http";
 import { join } from "node:path";
 
 import { OUTPUT, startServer } from "../harness.js";
@@ -40,6 +42,27 @@ export default function define(check) {
     server.thaw();
     await playground.says(/^Length8/);
   }, { flags: [] });
+
+  check("tries again after a 500 or a 429 from a proxy", async (playground, { t, server }) => {
+    let status = 0;
+    const proxy = createServer((incoming, outgoing) => {
+      const { method, url, headers } = incoming;
+      if (status && method === "POST") return outgoing.writeHead(status).end("Not now");
+      const forward = (answer) => answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers));
+      incoming.pipe(request(server.url + url, { method, headers }, forward).on("error", () => outgoing.destroy()));
+    });
+    await once(proxy.listen(0, "127.0.0.1"), "listening");
+    t.after(() => proxy.close().closeAllConnections());
+    await playground.visit(`http://127.0.0.1:${proxy.address().port}/`);
+    await playground.openRows(...YARD);
+    for (const [row, refusal, says] of [[0, 500, /The server is gone/], [1, 429, /The server is busy/]]) {
+      status = refusal;
+      await playground.click([row, 2]);
+      await playground.says(says);
+      status = 0;
+      await playground.says(new RegExp(`^Length${6 + 2 * row}`));
+    }
+  });
 
   writeFileSync(KEY_FILE, KEY);
   check("asks for the key, lets a wrong one be retyped, and then reads a waiting file", async (playground, { page }) => {

@@ -1,7 +1,9 @@
 // The playground as a person uses it.
 
-import { writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { deflateSync } from "node:zlib";
 
 import { OUTPUT } from "../harness.js";
 
@@ -69,7 +71,7 @@ export class Playground {
   }
 
   async field(label) {
-    return (await this.find("label", label)).evaluateHandle((found) => found.control);
+    return (await this.find("label:not(:has([type=radio]))", label)).evaluateHandle((found) => found.control);
   }
 
   async outcome() {
@@ -129,6 +131,28 @@ export class Playground {
     return this.drop({ "maze.txt": rows.join("\n") });
   }
 
+  /** Goes to a link to this scene, which unlike a file need not be a request that the API takes. */
+  async follow(scene) {
+    await this.page.evaluate(async (hash) => {
+      const { on } = await import("/assets/state.js");
+      location.hash = hash;
+      await new Promise((shown) => on("history", shown, { once: true }));
+    }, `#maze=${deflateSync(JSON.stringify(scene)).toString("base64url")}`);
+  }
+
+  openRequest(request) {
+    return this.drop({ "request.json": JSON.stringify(request) });
+  }
+
+  /** Presses Save, and returns the file. */
+  async saved() {
+    const path = join(OUTPUT, "maze.json");
+    rmSync(path, { force: true });
+    await this.press("Save");
+    for (let tries = 0; tries < 600 && !(existsSync(path) && readFileSync(path, "utf8").endsWith("}\n")); tries++) await sleep(100);
+    return readFileSync(path, "utf8");
+  }
+
   /** A button, a link, a tool, a checkbox or a fold. */
   async press(name) {
     await (await this.find("button, a, summary, label:has([type=radio], [type=checkbox])", name)).click();
@@ -137,6 +161,7 @@ export class Playground {
   async choose(label, option) {
     const select = await this.field(label);
     await select.select(await select.evaluate(({ options }, text) => [...options].find((one) => one.text === text).value, option));
+    await this.settle();
   }
 
   async valueOf(label) {
@@ -187,18 +212,25 @@ export class Playground {
     return (await this.pointOf([0, 1]))[0] - (await this.pointOf([0, 0]))[0];
   }
 
-  async click(cell) {
-    await this.page.mouse.click(...(await this.pointOf(cell)));
+  /** `aside` is in pixels, to the right. */
+  async click(cell, aside = 0) {
+    const [x, y] = await this.pointOf(cell);
+    await this.page.mouse.click(x + aside, y);
   }
 
   async tap(cell) {
     await this.page.touchscreen.tap(...(await this.pointOf(cell)));
   }
 
-  async drag(from, ...onward) {
+  /** Drags, and keeps the button down. */
+  async hold(from, ...onward) {
     await this.page.mouse.move(...(await this.pointOf(from)));
     await this.page.mouse.down();
     for (const cell of onward) await this.page.mouse.move(...(await this.pointOf(cell)));
+  }
+
+  async drag(...cells) {
+    await this.hold(...cells);
     await this.page.mouse.up();
   }
 

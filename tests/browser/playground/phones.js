@@ -54,12 +54,24 @@ export default function define(check) {
     await playground.find("#position", "row 0, col 2 · cost 1 · 4 from the start");
   }, { viewport: PHONE });
 
+  check("removes the stop that a finger lands on, and carries one that it drags", async (playground, { page }) => {
+    await playground.openRequest({ maze: Array(40).fill(".".repeat(40)), via: [[10, 10], [20, 20]], destination: [39, 39] });
+    await playground.press("Stop");
+    await playground.tap([11, 11]);
+    const finger = await page.touchscreen.touchStart(...(await playground.pointOf([21, 20])));
+    await finger.move(...(await playground.pointOf([30, 5])));
+    await finger.end();
+    assert.deepEqual((await playground.request()).via, [[30, 5]]);
+  }, { viewport: PHONE });
+
   check("cuts no label at 320 px", async (playground, { page }) => {
     await screenshot(page, "phone");
     assert.deepEqual(await cutLabels(page), []);
     await playground.openRows(...YARD);
     await playground.choose("Diagonals", "No corner cutting");
-    for (const name of ["API key", "Options for", "Robots", "More", "Add a fleet"]) await playground.press(name);
+    for (const name of ["API key", "Options for", "Robots", "Watch", "More"]) await playground.press(name);
+    assert.deepEqual(await cutLabels(page), []);
+    for (const name of ["Add a fleet", "Run a shift"]) await playground.press(name);
     await playground.choose("Wrap", "Up and down");
     await playground.settle();
     assert.deepEqual(await cutLabels(page), []);

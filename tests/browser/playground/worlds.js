@@ -1,8 +1,7 @@
-// Fences, one-way lanes, links, wrap, hexagons and fleets.
+// Fences, one-way lanes, links, wrap, hexagons and agents.
 
 import assert from "node:assert/strict";
 
-import { screenshot } from "../harness.js";
 import { YARD } from "./page.js";
 
 export default function define(check) {
@@ -42,8 +41,76 @@ export default function define(check) {
     assert.deepEqual([await playground.colourAt([0, 7.5]), await playground.colourAt([0, 4.5])], ["route", "floor"]);
     await playground.press("Any angle");
     assert.equal(await playground.colourAt([0, 4.5]), "floor");
+    await playground.press("Erase");
     await playground.click([0, 8]);
     assert.match(await playground.outcome(), /No path/);
+  });
+
+  check("keeps a link or an agent when another is drawn to it, and drops a half-made one", async (playground) => {
+    await playground.openRows(...YARD);
+    await playground.press("More");
+    await playground.press("Link");
+    for (const cell of [[1, 1], [1, 3], [1, 3], [2, 4]]) await playground.click(cell);
+    assert.deepEqual((await playground.request()).links, [{ from: [1, 1], to: [1, 3] }, { from: [1, 3], to: [2, 4] }]);
+
+    await playground.press("Agent");
+    await playground.drag([0, 0], [0, 3]);
+    await playground.drag([2, 0], [0, 3]);
+    await playground.says(/Not added.*the goal of agent 1/);
+    for (const cell of [[0, 3], [2, 2]]) await playground.click(cell);
+    assert.deepEqual((await playground.request()).agents.map(({ destination }) => destination), [[0, 3], [2, 2]]);
+
+    await playground.press("Link");
+    await playground.click([1, 1]);
+    await playground.press("Generate");
+    await playground.settle();
+    await playground.click([3, 3]);
+    assert.equal((await playground.request()).links, undefined);
+  });
+
+  check("leaves alone what a fleet has set aside", async (playground) => {
+    await playground.openRequest({ maze: ["S.3.E", "..3.."], costs: { 3: 3 } });
+    await playground.press("More");
+    await playground.press("Agent");
+    await playground.drag([1, 0], [1, 4]);
+    await playground.drag([0, 2], [0, 3]);
+    await playground.press("Erase");
+    for (const cell of [[0, 2], [1, 2]]) await playground.click(cell);
+    assert.equal((await playground.request()).agents.length, 1);
+    await playground.press("Wall");
+    await playground.drag([0, 1], [0, 0]);
+    await playground.press("Remove the fleet");
+    assert.deepEqual((await playground.request()).maze, [".#3..", "..3.."]);
+  });
+
+  check("draws an enormous warehouse without a shape for each cell of its lanes", async (playground, { page }) => {
+    await playground.choose("Kind", "Warehouse");
+    await page.evaluate(() => {
+      window.shapes = 0;
+      for (const name of ["rect", "moveTo"]) {
+        const draw = Path2D.prototype[name];
+        Path2D.prototype[name] = function (...numbers) {
+          window.shapes++;
+          draw.apply(this, numbers);
+        };
+      }
+    });
+    await playground.choose("Size", "Enormous");
+    await playground.click([500, 500]);
+    assert.ok((await playground.length()) > 2000);
+    assert.ok((await page.evaluate(() => window.shapes)) < 20_000);
+  });
+
+  check("draws small hexagons as hexagons", async (playground) => {
+    const maze = Array.from({ length: 100 }, () => ".#".repeat(50));
+    await playground.openRequest({ maze, hex: "odd_r", destination: [1, 0] });
+    assert.ok((await playground.cellSize()) < 9);
+    // In a shifted row, the edge of a square is the middle of a hexagon.
+    for (const row of [50, 51]) {
+      const colours = [];
+      for (const col of [1.75, 2.25, 2.75, 3.25, 96.75, 97.25]) colours.push(await playground.colourAt([row, col]));
+      assert.deepEqual(colours, ["floor", "floor", "wall", "wall", "wall", "wall"], `row ${row}`);
+    }
   });
 
   check("wraps, and draws the route out at one edge and in at the other", async (playground) => {
@@ -70,44 +137,5 @@ export default function define(check) {
     await playground.find("p", "Set aside on hexagons: “Diagonals”");
     await playground.choose("Cells", "Square");
     assert.equal(await playground.length(), 4);
-  });
-
-  check("moves a fleet along its plans", async (playground, { page, solve }) => {
-    await playground.openRows("....", "#.##");
-    await playground.press("More");
-    await playground.press("Agent");
-    await playground.drag([0, 0], [0, 3]);
-    await playground.click([0, 2]);
-    await playground.click([1, 1]);
-    await playground.says(/^Agents2/);
-    await playground.find("#step-text", "2 /");
-
-    const { plans, makespan } = await solve({ ...(await playground.request()), output: "path" }, "v1/fleet");
-    const floor = [[0, 0], [0, 1], [0, 2], [0, 3], [1, 1]];
-    await playground.press("Pause");
-    await page.focus("#step");
-    await playground.type("End", "Home");
-    for (let step = 0; step <= makespan; step++) {
-      const wanted = plans.map(({ path }) => path[step] ?? path.at(-1)).sort();
-      assert.deepEqual(await playground.agentsOn(floor), wanted, `step ${step}`);
-      await playground.type("ArrowRight");
-    }
-    await playground.press("Remove the fleet");
-    await playground.says(/^Length/);
-  });
-
-  check("adds a fleet to any maze, and opens a fleet's request", async (playground, { page }) => {
-    await playground.choose("Kind", "Warehouse");
-    await playground.press("Add a fleet");
-    await playground.press("More agents");
-    await playground.says(/^Agents20/);
-    await screenshot(page, "fleet");
-    await playground.choose("Kind", "Landscape");
-    assert.match(await playground.outcome(), /^Agents20/);
-    await playground.find("p", "Set aside for a fleet: the costs of terrain");
-
-    const agents = [{ source: [0, 0], destination: [0, 3] }, { source: [0, 3], destination: [0, 0] }];
-    await playground.drop({ "swap.json": JSON.stringify({ maze: ["...."], agents }) });
-    assert.match(await playground.outcome(), /cannot get past each other/);
   });
 }
