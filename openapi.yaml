@@ -2509,7 +2509,7 @@ components:
       type: array
       items: {type: integer, minimum: 0}
     AllDestinations:
-      description: With `maze`, all the destinations, if there are several.
+      description: With `maze`, all the destinations, unless there is just one. A route that ends at a stop has none.
       type: array
       items: {$ref: "#/components/schemas/Cell"}
     World:

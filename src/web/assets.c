@@ -33,11 +33,11 @@
     SCRIPT(X, draw_fleet)                                                                          \
     SCRIPT(X, draw_world)                                                                          \
     SCRIPT(X, exclusions)                                                                          \
-    SCRIPT(X, file_advice) \
+    SCRIPT(X, file_advice)                                                                         \
     SCRIPT(X, file_read)                                                                           \
     SCRIPT(X, file_set)                                                                            \
     SCRIPT(X, files)                                                                               \
-    SCRIPT(X, generate)                                                                               \
+    SCRIPT(X, generate)                                                                            \
     SCRIPT(X, geometry)                                                                            \
     SCRIPT(X, keep)                                                                                \
     SCRIPT(X, key)                                                                                 \
@@ -47,7 +47,7 @@
     SCRIPT(X, merge)                                                                               \
     SCRIPT(X, pen)                                                                                 \
     SCRIPT(X, placement)                                                                           \
-    SCRIPT(X, player) \
+    SCRIPT(X, player)                                                                              \
     SCRIPT(X, playground)                                                                          \
     SCRIPT(X, pointer)                                                                             \
     SCRIPT(X, points)                                                                              \
@@ -57,7 +57,7 @@
     SCRIPT(X, scene)                                                                               \
     SCRIPT(X, scene_read)                                                                          \
     SCRIPT(X, schemas)                                                                             \
-    SCRIPT(X, shift) \
+    SCRIPT(X, shift)                                                                               \
     SCRIPT(X, sides)                                                                               \
     SCRIPT(X, snippets)                                                                            \
     SCRIPT(X, state)                                                                               \

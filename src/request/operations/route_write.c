@@ -261,7 +261,7 @@ static MazedStatus write_maze(Buffer *out, const RouteAnswer *answer) {
     const MazedGrid *grid = answer->coordinates->grid;
     buffer_append_text(out, ",\"maze\":");
     MazedStatus status = write_grid(out, grid, answer->stop);
-    if (status == MAZED_OK && answer->query->destinations.count > 1) {
+    if (status == MAZED_OK && answer->query->destinations.count != 1) {
         buffer_append_text(out, ",\"destinations\":");
         status = write_cells(out, answer->coordinates, answer->query->destinations, answer->stop);
     }
