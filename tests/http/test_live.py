@@ -393,8 +393,8 @@ def test_a_patch_is_accepted_only_if_questions_still_fit(start_server, tmp_path,
 
 
 def test_an_evicted_map_is_loaded_again(start_server, tmp_path):
-    server = start_server("--store", tmp_path / "maps.db", "--memory", 2_000_000, "--workers", 1)
-    bulky = {"maze": ["12" * 100] * 200, "costs": {"1": 1, "2": 2}}
+    server = start_server("--store", tmp_path / "maps.db", "--memory", 4_000_000, "--workers", 1)
+    bulky = {"maze": ["12" * 150] * 300, "costs": {"1": 1, "2": 2}}
 
     def admitted(*request):
         return wait_until(lambda: (answer := server.request(*request)).status != 503 and answer)
