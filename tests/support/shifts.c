@@ -271,6 +271,7 @@ void shift_run_late(Shift *shift, int32_t *steps) {
     for (int32_t i = 0; i < count; i++) {
         holders[index_of(shift, plans[i].route.cells[0])] = (size_t)i + 1;
     }
+    CHECK(count > 0 && horizon > 0, "%s", "nothing to run");
     int32_t moment = random_between(&shift->random, count * horizon, 2 * count * horizon - 1);
     for (int32_t event = 0; event < 2 * count * horizon; event++) {
         int32_t agent = random_between(&shift->random, 0, count - 1);

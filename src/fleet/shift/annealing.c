@@ -20,7 +20,7 @@ enum {
     MOST_QUICK_WORK = 60,
     MOST_STRIPS = 8,
     AGENTS_PER_STRIP = 64, /* at the least */
-    TURNING_SCALE = 3,     /* of penalties and temperatures, as turning aside takes so many steps */
+    TURNING_SCALE = 3,     /* of the temperature, as turning aside takes so many steps */
     ROUND_NS = 1000 * 1000,
     CHAINS_PER_CLOCK_READING = 16,
     LONGEST_TABU = 8,
@@ -364,7 +364,7 @@ static bool has_delay(const Window *window) {
 /* A strip must be several paths wide, or few agents are free to move in it. */
 static size_t strip_count(const Window *window) {
     size_t side = (size_t)(window->roadmap->rows + window->roadmap->cols) / 2;
-    size_t count = window->agent_count >= 2 * AGENTS_PER_STRIP ? 2 : 1;
+    size_t count = window->agent_count / 2 >= AGENTS_PER_STRIP ? 2 : 1;
     while (count < MOST_STRIPS && window->agent_count >= 4 * count * AGENTS_PER_STRIP &&
            side >= 8 * count * window->length) {
         count *= 2;
@@ -389,7 +389,8 @@ MazedStatus annealing_run(Annealing *annealing, uint64_t until_ns, const MazedCo
         return status;
     }
     annealing->temperature = 0;
-    size_t work = (window->roadmap->heading_bits > 0 ? 2 : 1) * QUICK_WORK / window->agent_count;
+    size_t work =
+        (size_t)(window->roadmap->heading_bits > 0 ? 2 : 1) * QUICK_WORK / window->agent_count;
     annealing->work_per_agent = work < LEAST_QUICK_WORK  ? LEAST_QUICK_WORK
                                 : work > MOST_QUICK_WORK ? MOST_QUICK_WORK
                                                          : work;

@@ -45,7 +45,7 @@ typedef struct {
 
 /* `cache` may be NULL. After a failure there is nothing to give back. */
 MazedStatus guidance_take(MazedFleetCache *cache, const GuidanceRequest *request,
-                          const MazedContext *context, Guidance **guidance);
+                          const MazedContext *context, Guidance **taken);
 void guidance_give_back(MazedFleetCache *cache, Guidance *guidance);
 
 /* Makes sure of a table for each of the goals, and may drop any other. Reorders `goals`. */

@@ -9,7 +9,7 @@
 
 enum {
     QUICK_WINDOW = 4,
-    QUICK_TURNING_WINDOW = 8,
+    QUICK_TURNING_WINDOW = 10,
     IMPROVED_WINDOW = 12,
     NS_PER_WINDOW_STEP = 2500, /* of improvement, for each agent and step of the horizon */
 };
@@ -262,7 +262,7 @@ static MazedStatus plan_steps(Planner *planner) {
  */
 static unsigned window_length(const ShiftJob *job, size_t longest_committed) {
     uint64_t improve_ms = job->query->improve_ms < UINT32_MAX ? job->query->improve_ms : UINT32_MAX;
-    uint64_t ns_per_move = improve_ms * NS_PER_MS / job->horizon / job->query->agent_count;
+    uint64_t ns_per_move = improve_ms * NS_PER_MS / (job->horizon * job->query->agent_count + 1);
     uint64_t length = (job->query->rotate ? QUICK_TURNING_WINDOW : QUICK_WINDOW) +
                       ns_per_move / NS_PER_WINDOW_STEP;
     length = length < IMPROVED_WINDOW ? length : IMPROVED_WINDOW;

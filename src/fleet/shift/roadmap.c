@@ -9,7 +9,7 @@
 enum {
     TURNS = 2,
     MOST_WAIT_WEIGHT = 12,
-    CROWDED_TURN_WEIGHT = 12, /* in a crowd, a turn also holds up those behind */
+    CROWDED_TURN_WEIGHT = 20, /* in a crowd, a turn also holds up those behind */
 };
 
 const uint8_t LANE_WEIGHTS[LANE_LEVELS] = {STEP_WEIGHT, STEP_WEIGHT, 5,  6,  7,  8,   10,  13,
@@ -177,7 +177,7 @@ static uint8_t wait_weight(const Roadmap *roadmap, Place place) {
     const ArcLists *forward = &roadmap->forward;
     const ArcLists *backward = &roadmap->backward;
     Pose pose = place << roadmap->heading_bits;
-    unsigned least = MOST_WAIT_WEIGHT;
+    unsigned least = roadmap->heading_bits > 0 ? CROWDED_TURN_WEIGHT : MOST_WAIT_WEIGHT;
     for (const Arc *out = arcs_begin(forward, pose); out < arcs_end(forward, pose); out++) {
         for (const Arc *back = arcs_begin(backward, pose); back < arcs_end(backward, pose);
              back++) {

@@ -257,11 +257,11 @@ typedef struct {
 static PlanWalk read_plan(StateReader *reader, const Roadmap *roadmap, size_t steps) {
     Pose pose = pose_of_number(roadmap, read_number(reader));
     const uint8_t *actions = read_bytes(reader, (steps + 1) / 2);
-    return (PlanWalk){roadmap, actions, steps, .pose = actions ? pose : NO_PLACE};
+    return (PlanWalk){roadmap, actions, steps, .pose = pose};
 }
 
 static void walk_on(PlanWalk *walk) {
-    if (walk->step == walk->steps) {
+    if (!walk->actions || walk->step == walk->steps) {
         walk->pose = NO_PLACE;
         return;
     }
