@@ -1,4 +1,4 @@
-/* A map as bytes, laid out in docs/stored-maps.md. The form is canonical: maps that behave alike
+/* A map as bytes, laid out in docs/storage-format.md. The form is canonical: maps that behave alike
  * give the same bytes on every machine. Their hash is the id, which thus doubles as a checksum.
  *
  * Ids are promised to last, so a map is written in the oldest format that can hold it. */

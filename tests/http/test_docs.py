@@ -10,11 +10,12 @@ from manual import check_examples, page
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/api.md", "docs/cli.md", "docs/files.md",
-                                  "docs/fleets.md", "docs/levels.md", "docs/puzzles.md",
-                                  "docs/profiles.md", "docs/worlds.md"])
-def test_each_example_prints_what_it_shows(server, tmp_path, name):
-    check_examples(page(name), tmp_path, [server])
+# Every page with examples, but for those that the tests below and test_library.py run.
+@pytest.mark.parametrize("name", [
+    str(file.relative_to(ROOT)) for file in PAGES
+    if "```console" in file.read_text() and file.stem not in ("stored-maps", "recipes", "library")])
+def test_each_example_prints_what_it_shows(start_server, tmp_path, name):
+    check_examples(page(name), tmp_path, [start_server()])
 
 
 def test_the_example_of_two_replicas_prints_what_it_shows(start_server, tmp_path):

@@ -1,5 +1,5 @@
-/* The stored form of a live map's edits and overlays, as docs/stored-maps.md lays it out: entries
- * of 32 bytes, and then a checksum. */
+/* The stored form of a live map's edits and overlays, as docs/storage-format.md lays it out:
+ * entries of 32 bytes, and then a checksum. */
 #ifndef MAZED_STORE_LIVE_LOG_FORMAT_H
 #define MAZED_STORE_LIVE_LOG_FORMAT_H
 
