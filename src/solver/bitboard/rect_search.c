@@ -69,18 +69,18 @@ CPU_AVX2 __attribute__((flatten)) static Walker walker_with_avx2(const RectGraph
  */
 static MazedStatus find_trail(const RectGraph *graph, const Leg *leg, const MazedContext *context,
                               RectTrail *trail, CoreOutcome *outcome) {
-    Waypoint *room =
-        scratch_get(context->workspace, &TRAIL, (size_t)graph->rect_count + 1, sizeof *room);
-    if (!room) {
+    Waypoint *rects =
+        scratch_get(context->workspace, &TRAIL, (size_t)graph->rect_count + 1, sizeof *rects);
+    if (!rects) {
         return MAZED_NO_MEMORY;
     }
-    Climber head = climber_at(graph, leg->destination, room, 1);
-    Climber tail = climber_at(graph, leg->source, room + graph->rect_count, -1);
+    Climber head = climber_at(graph, leg->destination, rects, 1);
+    Climber tail = climber_at(graph, leg->source, rects + graph->rect_count, -1);
     do {
         climb(graph, &head, tail.rank);
         climb(graph, &tail, head.rank);
     } while (head.rank < int_min(tail.rank, 0));
-    *trail = (RectTrail){room, (int32_t)(head.last - room) + 1};
+    *trail = (RectTrail){rects, (int32_t)(head.last - rects) + 1};
     MazedStatus status = MAZED_OK;
     if (head.rank >= 0 && head.walker.place != tail.walker.place) {
         Walker (*walk)(const RectGraph *, const Climber *) =
@@ -88,7 +88,7 @@ static MazedStatus find_trail(const RectGraph *graph, const Leg *leg, const Maze
         status =
             rect_core_cross(graph, walk(graph, &head), walk(graph, &tail), context, trail, outcome);
     }
-    memmove(room + trail->count, tail.last + 1, (size_t)(tail.first - tail.last) * sizeof *room);
+    memmove(rects + trail->count, tail.last + 1, (size_t)(tail.first - tail.last) * sizeof *rects);
     trail->count += (int32_t)(tail.first - tail.last);
     return status;
 }

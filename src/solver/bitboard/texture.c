@@ -5,6 +5,10 @@
 
 enum { LEAST_NODES = 1024, SAMPLES = 64 };
 
+/* With so few rows the blocks of jump point search are mostly empty, and soon outgrow the cache. So
+ * the runs go first there, whatever the loops. */
+enum { STRIP_ROWS = 16 };
+
 /* Mean lengths of a run, in cells. */
 enum { LONG_RUN = 13, NARROW_RUN = 6 };
 
@@ -49,6 +53,9 @@ CPU_AVX2 __attribute__((flatten)) static int sample_with_avx2(const Board *board
 Texture board_texture(const Board *board) {
     if (board->grid->node_count < LEAST_NODES) {
         return TEXTURE_TINY;
+    }
+    if (board->grid->rows <= STRIP_ROWS && board_has_diagonal_move(board)) {
+        return TEXTURE_OPEN;
     }
     return (Texture)board_remembered(board, &board->texture,
                                      cpu_uses_avx2() ? sample_with_avx2 : sample);

@@ -85,7 +85,9 @@ SPECIALISED MazedStatus trace(const TileSearch *search, MazedCell start, StopMet
             }
             cell = corner;
         }
-        status = status == MAZED_OK ? stop_meter_add(meter, 0) : status;
+        if (status == MAZED_OK) {
+            status = stop_meter_add(meter, 0);
+        }
     }
     return status;
 }

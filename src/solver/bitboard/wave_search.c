@@ -485,8 +485,10 @@ static MazedStatus trace_steps(WaveSearch *search, const Wave *wave, MazedRoute 
             cell = run_step(route->hex, cell, sides[straight_on]);
             entry = entry_of(search, wave, cell);
         }
-        status = route_add_run(route, cell);
-        status = status == MAZED_OK ? stop_meter_add(&search->meter, 0) : status;
+        if (route_add_run(route, cell) != MAZED_OK) {
+            return MAZED_NO_MEMORY;
+        }
+        status = stop_meter_add(&search->meter, 0);
     }
     return status;
 }

@@ -451,16 +451,16 @@ static Way portal_way(const Board *board, MazedCell from, MazedCell to) {
 
 /* Without diagonal moves each is made as two, in the order that saves a turn. */
 static MazedStatus trace_stairs(MazedCell to, MazedRoute *route) {
-    MazedStatus status = MAZED_OK;
-    for (bool rows_first = true; status == MAZED_OK && !cell_equal(route_end(route), to);
-         rows_first = !rows_first) {
+    for (bool rows_first = true; !cell_equal(route_end(route), to); rows_first = !rows_first) {
         MazedCell at = route_end(route);
         MazedCell next = cell_step(at, direction_between(at, to));
-        status = route_add_run(route, rows_first ? (MazedCell){next.row, at.col}
-                                                 : (MazedCell){at.row, next.col});
-        status = status == MAZED_OK ? route_add_run(route, next) : status;
+        MazedCell between =
+            rows_first ? (MazedCell){next.row, at.col} : (MazedCell){at.row, next.col};
+        if (route_add_run(route, between) != MAZED_OK || route_add_run(route, next) != MAZED_OK) {
+            return MAZED_NO_MEMORY;
+        }
     }
-    return status;
+    return MAZED_OK;
 }
 
 /* Extends a route that is being traced backwards, by the edge from a parent. */

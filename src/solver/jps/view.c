@@ -4,7 +4,7 @@
 
 #include "base/cpu.h"
 #include "grid/world.h"
-#include "solver/four_words.h"
+#include "solver/bit_square.h"
 #include "solver/workspace.h"
 
 static const ScratchKey VIEW = {"jump view"};
@@ -50,41 +50,14 @@ static bool read_rows(Lines *rows, const MazedGrid *grid, const uint64_t *plane,
     return any;
 }
 
-/* Swaps bit c of line r with bit r of line c, by exchanging ever smaller squares. */
 static void transpose(Lines *lines) {
-    FourWords *fours = lines->fours + FIRST_LINE / 4;
-    uint64_t mask = UINT32_MAX;
-#pragma GCC unroll 4
-    for (int size = 32; size >= 4; size /= 2) {
-#pragma GCC unroll 16
-        for (int i = 0; i < JUMP_LINES / 4; i++) {
-            if (!(i & size / 4)) {
-                FourWords swapped = (fours[i] >> size ^ fours[i + size / 4]) & mask;
-                fours[i] ^= swapped << size;
-                fours[i + size / 4] ^= swapped;
-            }
-        }
-        mask ^= mask << size / 2;
-    }
-    for (int i = 0; i < JUMP_LINES / 4; i++) {
-        FourWords four = fours[i];
-        FourWords swapped = (four >> 2 ^ __builtin_shufflevector(four, four, 2, 3, 0, 1)) &
-                            (FourWords){mask, mask, 0, 0};
-        four ^= swapped << 2 | __builtin_shufflevector(swapped, swapped, 2, 3, 0, 1);
-        swapped = (four >> 1 ^ __builtin_shufflevector(four, four, 1, 0, 3, 2)) &
-                  (FourWords){UINT64_MAX / 3, 0, UINT64_MAX / 3, 0};
-        fours[i] = four ^ (swapped << 1 | __builtin_shufflevector(swapped, swapped, 1, 0, 3, 2));
-    }
+    square_transpose(lines->fours + FIRST_LINE / 4);
 }
 
 static void mirror(Lines *restrict to, const Lines *restrict from) {
     to->words[FIRST_LINE - 1] = to->words[FIRST_LINE + JUMP_LINES] = 0;
     for (int line = FIRST_LINE; line < FIRST_LINE + JUMP_LINES; line++) {
-        uint64_t bits = from->words[line];
-        bits = (bits & 0x5555555555555555) << 1 | (bits >> 1 & 0x5555555555555555);
-        bits = (bits & 0x3333333333333333) << 2 | (bits >> 2 & 0x3333333333333333);
-        bits = (bits & 0x0f0f0f0f0f0f0f0f) << 4 | (bits >> 4 & 0x0f0f0f0f0f0f0f0f);
-        to->words[line] = __builtin_bswap64(bits);
+        to->words[line] = bits_reversed(from->words[line]);
     }
 }
 
@@ -287,12 +260,12 @@ JumpView *jump_view(const Board *board, const uint64_t *portals, MazedWorkspace 
                        .blocks_across = (int32_t)blocks_along(grid->cols)};
     size_t count = blocks_along(grid->rows) * blocks_along(grid->cols);
     view->blocks = scratch_get(workspace, &TABLE, count, sizeof(JumpBlock *));
-    char *room = scratch_get(workspace, &BLOCKS, view_bytes(grid), 1);
-    if (!view->blocks || !room) {
+    char *memory = scratch_get(workspace, &BLOCKS, view_bytes(grid), 1);
+    if (!view->blocks || !memory) {
         return NULL;
     }
     memset(view->blocks, 0, count * sizeof(JumpBlock *));
-    view->unused = (JumpBlock *)(room + -(uintptr_t)room % CACHE_LINE);
+    view->unused = (JumpBlock *)(memory + -(uintptr_t)memory % CACHE_LINE);
     view->board_serial = board->serial;
     return view;
 }
