@@ -34,17 +34,20 @@ security:
   - apiKey: []
 tags:
   - name: Questions
-    description: Each takes a `maze`, or the id of a stored `map`, and any movement rules.
+    description: |
+      Each question takes a `maze`, or names a stored or live `map`, and may set any movement rules.
   - name: Puzzles
-    description: Mazes made to order.
+    description: Generate a maze of a given kind and size.
   - name: Stored maps
     description: |
-      Upload a map once and ask by id. A map never changes, and its id is a hash of its cells,
-      costs, marks and rules, so it is the same on every replica and in every spelling.
+      Upload a map once, and then ask about it by its id. A stored map never changes. Its id is a
+      hash of its content and rules, so it is the same on every replica, whichever format you sent.
   - name: Live maps
     description: A live map has a name, and changes in place. Any question takes the name as `map`.
   - name: Service
-    description: Probes, facts and metrics. Of these, only `/v1/info` needs the API key.
+    description: |
+      Health probes, metrics, and facts about the server. Of these, only `/v1/info` needs the API
+      key.
 
 paths:
   /v1/solve:
@@ -55,7 +58,7 @@ paths:
       description: |
         The body is JSON, or a file with its options in the query string. With `Accept` set to
         `image/svg+xml`, `image/png` or `text/plain`, the answer is the maze with the route drawn on
-        it. JSON wins ties and wildcards.
+        it. If `Accept` allows JSON just as well, the answer is JSON.
       parameters:
         - $ref: "#/components/parameters/maze"
         - $ref: "#/components/parameters/map"
@@ -164,7 +167,7 @@ paths:
                 summary: Cells closed for one request
                 value: {maze: ["S.E", "..."], blocked: [[0, 1]], output: [moves]}
               agent_size:
-                summary: A mover of 2×2 cells
+                summary: A unit of 2×2 cells
                 value: {maze: ["..##", "....", "...."], agent_size: 2, output: [moves]}
               destinations:
                 summary: The cheapest of several destinations
@@ -210,7 +213,7 @@ paths:
                 summary: A door opened for one request
                 value: {maze: ["S#E"], edits: [{cell: [0, 1], cost: 1}], output: [moves]}
               occupied:
-                summary: Other movers in the way
+                summary: Other units in the way
                 value: {maze: ["S.E", "..."], occupied: [[0, 0], [0, 1]], output: [moves]}
               max_cost:
                 summary: Only so far
@@ -391,8 +394,9 @@ paths:
       tags: [Questions]
       summary: Find many routes in one maze
       description: |
-        The maze is decoded once. A `source`, `destination`, `destinations` or `via` beside `queries`
-        is the default for each of them. An invalid query fails the batch, with its `pointer`.
+        The maze is read only once. A `source`, `destination`, `destinations` or `via` next to
+        `queries` is the default for every query. One invalid query fails the whole batch, and the
+        error's `pointer` names it.
       parameters:
         - $ref: "#/components/parameters/maze"
         - $ref: "#/components/parameters/map"
@@ -1233,8 +1237,8 @@ paths:
       tags: [Live maps]
       summary: Change cells of a live map
       description: |
-        The edits and overlays apply all or none. Patches that race all take effect. A question
-        that is sent after the answer sees the new version, on any replica.
+        A patch is applied completely or not at all. Patches that are sent at the same time all take
+        effect. A question that is sent after the answer sees the new version, on any replica.
       parameters:
         - $ref: "#/components/parameters/If-Match"
         - $ref: "#/components/parameters/edits"
@@ -1445,22 +1449,24 @@ components:
     wall_bits:
       name: wall_bits
       in: query
-      description: As the field of this name.
+      description: |
+        Each value is a bit mask of its cell's walls. These letters, such as `URDL`, name the sides
+        of bits 1, 2, 4 and 8.
       schema: {$ref: "#/components/schemas/BitSides"}
     passage_bits:
       name: passage_bits
       in: query
-      description: As the field of this name.
+      description: Like `wall_bits`, but a set bit is a way out of the cell.
       schema: {$ref: "#/components/schemas/BitSides"}
     wall_keys:
       name: wall_keys
       in: query
-      description: As the field of this name, such as `north,east,south,west`.
+      description: The members of each cell that hold its walls, such as `north,east,south,west`.
       schema: {type: string}
     passage_keys:
       name: passage_keys
       in: query
-      description: As the field of this name.
+      description: Like `wall_keys`, but true is a way out of the cell.
       schema: {type: string}
     offset:
       name: offset
@@ -1475,22 +1481,21 @@ components:
     diagonal:
       name: diagonal
       in: query
-      description: As the field of this name.
+      description: When a diagonal move is allowed. By default `never`.
       schema: {$ref: "#/components/schemas/Diagonal"}
     threshold:
       name: threshold
       in: query
       description: |
-        In a picture file, a pixel brighter than this is open. By default it is found from the
-        picture. With `read=cells` it is 127; or 250 for PGM and for a robot's map, whose unknown
-        grey is then a wall.
+        In a picture file, a pixel that is brighter than this is open. By default mazed works it out
+        from the picture. With `read=cells` the default is 127, or 250 for PGM.
       schema: {type: integer, minimum: 0, maximum: 255}
     read:
       name: read
       in: query
       description: |
-        For a file. `cells`: a character or a pixel is a cell. `maze`: as a person sees it, be it a
-        line drawing or a picture with a margin.
+        How a file is read. With `maze`, the default, a line drawing has rooms and a picture has an
+        outside. With `cells`, each character or pixel is simply a cell.
       schema: {type: string, enum: [maze, cells], default: maze}
     wall_layers:
       name: wall_layers
@@ -1500,12 +1505,12 @@ components:
     coordinates:
       name: coordinates
       in: query
-      description: As the field of this name.
+      description: How points are written. By default `row_col`.
       schema: {$ref: "#/components/schemas/Coordinates"}
     radius:
       name: radius
       in: query
-      description: As the field of this name.
+      description: The radius of a round unit.
       schema: {$ref: "#/components/schemas/Radius"}
     name:
       name: name
@@ -1653,7 +1658,8 @@ components:
       content:
         application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
     TooLarge:
-      description: A limit is passed; `detail` gives its value and its flag.
+      description: |
+        The request exceeds a limit. `detail` gives the limit, and the flag that raises it.
       content:
         application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
     Invalid:
@@ -1709,9 +1715,9 @@ components:
             "y": {type: number}
     Area:
       description: |
-        A rectangle, or the cells whose centres are at most `within` from that of `cell`. Any of them
-        on which the unit can stand will do, and a route takes those that make all of it cheapest.
-        In a query string it is also `1,2..3,4` or `1,2~5`.
+        A rectangle, or all cells whose centres are at most `within` from the centre of `cell`. The
+        route uses whichever of these cells makes it cheapest. In a query string, an area may also
+        be written `1,2..3,4` or `1,2~5`.
       oneOf:
         - type: object
           additionalProperties: false
@@ -1760,8 +1766,9 @@ components:
             max: {type: number}
     End:
       description: |
-        A cell, or the value that it holds, which is then open. Several cells of the destination's
-        value mean the cheapest. A value cannot be given on a stored map, or within `queries`.
+        A cell, or the value that it holds. Cells with that value are then open. If several cells
+        have the destination's value, the route goes to the cheapest. You cannot give a value for a
+        stored map, or within `queries`.
       oneOf:
         - $ref: "#/components/schemas/CellInput"
         - type: object
@@ -1807,21 +1814,20 @@ components:
       description: |
         A maze as a file, under any Content-Type.
 
-        **Text** has a row per line: cells separated by commas, semicolons, tabs or spaces, with or
-        without brackets around the row, or a character per cell. If it gives and marks no end, and
-        its corners are walls, the border's two gaps are the ends.
+        **Text** has a row on each line. Either each character is a cell, or the cells are separated
+        by commas, semicolons, tabs or spaces. If the maze has no marks, its corners are walls and
+        its border has two gaps, then the gaps are the default ends.
 
-        In a **line drawing** (`+--+`, `o---o`, `|_ _|` or box characters) a cell is a room, and the
-        lines are fences; see `read`.
+        In a **line drawing** (`+--+`, `o---o`, `|_ _|` or box characters), each room is a cell, and
+        the lines are fences.
 
         In a **Moving AI map**, `.`, `G` and `S` are open, and there are no marks.
 
-        **PNG and PGM** have a pixel per cell, open if brighter than `threshold`; transparency lies
-        on white. Without `source` and `destination`, a border with exactly two gaps gives them, in
-        reading order.
+        A **picture** may be PNG, JPEG, GIF, BMP, WebP or PGM, and each pixel is a cell. Its default
+        ends are its two coloured marks or its two openings. See `read` and `threshold`.
 
-        **Tiled** maps may be XML or JSON. A **ROS** map is its YAML, in a form with its image.
-        **NumPy** `.npy` files of two dimensions are matrices.
+        A **Tiled** map may be XML or JSON. For a **ROS** map, send its YAML and its image as a
+        form. A **NumPy** `.npy` file with two dimensions is a matrix.
       type: string
       format: binary
     Form:
@@ -1866,15 +1872,16 @@ components:
           maxItems: 2
     Coordinates:
       description: |
-        How every point of the request and the answer is written: `[row, col]` (the default),
-        `[col, row]`, or `[x, y]` in the units of the `frame`, answers giving cell centres. Under
-        `world`, distances and the costs of routes, links and turns are in those units too.
+        How every point of the request and the answer is written. `row_col`, the default, is `[row,
+        col]`, and `xy` is `[col, row]`. `world` is `[x, y]` in the units of the `frame`, and
+        answers give the centres of cells. With `world`, distances and the costs of routes, links
+        and turns are in those units too.
       type: string
       enum: [row_col, xy, world]
     Radius:
       description: |
-        The mover is a disc, and cannot stand where a wall's centre is within this distance,
-        inclusive. The map's edge is no wall.
+        The unit is a disc. It cannot stand where the centre of a wall is at this distance or
+        nearer. The edge of the map is not a wall.
       type: number
       minimum: 0
     Clearance:
@@ -1887,9 +1894,9 @@ components:
         cost: {type: number, minimum: 0}
     Snap:
       description: |
-        An end or a stop on which the unit cannot stand moves to the nearest cell within this
-        distance on which it can. Of several, a route takes the one that makes it cheapest. The
-        answer says where.
+        If the unit cannot stand on an end or a stop, that point moves to the nearest cell within
+        this distance where it can. If several are equally near, a route takes the one that makes it
+        cheapest. The answer says which cells were used.
       type: number
       minimum: 0
     Diagonal:
@@ -1916,8 +1923,8 @@ components:
       maxItems: 4
     Fences:
       description: |
-        Walls between cells. No straight move crosses these sides of any cell of the `cell` or `rect`.
-        Beside `map`, they add to its own.
+        Walls between cells. No straight move crosses the given sides of any cell in the `cell` or
+        `rect`. With `map`, they are added to the map's own fences.
       type: array
       items:
         type: object
@@ -1933,8 +1940,8 @@ components:
             enum: [both, in, out]
     OneWayAreas:
       description: |
-        No straight move that starts or ends in the `cell` or `rect` goes against `direction`. Beside
-        `map`, they add to its own.
+        No straight move that starts or ends in the `cell` or `rect` may go against `direction`.
+        With `map`, they are added to the map's own one-way areas.
       type: array
       items:
         type: object
@@ -1946,8 +1953,8 @@ components:
           direction: {type: string, enum: [U, D, L, R]}
     Links:
       description: |
-        Stairs, lifts and teleporters. Taking one is a single move, `J`. Beside `map`, they are
-        numbered after its own.
+        Stairs, lifts and teleporters. Taking one is a single move, `J`. With `map`, they are added
+        to the map's own links, and numbered after them.
       type: array
       items:
         type: object
@@ -1971,16 +1978,16 @@ components:
 
     Costs:
       description: |
-        The cost of entering each value; by default all cost 1. It adds to `open`, or to the
-        default values. With `"values"` each number is its own cost, and 0 or less is a wall.
+        The cost of entering each value, which is 1 by default. The values listed here are open too.
+        With `"values"`, each number is its own cost, and 0 or less is a wall.
       oneOf:
         - type: object
           additionalProperties: {type: number, minimum: 1.0e-100, maximum: 1.0e+100}
         - {type: string, const: values}
     Profiles:
       description: |
-        The kinds of unit that share the maze, by name. The map then keeps each cell's value. What a
-        profile leaves out comes from beside `profiles`.
+        The kinds of unit that share the maze, by name. The map then keeps each cell's value. A
+        field next to `profiles` is the default for every profile.
       type: object
       minProperties: 1
       maxProperties: 32
@@ -1999,8 +2006,8 @@ components:
           clearance: {$ref: "#/components/schemas/Clearance"}
     ProfileName:
       description: |
-        Which of the map's `profiles` moves. In its place a question may give its own `open`, `walls`
-        or `costs`.
+        The profile of the unit that moves. Instead of naming one, a question may give its own
+        `open`, `walls` or `costs`.
       type: string
     KeptCells:
       description: |
@@ -2028,8 +2035,9 @@ components:
           minimum: 0
         max_age_ms:
           description: |
-            A version of the live map that was current this recently will do, so the store need not
-            be asked, or be up. The default is the server's `--max-age-ms`, and that is 0.
+            Accept a version of the live map that was current within this many milliseconds. The
+            store then need not be asked, and may be down. The default is the server's
+            `--max-age-ms`, which is normally 0.
           type: integer
           format: int64
           minimum: 0
@@ -2045,18 +2053,27 @@ components:
             either neighbour declares stands.
           $ref: "#/components/schemas/BitSides"
         passage_bits:
-          description: The same where a set bit is a way out. A move needs the bit of the cell it leaves.
+          description: |
+            Like `wall_bits`, but a set bit is a way out. A move needs the bit of the cell that it
+            leaves.
           $ref: "#/components/schemas/BitSides"
         wall_keys:
           description: The cells are objects, and these members say whether a wall stands on each side.
           $ref: "#/components/schemas/SideKeys"
         passage_keys:
-          description: The same where true is a way out.
+          description: Like `wall_keys`, but true is a way out.
           $ref: "#/components/schemas/SideKeys"
         costs: {$ref: "#/components/schemas/Costs"}
         profiles: {$ref: "#/components/schemas/Profiles"}
-        threshold: {description: "For a picture file, and so for the query string.", type: integer, minimum: 0, maximum: 255}
-        read: {description: "For a file, and so for the query string.", type: string, enum: [maze, cells]}
+        threshold:
+          description: The brightness above which a pixel is open. It applies to picture files, so give it in the query string.
+          type: integer
+          minimum: 0
+          maximum: 255
+        read:
+          description: How a file is read. It applies to files only, so give it in the query string.
+          type: string
+          enum: [maze, cells]
         layers:
           description: The layers of a Tiled map that count; a group stands for its layers. By default all, or those of the lowest `ge_charLayer`.
           $ref: "#/components/schemas/Names"
@@ -2067,7 +2084,9 @@ components:
           description: A tile, object or layer on which this property is true is a wall. By default `collides` and `ge_collide`.
           $ref: "#/components/schemas/Names"
         cost_property:
-          description: A tile's cost; a cell has the dearest of its tiles. By default `cost` and `ge_cost`.
+          description: |
+            The property that holds a tile's cost. By default `cost` and `ge_cost`. A cell has the
+            highest cost of its tiles.
           $ref: "#/components/schemas/Names"
         offset: {$ref: "#/components/schemas/Offset"}
         frame: {$ref: "#/components/schemas/Frame"}
@@ -2084,8 +2103,9 @@ components:
           maximum: 2
         agent_size:
           description: |
-            k: the unit fills k×k cells, and a cell names its top left one. It pays the highest cost
-            among the cells that it covers. A footprint over the edge is blocked. By default 1.
+            The unit fills a square of this many cells each way, and its position is its top left
+            cell. It pays the highest cost among the cells that it covers, and cannot reach over the
+            edge of the map. By default 1.
           type: integer
           minimum: 1
         fences: {$ref: "#/components/schemas/Fences"}
@@ -2095,12 +2115,14 @@ components:
         hex: {$ref: "#/components/schemas/Hex"}
         edits:
           description: |
-            Cells to open, close or re-cost, in order: for this request only, or in the map that it
-            stores.
+            New costs or values for cells, applied in order. In a question they apply to this
+            request only. In an upload they are stored.
           type: array
           items: {$ref: "#/components/schemas/Edit"}
         timeout_ms:
-          description: A deadline, queue time included, capped by the server's.
+          description: |
+            The deadline in milliseconds, including time in the queue. It cannot exceed the
+            server's.
           type: integer
           minimum: 1
     Search:
@@ -2115,19 +2137,22 @@ components:
           items: {$ref: "#/components/schemas/CellInput"}
         algorithm:
           description: |
-            By default `auto`, which picks by the rules and the map. An algorithm that cannot honour
-            an option answers `unsupported_combination`. Naming one pins the path among equals.
+            By default `auto`, which chooses by the rules and the map. An algorithm that cannot
+            handle an option answers `unsupported_combination`. Name one to get the same route every
+            time when several are equally cheap.
           oneOf:
             - {type: string, const: auto}
             - $ref: "#/components/schemas/Algorithm"
         turn_cost:
           description: |
-            Added for each 90° turned between two moves, in proportion, through stops too. The first
-            move is free, and so is the one after a link.
+            The cost of a turn of 90°. Other angles cost in proportion, and turns at stops count
+            too. The first move is free, and so is the one after a link.
           type: number
           minimum: 0
         heading:
-          description: The way the mover faces at the start, so that the first move may be a turn.
+          description: |
+            The direction in which the unit faces at the start, so that the first move may be a
+            turn.
           type: string
           enum: [U, D, L, R, Q, E, Z, C]
     Query:
@@ -2145,7 +2170,9 @@ components:
             - $ref: "#/components/schemas/End"
             - $ref: "#/components/schemas/Area"
         destinations:
-          description: In place of `destination`, go to the cheapest of these. Several marks mean the same.
+          description: |
+            In place of `destination`. The route goes to the cheapest of these, as it does when the
+            maze has several destination marks.
           type: array
           items: {$ref: "#/components/schemas/Goal"}
         via:
@@ -2174,7 +2201,8 @@ components:
           type: array
           items: {$ref: "#/components/schemas/CellInput"}
         max_cost:
-          description: A dearer route is not looked for, and the `reason` is `too_far`.
+          description: |
+            The search stops at this cost. If no route is within it, the `reason` is `too_far`.
           type: number
           minimum: 0
         output:
@@ -2290,8 +2318,9 @@ components:
         snap: {$ref: "#/components/schemas/Snap"}
         improve_ms:
           description: |
-            Spend up to this long on lowering `sum_of_costs`; the deadline then brings the best plan
-            so far. By default the answer is the first plan found, and the same every time.
+            Spend up to this long on lowering `sum_of_costs`. If the deadline comes first, you get
+            the best plan so far. By default you get the first plan found, which is the same every
+            time.
           type: integer
           minimum: 0
           maximum: 86400000
@@ -2319,11 +2348,13 @@ components:
           maximum: 1000
         state:
           description: |
-            From the last answer, wherever the agents now are. A missing, old or damaged one may lower
-            throughput, and does no other harm.
+            The `state` of the last answer. Send it even if the agents have not moved as planned. If
+            it is missing, old or damaged, throughput may be lower, but the plans are still valid.
           type: string
         rotate:
-          description: Agents move only forward. `>` and `<` are quarter turns, clockwise and back, of one step each.
+          description: |
+            Agents move only forward. `>` is a quarter turn clockwise, `<` is one anticlockwise, and
+            each takes one step.
           type: boolean
         blocked:
           description: Cells closed for this request only.
@@ -2332,7 +2363,9 @@ components:
         profile: {$ref: "#/components/schemas/ProfileName"}
         snap: {$ref: "#/components/schemas/Snap"}
         improve_ms:
-          description: Spend up to this long on better plans. Without it, one request gives one answer.
+          description: |
+            Spend up to this long on better plans. Without it, the same request always gets the same
+            answer.
           type: integer
           minimum: 0
           maximum: 86400000
@@ -2352,8 +2385,9 @@ components:
         source: {description: "If the cell is closed, the agent may still leave it.", $ref: "#/components/schemas/CellInput"}
         goals:
           description: |
-            Cells to reach in order; agents may share them. One that starts on its first goal has
-            arrived at step 0. An agent with no goal left stays, but gives way.
+            The cells to reach, in order. Agents may share goals. An agent that starts on its first
+            goal reaches it at step 0. An agent with no goal left stays where it is, but moves aside
+            for others.
           type: array
           items:
             anyOf:
@@ -2365,14 +2399,15 @@ components:
                   cell: {$ref: "#/components/schemas/CellInput"}
                   dwell:
                     description: |
-                      The agent then waits there this many steps, and is not pushed. For one that is
-                      waiting already, send the steps that are left.
+                      The number of steps that the agent waits at the goal, during which it is not
+                      pushed aside. If it is already waiting, send the steps that are left.
                     type: integer
                     minimum: 0
         committed:
           description: |
-            Moves that it has been given already, with which its plan begins. They are `invalid_field` if
-            the map does not allow them, or they run into an agent that cannot give way.
+            The moves that the agent has already been given. Its plan begins with them. They get
+            `invalid_field` if the map does not allow them, or if they run into an agent that cannot
+            move aside.
           type: string
           pattern: "^[UDLRJW<>]*$"
           maxLength: 1000
@@ -2409,7 +2444,9 @@ components:
       unevaluatedProperties: false
       properties:
         name:
-          description: A label of up to 200 bytes. It is outside the id, and the first one is kept.
+          description: |
+            A label of up to 200 bytes. It does not affect the id. If the map is already stored, it
+            keeps its first label.
           type: string
       allOf:
         - $ref: "#/components/schemas/Terrain"
@@ -2481,9 +2518,9 @@ components:
       items: {$ref: "#/components/schemas/Cell"}
     Smooth:
       description: |
-        Any-angle waypoints, every stop among them, whose straight segments touch no wall and no
-        dearer terrain, cross no fence and keep to one-way areas. Both ends of a link, or of a move
-        across a wrapped edge, are kept.
+        Waypoints for movement at any angle. The straight lines between them touch no wall and no
+        more expensive terrain, cross no fence, and respect one-way areas. They include every stop,
+        and both ends of a link or of a move across a wrapped edge.
       type: array
       items: {$ref: "#/components/schemas/Cell"}
     SmoothLength:
@@ -2491,7 +2528,9 @@ components:
       type: number
       minimum: 0
     Legs:
-      description: From each end or stop to the next, in the order travelled.
+      description: |
+        The length and cost of each part of the route, from one end or stop to the next, in the
+        order travelled.
       type: array
       items:
         type: object
@@ -2575,8 +2614,8 @@ components:
       additionalProperties: {type: array, items: {type: string}}
     Version:
       description: |
-        Of a live map. It only grows, and jumps to 16 digits after a failover. A question names the one
-        that it saw, also in the header `Map-Version`.
+        A live map's version. It only grows, and jumps to 16 digits after a failover. The answer to
+        a question has the version that it saw, which is also in the header `Map-Version`.
       type: integer
       format: int64
       minimum: 1
@@ -2590,8 +2629,8 @@ components:
       items: {$ref: "#/components/schemas/OtherRoute"}
     Chokepoints:
       description: |
-        Each cell, the ends aside, whose closing alone would leave no route, in the route's order.
-        It does not go with `agent_size` or `radius`.
+        The cells, other than the ends, that would leave no route if just that one were closed. They
+        are in the order of the route. This output cannot be combined with `agent_size` or `radius`.
       type: array
       items: {$ref: "#/components/schemas/Cell"}
     Visited:
@@ -2607,8 +2646,14 @@ components:
       properties:
         seed: {description: Send it to get the same maze again., type: integer}
         length: {description: The moves of the solution., type: integer, minimum: 0}
-        decisions: {description: "The solution's cells with more than one way on, the destination aside.", type: integer, minimum: 0}
-        dead_ends: {description: "The open cells with one neighbour, the two ends aside.", type: integer, minimum: 0}
+        decisions:
+          description: The number of cells on the solution that have more than one way on, not counting the destination.
+          type: integer
+          minimum: 0
+        dead_ends:
+          description: The number of open cells that have one neighbour, not counting the two ends.
+          type: integer
+          minimum: 0
         request:
           description: A body for `/v1/solve`, with the maze and its ends.
           $ref: "#/components/schemas/SolveRequest"
@@ -2779,7 +2824,7 @@ components:
       properties:
         solved: {type: boolean, const: true}
         sum_of_costs: {description: The sum of the plans' lengths., type: integer, minimum: 0}
-        makespan: {description: The largest of them., type: integer, minimum: 0}
+        makespan: {description: "The length of the longest plan.", type: integer, minimum: 0}
         lower_bound:
           description: The sum of the lengths that the agents would have alone.
           type: integer
@@ -2801,7 +2846,7 @@ components:
       properties:
         length: {description: The step of the agent's last arrival., type: integer, minimum: 0}
         source: {description: "With `snap`, where it moved.", $ref: "#/components/schemas/Cell"}
-        destination: {description: Likewise., $ref: "#/components/schemas/Cell"}
+        destination: {description: "With `snap`, where the destination moved.", $ref: "#/components/schemas/Cell"}
         moves:
           description: A letter for each step. `J` takes a link, whatever its cost, and `W` waits.
           type: string
@@ -2824,7 +2869,10 @@ components:
           description: With `no_plan`, it is proved that the agents cannot get past each other.
           type: string
           enum: [source_blocked, destination_blocked, no_path, no_plan]
-        agent_index: {description: "The first agent at fault, but for `no_plan`.", type: integer, minimum: 0}
+        agent_index:
+          description: The first agent at fault. It is absent if the `reason` is `no_plan`.
+          type: integer
+          minimum: 0
         faults:
           description: Every agent at fault, in order.
           type: array
@@ -2874,17 +2922,22 @@ components:
           type: array
           items: {type: integer, minimum: 0}
         reason:
-          description: The goal after those reached cannot be reached, so the agent is planned as if it had none.
+          description: |
+            Why the agent cannot reach its next goal. It is then planned as if it had no goal.
           type: string
           enum: [destination_blocked, no_path]
         after:
           description: |
-            Each item is `[step, agent, its_step]`: begin this step only once that agent has finished that
-            one. Steps count from 1. Agents that obey never collide or deadlock, however late any is.
+            Each item is `[step, agent, its_step]`. This agent may begin `step` only when `agent`
+            has finished `its_step`. Steps count from 1. Agents that follow these rules never
+            collide or deadlock, however late any of them is.
           type: array
           items: {type: array, minItems: 3, maxItems: 3, items: {type: integer, minimum: 0}}
         source: {description: "With `snap`, where it moved.", $ref: "#/components/schemas/Cell"}
-        goals: {description: Likewise., type: array, items: {$ref: "#/components/schemas/Cell"}}
+        goals:
+          description: With `snap`, where the goals moved.
+          type: array
+          items: {$ref: "#/components/schemas/Cell"}
     MapSummary:
       type: object
       additionalProperties: false
@@ -3025,7 +3078,7 @@ components:
           type: array
           items: {type: array, items: {type: string}, minItems: 2, maxItems: 2}
         workers: {description: Threads that solve., type: integer}
-        queue: {description: Jobs that may wait for one., type: integer}
+        queue: {description: "The number of jobs that may wait for a worker.", type: integer}
         limits: {$ref: "#/components/schemas/Limits"}
     Limits:
       description: Each is set by the flag of its name, as `max_cells` is by `--max-cells`.

@@ -45,7 +45,7 @@ static const DrawingCommand SOLVE = {
                 "  printf 'S.#\\n#.#\\n#.E\\n' | mazed solve - --json --output moves\n"
                 "\n"
                 "In a drawing: S source, E destination, V stop, * path, + smooth waypoint,\n"
-                "X blocked, # wall, 2 to 9 dearer terrain.\n"
+                "X blocked, # wall, 2 to 9 expensive terrain.\n"
                 "\n"
                 "Exits with 0 if there is a path, 1 if there is none, and 2 on an error.\n",
             .max_operands = 1,

@@ -15,7 +15,7 @@
 static const double NEARLY_AS_SHORT = 1.015;
 
 /* At this cost, the cheapest route is the four-way one that has the most diagonals in it. */
-static const double DEAREST_USEFUL_DIAGONAL = 2 - 1e-7;
+static const double COSTLIEST_USEFUL_DIAGONAL = 2 - 1e-7;
 
 typedef struct {
     const Board *board;
@@ -93,7 +93,7 @@ static MazedStatus shorten_line(Smoothing *smoothing) {
     }
     if (smoothing->freedom == SMOOTH_REROUTES &&
         staircase_length(&smoothing->shortest) > smoothing->stretch.length) {
-        status = pull_with_diagonals(smoothing, DEAREST_USEFUL_DIAGONAL, &smoothing->line);
+        status = pull_with_diagonals(smoothing, COSTLIEST_USEFUL_DIAGONAL, &smoothing->line);
     }
     if (line_length(&smoothing->line) > enough) {
         swap_lists(&smoothing->line, &smoothing->shortest);

@@ -1,7 +1,7 @@
 /* Pulls a route taut. A segment between two cell centres may replace the stretch between them if
- * every cell that it touches after the first, even at a corner, is open and no dearer than the
- * cheapest cell that the stretch enters. It may cross no fence, and
- * go against no one-way area that it touches. The route's own moves need no such test.
+ * every cell that it touches after the first, even at a corner, is open and no more expensive than
+ * the cheapest cell that the stretch enters. It may cross no fence, and go against no one-way area
+ * that it touches. The route's own moves need no such test.
  *
  * What clearance adds changes from cell to cell, so that rule would keep nearly every move near a
  * wall. It is judged apart: a segment comes no nearer to walls than its stretch did, and pays
@@ -78,24 +78,24 @@ typedef struct {
     double cost;
 } Ceiling;
 
-static inline bool can_cross(const Line *line, Node from, Direction way, Ceiling dearest) {
+static inline bool can_cross(const Line *line, Node from, Direction way, Ceiling costliest) {
     const MazedGrid *grid = line->grid;
     Node to = from + direction_offset(grid, way);
-    return grid_is_open(grid, to) && grid_node_cost(dearest.terrain, to) <= dearest.cost &&
+    return grid_is_open(grid, to) && grid_node_cost(costliest.terrain, to) <= costliest.cost &&
            (!grid->barred || (!grid_bars(grid, from, way) && !opposes(line, to)));
 }
 
-static bool line_is_clear(const MazedGrid *grid, Node from, Node to, Ceiling dearest) {
+static bool line_is_clear(const MazedGrid *grid, Node from, Node to, Ceiling costliest) {
     Line line = line_between(grid, grid_cell(grid, from), grid_cell(grid, to));
     bool is_clear = !opposes(&line, from);
     while (is_clear && line.node != to) {
         Node node = line.node;
         if (line.lead == 0) {
             Node beside = node + direction_offset(grid, line.horizontal);
-            is_clear = can_cross(&line, node, line.horizontal, dearest) &&
-                       can_cross(&line, beside, line.vertical, dearest);
+            is_clear = can_cross(&line, node, line.horizontal, costliest) &&
+                       can_cross(&line, beside, line.vertical, costliest);
         }
-        is_clear &= can_cross(&line, node, line_advance(&line), dearest);
+        is_clear &= can_cross(&line, node, line_advance(&line), costliest);
     }
     return is_clear;
 }

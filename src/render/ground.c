@@ -26,7 +26,7 @@ static void paint_walls(const MazedGrid *grid, Node first, Ink wall, uint8_t *in
     }
 }
 
-/* The cheapest cells stay white. Shades go by ratio, so that one very dear value hides no other. */
+/* The cheapest cells stay white. Shades go by ratio, so that one very high cost hides no other. */
 static void paint_terrain(const MazedGrid *grid, Node first, uint8_t *inks) {
     double shades_per_log = (TERRAIN_SHADES - 1) / log(grid->max_cost / grid->min_cost);
     double last_cost = grid->min_cost;

@@ -21,7 +21,7 @@ typedef enum {
     INK_ARROW,
     INK_LINK,
     INK_BACKDROP, /* no colour: the pixel of the picture that the maze came in */
-    INK_TERRAIN,  /* from cheap to dear */
+    INK_TERRAIN,  /* from cheap to expensive */
     INK_HEAT = INK_TERRAIN + TERRAIN_SHADES, /* from near to far */
     INK_COUNT = INK_HEAT + HEAT_SHADES,
 } Ink;

@@ -85,9 +85,9 @@ def test_a_tileset_is_matched_by_its_file_name(ask, save_tileset):
 def test_tilesets_of_one_name_need_their_paths(ask):
     saved = level((1, 2), layer("all", [[1, 21]]), tilesets=[
         {"firstgid": 1, "source": "a/set.tsx"}, {"firstgid": 21, "source": "b/set.tsx"}])
-    dear, solid = as_tsx(tileset({0: {"cost": 2}})), as_tsx(tileset({0: {"collides": True}}))
-    assert ask(saved, ("f", "b/set.tsx", solid), ("f", "a/set.tsx", dear)).ok()["maze"] == [[2, 0]]
-    ask(saved, ("f", "set.tsx", solid), ("f", "set.tsx", dear)).problem(422, "invalid_field")
+    mud, solid = as_tsx(tileset({0: {"cost": 2}})), as_tsx(tileset({0: {"collides": True}}))
+    assert ask(saved, ("f", "b/set.tsx", solid), ("f", "a/set.tsx", mud)).ok()["maze"] == [[2, 0]]
+    ask(saved, ("f", "set.tsx", solid), ("f", "set.tsx", mud)).problem(422, "invalid_field")
     ask(saved, ("f", "set.tsx", solid)).problem(400, "unreadable_file")
 
 

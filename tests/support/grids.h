@@ -30,7 +30,7 @@ MazedCell random_cell(Random *random, const MazedGrid *grid);
 /* An open cell, unless many tries find none. */
 MazedCell random_open_cell(Random *random, const MazedGrid *grid);
 
-/* Any diagonal rule and cost, for a mover of one cell. */
+/* Any diagonal rule and cost, for a unit of one cell. */
 MazedRules random_rules(Random *random);
 
 #endif

@@ -27,18 +27,18 @@ static bool touches(MazedCell from, MazedCell to, MazedCell cell) {
            (cell.col - from.col) * (cell.col - to.col) <= 0 && line_touches(from, to, cell);
 }
 
-static bool can_step(const Reference *reference, MazedCell from, char letter, double dearest) {
+static bool can_step(const Reference *reference, MazedCell from, char letter, double costliest) {
     ReferenceMove moves[REFERENCE_MOST_MOVES];
     bool can = false;
     for (size_t i = reference_moves(reference, from, moves); i-- > 0;) {
-        can |= moves[i].letter == letter && moves[i].cost <= dearest;
+        can |= moves[i].letter == letter && moves[i].cost <= costliest;
     }
     return can;
 }
 
-/* Each edge that the segment crosses, or meets at a corner, is a move that the mover may make. */
+/* Each edge that the segment crosses, or meets at a corner, is a move that the unit may make. */
 static bool segment_is_clear(const Reference *reference, MazedCell from, MazedCell to,
-                             double dearest) {
+                             double costliest) {
     MazedCell step = {to.row > from.row ? 1 : -1, to.col > from.col ? 1 : -1};
     bool is_clear = true;
     for (int32_t rows = 0; rows <= abs(to.row - from.row); rows++) {
@@ -46,9 +46,9 @@ static bool segment_is_clear(const Reference *reference, MazedCell from, MazedCe
             MazedCell cell = {from.row + step.row * rows, from.col + step.col * cols};
             if (touches(from, to, cell)) {
                 is_clear &= !touches(from, to, (MazedCell){cell.row + step.row, cell.col}) ||
-                            can_step(reference, cell, step.row > 0 ? 'D' : 'U', dearest);
+                            can_step(reference, cell, step.row > 0 ? 'D' : 'U', costliest);
                 is_clear &= !touches(from, to, (MazedCell){cell.row, cell.col + step.col}) ||
-                            can_step(reference, cell, step.col > 0 ? 'R' : 'L', dearest);
+                            can_step(reference, cell, step.col > 0 ? 'R' : 'L', costliest);
             }
         }
     }
