@@ -25,6 +25,11 @@ export async function gatherFiles(dropped, earlier) {
   return sets.filter((set) => set.some((file) => dropped.includes(file))).sort((a, b) => rank(b) - rank(a))[0];
 }
 
+/** @param {File} file @returns {boolean} */
+export function isRobotMap({ name }) {
+  return /\.ya?ml$/i.test(name);
+}
+
 /**
  * Whether a file could be the one that a map lacks, under another name.
  * @param {File} file

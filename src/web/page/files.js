@@ -4,7 +4,7 @@ import { Latest, Problem } from "./api.js";
 import { byId, controlsIn, onClick, setText } from "./dom.js";
 import { actionsFor, messagesAbout, withOptions } from "./file_advice.js";
 import { readUpload, requestIn } from "./file_read.js";
-import { canStandFor, gatherFiles, kindOf } from "./file_set.js";
+import { canStandFor, gatherFiles, isRobotMap, kindOf } from "./file_set.js";
 import { carryOver } from "./merge.js";
 import { parsePair, readCell, writeCell } from "./points.js";
 import { rulesForNextMaze } from "./rules.js";
@@ -34,14 +34,9 @@ function currentUpload() {
   return pending ?? state.scene.upload;
 }
 
-/**
- * The marker that a control shows, if it is that of an end and its file is the one on show.
- * @param {string} name
- * @returns {Cell | undefined}
- */
-function markerOf(name) {
-  const { source, destinations, upload } = state.scene;
-  return currentUpload()?.files[0] === upload?.files[0] ? { source, destination: destinations[0] }[name] : undefined;
+/** @param {Upload} upload @returns {boolean} */
+function isOnShow({ files }) {
+  return files[0] === state.scene.upload?.files[0];
 }
 
 async function showUpload() {
@@ -54,8 +49,10 @@ async function showUpload() {
   if (!upload) return;
   setText("file-name", formatList(upload.files.map(({ name }) => name)));
   byId("reset-options", HTMLElement).hidden = Object.keys(upload.options).length === 0;
+  /** @type {Record<string, Cell>} */
+  const markers = isOnShow(upload) ? { source: state.scene.source, destination: state.scene.destinations[0] } : {};
   for (const control of controls) {
-    const [option = "", marker] = [upload.options[control.name], markerOf(control.name)];
+    const [option = "", marker] = [upload.options[control.name], markers[control.name]];
     control.value = marker && (!option || parsePair(option)) ? String(writeCell(state.scene, marker)) : option;
   }
   const kind = await kindOf(upload.files[0]);
@@ -89,8 +86,10 @@ function moveEnd(name, point) {
 /** @param {HTMLInputElement | HTMLSelectElement} control */
 function changeOption({ name, value }) {
   const [upload, point] = [currentUpload(), parsePair(value)];
-  if (point && markerOf(name)) moveEnd(name, point);
-  else if (upload) read(withOptions(upload, { [name]: value }));
+  if (!upload) return;
+  if (!point || (name !== "source" && name !== "destination")) read(withOptions(upload, { [name]: value }));
+  else if (isOnShow(upload)) moveEnd(name, point);
+  else read(withOptions(upload, { [name]: String(point), ...(isRobotMap(upload.files[0]) && { coordinates: "world" }) }));
 }
 
 /** @param {unknown} error */

@@ -48,8 +48,8 @@ async function askForMaze(seed, signal) {
 
 /** @param {unknown} error */
 function giveUp(error) {
-  update({ generating: false }, "status");
   if (state.scene === BLANK) commit(filledScene(5, 5, FLOOR));
+  update({ generating: false });
   tell({ title: "No maze was generated", text: describeError(error).text });
 }
 
@@ -72,9 +72,14 @@ function generate(seed) {
   });
 }
 
-/** @returns {Promise<void>} */
+/**
+ * A file that is opened first takes its place, unless that file is given up.
+ * @returns {Promise<void>}
+ */
 export async function generateOpeningMaze() {
-  if (!state.opening) await generate(OPENING_SEED);
+  const isNeeded = () => state.scene === BLANK && !state.opening && !state.generating;
+  on("status", () => isNeeded() && generate(OPENING_SEED));
+  if (isNeeded()) await generate(OPENING_SEED);
 }
 
 export function startGenerating() {
@@ -85,6 +90,6 @@ export function startGenerating() {
   on("status", () => {
     if (!state.generating || !state.opening) return;
     generation.abort();
-    update({ generating: false }, "status");
+    update({ generating: false });
   });
 }

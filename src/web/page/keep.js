@@ -58,7 +58,9 @@ async function unpack({ packed, upload }) {
 async function keptMazes() {
   /** @type {(Kept & { key: string })[]} */
   const all = await fetchAll();
-  return all.sort((a, b) => (b.savedAt ?? 0) - (a.savedAt ?? 0) || Number(b.key > a.key) - Number(a.key > b.key));
+  // Release 1 kept no times, and called its newest record "last".
+  const timeOf = (/** @type {typeof all[0]} */ { savedAt, key }) => savedAt ?? Number(key === "last");
+  return all.sort((a, b) => timeOf(b) - timeOf(a));
 }
 
 /** @param {string} hash */

@@ -183,6 +183,8 @@ export default function define(check) {
     const image = picture(["#########", ...Array(5).fill("#       #"), "#########"]);
     await playground.drop({ "room.yaml": ROBOT_MAP });
     assert.match(await playground.outcome(), /It needs “room.pgm”. Drop that on the page too.Choose/);
+    await playground.fill("End", "2.6, 0.6");
+    await playground.settle();
     await playground.drop({ "room.pgm": image });
     assert.deepEqual([await playground.length(), (await playground.figures()).cost], [10, 5]);
     assert.deepEqual((await playground.request()).source, [-0.25, 2.75]);

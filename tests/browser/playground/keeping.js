@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
+import { deflateSync } from "node:zlib";
 
 import { withPage } from "../harness.js";
 import { Playground } from "./page.js";
@@ -111,6 +112,18 @@ export default function define(check) {
     await playground.says(/^Length3/);
     await playground.press("Maze, 2 × 3");
     await playground.says(/^Length4/);
+  });
+
+  check("opens the work that release 1 kept", async (playground, { page, server }) => {
+    const pack = (line) => [...deflateSync(JSON.stringify({ source: [0, 0], destination: [0, line.length - 1], maze: [line] }))];
+    await page.evaluate(async (records) => {
+      const { store } = await import("/assets/storage.js");
+      for (const [key, hash, bytes] of records) await store(key, { hash, packed: new Blob([new Uint8Array(bytes)]) }, []);
+    }, [["large", "#kept=old", pack(".....")], ["last", "#maze=short", pack("...")]]);
+    await playground.visit(`${server.url}/?bare`);
+    assert.equal(await playground.length(), 2);
+    await playground.visit(`${server.url}/#kept=old`);
+    assert.equal(await playground.length(), 4);
   });
 
   check("keeps a maze that is too large for a link, and says so", async (playground) => {

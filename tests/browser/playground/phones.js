@@ -97,5 +97,11 @@ export default function define(check) {
     assert.deepEqual([await offScreen(), await cutLabels(page), await scrollsSideways(page)], [[], [], false]);
     await playground.press("More");
     assert.deepEqual(await offScreen(), []);
+    const isClipped = () => page.$eval("#outcome", (found) => found.scrollHeight > found.clientHeight + 1);
+    for (const name of ["Watch", "Add a fleet", "Run a shift"]) {
+      await playground.press(name);
+      await playground.settle();
+      assert.deepEqual([await cutLabels(page), await isClipped()], [[], false], name);
+    }
   }, { viewport: PHONE_SIDEWAYS });
 }
