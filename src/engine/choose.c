@@ -15,7 +15,7 @@ enum { LEAST_MAZE_RUNS = 256 };
 
 /* INT_MAX unless the grid is a maze: not tiny, and with few loops. */
 static int measure_maze_runs(const Board *board) {
-    size_t runs = (size_t)run_count_if_few_loops(board->grid);
+    size_t runs = (size_t)run_count_if_few_loops(board->grid, RUNS_PER_LOOP);
     return runs < LEAST_MAZE_RUNS ? INT_MAX : (int)(grid_open_count(board->grid) / runs);
 }
 
@@ -42,8 +42,9 @@ MazedAlgorithm choose_solver(const Board *board) {
         return choose_search(board, MAZED_AUTO, true);
     }
     Texture texture = board_is(board, BOARD_PLAIN) ? board_texture(board) : TEXTURE_TINY;
-    if (texture == TEXTURE_OPEN ||
-        (texture == TEXTURE_NARROW_MAZE && board->rules.diagonal != MAZED_DIAGONAL_ALWAYS)) {
+    bool suits_graph = (texture == TEXTURE_NARROW_MAZE || texture == TEXTURE_DENSE_NOISE) &&
+                       board->rules.diagonal != MAZED_DIAGONAL_ALWAYS;
+    if (texture == TEXTURE_OPEN || suits_graph) {
         return MAZED_BITBOARD;
     }
     /* Where corners may be cut, noise has a jump point in most cells, and hardly bends a route. */

@@ -11,8 +11,8 @@
 static const ScratchKey LEAVES = {"first dead ends"};
 
 enum {
-    MIN_NODES = 512,    /* a smaller grid is searched sooner than its graph is built */
-    MAX_RUNS = 3 << 20, /* bounds the memory */
+    MIN_NODES = 512,     /* a smaller grid is searched sooner than its graph is built */
+    MAX_LOOPS = 3 << 16, /* for which a graph has enough runs; it bounds the memory */
 };
 
 typedef struct {
@@ -196,8 +196,10 @@ static MazedStatus build(const Board *board, const MazedContext *context, void *
                        .meter = {.stop = context->stop},
                        .graph = memory_zeroed(1, sizeof(RectGraph))};
     MazedStatus status = builder.graph ? cell_grid(board, context, &builder.grid) : MAZED_NO_MEMORY;
-    builder.run_count = status == MAZED_OK ? run_count_if_few_loops(builder.grid) : 0;
-    if (builder.run_count > 0 && builder.run_count <= MAX_RUNS) {
+    int32_t runs_per_loop = runs_per_loop_on(board);
+    builder.run_count =
+        status == MAZED_OK ? run_count_if_few_loops(builder.grid, runs_per_loop) : 0;
+    if (builder.run_count > 0 && builder.run_count / runs_per_loop <= MAX_LOOPS) {
         builder.graph->metric = metric_of(board);
         status = build_from_runs(&builder);
     }

@@ -64,9 +64,10 @@ add_row_with_avx2(RectGraph *graph, RectScan *scan, const RowRuns rows[2], int32
 MazedStatus rect_scan(const MazedGrid *grid, int32_t run_count, const MazedContext *context,
                       RectGraph *graph, RectScan *scan) {
     size_t most = (size_t)run_count + 1;
-    *scan = (RectScan){
-        .links = scratch_get(context->workspace, &LINKS, most, sizeof(RectLinks)),
-        .pairs = scratch_get(context->workspace, &PAIRS, run_most_links(most), sizeof(RectPair))};
+    *scan = (RectScan){.links = scratch_get(context->workspace, &LINKS, most, sizeof(RectLinks)),
+                       .pairs = scratch_get(context->workspace, &PAIRS,
+                                            run_most_links(most, RUNS_PER_LOOP_WITH_DIAGONALS),
+                                            sizeof(RectPair))};
     RowRuns rows[2]; /* the last one that was added, and the next */
     if (!scan->links || !scan->pairs || !row_runs_init(rows, grid, run_count, context->workspace)) {
         return MAZED_NO_MEMORY;

@@ -9,7 +9,7 @@
 static const ScratchKey ROWS[2] = {{"runs of a row"}, {"runs of another row"}};
 
 /* Runs and links are counted by their first cells. */
-static int32_t count_runs(const MazedGrid *grid) {
+static int32_t count_runs(const MazedGrid *grid, int32_t runs_per_loop) {
     int32_t runs = 0;
     int32_t links = 0;
     for (Node node = 0; node < grid->node_count - grid->pitch; node += 4 * 64) {
@@ -27,15 +27,17 @@ static int32_t count_runs(const MazedGrid *grid) {
             links += __builtin_popcountll(firsts[1][i]);
         }
     }
-    return (size_t)links <= run_most_links((size_t)runs) ? runs : 0;
+    return (size_t)links <= run_most_links((size_t)runs, runs_per_loop) ? runs : 0;
 }
 
-CPU_AVX2 __attribute__((flatten)) static int32_t count_runs_with_avx2(const MazedGrid *grid) {
-    return count_runs(grid);
+CPU_AVX2 __attribute__((flatten)) static int32_t count_runs_with_avx2(const MazedGrid *grid,
+                                                                      int32_t runs_per_loop) {
+    return count_runs(grid, runs_per_loop);
 }
 
-int32_t run_count_if_few_loops(const MazedGrid *grid) {
-    return cpu_uses_avx2() ? count_runs_with_avx2(grid) : count_runs(grid);
+int32_t run_count_if_few_loops(const MazedGrid *grid, int32_t runs_per_loop) {
+    return cpu_uses_avx2() ? count_runs_with_avx2(grid, runs_per_loop)
+                           : count_runs(grid, runs_per_loop);
 }
 
 bool row_runs_init(RowRuns rows[2], const MazedGrid *grid, int32_t run_count,

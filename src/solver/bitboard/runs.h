@@ -4,15 +4,21 @@
 
 #include "solver/bitboard/profile.h"
 
-enum { MIN_RUNS_PER_LOOP = 16 };
+/* Loops are few while there are this many runs for each. With diagonal moves the other searches are
+ * slower, so a graph pays with more. */
+enum { RUNS_PER_LOOP = 16, RUNS_PER_LOOP_WITH_DIAGONALS = 5 };
+
+static inline int32_t runs_per_loop_on(const Board *board) {
+    return board_has_diagonal_move(board) ? RUNS_PER_LOOP_WITH_DIAGONALS : RUNS_PER_LOOP;
+}
 
 /* A tree has about as many links as runs, and each further link closes a loop. */
-static inline size_t run_most_links(size_t runs) {
-    return runs + runs / MIN_RUNS_PER_LOOP;
+static inline size_t run_most_links(size_t runs, int32_t runs_per_loop) {
+    return runs + runs / (size_t)runs_per_loop;
 }
 
 /* The runs of a grid that has no more links than that; 0 for any other. */
-int32_t run_count_if_few_loops(const MazedGrid *grid);
+int32_t run_count_if_few_loops(const MazedGrid *grid, int32_t runs_per_loop);
 
 /* The runs of one row. Its arrays are scratch. */
 typedef struct {

@@ -12,9 +12,6 @@ enum { STRIP_ROWS = 16 };
 /* Mean lengths of a run, in cells. */
 enum { LONG_RUN = 13, NARROW_RUN = 6 };
 
-/* Fewer runs than this for each loop are many loops. */
-enum { RUNS_PER_LOOP = 5 };
-
 /* Runs and links are counted by their first cells. Each link beyond one for each run is a loop. */
 static int sample(const Board *board) {
     const MazedGrid *grid = board->grid;
@@ -32,18 +29,18 @@ static int sample(const Board *board) {
         links += __builtin_popcountll(linked & ~(linked << 1 | 1));
     }
     bool is_long = cells >= runs * LONG_RUN;
-    if ((links - runs - SAMPLES / 8) * RUNS_PER_LOOP > runs) { /* a few are chance */
+    if ((links - runs - SAMPLES / 8) * RUNS_PER_LOOP_WITH_DIAGONALS > runs) { /* a few are chance */
         return is_long ? TEXTURE_CLUTTERED : TEXTURE_NOISE;
     }
     if (is_long) {
         return TEXTURE_OPEN;
     }
     /* A sample cannot tell few loops from none, and here a search takes far longer than a count. */
-    bool is_narrow = cells < runs * NARROW_RUN;
-    if (run_count_if_few_loops(grid) > 0) {
-        return is_narrow ? TEXTURE_NARROW_MAZE : TEXTURE_OPEN;
+    if (cells < runs * NARROW_RUN) {
+        return run_count_if_few_loops(grid, RUNS_PER_LOOP) ? TEXTURE_NARROW_MAZE
+                                                           : TEXTURE_DENSE_NOISE;
     }
-    return is_narrow ? TEXTURE_DENSE_NOISE : TEXTURE_CLUTTERED;
+    return run_count_if_few_loops(grid, runs_per_loop_on(board)) ? TEXTURE_OPEN : TEXTURE_CLUTTERED;
 }
 
 CPU_AVX2 __attribute__((flatten)) static int sample_with_avx2(const Board *board) {
