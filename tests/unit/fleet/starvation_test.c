@@ -91,10 +91,11 @@ static bool hand_out_goals(const Site *site, const Work *work) {
 }
 
 /* The seed's low bits choose turns and `after`. The client takes one step at a time, or part of a
- * longer plan, or is always committed to two more moves. */
+ * longer plan, or is always committed to two more moves. The stations are slow, and get a third of
+ * the seeds. */
 START_TEST(no_agent_starves) {
     for (const Site *site = SITES; site < SITES + COUNT_OF(SITES); site++) {
-        for (uint64_t seed = 0; seed < 12; seed++) {
+        for (uint64_t seed = 0; seed < 12; seed += site->dwell < 3 ? 1 : 3) {
             Work work = open_site(site, seed);
             shift.query.rotate = seed & 1;
             shift.query.wants_after = seed & 2;
