@@ -15,7 +15,7 @@ export const DESKTOP = { width: 1280, height: 800 };
 export const PHONE = { width: 320, height: 640, deviceScaleFactor: 2, hasTouch: true };
 export const PHONE_SIDEWAYS = { ...PHONE, width: 740, height: 340 };
 
-const IS_FIREFOX = process.env.BROWSER_PATH?.includes("firefox");
+export const IS_FIREFOX = process.env.BROWSER_PATH?.includes("firefox");
 
 /** A later flag wins, so `--port` can start a server where another one was. */
 export async function startServer(...flags) {

@@ -78,6 +78,7 @@ def test_the_frame_and_several_destinations_come_back_with_the_maze(server):
     answer = server.solve(maze=["S#EE"], frame=frame, output=["maze"])
     assert (answer["world"], answer["destinations"]) == ({"frame": frame}, [[0, 2], [0, 3]])
     assert not {"world", "destinations"} & server.solve(maze=["S#E"], output=["maze"]).keys()
+    assert server.solve(maze=["S.."], via=[[0, 2]], output=["maze"])["destinations"] == []
 
 
 def test_a_world_may_come_in_the_query_string(server):

@@ -1,7 +1,10 @@
 // Files that are dropped or picked, their options and their hints.
 
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 
+import { IS_FIREFOX, OUTPUT } from "../harness.js";
 import { YARD } from "./page.js";
 
 const LEVEL = `<map orientation="orthogonal" width="3" height="2">
@@ -35,6 +38,20 @@ export default function define(check) {
     await playground.fill("Costs", "2:2.5");
     assert.equal((await playground.figures()).cost, 3.5);
     assert.deepEqual((await (await fetch(`${server.url}/v1/maps`)).json()).maps, []);
+  });
+
+  check("opens a file that is dragged in from the desktop", async (playground, { t, page }) => {
+    if (IS_FIREFOX) return t.skip("only Chromium lets a test drag from outside the page");
+    const path = join(OUTPUT, "dragged.txt");
+    writeFileSync(path, "S..E\n");
+    const [[x, y], session] = [await playground.pointOf([5, 5]), await page.createCDPSession()];
+    const send = (type) => session.send("Input.dispatchDragEvent", { type, x, y, data: { items: [], files: [path], dragOperationsMask: 1 } });
+    for (const type of ["dragEnter", "dragOver"]) await send(type);
+    await page.waitForSelector("body.dropping");
+    await send("drop");
+    await playground.says(/^Length3C/);
+    assert.equal(await page.$("body.dropping"), null);
+    await session.detach();
   });
 
   check("keeps the work when an option changes, and drops the options with the file", async (playground) => {
