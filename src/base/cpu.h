@@ -36,4 +36,13 @@ const char *cpu_path_name(void);
 /* Call it before other threads start. */
 void cpu_force_portable(bool portable);
 
+/* Stands before a loop that is to be unrolled `times` times. In WebAssembly that would only make
+ * the JavaScript package larger. */
+#ifdef __wasi__
+#define UNROLL(times)
+#else
+#define UNROLL(times) CPU_PRAGMA(GCC unroll times)
+#define CPU_PRAGMA(text) _Pragma(#text)
+#endif
+
 #endif

@@ -107,7 +107,7 @@ SPECIALISED bool part_costs(PartedCosts *parts, const double *costs, double unit
         cost = (FourNumbers)((FourMasks)cost & (cost < POWERS_OF_TEN[LISTED_DIGITS]));
         FourMasks scale = {0};
         uint64_t before = 0;
-#pragma GCC unroll 8
+        UNROLL(8)
         for (int digits = 1; digits <= LISTED_DIGITS; digits++) {
             uint64_t bits = double_bits(POWERS_OF_TEN[COST_DIGITS - digits]);
             scale ^= (cost >= POWERS_OF_TEN[digits - 1]) & (int64_t)(bits ^ before);
@@ -152,7 +152,7 @@ SPECIALISED char *write_costs(char *out, const double *costs, size_t count, Cost
         const double *from =
             some < AT_ONCE ? memcpy(last, costs + first, some * sizeof *costs) : costs + first;
         if (!part_costs(&parts, from, writer->unit)) {
-#pragma GCC unroll 32
+            UNROLL(32)
             for (size_t i = 0; i < AT_ONCE; i++) {
                 out = write_null(out);
             }

@@ -1,5 +1,6 @@
 #include "engine/flow.h"
 
+#include "base/cpu.h"
 #include "base/stop.h"
 #include "solver/cost_rows.h"
 
@@ -86,7 +87,7 @@ SPECIALISED void find_letters(const Neighbours *rule, const EntryRow rows[3], in
     FourCosts enough = *costs * MOVE_ROUNDING;
     FourWords walls[STRAIGHT_DIRECTIONS];
     FourWords bits = ((FourWords)(*costs == INFINITY) & 1) | 2 << ALL_DIRECTIONS;
-#pragma GCC unroll 8
+    UNROLL(8)
     for (int way = DOWN; way <= DOWN_LEFT; way++) {
         bool is_diagonal = direction_is_diagonal((Direction)way);
         const double *row = rows[1 + DIRECTION_ROW[way]].by_move[is_diagonal];
@@ -128,7 +129,7 @@ SPECIALISED void write_row(const Neighbours *rule, const EntryRow rows[3], Node 
             }
             find_letters(rule, rows, first + at, &four, &sets.fours[at / 4]);
         }
-#pragma GCC unroll 4
+        UNROLL(4)
         for (int32_t at = 0; at < count; at++) {
             flow[first + at] = letters[__builtin_ctzll(sets.each[at])];
         }

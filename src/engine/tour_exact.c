@@ -49,7 +49,7 @@ SPECIALISED MazedStatus measure_sets(const TourRest *rest, const MazedStop *stop
         for (unsigned untried = left; untried; untried &= untried - 1) {
             unsigned next = (unsigned)__builtin_ctz(untried);
             double onward = *rest_at(rest, next, left ^ 1U << next);
-#pragma GCC unroll 4
+            UNROLL(4)
             for (size_t from = 0; from < LANES; from++) {
                 double cost = to_place[next][from] + onward;
                 least[from] = cost < least[from] ? cost : least[from];

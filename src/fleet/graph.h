@@ -7,6 +7,7 @@
 #ifndef MAZED_FLEET_GRAPH_H
 #define MAZED_FLEET_GRAPH_H
 
+#include "base/cpu.h"
 #include "grid/route.h"
 #include "solver/board.h"
 
@@ -115,7 +116,7 @@ static inline bool edges_have_step(const Edges *edges, Vertex from, Vertex to) {
 static inline size_t edges_from(const Edges *edges, Vertex vertex, Vertex *out) {
     const FleetTile *tile = &edges->tiles[vertex_tile(vertex)];
     size_t count = 0;
-#pragma GCC unroll 4
+    UNROLL(4)
     for (Direction side = DOWN; side <= LEFT; side++) {
         out[count] = edges_step(edges, vertex, side);
         count += tile->exits[side] >> vertex % TILE_CELLS & 1;

@@ -16,9 +16,9 @@ typedef union {
 /* Swaps bit c of line r with bit r of line c, by exchanging ever smaller squares. */
 SPECIALISED void square_transpose(FourWords fours[SQUARE_SIDE / 4]) {
     uint64_t mask = UINT32_MAX;
-#pragma GCC unroll 4
+    UNROLL(4)
     for (int size = 32; size >= 4; size /= 2) {
-#pragma GCC unroll 16
+        UNROLL(16)
         for (int i = 0; i < SQUARE_SIDE / 4; i++) {
             if (!(i & size / 4)) {
                 FourWords swapped = (fours[i] >> size ^ fours[i + size / 4]) & mask;

@@ -79,7 +79,7 @@ CPU_AVX2 static size_t read_tight_words(const BitSpelling *spelling, const char 
         uint64_t word = 0;
         __builtin_prefetch(text + 2048);
         __builtin_prefetch(text + 2048 + 64);
-#pragma GCC unroll 4
+        UNROLL(4)
         for (size_t i = 0; i < 4; i++) {
             __m256i window = _mm256_loadu_si256((const __m256i *)text + i);
             uint32_t low_bits = (uint32_t)_mm256_movemask_epi8(_mm256_slli_epi16(window, 7));

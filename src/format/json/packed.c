@@ -56,7 +56,7 @@ CPU_AVX2 SPECIALISED void classify(const char *text, int half, Classes *classes)
     classes->comma |= mask_of(equals(bytes, ','), half);
     classes->space |= mask_of(equals(bytes, ' '), half);
     classes->one |= mask_of(equals(bytes, '1'), half);
-#pragma GCC unroll 4
+    UNROLL(4)
     for (int k = 0; k < 4; k++) {
         classes->value[k] |= mask_of(_mm256_slli_epi16(values, 7 - k), half);
     }
@@ -79,7 +79,7 @@ CPU_AVX2 static const char *take_small_numbers(const char *text, const char *end
         if (count == 0 || row->count + count > max) {
             break;
         }
-#pragma GCC unroll 4
+        UNROLL(4)
         for (size_t k = 0; k < 4; k++) {
             append_bits(row, k, _pext_u64(is.value[k], commas >> 1));
         }

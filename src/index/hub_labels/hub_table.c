@@ -140,7 +140,7 @@ CPU_AVX2 static void least_in_group_avx2(Terms hubs, size_t group, double least[
     for (const Term *term = hubs.terms; term < hubs.terms + hubs.count; term++) {
         __m256d to_hub = _mm256_set1_pd(term->cost);
         const double *onward = hubs.cost_groups[term->bucket[group]].costs;
-#pragma GCC unroll 4
+        UNROLL(4)
         for (size_t i = 0; i < GROUP / 4; i++) {
             __m256d costs = _mm256_add_pd(to_hub, _mm256_loadu_pd(onward + 4 * i));
             minima[i] = _mm256_min_pd(costs, minima[i]);

@@ -1,5 +1,6 @@
 #include "solver/bitboard/cell_grid.h"
 
+#include "base/cpu.h"
 #include "base/stop.h"
 #include "grid/world.h"
 #include "solver/four_words.h"
@@ -14,7 +15,7 @@ static inline uint64_t passages(const MazedGrid *grid, Node first, Direction way
 static inline void interleave(FourWords *words) {
     static const uint64_t SWAPPED[] = {0x00000000ffff0000, 0x0000ff000000ff00, 0x00f000f000f000f0,
                                        0x0c0c0c0c0c0c0c0c, 0x2222222222222222};
-#pragma GCC unroll 5
+    UNROLL(5)
     for (int i = 0; i < 5; i++) {
         FourWords change = (*words ^ *words >> (16 >> i)) & SWAPPED[i];
         *words ^= change | change << (16 >> i);
@@ -35,7 +36,7 @@ static void double_cells(MazedGrid *doubled, const MazedGrid *grid, MazedCell ce
                        (uint32_t)down | corners << 32, down >> 32 | corners >> 32 << 32};
     interleave(&words);
     Node first = grid_node(doubled, (MazedCell){2 * cell.row, 2 * cell.col});
-#pragma GCC unroll 4
+    UNROLL(4)
     for (int i = 0; i < 4; i++) {
         grid_set_bits(doubled, first + i / 2 * doubled->pitch + i % 2 * 64, words[i]);
     }

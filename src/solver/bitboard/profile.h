@@ -150,14 +150,14 @@ static inline double profiles_joined(const Metric *metric, Profile one, Profile 
 static inline bool profile_matches(const Metric *metric, Profile one, Profile other) {
     Lanes more = one.moves - other.moves;
     Lanes by_lane[3];
-#pragma GCC unroll 3
+    UNROLL(3)
     for (int lane = 0; lane < 3; lane++) {
         by_lane[lane] = more[lane] + lanes_apart(other.cols, lanes_of(one.cols[lane])) -
                         lanes_apart(other.cols, lanes_of(other.cols[lane]));
     }
     Lanes sides = by_lane[1] + by_lane[2];
     bool matches = true;
-#pragma GCC unroll 3
+    UNROLL(3)
     for (int at = 0; at < 3; at++) {
         matches &= metric->middle_weight * by_lane[0][at] + metric->side_weight * sides[at] <= 0;
     }

@@ -21,7 +21,7 @@ static int32_t count_runs(const MazedGrid *grid, int32_t runs_per_loop) {
         uint64_t firsts[2][4];
         memcpy(firsts[0], &(FourWords[]){open & ~before}, sizeof open);
         memcpy(firsts[1], &(FourWords[]){open & below & ~(before & before_below)}, sizeof open);
-#pragma GCC unroll 4
+        UNROLL(4)
         for (int i = 0; i < 4; i++) {
             runs += __builtin_popcountll(firsts[0][i]);
             links += __builtin_popcountll(firsts[1][i]);
@@ -64,7 +64,7 @@ bool row_runs_init(RowRuns rows[2], const MazedGrid *grid, int32_t run_count,
 
 /* Writes the places of the lowest bits, and anything in place of those that are missing. */
 SPECIALISED uint64_t take_bits(uint64_t bits, int32_t first, int count, int32_t *places) {
-#pragma GCC unroll 8
+    UNROLL(8)
     for (int i = 0; i < count; i++, bits &= bits - 1) {
         places[i] = first + (bits ? __builtin_ctzll(bits) : 64);
     }

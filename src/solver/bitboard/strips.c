@@ -1,5 +1,6 @@
 #include "solver/bitboard/strips.h"
 
+#include "base/cpu.h"
 #include "solver/four_words.h"
 
 enum { TILES_AT_ONCE = 4 * 64 / WIDE_SIDE };
@@ -14,7 +15,7 @@ SPECIALISED void swap_groups(FourWords *low, FourWords *high, int bits, uint64_t
 /* Four rows of 256 cells. Word w of `quarters[q]` becomes those rows of tile 4w + q. */
 SPECIALISED void read_quarters(const MazedGrid *grid, const uint64_t *plane, Node first,
                                int32_t rows_left, FourWords quarters[4]) {
-#pragma GCC unroll 4
+    UNROLL(4)
     for (int32_t row = 0; row < 4; row++) {
         int32_t place = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? row : 3 - row;
         quarters[place] = (FourWords){0};
@@ -32,11 +33,11 @@ SPECIALISED void read_quarters(const MazedGrid *grid, const uint64_t *plane, Nod
 SPECIALISED void read_tiles(const MazedGrid *grid, const uint64_t *plane, Node first,
                             int32_t rows_left, WideTile *tiles, size_t stride, int32_t count) {
     FourWords parts[4][4];
-#pragma GCC unroll 4
+    UNROLL(4)
     for (int32_t i = 0; i < 4; i++) {
         read_quarters(grid, plane, first + 4 * i * grid->pitch, rows_left - 4 * i, parts[i]);
     }
-#pragma GCC unroll 4
+    UNROLL(4)
     for (int32_t q = 0; q < 4; q++) {
         FourWords even[] = {__builtin_shufflevector(parts[0][q], parts[1][q], 0, 4, 2, 6),
                             __builtin_shufflevector(parts[2][q], parts[3][q], 0, 4, 2, 6)};
@@ -46,7 +47,7 @@ SPECIALISED void read_tiles(const MazedGrid *grid, const uint64_t *plane, Node f
                              __builtin_shufflevector(odd[0], odd[1], 0, 1, 4, 5),
                              __builtin_shufflevector(even[0], even[1], 2, 3, 6, 7),
                              __builtin_shufflevector(odd[0], odd[1], 2, 3, 6, 7)};
-#pragma GCC unroll 4
+        UNROLL(4)
         for (int32_t word = 0; word < 4; word++) {
             if (4 * word + q < count) {
                 tiles[(size_t)(4 * word + q) * stride] = (WideTile)whole[word];

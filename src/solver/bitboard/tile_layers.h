@@ -12,7 +12,9 @@
 #include "solver/bitboard/tiles.h"
 
 /* With this, directions and most masks are constants in the code that runs. */
-#define FOR_EACH_WAY(way) _Pragma("GCC unroll 4") for (Direction way = DOWN; (way) <= LEFT; (way)++)
+#define FOR_EACH_WAY(way)                                                                          \
+    UNROLL(4)                                                                                      \
+    for (Direction way = DOWN; (way) <= LEFT; (way)++)
 
 #define ALL UINT64_MAX
 

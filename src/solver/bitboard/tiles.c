@@ -17,7 +17,7 @@ static int32_t tiles_along(int32_t cells) {
 
 /* Swaps the high bytes of each group in one word with the low bytes in the word `apart` later. */
 SPECIALISED void swap_groups(FourWords words[TILE_SIDE], int apart, uint64_t low_bytes) {
-#pragma GCC unroll 8
+    UNROLL(8)
     for (int i = 0; i < TILE_SIDE; i++) {
         if (!(i & apart)) {
             FourWords change = (words[i] >> 8 * apart ^ words[i + apart]) & low_bytes;
@@ -30,7 +30,7 @@ SPECIALISED void swap_groups(FourWords words[TILE_SIDE], int apart, uint64_t low
 /* Eight rows of 64 cells become eight tiles when their bytes are transposed. */
 SPECIALISED void read_tiles(const MazedGrid *grid, MazedCell corner, uint64_t *tiles) {
     FourWords words[TILE_SIDE];
-#pragma GCC unroll 8
+    UNROLL(8)
     for (int32_t i = 0; i < TILE_SIDE; i++) {
         words[i] = (FourWords){0};
         if (corner.row + i < grid->rows) {
@@ -40,7 +40,7 @@ SPECIALISED void read_tiles(const MazedGrid *grid, MazedCell corner, uint64_t *t
     swap_groups(words, 4, UINT64_C(0x00000000ffffffff));
     swap_groups(words, 2, UINT64_C(0x0000ffff0000ffff));
     swap_groups(words, 1, UINT64_C(0x00ff00ff00ff00ff));
-#pragma GCC unroll 32
+    UNROLL(32)
     for (int i = 0; i < TILES_AT_ONCE; i++) {
         tiles[i] = words[i % TILE_SIDE][i / TILE_SIDE];
     }

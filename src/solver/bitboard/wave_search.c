@@ -12,6 +12,7 @@
 
 #include <math.h>
 
+#include "base/cpu.h"
 #include "base/min_heap.h"
 #include "base/stop.h"
 #include "grid/links.h"
@@ -127,7 +128,7 @@ SPECIALISED WideTile beside(const WideTile *tile, ptrdiff_t bands, const WideTil
  * than a step can reach. */
 SPECIALISED WideTile around(const WaveSearch *search, const WideTile *tile) {
     WideTile cells = {0};
-#pragma GCC unroll 8
+    UNROLL(8)
     for (Direction side = DOWN; side <= DOWN_LEFT; side++) {
         if (side == DOWN_RIGHT && search->shape < HEX_ROWS) {
             break;
@@ -164,7 +165,7 @@ __attribute__((noinline)) static void read_band(WaveSearch *search, int32_t band
 /* Reads the bands of a tile and of its neighbours. */
 static inline void approach(WaveSearch *search, int32_t tile) {
     int32_t middle = tile % search->layout.bands;
-#pragma GCC unroll 3
+    UNROLL(3)
     for (int32_t band = middle - 1; band <= middle + 1; band++) {
         if (__builtin_expect(!search->is_band_read[band], false)) {
             read_band(search, band);
@@ -185,7 +186,7 @@ static inline void wake(WaveSearch *search, Wave *wave, int32_t tile) {
     approach(search, tile);
     WaveTile *state = &wave->tiles[tile];
     state->unreached = wave->dormant[tile];
-#pragma GCC unroll 3
+    UNROLL(3)
     for (int bit = 0; bit < ENTRY_BITS; bit++) {
         state->entry[bit] &= ~state->unreached;
     }
@@ -219,7 +220,7 @@ SPECIALISED WideTile enter_tile(WaveTile *state, const WideTile *front, ptrdiff_
     WideTile unreached = state->unreached;
     WideTile from[6] = {0};
     int sides = shape < HEX_ROWS ? STRAIGHT_DIRECTIONS : 6;
-#pragma GCC unroll 6
+    UNROLL(6)
     for (int i = 0; i < sides; i++) {
         from[i] = unreached & beside(front, bands, shifted, shape, SIDES[shape][i]);
         from[i] = shape == BARRED_SQUARES ? from[i] & ~state->barred[i] : from[i];
@@ -361,7 +362,7 @@ SPECIALISED void answer_alert(WaveSearch *search, Wave *wave, int32_t tile, bool
     }
     int32_t entered[ALL_DIRECTIONS];
     int count = 0;
-#pragma GCC unroll 8
+    UNROLL(8)
     for (Direction way = DOWN; way <= DOWN_LEFT; way++) {
         if (way == DOWN_RIGHT && search->shape < HEX_ROWS) {
             break;
@@ -466,7 +467,7 @@ CPU_AVX2 __attribute__((flatten)) static void run_with_avx2(WaveSearch *search) 
 static inline unsigned entry_of(const WaveSearch *search, const Wave *wave, MazedCell cell) {
     const WaveTile *state = &wave->tiles[wide_tile_of(search->layout, cell)];
     unsigned entry = 0;
-#pragma GCC unroll 3
+    UNROLL(3)
     for (int bit = 0; bit < ENTRY_BITS; bit++) {
         entry |= (unsigned)wide_tile_has(&state->entry[bit], cell) << bit;
     }

@@ -89,7 +89,7 @@ SPECIALISED unsigned neighbours_offer(const Neighbours *neighbours, const double
     ptrdiff_t pitch = grid->pitch;
     unsigned gains = 0;
     FourWords barred = {0};
-#pragma GCC unroll 2
+    UNROLL(2)
     for (size_t half = 0; half <= kind.diagonal; half++) {
         FourCosts known = FOUR_AROUND(*, labels + node, pitch, half);
         FourCosts offer = neighbours->lengths[half];

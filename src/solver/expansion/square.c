@@ -2,6 +2,7 @@
  *
  * A diagonal has two ways round, of two straight moves each. A way is clear when neither move is
  * barred, and open when its middle cell is open too. */
+#include "base/cpu.h"
 #include "grid/world.h"
 #include "solver/expansion/expansion.h"
 
@@ -97,7 +98,7 @@ static void expand_steps(Expansion *expansion) {
     find_offsets(board->grid, node, offsets);
     unsigned clear = 0;
     unsigned open = 0;
-#pragma GCC unroll 4
+    UNROLL(4)
     for (Direction side = DOWN; side <= LEFT; side++) {
         clear |= (unsigned)is_clear(expansion, node, side, node + offsets[side]) << side;
         open |= (unsigned)grid_is_open(board->grid, node + offsets[side]) << side;

@@ -77,7 +77,7 @@ SPECIALISED uint64_t stops_in(const Lines *planes, BlockKind kind, int line, Dir
                               bool upward) {
     uint64_t open = bits_of(planes, kind, OPEN, line);
     uint64_t turns = 0;
-#pragma GCC unroll 2
+    UNROLL(2)
     for (int aside = -1; aside <= 1; aside += 2) {
         uint64_t beside = bits_of(planes, kind, OPEN, line + aside);
         Direction side = (way & 1 ? DOWN : RIGHT) + 1 - aside;

@@ -5,6 +5,7 @@
  *
  * A diagonal move that needs an open corner can be made as two straight moves instead, and closing
  * the corner may bar it. So under those rules only straight moves count. */
+#include "base/cpu.h"
 #include "solver/questions/questions.h"
 
 static const ScratchKey SEEN = {"chokepoints seen"};
@@ -122,7 +123,7 @@ static bool reach_successors(Flood *flood, Node node) {
     const Board *board = flood->board;
     bool ok = true;
     if (board_is(board, BOARD_PLAIN) && board->rules.diagonal != MAZED_DIAGONAL_ALWAYS) {
-#pragma GCC unroll 4
+        UNROLL(4)
         for (Direction side = DOWN; side <= LEFT; side++) {
             ok = ok && reach(flood, node + direction_offset(board->grid, side));
         }

@@ -79,7 +79,7 @@ SPECIALISED uint64_t relax(const BestFirst *run, Node node, Kind kind) {
                          kind.moves, offers);
     ptrdiff_t pitch = run->grid->pitch;
     Direction last = kind.moves.diagonal ? DOWN_LEFT : LEFT;
-#pragma GCC unroll 8
+    UNROLL(8)
     for (Direction way = DOWN; way <= last; way++) {
         double *known = costs + node + DIRECTION_ROW[way] * pitch + DIRECTION_COL[way];
         *known = offers[way] < *known ? offers[way] : *known;

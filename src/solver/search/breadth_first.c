@@ -67,7 +67,7 @@ SPECIALISED bool spread(SearchTree *search, const SearchPlan *plan, const Node *
         /* Loads come first, or some processors hold each back behind the store before it. */
         const uint8_t *here = arrays.marks + node;
         unsigned around[] = {here[grid.pitch], here[1], here[-grid.pitch], here[-1]};
-#pragma GCC unroll 4
+        UNROLL(4)
         for (Direction way = DOWN; way <= LEFT; way++) {
             end = enter(arrays.marks, node + direction_offset(&grid, way), around[way],
                         has_bars && bars(&arrays, &grid, node, way), way, end);

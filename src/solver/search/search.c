@@ -3,6 +3,7 @@
 #include <endian.h>
 #include <string.h>
 
+#include "base/cpu.h"
 #include "base/stop.h"
 #include "grid/bit_scan.h"
 #include "solver/search/two_ended.h"
@@ -16,7 +17,7 @@ static const ScratchKey ARRIVALS = {"search arrivals"};
 static void reset_costs(double *costs, uint64_t open) {
     static const double PAIRS[4][2] = {
         {-INFINITY, -INFINITY}, {INFINITY, -INFINITY}, {-INFINITY, INFINITY}, {INFINITY, INFINITY}};
-#pragma GCC unroll 32
+    UNROLL(32)
     for (size_t i = 0; i < BLOCK_NODES; i += 2) {
         memcpy(costs + i, PAIRS[open >> i & 3], sizeof *PAIRS);
     }

@@ -1,5 +1,7 @@
 #include "solver/search/turn_points.h"
 
+#include "base/cpu.h"
+
 /* The Direction that is 45 degrees to one side of each, and to the other. */
 static const Direction HALF_TURNS[2][ALL_DIRECTIONS] = {
     {DOWN_RIGHT, UP_RIGHT, UP_LEFT, DOWN_LEFT, RIGHT, UP, LEFT, DOWN},
@@ -83,7 +85,7 @@ SPECIALISED void list_stretch(Stretch *stretch, Direction heading, bool has_diag
     stretch->cells = length < to_end ? length + 1 : to_end;
     *stretch->end = (TurnPoint){0, to_end, heading};
     stretch->end += length >= to_end;
-#pragma GCC unroll 2
+    UNROLL(2)
     for (int side = 0; side < 2; side++) {
         Direction half_turn = HALF_TURNS[side][heading];
         Direction way = has_diagonals ? half_turn : HALF_TURNS[side][half_turn];
@@ -97,7 +99,7 @@ SPECIALISED void list_stretch(Stretch *stretch, Direction heading, bool has_diag
 
 /* Here the code is compiled for each heading, so that its directions are constants. */
 CPU_AVX2 static TurnPoint *list_with_avx2(Stretch stretch, Direction heading, bool has_diagonals) {
-#pragma GCC unroll 8
+    UNROLL(8)
     for (int each = DOWN; each <= DOWN_LEFT; each++) {
         if (each == (int)heading && has_diagonals) {
             list_stretch(&stretch, (Direction)each, true);
