@@ -141,12 +141,14 @@ SPECIALISED MazedStatus empty_bucket(TwoEnded *search, int side, NeighbourKind k
         }
         Node nodes[CHUNK_ENTRIES];
         size_t count = take_nodes(search, side, frontier_take_chunk(&own->frontier, &wave), nodes);
-        if (!frontier_reserve(&own->frontier, count * ALL_DIRECTIONS) ||
-            (own->tree.arrivals && !expand_any(search, side, nodes, count))) {
+        if (own->tree.arrivals && !expand_any(search, side, nodes, count)) {
             return MAZED_NO_MEMORY;
         }
         for (size_t done = 0; done < count && !own->tree.arrivals; done += GROUP) {
             size_t some = count - done < GROUP ? count - done : GROUP;
+            if (!frontier_reserve(&own->frontier, some * ALL_DIRECTIONS)) {
+                return MAZED_NO_MEMORY;
+            }
             expand_plain(search, side, nodes + done, some, kind, has_table);
         }
         status = stop_meter_add(&search->meter, count);
