@@ -57,7 +57,7 @@ def test_one_worker_answers_small_requests_meanwhile_and_stops_when_the_client_l
     with concurrent.futures.ThreadPoolExecutor(2) as pool:
         assert set(pool.map(lambda _: server.solve(maze=BAY, destination=[0, 3])["length"],
                             range(20))) == {3}
-    assert busy_workers(server) == 1
+    wait_until(lambda: busy_workers(server) == 1, what="the fleet to go on")
     connection.close()
     wait_until(lambda: busy_workers(server) == 0, what="the fleet to stop")
 

@@ -171,7 +171,7 @@ def test_at_ten_times_capacity_answers_are_right_or_503_within_the_budget(start_
     bodies = {side: json.dumps({"maze": open_maze(side), "algorithm": "bfs", "output": []})
               .ljust(4 * side * side).encode() for side in set(sides)}
     statuses = collections.Counter()
-    with busy_workers(server), wires(server, len(sides)) as clients:
+    with busy_workers(server, spares=0), wires(server, len(sides)) as clients:
         for _ in range(3):
             # The last bytes go together, so all 40 are under way at once on any machine.
             for client, side in zip(clients, sides):
