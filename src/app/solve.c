@@ -7,14 +7,18 @@
 enum { EXIT_NO_PATH = 1 };
 
 static void print_summary(const Reply *reply, FILE *out) {
-    if (reply->reachable) {
-        fprintf(out, "length %lld, cost %.12g\n", (long long)reply->length, reply->cost);
-    } else {
+    if (!reply->reachable) {
         fputs("unreachable: ", out);
         for (const char *letter = reply->reason; *letter; letter++) {
             fputc(*letter == '_' ? ' ' : *letter, out);
         }
         fputc('\n', out);
+    }
+    if (reply->summary[0]) {
+        fprintf(out, "%s: ", reply->summary);
+    }
+    if (reply->length >= 0) {
+        fprintf(out, "length %lld, cost %.12g\n", (long long)reply->length, reply->cost);
     }
     if (reply->hint.text[0]) {
         fprintf(out, "hint: %s\n", worded_as_flags(reply->hint.text, &reply->hint.values).text);

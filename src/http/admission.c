@@ -21,9 +21,12 @@ static bool check_origin(Request *request) {
         return true;
     }
     return problem_fail(&request->problem, PROBLEM_ORIGIN_NOT_ALLOWED,
-                        "Pages from \"%s\" may not call this server. Allow that origin with "
-                        "--cors-origin.",
-                        SHOWN(origin));
+                        "Pages from \"%s\" may not call this server. %s", SHOWN(origin),
+                        cors_can_list(origin)
+                            ? "Allow that origin with --cors-origin."
+                            : "That is no origin that can be listed: the page may have been opened "
+                              "from a file. Serve it over HTTP, or allow every page with "
+                              "--cors-origin '*'.");
 }
 
 static bool check_key(Request *request) {

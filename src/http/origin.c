@@ -110,6 +110,10 @@ bool cors_check_policy(const CorsPolicy *policy, Problem *problem) {
                                 excerpt_of(bad, strlen(bad)).text);
 }
 
+bool cors_can_list(const char *origin) {
+    return origin_take(&origin, &(Origin){0}) && !*origin;
+}
+
 bool cors_allows(const CorsPolicy *policy, const char *origin_text, const char *host) {
     Origin origin;
     bool has_host = origin_take(&origin_text, &origin) && !*origin_text; /* unlike "null" */

@@ -13,6 +13,10 @@ typedef struct {
 
 bool cors_check_policy(const CorsPolicy *policy, Problem *problem);
 
+/* Whether --cors-origin can name this origin. It cannot name "null", which a page from a file
+ * sends, since any site can send that too, from a sandboxed frame. */
+bool cors_can_list(const char *origin);
+
 /* `origin` and `host` are the headers of those names; `host` may be NULL. */
 bool cors_allows(const CorsPolicy *policy, const char *origin, const char *host);
 

@@ -133,10 +133,10 @@ typedef struct {
     int64_t map_version;      /* that of the live map which a question saw, or 0 */
     /* What a picture of a route cannot say: */
     bool reachable;
-    int64_t length;
+    int64_t length; /* this and the cost are of the route, or of the one to the closest cell */
     double cost;
     const char *reason; /* why it is not reachable */
-    char summary[112];  /* of a fleet or a generated maze, in a line */
+    char summary[112];  /* in a line: a fleet, a generated maze, or which cell is the closest */
     Hint hint;          /* a body of JSON has it too */
     uint64_t decode_ns;
     uint64_t solve_ns;

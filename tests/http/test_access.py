@@ -84,6 +84,14 @@ def test_listed_origins_may_call(start_server):
     assert from_page(start_server(env={"MAZED_CORS_ORIGIN": "*"}), "null").status == 200
 
 
+@pytest.mark.parametrize("origin", [APP, "null", "file://"])
+def test_the_advice_to_a_refused_page_lets_it_in(server, start_server, origin):
+    detail = from_page(server, origin).problem(403, "origin_not_allowed")["detail"]
+    allowed = "*" if "--cors-origin '*'" in detail else origin
+    assert (allowed == origin) == (origin == APP)
+    assert from_page(start_server("--cors-origin", allowed), origin).status == 200
+
+
 def as_host(server, name):
     return server.get("/v1/maps", headers={"Host": f"{name}:{server.port}"})
 

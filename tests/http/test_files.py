@@ -22,6 +22,35 @@ def test_every_form_gives_the_answer_of_json(server, form):
     assert answer == server.solve(**EXAMPLE_REQUEST)
 
 
+@pytest.mark.parametrize("heading", ["My maze\n2 2", "My maze\n=======\n\n2 2", "Level 1\n2 2",
+                                     "My maze\n2x2", "My maze\n2\n2", "A small maze\n2 2"])
+def test_a_title_as_wide_as_the_rows_does_not_hide_the_size_line(server, heading):
+    answer = server.post("/v1/solve", heading + "\n1 1\n0 1\n").ok()
+    assert answer == server.solve(maze=[[1, 1], [0, 1]])
+
+
+def test_a_size_line_that_could_be_costs_is_refused_below_a_title_but_not_below_names(server):
+    costs = {"costs": "values"}
+    refusal = server.post("/v1/solve", "My maze\n2 2\n1 1\n0 1\n", query=costs)
+    assert "Line 2" in refusal.problem(400, "unreadable_file")["detail"]
+    assert server.post("/v1/solve", "left,right\n2,2\n1,1\n0,1\n", query=costs).ok()["length"] == 3
+
+
+@pytest.mark.parametrize("maze", ["##\n#.\n", "S" + "." * 30 + "\n" + "#" * 30 + "E\n\n",
+                                  "1,1\n0,1\n", "Title\n1 1 1\n0 0 1\n"])
+@pytest.mark.parametrize("text", ["bye bye", "Thanks, and good luck\nBob\n"])
+def test_text_below_the_maze_is_named_as_the_fault(server, maze, text):
+    detail = server.post("/v1/solve", maze + text).problem(422, "ragged_maze")["detail"]
+    assert detail.startswith(f'Line {len(maze.splitlines()) + 1}, "{text[:6]}')
+    assert "below the maze" in detail
+    server.post("/v1/solve", maze).ok()
+
+
+def test_a_ragged_row_is_still_named_above_such_text(server):
+    refusal = server.post("/v1/solve", "###\n#.\nbye bye").problem(422, "ragged_maze")
+    assert "line 2 has 2 cells" in refusal["detail"]
+
+
 def test_every_form_is_the_same_stored_map(server):
     saved = [write(EXAMPLE_MAZE) for write in FORMS.values()] + [{"maze": EXAMPLE_MAZE}]
     assert len({server.post("/v1/maps", body).json["id"] for body in saved}) == 1

@@ -53,6 +53,14 @@ def test_following_the_advice_leads_through_the_maze(server, body, proposed):
     assert (answer["source"], answer["destination"], answer["length"]) == ([0, 1], [4, 1], 8)
 
 
+@pytest.mark.parametrize("rows", [
+    ["## ##", "#   #", "### #"], ["###", "...", "###"],
+    ["#.##", "#..#", "#...", "####"]])
+def test_a_small_maze_in_json_is_pointed_to_the_gaps_that_its_file_would_use(server, rows):
+    assert server.solve(maze=rows)["reason"] == "source_blocked"
+    assert follow(server, {"maze": rows})[1] == server.post("/v1/solve", drawn(rows)).ok()
+
+
 def test_a_maze_of_zeros_without_an_outer_wall(server):
     assert follow(server, {"maze": [[0, 0], [1, 0]]})[1]["length"] == 2
     assert follow(server, "00000\n0S010\n00010\n01110\n0000E")[1]["length"] == 8

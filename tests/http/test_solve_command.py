@@ -100,6 +100,18 @@ def test_no_path_exits_with_1_and_says_why():
     assert b"--open 0" in solve("-", maze="0,1\n0,0\n", status=1).stdout
 
 
+@pytest.mark.parametrize("maze, flags, summary", [
+    ("S#E", [], "no path\nclosest cell [0,0]: length 0, cost 0"),
+    ("S.~#E", ["--costs", "~:3"], "no path\nclosest cell [0,2]: length 2, cost 4"),
+    ("S..E", ["--max-cost", "1", "--coordinates", "xy"],
+     "too far\nclosest cell [1,0]: length 1, cost 1"),
+    ("S#.E", ["--source", "0,1"], "source blocked"),
+])
+def test_the_closest_cell_is_named_with_its_route(maze, flags, summary):
+    printed = solve("-", "--closest", *flags, maze=maze, status=1).stdout.decode()
+    assert printed.endswith(f"\nunreachable: {summary}\n")
+
+
 def test_hints_and_errors_are_worded_as_flags():
     ones = "10111\n10001\n11101\n10001\n10111\n"
     last = solve("-", maze=ones, status=1).stdout.decode().splitlines()[-1]

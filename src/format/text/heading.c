@@ -180,6 +180,22 @@ static LineKind judge_size(const Legend *legend, Text *text, Lines *lines, size_
     return LINE_HEADING;
 }
 
+/* Words as wide as a sheet's rows may be the names of its columns, but not above its size. If that
+ * size could also be a row, words between commas or tabs are still taken for names. */
+static bool is_title_above_size(const Legend *legend, Text text, Lines lines, size_t width) {
+    bool has_number = false;
+    if (!text.separator || share_of_words(legend, &text, lines.line, &has_number) <= 0.3) {
+        return false;
+    }
+    while (lines_next(&lines) && lines.line.at < text.last_row.at) {
+        if (!line_is_void(lines.line) && !is_underline(&text, lines.line)) {
+            LineKind kind = judge_size(legend, &text, &lines, width);
+            return kind == LINE_HEADING || (kind == LINE_AMBIGUOUS && text.separator == ' ');
+        }
+    }
+    return false;
+}
+
 /* A first line of another width than the drawing's, with characters that the drawing does not use.
  * One that could be a damaged row is no title: it has the only mark of its kind, or else only
  * familiar values of which the drawing has some. */
@@ -221,6 +237,9 @@ void heading_skip(const Legend *legend, Text *text) {
         }
         LineKind kind = judge_title(legend, text, &lines, width);
         kind = kind == LINE_ROW ? judge_size(legend, text, &lines, width) : kind;
+        if (kind != LINE_HEADING && is_title_above_size(legend, *text, lines, width)) {
+            kind = LINE_HEADING;
+        }
         if (kind == LINE_ROW &&
             !(skipped == 0 && is_foreign_to_drawing(legend, text, &lines, width))) {
             break;

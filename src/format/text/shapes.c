@@ -188,21 +188,9 @@ static bool check_height(Reading *reading, Span text) {
                         rows, reading->options->max_cells);
 }
 
-bool text_read_cells(Reading *reading, Span all) {
+/* Reads a sheet or a drawing. */
+static bool read_rows(Reading *reading, Span all) {
     const Legend *legend = reading->options->legend;
-    all = without_ending(all);
-    if (!reading_go_on(reading, span_size(all))) {
-        return false;
-    }
-    all = without_comments(legend, all);
-    Lines lines = lines_of(all, &reading->deadline);
-    const char *bracket = nested_find(legend, &lines);
-    if (bracket) {
-        return nested_read(reading, &lines, bracket);
-    }
-    if (!reading_go_on(reading, span_size(all)) || !check_height(reading, all)) {
-        return false;
-    }
     Text drawing = {.rows = lines_of(all, &reading->deadline), .last_row = last_line(all)};
     if (span_is_empty(drawing.last_row)) {
         return reading_start(reading, 0, 0);
@@ -224,4 +212,58 @@ bool text_read_cells(Reading *reading, Span all) {
     }
     heading_skip(legend, &drawing);
     return drawing_read(reading, &drawing);
+}
+
+/* Text below the maze is taken for its last row, and makes the true rows look ragged. If they can
+ * be read without it, the error is changed to name that text. It is not skipped, as it could be a
+ * damaged row. A ragged text is refused before the maze is started, so it can be read again. */
+static void blame_text_below(Reading *reading, Span all) {
+    const Legend *legend = reading->options->legend;
+    Span rows = all;
+    for (int count = 0; count < HEADING_MAX_LINES && heading_is_prose(legend, last_line(rows));
+         count++) {
+        rows.end = last_line(rows).at;
+    }
+    Span last_row = last_line(rows);
+    if (rows.end == all.end || span_is_empty(last_row) || heading_is_prose(legend, last_row)) {
+        return;
+    }
+    *reading->problem = (Problem){0};
+    if (!read_rows(reading, rows) && reading->problem->code != PROBLEM_BAD_CELL) {
+        return;
+    }
+    Lines below = lines_of(all, &reading->deadline);
+    while (lines_next(&below)) {
+        if (below.line.at >= rows.end) {
+            problem_set(reading->problem, PROBLEM_RAGGED_MAZE,
+                        "Line %zu, \"%s\", looks like text below the maze. Remove it and what "
+                        "follows; or if it is a row, make it as long as the others.",
+                        below.number, excerpt_of(below.line.at, span_size(below.line)).text);
+            return;
+        }
+    }
+}
+
+bool text_read_cells(Reading *reading, Span all) {
+    const Legend *legend = reading->options->legend;
+    all = without_ending(all);
+    if (!reading_go_on(reading, span_size(all))) {
+        return false;
+    }
+    all = without_comments(legend, all);
+    Lines lines = lines_of(all, &reading->deadline);
+    const char *bracket = nested_find(legend, &lines);
+    if (bracket) {
+        return nested_read(reading, &lines, bracket);
+    }
+    if (!reading_go_on(reading, span_size(all)) || !check_height(reading, all)) {
+        return false;
+    }
+    if (read_rows(reading, all)) {
+        return true;
+    }
+    if (reading->problem->code == PROBLEM_RAGGED_MAZE) {
+        blame_text_below(reading, all);
+    }
+    return false;
 }

@@ -29,6 +29,12 @@ static bool is_in_outer_wall(const MazedGrid *grid, MazedCell cell) {
             cell.col == grid->cols - 1);
 }
 
+/* Two gaps are the ends of a file, so they are worth proposing for any maze that has an inside. */
+static bool has_gaps_for_ends(const MazedGrid *grid, MissingEnds blocked) {
+    return blocked.source && blocked.destination && grid->rows > 2 && grid->cols > 2 &&
+           gaps_find(grid, 2, false).count == 2;
+}
+
 static void hint_at_corners(const RequestMap *map, const Gaps *gaps, MissingEnds blocked,
                             MissingEnds missing, Hint *hint) {
     Hint advice = {0};
@@ -103,7 +109,8 @@ void hint_at_no_route(const RequestMap *map, MissingEnds missing, const MazedQue
         hint_add(hint, "one_row",
                  "The maze has only one row. If it was sent with `curl -d @FILE`, which "
                  "removes line ends, use --data-binary.");
-    } else if ((blocked.source || blocked.destination) && has_looks(grid)) {
+    } else if (((blocked.source || blocked.destination) && has_looks(grid)) ||
+               has_gaps_for_ends(grid, blocked)) {
         gaps = gaps_find(grid, 2, false);
         gaps.count = gaps.cells <= border_length(grid) / 2 ? gaps.count : 0;
         hint_at_corners(map, &gaps, blocked, missing, hint);

@@ -1,4 +1,6 @@
 /* POST /v1/solve */
+#include <stdio.h>
+
 #include "request/map.h"
 #include "request/operations/algorithm.h"
 #include "request/operations/picture.h"
@@ -20,9 +22,14 @@ static bool read_solve(Call *call) {
 static void summarise(const RouteAnswer *answer, Reply *reply) {
     const MazedResult *result = answer->result;
     reply->reachable = result->outcome == MAZED_REACHED;
-    reply->length = reply->reachable ? result->route.length : -1;
-    reply->cost = reply->reachable ? result->route.cost * answer->coordinates->unit : 0;
+    bool has_route = reply->reachable || result->has_closest;
+    reply->length = has_route ? result->route.length : -1;
+    reply->cost = has_route ? result->route.cost * answer->coordinates->unit : 0;
     reply->reason = reply->reachable ? NULL : outcome_name(result->outcome);
+    if (result->has_closest) {
+        snprintf(reply->summary, sizeof reply->summary, "closest cell %s",
+                 cell_text(answer->coordinates, result->end).text);
+    }
 }
 
 static bool draw(Call *call, const RouteAnswer *answer, PictureFormat format) {

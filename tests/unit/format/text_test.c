@@ -194,7 +194,7 @@ START_TEST(faults_are_named_with_their_line) {
     refuses("5 5\n1100\n0110\n", PLAIN, PROBLEM_RAGGED_MAZE, "which is 2 by 4");
     refuses("####\n# #\n####\n", PLAIN, PROBLEM_RAGGED_MAZE, "line 2 has 3 cells");
     refuses("1101\n110 \n", PLAIN, PROBLEM_RAGGED_MAZE, "line 2 has 3 cells");
-    refuses("1,1,0\n0,1,1\nThe end\n", PLAIN, PROBLEM_RAGGED_MAZE, "line 3");
+    refuses("1,1,0\n0,1,1\nThe end\n", PLAIN, PROBLEM_RAGGED_MAZE, "Line 3, \"The end\"");
     refuses("1,1,0\n0,,1\n", PLAIN, PROBLEM_BAD_CELL, "(line 2) is empty");
     refuses(",1,0\n0,1,1\n", PLAIN, PROBLEM_BAD_CELL, "(line 1) is empty");
     refuses("NaN,1,0\n0,1,1\n", PLAIN, PROBLEM_BAD_CELL, "\"NaN\" at row 0, column 0 (line 1)");
