@@ -74,8 +74,8 @@ bool mazed_map_is_prepared(const MazedMap *map);
 size_t mazed_map_bytes(const MazedMap *map);
 
 /* Moves each cell on which the unit cannot stand to the nearest within `distance` on which it can,
- * if there is one; of several, to the first in reading order. `stop` may be NULL. A route's query
- * has `snap` for this. */
+ * if there is one; of several, to the first in reading order. `stop` may be NULL. Queries have
+ * their own `snap`, which takes the cheapest. */
 MazedStatus mazed_snap(const MazedMap *map, double distance, MazedCell *cells, size_t count,
                        const MazedStop *stop);
 

@@ -82,6 +82,7 @@ typedef struct {
     MazedCells destinations;
     MazedAlgorithm algorithm;
     const MazedExtent *destination_extents; /* NULL, or one for each */
+    double snap; /* as for a route: each cost is that of the best of the equally near cells */
 } MazedTableQuery;
 
 typedef struct {
@@ -93,6 +94,7 @@ typedef struct {
     MazedAlgorithm algorithm;
     bool as_list; /* list the cells reached, in place of the cost of every cell */
     const MazedExtent *origin_extents; /* NULL, or one for each */
+    double snap; /* as for a route: all of the equally near cells become origins */
 } MazedFieldQuery;
 
 MAZED_END_DECLS

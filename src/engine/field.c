@@ -4,6 +4,7 @@
 #include "engine/flow.h"
 #include "engine/map.h"
 #include "engine/result.h"
+#include "engine/snap.h"
 #include "grid/goal.h"
 #include "grid/tolerance.h"
 #include "index/subgoals/subgoal_graph.h"
@@ -146,12 +147,15 @@ static MazedStatus fill_field(const Board *board, const MazedFieldQuery *query,
                : status;
 }
 
-static MazedStatus fill_from_areas(const Board *board, MazedFieldQuery query,
+static MazedStatus fill_from_goals(const Board *board, MazedFieldQuery query, Goals origins,
                                    const MazedContext *context, MazedField *field) {
     MazedCellList cells = {0};
-    MazedStatus status = goals_list_open(board->grid, (Goals){query.origins, query.origin_extents},
-                                         context->stop, &cells);
-    query.origins = cell_list_view(&cells);
+    MazedStatus status = MAZED_OK;
+    query.origins = origins.cells;
+    if (goals_have_area(origins)) {
+        status = goals_list_open(board->grid, origins, context->stop, &cells);
+        query.origins = cell_list_view(&cells);
+    }
     if (status == MAZED_OK) {
         status = fill_field(board, &query, context, field);
     }
@@ -164,17 +168,26 @@ MazedStatus mazed_field(const MazedMap *map, const MazedFieldQuery *query,
     if (!field || !query || !map_can_answer(map, context) ||
         (unsigned)query->algorithm > MAZED_INDEX ||
         !goals_are_valid(map->grid, (Goals){query->origins, query->origin_extents}) ||
-        (query->has_max_cost && isnan(query->max_cost))) {
+        (query->has_max_cost && isnan(query->max_cost)) || !(query->snap >= 0)) {
         return MAZED_INVALID_ARGUMENT;
     }
     Goals origins = {query->origins, query->origin_extents};
     MazedMap *own = NULL;
     MazedStatus status = map_for_unit(map, (Unit){&origins, .place_count = 1}, context->stop, &own);
-    if (status == MAZED_OK) {
-        const Board *board = (own ? own : map)->board;
-        status = goals_have_area(origins) ? fill_from_areas(board, *query, context, field)
-                                          : fill_field(board, query, context, field);
+    if (status != MAZED_OK) {
+        mazed_map_free(own);
+        return status;
     }
+    const Board *board = (own ? own : map)->board;
+    SnappedGoals snapped = {0};
+    if (query->snap > 0) {
+        status = snap_goals(board->grid, origins, query->snap, context->stop, &snapped);
+        origins = snapped_goals_view(&snapped);
+    }
+    if (status == MAZED_OK) {
+        status = fill_from_goals(board, *query, origins, context, field);
+    }
+    snapped_goals_free(&snapped);
     mazed_map_free(own);
     return status;
 }

@@ -1,5 +1,7 @@
 /* Turns the ends and stops that a question names into cells on which the unit can stand: it lists
  * the candidates that areas and `snap` give, and has places.c choose among them. */
+#include "engine/snap.h"
+
 #include "base/memory.h"
 #include "engine/places.h"
 #include "grid/nearest.h"
@@ -30,24 +32,45 @@ static MazedStatus list_candidates(const MazedGrid *grid, Goal goal, double dist
     return status;
 }
 
-static MazedStatus snap_each(const MazedGrid *grid, double distance, MazedCell *cells,
-                             MazedExtent *extents, size_t count, const MazedStop *stop) {
+static MazedStatus snap_goal(const MazedGrid *grid, Goal goal, double distance, StopMeter *meter,
+                             MazedCellList *list) {
+    size_t first = list->count;
+    MazedStatus status = list_candidates(grid, goal, distance, meter, list);
+    if (status == MAZED_OK && goal_contains(grid, goal, list->cells[first])) {
+        list->cells[first] = goal.cell;
+        list->count = first + 1;
+    }
+    return status;
+}
+
+MazedStatus snap_goals(const MazedGrid *grid, Goals goals, double distance, const MazedStop *stop,
+                       SnappedGoals *snapped) {
+    size_t *starts = snapped->starts = memory_zeroed(goals.cells.count + 1, sizeof *starts);
     StopMeter meter = {.stop = stop};
-    MazedCellList candidates = {0};
-    MazedStatus status = MAZED_OK;
-    for (size_t i = 0; i < count && status == MAZED_OK; i++) {
-        Goal goal = goal_at((Goals){{cells, count}, extents}, i);
-        candidates.count = 0;
-        status = list_candidates(grid, goal, distance, &meter, &candidates);
-        if (status == MAZED_OK && !goal_contains(grid, goal, candidates.cells[0])) {
-            cells[i] = candidates.cells[0];
-            if (extents) {
-                extents[i] = (MazedExtent){0};
-            }
+    MazedStatus status = starts ? MAZED_OK : MAZED_NO_MEMORY;
+    for (size_t i = 0; i < goals.cells.count && status == MAZED_OK; i++) {
+        status = snap_goal(grid, goal_at(goals, i), distance, &meter, &snapped->cells);
+        starts[i + 1] = snapped->cells.count;
+    }
+    if (status != MAZED_OK || !goals.extents) {
+        return status;
+    }
+    snapped->extents = memory_zeroed(snapped->cells.count + 1, sizeof *snapped->extents);
+    if (!snapped->extents) {
+        return MAZED_NO_MEMORY;
+    }
+    for (size_t i = 0; i < goals.cells.count; i++) {
+        if (cell_equal(snapped->cells.cells[starts[i]], goals.cells.cells[i])) {
+            snapped->extents[starts[i]] = goals.extents[i];
         }
     }
-    cell_list_free(&candidates);
-    return status;
+    return MAZED_OK;
+}
+
+void snapped_goals_free(SnappedGoals *snapped) {
+    cell_list_free(&snapped->cells);
+    memory_free(snapped->extents);
+    memory_free(snapped->starts);
 }
 
 MazedStatus mazed_snap_areas(const MazedMap *map, double distance, MazedCell *cells,
@@ -58,9 +81,17 @@ MazedStatus mazed_snap_areas(const MazedMap *map, double distance, MazedCell *ce
     }
     MazedMap *own = NULL;
     MazedStatus status = map_for_unit(map, (Unit){&goals, .place_count = 1}, stop, &own);
+    SnappedGoals snapped = {0};
     if (status == MAZED_OK) {
-        status = snap_each((own ? own : map)->board->grid, distance, cells, extents, count, stop);
+        status = snap_goals((own ? own : map)->board->grid, goals, distance, stop, &snapped);
     }
+    for (size_t i = 0; i < count && status == MAZED_OK; i++) {
+        cells[i] = snapped.cells.cells[snapped.starts[i]];
+        if (extents) {
+            extents[i] = snapped.extents[snapped.starts[i]];
+        }
+    }
+    snapped_goals_free(&snapped);
     mazed_map_free(own);
     return status;
 }

@@ -5,6 +5,7 @@
 #include "base/team.h"
 #include "engine/choose.h"
 #include "engine/result.h"
+#include "engine/snap.h"
 #include "grid/goal.h"
 #include "index/subgoals/subgoal_graph.h"
 #include "solver/algorithms.h"
@@ -258,31 +259,78 @@ static MazedStatus fill_with_areas(const Board *board, IndexUse use, MazedTableQ
     return status;
 }
 
-MazedStatus mazed_table(const MazedMap *map, const MazedTableQuery *query,
-                        const MazedContext *context, MazedTable *table) {
-    if (!table || !query || !map_can_answer(map, context) ||
-        (unsigned)query->algorithm > MAZED_INDEX || !grid_contains_all(map->grid, query->sources) ||
-        !goals_are_valid(map->grid, (Goals){query->destinations, query->destination_extents})) {
-        return MAZED_INVALID_ARGUMENT;
-    }
-    IndexUse use = map_index_use(map, query->algorithm);
-    MazedTableQuery settled = *query;
-    table->algorithm = query->algorithm;
-    table->unsupported = algorithm_unsupported_in_table(query->algorithm, map->board);
-    if (table->unsupported) {
-        return MAZED_UNSUPPORTED;
-    }
+static MazedStatus fill_unsnapped(const MazedMap *map, MazedTableQuery query,
+                                  const MazedContext *context, MazedTable *table) {
     size_t count;
-    if (__builtin_mul_overflow(query->sources.count, query->destinations.count, &count)) {
+    if (__builtin_mul_overflow(query.sources.count, query.destinations.count, &count)) {
         return MAZED_NO_MEMORY;
     }
     table->costs = result_array(table->costs, count, sizeof *table->costs);
     if (!table->costs) {
         return MAZED_NO_MEMORY;
     }
-    MazedStatus status = query->destination_extents && count > 0
-                             ? fill_with_areas(map->board, use, &settled, context, table->costs)
-                             : table_fill(map->board, use, &settled, context, table->costs);
-    table->algorithm = settled.algorithm;
+    IndexUse use = map_index_use(map, query.algorithm);
+    MazedStatus status = query.destination_extents && count > 0
+                             ? fill_with_areas(map->board, use, &query, context, table->costs)
+                             : table_fill(map->board, use, &query, context, table->costs);
+    table->algorithm = query.algorithm;
     return status;
+}
+
+/* Ends that `snap` moves */
+
+static double least_between(const double *costs, const SnappedGoals *sources, size_t source,
+                            const SnappedGoals *ends, size_t end) {
+    double least = INFINITY;
+    for (size_t row = sources->starts[source]; row < sources->starts[source + 1]; row++) {
+        for (size_t column = ends->starts[end]; column < ends->starts[end + 1]; column++) {
+            least = fmin(least, costs[row * ends->cells.count + column]);
+        }
+    }
+    return least;
+}
+
+/* Fills a table with a line for each tied cell, and shrinks it in place: no cost is written over
+ * one that is still to be read. */
+static MazedStatus fill_snapped(const MazedMap *map, MazedTableQuery query,
+                                const MazedContext *context, MazedTable *table) {
+    const MazedGrid *grid = map->board->grid;
+    SnappedGoals sources = {0};
+    SnappedGoals ends = {0};
+    MazedStatus status =
+        snap_goals(grid, (Goals){query.sources, NULL}, query.snap, context->stop, &sources);
+    if (status == MAZED_OK) {
+        status = snap_goals(grid, (Goals){query.destinations, query.destination_extents},
+                            query.snap, context->stop, &ends);
+    }
+    if (status == MAZED_OK) {
+        MazedTableQuery tied = {cell_list_view(&sources.cells), cell_list_view(&ends.cells),
+                                query.algorithm, .destination_extents = ends.extents};
+        status = fill_unsnapped(map, tied, context, table);
+    }
+    for (size_t source = 0; source < query.sources.count && status == MAZED_OK; source++) {
+        for (size_t end = 0; end < query.destinations.count; end++) {
+            table->costs[source * query.destinations.count + end] =
+                least_between(table->costs, &sources, source, &ends, end);
+        }
+    }
+    snapped_goals_free(&sources);
+    snapped_goals_free(&ends);
+    return status;
+}
+
+MazedStatus mazed_table(const MazedMap *map, const MazedTableQuery *query,
+                        const MazedContext *context, MazedTable *table) {
+    if (!table || !query || !map_can_answer(map, context) ||
+        !(query->snap >= 0) || (unsigned)query->algorithm > MAZED_INDEX || !grid_contains_all(map->grid, query->sources) ||
+        !goals_are_valid(map->grid, (Goals){query->destinations, query->destination_extents})) {
+        return MAZED_INVALID_ARGUMENT;
+    }
+    table->algorithm = query->algorithm;
+    table->unsupported = algorithm_unsupported_in_table(query->algorithm, map->board);
+    if (table->unsupported) {
+        return MAZED_UNSUPPORTED;
+    }
+    return query->snap > 0 ? fill_snapped(map, *query, context, table)
+                           : fill_unsnapped(map, *query, context, table);
 }

@@ -1,6 +1,7 @@
 """Destinations and stops that are areas, as requests spell them and answers report them."""
 
 import json
+import random
 import subprocess
 
 import pytest
@@ -57,6 +58,39 @@ def test_tables_and_fields(server):
     assert (table["costs"], table["destinations"]) == ([[3, 1, 3], [0, 4, 2]], ends)
     assert server.post("/v1/field", body).ok()["costs"] == [
         [1, 0, 1, 0, 0], [2, 1, 0, 0, 0], [2, 1, 0, 0, 0]]
+
+
+def test_tables_and_fields_snap_to_the_side_of_a_wall_that_has_a_route(server):
+    body = {"maze": [".#.."], "snap": 1}
+    table = server.post("/v1/table", body | {"sources": [[0, 1], [0, 3]]}).ok()
+    assert (table["costs"], table["sources"]) == ([[0, 1], [1, 0]], [[0, 0], [0, 3]])
+    field = server.post("/v1/field", body | {"destinations": [[0, 1]]}).ok()
+    assert field["costs"] == [[0, None, 0, 1]]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_each_snapped_cost_of_a_table_or_field_is_that_of_its_route(server, seed):
+    rng = random.Random(seed)
+    cells = [[row, col] for row in range(6) for col in range(7)]
+    body = {"maze": [rng.choices([0, 0, 1, 1, 3], k=7) for _ in range(6)], "costs": "values",
+            "snap": rng.choice([1, 2])}
+    ends = rng.sample(cells, 4) + [{"rect": [row, col, row + 1, col]}
+                                   for row, col in rng.sample(cells[:-7], seed % 3 * 2)]
+    queries = [{"source": source, "destination": end} for source in cells for end in ends]
+    routes = server.post("/v1/batch", body | {"queries": queries}).ok()["results"]
+    table = server.post("/v1/table", body | {"sources": cells, "destinations": ends}).ok()["costs"]
+    assert sum(table, []) == [route.get("cost") for route in routes]
+    field = server.post("/v1/field", body | {"destinations": ends[-1:]}).ok()["costs"]
+    for (row, col), costs in zip(cells, table):
+        assert field[row][col] == (costs[-1] if body["maze"][row][col] else None)
+
+
+def test_a_smooth_line_passes_the_cells_chosen_in_areas(server):
+    body = {"maze": ["......", "..#...", "......", "......"], "output": ["smooth"]}
+    answer = server.solve(**body, via=[{"rect": [3, 1, 3, 2]}], destination={"rect": [0, 5, 1, 5]})
+    cells = server.solve(**body, via=answer["via"], destination=[1, 5])
+    assert (answer["cost"], answer["smooth"]) == (10, cells["smooth"])
+    assert answer["via"][0] in answer["smooth"] and answer["smooth"][-1] == [1, 5]
 
 
 def test_stored_and_live_maps_with_profiles(server):

@@ -54,6 +54,7 @@ static bool read_field(Call *call) {
     }
     query->algorithm = (MazedAlgorithm)call->options.algorithm;
     query->max_cost = length_in_cells(&call->map.coordinates, call->options.max_cost, DBL_MAX);
+    query->snap = call->map.snap;
     query->has_max_cost = call_has(call, FIELD_MAX_COST);
     query->want_flow = call->options.field_outputs >> SHOW_FLOW & 1;
     if (query->want_flow && !query->toward_origins) {
@@ -174,13 +175,13 @@ static bool answer_field(Call *call, const MazedContext *context) {
     size_t per_cost = wants_array ? sizeof(double) : LEAST_TEXT_PER_CELL;
     query->as_list = query->has_max_cost && !wants_picture && !shows_costs;
     const MazedMap *map = request_map_to_ask(call);
-    if (!map || !snap_areas(call, map, &question->origins.cells, question->extents) ||
-        !check_room(call, sizeof(double) + (shows_costs ? per_cost : 0))) {
+    if (!map || !check_room(call, sizeof(double) + (shows_costs ? per_cost : 0))) {
         return false;
     }
     MazedStatus status = mazed_field(map, query, context, &question->field);
     call_end_phase(call, &call->reply.solve_ns);
-    if (!check_engine(call, status, question->field.unsupported)) {
+    if (!check_engine(call, status, question->field.unsupported) ||
+ !snap_areas(call, map, &question->origins.cells, question->extents)) {
         return false;
     }
     if (wants_array) {

@@ -51,6 +51,7 @@ static bool read_table(Call *call) {
         destinations->node ? goal_cells(&question->destinations, span) : query->sources;
     query->destination_extents = question->extents = goal_extents(&question->destinations, span);
     query->algorithm = (MazedAlgorithm)call->options.algorithm;
+    query->snap = call->map.snap;
     return check_size(call, query);
 }
 
@@ -59,8 +60,7 @@ static bool answer_table(Call *call, const MazedContext *context) {
     const MazedTableQuery *query = &question->query;
     MazedTable *table = &question->table;
     const MazedMap *map = request_map_to_ask(call);
-    if (!map || !snap_list(call, map, &question->sources) ||
-        !snap_areas(call, map, &question->destinations.cells, question->extents)) {
+    if (!map) {
         return false;
     }
     MazedStatus status = mazed_table(map, query, context, table);
@@ -71,6 +71,10 @@ static bool answer_table(Call *call, const MazedContext *context) {
     if (accepts_array(call)) {
         return reply_with_costs(call, table->costs, query->sources.count,
                                 query->destinations.count);
+    }
+    if (!snap_list(call, map, &question->sources) ||
+        !snap_areas(call, map, &question->destinations.cells, question->extents)) {
+        return false;
     }
     Buffer *out = &call->reply.body;
     buffer_printf(out, "{\"algorithm\":\"%s\",\"costs\":", mazed_algorithm_name(table->algorithm));
