@@ -2,8 +2,14 @@
  * is known for that where moves may be one-way, so each cell in doubt is closed and the route
  * solved again. Two things keep that cheap. A way round clears every cell that it does not need.
  * And each chokepoint that all routes enter cuts them into stretches that can be solved alone, so
- * cells are tried in the order that halves the stretches. */
+ * cells are tried in the order that halves the stretches.
+ *
+ * With `clearance`, closing a cell raises the costs around it. The cells near a route are then in
+ * doubt too, and no stretch can be solved alone. */
 #include "engine/questions.h"
+
+#include "base/memory.h"
+#include "grid/goal.h"
 
 static const ScratchKey PLANES[] = {{"costly chokepoints known"},
                                     {"costly chokepoints in doubt"},
@@ -49,10 +55,46 @@ static MazedStatus solve(Suspects *suspects, const MazedQuery *query) {
     return status == MAZED_OK ? stop_check(context->stop) : status;
 }
 
+static bool has_clearance(const Suspects *suspects) {
+    return suspects->grid->clearance.distance > 0;
+}
+
+/* Adds the open cells within the clearance of those listed. */
+static MazedStatus add_cells_nearby(Suspects *suspects, MazedCellList *cells) {
+    const MazedGrid *grid = suspects->grid;
+    size_t count = cells->count;
+    MazedExtent *extents = memory_alloc(count + 1, sizeof *extents);
+    if (!extents) {
+        return MAZED_NO_MEMORY;
+    }
+    for (size_t i = 0; i < count; i++) {
+        extents[i] = (MazedExtent){.within = grid->clearance.distance};
+    }
+    MazedCellList nearby = {0};
+    MazedStatus status = goals_list_open(grid, (Goals){cell_list_view(cells), extents},
+                                         suspects->question->context->stop, &nearby);
+    mark_cells(suspects, suspects->needed, cell_list_view(cells), true);
+    for (size_t i = 0; i < nearby.count && status == MAZED_OK; i++) {
+        if (!plane_has(suspects->needed, grid_node(grid, nearby.cells[i]))) {
+            status = cell_list_push(cells, nearby.cells[i]);
+        }
+    }
+    mark_cells(suspects, suspects->needed, cell_list_view(cells), false);
+    cell_list_free(&nearby);
+    memory_free(extents);
+    return status;
+}
+
+/* The cells whose closing would stop the latest route, or raise its cost. */
+static MazedStatus list_cells_relied_on(Suspects *suspects, MazedCellList *cells) {
+    MazedStatus status = list_cells_needed(suspects->question, &suspects->solved.route, cells);
+    return status == MAZED_OK && has_clearance(suspects) ? add_cells_nearby(suspects, cells)
+                                                         : status;
+}
+
 /* Clears the cells from `first` up to `end` that the latest route does not need. */
 static MazedStatus clear_suspects(Suspects *suspects, size_t first, size_t end) {
-    MazedStatus status =
-        list_cells_needed(suspects->question, &suspects->solved.route, &suspects->detour);
+    MazedStatus status = list_cells_relied_on(suspects, &suspects->detour);
     mark_cells(suspects, suspects->needed, cell_list_view(&suspects->detour), true);
     for (size_t place = first; place < end; place++) {
         Node node = node_at(suspects, place);
@@ -108,11 +150,11 @@ static MazedStatus list_suspects(Suspects *suspects, double max_cost, MazedCells
     suspects->slack = fmax(max_cost - route->cost, 0);
     for (RouteWalk walk = route_walk(route); route_walk_next(&walk);) {
         Node node = grid_node(suspects->grid, walk.cell);
-        if (!may_be_corner(question->board, node)) {
+        if (!has_clearance(suspects) && !may_be_corner(question->board, node)) {
             plane_add(suspects->entered, node);
         }
     }
-    status = list_cells_needed(question, route, &suspects->cells);
+    status = list_cells_relied_on(suspects, &suspects->cells);
     for (size_t place = 0; place < suspects->cells.count; place++) {
         Node node = node_at(suspects, place);
         plane_add(plane_has(suspects->in_doubt, node) ? suspects->repeated : suspects->in_doubt,
