@@ -193,7 +193,7 @@ bool has_member(const cJSON *node, const char *name) {
 bool require_member_of(const Value *member, const char *form, Problem *problem) {
     return member->node ||
            value_fail(member, problem, PROBLEM_MISSING_FIELD, "`%s` needs `%s`: %s.",
-                      member->parent->name, member->name, form);
+                      name_of(member->parent).text, member->name, form);
 }
 
 static bool refuse_member(const Value *object, const char *name, const char *const *names,

@@ -108,7 +108,7 @@ static bool read_named_cell(const Value *value, const Coordinates *coordinates, 
         return value_fail(value, problem, PROBLEM_INVALID_FIELD,
                           "Give coordinates here, as in [7,5]. A cell can be named by its value "
                           "only in the request's own `source` and `destination`, and not on a "
-                          "stored map, which keeps no values.");
+                          "stored map.");
     }
     if (is_area_form(value->node)) {
         return value_fail(value, problem, PROBLEM_INVALID_FIELD,

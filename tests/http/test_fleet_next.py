@@ -83,6 +83,11 @@ def test_a_bad_request_names_its_field(server, fields, code, pointer):
     assert (problem["code"], problem["pointer"]) == (code, pointer), problem
 
 
+def test_a_goal_without_its_cell_is_named_in_the_message(server):
+    problem = ask(server, maze=["..."], agents=[ROBOT | {"goals": [{"dwell": 2}]}]).json
+    assert problem["detail"].startswith("`agents[0].goals[0]` needs `cell`")
+
+
 def test_replicas_agree_on_a_live_map_whose_aisle_closes_and_reopens(start_server, tmp_path):
     store = ("--store", tmp_path / "maps.db")
     replicas = [start_server(*store), start_server(*store, "--workers", 1)]

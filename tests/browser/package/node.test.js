@@ -83,6 +83,25 @@ test("a map that is patched and prepared costs what a live map does", async (t) 
   map.free();
 });
 
+test("each profile of a prepared map follows edits and overlays by value", () => {
+  const map = mazed.map({ maze: [".~.~.", "....."], profiles: { boat: { open: ["~"] }, walker: { costs: { "~": 5 } } } });
+  const answers = () => [
+    map.solve({ profile: "boat", source: [0, 1], destination: [0, 3] }),
+    map.solve({ profile: "walker", source: [1, 0], destination: [1, 4] }),
+  ];
+  const costs = () => answers().map(({ cost }) => cost);
+  assert.deepEqual(costs(), [undefined, 4]);
+  map.patch({ edits: [{ rect: [0, 2, 1, 2], value: "~" }] });
+  map.prepare();
+  assert.deepEqual(answers().map(({ algorithm }) => algorithm), ["index", "index"]);
+  assert.deepEqual(costs(), [2, 8]);
+  map.patch({ overlays: { causeway: { edits: [{ rect: [0, 2, 1, 2], value: "." }] } } });
+  assert.deepEqual(costs(), [undefined, 4]);
+  map.patch({ overlays: { causeway: null } });
+  assert.deepEqual(costs(), [2, 8]);
+  map.free();
+});
+
 test("a map's overlays have the server's limits", () => {
   const map = mazed.map({ maze: ["..."] });
   map.patch({ overlays: Object.fromEntries(Array.from({ length: 10000 }, (_, name) => [name, {}])) });
