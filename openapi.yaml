@@ -2424,7 +2424,8 @@ components:
         kind:
           description: |
             `backtracker`, `prim` and `wilson` make perfect mazes, and under `wilson` each is equally
-            likely. The others make maps, and take neither `style` nor `loops`.
+            likely, with up to 20,000 rooms a side. The others make maps, and take neither `style`
+            nor `loops`.
           type: string
           enum: [backtracker, prim, wilson, braided, thin_walls, two_floors, rooms, caves, landscape, scatter, warehouse, empty]
           default: backtracker
@@ -2540,7 +2541,9 @@ components:
           length: {type: integer, minimum: 0}
           cost: {type: number, minimum: 0}
     Snapped:
-      description: With `snap`, where the cells now are, in the order given.
+      description: |
+        With `snap`, where the cells now are, in the order given. Of equally near cells, a table or a
+        field names the first in reading order, though each of its costs uses the best.
       type: array
       items: {$ref: "#/components/schemas/Goal"}
     LinksTaken:

@@ -26,6 +26,9 @@ typedef enum {
 
 #define MAZED_MIN_MAP_SIDE 5
 
+/* The most rooms along a side under MAZED_KIND_WILSON, whose time grows as the square of that. */
+#define MAZED_MAX_WILSON_SIDE 20000
+
 typedef enum {
     MAZED_STYLE_CELLS,  /* a wall is a cell, so the maze is 2 * rows + 1 cells high */
     MAZED_STYLE_FENCES, /* a room is a cell, and a wall is a fence */

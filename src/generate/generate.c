@@ -11,6 +11,10 @@ static bool def_is_valid(const MazedPuzzleDef *def) {
     if (!def || (unsigned)def->kind >= KIND_COUNT || (unsigned)def->style > MAZED_STYLE_FENCES) {
         return false;
     }
+    if (def->kind == MAZED_KIND_WILSON &&
+        (def->rows > MAZED_MAX_WILSON_SIDE || def->cols > MAZED_MAX_WILSON_SIDE)) {
+        return false;
+    }
     int32_t side = def->rows < def->cols ? def->rows : def->cols;
     bool suits_kind = kind_is_perfect(def->kind)
                           ? side >= 1 && def->loops >= 0 && def->loops <= 1

@@ -3,6 +3,7 @@
 import io
 import itertools
 import json
+import random
 import subprocess
 
 import pytest
@@ -56,7 +57,8 @@ def test_a_seed_that_was_chosen_gives_the_same_maze_again(server):
     ({"rows": 9, "cols": 9, "kind": "rooms", "style": "fences"}, 422, "unsupported_combination"),
     ({"rows": 2**31 - 1, "cols": 2**31 - 1}, 413, "too_large"),
     ({"rows": 2048, "cols": 2048}, 413, "too_large"),
-    ({"rows": 2, "cols": 10**6, "kind": "wilson", "timeout_ms": 20}, 504, "deadline_exceeded"),
+    ({"rows": 2, "cols": 20_001, "kind": "wilson"}, 413, "too_large"),
+    ({"rows": 200, "cols": 20_000, "kind": "wilson", "timeout_ms": 20}, 504, "deadline_exceeded"),
     ("rows=3&cols=3", 400, "invalid_json"),
     ([[1]], 400, "invalid_json"),
 ])
@@ -162,3 +164,18 @@ def test_each_search_breaks_ties_as_the_manual_says(server, algorithm, visited):
 def test_a_question_that_has_no_answer_says_why(server, path, fields, words):
     problem = server.post(path, {"maze": RING, **fields}).problem(422, "unsupported_combination")
     assert words in problem["detail"]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_chokepoints_allow_for_the_clearance_of_a_closed_cell(server, seed):
+    rng = random.Random(seed)
+    maze = [[int(row in (0, 6) or col == 4 or rng.random() > 0.15) for col in range(9)]
+            for row in range(7)]
+    body = {"maze": maze, "clearance": {"distance": rng.choice([1.5, 2, 3]), "cost": 3},
+            "diagonal": rng.choice(["never", "no_corner_cutting", "always"])}
+    body["max_cost"] = server.solve(**body)["cost"] + rng.choice([0.01, 1, 3])
+    cells = [[row, col] for row in range(7) for col in range(9) if maze[row][col]][1:-1]
+    closed = server.post("/v1/batch", body | {"queries": [{"blocked": [cell]} for cell in cells]})
+    expected = [cell for cell, answer in zip(cells, closed.ok()["results"])
+                if not answer["reachable"]]
+    assert sorted(server.solve(**body, output=["chokepoints"])["chokepoints"]) == expected

@@ -26,6 +26,12 @@ static bool check_side(Call *call, Field field, int32_t size, MazedKind kind) {
                           "`%s` is missing. Give the maze's size as `rows` and `cols`.",
                           value->name);
     }
+    if (kind == MAZED_KIND_WILSON && size > MAZED_MAX_WILSON_SIDE) {
+        return value_fail(value, call->problem, PROBLEM_TOO_LARGE,
+                          "`%s` may be at most %d for the kind \"wilson\", which is slow in a long "
+                          "strip. Use \"backtracker\" or \"prim\".",
+                          value->name, MAZED_MAX_WILSON_SIDE);
+    }
     return kind_is_perfect(kind) || size >= MAZED_MIN_MAP_SIDE ||
            value_fail(value, call->problem, PROBLEM_INVALID_FIELD,
                       "`%s` must be at least %d for the kind \"%s\".", value->name,
