@@ -321,8 +321,8 @@ static MazedStatus fill_snapped(const MazedMap *map, MazedTableQuery query,
 
 MazedStatus mazed_table(const MazedMap *map, const MazedTableQuery *query,
                         const MazedContext *context, MazedTable *table) {
-    if (!table || !query || !map_can_answer(map, context) ||
-        !(query->snap >= 0) || (unsigned)query->algorithm > MAZED_INDEX || !grid_contains_all(map->grid, query->sources) ||
+    if (!table || !query || !map_can_answer(map, context) || !(query->snap >= 0) ||
+        (unsigned)query->algorithm > MAZED_INDEX || !grid_contains_all(map->grid, query->sources) ||
         !goals_are_valid(map->grid, (Goals){query->destinations, query->destination_extents})) {
         return MAZED_INVALID_ARGUMENT;
     }

@@ -181,7 +181,7 @@ static bool answer_field(Call *call, const MazedContext *context) {
     MazedStatus status = mazed_field(map, query, context, &question->field);
     call_end_phase(call, &call->reply.solve_ns);
     if (!check_engine(call, status, question->field.unsupported) ||
- !snap_areas(call, map, &question->origins.cells, question->extents)) {
+        !snap_areas(call, map, &question->origins.cells, question->extents)) {
         return false;
     }
     if (wants_array) {

@@ -26,7 +26,7 @@ static MazedStatus ask_all(const Trial *trial, const MazedQuery *query, const Ma
     MazedMap *map = variant_of(trial->base ? trial->base : trial->map, trial->reference.rules,
                                trial->reference.blocked);
     MazedTableQuery table = {query->via, query->destinations, MAZED_AUTO,
-                             query->destination_extents};
+                             query->destination_extents, query->snap};
     MazedFieldQuery field = {.origins = query->via,
                              .toward_origins = true,
                              .want_flow = true,
