@@ -5,9 +5,8 @@
 #include <unistd.h>
 
 #include "app/files.h"
-#include "app/nearby_files.h"
+#include "app/local_call.h"
 #include "base/array.h"
-#include "base/clock.h"
 
 typedef enum { FORMAT_AUTO, FORMAT_TEXT, FORMAT_JSON, FORMAT_SVG, FORMAT_PNG } AnswerFormat;
 enum { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER };
@@ -196,33 +195,19 @@ static int report(const DrawingCommand *command, const Target *target, const Rep
 
 static int ask(const DrawingCommand *command, const CommandOptions *options, const char *path,
                const Buffer *body, const Target *target) {
-    request_init();
-    FieldOptions query = {0};
-    bool has_query = field_options_build(&options->fields, &query);
-    FrontEnd service = {.limits = options->limits};
-    NearbyFiles nearby = {path, target->path, .bytes_left = options->limits.max_body - body->size};
-    CallInput request = {.operation = command->operation,
-                         .body = body->size ? body->data : "",
-                         .body_size = body->size,
-                         .options = query.each,
-                         .option_count = query.count,
-                         .accept = FORMATS[target->format].media_type,
-                         .colour = target->in_colour,
-                         .finder = nearby_files_finder(&nearby),
-                         .received_ns = clock_now_ns()};
-    MazedWorkspace *workspace = has_query ? mazed_workspace_new() : NULL;
-    Call *call = workspace ? call_new(&service, &request) : NULL;
-    int status;
-    if (call) {
-        call_run(call, workspace, NULL);
-        status = report(command, target, call_reply(call));
-        call_free(call);
-    } else {
-        status = flags_complain(target->command, "out of memory");
-    }
-    mazed_workspace_free(workspace);
-    nearby_files_free(&nearby);
-    buffer_free(&query.text);
+    LocalRequest request = {.operation = command->operation,
+                            .limits = options->limits,
+                            .fields = &options->fields,
+                            .body = body,
+                            .body_path = path,
+                            .out_path = target->path,
+                            .media_type = FORMATS[target->format].media_type,
+                            .in_colour = target->in_colour};
+    LocalCall local = {0};
+    const Reply *reply = local_call_run(&local, &request);
+    int status =
+        reply ? report(command, target, reply) : flags_complain(target->command, "out of memory");
+    local_call_free(&local);
     return status;
 }
 

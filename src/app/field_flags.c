@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/span.h"
+#include "grid/conflicts.h"
 
 static const char *flag_name(Field field) {
     static char names[FIELD_COUNT][32];
@@ -32,6 +33,21 @@ static Flag flag_of(Field field, size_t offset) {
                   .default_text = spec->default_text};
 }
 
+/* A fleet takes some fields only to refuse them. It does take `costs`, if they are all alike. */
+static bool is_always_refused(Field field, OperationKind operation) {
+    if ((operation != OP_FLEET && operation != OP_FLEET_NEXT) || field == FIELD_COSTS) {
+        return false;
+    }
+    const char *name = FIELDS[field == FIELD_DIAGONAL_COST ? FIELD_DIAGONAL : field].name;
+    for (const Conflict *conflict = CONFLICTS; conflict < CONFLICTS + CONFLICT_COUNT; conflict++) {
+        if (conflict->other == FEATURE_FLEET &&
+            strcmp(FEATURE_NAMES[conflict->feature], name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 size_t field_flags(OperationKind operation, size_t offset, Flag flags[FIELD_COUNT]) {
     static const char *const HEADINGS[] = {
         "The question (a cell is ROW,COL, counted from 0 at the top left)", "The maze"};
@@ -40,6 +56,7 @@ size_t field_flags(OperationKind operation, size_t offset, Flag flags[FIELD_COUN
         const char *heading = HEADINGS[of_maze || operation == OP_GENERATE];
         for (Field field = 0; field < FIELD_COUNT; field++) {
             if (FIELDS[field].help && field_applies(field, operation) &&
+                !is_always_refused(field, operation) &&
                 field_applies(field, OP_CREATE_MAP) == of_maze) {
                 flags[count] = flag_of(field, offset);
                 flags[count++].heading = heading;

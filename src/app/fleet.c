@@ -1,19 +1,15 @@
 /* `mazed fleet` and `mazed fleet next`: one request through the API, with the map as its body and
  * the scenario as its `agents`. It runs on a pool, as in the server, so that it can use every CPU.
  */
-#include <semaphore.h>
 #include <stdlib.h>
 #include <strings.h>
 
 #include "app/commands.h"
-#include "app/field_flags.h"
 #include "app/files.h"
+#include "app/local_call.h"
 #include "app/machine.h"
-#include "app/nearby_files.h"
 #include "base/array.h"
-#include "base/clock.h"
 #include "format/scenario.h"
-#include "pool/pool.h"
 
 enum { EXIT_UNSOLVED = 1 };
 
@@ -81,33 +77,19 @@ static const FlagSet NEXT_COMMAND = {
 /* Which of the two commands this process runs. It is set before anything else is done. */
 static OperationKind operation;
 
-/* A fleet takes these fields only to refuse them. */
-static bool is_left_out(const Flag *flag) {
-    static const char *const NAMES[] = {"diagonal", "diagonal-cost", "agent-size",
-                                        "hex",      "radius",        "clearance"};
-    bool is_named = false;
-    for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
-        is_named |= strcmp(flag->name, NAMES[i]) == 0;
-    }
-    return is_named;
-}
-
 static const FlagSet *fleet_flags(void) {
     static Flag flags[COUNT_OF(OWN_FLAGS) + FIELD_COUNT];
     static FlagSet set;
     if (!set.flags) {
         Flag *fields = mempcpy(flags, OWN_FLAGS, sizeof OWN_FLAGS);
-        Flag *end = fields;
-        for (size_t i = 0, count = field_flags(operation, OPTION(fields), fields); i < count; i++) {
-            *end = fields[i];
-            end->heading = end == fields
-                               ? "The plan and the map (a cell is ROW,COL, from 0 at the top left)"
-                               : NULL;
-            end += !is_left_out(end);
+        size_t count = field_flags(operation, OPTION(fields), fields);
+        for (size_t i = 0; i < count; i++) {
+            fields[i].heading = NULL;
         }
+        fields[0].heading = "The plan and the map (a cell is ROW,COL, from 0 at the top left)";
         set = operation == OP_FLEET ? PLAN_COMMAND : NEXT_COMMAND;
         set.flags = flags;
-        set.flag_count = (size_t)(end - flags);
+        set.flag_count = COUNT_OF(OWN_FLAGS) + count;
     }
     return &set;
 }
@@ -191,34 +173,6 @@ static bool read_agents(const FleetOptions *options, const char *path, Buffer *j
     return ok && (buffer_text(json) || COMPLAIN("out of memory"));
 }
 
-typedef struct {
-    PoolJob job;
-    Call *call;
-    sem_t is_done;
-} CallJob;
-
-static void run_call(PoolJob *job, MazedWorkspace *workspace, const MazedTeam *team) {
-    call_run(((CallJob *)job)->call, workspace, team);
-}
-
-static void end_call(PoolJob *job) {
-    sem_post(&((CallJob *)job)->is_done);
-}
-
-static bool run_on_pool(Call *call, size_t workers) {
-    CallJob job = {{.run = run_call, .done = end_call, .stop = call_stop(call)}, .call = call};
-    sem_init(&job.is_done, 0, 0);
-    Pool *pool = pool_new(workers, 1);
-    bool is_submitted = pool && pool_submit(pool, &job.job);
-    if (is_submitted) {
-        pool_wake(pool);
-        while (sem_wait(&job.is_done) != 0) {
-        }
-    }
-    pool_free(pool);
-    return is_submitted;
-}
-
 static int report(const FleetOptions *options, const char *type, const Reply *reply) {
     bool prints_json = !options->out && type == JSON;
     if (reply->problem.code != PROBLEM_NONE) {
@@ -238,28 +192,20 @@ static int report(const FleetOptions *options, const char *type, const Reply *re
 
 static int plan(const FleetOptions *options, const char *path, const Buffer *map,
                 const Buffer *agents, const char *type) {
-    request_init();
-    FieldOptions query = {0};
-    bool has_query = field_options_build(&options->fields, &query);
-    query.each[query.count++] =
-        (TextOption){"agents", strlen("agents"), agents->data, agents->size};
-    FrontEnd service = {.limits = options->limits};
-    NearbyFiles nearby = {path, options->out, .bytes_left = options->limits.max_body - map->size};
-    CallInput request = {.operation = operation,
-                         .body = map->data,
-                         .body_size = map->size,
-                         .options = query.each,
-                         .option_count = query.count,
-                         .accept = type,
-                         .finder = nearby_files_finder(&nearby),
-                         .received_ns = clock_now_ns()};
-    Call *call = has_query ? call_new(&service, &request) : NULL;
-    int status = call && run_on_pool(call, options->workers)
-                     ? report(options, type, call_reply(call))
-                     : flags_complain(fleet_flags(), "out of memory");
-    call_free(call);
-    nearby_files_free(&nearby);
-    buffer_free(&query.text);
+    LocalRequest request = {.operation = operation,
+                            .limits = options->limits,
+                            .fields = &options->fields,
+                            .agents = agents,
+                            .body = map,
+                            .body_path = path,
+                            .out_path = options->out,
+                            .media_type = type,
+                            .workers = options->workers};
+    LocalCall local = {0};
+    const Reply *reply = local_call_run(&local, &request);
+    int status =
+        reply ? report(options, type, reply) : flags_complain(fleet_flags(), "out of memory");
+    local_call_free(&local);
     return status;
 }
 

@@ -8,7 +8,7 @@
 #include "app/serve_options.h"
 #include "base/array.h"
 
-enum { PATIENCE_S = 3 };
+enum { TIMEOUT_S = 3 };
 
 typedef struct {
     const char *host;
@@ -37,9 +37,9 @@ static const FlagSet HEALTH_FLAGS = {
 /* Returns NULL if the answer was 200, else what went wrong. */
 static const char *ask(int fd, const struct addrinfo *address, bool ready) {
     const char *request = ready ? "GET /readyz HTTP/1.0\r\n\r\n" : "GET /healthz HTTP/1.0\r\n\r\n";
-    struct timeval patience = {.tv_sec = PATIENCE_S};
-    setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
-    setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+    struct timeval timeout = {.tv_sec = TIMEOUT_S};
+    setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);
+    setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
     char answer[1024] = "";
     if (connect(fd, address->ai_addr, address->ai_addrlen) != 0 ||
         send(fd, request, strlen(request), MSG_NOSIGNAL) < 0 ||

@@ -5,6 +5,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "base/hash.h"
+
 static inline uint64_t double_bits(double number) {
     uint64_t bits;
     memcpy(&bits, &number, sizeof bits);
@@ -19,7 +21,7 @@ static inline double double_of_bits(uint64_t bits) {
 
 /* A number below 2 to the power of `bits`, for a hash table. */
 static inline size_t double_hash(double number, int bits) {
-    return (size_t)(double_bits(number) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - bits));
+    return hash_slot(double_bits(number), bits);
 }
 
 #endif

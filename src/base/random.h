@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/hash.h"
+
 typedef struct {
     uint64_t state;
 } Rng;
@@ -17,7 +19,7 @@ static inline uint64_t rng_mix(uint64_t bits) {
 }
 
 static inline uint64_t rng_next(Rng *rng) {
-    return rng_mix(rng->state += UINT64_C(0x9e3779b97f4a7c15));
+    return rng_mix(rng->state += GOLDEN_RATIO);
 }
 
 /* `count` is below 2^32. */

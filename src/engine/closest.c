@@ -50,7 +50,10 @@ static MazedStatus find_ends_nearby(Aim *aim) {
         grid, asks_index ? index_says_reachable : search_says_reachable, aim, aim->targets,
         grid->node_count / NODES_PER_TEST, &(StopMeter){.stop = trip->context->stop}, aim->ends);
     aim->ends->count = aim->is_in_doubt ? 0 : aim->ends->count;
-    return status == MAZED_OK ? aim->reach.status : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return aim->reach.status;
 }
 
 static uint64_t *empty_plane(const Trip *trip) {
@@ -148,7 +151,10 @@ static MazedStatus aim_with_turn_cost(Aim *aim) {
         status = plane ? headings_mark_reach(&search, plane) : MAZED_NO_MEMORY;
     }
     headings_free(&search);
-    return status == MAZED_OK ? find_ends_among(aim, plane) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return find_ends_among(aim, plane);
 }
 
 MazedStatus trip_aim_closest(Trip *trip, MazedCellList *stops, MazedCellList *ends) {

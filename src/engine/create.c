@@ -20,7 +20,10 @@ static MazedStatus check_conflicts(const MazedGrid *grid, const MazedRules *rule
 static MazedStatus make_unless_conflicting(const MazedMapDef *def, MazedMap **map,
                                            MazedReason *reason) {
     MazedStatus status = check_conflicts(def->grid, &def->rules, reason);
-    return status == MAZED_OK ? map_make(def, map) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return map_make(def, map);
 }
 
 static MazedStatus new_with_profiles(const MazedGrid *values, size_t count, MazedMap **created) {
@@ -55,7 +58,10 @@ static MazedStatus add_profile(ProfileMap *profile, const MazedMapDef *def,
                                                 def->stop, profile->relaxed)
                      : MAZED_NO_MEMORY;
     }
-    return status == MAZED_OK ? add_map(profile, *def, reason) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return add_map(profile, *def, reason);
 }
 
 static MazedStatus vary_profile(ProfileMap *profile, const ProfileMap *base, MazedMapDef def,
@@ -68,7 +74,10 @@ static MazedStatus vary_profile(ProfileMap *profile, const ProfileMap *base, Maz
     MazedStatus status = values_translate_changes(def.base->grid, def.grid, &base->def.pricing,
                                                   TRANSLATE_ALL, def.stop, profile->cells);
     def.base = base->map;
-    return status == MAZED_OK ? add_map(profile, def, reason) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return add_map(profile, def, reason);
 }
 
 static MazedStatus vary_profiles(const MazedMapDef *def, MazedMap **map, MazedReason *reason) {

@@ -131,7 +131,10 @@ MazedStatus map_make(const MazedMapDef *def, MazedMap **made) {
     rules.agent_size += rules.agent_size == 0;
     map->grid = def->grid;
     MazedStatus status = find_ground(map, def);
-    return status == MAZED_OK ? set_up_board(map, def->base, rules, def->stop) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return set_up_board(map, def->base, rules, def->stop);
 }
 
 void map_keep_drafts(MazedMap *map) {

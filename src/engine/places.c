@@ -160,7 +160,10 @@ static MazedStatus visit_place(Choice *choice, size_t place, bool *reached) {
         return MAZED_OK;
     }
     MazedStatus status = list_ends(choice, place);
-    return status == MAZED_OK ? visit_ends(choice, place, reached) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return visit_ends(choice, place, reached);
 }
 
 /* Which cells of the stops are best depends on where `closest` will end. */
@@ -176,7 +179,10 @@ static MazedStatus visit_closest(Choice *choice) {
         status = nearest_in_plane(grid, reach, targets, INFINITY, &meter, &choice->ends);
     }
     memory_free(reach);
-    return status == MAZED_OK ? visit_ends(choice, choice->stops + 1, &(bool){false}) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return visit_ends(choice, choice->stops + 1, &(bool){false});
 }
 
 /* A place that cannot be reached is passed over, as `closest` does. */

@@ -68,9 +68,10 @@ static MazedStatus pull_with_diagonals(Smoothing *smoothing, double diagonal_cos
     MazedStatus status = algorithm_info(choose_solver(&board))
                              ->solve(&board, &leg, smoothing->context, &smoothing->other);
     board_destroy(&board);
-    return status == MAZED_OK
-               ? pull_string(&flat, &flat, &smoothing->other, smoothing->context, line)
-               : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return pull_string(&flat, &flat, &smoothing->other, smoothing->context, line);
 }
 
 /* Makes the stretch the staircase along its line, if that is as cheap. */
@@ -98,7 +99,10 @@ static MazedStatus shorten_line(Smoothing *smoothing) {
     if (line_length(&smoothing->line) > enough) {
         swap_lists(&smoothing->line, &smoothing->shortest);
     }
-    return status == MAZED_OK ? follow_line(smoothing) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return follow_line(smoothing);
 }
 
 static MazedStatus smooth_stretch(Smoothing *smoothing, MazedResult *result) {
@@ -114,14 +118,20 @@ static MazedStatus smooth_stretch(Smoothing *smoothing, MazedResult *result) {
         status = cell_list_push(&result->smooth, line->cells[i]);
     }
     result->smooth_length += line_length(line);
-    return status == MAZED_OK ? route_append(&smoothing->rerouted, &smoothing->stretch) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return route_append(&smoothing->rerouted, &smoothing->stretch);
 }
 
 static MazedStatus add_jump(MazedJumpList *jumps, MazedCellList *cells, MazedJump jump,
                             MazedCell landing) {
     jump.landing = cells->count;
     MazedStatus status = jump_list_push(jumps, jump);
-    return status == MAZED_OK ? cell_list_push(cells, landing) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return cell_list_push(cells, landing);
 }
 
 static MazedStatus keep_jump(MazedRoute *rerouted, MazedJump jump, MazedCell landing,
@@ -130,8 +140,10 @@ static MazedStatus keep_jump(MazedRoute *rerouted, MazedJump jump, MazedCell lan
         result->smooth_length += way_of_letter(jump.move) < STRAIGHT_DIRECTIONS ? 1 : M_SQRT2;
     }
     MazedStatus status = add_jump(&rerouted->jumps, &rerouted->corners, jump, landing);
-    return status == MAZED_OK ? add_jump(&result->smooth_jumps, &result->smooth, jump, landing)
-                              : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return add_jump(&result->smooth_jumps, &result->smooth, jump, landing);
 }
 
 MazedStatus smooth_leg(const Board *board, const MazedGrid *terrain, MazedRoute *leg,

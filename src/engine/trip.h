@@ -16,7 +16,19 @@ typedef struct {
     MazedResult *result;
     bool has_unproved_cells; /* other cells of its places might give a cheaper route */
     MazedCells last_area;    /* for `closest`, if the trip ends at a stop that is an area */
+    MazedMap *own_map;       /* `map`, if that was made for this trip alone; else NULL */
 } Trip;
+
+/* The query is valid. The caller closes the trip, after a failure too. */
+MazedStatus trip_open(Trip *trip, const MazedMap *map, const MazedQuery *query,
+                      const MazedContext *context, MazedResult *result);
+void trip_close(Trip *trip);
+
+/* Sets the result's outcome and route. */
+MazedStatus trip_find_route(Trip *trip);
+
+/* For a trip that fell short: gives the result the route that gets nearest. The outcome stays. */
+MazedStatus trip_go_closest(Trip *trip);
 
 static inline bool trip_goes_on(const Trip *trip, MazedStatus status) {
     return status == MAZED_OK && trip->result->outcome == MAZED_REACHED;

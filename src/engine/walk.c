@@ -94,7 +94,9 @@ MazedStatus trip_append(Trip *trip, MazedRoute *leg, MazedCell end) {
     MazedRoute *route = &trip->result->route;
     MazedStatus status =
         route_exists(route) ? MAZED_OK : route_start(route, trip->board->grid, trip->query.source);
-    status = status == MAZED_OK ? arrive(trip, leg, end) : status;
+    if (status == MAZED_OK) {
+        status = arrive(trip, leg, end);
+    }
     route->length += leg->length;
     route->cost += leg->cost;
     return status == MAZED_OK && trip->query.want_path ? route_append(route, leg) : status;
@@ -122,7 +124,9 @@ MazedStatus trip_walk(Trip *trip) {
     MazedStatus status = walk_leg(trip, 0, &spare);
     for (size_t leg = 1; leg <= trip->query.via.count && trip_goes_on(trip, status); leg++) {
         status = stop_check(trip->context->stop);
-        status = status == MAZED_OK ? walk_leg(trip, leg, &spare) : status;
+        if (status == MAZED_OK) {
+            status = walk_leg(trip, leg, &spare);
+        }
     }
     route_free(&spare);
     return status;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/hash.h"
 #include "base/memory.h"
 
 enum { MOST_CONFIGS = 1 << 30 };
@@ -9,7 +10,7 @@ enum { MOST_CONFIGS = 1 << 30 };
 static uint32_t hash_of(const uint32_t *words, size_t count) {
     uint64_t hash = 0;
     for (size_t i = 0; i < count; i++) {
-        hash = (hash + words[i]) * UINT64_C(0x9e3779b97f4a7c15);
+        hash = (hash + words[i]) * GOLDEN_RATIO;
     }
     return (uint32_t)(hash >> 32);
 }

@@ -225,7 +225,9 @@ static MazedStatus work_for_a_while(Lns *lns, Replica *replica, const MazedStop 
             status = catch_up(lns, replica, &limit);
             mutex_unlock(&lns->lock);
         }
-        status = status == MAZED_OK ? try_one_change(lns, replica, &limit) : status;
+        if (status == MAZED_OK) {
+            status = try_one_change(lns, replica, &limit);
+        }
     }
     return status;
 }
@@ -266,7 +268,9 @@ static MazedStatus run_part(void *job, size_t part, const MazedContext *context)
         lns->has_all_replicas = true;
     }
     mutex_unlock(&lns->lock);
-    replica_free(status == MAZED_OK ? NULL : replica);
+    if (status != MAZED_OK) {
+        replica_free(replica);
+    }
     return status == MAZED_NO_MEMORY ? MAZED_OK : status;
 }
 

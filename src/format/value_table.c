@@ -1,5 +1,6 @@
 #include "format/value_table.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
 #include "grid/values.h"
 
@@ -27,7 +28,7 @@ static size_t slot_count(const ValueTable *table) {
 static uint32_t *slot_of(const ValueTable *table, CellValue value) {
     uint64_t hash = 0;
     for (size_t i = 0; i < value.size; i++) {
-        hash = (hash + (uint8_t)value.text[i] + 1) * UINT64_C(0x9e3779b97f4a7c15);
+        hash = (hash + (uint8_t)value.text[i] + 1) * GOLDEN_RATIO;
     }
     size_t mask = slot_count(table) - 1;
     size_t slot = hash >> 32 & mask;

@@ -38,7 +38,10 @@ static MazedStatus new_braided_rooms(Generator *generator, int32_t rows, int32_t
     if (status == MAZED_OK) {
         status = rooms_join_by_backtracking(&generator->rooms);
     }
-    return status == MAZED_OK ? rooms_open_walls(&generator->rooms, 0.1) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return rooms_open_walls(&generator->rooms, 0.1);
 }
 
 static void end_in_corners(Generator *generator) {
@@ -80,7 +83,10 @@ static MazedStatus draw_perfect(Generator *generator) {
 static MazedStatus draw_floor(Generator *generator, int32_t left, int32_t width) {
     MazedStatus status =
         new_braided_rooms(generator, (generator->grid->rows - 1) / 2, (width - 1) / 2);
-    return status == MAZED_OK ? draw_rooms_with_cells(generator, left) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return draw_rooms_with_cells(generator, left);
 }
 
 static MazedStatus draw_braided(Generator *generator) {
@@ -89,7 +95,10 @@ static MazedStatus draw_braided(Generator *generator) {
 
 static MazedStatus draw_thin_walls(Generator *generator) {
     MazedStatus status = new_braided_rooms(generator, generator->grid->rows, generator->grid->cols);
-    return status == MAZED_OK ? draw_rooms_with_fences(generator) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return draw_rooms_with_fences(generator);
 }
 
 /* The stairs are in the two corners of a floor that hold no end. */
@@ -103,7 +112,10 @@ static MazedStatus draw_two_floors(Generator *generator) {
     int32_t bottom = generator->puzzle->destination.row;
     MazedLink stairs[] = {{.from = {1, width - 2}, .to = {1, left + width - 2}},
                           {.from = {bottom, 1}, .to = {bottom, left + 1}}};
-    return status == MAZED_OK ? mazed_grid_link(generator->grid, stairs, COUNT_OF(stairs)) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return mazed_grid_link(generator->grid, stairs, COUNT_OF(stairs));
 }
 
 /* Maps that are drawn cell by cell, within a wall. */
@@ -167,7 +179,10 @@ static MazedStatus fill_and_connect(Generator *generator, CellCost *cost_of) {
     if (status == MAZED_OK) {
         status = clear_way(generator);
     }
-    return status == MAZED_OK ? fill_pockets(generator) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return fill_pockets(generator);
 }
 
 /* The last room of a row or a column takes up the cells that are left over. */
@@ -191,7 +206,10 @@ static MazedStatus draw_large_rooms(Generator *generator) {
     int32_t pitch = generator->pitch = side > 30 ? 10 : at_most(side - 1, 5);
     MazedStatus status =
         new_braided_rooms(generator, (grid->rows - 1) / pitch, (grid->cols - 1) / pitch);
-    return status == MAZED_OK ? fill_inside(generator, large_room_cost) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return fill_inside(generator, large_room_cost);
 }
 
 static double lattice_height(const Generator *generator, int32_t row, int32_t col) {

@@ -82,7 +82,8 @@ MazedGrid *draft_take(DraftPool *pool) {
     return draft;
 }
 
-bool draft_put_back(MazedGrid *draft) {
+/* Restores the draft, and returns whether its pool has kept it. */
+static bool put_back(MazedGrid *draft) {
     DraftPool *pool = draft->pool;
     size_t bytes = grid_bytes(draft);
     if (memory_unused() / UNUSED_PER_SPARE < bytes) {
@@ -98,6 +99,12 @@ bool draft_put_back(MazedGrid *draft) {
     }
     atomic_fetch_sub(&pool->spare_bytes, bytes);
     return false;
+}
+
+void mazed_grid_free(MazedGrid *grid) {
+    if (grid && !(grid->pool && put_back(grid))) {
+        grid_destroy(grid);
+    }
 }
 
 void draft_keep(MazedGrid *draft) {

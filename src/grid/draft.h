@@ -20,9 +20,6 @@ struct DraftPool {
 /* A grid that equals the original; give it to mazed_grid_free(). NULL when out of memory. */
 MazedGrid *draft_take(DraftPool *pool);
 
-/* For mazed_grid_free(): restores the draft, and returns whether its pool has kept it. */
-bool draft_put_back(MazedGrid *draft);
-
 /* Makes a draft a plain overlay, which never goes back. It takes any other grid too, and NULL. */
 void draft_keep(MazedGrid *draft);
 

@@ -206,7 +206,10 @@ MazedStatus maze_with_grid(const Maze *maze, MazedGrid *grid, Maze *derived) {
 MazedStatus maze_overlay(const Maze *maze, const MazedEdit *edits, size_t count,
                          const MazedStop *stop, Maze *edited) {
     MazedStatus status = maze_with_grid(maze, mazed_grid_overlay(maze->grid), edited);
-    return status == MAZED_OK ? grid_edit(edited->grid, edits, count, stop) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return grid_edit(edited->grid, edits, count, stop);
 }
 
 MazedStatus maze_edit(const Maze *maze, const MazedEdit *edits, size_t count, const MazedStop *stop,
@@ -215,5 +218,8 @@ MazedStatus maze_edit(const Maze *maze, const MazedEdit *edits, size_t count, co
     if (status == MAZED_OK) {
         status = grid_own(edited->grid, GRID_ALL_PARTS);
     }
-    return status == MAZED_OK ? grid_edit(edited->grid, edits, count, stop) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return grid_edit(edited->grid, edits, count, stop);
 }

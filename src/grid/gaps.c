@@ -11,10 +11,6 @@ static MazedCell border_cell(const MazedGrid *grid, int32_t step) {
     return step < right ? (MazedCell){bottom, right - step} : (MazedCell){bottom - step + right, 0};
 }
 
-static bool reads_before(MazedCell a, MazedCell b) {
-    return a.row < b.row || (a.row == b.row && a.col < b.col);
-}
-
 Gaps gaps_find(const MazedGrid *grid, int most, bool inverted) {
     int32_t length = border_length(grid);
     int32_t start = 0;
@@ -29,12 +25,12 @@ Gaps gaps_find(const MazedGrid *grid, int most, bool inverted) {
         gaps.count += is_open && !in_gap;
         gaps.cells += is_open;
         if (is_open && gaps.count <= 2 &&
-            (!in_gap || reads_before(cell, gaps.two[gaps.count - 1]))) {
+            (!in_gap || cell_precedes(cell, gaps.two[gaps.count - 1]))) {
             gaps.two[gaps.count - 1] = cell;
         }
         in_gap = is_open;
     }
-    if (gaps.count == 2 && reads_before(gaps.two[1], gaps.two[0])) {
+    if (gaps.count == 2 && cell_precedes(gaps.two[1], gaps.two[0])) {
         gaps = (Gaps){gaps.count, gaps.cells, {gaps.two[1], gaps.two[0]}};
     }
     return gaps;

@@ -226,9 +226,9 @@ typedef struct {
     size_t end;
 } WordRange;
 
-/* Moves `words`, which starts as {0}, on to the next in which two grids of one size may differ.
- * False at the end. It takes time for their open bits, and for their costs unless they share them;
- * but for a draft of `old`, only for what that touched. */
+/* compare.c: moves `words`, which starts as {0}, on to the next in which two grids of one size may
+ * differ. False at the end. It takes time for their open bits, and for their costs unless they
+ * share them; but for a draft of `old`, only for what that touched. */
 bool grid_next_changes(const MazedGrid *old, const MazedGrid *grid, WordRange *words);
 
 /* These two give up a part of `grid`, and borrow that of `other`, which has its size. */
@@ -240,6 +240,9 @@ void grid_make_uniform(MazedGrid *grid, double cost);
 
 /* Gives an overlay its own copy of each of these GridParts that it still borrows. */
 MazedStatus grid_own(MazedGrid *grid, unsigned parts);
+
+/* Frees a grid for good. mazed_grid_free(), in draft.c, first offers a draft to its pool. */
+void grid_destroy(MazedGrid *grid);
 
 size_t grid_open_count(const MazedGrid *grid);
 

@@ -42,7 +42,10 @@ MazedStatus route_add_jump(MazedRoute *route, Way way, MazedCell to) {
     MazedJump jump = {route->corners.count, way >= WAY_LINK ? (int32_t)(way - WAY_LINK) : -1,
                       way_letter(way)};
     MazedStatus status = jump_list_push(&route->jumps, jump);
-    return status == MAZED_OK ? cell_list_push(&route->corners, to) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return cell_list_push(&route->corners, to);
 }
 
 MazedStatus route_add_move(MazedRoute *route, Way way, MazedCell to) {

@@ -21,7 +21,10 @@ static inline MazedCell segment_bend(MazedDiagonal rule, MazedCell from, MazedCe
 static inline MazedStatus route_add_segment(MazedDiagonal rule, MazedCell from, MazedCell to,
                                             MazedRoute *route) {
     MazedStatus status = route_extend(route, segment_bend(rule, from, to));
-    return status == MAZED_OK ? route_extend(route, to) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return route_extend(route, to);
 }
 
 #endif

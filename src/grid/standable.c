@@ -97,7 +97,10 @@ static MazedStatus cover_square(MazedGrid *grid, int32_t size, const MazedStop *
         sort_classes(grid);
     }
     MazedStatus status = cover_run(grid, 1, size, stop);
-    return status == MAZED_OK ? cover_run(grid, grid->pitch, size, stop) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return cover_run(grid, grid->pitch, size, stop);
 }
 
 MazedStatus standable_make(const MazedGrid *ground, int32_t size, const MazedStop *stop,

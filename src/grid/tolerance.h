@@ -24,9 +24,6 @@ static inline double cost_with_ties(double cost) {
  * so that A* runs down one of many equally good routes instead of widening them all. */
 #define MOVE_ROUNDING (1 + 0x1p-44)
 
-/* The same for costs that are compared by their bit patterns, in units in the last place. */
-enum { MOVE_ROUNDING_ULPS = 64 };
-
 /* An index keeps only one of two routes that are this close. */
 #define INDEX_ROUNDING (1 + 0x1p-45)
 

@@ -69,7 +69,10 @@ static MazedStatus translate_classes(const Pricing *pricing, const MazedStop *st
         grid->max_cost = fmax(grid->max_cost, cost);
     }
     MazedStatus status = close_walls(grid, stop);
-    return status == MAZED_OK ? grid_tighten_costs(grid, stop) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return grid_tighten_costs(grid, stop);
 }
 
 /* Without classes, each cell is priced, unless its value was lately. */

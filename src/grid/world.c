@@ -46,9 +46,14 @@ void grid_unfence(MazedGrid *grid, Node node, Direction side) {
 }
 
 MazedStatus grid_one_way_bits(MazedGrid *grid, Node first, uint64_t cells, Direction direction) {
-    MazedStatus status = cells ? grid_make_planes(grid, GRID_BARRED) : MAZED_OK;
-    status = cells && status == MAZED_OK ? grid_make_planes(grid, GRID_ONE_WAY) : status;
-    if (!cells || status != MAZED_OK) {
+    if (!cells) {
+        return MAZED_OK;
+    }
+    MazedStatus status = grid_make_planes(grid, GRID_BARRED);
+    if (status == MAZED_OK) {
+        status = grid_make_planes(grid, GRID_ONE_WAY);
+    }
+    if (status != MAZED_OK) {
         return status;
     }
     plane_set_bits(grid->one_way + world_plane_start(grid, direction), first, cells);

@@ -6,7 +6,6 @@
 #include <cJSON.h>
 
 #include "base/problem.h"
-#include "grid/cell_list.h"
 
 /* A node with the way to it, which becomes a JSON Pointer only if it is refused. */
 typedef struct Value {

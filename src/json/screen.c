@@ -71,7 +71,9 @@ static const char *escape_fault(const char *escape) {
 
 static void count_work(Screening *screening, StopMeter *meter, size_t work) {
     screening->status = stop_meter_add(meter, work);
-    screening->fault = screening->status == MAZED_OK ? screening->fault : "the deadline";
+    if (screening->status != MAZED_OK) {
+        screening->fault = "the deadline";
+    }
 }
 
 static void screen_string(Screening *screening, const char *end, StopMeter *meter) {

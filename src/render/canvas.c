@@ -88,5 +88,8 @@ MazedStatus canvas_draw(Canvas *canvas, const Figure *figure) {
     if (figure->shape != SHAPE_CELL && figure->rim * canvas->scale >= 0.5) {
         status = draw_layer(canvas, figure, figure->size + 2 * figure->rim, figure->rim_ink);
     }
-    return status == MAZED_OK ? draw_layer(canvas, figure, figure->size, figure->ink) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return draw_layer(canvas, figure, figure->size, figure->ink);
 }

@@ -177,8 +177,10 @@ static MazedStatus write_layers(Canvas *canvas, const Figure *figure, Buffer *ou
         figure->rim > 0
             ? write_stroke(canvas, figure, figure->size + 2 * figure->rim, figure->rim_ink, out)
             : MAZED_OK;
-    return status == MAZED_OK ? write_stroke(canvas, figure, figure->size, figure->ink, out)
-                              : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return write_stroke(canvas, figure, figure->size, figure->ink, out);
 }
 
 static bool goes_into_ground(const Figure *figure) {
@@ -229,7 +231,10 @@ static MazedStatus write_ground(Canvas *canvas, const Figures *figures, Buffer *
         const Figure *figure = &figures->each[i];
         status = goes_into_ground(figure) ? canvas_draw(canvas, figure) : status;
     }
-    return status == MAZED_OK ? write_embedded_ground(canvas, out) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return write_embedded_ground(canvas, out);
 }
 
 static MazedStatus write_maze(Canvas *canvas, const Figures *figures, Buffer *out) {

@@ -288,7 +288,9 @@ MazedStatus canvas_write_text(Canvas *canvas, const Scene *scene, bool in_colour
         char *line = memset(page.glyphs + y * (page.width + 1), ' ', page.width);
         line[page.width] = '\n';
     }
-    status = status == MAZED_OK ? put_scene(&page, canvas, scene) : status;
+    if (status == MAZED_OK) {
+        status = put_scene(&page, canvas, scene);
+    }
     if (status == MAZED_OK && is_direct) {
         out->size += size;
     } else if (status == MAZED_OK) {

@@ -31,7 +31,9 @@ typedef struct Pen {
 } Pen;
 
 static inline bool pen_go_on(Pen *pen, uint64_t work) {
-    pen->status = pen->status == MAZED_OK ? stop_meter_add(pen->meter, work) : pen->status;
+    if (pen->status == MAZED_OK) {
+        pen->status = stop_meter_add(pen->meter, work);
+    }
     return pen->status == MAZED_OK;
 }
 

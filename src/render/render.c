@@ -7,7 +7,10 @@ static MazedStatus write_png(Canvas *canvas, const Figures *figures, Buffer *out
     for (size_t i = 0; status == MAZED_OK && i < figures->count; i++) {
         status = canvas_draw(canvas, &figures->each[i]);
     }
-    return status == MAZED_OK ? canvas_write_png(canvas, out) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return canvas_write_png(canvas, out);
 }
 
 static MazedStatus render_figures(const Scene *scene, PictureFormat format, const MazedStop *stop,
@@ -32,7 +35,10 @@ static MazedStatus render_text(Scene scene, bool in_colour, const MazedStop *sto
                                Buffer *out) {
     scene.backdrop = NULL;
     MazedStatus status = canvas_paint_ground(canvas, &scene, INK_WALL, stop);
-    return status == MAZED_OK ? canvas_write_text(canvas, &scene, in_colour, out) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return canvas_write_text(canvas, &scene, in_colour, out);
 }
 
 MazedStatus render_scene(const Scene *scene, PictureFormat format, const MazedStop *stop,

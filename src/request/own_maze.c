@@ -5,12 +5,12 @@
 #include "format/json/read.h"
 #include "format/tiled/tiled.h"
 #include "grid/gaps.h"
+#include "request/body.h"
 #include "request/frame_read.h"
 #include "request/legend_read.h"
 #include "request/level_read.h"
 #include "request/points.h"
 #include "request/profiles.h"
-#include "request/stray_body.h"
 
 static bool read_cells_of_maze(Call *call, const ReadOptions *options, Maze *maze,
                                Problem *problem) {

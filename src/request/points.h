@@ -6,6 +6,7 @@
 
 #include "base/buffer.h"
 #include "grid/box.h"
+#include "grid/cell_list.h"
 #include "request/coordinates.h"
 #include "json/read.h"
 

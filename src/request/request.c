@@ -2,9 +2,9 @@
 
 #include "base/memory.h"
 #include "format/json/document.h"
+#include "request/body.h"
 #include "request/call.h"
 #include "request/diagnostics.h"
-#include "request/early_timeout.h"
 #include "request/frame_read.h"
 #include "request/map.h"
 

@@ -93,7 +93,9 @@ MazedStatus backtracking_solve(const Board *board, const Leg *leg, const MazedCo
         status = stop_meter_add(&meter, count);
     }
     search.fewest[grid_node(grid, leg->source)] = 0;
-    status = status == MAZED_OK ? try_all_trails(&search, &meter) : status;
+    if (status == MAZED_OK) {
+        status = try_all_trails(&search, &meter);
+    }
     if (status != MAZED_OK || search.best_length == UINT32_MAX) {
         return status;
     }

@@ -14,7 +14,9 @@ static inline MazedStatus trail_corners(MazedCell source, const uint8_t *trail, 
         cell = cell_step(cell, trail[i]);
         bool turns = i + 1 == length || trail[i + 1] != trail[i];
         status = turns ? cell_list_push(&route->corners, cell) : MAZED_OK;
-        status = status == MAZED_OK ? stop_meter_add(meter, 1) : status;
+        if (status == MAZED_OK) {
+            status = stop_meter_add(meter, 1);
+        }
     }
     return status;
 }

@@ -4,16 +4,21 @@
 
 #include <sodium.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "base/memory.h"
+#include "engine/map.h"
 #include "format/profiles.h"
 #include "store/live/live.h"
 #include "store/monitor.h"
-#include "store/preparer.h"
 #include "store/record.h"
 #include "store/store.h"
 
 enum { WATCH_PERIOD_MS = 1000 };
+
+/* The preparer gets about a tenth of a busy core. At the lowest priority, a server kept busy by
+ * slow searches would never get the index that makes them fast. */
+enum { PREPARER_NICENESS = 10 };
 
 struct Catalog {
     Store *store;
@@ -37,6 +42,28 @@ static void watch(void *owner, const MazedStop *stop) {
     store_probe(catalog->store, stop);
 }
 
+static bool prepare(StoredMap *map, size_t limit, const MazedStop *stop) {
+    MazedContext context = {.workspace = mazed_workspace_new(), .stop = stop};
+    if (!context.workspace) {
+        return false;
+    }
+    MazedStatus status = map_build_index(map->map, limit, &context);
+    mazed_workspace_free(context.workspace);
+    return status == MAZED_OK;
+}
+
+/* The thread that builds the indexes of cached maps, until cache_end_preparations(). */
+static void *run_preparer(void *cache) {
+    /* On Linux this lowers the calling thread alone. If it is refused, the work is the same. */
+    (void)!nice(PREPARER_NICENESS);
+    const MazedStop *stop;
+    size_t limit;
+    for (StoredMap *map; (map = cache_begin_preparation(cache, &limit, &stop));) {
+        cache_finish_preparation(cache, map, prepare(map, limit, stop));
+    }
+    return NULL;
+}
+
 static bool start(Catalog *catalog, const CatalogOptions *options, Problem *problem) {
     catalog->store = store_open(options, problem);
     if (!catalog->store) {
@@ -46,7 +73,7 @@ static bool start(Catalog *catalog, const CatalogOptions *options, Problem *prob
     catalog->cache = cache_new();
     catalog->deletions = (DeletionFeed){.forget = forget, .owner = catalog->cache};
     return (catalog->cache && sodium_init() >= 0 &&
-            background_start(&catalog->preparer, "mazed-prepare", preparer_run, catalog->cache) &&
+            background_start(&catalog->preparer, "mazed-prepare", run_preparer, catalog->cache) &&
             ticker_start(&catalog->watcher, "mazed-watch", WATCH_PERIOD_MS, watch, catalog) &&
             (catalog->live_maps = live_maps_start(catalog->store, catalog->cache))) ||
            problem_no_memory(problem);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/hash.h"
 #include "base/memory.h"
 #include "format/profiles.h"
 #include "grid/grid.h"
@@ -16,7 +17,7 @@ void map_table_init(MapTable *table) {
 static MapEntryList *bucket_of(MapTable *table, const MapId *id) {
     uint64_t digits;
     memcpy(&digits, id->text, sizeof digits);
-    return &table->buckets[digits * UINT64_C(0x9e3779b97f4a7c15) >> (64 - MAP_TABLE_BUCKET_BITS)];
+    return &table->buckets[hash_slot(digits, MAP_TABLE_BUCKET_BITS)];
 }
 
 MapEntry *map_table_find(MapTable *table, const MapId *id) {

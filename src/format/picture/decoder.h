@@ -7,6 +7,7 @@
 
 typedef struct {
     const ImageOptions *options;
+    const char *format_name; /* for messages */
     Image *image;
     Problem *problem;
     StopMeter meter;

@@ -1,5 +1,6 @@
 #include "index/subgoals/stop_maps.h"
 
+#include "base/hash.h"
 #include "solver/bit_square.h"
 
 /* After each bitmap, for scans and stores that run past its end. */
@@ -30,9 +31,7 @@ double subgoal_share(const MazedGrid *grid) {
     int subgoals = 0;
     int open = 1;
     for (uint32_t i = 0; i < SAMPLES && i < words; i++) {
-        /* Multiples of the golden ratio spread evenly, and fall in step with no pattern. */
-        uint32_t fraction = i * UINT32_C(0x9e3779b9);
-        uint64_t word = words <= SAMPLES ? i : words * fraction >> 32;
+        uint64_t word = words <= SAMPLES ? i : sample_place(i, words);
         subgoals += __builtin_popcountll(subgoal_bits(grid, (Node)word * 64));
         open += __builtin_popcountll(grid->open[word]);
     }

@@ -112,7 +112,10 @@ static MazedStatus draw_trail(const RectGraph *graph, RectTrail trail, const Leg
     }
     MazedStatus status =
         profile_trace(&graph->metric, trail.rects, last, &(StopMeter){.stop = stop}, route);
-    return status == MAZED_OK ? route_extend(route, leg->destination) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return route_extend(route, leg->destination);
 }
 
 MazedStatus rect_search(const Board *board, const Leg *leg, const MazedContext *context,

@@ -247,7 +247,10 @@ static MazedStatus trace(RunSearch *search, const Leg *leg, MazedRoute *route) {
         status = profile_trace(&junctions->metric, &search->waypoints[way.first],
                                &search->waypoints[way.last], &junctions->meter, route);
     }
-    return status == MAZED_OK ? route_extend(route, leg->destination) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return route_extend(route, leg->destination);
 }
 
 static Walker walker_on(const MazedGrid *grid, MazedCell cell) {

@@ -1,6 +1,7 @@
 #include "solver/bitboard/texture.h"
 
 #include "base/cpu.h"
+#include "base/hash.h"
 #include "solver/bitboard/runs.h"
 
 enum { LEAST_NODES = 1024, SAMPLES = 64 };
@@ -20,8 +21,7 @@ static int sample(const Board *board) {
     int runs = 0;
     int links = 0;
     for (uint32_t i = 0; i < SAMPLES; i++) {
-        uint32_t fraction = i * UINT32_C(0x9e3779b9); /* the golden ratio spreads them */
-        Node first = grid->pitch + (Node)((uint64_t)fraction * (uint64_t)span >> 32);
+        Node first = grid->pitch + (Node)sample_place(i, (uint64_t)span);
         uint64_t open = grid_bits(grid, first);
         uint64_t linked = open & grid_bits(grid, first + grid->pitch);
         cells += __builtin_popcountll(open);

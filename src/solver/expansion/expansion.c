@@ -35,16 +35,12 @@ const Move *expansion_refill(Expansion *expansion) {
     return expansion->count ? expansion->moves : NULL;
 }
 
-double lower_bound_before(const MoveKind *kind, const Board *board, Box from, Box to) {
+double board_lower_bound(const Board *board, Box from, Box to) {
     double bound = INFINITY;
-    for (size_t i = 0; i < COUNT_OF(KINDS) && KINDS[i] != kind; i++) {
+    for (size_t i = 0; i < COUNT_OF(KINDS); i++) {
         bound = board->move_kinds >> i & 1 ? KINDS[i]->lower_bound(board, from, to, bound) : bound;
     }
     return bound;
-}
-
-double board_lower_bound(const Board *board, Box from, Box to) {
-    return lower_bound_before(NULL, board, from, to);
 }
 
 static bool allows_move(const Board *board, Node from, Way way, Node to) {

@@ -103,7 +103,4 @@ static inline Box node_box(const Board *board, Node node) {
 /* Whether every move of a route, which starts on an open cell, is one of the board's. */
 bool board_allows_route(const Board *board, const MazedRoute *route);
 
-/* For a MoveKind: the bound by the kinds before `kind`. */
-double lower_bound_before(const MoveKind *kind, const Board *board, Box from, Box to);
-
 #endif

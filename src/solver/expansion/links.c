@@ -57,12 +57,16 @@ static void expand_links(Expansion *expansion) {
     expansion->resume = next;
 }
 
+static double walking_bound(const Board *board, Box from, Box to) {
+    const MoveKind *steps = board->grid->hex ? &HEX_STEPS : &SQUARE_STEPS;
+    return steps->lower_bound(board, from, to, INFINITY);
+}
+
 /* A route by links walks to its first, pays for at least one, and walks on from its last. */
 static double lower_bound(const Board *board, Box from, Box to, double bound) {
     const LinkTable *table = board->grid->links;
-    double by_links = lower_bound_before(&LINKS, board, from, table->entries) +
-                      cheapest_link(board->grid) +
-                      lower_bound_before(&LINKS, board, table->exits, to);
+    double by_links = walking_bound(board, from, table->entries) + cheapest_link(board->grid) +
+                      walking_bound(board, table->exits, to);
     return by_links < bound ? by_links : bound;
 }
 

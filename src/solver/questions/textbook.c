@@ -41,7 +41,10 @@ static MazedStatus visit(Textbook *book, Node node) {
     plane_add(book->expanded, node);
     MazedStatus status =
         cell_list_push(book->visited, grid_cell(book->question->board->grid, node));
-    return status == MAZED_OK ? stop_meter_add(&book->meter, 16) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return stop_meter_add(&book->meter, 16);
 }
 
 /* The rat stops at the destination. Backtracking turns back there, and goes on to try every other

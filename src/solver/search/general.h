@@ -1,3 +1,4 @@
+/* What other searches through a board's expansions share with general.c. */
 #ifndef MAZED_SOLVER_SEARCH_GENERAL_H
 #define MAZED_SOLVER_SEARCH_GENERAL_H
 

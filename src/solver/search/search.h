@@ -70,6 +70,7 @@ typedef struct {
     double limit; /* nothing more expensive is settled */
 } SearchTree;
 
+/* run.c: the caller then reads `search`. */
 MazedStatus search_run(const Board *board, const SearchPlan *plan, const MazedContext *context,
                        SearchTree *search);
 

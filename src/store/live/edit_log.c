@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "base/memory.h"
 #include "grid/edit.h"
 #include "grid/values.h"
@@ -25,10 +26,10 @@ static bool same_area(const MazedEdit *a, const MazedEdit *b) {
 }
 
 static size_t hash_area(const MazedEdit *edit) {
-    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
-    uint64_t hash = ((uint64_t)edit->area.low.row * odd + (uint64_t)edit->area.low.col) * odd;
-    return ((hash + (uint64_t)edit->area.high.row) * odd + (uint64_t)edit->area.high.col) * odd >>
-           32;
+    MazedArea area = edit->area;
+    uint64_t hash = (uint64_t)area.low.row * GOLDEN_RATIO + (uint64_t)area.low.col;
+    hash = hash * GOLDEN_RATIO + (uint64_t)area.high.row;
+    return hash_slot(hash * GOLDEN_RATIO + (uint64_t)area.high.col, 32);
 }
 
 /* Goes from the newest entry to the oldest, and gathers those that stay at the end. Only the last

@@ -1,5 +1,5 @@
 #include "base/array.h"
-#include "request/early_timeout.h"
+#include "request/body.h"
 #include "support/suite.h"
 
 static uint64_t timeout_around_maze(const char *before, const char *after) {
