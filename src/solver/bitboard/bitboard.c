@@ -9,6 +9,7 @@
  * The choice depends on the board and the leg alone, so a leg always has the same path. The first
  * two follow diagonal moves as well, and where they decline, jump point search takes over. */
 #include "solver/bitboard/cell_grid.h"
+#include "solver/bitboard/direct_route.h"
 #include "solver/bitboard/profile.h"
 #include "solver/bitboard/rect_search.h"
 #include "solver/bitboard/run_search.h"
@@ -17,9 +18,9 @@
 #include "solver/bitboard/wave_search.h"
 #include "solver/search/search.h"
 
-/* A wave's time grows with the square of the distance. Across open ground that of A* does not, so a
- * long leg first lets it settle one cell for this many of that square. */
-enum { LONG_LEG = 800, SQUARE_PER_SETTLED = 400 };
+/* A wave's time grows with the square of the distance. Across open ground that of a direct route
+ * does not, nor that of A*, which on a long leg may settle one cell for so many of that square. */
+enum { LEAST_DIRECT_LEG = 100, LONG_LEG = 800, SQUARE_PER_SETTLED = 400 };
 
 static MazedStatus search_world(const Board *board, const Leg *leg, const MazedContext *context,
                                 MazedRoute *route) {
@@ -29,7 +30,14 @@ static MazedStatus search_world(const Board *board, const Leg *leg, const MazedC
     double distance = board_lower_bound(board, (Box){leg->source, leg->source},
                                         (Box){leg->destination, leg->destination}) /
                       board->grid->min_cost;
-    if (distance >= LONG_LEG && distance <= leg_limit_in_moves(leg, board->grid)) {
+    bool is_in_reach = distance <= leg_limit_in_moves(leg, board->grid);
+    if (distance >= LEAST_DIRECT_LEG && is_in_reach) {
+        MazedStatus status = direct_route(board, leg, distance, context->stop, route);
+        if (status != MAZED_OK || route_exists(route)) {
+            return status;
+        }
+    }
+    if (distance >= LONG_LEG && is_in_reach) {
         SearchPlan plan = {.method = MAZED_ASTAR,
                            .origins = {&leg->source, 1},
                            .goals = {&leg->destination, 1},

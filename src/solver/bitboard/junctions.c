@@ -9,7 +9,7 @@ enum { LEAST_SLOTS = 256 };
 
 bool junctions_begin(JunctionSearch *search, Walker start, Passage way, int32_t places) {
     search->best_way.from = NO_LABEL;
-    search->key = junctions_estimate(search, &start);
+    search->key = junctions_estimate(search, &search->metric, &start);
     frontier_init_rough(search->frontier, search->workspace, search->key, JUNCTION_ROUGHNESS,
                         JUNCTION_HORIZON);
     search->slot_shift = __builtin_clz((uint32_t)(places | (LEAST_SLOTS - 1)));

@@ -67,8 +67,9 @@ static inline void junctions_spend(JunctionSearch *search, int64_t work) {
     }
 }
 
-static inline double junctions_estimate(const JunctionSearch *search, const Walker *at) {
-    return profiles_joined(&search->metric, at->profile, search->goal.profile,
+static inline double junctions_estimate(const JunctionSearch *search, const Metric *metric,
+                                        const Walker *at) {
+    return profiles_joined(metric, at->profile, search->goal.profile,
                            abs(at->row - search->goal.row));
 }
 
@@ -87,10 +88,11 @@ static inline bool walker_matches(const Metric *metric, const Walker *one, const
         metric, profile_carried(metric, one->profile, abs(one->row - other->row)), other->profile);
 }
 
-/* Queues a label, unless it cannot lead to a better route. */
-SPECIALISED void junctions_arrive(JunctionSearch *search, Walker at, Passage way) {
-    const Metric *metric = &search->metric;
-    double least = junctions_estimate(search, &at);
+/* Queues a label, unless it cannot lead to a better route. `metric` is the search's own, which the
+ * caller may know as a constant. */
+SPECIALISED void junctions_arrive_by(JunctionSearch *search, const Metric *metric, Walker at,
+                                     Passage way) {
+    double least = junctions_estimate(search, metric, &at);
     if (least >= search->best || search->work_left < 0 ||
         ((size_t)search->label_count == search->label_room && !junctions_grow(search))) {
         return;
@@ -118,6 +120,10 @@ SPECIALISED void junctions_arrive(JunctionSearch *search, Walker at, Passage way
     labels[search->label_count] = (Label){at, way, search->slots[slot], slot, least};
     search->slots[slot] = search->label_count;
     junctions_queue(search, search->label_count++);
+}
+
+SPECIALISED void junctions_arrive(JunctionSearch *search, Walker at, Passage way) {
+    junctions_arrive_by(search, &search->metric, at, way);
 }
 
 /* Notes the route on which a walker meets one that has come from the goal to the same place. */

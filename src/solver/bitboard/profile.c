@@ -48,7 +48,7 @@ MazedStatus profile_trace(const Metric *metric, const Waypoint *first, const Way
                           StopMeter *meter, MazedRoute *route) {
     MazedCellList *corners = &route->corners;
     int32_t cut = metric->cut;
-    bool has_diagonals = metric->drift[1];
+    bool has_diagonals = metric_has_diagonals(metric);
     MazedStatus status = MAZED_OK;
     while (last > first && status == MAZED_OK) {
         int32_t count = int_min((int32_t)(last - first), WAYPOINTS_AT_ONCE);

@@ -43,10 +43,17 @@ typedef struct {
 /* With more nodes than this, the moves of a lane could overflow. */
 enum { PROFILE_MOST_NODES = 1 << 27 };
 
+/* Code that is given this as a constant is compiled without the work for L and R. */
+static const Metric FOUR_WAY_METRIC = {.middle_weight = 1};
+
+static inline bool metric_has_diagonals(const Metric *metric) {
+    return metric->drift[1] != 0;
+}
+
 static inline Metric metric_of(const Board *board) {
     const MazedRules *rules = &board->rules;
     if (!board_has_diagonal_move(board)) {
-        return (Metric){.middle_weight = 1};
+        return FOUR_WAY_METRIC;
     }
     return (Metric){{0, -1, 1, 0},
                     rules->diagonal != MAZED_DIAGONAL_NO_CORNER_CUTTING,
@@ -109,6 +116,9 @@ static inline Lanes lanes_reversed(Lanes lanes) {
 
 /* In straight moves. */
 static inline double lanes_cost(const Metric *metric, Lanes moves) {
+    if (!metric_has_diagonals(metric)) {
+        return moves[0];
+    }
     return metric->middle_weight * moves[0] + metric->side_weight * (moves[1] + moves[2]);
 }
 
@@ -149,6 +159,9 @@ static inline double profiles_joined(const Metric *metric, Profile one, Profile 
  * between its walkers, so it is enough to compare them there. */
 static inline bool profile_matches(const Metric *metric, Profile one, Profile other) {
     Lanes more = one.moves - other.moves;
+    if (!metric_has_diagonals(metric)) {
+        return more[0] + abs(one.cols[0] - other.cols[0]) <= 0;
+    }
     Lanes by_lane[3];
     UNROLL(3)
     for (int lane = 0; lane < 3; lane++) {

@@ -36,7 +36,7 @@ static int32_t walk(const CoreSearch *search, Walker *walker, int32_t rect) {
     }
 }
 
-static void expand(CoreSearch *search, int32_t label) {
+SPECIALISED void expand(CoreSearch *search, const Metric *metric, int32_t label) {
     const RectGraph *graph = search->graph;
     JunctionSearch *junctions = search->junctions;
     Walker at = junctions->labels[label].at;
@@ -54,13 +54,13 @@ static void expand(CoreSearch *search, int32_t label) {
         if (corridor->via == back) {
             continue;
         }
-        Profile profile = profile_between(
-            profile_carried(&graph->metric, at.profile, abs(corridor->row - at.row)),
-            corridor->first, corridor->last);
+        Profile profile =
+            profile_between(profile_carried(metric, at.profile, abs(corridor->row - at.row)),
+                            corridor->first, corridor->last);
         Walker out = {{profile.cols + corridor->offset, profile.moves + corridor->moves},
                       corridor->out_row,
                       corridor->to};
-        junctions_arrive(junctions, out, (Passage){label, corridor->back, NO_RECT});
+        junctions_arrive_by(junctions, metric, out, (Passage){label, corridor->back, NO_RECT});
     }
 }
 
@@ -69,7 +69,7 @@ static int32_t neighbour(const RectGraph *graph, int32_t rect, int side) {
 }
 
 /* An end that is not on a junction walks its corridor both ways. */
-static void explore(CoreSearch *search) {
+SPECIALISED void explore(CoreSearch *search, const Metric *metric) {
     const RectGraph *graph = search->graph;
     JunctionSearch *junctions = search->junctions;
     for (int side = 0; side < 2; side++) {
@@ -82,27 +82,33 @@ static void explore(CoreSearch *search) {
         if (!rect_is_junction(graph, search->start.place)) {
             Walker at = search->start;
             int32_t back = walk(search, &at, neighbour(graph, at.place, side));
-            junctions_arrive(junctions, at, (Passage){0, back, NO_RECT});
+            junctions_arrive_by(junctions, metric, at, (Passage){0, back, NO_RECT});
         }
     }
     for (int32_t label; (label = junctions_take(junctions)) != NO_LABEL;) {
-        expand(search, label);
+        expand(search, metric, label);
     }
 }
 
 CPU_AVX2 __attribute__((flatten)) static void explore_with_avx2(CoreSearch *search) {
-    explore(search);
+    if (metric_has_diagonals(&search->graph->metric)) {
+        explore(search, &search->graph->metric);
+    } else {
+        explore(search, &FOUR_WAY_METRIC);
+    }
 }
 
 /* Adds the rectangles that walk() would pass. */
 static void follow(const CoreSearch *search, int32_t previous, int32_t rect, RectTrail *trail) {
+    Waypoint *next = trail->rects + trail->count; /* the count itself would alias the stores */
     while (rect != NO_RECT) {
-        trail->rects[trail->count++] = rect_waypoint(search->graph->rects[rect]);
+        *next++ = rect_waypoint(search->graph->rects[rect]);
         int32_t onward =
             ends_walk(search, rect) ? NO_RECT : rect_graph_onward(search->graph, previous, rect);
         previous = rect;
         rect = onward;
     }
+    trail->count = (int32_t)(next - trail->rects);
 }
 
 static void trace(const CoreSearch *search, RectTrail *trail) {
@@ -133,7 +139,11 @@ MazedStatus rect_core_cross(const RectGraph *graph, Walker from, Walker to,
         return MAZED_NO_MEMORY;
     }
     CoreSearch search = {.junctions = &junctions, .graph = graph, .start = to, .goal = from};
-    (cpu_uses_avx2() ? explore_with_avx2 : explore)(&search);
+    if (cpu_uses_avx2()) {
+        explore_with_avx2(&search);
+    } else {
+        explore(&search, &graph->metric);
+    }
     if (junctions_gave_up(&junctions)) {
         *outcome = CORE_TOO_TANGLED;
     } else if (junctions.status == MAZED_OK && junctions.best_way.from != NO_LABEL) {

@@ -6,6 +6,7 @@
 #include "base/cpu.h"
 #include "engine/choose.h"
 #include "solver/algorithms.h"
+#include "solver/bitboard/direct_route.h"
 #include "solver/bitboard/rect_search.h"
 #include "solver/bitboard/run_search.h"
 #include "solver/bitboard/wave_search.h"
@@ -44,6 +45,17 @@ static MazedStatus solve_by_rects(const Board *board, const Leg *leg, const Maze
     return count_declined(status, declined, board, leg, context, route);
 }
 
+static MazedStatus solve_directly(const Board *board, const Leg *leg, const MazedContext *context,
+                                  MazedRoute *route) {
+    double least = board_lower_bound(board, (Box){leg->source, leg->source},
+                                     (Box){leg->destination, leg->destination});
+    MazedStatus status =
+        direct_route(board, leg, least / board->grid->min_cost, context->stop, route);
+    return count_declined(status, status == MAZED_OK && !route_exists(route), board, leg, context,
+                          route);
+}
+
+static const Solver DIRECT = {MAZED_BITBOARD, solve_directly};
 static const Solver WAVES = {MAZED_BITBOARD, wave_search};
 static const Solver JUMPS = {MAZED_JPS, jps_solve};
 static const Solver RUNS = {MAZED_AUTO, solve_by_runs};
@@ -194,6 +206,13 @@ START_TEST(waves_match_the_reference) {
 }
 END_TEST
 
+START_TEST(direct_routes_match_the_reference) {
+    answered_count = 0;
+    check_worlds(DIRECT, 800);
+    ck_assert_int_gt(answered_count, 1000);
+}
+END_TEST
+
 START_TEST(jumps_match_the_reference) {
     check_worlds(JUMPS, 1200);
 }
@@ -224,11 +243,11 @@ static MazedGrid *divided_hall(int32_t rows, int32_t cols, int32_t gap) {
     return grid;
 }
 
-/* A* is tried first, and arrives in time only where the gap is on its way. */
+/* The route is direct if the gap is on its way, A* is in time if that is near, and else waves. */
 START_TEST(a_long_leg_in_a_world_is_exact_whoever_finds_it) {
     MazedContext context = {.workspace = mazed_workspace_new()};
     MazedRoute route = {0};
-    for (int32_t gap = 0; gap <= 60; gap += 60) {
+    for (int32_t gap = 0; gap <= 60; gap += gap == 0 ? 1 : 59) {
         MazedGrid *grid = divided_hall(61, 1001, gap);
         mazed_grid_one_way(grid, (MazedArea){{30, 0}, {30, 1000}}, MAZED_LEFT);
         Board board;
@@ -272,6 +291,7 @@ START_TEST(among_many_loops_the_runs_decline_or_stop_when_told) {
 END_TEST
 
 START_TEST(any_allocation_may_fail) {
+    check_failures(DIRECT);
     check_failures(WAVES);
     check_failures(JUMPS);
     check_failures(RUNS);
@@ -279,7 +299,7 @@ START_TEST(any_allocation_may_fail) {
 }
 END_TEST
 
-SUITE("solver/tuned", waves_match_the_reference, jumps_match_the_reference,
-      runs_match_the_reference, rectangles_match_the_reference,
+SUITE("solver/tuned", waves_match_the_reference, direct_routes_match_the_reference,
+      jumps_match_the_reference, runs_match_the_reference, rectangles_match_the_reference,
       a_long_leg_in_a_world_is_exact_whoever_finds_it,
       among_many_loops_the_runs_decline_or_stop_when_told, any_allocation_may_fail)
