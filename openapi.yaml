@@ -4,7 +4,7 @@
 openapi: 3.1.0
 info:
   title: mazed
-  version: 1.1.0
+  version: 2.0.0
   summary: Exact shortest paths in grid mazes.
   description: |
     Send a maze and get the shortest path through it.

@@ -22,7 +22,7 @@ spec:
       enableServiceLinks: false
       containers:
         - name: mazed
-          image: mazed:1.1.0
+          image: mazed:2.0.0
           ports:
             - {name: http, containerPort: 8080}
           env:

@@ -10,7 +10,7 @@
 MAZED_BEGIN_DECLS
 
 /* Of these headers, as MAJOR.MINOR.PATCH. */
-#define MAZED_VERSION "1.1.0"
+#define MAZED_VERSION "2.0.0"
 
 /* Of the library that is running. */
 const char *mazed_version(void);
