@@ -42,7 +42,8 @@ def test_just_the_published_pairs_are_refused(server):
         reply = server.request("POST", f"/v1/{second if second in QUESTIONS else 'solve'}", body)
         code = reply.json.get("code")
         if code not in ("unknown_field", "invalid_field"):
-            assert (code == "unsupported_combination") == ({first, second} in conflicts), (first, second)
+            is_refused = code == "unsupported_combination"
+            assert is_refused == ({first, second} in conflicts), (first, second)
 
 
 @pytest.mark.parametrize("path, fields, suggestion", [
@@ -57,4 +58,5 @@ def test_just_the_published_pairs_are_refused(server):
 def test_no_suggestion_names_a_field_that_is_given(server, path, fields, suggestion):
     problem = server.request("POST", path, {"maze": MAZE, **fields}).json
     assert problem["code"] == "unknown_field"
-    assert problem["detail"].partition("Did you mean ")[2] == (f"`{suggestion}`?" if suggestion else "")
+    suggested = problem["detail"].partition("Did you mean ")[2]
+    assert suggested == (f"`{suggestion}`?" if suggestion else "")
