@@ -166,18 +166,26 @@ static MazedStatus visit_place(Choice *choice, size_t place, bool *reached) {
     return visit_ends(choice, place, reached);
 }
 
-/* Which cells of the stops are best depends on where `closest` will end. */
-static MazedStatus visit_closest(Choice *choice) {
+/* Lists as the ends where `closest` may end after the latest visits. The caller frees `reach`, the
+ * plane of all that they can reach. */
+static MazedStatus list_closest_ends(Choice *choice, uint64_t **reach) {
     const MazedGrid *grid = grid_of(choice);
     MazedCells targets = place_cells(choice->places, choice->stops + 1);
     targets = targets.count ? targets : place_cells(choice->places, choice->stops);
-    uint64_t *reach = memory_zeroed(grid_word_count(grid) + 1, sizeof *reach);
-    MazedStatus status = reach ? visits_mark_reach(&choice->visits, reach) : MAZED_NO_MEMORY;
-    choice->ends.count = 0;
-    if (status == MAZED_OK) {
-        StopMeter meter = {.stop = choice->trip.context->stop};
-        status = nearest_in_plane(grid, reach, targets, INFINITY, &meter, &choice->ends);
+    *reach = memory_zeroed(grid_word_count(grid) + 1, sizeof **reach);
+    MazedStatus status = *reach ? visits_mark_reach(&choice->visits, *reach) : MAZED_NO_MEMORY;
+    if (status != MAZED_OK) {
+        return status;
     }
+    StopMeter meter = {.stop = choice->trip.context->stop};
+    choice->ends.count = 0;
+    return nearest_in_plane(grid, *reach, targets, INFINITY, &meter, &choice->ends);
+}
+
+/* Which cells of the stops are best depends on where `closest` will end. */
+static MazedStatus visit_closest(Choice *choice) {
+    uint64_t *reach;
+    MazedStatus status = list_closest_ends(choice, &reach);
     memory_free(reach);
     if (status != MAZED_OK) {
         return status;
@@ -318,21 +326,88 @@ static MazedStatus choose_with_order(Choice *choice, uint32_t *order, bool *is_p
     return status == MAZED_OK && found ? try_order(choice, order) : status;
 }
 
+static bool any_is_in(const MazedGrid *grid, const uint64_t *plane, MazedCells cells) {
+    for (size_t i = 0; i < cells.count; i++) {
+        if (plane_has(plane, grid_node(grid, cells.cells[i]))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The places of the route that `closest` takes. A stop out of reach is put at the source, where it
+ * costs nothing. */
+static MazedStatus list_places_in_reach(const Choice *choice, const uint64_t *reach,
+                                        Places *places) {
+    MazedStatus status = MAZED_OK;
+    for (size_t place = 0; place <= choice->stops + 1 && status == MAZED_OK; place++) {
+        MazedCells cells = place > choice->stops ? cell_list_view(&choice->ends)
+                                                 : place_cells(choice->places, place);
+        if (!any_is_in(grid_of(choice), reach, cells)) {
+            cells = place_cells(choice->places, 0);
+        }
+        places->starts[place] = places->cells.count;
+        for (size_t i = 0; i < cells.count && status == MAZED_OK; i++) {
+            status = cell_list_push(&places->cells, cells.cells[i]);
+        }
+    }
+    return status;
+}
+
+/* Improves on the cells chosen for `closest` in the given order. What is within reach must not
+ * depend on the order. */
+static MazedStatus choose_closest_with_order(Choice *choice, uint32_t *order) {
+    const Places *asked = choice->places;
+    Places in_reach = {.starts = memory_alloc(choice->stops + 2, sizeof *in_reach.starts),
+                       .stops = choice->stops};
+    uint64_t *reach = NULL;
+    MazedStatus status = in_reach.starts ? list_closest_ends(choice, &reach) : MAZED_NO_MEMORY;
+    if (status == MAZED_OK) {
+        status = list_places_in_reach(choice, reach, &in_reach);
+    }
+    if (status == MAZED_OK) {
+        choice->places = &in_reach;
+        status = choose_with_order(choice, order, &(bool){false});
+        choice->places = asked;
+    }
+    for (size_t place = 1; place <= choice->stops && status == MAZED_OK; place++) {
+        MazedCells cells = place_cells(asked, place);
+        if (!any_is_in(grid_of(choice), reach, cells)) {
+            const MazedCell *open = first_open_cell(grid_of(choice), cells);
+            choice->chosen[place] = open ? *open : cells.cells[0];
+        }
+    }
+    memory_free(reach);
+    cell_list_free(&in_reach.cells);
+    memory_free(in_reach.starts);
+    return status;
+}
+
+/* A trip that falls short should blame no stop that it can reach. */
+static MazedStatus choose_short_of_end(Choice *choice, const Trip *trip, uint32_t *order) {
+    MazedStatus status = choose_nearest_cells(choice);
+    if (status != MAZED_OK || !trip->query.closest) {
+        return status;
+    }
+    status = choose_in_given_order(choice, trip_limit(trip));
+    if (status != MAZED_OK || trip->query.has_max_cost ||
+        !board_is(trip->board, BOARD_REVERSIBLE)) {
+        return status;
+    }
+    return choose_closest_with_order(choice, order);
+}
+
 static MazedStatus choose_in_best_order(Choice *choice, Trip *trip) {
     uint32_t *order = memory_zeroed(choice->stops, sizeof *order);
     bool is_proved = false;
     MazedStatus status = order ? choose_with_order(choice, order, &is_proved) : MAZED_NO_MEMORY;
-    memory_free(order);
     trip->has_unproved_cells = !is_proved;
-    if (status != MAZED_OK ||
-        (choice->least.cost < INFINITY && choice->least.cost <= trip_limit(trip))) {
-        return status;
+    bool has_route = choice->least.cost < INFINITY && choice->least.cost <= trip_limit(trip);
+    if (status == MAZED_OK && !has_route) {
+        status = choose_short_of_end(choice, trip, order);
     }
-    /* The trip falls short, and should blame no stop that it can reach. */
-    status = choose_nearest_cells(choice);
-    return status == MAZED_OK && trip->query.closest
-               ? choose_in_given_order(choice, trip_limit(trip))
-               : status;
+    memory_free(order);
+    return status;
 }
 
 MazedStatus trip_choose_cells(Trip *trip, const Places *places, MazedCell *chosen) {

@@ -85,6 +85,19 @@ def test_each_snapped_cost_of_a_table_or_field_is_that_of_its_route(server, seed
         assert field[row][col] == (costs[-1] if body["maze"][row][col] else None)
 
 
+@pytest.mark.parametrize("seed", range(30))
+def test_closest_takes_the_best_cells_in_the_best_order(server, seed):
+    rng = random.Random(seed)
+    body = {"maze": ["........#."] * 8, "optimize_order": True, "source": [rng.randrange(8), 3]}
+    areas = [{"cell": [rng.randrange(8), rng.randrange(6)], "within": rng.choice([1, 2])}
+             for _ in range(2 + seed % 5)]
+    beyond = [[], [{"rect": [0, 9, 1, 9]}], [[4, 8]]][seed % 3]
+    row = rng.randrange(8)
+    answer = server.solve(**body, via=beyond + areas, destination=[row, 9], closest=True)
+    assert answer["closest"]["cost"] == server.solve(**body, via=areas, destination=[row, 7])["cost"]
+    assert answer.get("via_index") == (0 if beyond else None)
+
+
 def test_a_smooth_line_passes_the_cells_chosen_in_areas(server):
     body = {"maze": ["......", "..#...", "......", "......"], "output": ["smooth"]}
     answer = server.solve(**body, via=[{"rect": [3, 1, 3, 2]}], destination={"rect": [0, 5, 1, 5]})

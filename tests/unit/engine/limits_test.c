@@ -30,7 +30,8 @@ static MazedStatus ask_all(const Trial *trial, const MazedQuery *query, const Ma
     MazedFieldQuery field = {.origins = query->via,
                              .toward_origins = true,
                              .want_flow = true,
-                             .origin_extents = query->via_extents};
+                             .origin_extents = query->via_extents,
+                             .snap = query->snap};
     MazedStatus status = map ? mazed_solve(map, query, context, &answers->result) : MAZED_NO_MEMORY;
     status = status == MAZED_OK ? mazed_table(map, &table, context, &answers->table) : status;
     status = status == MAZED_OK ? mazed_field(map, &field, context, &answers->field) : status;
@@ -68,6 +69,7 @@ START_TEST(each_allocation_may_fail) {
         if (seed % 4 == 0) {
             query.via_extents = query.destination_extents = DISCS;
         }
+        query.snap = seed % 8 < 2 ? 2 : 0;
         Answers wanted = {0};
         REQUIRE(ask_all(&trial, &query, &trial.context, &wanted) == MAZED_OK, "status");
         for (long successes = 0, failed = true; failed; successes++) {
