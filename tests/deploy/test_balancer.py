@@ -18,7 +18,7 @@ import pytest
 
 from client import Client, Server
 from contract import ROOT
-from launcher import PATIENCE, wait_until
+from launcher import MAX_WAIT, wait_until
 from manual import EXAMPLE, check_examples, page
 from mazes import EXAMPLE_LENGTH, EXAMPLE_MAZE, EXAMPLE_REQUEST
 from postgres import Postgres
@@ -62,7 +62,7 @@ class Load:
                      for place, body in enumerate(bodies)]
 
     def ask(self, body, keep_alive):
-        deadline = time.monotonic() + 2 * PATIENCE
+        deadline = time.monotonic() + 2 * MAX_WAIT
         with contextlib.closing(self.client.connect()) as connection:
             while not self.done.is_set():
                 assert time.monotonic() < deadline

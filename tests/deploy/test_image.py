@@ -12,7 +12,7 @@ import tempfile
 import pytest
 
 from client import Client
-from launcher import PATIENCE, wait_until
+from launcher import MAX_WAIT, wait_until
 from mazes import EXAMPLE_LENGTH, EXAMPLE_MAZE, EXAMPLE_REQUEST
 
 IMAGE = "localhost/mazed-image-test"
@@ -95,7 +95,7 @@ class Buildah:
             yield Client("127.0.0.1", self.port)
         finally:
             os.kill(pid, signal.SIGTERM)
-        assert process.wait(PATIENCE) == 0
+        assert process.wait(MAX_WAIT) == 0
         # A chroot's root cannot be made read-only; this shows that it might as well have been.
         assert output("find", self.root, "-user", self.config["User"].split(":")[0],
                       "-newer", self.volume.parent / "started") == ""

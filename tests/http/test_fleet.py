@@ -11,7 +11,7 @@ import xml.etree.ElementTree as ElementTree
 import pytest
 
 from contract import ROOT
-from launcher import PATIENCE, environment, mazed_binary, wait_until
+from launcher import MAX_WAIT, environment, mazed_binary, wait_until
 from plans import agents_of, check_plans
 
 BAY = ["....", "#.##"]
@@ -169,7 +169,7 @@ def command(tmp_path):
         (tmp_path / "bay.txt").write_text("\n".join(BAY))
         (tmp_path / "bay.scen").write_bytes(scenario.encode())
         done = subprocess.run([mazed_binary(), "fleet", "bay.txt", "bay.scen", *flags], text=True,
-                              cwd=tmp_path, env=environment(), timeout=PATIENCE,
+                              cwd=tmp_path, env=environment(), timeout=MAX_WAIT,
                               capture_output=True)
         assert done.returncode == status, done.stderr
         return done.stdout + done.stderr

@@ -7,7 +7,7 @@ import urllib.parse
 
 import pytest
 
-from launcher import PATIENCE, environment, mazed_binary
+from launcher import MAX_WAIT, environment, mazed_binary
 from plans import next_cells
 
 AISLES = ["." * 14, *[".###.####.###.", "." * 14] * 4]
@@ -143,5 +143,5 @@ def test_the_query_string_and_the_command_give_the_same_answer(server, tmp_path)
     printed = subprocess.run(
         [mazed_binary(), "fleet", "next", "bay.txt", "robots.json", "--rotate", "--horizon", "3",
          "--output", "after", "--state", state],
-        cwd=tmp_path, env=environment(), timeout=PATIENCE, capture_output=True, check=True).stdout
+        cwd=tmp_path, env=environment(), timeout=MAX_WAIT, capture_output=True, check=True).stdout
     assert json.loads(printed) == answer

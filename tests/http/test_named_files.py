@@ -4,14 +4,14 @@ import pathlib
 import re
 import subprocess
 
-from launcher import PATIENCE, environment, mazed_binary
+from launcher import MAX_WAIT, environment, mazed_binary
 from levels import as_tmx, as_tsx, layer, level, png_with_alpha, ros_yaml, tileset
 
 
 def run(command, folder):
     command = re.sub("^mazed", f"'{pathlib.Path(mazed_binary()).resolve()}'", command)
     return subprocess.run(command, shell=True, cwd=folder, env=environment(None), text=True,
-                          capture_output=True, timeout=PATIENCE)
+                          capture_output=True, timeout=MAX_WAIT)
 
 
 def test_the_command_looks_beside_a_map_that_was_moved(tmp_path):

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from contract import DOCUMENT
-from launcher import PATIENCE, environment, mazed_binary
+from launcher import MAX_WAIT, environment, mazed_binary
 
 KINDS = DOCUMENT["components"]["schemas"]["GenerateRequest"]["properties"]["kind"]["enum"]
 STYLES = "cells", "fences"
@@ -31,7 +31,7 @@ def picture(server, path, fields, media_type):
 
 def mazed(*arguments, maze=b""):
     return subprocess.run([mazed_binary(), *arguments], env=environment(), input=maze, check=True,
-                          capture_output=True, timeout=PATIENCE)
+                          capture_output=True, timeout=MAX_WAIT)
 
 
 @pytest.mark.parametrize("fields", [{"kind": kind} for kind in KINDS] + [

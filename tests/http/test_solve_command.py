@@ -10,7 +10,7 @@ import termios
 
 import pytest
 
-from launcher import PATIENCE, environment, mazed_binary
+from launcher import MAX_WAIT, environment, mazed_binary
 from mazes import EXAMPLE_LENGTH, EXAMPLE_MAZE
 from saved_files import FORMS, png_size
 
@@ -21,7 +21,7 @@ SUMMARY = b"length 4, cost 4\n"
 
 def solve(*arguments, maze=MAZE, status=0, env=None, stdout=subprocess.PIPE):
     done = subprocess.run(
-        [mazed_binary(), "solve", *map(str, arguments)], env=environment(env), timeout=PATIENCE,
+        [mazed_binary(), "solve", *map(str, arguments)], env=environment(env), timeout=MAX_WAIT,
         input=maze.encode() if isinstance(maze, str) else maze, stdout=stdout,
         stderr=subprocess.PIPE)
     assert done.returncode == status, done.stderr
@@ -155,7 +155,7 @@ def test_no_file_is_lost(tmp_path):
     solve("-", "-o", path, maze="S?E", status=2)
     with path.open() as redirected:
         done = subprocess.run([mazed_binary(), "solve", "-", "-o", path], stdin=redirected,
-                              env=environment(), capture_output=True, timeout=PATIENCE)
+                              env=environment(), capture_output=True, timeout=MAX_WAIT)
     assert b"the maze itself" in done.stderr
     assert path.read_text() == MAZE
 

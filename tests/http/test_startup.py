@@ -8,14 +8,14 @@ import subprocess
 import pytest
 
 from contract import DOCUMENT, ROOT
-from launcher import PATIENCE, environment, mazed_binary
+from launcher import MAX_WAIT, environment, mazed_binary
 from mazes import EXAMPLE_LENGTH
 from traffic import metric
 
 
 def run(*words, env=None):
     return subprocess.run([mazed_binary(), *map(str, words)], env=environment(env), text=True,
-                          capture_output=True, timeout=PATIENCE)
+                          capture_output=True, timeout=MAX_WAIT)
 
 
 def complaint(*flags, env=None):

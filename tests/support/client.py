@@ -8,7 +8,7 @@ import json
 import urllib.parse
 
 import contract
-from launcher import PATIENCE, Launcher
+from launcher import MAX_WAIT, Launcher
 
 
 @dataclasses.dataclass
@@ -51,7 +51,7 @@ class Client:
         self.host = host
         self.port = port
 
-    def connect(self, timeout=PATIENCE):
+    def connect(self, timeout=MAX_WAIT):
         return http.client.HTTPConnection(self.host, self.port, timeout=timeout)
 
     def request(self, method, target, body=None, headers=None, query=None, connection=None):

@@ -9,10 +9,10 @@ import subprocess
 import tempfile
 import time
 
-PATIENCE = 30  # seconds; generous, since sanitizers and busy machines are slow
+MAX_WAIT = 30  # seconds; generous, since sanitizers and busy machines are slow
 
 
-def wait_until(condition, timeout=PATIENCE, what=None):
+def wait_until(condition, timeout=MAX_WAIT, what=None):
     """Polls `condition` and returns its first true value; fails after `timeout` seconds."""
     deadline = time.monotonic() + timeout
     pause = 0.001
@@ -89,7 +89,7 @@ class Launcher:
     def wait(self):
         """Asserts exit status 0, which a sanitizer's report would change."""
         try:
-            status = self.process.wait(PATIENCE)
+            status = self.process.wait(MAX_WAIT)
         except subprocess.TimeoutExpired:
             self.kill()
             raise

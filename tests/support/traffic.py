@@ -10,7 +10,7 @@ import re
 import socket
 
 from client import read_answer
-from launcher import PATIENCE, wait_until
+from launcher import MAX_WAIT, wait_until
 from mazes import EXAMPLE_REQUEST
 
 EXAMPLE_BODY = json.dumps(EXAMPLE_REQUEST).encode()
@@ -45,7 +45,7 @@ class Wire:
 
     def __init__(self, server, receive_buffer=None):
         self.socket = socket.socket()
-        self.socket.settimeout(PATIENCE)
+        self.socket.settimeout(MAX_WAIT)
         if receive_buffer:
             self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, receive_buffer)
         self.socket.connect((server.host, server.port))
@@ -77,7 +77,7 @@ class Wire:
         except ConnectionError:
             return True
         finally:
-            self.socket.settimeout(PATIENCE)
+            self.socket.settimeout(MAX_WAIT)
 
     def close(self):
         self.socket.close()
