@@ -1,3 +1,4 @@
+/* Prints the --help of a FlagSet (flags.h). */
 #include <string.h>
 
 #include "app/flags.h"

@@ -1,6 +1,5 @@
 /* `mazed fleet` and `mazed fleet next`: one request through the API, with the map as its body and
- * the scenario as its `agents`. It runs on a pool, as in the server, so that it can use every CPU.
- */
+ * the scenario as its `agents`. It runs on a pool, so that it can use every CPU. */
 #include <stdlib.h>
 #include <strings.h>
 

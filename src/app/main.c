@@ -1,3 +1,4 @@
+/* Hands the arguments to a subcommand. */
 #include <stdlib.h>
 #include <string.h>
 

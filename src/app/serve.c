@@ -1,3 +1,4 @@
+/* `mazed serve`: starts the server, and drains it when a signal says so. */
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>

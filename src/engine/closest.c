@@ -130,7 +130,10 @@ static MazedStatus aim_freely(Aim *aim) {
     if (status == MAZED_OK && aim->limit == INFINITY) {
         status = find_ends_nearby(aim);
     }
-    return status == MAZED_OK && aim->ends->count == 0 ? find_ends_anywhere(aim) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return aim->ends->count == 0 ? find_ends_anywhere(aim) : MAZED_OK;
 }
 
 /* Turns use up max_cost too. */

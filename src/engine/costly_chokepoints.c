@@ -51,8 +51,16 @@ static bool cuts_route(const Suspects *suspects, size_t place) {
 
 static MazedStatus solve(Suspects *suspects, const MazedQuery *query) {
     const MazedContext *context = suspects->question->context;
-    MazedStatus status = mazed_solve(suspects->map, query, context, &suspects->solved);
-    return status == MAZED_OK ? stop_check(context->stop) : status;
+    Trip trip;
+    MazedStatus status = trip_open(&trip, suspects->map, query, context, &suspects->solved);
+    if (status == MAZED_OK) {
+        status = trip_find_route(&trip);
+    }
+    trip_close(&trip);
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return stop_check(context->stop);
 }
 
 static bool has_clearance(const Suspects *suspects) {
@@ -88,8 +96,10 @@ static MazedStatus add_cells_nearby(Suspects *suspects, MazedCellList *cells) {
 /* The cells whose closing would stop the latest route, or raise its cost. */
 static MazedStatus list_cells_relied_on(Suspects *suspects, MazedCellList *cells) {
     MazedStatus status = list_cells_needed(suspects->question, &suspects->solved.route, cells);
-    return status == MAZED_OK && has_clearance(suspects) ? add_cells_nearby(suspects, cells)
-                                                         : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return has_clearance(suspects) ? add_cells_nearby(suspects, cells) : MAZED_OK;
 }
 
 /* Clears the cells from `first` up to `end` that the latest route does not need. */

@@ -50,10 +50,13 @@ MazedStatus cuts_learn(Cuts *cuts, const Board *board, MazedCell from, MazedCell
     for (size_t i = 0; i < ends.count; i++) {
         reach_test(&reach, ends.cells[i]);
     }
+    if (reach.status != MAZED_OK) {
+        return reach.status;
+    }
     size_t bytes = grid_word_count(board->grid) * sizeof(uint64_t);
-    Cut *cut = reach.status == MAZED_OK ? memory_alloc(1, sizeof *cut + bytes) : NULL;
+    Cut *cut = memory_alloc(1, sizeof *cut + bytes);
     if (!cut) {
-        return reach.status == MAZED_OK ? MAZED_NO_MEMORY : reach.status;
+        return MAZED_NO_MEMORY;
     }
     cut->cannot_be_left = reach_is_complete(&reach);
     memcpy(cut->inside, cut->cannot_be_left ? reach.ahead.seen : reach.behind.seen, bytes);

@@ -142,9 +142,10 @@ static MazedStatus fill_field(const Board *board, const MazedFieldQuery *query,
     } else {
         status = search_cells(board, query, query->want_flow && !flows_from_costs, context, field);
     }
-    return status == MAZED_OK && flows_from_costs
-               ? flow_from_costs(board, field->costs, context, field->flow)
-               : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return flows_from_costs ? flow_from_costs(board, field->costs, context, field->flow) : MAZED_OK;
 }
 
 static MazedStatus fill_from_goals(const Board *board, MazedFieldQuery query, Goals origins,

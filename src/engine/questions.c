@@ -74,8 +74,10 @@ static MazedStatus answer_routes(Trip *trip, const Question *question) {
 static MazedStatus answer_chokepoints(const Trip *trip, const Question *question) {
     MazedResult *result = trip->result;
     MazedStatus status = find_chokepoints(question, &result->route, &result->chokepoints);
-    return status == MAZED_OK && trip->query.has_max_cost ? add_costly_chokepoints(trip, question)
-                                                          : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return trip->query.has_max_cost ? add_costly_chokepoints(trip, question) : MAZED_OK;
 }
 
 const char *unsupported_question(const MazedQuery *query, const Board *board) {

@@ -137,8 +137,10 @@ static MazedStatus list_point(const Trip *trip, size_t point, StopMeter *meter, 
             status = cell_list_push(&places->cells, places->cells.cells[i]);
         }
     }
-    return status == MAZED_OK ? list_candidates(grid, goal, trip->query.snap, meter, &places->cells)
-                              : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return list_candidates(grid, goal, trip->query.snap, meter, &places->cells);
 }
 
 /* Leaves a candidate of each point in the result, an open one if there is any. */

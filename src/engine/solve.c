@@ -62,8 +62,11 @@ static MazedStatus answer(Trip *trip, const MazedQuery *query) {
     }
     result_note_end(result, query, trip->map->grid);
     status = trip_answer_questions(trip);
+    if (status != MAZED_OK) {
+        return status;
+    }
     bool fell_short = result->outcome != MAZED_REACHED && result->outcome != MAZED_SOURCE_BLOCKED;
-    return status == MAZED_OK && fell_short && query->closest ? trip_go_closest(trip) : status;
+    return fell_short && query->closest ? trip_go_closest(trip) : MAZED_OK;
 }
 
 MazedStatus mazed_solve(const MazedMap *map, const MazedQuery *query, const MazedContext *context,

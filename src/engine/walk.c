@@ -99,7 +99,10 @@ MazedStatus trip_append(Trip *trip, MazedRoute *leg, MazedCell end) {
     }
     route->length += leg->length;
     route->cost += leg->cost;
-    return status == MAZED_OK && trip->query.want_path ? route_append(route, leg) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return trip->query.want_path ? route_append(route, leg) : MAZED_OK;
 }
 
 /* The first leg is solved in place, and later ones in `spare`. */

@@ -1,3 +1,4 @@
+/* mazed_fleet(): checks the query, finds a first solution, improves it, and writes the plan. */
 #include "mazed/fleet.h"
 
 #include "base/buffer.h"

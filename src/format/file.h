@@ -1,4 +1,4 @@
-/* Mazes saved as files: text, Moving AI maps, PNG and PGM, told apart by their content. */
+/* Mazes saved as files of any format, which is told by the content. */
 #ifndef MAZED_FORMAT_FILE_H
 #define MAZED_FORMAT_FILE_H
 

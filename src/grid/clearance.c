@@ -190,5 +190,8 @@ MazedStatus clearance_apply(const MazedGrid *grid, MazedClearance clearance, Maz
         return wall_distances(grid, reach, apply_to_row, &applying, stop);
     }
     MazedStatus status = closes ? dilate_walls(&applying) : MAZED_OK;
-    return status == MAZED_OK && raises ? raise_near_walls(&applying) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return raises ? raise_near_walls(&applying) : MAZED_OK;
 }

@@ -199,7 +199,10 @@ MazedStatus goal_list_entries(const MazedGrid *grid, Goal goal, StopMeter *meter
         scan.listing = LIST_FIRST_OPEN;
         status = scan_goal(&scan);
     }
-    return status == MAZED_OK && list->count == first ? cell_list_push(list, goal.cell) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return list->count == first ? cell_list_push(list, goal.cell) : MAZED_OK;
 }
 
 MazedStatus goals_list_open(const MazedGrid *grid, Goals goals, const MazedStop *stop,

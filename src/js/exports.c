@@ -7,7 +7,6 @@
 #include "base/memory.h"
 #include "js/memory_map.h"
 #include "request/diagnostics.h"
-#include "request/limits.h"
 #include "json/parser.h"
 #include "json/read.h"
 

@@ -49,5 +49,8 @@ MazedStatus render_scene(const Scene *scene, PictureFormat format, const MazedSt
             ? render_text(*scene, format == PICTURE_COLOUR_TEXT, stop, &canvas, out)
             : render_figures(scene, format, stop, &canvas, out);
     canvas_free(&canvas);
-    return status == MAZED_OK && out->failed ? MAZED_NO_MEMORY : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return out->failed ? MAZED_NO_MEMORY : MAZED_OK;
 }

@@ -1,4 +1,4 @@
-/* The inside of an Call, shared by the operations. */
+/* The inside of a Call, shared by the operations. */
 #ifndef MAZED_REQUEST_CALL_H
 #define MAZED_REQUEST_CALL_H
 

@@ -38,7 +38,8 @@ void coordinates_locate(const Coordinates *coordinates, const double pair[2], do
 }
 
 /* The rounding removes what cancellation leaves of a number near zero. */
-char *put_world_number(char *at, const Coordinates *coordinates, double number) {
+/* It needs DECIMAL_ROOM bytes, and returns the new end. */
+static char *put_world_number(char *at, const Coordinates *coordinates, double number) {
     number = round(number * coordinates->rounding) / coordinates->rounding;
     if (number < 0) {
         *at++ = '-';

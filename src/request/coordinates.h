@@ -33,9 +33,6 @@ Coordinates coordinates_of(const MazedGrid *grid, Notation notation, Frame frame
 void coordinates_locate(const Coordinates *coordinates, const double pair[2], double *row,
                         double *col);
 
-/* One number of a world point. It needs DECIMAL_ROOM bytes, and returns the new end. */
-char *put_world_number(char *at, const Coordinates *coordinates, double number);
-
 char *put_world_pair(char *at, const Coordinates *coordinates, MazedCell cell);
 
 enum { CELL_ROOM = 2 * DECIMAL_ROOM };

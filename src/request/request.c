@@ -1,5 +1,6 @@
 #include "request/request.h"
 
+#include "base/array.h"
 #include "base/memory.h"
 #include "format/json/document.h"
 #include "request/body.h"
@@ -21,6 +22,16 @@ static const Operation *const QUESTIONS[OP_COUNT] = {
     [OP_FLEET] = &FLEET_OPERATION,       [OP_FLEET_NEXT] = &FLEET_NEXT_OPERATION,
     [OP_GENERATE] = &GENERATE_OPERATION,
 };
+
+#define LIMIT(name)                                                                                \
+    { #name, offsetof(RequestLimits, name) }
+
+const LimitSpec LIMITS[] = {
+    LIMIT(timeout_ms),      LIMIT(max_body),  LIMIT(max_cells),  LIMIT(max_queries),
+    LIMIT(max_table_cells), LIMIT(max_stops), LIMIT(max_agents), LIMIT(max_list),
+};
+
+_Static_assert(COUNT_OF(LIMITS) == LIMIT_COUNT, "each limit needs a row");
 
 RequestLimits request_default_limits(void) {
     return (RequestLimits){.timeout_ms = 10000,

@@ -33,6 +33,20 @@ typedef struct {
 
 RequestLimits request_default_limits(void);
 
+/* The limits by name, for front ends that report or set them. */
+typedef struct {
+    const char *name;
+    size_t offset; /* in RequestLimits */
+} LimitSpec;
+
+enum { LIMIT_COUNT = sizeof(RequestLimits) / sizeof(uint64_t) };
+
+extern const LimitSpec LIMITS[];
+
+static inline uint64_t *limit_in(RequestLimits *limits, const LimitSpec *spec) {
+    return (uint64_t *)((char *)limits + spec->offset);
+}
+
 typedef struct Call Call;
 
 /* A map that outlives the request. It is read-only until it is released. */

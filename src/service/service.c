@@ -6,7 +6,6 @@
 #include "base/memory.h"
 #include "grid/conflicts.h"
 #include "mazed/library.h"
-#include "request/limits.h"
 #include "request/write.h"
 #include "service/maps.h"
 

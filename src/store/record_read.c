@@ -1,3 +1,4 @@
+/* Decodes a record (record.h), of any format that a release has written. */
 #include "format/profiles.h"
 #include "store/record.h"
 

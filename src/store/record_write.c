@@ -1,3 +1,4 @@
+/* Encodes a map as a record (record.h). */
 #include "format/profiles.h"
 #include "store/record.h"
 

@@ -166,6 +166,8 @@ MazedStatus landmarks_solve(const Landmarks *landmarks, const Board *board, cons
         write_tile(&potentials, potentials.tiles[--potentials.tile_count], ZEROS);
     }
     *expanded = (size_t)(most_work - guidance.work);
-    return status == MAZED_OK && guidance.work < 0 ? astar_solve(board, leg, context, route)
-                                                   : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return guidance.work < 0 ? astar_solve(board, leg, context, route) : MAZED_OK;
 }

@@ -165,9 +165,10 @@ static MazedStatus doubt_old_table(const Table *table, const Changes *changes,
     if (status == MAZED_OK) {
         status = stop_check(context->stop);
     }
-    return status == MAZED_OK && changes->portals.count > 0
-               ? doubt_by_portals(table, changes, context)
-               : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return changes->portals.count > 0 ? doubt_by_portals(table, changes, context) : MAZED_OK;
 }
 
 /* Settles the entries whose ends are closed, the same or, if there are `components`, apart. Returns
@@ -321,8 +322,11 @@ MazedStatus repair_table(const Repair *repair, MazedCells sources, MazedCells de
     Table table = {repair, sources, destinations, costs, WHOLE_TABLE, INT64_MAX};
     size_t count = sources.count * destinations.count;
     Changes *changes = changes_of(repair, context->workspace);
-    MazedStatus status = changes ? MAZED_OK : MAZED_NO_MEMORY;
-    if (changes && count > 0 && index_has_tables(repair->index) && !changes->portals.overflows &&
+    if (!changes) {
+        return MAZED_NO_MEMORY;
+    }
+    MazedStatus status = MAZED_OK;
+    if (count > 0 && index_has_tables(repair->index) && !changes->portals.overflows &&
         !difference->bars_moves && !difference->has_many &&
         difference->count * STRAIGHT_DIRECTIONS <=
             (count < MOST_CELLS_TO_CHECK ? count : MOST_CELLS_TO_CHECK)) {
@@ -332,7 +336,10 @@ MazedStatus repair_table(const Repair *repair, MazedCells sources, MazedCells de
             costs[i] = NAN;
         }
     }
-    size_t doubts = status == MAZED_OK ? settle_plain_cases(&table, NULL) : 0;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    size_t doubts = settle_plain_cases(&table, NULL);
     if (doubts >= LEAST_DOUBTS_FOR_COMPONENTS && may_disconnect(repair)) {
         Components components;
         status = components_build(&components, repair->board->grid, context->stop);
@@ -342,5 +349,8 @@ MazedStatus repair_table(const Repair *repair, MazedCells sources, MazedCells de
     if (doubts > 0 && !index_has_tables(repair->index)) {
         status = try_landmarks(&table, changes, context);
     }
-    return doubts > 0 && status == MAZED_OK ? repair_lines(&table, context) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return doubts > 0 ? repair_lines(&table, context) : MAZED_OK;
 }

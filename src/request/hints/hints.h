@@ -24,10 +24,6 @@ void hint_at_gaps(const RequestMap *map, const Gaps *gaps, Hint *hint);
 void hint_at_no_route(const RequestMap *map, MissingEnds missing, const MazedQuery *query,
                       const MazedResult *result, Hint *hint);
 
-/* For an end that a picture's colour, or a maze's outline, has closed. Returns whether it is so. */
-bool hint_at_blocked_pixel(const RequestMap *map, MazedCell source, MazedCell destination,
-                           Hint *hint);
-
 /* For a bad_cell error. `maze` is what was read while the unknown values were counted. */
 void hint_at_unknown_values(const Evidence *evidence, const Maze *maze, MissingEnds missing,
                             Hint *hint);

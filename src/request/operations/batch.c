@@ -197,7 +197,10 @@ static MazedStatus answer_parts(BatchJob *job, size_t first, size_t count,
         }
         buffer_free(text);
     }
-    return status == MAZED_OK && body->failed ? MAZED_NO_MEMORY : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return body->failed ? MAZED_NO_MEMORY : MAZED_OK;
 }
 
 /* A few parts at a time, since their text stands beside the reply until they are joined. */

@@ -1,3 +1,4 @@
+/* The calls of rows.h that only read. */
 #include <stdio.h>
 
 #include "store/live/live_transaction.h"

@@ -1,3 +1,4 @@
+/* The calls of rows.h that change a live map. */
 #include "store/live/live_transaction.h"
 #include "store/live/log_format.h"
 #include "store/record.h"
