@@ -194,3 +194,10 @@ def pillars(cols):
     rows = [OPEN * cols] * 4 + [(OPEN + WALL + 2 * OPEN) * (cols // 4), OPEN * cols, WALL * cols,
                                 OPEN * cols]
     return Map(f"pillars-{cols}", rows, [Query((0, 0), (7, cols - 1))])
+
+
+def pillars_with_door(cols, height):
+    """The same under more open rows, and the destination is reached by a door at the far end."""
+    rows = [OPEN * cols] * (height - 8) + pillars(cols).rows
+    rows[-2] = WALL * (cols - 1) + OPEN
+    return Map(f"pillars-{height}x{cols}-door", rows, [Query((0, 0), (height - 1, cols - 1))])

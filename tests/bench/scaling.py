@@ -42,6 +42,8 @@ def query_growth(bench):
     works = [(mazes, "4-way", FOUR_WAY), (mazes, "8-way", EIGHT_WAY),
              *(([maps.pillars(cols), maps.pillars(10 * cols)], "8-way", EIGHT_WAY)
                for cols in (2_000, 20_000)),
+             *(([maps.pillars_with_door(size, height) for size in (cols, 10 * cols)], "8-way",
+                EIGHT_WAY) for height in (8, 20) for cols in (2_000, 20_000)),
              *(([maps.generate(kind, side, query_count=40) for side in SIDES], "`fewest_turns`",
                 {"fewest_turns": True}) for kind in ("maze", "rooms", "noise", "open"))]
     rows = []

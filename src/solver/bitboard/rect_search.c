@@ -11,6 +11,8 @@
 
 static const ScratchKey TRAIL = {"rect trail"};
 
+enum { RECTS_AT_ONCE = 256 };
+
 /* One end of a leg on its way out of the dead ends. */
 typedef struct {
     Walker walker; /* its place counts only once the rank is that of the core */
@@ -93,6 +95,48 @@ static MazedStatus find_trail(const RectGraph *graph, const Leg *leg, const Maze
     return status;
 }
 
+/* Where a four-way path leaves a rectangle for the one before it on the trail. */
+static inline MazedCell exit_from(const Waypoint *rect, int32_t col) {
+    return (MazedCell){rect_entry_row(rect[-1].row, rect->row), run_nearest(rect[-1].run, col)};
+}
+
+/* A four-way path is that of M, so it is drawn and measured in one pass from the source's end.
+ * Moves sideways cannot be predicted, so each is written, and the real ones are kept. */
+static MazedStatus draw_straight_trail(const Board *board, RectTrail trail, const Leg *leg,
+                                       const MazedStop *stop, MazedRoute *route) {
+    MazedCellList *corners = &route->corners;
+    const Waypoint *at = trail.rects + trail.count - 1;
+    MazedCell pen = leg->source;
+    if (at > trail.rects) { /* a turn at the source writes that again */
+        MazedCell first = exit_from(at, pen.col);
+        corners->count -= first.row == pen.row && first.col != pen.col;
+    }
+    int64_t moves = 0;
+    StopMeter meter = {.stop = stop};
+    while (at > trail.rects) {
+        int32_t count = int_min((int32_t)(at - trail.rects), RECTS_AT_ONCE);
+        MazedStatus status = stop_meter_add(&meter, (uint64_t)count);
+        if (status != MAZED_OK ||
+            (status = cell_list_reserve(corners, 2 * (size_t)count)) != MAZED_OK) {
+            return status;
+        }
+        MazedCell *corner = corners->cells + corners->count;
+        for (const Waypoint *end = at - count; at > end; at--) {
+            MazedCell out = exit_from(at, pen.col);
+            corner[0] = (MazedCell){out.row, pen.col};
+            corner[1] = out;
+            corner += out.col != pen.col ? 2 : 0;
+            moves += abs(out.row - pen.row) + abs(out.col - pen.col);
+            pen = out;
+        }
+        corners->count = (size_t)(corner - corners->cells);
+    }
+    moves += abs(leg->destination.row - pen.row) + abs(leg->destination.col - pen.col);
+    route_set_moves(route, board->grid, &board->rules, moves, 0);
+    MazedStatus status = route_extend(route, (MazedCell){leg->destination.row, pen.col});
+    return status == MAZED_OK ? route_extend(route, leg->destination) : status;
+}
+
 /* Sends M along the trail, and draws the path back along its way. */
 static MazedStatus draw_trail(const RectGraph *graph, RectTrail trail, const Leg *leg,
                               const MazedStop *stop, MazedRoute *route) {
@@ -134,6 +178,9 @@ MazedStatus rect_search(const Board *board, const Leg *leg, const MazedContext *
     if (status != MAZED_OK || outcome != CORE_CROSSED ||
         (status = route_start(route, board->grid, leg->source)) != MAZED_OK) {
         return status;
+    }
+    if (!metric_has_diagonals(&graph->metric)) {
+        return draw_straight_trail(board, trail, leg, context->stop, route);
     }
     status = draw_trail(graph, trail, leg, context->stop, route);
     route_measure(route, board->grid, &board->rules);

@@ -80,6 +80,7 @@ typedef struct {
     const Board *board;
     const MazedGrid *grid;
     JumpView *view;
+    JumpBlock **last_slot; /* of the corner taken last, on a long strip */
     Estimate estimate;
     FixedCost best; /* of the routes found so far, or else more than the limit */
     int32_t goal_parent;
@@ -403,6 +404,11 @@ SPECIALISED void take(JumpSearch *search, JumpRules rules, FrontierEntry entry) 
     if ((double)key > entry.key) {
         enqueue(search, entry.node, key);
         return;
+    }
+    if (search->view->is_long_strip &&
+        search->last_slot != jump_block_slot(search->view, start.cell)) {
+        search->last_slot = jump_block_slot(search->view, start.cell);
+        jump_expect_block(search->view, start.cell, search->estimate.goal);
     }
     search->records[start.origin].swept |= is_resumed ? 0 : fan;
     if (!is_resumed && is_portal(rules, first.node)) {

@@ -13,6 +13,8 @@ static const ScratchKey BLOCKS = {"jump blocks"};
 
 enum { WORK_PER_BLOCK = 64, CACHE_LINE = 64 };
 
+enum { CACHED_BLOCKS = 256 };
+
 enum { ALWAYS_AFFORDABLE = 32 << 20, AFFORDABLE_PER_NODE = 10 }; /* in bytes */
 
 /* A plane's bits in a block, with an empty line on either side. The loops over them have no
@@ -236,6 +238,28 @@ int32_t jump_follow(JumpView *view, MazedCell cell, Direction way) {
     return cpu_uses_avx2() ? follow_with_avx2(view, start, cell) : follow(view, start, cell);
 }
 
+void jump_expect_block(const JumpView *view, MazedCell cell, MazedCell goal) {
+    enum { LINES_AT_ONCE = CACHE_LINE / sizeof(uint64_t) };
+    const MazedGrid *grid = view->grid;
+    JumpBlock **slot = jump_block_slot(view, cell);
+    JumpBlock **last = jump_block_slot(view, goal);
+    const JumpBlock *block = slot[(last > slot) - (last < slot)];
+    for (Direction way = DOWN; way <= LEFT && block; way++) {
+        int32_t lines = way == RIGHT || way == LEFT ? grid->rows : grid->cols;
+        for (int32_t line = 0; line <= lines && line < JUMP_LINES; line += LINES_AT_ONCE) {
+            __builtin_prefetch(&block->ends[way][line], 0, 2);
+            __builtin_prefetch(&block->pauses[way][line], 0, 2);
+            if (way == RIGHT) {
+                __builtin_prefetch(&block->corners[line], 0, 2);
+                __builtin_prefetch(&block->first_corner[line], 0, 2);
+                __builtin_prefetch(&block->beyond[RIGHT][line], 0, 2);
+                __builtin_prefetch(&block->beyond[LEFT][line], 0, 2);
+                __builtin_prefetch(block->followed, 0, 2);
+            }
+        }
+    }
+}
+
 static size_t blocks_along(int32_t cells) {
     return ((size_t)cells + JUMP_BLOCK_SIDE - 1) / JUMP_BLOCK_SIDE;
 }
@@ -259,6 +283,8 @@ JumpView *jump_view(const Board *board, const uint64_t *portals, MazedWorkspace 
                        .portals = portals,
                        .blocks_across = (int32_t)blocks_along(grid->cols)};
     size_t count = blocks_along(grid->rows) * blocks_along(grid->cols);
+    view->is_long_strip =
+        count > CACHED_BLOCKS && (grid->rows <= JUMP_BLOCK_SIDE || grid->cols <= JUMP_BLOCK_SIDE);
     view->blocks = scratch_get(workspace, &TABLE, count, sizeof(JumpBlock *));
     char *memory = scratch_get(workspace, &BLOCKS, view_bytes(grid), 1);
     if (!view->blocks || !memory) {

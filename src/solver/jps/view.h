@@ -45,6 +45,7 @@ typedef struct {
     int32_t blocks_across;
     JumpBlock **blocks; /* row by row; NULL until built */
     JumpBlock *unused;
+    bool is_long_strip;    /* one block wide, and too long for the cache */
     uint32_t corner_count; /* in the blocks built so far */
     uint64_t work;         /* done in building, for the caller to collect */
 } JumpView;
@@ -61,6 +62,10 @@ bool jump_view_suits(const MazedGrid *grid);
 
 /* `portals` are the board's. NULL when out of memory. */
 JumpView *jump_view(const Board *board, const uint64_t *portals, MazedWorkspace *workspace);
+
+/* On a long strip the first jump builds every block, and the search then meets them cold, one after
+ * another. This starts fetching the one after that of `cell`, on the way to `goal`. */
+void jump_expect_block(const JumpView *view, MazedCell cell, MazedCell goal);
 
 /* The slow paths of the functions below. */
 JumpBlock *jump_build_block(JumpView *view, MazedCell cell);
