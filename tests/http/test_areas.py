@@ -94,7 +94,8 @@ def test_closest_takes_the_best_cells_in_the_best_order(server, seed):
     beyond = [[], [{"rect": [0, 9, 1, 9]}], [[4, 8]]][seed % 3]
     row = rng.randrange(8)
     answer = server.solve(**body, via=beyond + areas, destination=[row, 9], closest=True)
-    assert answer["closest"]["cost"] == server.solve(**body, via=areas, destination=[row, 7])["cost"]
+    direct = server.solve(**body, via=areas, destination=[row, 7])
+    assert answer["closest"]["cost"] == direct["cost"]
     assert answer.get("via_index") == (0 if beyond else None)
 
 
