@@ -9,7 +9,7 @@ CJSON ?= $(NPM_BUILD)/cjson
 
 # The loops of a plain route are compiled for speed, and the rest for size. There is one thread.
 WASM_FAST    = $(addprefix src/solver/,bitboard/rect_% bitboard/tile% bitboard/run% bitboard/junctions.c \
-               jps/jps.c search/two_ended.c)
+               jps/jps.c )
 WASM_OBJECTS = $(patsubst %.c,$(NPM_BUILD)/%.o,$(CORE_SOURCES) $(wildcard src/js/*.c)) $(NPM_BUILD)/cJSON.o
 WASM_CC      = clang --target=wasm32-wasi -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext \
                -std=c11 -D_GNU_SOURCE -ffp-contract=off -D_Thread_local= -fvisibility=hidden -DNDEBUG -MMD -MP \
