@@ -33,10 +33,12 @@ static inline bool query_has_places(const MazedQuery *query) {
     return query->snap > 0 || query->via_extents || query->destination_extents;
 }
 
-/* snap.c: leaves the trip a cell for its source and each stop, and a plain list of destinations. */
+/* places_settle.c: leaves the trip a cell for its source and each stop, and a plain list of
+ * destinations. */
 MazedStatus trip_settle_places(Trip *trip);
 
-/* snap.c: makes the cell at which the route ends stand for each destination area that holds it. */
+/* places_settle.c: makes the cell at which the route ends stand for each destination area that
+ * holds it. */
 void result_note_end(MazedResult *result, const MazedQuery *query, const MazedGrid *grid);
 
 /* places.c: sets `chosen[place]` to the cell that the cheapest route uses there. It leaves alone

@@ -1,9 +1,14 @@
-/* `snap` for tables and fields. Which of several equally near cells is best differs from one of
- * their costs to the next, so they keep them all. */
+/* `snap` moves a closed goal to the nearest open cells. Which of several equally near ones is best
+ * depends on the question, so all are kept. */
 #ifndef MAZED_ENGINE_SNAP_H
 #define MAZED_ENGINE_SNAP_H
 
 #include "grid/goal.h"
+
+/* Adds the goal's entries; or, if it is all closed, the open cells nearest to it in reading
+ * order, where there are any within `distance`. */
+MazedStatus snap_list_candidates(const MazedGrid *grid, Goal goal, double distance,
+                                 StopMeter *meter, MazedCellList *list);
 
 /* A goal that need not or cannot move is there as it was. Any other has given way to the nearest
  * open cells, in reading order. */

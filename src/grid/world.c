@@ -45,7 +45,9 @@ void grid_unfence(MazedGrid *grid, Node node, Direction side) {
                      node + direction_offset(grid, side), 1);
 }
 
-MazedStatus grid_one_way_bits(MazedGrid *grid, Node first, uint64_t cells, Direction direction) {
+/* It takes its cells as grid_fence_bits() does. */
+static MazedStatus add_one_way_bits(MazedGrid *grid, Node first, uint64_t cells,
+                                    Direction direction) {
     if (!cells) {
         return MAZED_OK;
     }
@@ -72,7 +74,7 @@ static MazedStatus mark_area(MazedGrid *grid, MazedArea area, Direction side,
         for (; node <= last && status == MAZED_OK; node += 64) {
             uint64_t cells = bits_up_to(node, last);
             status = blocks ? grid_fence_bits(grid, node, cells, side, *blocks)
-                            : grid_one_way_bits(grid, node, cells, side);
+                            : add_one_way_bits(grid, node, cells, side);
         }
     }
     return status;

@@ -46,11 +46,9 @@ bool grid_is_fenced(const MazedGrid *grid, Node from, Direction direction);
 /* Whether every straight move is barred both ways or neither. */
 bool grid_bars_both_ways(const MazedGrid *grid);
 
-/* These two take up to 64 cells of one row, with `first` in bit 0. */
-
+/* Fences up to 64 cells of one row, with `first` in bit 0. */
 MazedStatus grid_fence_bits(MazedGrid *grid, Node first, uint64_t cells, Direction side,
                             MazedBlocks blocks);
-MazedStatus grid_one_way_bits(MazedGrid *grid, Node first, uint64_t cells, Direction direction);
 
 /* Clears that side of a cell both ways. The grid owns its fences, and has no one-way area. */
 void grid_unfence(MazedGrid *grid, Node node, Direction side);

@@ -11,11 +11,8 @@
 #include "solver/bitboard/cell_grid.h"
 #include "solver/bitboard/direct_route.h"
 #include "solver/bitboard/profile.h"
-#include "solver/bitboard/rect_search.h"
-#include "solver/bitboard/run_search.h"
+#include "solver/bitboard/searches.h"
 #include "solver/bitboard/texture.h"
-#include "solver/bitboard/tile_search.h"
-#include "solver/bitboard/wave_search.h"
 #include "solver/search/search.h"
 
 /* A wave's time grows with the square of the distance. Across open ground that of a direct route

@@ -1,12 +1,12 @@
 /* A leg on a rectangle graph. Both ends climb out of their dead ends until they meet or reach the
  * core, which a search then crosses. That gives the rectangles to pass, and the path follows from
  * them. */
-#include "solver/bitboard/rect_search.h"
 
 #include <string.h>
 
 #include "base/stop.h"
 #include "solver/bitboard/rect_core.h"
+#include "solver/bitboard/searches.h"
 #include "solver/workspace.h"
 
 static const ScratchKey TRAIL = {"rect trail"};

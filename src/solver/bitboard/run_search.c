@@ -3,11 +3,11 @@
  * same time however many cells its run has.
  *
  * It starts at the destination, so that the path is traced in order. */
-#include "solver/bitboard/run_search.h"
 
 #include <string.h>
 
 #include "solver/bitboard/junctions.h"
+#include "solver/bitboard/searches.h"
 #include "solver/workspace.h"
 
 static const ScratchKey WAYPOINTS = {"run waypoints"};

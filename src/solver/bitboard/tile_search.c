@@ -7,9 +7,9 @@
  *
  * Neighbours are at most one layer apart, so the parity of a cell's layer is enough to tell which
  * of them is nearer the start. The search starts at the destination, to trace the path in order. */
-#include "solver/bitboard/tile_search.h"
 
 #include "base/stop.h"
+#include "solver/bitboard/searches.h"
 #include "solver/bitboard/tile_layers.h"
 
 typedef struct {

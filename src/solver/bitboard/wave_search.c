@@ -8,7 +8,6 @@
  *   - of the other wave's front, where the search ends;
  *   - that are portals, whose moves arrive some levels later through a heap.
  * The waves take turns in rounds, before each of which idle tiles are put to sleep. */
-#include "solver/bitboard/wave_search.h"
 
 #include <math.h>
 
@@ -17,6 +16,7 @@
 #include "base/stop.h"
 #include "grid/links.h"
 #include "grid/world.h"
+#include "solver/bitboard/searches.h"
 #include "solver/bitboard/strips.h"
 #include "solver/expansion/portals.h"
 #include "solver/workspace.h"
