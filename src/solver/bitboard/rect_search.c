@@ -134,7 +134,10 @@ static MazedStatus draw_straight_trail(const Board *board, RectTrail trail, cons
     moves += abs(leg->destination.row - pen.row) + abs(leg->destination.col - pen.col);
     route_set_moves(route, board->grid, &board->rules, moves, 0);
     MazedStatus status = route_extend(route, (MazedCell){leg->destination.row, pen.col});
-    return status == MAZED_OK ? route_extend(route, leg->destination) : status;
+    if (status != MAZED_OK) {
+        return status;
+    }
+    return route_extend(route, leg->destination);
 }
 
 /* Sends M along the trail, and draws the path back along its way. */
