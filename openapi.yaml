@@ -2601,7 +2601,7 @@ components:
         - `floor`: walls and floor may be the wrong way round.
         - `cell_values`, `zero_cost`, `marks`, `tiled_csv`: some values may have been meant otherwise.
         - `separators`, `read_as_cells`, `one_row`, `height`: the rows may have been laid out otherwise.
-        - `ends_taken`, `several_mazes`: how the ends or the maze were chosen.
+        - `ends_taken`: how the ends were chosen.
         - `end_in_wall`, `end_near_wall`: why an end is blocked.
         - `units`: points may have been meant in the frame's units.
         - `empty_tiles`, `wall_layers`, `level_contents`: what may be a wall in a level.

@@ -317,17 +317,21 @@ def test_a_maze_without_a_solution_has_none(server):
     assert answer["reason"] == "no_path" and "two openings" in answer["hint"]
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_solution_that_fades_to_black_does_not_prove_that_there_is_none(server, seed):
+@pytest.mark.parametrize("seed", [0, 4, 14])  # a short solution can look like marks
+@pytest.mark.parametrize("darkest", [0.5, 1], ids=["on the way", "at an end"])
+@pytest.mark.parametrize("format", ["PNG", "JPEG"])
+def test_a_solution_that_fades_to_black_bars_no_way(server, seed, darkest, format):
     drawing = Drawing(Maze(seed), 20, 3)
     walls = ImageOps.invert(drawing.image.convert("L"))
     points = [drawing.pixel(middle(drawing.maze.rooms[room])) for room in drawing.way]
     for i in range(len(points) - 1):
-        red = int(255 * abs(2 * i / len(points) - 1))
+        red = int(255 * abs(i / len(points) / darkest - 1))
         ImageDraw.Draw(drawing.image).line(points[i:i + 2], (red, 0, 0), 19)
     drawing.image.paste("black", mask=walls)
-    answer = solve(server, drawing.saved()).json
-    assert answer.get("code") == "missing_field" or drawing.fault(answer) is None
+    ends = {"source": point(*drawing.ends[0]), "destination": point(*drawing.ends[1])}
+    for query in ({}, ends):
+        answer = solve(server, drawing.saved(format), **query).json
+        assert "painted" in answer.get("detail", "") or drawing.fault(answer) is None
 
 
 @pytest.mark.parametrize("openings, found", [

@@ -1,11 +1,12 @@
-/* A picture as a maze. As cells, a pixel is the value 1 where it is bright and 0 where it is dark.
- * As a person sees it, the floor and the ends are those that format/vision finds. */
+/* Reads a picture into a grid, in one of three ways. Under read=cells, a threshold makes each pixel
+ * the value 1 (bright) or 0 (dark). A robot's map is read by its three greys. Any other picture
+ * goes to format/vision, and what that saw becomes the grid, its ends, and the words for a refusal.
+ */
 #include <stdio.h>
 
 #include "format/picture/picture.h"
 #include "format/profiles.h"
 #include "format/readers.h"
-#include "format/vision/geometry.h"
 #include "format/vision/recognise.h"
 #include "grid/gaps.h"
 
@@ -169,31 +170,32 @@ static bool mark_gaps(Reading *reading) {
     return find_gaps(reading, &gaps) && (gaps.count != 2 || mark_ends(reading, gaps.two));
 }
 
-static void describe_outline(const SeenMaze *seen, MazedCell offset, char *text) {
+static void describe_outline(const Outline *outline, MazedCell offset, char *text) {
     enum { MOST_LISTED = 5 };
-    size_t count = seen->opening_count;
-    if (seen->subject != SHOWS_MAZE || count == 0) {
-        sprintf(text, "%s",
-                seen->subject == SHOWS_MAZE        ? "a maze with no opening in its outline"
-                : seen->subject == SHOWS_OPEN_MAZE ? "a maze whose outline is not closed"
-                                                   : "no outline of a maze");
+    static const char *const WITHOUT_OPENINGS[] = {
+        [OUTLINE_NONE] = "no outline of a maze",
+        [OUTLINE_BROKEN] = "a maze whose outline is not closed",
+        [OUTLINE_CLOSED] = "a maze with no opening in its outline"};
+    size_t count = outline->opening_count;
+    if (count == 0) {
+        sprintf(text, "%s", WITHOUT_OPENINGS[outline->kind]);
         return;
     }
     text += sprintf(text, "a maze with %zu opening%s, at", count, count > 1 ? "s" : "");
     for (size_t i = 0; i < count && i < MOST_LISTED; i++) {
-        MazedCell cell = seen->openings[i].cell;
+        MazedCell cell = outline->openings[i].cell;
         text += sprintf(text, " [%d,%d]", cell.row + offset.row, cell.col + offset.col);
     }
     sprintf(text, "%s (row, column)%s", count > MOST_LISTED ? " and more" : "",
             count == 1   ? ", no central room"
-            : count == 2 ? ", no clear way from one to the other"
+            : count == 2 ? ", no clear sign that they are its ends"
                          : "");
 }
 
 /* For the error that a question without ends of its own will get. */
 static void describe_findings(PictureReader *reader) {
     char outline[200];
-    describe_outline(&reader->seen, reader->reading->options->offset, outline);
+    describe_outline(&reader->seen.outline, reader->reading->options->offset, outline);
     size_t marks = reader->seen.mark_count;
     snprintf(reader->picture->found, sizeof reader->picture->found, "%s, and %s", outline,
              marks == 0   ? "no coloured marks"
@@ -227,11 +229,6 @@ static void explain_choices(const PictureReader *reader) {
                                 : seen->ends.kind == ENDS_AT_OPENINGS ? "two openings"
                                                                       : NULL;
     }
-    if (seen->has_sibling) {
-        hint_add(options->hint, "several_mazes",
-                 "The picture seems to show more than one maze, and this is the "
-                 "largest. Crop it to solve another.");
-    }
 }
 
 /* Whether the picture's border is a wall with two gaps, rather than open ground with two walls. */
@@ -239,30 +236,35 @@ static bool has_two_doors(const MazedGrid *grid, const Gaps *gaps) {
     return gaps->count == 2 && gaps->cells <= border_length(grid) / 3;
 }
 
+static bool doors_are_ends(const SeenMaze *seen, const MazedCell doors[2]) {
+    /* Where they are the openings, a maze gets the very same ends as it would as cells. */
+    if (seen->ends.kind == ENDS_AT_OPENINGS) {
+        return pixel_distance(doors[0], seen->ends.cells[0]) < 2 * seen->outline.corridor &&
+               pixel_distance(doors[1], seen->ends.cells[1]) < 2 * seen->outline.corridor;
+    }
+    /* A coloured band that runs across a plan has two ends too, but they are no doors. */
+    return seen->subject == SHOWS_PLAN
+               ? !seen->has_paint
+               : seen->subject == SHOWS_CELLS && seen->ends.kind == ENDS_UNKNOWN;
+}
+
 static bool mark_seen_ends(PictureReader *reader) {
     Reading *reading = reader->reading;
     const SeenMaze *seen = &reader->seen;
-    /* A coloured band that runs from edge to edge has two ends too, but they are no doors. */
-    bool is_plan = seen->subject == SHOWS_PLAN && !seen->has_paint;
-    /* Where the openings are the border's gaps, the ends are the same as for cells. */
-    bool fills_picture = seen->ends.kind == ENDS_AT_OPENINGS && !seen->has_margin;
     Gaps gaps = {0};
     if (!find_gaps(reading, &gaps)) {
         return false;
     }
-    if ((is_plan || fills_picture) && has_two_doors(reading->maze->grid, &gaps) &&
-        (is_plan || (pixel_distance(gaps.two[0], seen->ends.cells[0]) < 2 * seen->corridor &&
-                     pixel_distance(gaps.two[1], seen->ends.cells[1]) < 2 * seen->corridor))) {
+    if (has_two_doors(reading->maze->grid, &gaps) && doors_are_ends(seen, gaps.two)) {
         return mark_ends(reading, gaps.two);
     }
     if (seen->ends.kind != ENDS_UNKNOWN) {
         return mark_ends(reading, seen->ends.cells);
     }
-    if (seen->subject == SHOWS_CELLS) {
-        return !has_two_doors(reading->maze->grid, &gaps) || mark_ends(reading, gaps.two);
+    if (seen->subject != SHOWS_CELLS) {
+        reading->maze->lacks_default_ends = true;
+        describe_findings(reader);
     }
-    reading->maze->lacks_default_ends = true;
-    describe_findings(reader);
     return true;
 }
 
@@ -284,7 +286,13 @@ static bool read_as_seen(PictureReader *reader) {
     if (seen->subject == SHOWS_NO_PLAN) {
         return refuse_shades(reading->problem);
     }
-    reader->picture->corridor = seen->corridor;
+    if (seen->subject == SHOWS_FADING_PAINT) {
+        return problem_fail(reading->problem, PROBLEM_UNREADABLE_FILE,
+                            "The maze seems to have a solution painted in, part of which cannot be "
+                            "told from the walls and may bar the way. Send the picture without the "
+                            "paint, or with the solution in one strong colour.");
+    }
+    reader->picture->corridor = seen->outline.corridor;
     reader->picture->floor_is_dark = seen->floor_is_dark;
     reader->picture->ends_are_openings = seen->ends.kind == ENDS_AT_OPENINGS;
     if (reader->rules.floor_is_dark) {
@@ -293,7 +301,7 @@ static bool read_as_seen(PictureReader *reader) {
     explain_choices(reader);
     bool ok = put_bits(reader, &seen->floor) && mark_seen_ends(reader);
     /* Otherwise a hint could propose the walls as the floor. */
-    reading->maze->has_zeros = seen->may_be_negative && !seen->floor_is_dark;
+    reading->maze->has_zeros = seen->may_be_negative;
     return ok;
 }
 

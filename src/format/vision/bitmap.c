@@ -1,7 +1,8 @@
+/* Nothing here knows about mazes. It all works on 64 pixels at a time, which is why dilation shifts
+ * words instead of measuring each pixel's distance as grid/wall_distance.h does. */
 #include "format/vision/bitmap.h"
 
 #include "base/memory.h"
-#include "format/vision/geometry.h"
 #include "grid/nearest.h"
 
 void *analysis_alloc(Analysis *analysis, size_t count, size_t item_size) {
@@ -69,25 +70,11 @@ static Raster raster_of(const Bitmap *bitmap) {
     return (Raster){bitmap->words, 0, (int64_t)bitmap->stride * 64, bitmap_box(bitmap)};
 }
 
-int32_t bitmap_find(const Bitmap *bitmap, int32_t row, int32_t col, int32_t end, bool value) {
-    Raster raster = raster_of(bitmap);
-    return raster_find(&raster, row, col, end, value);
-}
-
 bool bitmap_next(const Bitmap *bitmap, MazedCell *cell) {
+    Raster raster = raster_of(bitmap);
     for (; cell->row < bitmap->rows; *cell = (MazedCell){cell->row + 1, 0}) {
-        cell->col = bitmap_find(bitmap, cell->row, cell->col, bitmap->cols, true);
+        cell->col = raster_find(&raster, cell->row, cell->col, bitmap->cols, true);
         if (cell->col < bitmap->cols) {
-            return true;
-        }
-    }
-    return false;
-}
-
-bool bitmap_has_any(const Bitmap *bitmap, Box box) {
-    box = box_intersection(box, bitmap_box(bitmap));
-    for (int32_t row = box.low.row; row <= box.high.row; row++) {
-        if (bitmap_find(bitmap, row, box.low.col, box.high.col + 1, true) <= box.high.col) {
             return true;
         }
     }
@@ -106,6 +93,11 @@ bool bitmap_nearest(const Bitmap *bitmap, Box box, MazedCell cell, MazedCell *ne
     Raster raster = raster_of(bitmap);
     raster.box = box_intersection(box, raster.box);
     return nearest_in_raster(&raster, cell, nearest);
+}
+
+bool bitmap_has_any(const Bitmap *bitmap, Box box) {
+    MazedCell found;
+    return bitmap_nearest(bitmap, box, box.low, &found);
 }
 
 static void clear_spare_bits(Bitmap *bitmap) {
@@ -140,10 +132,6 @@ void bitmap_subtract(Bitmap *bitmap, const Bitmap *other) {
     }
 }
 
-bool bitmap_equal(const Bitmap *a, const Bitmap *b) {
-    return a->words && b->words && !memcmp(a->words, b->words, word_count(a) * sizeof(uint64_t));
-}
-
 size_t bitmap_count(const Bitmap *bitmap) {
     size_t count = 0;
     for (size_t i = 0; i < word_count(bitmap); i++) {
@@ -153,11 +141,12 @@ size_t bitmap_count(const Bitmap *bitmap) {
 }
 
 MazedCell bitmap_centroid(const Bitmap *bitmap) {
+    Raster raster = raster_of(bitmap);
     double area = 0;
     double rows = 0;
     double cols = 0;
     for (MazedCell cell = {0}; bitmap_next(bitmap, &cell);) {
-        int32_t end = bitmap_find(bitmap, cell.row, cell.col, bitmap->cols, false);
+        int32_t end = raster_find(&raster, cell.row, cell.col, bitmap->cols, false);
         double length = end - cell.col;
         area += length;
         rows += length * cell.row;
@@ -224,24 +213,11 @@ void bitmap_bridge(Analysis *analysis, Bitmap *bitmap) {
 /* Adds the pixels of `from`, moved down and to the right. */
 static void add_moved(Analysis *analysis, Bitmap *bitmap, const Bitmap *from, int32_t down,
                       int32_t right) {
-    int shift = right & 63;
-    ptrdiff_t skipped = right >> 6;
-    ptrdiff_t first = larger(0, (int32_t)-skipped - 1);
-    ptrdiff_t end = smaller((int32_t)from->stride, (int32_t)((ptrdiff_t)bitmap->stride - skipped));
-    int32_t end_row = smaller(bitmap->rows, from->rows + down);
-    for (int32_t row = larger(down, 0); row < end_row && analysis_go_on(analysis, bitmap->stride);
-         row++) {
-        const uint64_t *source = bitmap_row(from, row - down);
-        uint64_t *words = bitmap_row(bitmap, row);
-        uint64_t carried = 0;
-        for (ptrdiff_t i = first; i < end; i++) {
-            if (i + skipped >= 0) {
-                words[i + skipped] |= source[i] << shift | carried;
-            }
-            carried = source[i] >> 1 >> (63 - shift);
-        }
-        if (end + skipped >= 0 && end + skipped < (ptrdiff_t)bitmap->stride) {
-            words[end + skipped] |= carried;
+    Bitmap source = *from; /* a local, which the writes below cannot alias */
+    for (int32_t row = 0; row < bitmap->rows && analysis_go_on(analysis, bitmap->stride); row++) {
+        uint64_t *word = bitmap_row(bitmap, row);
+        for (int32_t col = 0; col < bitmap->cols; col += 64) {
+            *word++ |= bits_at(&source, row - down, col - right);
         }
     }
     clear_spare_bits(bitmap);

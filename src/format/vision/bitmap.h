@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/stop.h"
+#include "format/vision/geometry.h"
 #include "grid/raster.h"
 
 /* The deadline and the scratch memory of one analysis. Once `status` is not MAZED_OK it stays so,
@@ -45,18 +46,18 @@ static inline uint64_t *bitmap_row(const Bitmap *bitmap, int32_t row) {
     return bitmap->words + (size_t)row * bitmap->stride;
 }
 
-static inline bool bitmap_contains(const Bitmap *bitmap, MazedCell cell) {
-    return cell.row >= 0 && cell.row < bitmap->rows && cell.col >= 0 && cell.col < bitmap->cols;
+static inline Box bitmap_box(const Bitmap *bitmap) {
+    return (Box){{0, 0}, {bitmap->rows - 1, bitmap->cols - 1}};
 }
 
 /* These take any cell and any box: what lies beyond the bitmap is clear, and stays so. */
 static inline bool bitmap_get(const Bitmap *bitmap, MazedCell cell) {
-    return bitmap_contains(bitmap, cell) &&
+    return box_holds(bitmap_box(bitmap), cell) &&
            bitmap_row(bitmap, cell.row)[cell.col >> 6] >> (cell.col & 63) & 1;
 }
 
 static inline void bitmap_put(Bitmap *bitmap, MazedCell cell, bool value) {
-    if (bitmap_contains(bitmap, cell)) {
+    if (box_holds(bitmap_box(bitmap), cell)) {
         uint64_t *word = &bitmap_row(bitmap, cell.row)[cell.col >> 6];
         *word = (*word & ~(UINT64_C(1) << (cell.col & 63))) | (uint64_t)value << (cell.col & 63);
     }
@@ -68,9 +69,6 @@ void bitmap_fill(Bitmap *bitmap, Box box);
 /* The set pixel of the box that is nearest to `cell`, if there is one. */
 bool bitmap_nearest(const Bitmap *bitmap, Box box, MazedCell cell, MazedCell *nearest);
 
-/* The first column from `col` on, and before `end`, whose bit is `value`; or else `end`. */
-int32_t bitmap_find(const Bitmap *bitmap, int32_t row, int32_t col, int32_t end, bool value);
-
 /* Moves `cell` on to the first set pixel at or after it in reading order, if there is one. */
 bool bitmap_next(const Bitmap *bitmap, MazedCell *cell);
 
@@ -78,7 +76,6 @@ void bitmap_invert(Bitmap *bitmap);
 void bitmap_unite(Bitmap *bitmap, const Bitmap *other);
 void bitmap_intersect(Bitmap *bitmap, const Bitmap *other);
 void bitmap_subtract(Bitmap *bitmap, const Bitmap *other);
-bool bitmap_equal(const Bitmap *a, const Bitmap *b);
 size_t bitmap_count(const Bitmap *bitmap);
 
 /* The mean place of the set pixels. */
@@ -114,9 +111,5 @@ typedef struct {
 
 /* Erases the regions of less than `min_area`, and lists the others in reading order. */
 Regions bitmap_keep_regions(Analysis *analysis, Bitmap *bitmap, Joining joining, size_t min_area);
-
-static inline Box bitmap_box(const Bitmap *bitmap) {
-    return (Box){{0, 0}, {bitmap->rows - 1, bitmap->cols - 1}};
-}
 
 #endif

@@ -1,21 +1,14 @@
+/* A maze's ends are the first of these that it has: two marks, two openings, an opening and a mark,
+ * an opening and a centre. Anything else is left unknown, for the request to give. */
 #include "format/vision/ends.h"
 
-#include "format/vision/geometry.h"
-#include "grid/grid.h"
-
-/* In rooms, which are a corridor and a wall wide. */
 enum {
-    DOORSTEP = 3,    /* what lies this near to an opening stands for it */
-    WIDEST_MARK = 4, /* more paint in one piece is a zone or a part of a solution */
+    DOORSTEP = 3,           /* in rooms; what lies this near to an opening stands for it */
+    SHORTEST_DOORSTEP = 12, /* in pixels; a click may miss by this much in the finest maze */
+    WIDEST_MARK = 4,        /* in rooms; more paint in one piece is a zone or a solution */
+    MARK_PER_MIDDLE = 4,    /* a mark on a wall moves this fraction of its extent to a corridor */
+    CORRIDOR_PER_EDGE = 5,  /* a mark may have a dark edge of this fraction of a corridor */
 };
-
-/* How many times over these go into a mark's extent, and into a corridor. */
-enum {
-    MARK_PER_MIDDLE = 4,   /* a mark whose middle is on a wall moves this far to a corridor */
-    CORRIDOR_PER_EDGE = 5, /* the dark edge that may be drawn round a mark */
-};
-
-enum { SHORTEST_DOORSTEP = 12 }; /* in pixels: how far a click may miss in the finest maze */
 
 static const double ROUNDNESS = 0.05;    /* how far a disc's share of its box may be from pi/4 */
 static const double CENTRAL_ROOM = 0.67; /* its least radius, in corridors; theirs is a half */
@@ -129,15 +122,6 @@ static bool find_centre(Analysis *analysis, const Outline *outline, const Bitmap
     return is_found;
 }
 
-/* A few lines on open ground, such as a track, have wide gaps that nobody meant as openings. */
-static bool has_open_side(const Outline *outline) {
-    bool is_wide = false;
-    for (size_t i = 0; i < outline->opening_count; i++) {
-        is_wide |= outline->openings[i].clearance > outline->corridor;
-    }
-    return is_wide && outline->winding < WINDING_OF_INTRICATE;
-}
-
 Ends ends_of_maze(Analysis *analysis, const Outline *outline, const Marks *marks,
                   const Bitmap *floor) {
     const Mark *mark = marks->each;
@@ -146,15 +130,12 @@ Ends ends_of_maze(Analysis *analysis, const Outline *outline, const Marks *marks
         (outline->is_whole || mark[0].hue != mark[1].hue)) {
         return (Ends){ENDS_AT_MARKS, {mark[0].cell, mark[1].cell}};
     }
-    if (outline->opening_count == 0 || outline->opening_count > 2 || has_open_side(outline)) {
-        return (Ends){.kind = ENDS_UNKNOWN};
-    }
     MazedCell opening = outline->openings[0].cell;
-    if (outline->opening_count == 2) {
-        /* With no wall between them, they are the two ends of some gap. */
-        MazedCell other = outline->openings[1].cell;
-        bool is_puzzle = bitmap_has_any(&outline->walls, box_between(opening, other));
-        return (Ends){is_puzzle ? ENDS_AT_OPENINGS : ENDS_UNKNOWN, {opening, other}};
+    if (outline_has_two_ends(outline)) {
+        return (Ends){ENDS_AT_OPENINGS, {opening, outline->openings[1].cell}};
+    }
+    if (outline->opening_count != 1) {
+        return (Ends){.kind = ENDS_UNKNOWN};
     }
     if (marks->count == 1 && pixel_distance(opening, mark->cell) > DOORSTEP * outline->pitch) {
         return (Ends){ENDS_AT_OPENING_AND_MARK, {opening, mark->cell}};

@@ -61,15 +61,18 @@ static inline Box box_intersection(Box a, Box b) {
                  {smaller(a.high.row, b.high.row), smaller(a.high.col, b.high.col)}};
 }
 
+static inline bool box_holds(Box box, MazedCell cell) {
+    return cell.row >= box.low.row && cell.row <= box.high.row && cell.col >= box.low.col &&
+           cell.col <= box.high.col;
+}
+
 static inline bool boxes_meet(Box a, Box b) {
     Box common = box_intersection(a, b);
     return box_height(common) > 0 && box_width(common) > 0;
 }
 
 static inline double pixel_distance(MazedCell a, MazedCell b) {
-    double down = a.row - b.row;
-    double across = a.col - b.col;
-    return sqrt(down * down + across * across);
+    return hypot(a.row - b.row, a.col - b.col);
 }
 
 static inline bool reads_before(MazedCell a, MazedCell b) {

@@ -19,7 +19,7 @@ enum { MOST_OPENINGS = 12 };
 #define WINDING_OF_TINY 1.5    /* enough with two openings */
 #define WINDING_OF_SMALL 2     /* enough with any closed outline */
 #define WINDING_OF_CLEAR 3     /* little but a maze reaches it */
-#define WINDING_OF_INTRICATE 4 /* it outweighs signs of a cave or a track */
+#define WINDING_OF_INTRICATE 4 /* it outweighs signs of a cave */
 #define WINDING_OF_LARGE 5     /* enough without a closed outline */
 
 typedef struct {
@@ -33,16 +33,15 @@ typedef enum {
     OUTLINE_CLOSED,
 } OutlineKind;
 
-/* Start it as {0}. All but `kind` may be unset under OUTLINE_NONE. */
+/* All but `kind` may be unset under OUTLINE_NONE. */
 typedef struct {
     OutlineKind kind;
     int32_t corridor;                /* the usual width, in pixels */
-    int32_t pitch;                   /* that and a wall */
+    int32_t pitch;                   /* that and a wall: the width of a room */
     double winding;                  /* the edge of its floor over that of its box */
     bool is_regular;                 /* it has little but corridors of about that width */
     bool is_whole;                   /* one region is most of its floor */
     bool is_in_two;                  /* one or two are nearly all of it */
-    bool has_sibling;                /* the picture shows another maze, which is smaller */
     Bitmap walls;                    /* without specks, arrows and captions */
     Bitmap inside;                   /* walls included */
     Bitmap corridors;                /* the floor inside, but for small pockets */
@@ -51,11 +50,14 @@ typedef struct {
     Opening openings[MOST_OPENINGS]; /* in reading order */
 } Outline;
 
-void outline_find(Analysis *analysis, const Bitmap *dark, Outline *outline);
-void outline_free(Outline *outline);
+Outline outline_find(Analysis *analysis, const Bitmap *dark);
+void outline_free(Outline *outline); /* its measures and openings stay */
 
-/* The usual width of the gaps between set pixels in the box; 0 if there are none. */
-int32_t outline_corridor_width(const Bitmap *walls, Box box);
+/* Whether it has two openings, and they are not just the two sides of an arrow or a caption. */
+bool outline_has_two_ends(const Outline *outline);
+
+/* The usual width of the gaps between set pixels; 0 if there are none. */
+int32_t outline_corridor_width(const Bitmap *walls);
 
 /* Erases the region with the largest box, which may be a frame or the table under a page. */
 void outline_erase_frame(Analysis *analysis, Bitmap *dark);

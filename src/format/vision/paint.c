@@ -1,13 +1,16 @@
+/* Pixels of strong colour are sorted into five hues. A hue that is a few small patches gives marks,
+ * and any other is spread. Later, paint_erase() takes both out of the walls that a threshold gave.
+ */
 #include "format/vision/paint.h"
 
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "format/vision/geometry.h"
 
 enum {
     STRONG_TINT = 60,     /* how far paint is from the drawing's colours; red is 255 from grey */
     FAINT_TINT = 20,      /* and how far its smoothed edge is */
+    FADED = 120,          /* paint that dims to this in every channel is on its way to black */
     FRINGE = 2,           /* the pixels around paint that smoothing or JPEG blends with it */
     MOST_OF_A_HUE = 5,    /* more patches than this are a pattern, not marks */
     SPECK_RATIO = 8,      /* a patch with so many times less area than the marks is a speck */
@@ -69,6 +72,10 @@ static Hue hue_of(Rgba pixel) {
            : degrees < GREEN_FROM                       ? HUE_YELLOW
            : degrees < BLUE_FROM                        ? HUE_GREEN
                                                         : HUE_BLUE;
+}
+
+static Rgba pixel_at(const Paint *paint, MazedCell cell) {
+    return rgba_on_white(paint->image->colours[image_index(paint->image, cell)]);
 }
 
 /* The pixels of one hue, and the sums of their channels. */
@@ -151,31 +158,22 @@ static bool add_patches(Analysis *analysis, const Bitmap *pixels, Hue hue, Marks
     return is_patchy && count <= MOST_OF_A_HUE;
 }
 
-/* Empty bitmaps are made only when they are needed, since most pictures have no paint. */
-static void add_pixels(Analysis *analysis, Bitmap *bitmap, const Bitmap *more) {
-    if (bitmap->words) {
-        bitmap_unite(bitmap, more);
-    } else {
-        *bitmap = bitmap_copy(analysis, more);
-    }
-}
-
 /* Where the hue of a line lies between two, bits of it fall to the other. */
 static bool is_bit_of_spread(const Paint *paint, const Mark *mark) {
-    const Image *image = paint->image;
     MazedCell beside;
     if (!bitmap_nearest(&paint->spread, box_grown(mark->box, 1), mark->cell, &beside)) {
         return false;
     }
-    Tint own = tint_of(rgba_on_white(image->colours[image_index(image, mark->cell)]), 1);
-    Tint other = tint_of(rgba_on_white(image->colours[image_index(image, beside)]), 1);
-    return is_near_line(own, other, other, 2 * STRONG_TINT);
+    Tint other = tint_of(pixel_at(paint, beside), 1);
+    return is_near_line(tint_of(pixel_at(paint, mark->cell), 1), other, other, 2 * STRONG_TINT);
 }
 
 void paint_find(Analysis *analysis, const Image *image, const Tones *tones, Paint *paint) {
     *paint = (Paint){.image = image, .tones = tones};
     HueLayer layers[HUE_COUNT] = {0};
     if (image->colours) {
+        paint->pixels = bitmap_new(analysis, image->rows, image->cols);
+        paint->spread = bitmap_new(analysis, image->rows, image->cols);
         sort_by_hue(analysis, paint, layers);
     }
     for (Hue hue = 0; hue < HUE_COUNT; hue++) {
@@ -185,12 +183,13 @@ void paint_find(Analysis *analysis, const Image *image, const Tones *tones, Pain
         }
         paint->usual[hue] = (Rgba){layer->red / layer->count, layer->green / layer->count,
                                    layer->blue / layer->count, 255};
-        add_pixels(analysis, &paint->pixels, &layer->pixels);
+        bitmap_unite(&paint->pixels, &layer->pixels);
         Marks more = paint->marks;
         if (add_patches(analysis, &layer->pixels, hue, &more)) {
             paint->marks = more;
         } else {
-            add_pixels(analysis, &paint->spread, &layer->pixels);
+            paint->has_spread = true;
+            bitmap_unite(&paint->spread, &layer->pixels);
         }
         bitmap_free(&layer->pixels);
     }
@@ -211,10 +210,6 @@ void paint_free(Paint *paint) {
 static Rgba upright(Rgba pixel, bool floor_is_dark) {
     return floor_is_dark ? (Rgba){255 - pixel.red, 255 - pixel.green, 255 - pixel.blue, 255}
                          : pixel;
-}
-
-static Rgba pixel_at(const Paint *paint, MazedCell cell) {
-    return rgba_on_white(paint->image->colours[image_index(paint->image, cell)]);
 }
 
 /* Whether there is paint around the pixel, and none that is much brighter. Paint may well grow
@@ -262,9 +257,6 @@ static bool is_paint(const Paint *paint, MazedCell cell, bool floor_is_dark, boo
 
 void paint_erase(Analysis *analysis, const Paint *paint, const Bitmap *pixels, bool floor_is_dark,
                  bool is_wary, Bitmap *walls) {
-    if (!pixels->words) {
-        return;
-    }
     Bitmap near = bitmap_copy(analysis, pixels);
     bitmap_dilate(analysis, &near, FRINGE);
     bitmap_intersect(&near, walls);
@@ -273,6 +265,20 @@ void paint_erase(Analysis *analysis, const Paint *paint, const Bitmap *pixels, b
         bitmap_put(walls, cell, !is_paint(paint, cell, floor_is_dark, is_wary));
     }
     bitmap_free(&near);
+}
+
+bool paint_fades(Analysis *analysis, const Paint *paint, const Bitmap *floor, bool floor_is_dark) {
+    for (MazedCell cell = {0}; analysis_go_on(analysis, 1) && bitmap_next(&paint->pixels, &cell);
+         cell.col++) {
+        Rgba pixel = pixel_at(paint, cell);
+        int own = rgba_brightest_channel(upright(pixel, floor_is_dark));
+        int usual = rgba_brightest_channel(upright(paint->usual[hue_of(pixel)], floor_is_dark));
+        if (own < FADED && own < AS_BRIGHT * usual && bitmap_get(floor, cell) &&
+            is_even_paint(paint, cell, floor_is_dark)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static int by_falling_area(const void *a, const void *b) {

@@ -22,12 +22,13 @@ typedef struct {
     size_t count;
 } Marks;
 
-/* Start it as {0}. The bitmaps stay empty if there is no paint. */
+/* The bitmaps have no size if the picture is grey. */
 typedef struct {
     const Image *image;
     const Tones *tones;
     Bitmap pixels;
     Bitmap spread; /* the pixels of the hues that form no marks: lines, areas and scatterings */
+    bool has_spread;
     Marks marks;
     Rgba usual[HUE_COUNT]; /* the mean colour of each hue; transparent if it is absent */
 } Paint;
@@ -39,6 +40,9 @@ void paint_free(Paint *paint);
  * what could be a thin wall that JPEG has tinted. */
 void paint_erase(Analysis *analysis, const Paint *paint, const Bitmap *pixels, bool floor_is_dark,
                  bool is_wary, Bitmap *walls);
+
+/* Whether paint on the floor fades to the walls' black or white, where it cannot be erased. */
+bool paint_fades(Analysis *analysis, const Paint *paint, const Bitmap *floor, bool floor_is_dark);
 
 /* Drops specks beside larger marks. If two are left, the source comes first. */
 void marks_sort_out(Marks *marks);

@@ -1,11 +1,15 @@
-/* A picture can be read with either of its tones as the floor, and with or without its faint ink.
- * Each reading is judged by its evidence, and the first that leaves no doubt is taken. The one with
- * more wall comes first: a watermark that is taken for a wall shows as a maze without a solution,
- * but a wall that is missed would give a wrong one. */
+/* The steps, each of which has a file:
+ * 1. tone.c finds the levels of the dark and the bright strokes.
+ * 2. paint.c finds marks and drawn solutions, which are no walls.
+ * 3. Here, a threshold between the tones gives the walls. That is one reading of the picture.
+ * 4. outline.c finds a maze and its openings among those walls.
+ * 5. ends.c chooses the ends, and lays the floor.
+ *
+ * Steps 3 to 5 are repeated with less of the ink, and then with the dark tone as the floor, until a
+ * reading leaves no doubt. More wall comes first: a watermark that is taken for a wall shows as a
+ * maze without a solution, but a wall that is missed would give a wrong one. If no reading shows a
+ * maze, the picture is a plan, in which all that is dark is a wall. */
 #include "format/vision/recognise.h"
-
-#include "format/vision/geometry.h"
-#include "grid/grid.h"
 
 /* In pixels. */
 enum {
@@ -13,29 +17,23 @@ enum {
     LARGEST_ICON = 48,     /* a crisp picture up to this size is cells, however plain it is */
     NARROWEST_DRAWN = 3,   /* where both walls and corridors are narrower, they are cells */
     NARROWEST_CRACKED = 8, /* narrower corridors cannot be told from cracks */
-    WIDE_CORRIDOR = 32,    /* from here on, a crack may be twice as wide */
     LARGEST_GRAIN = 24,    /* in area, once it is smoothed */
     PICTURE_PER_LINE = 64, /* a painted line is at most this fraction of the picture wide */
     WIDEST_LINE = 8,       /* and at most this wide */
 };
 
-/* The thickness of walls, in corridors. */
-static const double THIN_WALL = 0.67;
-static const double THICK_WALL = 1.7;
-static const double THICKEST_WALL = 3; /* of any maze that does not show two openings */
-
-static const double WALLED = 0.5; /* a side of the picture with this share of wall has no margin */
-static const double KEPT_EDGES = 0.8; /* a reading that keeps less of another's has lost walls */
-static const double EDGES_IN_FRAME = 0.25; /* the same, for what is left without a frame */
-static const double STRAY_PAINT = 0.125;   /* the share of a stroke's colour that may lie apart */
-
 enum {
     CORRIDOR_PER_GRAIN_HOLE = 6, /* so a gap of up to a third of a corridor is closed */
     SHORTEST_STROKE = 10,        /* in its own widths */
     MARKS_APART = 3,             /* in their own widths; nearer ones are icons in a row */
-    MOST_FRAMES = 2,             /* around a maze: a line, and the table under the page */
-    PICTURE_PER_TINY_MAZE = 25,  /* a few rooms in less of the picture's area are just a detail */
 };
+
+static const double THIN_WALL = 0.67; /* in corridors; so thin a tone is the walls beyond doubt */
+static const double THICK_WALL = 1.7; /* in corridors; thicker ones may be the rock of a cave */
+
+static const double WALLED = 0.5; /* a side of the picture with this share of wall has no margin */
+static const double KEPT_EDGES = 0.8;    /* a reading that keeps less of another's has lost walls */
+static const double STRAY_PAINT = 0.125; /* the share of a stroke's colour that may lie apart */
 
 /* What a reading has to show for itself, from the least to the most. */
 typedef enum {
@@ -51,10 +49,7 @@ typedef struct {
     Evidence evidence;
     SeenMaze seen;
     size_t edge; /* the length of the corridors' sides */
-    double winding;
-    size_t area;   /* within the outline */
-    bool is_whole; /* one region is most of the floor */
-    double wall_thickness;
+    size_t area; /* within the outline */
 } Candidate;
 
 typedef struct {
@@ -65,28 +60,23 @@ typedef struct {
     Paint paint;
 } Recogniser;
 
-/* Of the picture's four sides: the least and the greatest share of wall, and how many have any. */
+/* Of the picture's four sides: the least share of wall, and how many have any. */
 typedef struct {
     double least;
-    double most;
     int sides;
 } BorderWall;
 
 static BorderWall border_wall(const Bitmap *walls) {
-    int32_t counts[4] = {0};
-    for (int32_t row = 0; row < walls->rows; row++) {
-        counts[0] += bitmap_get(walls, (MazedCell){row, 0});
-        counts[1] += bitmap_get(walls, (MazedCell){row, walls->cols - 1});
-    }
-    for (int32_t col = 0; col < walls->cols; col++) {
-        counts[2] += bitmap_get(walls, (MazedCell){0, col});
-        counts[3] += bitmap_get(walls, (MazedCell){walls->rows - 1, col});
-    }
     BorderWall wall = {.least = 1};
     for (int side = 0; side < 4; side++) {
-        double share = (double)counts[side] / larger(side < 2 ? walls->rows : walls->cols, 1);
-        wall =
-            (BorderWall){fmin(wall.least, share), fmax(wall.most, share), wall.sides + (share > 0)};
+        bool is_row = side < 2;
+        int32_t length = is_row ? walls->cols : walls->rows;
+        int32_t line = side % 2 ? (is_row ? walls->rows : walls->cols) - 1 : 0;
+        double count = 0;
+        for (int32_t i = 0; i < length; i++) {
+            count += bitmap_get(walls, is_row ? (MazedCell){line, i} : (MazedCell){i, line});
+        }
+        wall = (BorderWall){fmin(wall.least, count / larger(length, 1)), wall.sides + (count > 0)};
     }
     return wall;
 }
@@ -106,32 +96,24 @@ static double wall_thickness(const Outline *outline) {
     return (double)(outline->pitch - outline->corridor) / larger(outline->corridor, 1);
 }
 
-/* A logo or a detail of a photo can enclose a few rooms' worth of floor. */
-static bool is_too_slight(const Outline *outline, bool is_crisp) {
-    bool is_a_detail =
-        PICTURE_PER_TINY_MAZE * box_area(outline->box) < box_area(bitmap_box(&outline->inside));
+/* Logos, caves and floor plans have outlines too, so the less a floor winds, the thinner its walls
+ * must be. Without two openings, a maze must also show regular corridors or a margin all round;
+ * and if it fills the picture and has no way in, it must be marked or intricate. */
+static bool is_maze(const Outline *outline, BorderWall border, size_t mark_count, bool is_crisp) {
     double thickest = outline->winding < WINDING_OF_SMALL && !is_crisp ? THIN_WALL : THICK_WALL;
-    return outline->winding < WINDING_OF_CLEAR &&
-           (is_a_detail || wall_thickness(outline) > thickest);
-}
-
-/* Maps of caves and rooms have outlines too. Without two openings, a maze must show regular
- * corridors or a margin, and walls that are not much thicker than the corridors. One that fills the
- * picture and has no way in must also be marked or intricate. */
-static bool is_maze(const Outline *outline, BorderWall border, size_t mark_count) {
+    if (outline->winding < WINDING_OF_CLEAR && wall_thickness(outline) > thickest) {
+        return false;
+    }
     if (outline->kind != OUTLINE_CLOSED) {
-        return outline->kind == OUTLINE_BROKEN && border.most == 0 && outline->is_regular;
+        return outline->kind == OUTLINE_BROKEN && border.sides == 0 && outline->is_regular;
     }
     if (outline->opening_count == 2) {
         return true;
     }
-    if (!outline->is_regular && border.most > 0) {
-        return false;
-    }
     if (border.least < WALLED) {
-        return wall_thickness(outline) <= THICKEST_WALL;
+        return outline->is_regular || border.sides == 0;
     }
-    return wall_thickness(outline) <= THICK_WALL &&
+    return outline->is_regular && wall_thickness(outline) <= THICK_WALL &&
            (outline->opening_count > 0 || mark_count == 2 ||
             outline->winding >= WINDING_OF_INTRICATE);
 }
@@ -149,13 +131,13 @@ static bool lacks_outer_wall(const Marks *all, const Outline *outline) {
 /* Ends count only on a floor that dirt, text or lines have not cut into many pieces. To say that
  * there is no way between them, it must have a good many rooms too, and no stray openings. */
 static Evidence weigh(const Recogniser *recogniser, const Outline *outline, SeenMaze *seen) {
-    bool is_sound = outline->is_whole || outline->has_sibling;
-    bool is_fair = outline->is_in_two || recogniser->tones.is_crisp;
-    if (seen->ends.kind != ENDS_UNKNOWN && (is_sound || is_fair) &&
+    bool has_ends = seen->ends.kind != ENDS_UNKNOWN;
+    bool is_clean = outline->is_in_two || recogniser->tones.is_crisp;
+    if (has_ends && (outline->is_whole || is_clean) &&
         are_joined(recogniser->analysis, &seen->floor, seen->ends.cells)) {
-        return is_sound ? ENDS_JOINED : ENDS_JOINED_IN_PART;
+        return outline->is_whole ? ENDS_JOINED : ENDS_JOINED_IN_PART;
     }
-    if (seen->ends.kind != ENDS_UNKNOWN && is_fair && outline->winding >= WINDING_OF_CLEAR &&
+    if (has_ends && is_clean && outline->winding >= WINDING_OF_CLEAR &&
         outline->opening_count <= 2) {
         return ENDS_APART;
     }
@@ -165,32 +147,22 @@ static Evidence weigh(const Recogniser *recogniser, const Outline *outline, Seen
 
 static Candidate look(const Recogniser *recogniser, const Bitmap *walls) {
     Analysis *analysis = recogniser->analysis;
-    Outline outline = {0};
-    outline_find(analysis, walls, &outline);
-    BorderWall border = border_wall(walls);
+    Outline outline = outline_find(analysis, walls);
     Marks marks = marks_of_maze(&recogniser->paint.marks, &outline);
     Candidate candidate = {0};
-    if (analysis->status == MAZED_OK && is_maze(&outline, border, marks.count) &&
-        !is_too_slight(&outline, recogniser->tones.is_crisp) &&
+    SeenMaze *seen = &candidate.seen;
+    if (is_maze(&outline, border_wall(walls), marks.count, recogniser->tones.is_crisp) &&
         !lacks_outer_wall(&recogniser->paint.marks, &outline)) {
-        SeenMaze seen = {.subject = outline.kind == OUTLINE_CLOSED ? SHOWS_MAZE : SHOWS_OPEN_MAZE,
-                         .floor = floor_of_maze(analysis, walls, &outline, &marks),
-                         .mark_count = marks.count,
-                         .corridor = outline.corridor,
-                         .has_margin = border.least < WALLED,
-                         .has_sibling = outline.has_sibling,
-                         .opening_count = outline.opening_count};
-        memcpy(seen.openings, outline.openings, sizeof seen.openings);
-        seen.ends = ends_of_maze(analysis, &outline, &marks, &seen.floor);
-        candidate = (Candidate){.evidence = weigh(recogniser, &outline, &seen),
-                                .edge = bitmap_perimeter(&outline.corridors),
-                                .winding = outline.winding,
-                                .area = bitmap_count(&outline.inside),
-                                .is_whole = outline.is_whole,
-                                .wall_thickness = wall_thickness(&outline)};
-        candidate.seen = seen;
+        *seen = (SeenMaze){.subject = SHOWS_MAZE,
+                           .floor = floor_of_maze(analysis, walls, &outline, &marks),
+                           .mark_count = marks.count};
+        seen->ends = ends_of_maze(analysis, &outline, &marks, &seen->floor);
+        candidate.evidence = weigh(recogniser, &outline, seen);
+        candidate.edge = bitmap_perimeter(&outline.corridors);
+        candidate.area = bitmap_count(&outline.inside);
     }
     outline_free(&outline);
+    seen->outline = candidate.evidence > NO_MAZE ? outline : (Outline){0};
     return candidate;
 }
 
@@ -200,31 +172,30 @@ static void keep_if(bool is_better, Candidate *kept, Candidate other) {
     *kept = is_better ? other : *kept;
 }
 
-/* An outline without openings may be a frame, with the maze inside it; but little is left of a
- * closed maze without its outer wall. Spends `walls`. */
-static Candidate look_through_frames(const Recogniser *recogniser, Bitmap *walls) {
+/* An outline without openings may be a frame. It is, if erasing it from `walls` leaves a maze with
+ * a way in, and loses no marks. */
+static Candidate look_through_frame(const Recogniser *recogniser, Bitmap *walls) {
     Candidate best = look(recogniser, walls);
-    bool is_shut = best.seen.opening_count == 0 &&
-                   (best.seen.subject == SHOWS_MAZE || border_wall(walls).least >= WALLED);
-    for (int frames = 0; is_shut && frames < MOST_FRAMES; frames++) {
+    if (best.seen.outline.opening_count == 0 &&
+        (best.seen.outline.kind == OUTLINE_CLOSED || border_wall(walls).least >= WALLED)) {
         outline_erase_frame(recogniser->analysis, walls);
         Candidate inner = look(recogniser, walls);
-        size_t openings = inner.seen.opening_count;
-        is_shut = inner.seen.subject == SHOWS_MAZE && openings == 0;
+        size_t openings = inner.seen.outline.opening_count;
         keep_if(inner.evidence >= ENDS_APART && inner.evidence >= best.evidence && openings > 0 &&
-                    openings <= 2 && inner.winding >= WINDING_OF_SMALL &&
-                    (double)inner.edge > EDGES_IN_FRAME * (double)best.edge &&
+                    openings <= 2 && inner.seen.outline.winding >= WINDING_OF_SMALL &&
                     (inner.seen.mark_count == 2 || best.seen.mark_count != 2),
                 &best, inner);
     }
     return best;
 }
 
-static Bitmap walls_at(const Recogniser *recogniser, const uint8_t *levels, int threshold,
-                       bool floor_is_dark) {
+/* A threshold that the request gives overrules this one, and applies to the picture as it is. */
+static Bitmap walls_at(const Recogniser *recogniser, int threshold, bool floor_is_dark) {
     const Image *image = recogniser->image;
-    Bitmap walls =
-        bitmap_of_dark(recogniser->analysis, levels, image->rows, image->cols, threshold);
+    bool is_given = recogniser->rules.threshold_is_given;
+    Bitmap walls = bitmap_of_dark(recogniser->analysis,
+                                  is_given ? image->levels : recogniser->tones.levels, image->rows,
+                                  image->cols, is_given ? recogniser->rules.threshold : threshold);
     if (floor_is_dark) {
         bitmap_invert(&walls);
     }
@@ -233,15 +204,11 @@ static Bitmap walls_at(const Recogniser *recogniser, const uint8_t *levels, int 
 
 /* Paint lies on the floor, between walls. Where taking it away leaves more than a corridor's width
  * without any, it was some of the walls. */
-static bool paint_is_of_walls(const Recogniser *recogniser, const Bitmap *other_walls) {
-    Analysis *analysis = recogniser->analysis;
-    const Bitmap *spread = &recogniser->paint.spread;
-    int32_t corridor = outline_corridor_width(other_walls, bitmap_box(other_walls));
+static bool paint_is_of_walls(Analysis *analysis, const Bitmap *spread, const Bitmap *other_walls) {
     Bitmap between = bitmap_copy(analysis, other_walls);
-    bitmap_close(analysis, &between, corridor, false);
+    bitmap_close(analysis, &between, outline_corridor_width(other_walls), false);
     bitmap_intersect(&between, spread);
-    bool is_of_walls = 2 * bitmap_perimeter(&between) < bitmap_perimeter(spread) ||
-                       bitmap_perimeter(other_walls) < bitmap_perimeter(spread) / 2;
+    bool is_of_walls = 2 * bitmap_perimeter(&between) < bitmap_perimeter(spread);
     bitmap_free(&between);
     return is_of_walls;
 }
@@ -258,13 +225,11 @@ static const double INK_REACH[] = {[ALL_INK] = 0.67, [STRONG_INK] = 0.45, [DARKE
 
 /* Smoothing and scanning leave hairline gaps where lines meet, and grain eats wider ones. */
 static void seal_cracks(const Recogniser *recogniser, Ink ink, Bitmap *walls) {
-    int32_t corridor = outline_corridor_width(walls, bitmap_box(walls));
+    int32_t corridor = outline_corridor_width(walls);
     if (corridor < NARROWEST_CRACKED) {
         return;
     }
-    int32_t radius = recogniser->tones.is_grainy ? corridor / CORRIDOR_PER_GRAIN_HOLE
-                     : corridor >= WIDE_CORRIDOR ? 2
-                                                 : 1;
+    int32_t radius = recogniser->tones.smoothed ? corridor / CORRIDOR_PER_GRAIN_HOLE : 1;
     if (ink != DARKEST_INK) {
         bitmap_close(recogniser->analysis, walls, radius, false);
     }
@@ -278,16 +243,13 @@ static Bitmap walls_of_maze(const Recogniser *recogniser, bool floor_is_dark, In
     const Tone *wall = floor_is_dark ? &tones->bright : &tones->dark;
     int floor = floor_is_dark ? tones->dark.usual : tones->bright.usual;
     int level = ink == ALL_INK ? wall->faint : wall->strong;
-    int threshold = (int)(level + (floor - level) * INK_REACH[ink]);
-    Bitmap walls = recogniser->rules.threshold_is_given
-                       ? walls_at(recogniser, recogniser->image->levels,
-                                  recogniser->rules.threshold, floor_is_dark)
-                       : walls_at(recogniser, tones->levels, threshold, floor_is_dark);
+    Bitmap walls =
+        walls_at(recogniser, (int)(level + (floor - level) * INK_REACH[ink]), floor_is_dark);
     paint_erase(analysis, paint, &paint->pixels, floor_is_dark, ink == ALL_INK, &walls);
-    if (paint->spread.words && paint_is_of_walls(recogniser, &walls)) {
+    if (paint->has_spread && paint_is_of_walls(analysis, &paint->spread, &walls)) {
         bitmap_unite(&walls, &paint->spread);
     }
-    if (tones->is_grainy) {
+    if (tones->smoothed) {
         Regions pieces = bitmap_keep_regions(analysis, &walls, JOIN_CORNERS, LARGEST_GRAIN);
         buffer_free(&pieces.memory);
     }
@@ -297,21 +259,21 @@ static Bitmap walls_of_maze(const Recogniser *recogniser, bool floor_is_dark, In
 
 static Candidate look_at_floor(const Recogniser *recogniser, bool floor_is_dark) {
     Candidate best = {0};
-    Bitmap last = {0};
+    size_t last_area = 0; /* each ink's walls are among the last one's */
     /* Grain would eat through what is left of the walls. */
-    Ink least_ink = recogniser->tones.is_grainy ? ALL_INK : DARKEST_INK;
+    Ink least_ink = recogniser->tones.smoothed ? ALL_INK : DARKEST_INK;
     for (Ink ink = ALL_INK; ink <= least_ink && best.evidence < ENDS_JOINED; ink++) {
         Bitmap walls = walls_of_maze(recogniser, floor_is_dark, ink);
-        bool is_new = !bitmap_equal(&walls, &last);
-        bitmap_free(&last);
-        last = bitmap_copy(recogniser->analysis, &walls);
-        Candidate other = is_new ? look_through_frames(recogniser, &walls) : (Candidate){0};
+        size_t area = bitmap_count(&walls);
+        bool is_new = area != last_area;
+        last_area = area;
+        Candidate other = is_new ? look_through_frame(recogniser, &walls) : (Candidate){0};
         /* What is missing from a maze whose floor was in one piece can only be walls. */
-        bool loses_walls = best.is_whole && (double)other.edge < KEPT_EDGES * (double)best.edge;
+        bool loses_walls =
+            best.seen.outline.is_whole && (double)other.edge < KEPT_EDGES * (double)best.edge;
         keep_if(other.evidence > best.evidence && !loses_walls, &best, other);
         bitmap_free(&walls);
     }
-    bitmap_free(&last);
     best.seen.floor_is_dark = floor_is_dark;
     return best;
 }
@@ -319,42 +281,30 @@ static Candidate look_at_floor(const Recogniser *recogniser, bool floor_is_dark)
 /* Seen as corridors, the walls of any maze make one too. But it has no openings, or its outline is
  * the margin around the true one. So the floor is dark only on better evidence than for bright. */
 static bool is_negative(const Candidate *dark, const Candidate *bright) {
-    if (dark->seen.subject != SHOWS_MAZE || !dark->is_whole || dark->wall_thickness > THICK_WALL ||
-        dark->seen.opening_count > 2) {
-        return false;
-    }
-    if (dark->evidence <= ENDS_APART && dark->wall_thickness > THIN_WALL) {
-        return false;
-    }
-    return dark->evidence > bright->evidence ||
-           (dark->evidence == bright->evidence && dark->area < bright->area);
-}
-
-/* Whether most of the painted lines lie on the floor, as a solution does. */
-static bool shows_a_solution(const Recogniser *recogniser, const Bitmap *floor) {
-    const Bitmap *spread = &recogniser->paint.spread;
-    if (!spread->words) {
-        return false;
-    }
-    Bitmap on_floor = bitmap_copy(recogniser->analysis, spread);
-    bitmap_intersect(&on_floor, floor);
-    bool is_most = bitmap_count(&on_floor) > bitmap_count(spread) / 2;
-    bitmap_free(&on_floor);
-    return is_most;
+    const Outline *outline = &dark->seen.outline;
+    bool is_better = dark->evidence > bright->evidence ||
+                     (dark->evidence == bright->evidence && dark->area < bright->area);
+    return is_better && outline->kind == OUTLINE_CLOSED && outline->is_whole &&
+           outline->opening_count <= 2 &&
+           wall_thickness(outline) <= (dark->evidence > ENDS_APART ? THICK_WALL : THIN_WALL);
 }
 
 static Candidate find_maze(const Recogniser *recogniser) {
     PixelRules rules = recogniser->rules;
     Candidate best = look_at_floor(recogniser, rules.floor_is_dark);
-    bool is_certain = (best.is_whole && best.wall_thickness <= THIN_WALL) ||
-                      (best.evidence == ENDS_JOINED && best.seen.opening_count == 2);
+    bool is_certain =
+        (best.seen.outline.is_whole && wall_thickness(&best.seen.outline) <= THIN_WALL) ||
+        (best.evidence == ENDS_JOINED && best.seen.outline.opening_count == 2);
     if (!rules.floor_is_given && !is_certain) {
         Candidate dark = look_at_floor(recogniser, true);
         keep_if(is_negative(&dark, &best), &best, dark);
     }
-    /* Someone has found a way, so what bars it may be their paint, fading to the walls' colour. */
-    if (best.evidence == ENDS_APART && shows_a_solution(recogniser, &best.seen.floor)) {
-        best.seen.ends.kind = ENDS_UNKNOWN;
+    /* Someone has found a way, so what bars it may be their paint, taken for a wall. */
+    const Paint *paint = &recogniser->paint;
+    if ((best.evidence == ENDS_APART && paint->has_spread) ||
+        (best.evidence <= ENDS_APART &&
+         paint_fades(recogniser->analysis, paint, &best.seen.floor, best.seen.floor_is_dark))) {
+        best.seen.subject = SHOWS_FADING_PAINT;
     }
     return best;
 }
@@ -367,8 +317,7 @@ static int plain_threshold(const Recogniser *recogniser) {
     const Tones *tones = &recogniser->tones;
     int usual = recogniser->rules.threshold;
     bool parts_tones = tones->dark.strong <= usual && usual < tones->bright.usual;
-    bool is_kept = recogniser->rules.threshold_is_given || tones->is_blank || parts_tones ||
-                   tones->levels != recogniser->image->levels;
+    bool is_kept = tones->is_blank || parts_tones || tones->smoothed;
     return is_kept ? usual : (tones->dark.usual + tones->bright.usual) / 2;
 }
 
@@ -386,15 +335,14 @@ static bool is_one_stroke(Analysis *analysis, const Bitmap *pixels) {
 }
 
 /* Marks and painted lines are open. Painted areas are walls or floor, by their brightness. */
-static Bitmap walls_of_plan(const Recogniser *recogniser, bool floor_is_dark) {
+static Bitmap walls_of_plan(const Recogniser *recogniser) {
+    bool floor_is_dark = recogniser->rules.floor_is_dark;
     Analysis *analysis = recogniser->analysis;
     const Image *image = recogniser->image;
     const Paint *paint = &recogniser->paint;
-    const uint8_t *levels =
-        recogniser->rules.threshold_is_given ? image->levels : recogniser->tones.levels;
-    Bitmap walls = walls_at(recogniser, levels, plain_threshold(recogniser), floor_is_dark);
+    Bitmap walls = walls_at(recogniser, plain_threshold(recogniser), floor_is_dark);
     Bitmap open = bitmap_copy(analysis, &paint->pixels);
-    if (paint->spread.words && !is_one_stroke(analysis, &paint->spread)) {
+    if (paint->has_spread && !is_one_stroke(analysis, &paint->spread)) {
         Bitmap no_area = bitmap_copy(analysis, &paint->spread);
         bitmap_invert(&no_area);
         int32_t line = smaller(larger(image->rows, image->cols) / PICTURE_PER_LINE, WIDEST_LINE);
@@ -407,28 +355,9 @@ static Bitmap walls_of_plan(const Recogniser *recogniser, bool floor_is_dark) {
     return walls;
 }
 
-/* The usual width of the floor's strokes, or with `of_walls` the walls'; 0 if there are none. */
-static int32_t stroke_width(const Recogniser *recogniser, const Bitmap *walls, bool of_walls) {
-    Bitmap around = bitmap_copy(recogniser->analysis, walls);
-    if (of_walls) {
-        bitmap_invert(&around);
-    }
-    int32_t width = outline_corridor_width(&around, bitmap_box(&around));
-    bitmap_free(&around);
-    return width;
-}
-
-static bool has_fine_cells(const Recogniser *recogniser, const Bitmap *walls) {
-    int32_t corridor = stroke_width(recogniser, walls, false);
-    int32_t wall = stroke_width(recogniser, walls, true);
-    return (recogniser->tones.is_crisp || recogniser->rules.threshold_is_given) && corridor > 0 &&
-           corridor < NARROWEST_DRAWN && wall > 0 && wall < NARROWEST_DRAWN;
-}
-
-/* Spends `walls`. With no outline to vouch for them, two marks are ends only where
- * nothing else is coloured, the rest is plain, and there is a way between them that is worth asking
- * for. */
-static SeenMaze see_plan(const Recogniser *recogniser, Bitmap walls, bool is_cells) {
+/* Takes over `floor`. With no outline to vouch for them, two marks are ends only where nothing else
+ * is coloured, the rest is plain, and there is a way between them that is worth asking for. */
+static SeenMaze see_plan(const Recogniser *recogniser, Bitmap floor, bool is_cells) {
     const Tones *tones = &recogniser->tones;
     PixelRules rules = recogniser->rules;
     Marks marks = recogniser->paint.marks;
@@ -438,21 +367,9 @@ static SeenMaze see_plan(const Recogniser *recogniser, Bitmap walls, bool is_cel
     SeenMaze seen = {.subject = is_cells   ? SHOWS_CELLS
                                 : is_plain ? SHOWS_PLAN
                                            : SHOWS_NO_PLAN,
-                     .floor = walls,
+                     .floor = floor,
                      .floor_is_dark = rules.floor_is_dark,
                      .mark_count = marks.count};
-    int32_t bright_width = rules.floor_is_given ? 0 : stroke_width(recogniser, &walls, false);
-    int32_t dark_width = bright_width > 0 ? stroke_width(recogniser, &walls, true) : 0;
-    seen.may_be_negative = bright_width > 0 && (dark_width == 0 || dark_width > 2 * bright_width) &&
-                           bitmap_count(&walls) > image_pixel_count(recogniser->image) / 2;
-    /* Marks lie on the floor, so it cannot be much narrower than they are. */
-    if (seen.may_be_negative && marks.count == 2 &&
-        box_extent(marks.each[0].box) > 2 * bright_width) {
-        bitmap_free(&seen.floor);
-        seen.floor = walls_of_plan(recogniser, true);
-        seen.floor_is_dark = true;
-    }
-    bitmap_invert(&seen.floor);
     if (marks.count != 2 || seen.subject == SHOWS_NO_PLAN) {
         return seen;
     }
@@ -460,9 +377,9 @@ static SeenMaze see_plan(const Recogniser *recogniser, Bitmap walls, bool is_cel
     bitmap_put(&seen.floor, ends[0], true);
     bitmap_put(&seen.floor, ends[1], true);
     int32_t extent = larger(box_extent(marks.each[0].box), box_extent(marks.each[1].box));
-    if (is_cells || (!recogniser->paint.spread.words &&
-                     pixel_distance(ends[0], ends[1]) > MARKS_APART * extent &&
-                     are_joined(recogniser->analysis, &seen.floor, ends))) {
+    if (is_cells ||
+        (!recogniser->paint.has_spread && pixel_distance(ends[0], ends[1]) > MARKS_APART * extent &&
+         are_joined(recogniser->analysis, &seen.floor, ends))) {
         seen.ends = (Ends){ENDS_AT_MARKS, {ends[0], ends[1]}};
     }
     return seen;
@@ -470,27 +387,38 @@ static SeenMaze see_plan(const Recogniser *recogniser, Bitmap walls, bool is_cel
 
 static SeenMaze recognise(const Recogniser *recogniser) {
     const Image *image = recogniser->image;
-    Bitmap walls = walls_of_plan(recogniser, recogniser->rules.floor_is_dark);
+    const Tones *tones = &recogniser->tones;
+    Bitmap plan = walls_of_plan(recogniser);
+    bool has_outside = border_wall(&plan).least == 0;
+    int32_t floor_width = outline_corridor_width(&plan);
+    bitmap_invert(&plan);
+    int32_t wall_width = outline_corridor_width(&plan);
     bool is_tiny = smaller(image->rows, image->cols) < SMALLEST_DRAWING;
-    bool is_fine = has_fine_cells(recogniser, &walls);
+    bool is_fine = (tones->is_crisp || recogniser->rules.threshold_is_given) &&
+                   smaller(floor_width, wall_width) > 0 &&
+                   larger(floor_width, wall_width) < NARROWEST_DRAWN;
     /* Most pictures that programs send are cells, and have wall on each side, so no outside. */
-    if (!is_tiny && !recogniser->tones.is_blank && !(is_fine && border_wall(&walls).least > 0)) {
+    if (!is_tiny && !tones->is_blank && (!is_fine || has_outside)) {
         Candidate maze = find_maze(recogniser);
         if (maze.evidence > NO_MAZE) {
-            bitmap_free(&walls);
+            bitmap_free(&plan);
             return maze.seen;
         }
     }
-    bool is_icon = recogniser->tones.is_crisp && larger(image->rows, image->cols) <= LARGEST_ICON;
-    return see_plan(recogniser, walls, is_tiny || is_fine || is_icon);
+    bool is_icon = tones->is_crisp && larger(image->rows, image->cols) <= LARGEST_ICON;
+    SeenMaze seen = see_plan(recogniser, plan, is_tiny || is_fine || is_icon);
+    seen.may_be_negative = !recogniser->rules.floor_is_given && floor_width > 0 &&
+                           (wall_width == 0 || wall_width > 2 * floor_width) &&
+                           bitmap_count(&plan) < image_pixel_count(image) / 2;
+    return seen;
 }
 
 SeenMaze recognise_maze(Analysis *analysis, const Image *image, PixelRules rules) {
     Recogniser recogniser = {analysis, image, rules, .tones = tones_measure(analysis, image)};
     paint_find(analysis, image, &recogniser.tones, &recogniser.paint);
     SeenMaze seen = recognise(&recogniser);
-    seen.has_paint = recogniser.paint.pixels.words != NULL;
+    seen.has_paint = bitmap_count(&recogniser.paint.pixels) > 0;
     paint_free(&recogniser.paint);
-    tones_free(image, &recogniser.tones);
+    memory_free(recogniser.tones.smoothed);
     return seen;
 }

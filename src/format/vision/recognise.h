@@ -5,11 +5,11 @@
 #include "format/vision/ends.h"
 
 typedef enum {
-    SHOWS_NO_PLAN, /* shades, as in a photo, that no threshold parts into walls and floor */
-    SHOWS_PLAN,    /* walls or obstacles, without the outline of a maze */
-    SHOWS_CELLS,   /* the same, with a pixel for each cell */
-    SHOWS_OPEN_MAZE,
-    SHOWS_MAZE, /* its outline is closed but for the openings */
+    SHOWS_NO_PLAN,      /* shades, as in a photo, that no threshold parts into walls and floor */
+    SHOWS_FADING_PAINT, /* a maze with a painted solution that cannot be told from the walls */
+    SHOWS_PLAN,         /* walls or obstacles, without the outline of a maze */
+    SHOWS_CELLS,        /* the same, with a pixel for each cell */
+    SHOWS_MAZE,
 } Subject;
 
 typedef struct {
@@ -20,12 +20,7 @@ typedef struct {
     bool has_paint;
     size_t mark_count;
     Ends ends;
-    /* These are set for a maze: */
-    int32_t corridor; /* its width in pixels */
-    bool has_margin;
-    bool has_sibling;
-    size_t opening_count;
-    Opening openings[MOST_OPENINGS];
+    Outline outline; /* of a maze: its measures and openings, without its bitmaps */
 } SeenMaze;
 
 /* What the request says of the pixels. What it does not give is found in the picture. */

@@ -1,22 +1,18 @@
+/* Some rows and columns are sampled for their levels and their strokes. If the picture is grainy,
+ * it is smoothed and sampled again. */
 #include "format/vision/tone.h"
 
 #include <stdlib.h>
 
-#include "base/memory.h"
-#include "format/vision/geometry.h"
-
 enum {
-    SAMPLED_LINES = 96,  /* rows and columns in turn */
-    LONGEST_LINE = 8192, /* no more of one is sampled */
-    SMALLEST_SWING = 12, /* in levels; less is the noise of compression */
-    GREY_CHROMA = 32,    /* a colour with less passes for a grey */
-    CRISP_LEVELS = 8,    /* walls, floor, marks and a few kinds of ground */
-    GRAIN_SAMPLES = 1024,
+    SAMPLED_LINES = 96,     /* rows and columns in turn */
+    LONGEST_LINE = 8192,    /* no more of one is sampled */
+    SMALLEST_SWING = 12,    /* in levels; less is the noise of compression */
+    GREY_CHROMA = 32,       /* a colour with less passes for a grey */
+    CRISP_LEVELS = 8,       /* walls, floor, marks and a few kinds of ground */
+    GRAIN_SAMPLES = 1024,   /* pixels, which is plenty for a median */
     GRAIN_RATIO = 32,       /* grain matters from this fraction of the contrast on */
-    LIGHT_TILES = 24,       /* to a side; the light is taken to vary little across one */
-    SAMPLES_PER_TILE = 128, /* enough to meet some paper */
     CONTRAST_PER_SWING = 4, /* a stroke stands out by this fraction of the contrast, or more */
-    DEEPEST_SHADOW = 3,     /* no part of the paper is more times dimmer than its lit part */
 };
 
 /* Shares of the pixels, or of the strokes. */
@@ -24,11 +20,6 @@ static const double OUTLIERS = 0.001;   /* at either end; they do not count for 
 static const double CRISP_REST = 0.02;  /* may have other levels than the commonest few */
 static const double NEAR_A_TONE = 0.75; /* in a drawing, lie within a swing of one of its tones */
 static const double GREY_STROKES = 1.0 / 3; /* so many make the rest paint, though it be the most */
-
-/* Paper is in shadow if, of these two percentiles of it, the first has less than DIM of the other's
- * brightness. */
-enum { SHADED_PAPER = 15, LIT_PAPER = 85 };
-static const double DIM = 0.875;
 
 typedef struct {
     size_t counts[256];
@@ -182,17 +173,10 @@ static bool is_grainy(const Image *image, const Survey *survey) {
     return steps.total > 0 && percentile(&steps, 50) > range_of(&survey->all) / GRAIN_RATIO;
 }
 
-/* The picture is mostly paper, which is much dimmer in some places than in others. */
-static bool is_in_shadow(const Survey *survey) {
-    const Histogram *highs = &survey->bright.levels;
-    return percentile(highs, SHADED_PAPER) < DIM * percentile(highs, LIT_PAPER) &&
-           2 * percentile(&survey->all, 50) >
-               percentile(&survey->dark.levels, 50) + percentile(highs, SHADED_PAPER);
-}
-
-/* The mean of 3 by 3 pixels. */
+/* The mean of 3 by 3 pixels. Those on the border stay as they are. */
 static void smooth(Analysis *analysis, const Image *image, uint8_t *levels) {
     size_t cols = (size_t)image->cols;
+    memcpy(levels, image->levels, image_pixel_count(image));
     for (size_t row = 1; row + 1 < (size_t)image->rows && analysis_go_on(analysis, cols); row++) {
         const uint8_t *above = image->levels + (row - 1) * cols;
         int sums[2] = {0}; /* of the last two columns */
@@ -207,61 +191,6 @@ static void smooth(Analysis *analysis, const Image *image, uint8_t *levels) {
     }
 }
 
-/* What makes the paper white at a corner of the tiles. It is the brightest thing within a tile. */
-static float gain_at(const Image *image, const uint8_t *levels, MazedCell corner, int32_t tile,
-                     int dimmest_paper) {
-    Box whole = image_box(image);
-    Box box = box_intersection(box_about(box_nearest(&whole, corner), tile), whole);
-    int paper = dimmest_paper;
-    for (uint32_t i = 0; i < SAMPLES_PER_TILE; i++) {
-        paper = larger(paper, levels[image_index(image, box_sample(box, i))]);
-    }
-    return 255.0F / (float)paper;
-}
-
-static void even_out_light(Analysis *analysis, const Image *image, int dimmest_paper,
-                           uint8_t *levels) {
-    int32_t tile = larger(image->rows, image->cols) / LIGHT_TILES + 1;
-    float gains[LIGHT_TILES + 1][LIGHT_TILES + 1];
-    for (int32_t row = 0; row <= LIGHT_TILES; row++) {
-        for (int32_t col = 0; col <= LIGHT_TILES; col++) {
-            gains[row][col] =
-                gain_at(image, levels, (MazedCell){row * tile, col * tile}, tile, dimmest_paper);
-        }
-    }
-    for (int32_t row = 0; row < image->rows && analysis_go_on(analysis, image->cols); row++) {
-        const float *above = gains[row / tile];
-        const float *below = gains[row / tile + 1];
-        float down = (float)(row % tile) / (float)tile;
-        for (int32_t i = 0; i * tile < image->cols; i++) {
-            float gain = above[i] + (below[i] - above[i]) * down;
-            float step = (above[i + 1] + (below[i + 1] - above[i + 1]) * down - gain) / (float)tile;
-            for (int32_t col = 0; col < smaller(tile, image->cols - i * tile); col++, levels++) {
-                *levels = smaller((int32_t)((float)*levels * (gain + step * (float)col)), 255);
-            }
-        }
-    }
-}
-
-/* Returns new levels, and brings the survey up to date; or NULL for lack of memory. */
-static uint8_t *clean_levels(Analysis *analysis, const Image *image, Survey *survey) {
-    uint8_t *levels = analysis_alloc(analysis, image_pixel_count(image), 1);
-    if (!levels) {
-        return NULL;
-    }
-    memcpy(levels, image->levels, image_pixel_count(image));
-    if (is_grainy(image, survey)) {
-        smooth(analysis, image, levels);
-        take_survey(image, levels, survey);
-    }
-    if (is_in_shadow(survey)) {
-        even_out_light(analysis, image,
-                       percentile(&survey->bright.levels, LIT_PAPER) / DEEPEST_SHADOW + 1, levels);
-        take_survey(image, levels, survey);
-    }
-    return levels;
-}
-
 Tones tones_measure(Analysis *analysis, const Image *image) {
     Survey survey;
     take_survey(image, image->levels, &survey);
@@ -272,20 +201,16 @@ Tones tones_measure(Analysis *analysis, const Image *image) {
         tones.dark.colour = tones.bright.colour = rgba_on_white(image_pixel(image, 0));
         return tones;
     }
-    tones.is_grainy = !tones.is_crisp && is_grainy(image, &survey);
-    if (tones.is_grainy || (!tones.is_crisp && is_in_shadow(&survey))) {
-        const uint8_t *levels = clean_levels(analysis, image, &survey);
-        tones.levels = levels ? levels : image->levels;
+    if (!tones.is_crisp && is_grainy(image, &survey)) {
+        tones.smoothed = analysis_alloc(analysis, image_pixel_count(image), 1);
+    }
+    if (tones.smoothed) {
+        smooth(analysis, image, tones.smoothed);
+        tones.levels = tones.smoothed;
+        take_survey(image, tones.levels, &survey);
     }
     tones.dark = tone_of(&survey.dark, true);
     tones.bright = tone_of(&survey.bright, false);
     tones.is_two_tone = is_two_tone(&survey.all, &tones);
     return tones;
-}
-
-void tones_free(const Image *image, Tones *tones) {
-    if (tones->levels != image->levels) {
-        memory_free((void *)tones->levels);
-    }
-    tones->levels = NULL;
 }

@@ -8,8 +8,7 @@
 #include "format/picture/image.h"
 #include "format/vision/bitmap.h"
 
-/* The levels that one tone's strokes reach. Thin or blurred ones fall far short of black or white.
- */
+/* The levels that one tone's strokes reach. Thin ones fall far short of black or white. */
 typedef struct {
     int strong; /* a tenth of them go further */
     int usual;  /* half of them do */
@@ -18,17 +17,16 @@ typedef struct {
 } Tone;
 
 typedef struct {
-    const uint8_t *levels; /* the image's, or a copy without grain and shadows */
+    uint8_t *smoothed;     /* the levels without their grain; NULL if they have none */
+    const uint8_t *levels; /* those, or else the image's */
     Tone dark;
     Tone bright;
-    bool is_blank; /* it has no strokes, so both tones are its one colour */
-    bool is_crisp; /* nothing is smoothed or blurred: a few exact levels are all of it */
-    bool is_grainy;
+    bool is_blank;    /* it has no strokes, so both tones are its one colour */
+    bool is_crisp;    /* nothing is smoothed or blurred: a few exact levels are all of it */
     bool is_two_tone; /* nearly all of it is close to one of the tones, unlike a photo of a scene */
 } Tones;
 
-/* Free the result with tones_free(). */
+/* The caller frees `smoothed`. */
 Tones tones_measure(Analysis *analysis, const Image *image);
-void tones_free(const Image *image, Tones *tones);
 
 #endif

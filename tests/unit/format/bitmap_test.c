@@ -10,6 +10,10 @@
     for (MazedCell cell = (box).low; (cell).row <= (box).high.row; (cell).row++)                   \
         for ((cell).col = (box).low.col; (cell).col <= (box).high.col; (cell).col++)
 
+static bool are_equal(const Bitmap *a, const Bitmap *b) {
+    return !memcmp(a->words, b->words, (size_t)a->rows * a->stride * sizeof *a->words);
+}
+
 static Bitmap random_bitmap(Analysis *analysis, Random *random, int percent) {
     uint8_t levels[20 * 140];
     for (size_t i = 0; i < sizeof levels; i++) {
@@ -46,7 +50,7 @@ START_TEST(a_closing_is_what_no_octagon_covers) {
             }
         }
         bitmap_close(&analysis, &bitmap, radius, false);
-        ck_assert_msg(bitmap_equal(&bitmap, &expected), "radius %d", radius);
+        ck_assert_msg(are_equal(&bitmap, &expected), "radius %d", radius);
         bitmap_free(&bitmap);
         bitmap_free(&expected);
     }
@@ -86,7 +90,7 @@ START_TEST(regions_and_nearest_pixels_are_those_of_a_plain_search) {
         bitmap_put(&expected, seed, is_found);
         grow_plainly(&bitmap, round % 2, &expected);
         Region region = bitmap_take_region(&analysis, &bitmap, seed, round % 2, &found);
-        ck_assert(bitmap_equal(&found, &expected) && region.area == bitmap_count(&expected));
+        ck_assert(are_equal(&found, &expected) && region.area == bitmap_count(&expected));
         bitmap_free(&bitmap);
         bitmap_free(&expected);
         bitmap_free(&found);
