@@ -53,4 +53,10 @@ static inline double cost_with_ties(double cost) {
 /* A squared distance this near a whole number is that number: the user wrote a rounded root. */
 #define SQUARE_ROUNDING (1 + 1e-12)
 
+/* In cells. Without it 0.15 / 0.05, which is 2.9999999999999996, would fall in the third cell. */
+#define EDGE_TOLERANCE 1e-9
+
+/* In cells. It takes in a centre that rounding has moved off a shape's outline. */
+#define OUTLINE_TOLERANCE 1e-6
+
 #endif

@@ -3,9 +3,7 @@
 #include <float.h>
 
 #include "grid/grid.h"
-
-/* In cells. Without it 0.15 / 0.05, which is 2.9999999999999996, would fall in the third cell. */
-#define EDGE_TOLERANCE 1e-9
+#include "grid/tolerance.h"
 
 Coordinates coordinates_of(const MazedGrid *grid, Notation notation, Frame frame) {
     Coordinates coordinates = {.grid = grid, .notation = notation, .frame = frame, .unit = 1};

@@ -6,9 +6,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-
-/* In cells. It takes in a centre that rounding has moved off the outline. */
-#define OUTLINE_TOLERANCE 1e-6
+#include "grid/tolerance.h"
 
 Vector affine_apply(Affine affine, Vector point) {
     return (Vector){affine.origin.x + point.x * affine.x_axis.x + point.y * affine.y_axis.x,
