@@ -10,8 +10,10 @@ enum { LEAST_SLOTS = 256 };
 bool junctions_begin(JunctionSearch *search, Walker start, Passage way, int32_t places) {
     search->best_way.from = NO_LABEL;
     search->key = junctions_estimate(search, &search->metric, &start);
-    frontier_init_rough(search->frontier, search->workspace, search->key, JUNCTION_ROUGHNESS,
-                        JUNCTION_HORIZON);
+    bool is_rough = metric_has_diagonals(&search->metric);
+    search->disorder = is_rough ? JUNCTION_ROUGHNESS : 0;
+    frontier_init_rough(search->frontier, search->workspace, search->key,
+                        is_rough ? JUNCTION_ROUGHNESS : FOUR_WAY_KEY_STEP, JUNCTION_HORIZON);
     search->slot_shift = __builtin_clz((uint32_t)(places | (LEAST_SLOTS - 1)));
     search->slots = scratch_zeroed(search->workspace, &SLOTS,
                                    (size_t)1 << (32 - search->slot_shift), sizeof *search->slots);

@@ -12,7 +12,10 @@ enum { NO_LABEL = -1 };
 
 /* In moves: how far out of order labels may be taken, and how far ahead the frontier sorts. A label
  * beyond waits at that horizon, and is queued again. */
-enum { JUNCTION_ROUGHNESS = 4, JUNCTION_HORIZON = 1000 * JUNCTION_ROUGHNESS };
+enum { JUNCTION_ROUGHNESS = 4, JUNCTION_HORIZON = 2000 };
+
+/* Four-way keys never fall and are all even or all odd, so buckets this wide keep them in order. */
+enum { FOUR_WAY_KEY_STEP = 2 };
 
 /* How a walker came from a label. */
 typedef struct {
@@ -41,6 +44,7 @@ typedef struct {
     int slot_shift;
     Frontier *frontier; /* borrowed */
     double key;         /* the last one taken */
+    double disorder;    /* how far below that a later one may be */
     int64_t work_left;  /* below zero, it has failed, or met too many loops */
     MazedWorkspace *workspace;
     StopMeter meter;
@@ -145,7 +149,7 @@ static inline bool junctions_gave_up(const JunctionSearch *search) {
 SPECIALISED int32_t junctions_take(JunctionSearch *search) {
     FrontierEntry entry;
     while (search->work_left >= 0 && frontier_pop(search->frontier, &entry) &&
-           entry.key < search->best + JUNCTION_ROUGHNESS) {
+           entry.key < search->best + search->disorder) {
         double least = search->labels[entry.node].least;
         search->key = entry.key;
         if (least < search->best) {

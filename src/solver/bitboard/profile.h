@@ -116,9 +116,6 @@ static inline Lanes lanes_reversed(Lanes lanes) {
 
 /* In straight moves. */
 static inline double lanes_cost(const Metric *metric, Lanes moves) {
-    if (!metric_has_diagonals(metric)) {
-        return moves[0];
-    }
     return metric->middle_weight * moves[0] + metric->side_weight * (moves[1] + moves[2]);
 }
 
@@ -150,6 +147,9 @@ static inline Profile profile_crossed(const Metric *metric, Profile profile, Run
 /* The cost of the best path that joins two profiles, which have `rows` of open ground between. */
 static inline double profiles_joined(const Metric *metric, Profile one, Profile other,
                                      int32_t rows) {
+    if (!metric_has_diagonals(metric)) {
+        return one.moves[0] + other.moves[0] + rows + abs(one.cols[0] - other.cols[0]);
+    }
     one = profile_carried(metric, one, rows);
     return lanes_cost(metric, one.moves + lanes_reversed(other.moves) +
                                   lanes_apart(one.cols, lanes_reversed(other.cols)));
@@ -158,10 +158,10 @@ static inline double profiles_joined(const Metric *metric, Profile one, Profile 
 /* Whether no cell costs more by `one` than by `other`. Both are convex, and `other` is straight
  * between its walkers, so it is enough to compare them there. */
 static inline bool profile_matches(const Metric *metric, Profile one, Profile other) {
-    Lanes more = one.moves - other.moves;
     if (!metric_has_diagonals(metric)) {
-        return more[0] + abs(one.cols[0] - other.cols[0]) <= 0;
+        return one.moves[0] + abs(one.cols[0] - other.cols[0]) <= other.moves[0];
     }
+    Lanes more = one.moves - other.moves;
     Lanes by_lane[3];
     UNROLL(3)
     for (int lane = 0; lane < 3; lane++) {

@@ -36,6 +36,21 @@ static int32_t walk(const CoreSearch *search, Walker *walker, int32_t rect) {
     }
 }
 
+/* Without diagonals only M counts, and the search waits less for it outside a vector. */
+SPECIALISED Profile pass_corridor(const Metric *metric, const Walker *at,
+                                  const Corridor *corridor) {
+    int32_t rows = abs(corridor->row - at->row);
+    if (!metric_has_diagonals(metric)) {
+        int32_t from = at->profile.cols[0];
+        int32_t col = int_min(int_max(from, corridor->first[0]), corridor->last[0]);
+        return (Profile){{col + corridor->offset[0]},
+                         {at->profile.moves[0] + rows + abs(col - from) + corridor->moves[0]}};
+    }
+    Profile profile = profile_between(profile_carried(metric, at->profile, rows), corridor->first,
+                                      corridor->last);
+    return (Profile){profile.cols + corridor->offset, profile.moves + corridor->moves};
+}
+
 SPECIALISED void expand(CoreSearch *search, const Metric *metric, int32_t label) {
     const RectGraph *graph = search->graph;
     JunctionSearch *junctions = search->junctions;
@@ -54,12 +69,7 @@ SPECIALISED void expand(CoreSearch *search, const Metric *metric, int32_t label)
         if (corridor->via == back) {
             continue;
         }
-        Profile profile =
-            profile_between(profile_carried(metric, at.profile, abs(corridor->row - at.row)),
-                            corridor->first, corridor->last);
-        Walker out = {{profile.cols + corridor->offset, profile.moves + corridor->moves},
-                      corridor->out_row,
-                      corridor->to};
+        Walker out = {pass_corridor(metric, &at, corridor), corridor->out_row, corridor->to};
         junctions_arrive_by(junctions, metric, out, (Passage){label, corridor->back, NO_RECT});
     }
 }
