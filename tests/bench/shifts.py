@@ -1,4 +1,4 @@
-"""Fleets that keep running, beside plain PIBT and the figures of stronger planners."""
+"""Fleets that keep running, beside plain PIBT and stronger planners."""
 
 import collections
 import dataclasses
@@ -10,6 +10,7 @@ import statistics
 
 import fleets
 import maps
+import shift_peers
 from plans import STEPS, next_cells
 from report import mean, print_table
 from service import encode, mazed
@@ -153,11 +154,30 @@ def instances(options) -> list[Shift]:
     return [shift for shift in found if re.search(options.only, shift.name)]
 
 
+def compare_with_peers(bench, ours: list[tuple[Shift, float, float]]):
+    """Runs the peers that are present. Ours are the goals a step without and with improvement."""
+    rows, quick_ratios, improved_ratios = [], [], []
+    for shift, quick, improved in ours:
+        plain = [shift_peers.epibt(shift, SHIFT_STEPS), shift_peers.guided_pibt(shift, SHIFT_STEPS)]
+        searching = shift_peers.epibt(shift, SHIFT_STEPS, IMPROVE_MS)
+        if not (goals := [peer.goals_per_step for peer in plain if peer.goals_per_step]):
+            return
+        quick_ratios.append(quick / max(goals))
+        improved_ratios.append(improved / max(*goals, searching.goals_per_step or 0))
+        rows.append([shift.name, *plain[0], *plain[1], quick_ratios[-1],
+                     *searching, improved_ratios[-1]])
+    print_table("The peers in this run, in goals a step on one core", [
+        "map", "EPIBT", "ms a step", "Guided-PIBT", "ms a step", "mazed ÷ the better",
+        "EPIBT with LNS", "ms a step", f"mazed with {IMPROVE_MS} ms ÷ the best"], rows)
+    bench.targets.at_least("goals a step, against this run's peers", mean(quick_ratios), 1)
+    bench.targets.at_least("improved, against this run's peers", mean(improved_ratios), 1.15)
+
+
 def shifts(bench):
-    """goals a step of fleets that keep running, on two workers"""
-    rows = []
+    """goals a step of fleets that keep running, on two workers; EPIBT and GUIDED_PIBT name peers"""
+    rows, chosen = [], instances(bench.options)
     with mazed(workers=2) as server:
-        for shift in instances(bench.options):
+        for shift in chosen:
             quick = Client(server, shift)
             rows.append([shift.name, f"{shift.count:,}", shift.run(PlainPibt(shift)),
                          shift.run(quick),
@@ -175,6 +195,7 @@ def shifts(bench):
                                mean([row[5] / row[7] for row in known]), 1.15)
         bench.targets.at_least("the same on the worst map", min(row[5] / row[7] for row in known),
                                1)
+    compare_with_peers(bench, [(shift, row[3], row[5]) for shift, row in zip(chosen, rows)])
 
 
 def turning_shift(bench):
