@@ -3,6 +3,7 @@
 #define MAZED_FLEET_INSTANCE_H
 
 #include "base/blocking.h"
+#include "base/random.h"
 #include "base/stop.h"
 #include "fleet/distances.h"
 
@@ -21,6 +22,15 @@ typedef struct {
 
 static inline int32_t agent_rise(const Instance *instance, Agent agent, Vertex from, Vertex to) {
     return distances_rise(&instance->distances, agent, from, to);
+}
+
+static inline void shuffle_agents(Agent *agents, size_t count, Rng *rng) {
+    for (size_t i = 1; i < count; i++) {
+        size_t other = rng_below(rng, i + 1);
+        Agent agent = agents[i];
+        agents[i] = agents[other];
+        agents[other] = agent;
+    }
 }
 
 static inline int compare_keys(const void *a, const void *b) {

@@ -183,11 +183,7 @@ Neighbourhood neighbourhood_choose(const Reservations *table, const WayRecord *r
     } else {
         include_blockers(&choosing);
     }
-    for (size_t i = WAYS[way].kind == BLOCKERS_AFTER; i + 1 < chosen->count; i++) {
-        size_t other = i + rng_below(rng, chosen->count - i);
-        Agent agent = chosen->agents[i];
-        chosen->agents[i] = chosen->agents[other];
-        chosen->agents[other] = agent;
-    }
+    size_t first = WAYS[way].kind == BLOCKERS_AFTER ? 1 : 0;
+    shuffle_agents(chosen->agents + first, chosen->count - first, rng);
     return *chosen;
 }

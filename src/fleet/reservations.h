@@ -1,7 +1,8 @@
 /* Where the agents are at each step, as bits of tiles, for planning one more agent round them.
  *
  * Time is cut into periods of 16 steps. A tile has slots for a period only while some path crosses
- * it then. An agent that is home for good is one bit for each later period. */
+ * it then. An agent that is home for good is one bit for each later period. An entry for every cell
+ * and step, as in shift/window.h, would take gigabytes for long plans on a large map. */
 #ifndef MAZED_FLEET_RESERVATIONS_H
 #define MAZED_FLEET_RESERVATIONS_H
 

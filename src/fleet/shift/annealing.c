@@ -262,15 +262,6 @@ static void try_chain(Worker *worker, Agent first, uint32_t allowance) {
     end_chain(worker);
 }
 
-static void shuffle(Agent *agents, size_t count, Rng *rng) {
-    for (size_t i = 1; i < count; i++) {
-        size_t other = rng_below(rng, i + 1);
-        Agent agent = agents[i];
-        agents[i] = agents[other];
-        agents[other] = agent;
-    }
-}
-
 static MazedStatus work_on_strip(void *data, size_t part, const MazedContext *context) {
     const Annealing *annealing = data;
     const Window *window = annealing->window;
@@ -283,7 +274,7 @@ static MazedStatus work_on_strip(void *data, size_t part, const MazedContext *co
     size_t chains = 0;
     do {
         worker->has_delay = false;
-        shuffle(worker->agents, worker->agent_count, &search->rng);
+        shuffle_agents(worker->agents, worker->agent_count, &search->rng);
         for (size_t i = 0; i < worker->agent_count; i++) {
             if (window->itineraries[worker->agents[i]].cost == 0) {
                 continue;
@@ -500,6 +491,6 @@ MazedStatus annealing_clear_the_way(Annealing *annealing, const MazedStop *stop,
     for (size_t agent = 0; agent < window->agent_count; agent++) {
         window->itineraries[agent].known = (uint8_t)window->length;
     }
-    memset(window->occupants, 0xff, memory_size(window->occupants));
+    window_clear_occupants(window);
     return status;
 }

@@ -1,6 +1,10 @@
 /* Lowers the cost of the window by simulated annealing over ejection chains. A delayed agent takes
  * a better path, those that it displaces find new ones and may displace others, and the whole chain
- * is kept or undone. Threads work side by side on strips of the map, which change at each round. */
+ * is kept or undone. Threads work side by side on strips of the map, which change at each round.
+ *
+ * This is not the loop of lns.c with another rule of acceptance. That one chooses its agents first,
+ * takes them all out, and plans round the rest on a copy of the solution. Here each new path
+ * decides who is taken out next, and the work is done in place. */
 #ifndef MAZED_FLEET_SHIFT_ANNEALING_H
 #define MAZED_FLEET_SHIFT_ANNEALING_H
 

@@ -36,7 +36,9 @@ void cost_search_free(CostSearch *search) {
 }
 
 /* Lowers costs outward from the seeds, which are sorted and have their costs already. The queue is
- * a ring of lists, one for each cost (Dial, 1969). Relaxing an arc does not branch. */
+ * a ring of lists, one for each cost (Dial, 1969). Relaxing an arc does not branch. Few poses have
+ * the same cost on a small map, so the chunks of solver/frontier.h do not pay: with them, the first
+ * step of a shift there took 15 to 30% longer. */
 static MazedStatus spread(CostSearch *search, size_t seed_count, const MazedStop *stop) {
     const ArcLists backward = search->roadmap->backward;
     const uint64_t *seed = search->seeds;

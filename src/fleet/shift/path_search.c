@@ -1,5 +1,7 @@
 /* Dijkstra's search over poses and steps, which on regrets is A*. The queue has a list for each
- * cost, newest first, so among equals it goes depth first. */
+ * cost, newest first, so among equals it goes depth first. These searches are too short for
+ * solver/frontier.h: with it, a step of the whole planner took about 10% longer, and 25% with
+ * turns. Its ring is also shorter than the range of costs. */
 #include "fleet/shift/path_search.h"
 
 #include <string.h>

@@ -52,9 +52,4 @@ typedef struct {
 /* Fills all of `path`, and gives its cost without the penalties. Returns false if there is none. */
 bool path_search_run(PathSearch *search, PathQuery query, Pose *path, uint32_t *cost);
 
-/* The agent with which a move that ends at `step` would swap, or NO_AGENT. */
-static inline Agent swapped_agent(const Agent *from, const Agent *to, unsigned step) {
-    return from != to && from[step] == to[step - 1] ? from[step] : NO_AGENT;
-}
-
 #endif

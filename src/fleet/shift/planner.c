@@ -306,7 +306,7 @@ static bool allocate(Planner *planner) {
         !planner->goals) {
         return false;
     }
-    memset(window->occupants, 0xff, memory_size(window->occupants));
+    window_clear_occupants(window);
     return true;
 }
 

@@ -1,7 +1,5 @@
 #include "fleet/shift/rollout.h"
 
-#include <string.h>
-
 #include "base/memory.h"
 #include "fleet/pibt.h"
 
@@ -364,7 +362,7 @@ bool rollout_run(Rollout *rollout, RolloutRules rules) {
     }
     for (rollout->step = 0; rollout->step < window->length; rollout->step++) {
         if (!make_step(rollout, rules)) {
-            memset(window->occupants, 0xff, memory_size(window->occupants));
+            window_clear_occupants(window);
             return false;
         }
         record_step(rollout, rules);

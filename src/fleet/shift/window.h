@@ -1,10 +1,17 @@
 /* The next few steps of every agent, which never collide. Only the first step is final.
  *
  * A step costs its regret: how much it adds to the weight of the agent's lightest route. A step
- * along that route is free, so a path's cost is the agent's delay, with no estimate to add. */
+ * along that route is free, so a path's cost is the agent's delay, with no estimate to add.
+ *
+ * The occupants are not the Reservations of a whole plan. Those are bits, which do not say who is
+ * there, and the search asks that at every node. Their words and free list also span the strips in
+ * which threads write here without a lock. */
 #ifndef MAZED_FLEET_SHIFT_WINDOW_H
 #define MAZED_FLEET_SHIFT_WINDOW_H
 
+#include <string.h>
+
+#include "base/memory.h"
 #include "fleet/instance.h"
 #include "fleet/shift/cost_table.h"
 
@@ -64,6 +71,15 @@ static inline void window_mark(const Window *window, const Pose *path, unsigned 
     for (unsigned step = first; step <= window->length; step++) {
         window_occupants(window, path[step])[step] = occupant;
     }
+}
+
+static inline void window_clear_occupants(const Window *window) {
+    memset(window->occupants, 0xff, memory_size(window->occupants));
+}
+
+/* The agent with which a move that ends at `step` would swap, or NO_AGENT. */
+static inline Agent swapped_agent(const Agent *from, const Agent *to, unsigned step) {
+    return from != to && from[step] == to[step - 1] ? from[step] : NO_AGENT;
 }
 
 static inline Progress progress_after(const Itinerary *itinerary, Progress progress, Place from,
