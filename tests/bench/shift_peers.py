@@ -4,6 +4,7 @@ the first step is not timed."""
 
 import csv
 import json
+import os
 import pathlib
 import statistics
 import tempfile
@@ -66,10 +67,8 @@ def epibt(shift, steps: int, improve_ms: int = 0) -> Result:
                for guidance in ("DISABLE", "ENABLE"))
 
 
-def guided_pibt(shift, steps: int) -> Result:
-    """It takes the input of the League of Robot Runners 2023."""
-    if not (program := program_named_by("GUIDED_PIBT")):
-        return Result()
+def run_league_entry(program: str, shift, steps: int, **options) -> Result:
+    """A program that takes the input of the League of Robot Runners 2023."""
     with tempfile.TemporaryDirectory() as name:
         folder = pathlib.Path(name)
         problem = {"mapFile": write_map(shift, folder).name, "teamSize": shift.count,
@@ -78,7 +77,27 @@ def guided_pibt(shift, steps: int) -> Result:
             problem[key] = write_lines(folder / key, len(cells), cell_numbers(shift, cells)).name
         (folder / "problem.json").write_text(json.dumps(problem))
         output_of([program, "--inputFile", folder / "problem.json", "--simulationTime", str(steps),
-                   "--output", folder / "result.json"], cwd=folder)
+                   "--output", folder / "result.json", "--fileStoragePath", folder], **options)
         result = json.loads((folder / "result.json").read_text())
     assert result["AllValid"] == "Yes" and len(result["plannerTimes"]) == steps, shift.name
     return Result(result["numTaskFinished"] / steps, 1e3 * statistics.fmean(result["plannerTimes"]))
+
+
+def guided_pibt(shift, steps: int) -> Result:
+    program = program_named_by("GUIDED_PIBT")
+    return run_league_entry(program, shift, steps) if program else Result()
+
+
+def wppl(shift, steps: int, improve_ms: int) -> Result:
+    """Its agents must turn, and start facing right. It has its own settings and lanes for the map,
+    in the folder above build/lifelong, and only their time is changed."""
+    if not (program := program_named_by("WPPL")):
+        return Result()
+    root = pathlib.Path(program).parent.parent
+    settings = json.loads((root / "configs" / f"{shift.name}.json").read_text())
+    settings["LNS"]["cutoffTime"] = improve_ms / 1e3
+    with tempfile.NamedTemporaryFile("w") as config:
+        json.dump(settings, config)
+        config.flush()
+        return run_league_entry(program, shift, steps, cwd=root, env=os.environ | {
+            "CONFIG_PATH": config.name, "LNS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"})

@@ -199,13 +199,14 @@ def shifts(bench):
 
 
 def turning_shift(bench):
-    """goals a step of agents that must turn, beside a competition's record"""
+    """goals a step of agents that must turn, beside a competition's record; WPPL names a peer"""
     with mazed(workers=2) as server:
         for shift in given(bench.options.fleet, RECORD_MAP, RECORD_AGENTS):
-            rows = [[str(ms), shift.run(Client(server, shift, rotate=True, improve_ms=ms)), RECORD]
+            rows = [[str(ms), shift.run(Client(server, shift, rotate=True, improve_ms=ms)),
+                     *shift_peers.wppl(shift, SHIFT_STEPS, ms), RECORD]
                     for ms in (0, IMPROVE_MS)]
-            print_table("A fleet that must turn",
-                        ["improve_ms", "goals a step", "the record, at 1,000 ms"], rows)
+            print_table("A fleet that must turn, in goals a step", [
+                "improve_ms", "mazed", "WPPL", "its ms a step", "the record, at 1,000 ms"], rows)
 
 
 def large_shift(bench):
