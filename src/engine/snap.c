@@ -80,7 +80,7 @@ MazedStatus mazed_snap_areas(const MazedMap *map, double distance, MazedCell *ce
     if (status == MAZED_OK) {
         status = snap_goals((own ? own : map)->board->grid, goals, distance, stop, &snapped);
     }
-    for (size_t i = 0; i < count && status == MAZED_OK; i++) {
+    for (size_t i = 0; i < goals.cells.count && status == MAZED_OK; i++) {
         cells[i] = snapped.cells.cells[snapped.starts[i]];
         if (extents) {
             extents[i] = snapped.extents[snapped.starts[i]];

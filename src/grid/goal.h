@@ -47,7 +47,8 @@ static inline const MazedCell *first_open_cell(const MazedGrid *grid, MazedCells
 }
 
 static inline MazedCells cell_list_from(const MazedCellList *list, size_t first) {
-    return (MazedCells){list->count > first ? list->cells + first : NULL, list->count - first};
+    return list->count > first ? (MazedCells){list->cells + first, list->count - first}
+                               : (MazedCells){0};
 }
 
 /* The rest add to `list`. */
