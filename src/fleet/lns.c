@@ -215,7 +215,7 @@ static MazedStatus work_for_a_while(Lns *lns, Replica *replica, const MazedStop 
     TimeLimit limit = {{.stop = stop}, .until_ns = lns->until_ns};
     uint64_t now_ns = clock_now_ns();
     uint64_t end_ns = now_ns + PART_NS;
-    MazedStatus status = MAZED_OK;
+    MazedStatus status = stop_check(stop); /* a slow part may end before its meter looks */
     for (; status == MAZED_OK && now_ns < end_ns; now_ns = clock_now_ns()) {
         if (now_ns >= lns->until_ns || lns->delay == 0) {
             return MAZED_TIMED_OUT;
