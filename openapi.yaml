@@ -1,6 +1,7 @@
 # Answers that come only to a request whose Accept asks for them are under `x-on-accept`, beside
 # `content`, so that a generated client's answers have one type. An example's `x-after` names the
-# examples to send before it.
+# examples to send before it. No property of a request has a `default`, since generators would make
+# it required.
 openapi: 3.1.0
 info:
   title: mazed
@@ -1729,7 +1730,7 @@ components:
           required: [cell]
           properties:
             cell: {$ref: "#/components/schemas/CellInput"}
-            within: {type: number, minimum: 0, default: 0}
+            within: {description: By default 0., type: number, minimum: 0}
     Goal:
       description: A cell or an area.
       oneOf:
@@ -2223,7 +2224,7 @@ components:
       type: object
       unevaluatedProperties: false
       properties:
-        solution: {description: With false a picture leaves the route out., type: boolean, default: true}
+        solution: {description: With false a picture leaves the route out., type: boolean}
       allOf:
         - $ref: "#/components/schemas/Terrain"
         - $ref: "#/components/schemas/Query"
@@ -2425,20 +2426,20 @@ components:
           description: |
             `backtracker`, `prim` and `wilson` make perfect mazes, and under `wilson` each is equally
             likely, with up to 20,000 rooms a side. The others make maps, and take neither `style`
-            nor `loops`.
+            nor `loops`. The default is `backtracker`.
           type: string
           enum: [backtracker, prim, wilson, braided, thin_walls, two_floors, rooms, caves, landscape, scatter, warehouse, empty]
-          default: backtracker
         rows: {description: "The height: rooms for a perfect maze, or at least 5 cells for a map.", type: integer, minimum: 1}
         cols: {description: The width., type: integer, minimum: 1}
         style:
-          description: Under `cells` a wall is a cell, so the maze is 2 × `rows` + 1 high. Under `fences` a room is a cell.
+          description: |
+            Under `cells`, the default, a wall is a cell, so the maze is 2 × `rows` + 1 high.
+            Under `fences` a room is a cell.
           type: string
           enum: [cells, fences]
-          default: cells
-        loops: {description: The share of dead ends that are opened., type: number, minimum: 0, maximum: 1, default: 0}
+        loops: {description: The share of dead ends that are opened. By default none., type: number, minimum: 0, maximum: 1}
         seed: {description: By default a random one., type: integer, minimum: -9007199254740992, maximum: 9007199254740992}
-        solution: {description: With true a picture shows the route., type: boolean, default: false}
+        solution: {description: With true a picture shows the route., type: boolean}
         timeout_ms: {description: Give up after this long., type: integer, minimum: 1}
     MapRequest:
       type: object

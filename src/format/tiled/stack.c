@@ -170,7 +170,7 @@ static bool lay_floor_tile(Stack *stack, uint32_t id_and_flips, size_t layer, in
     }
     size_t cell = cell_at(stack, x, y);
     stack->flags[cell] |= meaning->flags;
-    if (stack->level->options->profiles) {
+    if (stack->costs && stack->level->options->profiles) {
         if (!keep_tile(stack, meaning->id, &stack->costs[cell])) {
             return false;
         }

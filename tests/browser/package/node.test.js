@@ -105,7 +105,7 @@ test("each profile of a prepared map follows edits and overlays by value", () =>
 test("a map's overlays have the server's limits", () => {
   const map = mazed.map({ maze: ["..."] });
   map.patch({ overlays: Object.fromEntries(Array.from({ length: 10000 }, (_, name) => [name, {}])) });
-  assert.throws(() => map.patch({ overlays: { more: {} } }), { code: "too_large" });
+  assert.equal(outcome(() => map.patch({ overlays: { more: {} } })).code, "too_large");
   assert.equal(map.patch({ overlays: { more: {}, 0: null } }).version, 3);
   map.free();
 });
