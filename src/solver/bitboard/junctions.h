@@ -110,11 +110,11 @@ SPECIALISED void junctions_arrive_by(JunctionSearch *search, const Metric *metri
     while (*link != NO_LABEL) {
         Label *rival = &labels[*link];
         junctions_spend(search, 1);
-        if (rival->at.place != at.place) {
-            link = &rival->next;
-        } else if (walker_matches(metric, &rival->at, &at)) {
+        bool is_here = rival->at.place == at.place;
+        if (is_here && walker_matches(metric, &rival->at, &at)) {
             return;
-        } else if (least <= rival->least && walker_matches(metric, &at, &rival->at)) {
+        }
+        if (is_here && least <= rival->least && walker_matches(metric, &at, &rival->at)) {
             rival->least = INFINITY;
             *link = rival->next;
         } else {

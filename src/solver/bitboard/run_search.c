@@ -104,7 +104,7 @@ static inline int32_t equal_rows(const uint64_t *open, Span run, ptrdiff_t step,
         }
         return rows;
     }
-    for (; (ptrdiff_t)rows * width < MOST_EQUAL_ROWS * WINDOW && first != goal &&
+    for (; (ptrdiff_t)rows * width < (ptrdiff_t)MOST_EQUAL_ROWS * WINDOW && first != goal &&
            !(window(open, first - 1) & 1) && next_wall(open, first) == first + width;
          first += step) {
         rows++;
