@@ -41,6 +41,7 @@ typedef struct {
 
 #define MAZED_MAX_ROUTES 1000
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): new members go at the end */
 typedef struct {
     MazedCell source;
     MazedCells destinations; /* the cheapest wins; with none, the route ends at its last stop */

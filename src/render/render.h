@@ -19,7 +19,6 @@ typedef struct {
     MazedCells destinations;
     MazedCells stops;
     const MazedRoute *route;
-    bool is_puzzle; /* it has no route because the reader is to find one, so its walls are dark */
     MazedCells smooth;
     MazedJumpList smooth_jumps;
     LineStyle lines;     /* for fences in text */
@@ -28,6 +27,7 @@ typedef struct {
      * its corridors in pixels. */
     const Image *backdrop;
     int32_t corridor;
+    bool is_puzzle; /* it has no route because the reader is to find one, so its walls are dark */
 } Scene;
 
 /* Appends the picture to `out`. */

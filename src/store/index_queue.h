@@ -25,9 +25,9 @@ IndexLimit index_limit_for(IndexDemand demand, size_t budget);
 typedef struct IndexTask {
     size_t cells;
     enum { TASK_UNBUILT, TASK_QUEUED, TASK_BUILDING, TASK_BUILT } state;
+    unsigned attempts;
     IndexLimit limit;  /* of the build under way */
     size_t reduced_to; /* the limit of its index, plus one, if that was reduced; else 0 */
-    unsigned attempts;
     uint64_t retry_ns;
     TAILQ_ENTRY(IndexTask) link;
 } IndexTask;

@@ -112,8 +112,8 @@ typedef struct {
 /* The cells whose neighbour on that side is in the plane that `tile` belongs to. */
 SPECIALISED WideTile beside(const WideTile *tile, ptrdiff_t bands, const WideTile *shifted,
                             Shape shape, Direction side) {
-    int rows = DIRECTION_ROW[side];
-    int cols = DIRECTION_COL[side];
+    int rows = (int)DIRECTION_ROW[side];
+    int cols = (int)DIRECTION_COL[side];
     if (!direction_is_diagonal(side)) {
         return wide_tile_beside(tile, bands, rows, cols);
     }

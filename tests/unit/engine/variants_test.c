@@ -123,7 +123,7 @@ START_TEST(a_changed_cell_under_clearance_copies_nothing_the_second_time) {
         Unit unit = {&(Goals){.cells = def.occupied}, .place_count = 1};
         ck_assert(map_for_unit(variant, unit, NULL, &own) == MAZED_OK);
         ck_assert(own->board == base->board);
-        ck_assert(i == 0 || memory_in_use() < before + 20 * 1000);
+        ck_assert(i == 0 || memory_in_use() < before + 20000);
         mazed_map_free(own);
         mazed_map_free(variant);
     }
@@ -151,7 +151,7 @@ END_TEST
 START_TEST(preparing_keeps_to_its_limit) {
     MazedGrid *grid = grid_generated(&(Random){1}, LAYOUT_BLOCKS, 100, 100, false);
     MazedContext context = {.workspace = mazed_workspace_new()};
-    for (size_t limit = 1; limit < 10 * 1000 * 1000; limit *= 3) {
+    for (size_t limit = 1; limit < 10000000; limit *= 3) {
         MazedMap *map = mazed_map_new(grid, mazed_default_rules(), (MazedCells){0});
         size_t before = memory_in_use();
         MazedStatus status = mazed_map_prepare(map, limit, &context);

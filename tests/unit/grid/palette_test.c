@@ -14,7 +14,7 @@ START_TEST(nine_terrains_on_4096_by_4096_take_under_20_mb) {
         }
     }
     MazedMap *map = mazed_map_new(grid, mazed_default_rules(), (MazedCells){0});
-    ck_assert_uint_lt(grid_bytes(grid) + mazed_map_bytes(map), 20 * 1000 * 1000);
+    ck_assert_uint_lt(grid_bytes(grid) + mazed_map_bytes(map), 20000000);
     ck_assert(mazed_grid_cost(grid, (MazedCell){SIDE - 1, 64}) == 1 + (SIDE - 1 + 64) % 9);
     mazed_map_free(map);
     mazed_grid_free(grid);

@@ -219,7 +219,7 @@ END_TEST
 START_TEST(runs_match_the_reference) {
     declined_count = answered_count = 0;
     check_worlds(RUNS, 1000);
-    ck_assert_int_gt(answered_count, 10 * declined_count);
+    ck_assert_int_gt(answered_count, (intmax_t)10 * declined_count);
 }
 END_TEST
 
