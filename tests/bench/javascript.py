@@ -51,7 +51,7 @@ def package(bench):
 def small_maps(bench):
     """the JavaScript package on maps of about 30 by 30 cells, against easystar.js"""
     table = Comparison()
-    for kind in "open", "noise35", "corridors2", "small-rooms":
+    for kind in "noise", "noise35", "corridors2", "small-rooms":
         map_ = maps.generate(kind, 30)
         table.add(map_, race({"map": warm("mazed-path", map_),
                               "inline": warm("mazed-inline", map_),

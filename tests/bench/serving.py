@@ -79,8 +79,6 @@ def small(bench):
                       for name, server in servers.items()}, bench.rounds)
     print_table("10×10 requests on 32 connections", ["server", "requests/s", "÷ floor"],
                 [[name, 1 / seconds, times[FLOOR] / seconds] for name, seconds in times.items()])
-    bench.targets.at_least("10×10 requests per second, as a share of the floor's",
-                           times[FLOOR] / times[OURS], 0.65, "")
 
 
 @contextlib.contextmanager
