@@ -162,7 +162,11 @@ void budget_install(void) {
         .job_room = job_room,
         .job_is_too_large = job_is_too_large,
     };
-    memory_set_policy(&POLICY);
+    static bool is_installed; /* a later call must not write what running threads read */
+    if (!is_installed) {
+        is_installed = true;
+        memory_set_policy(&POLICY);
+    }
 }
 
 void memory_add_reclaimer(MemoryReclaimer *reclaimer) {
