@@ -100,19 +100,6 @@ bool span_take(Span *span, const char *prefix);
 /* Drops leading digits, and returns whether there were any. The number saturates. */
 bool span_take_number(Span *span, size_t *number);
 
-/* The deadline of one file. Once it has passed, `status` stays set. */
-typedef struct {
-    StopMeter meter;
-    MazedStatus status;
-} Deadline;
-
-static inline bool deadline_allows(Deadline *deadline, size_t work) {
-    if (deadline->status == MAZED_OK) {
-        deadline->status = stop_meter_add(&deadline->meter, work);
-    }
-    return deadline->status == MAZED_OK;
-}
-
 /* Lines end in LF, CRLF or CR, in any mix. A copy keeps its place, for a second pass. They end
  * early at the deadline, so whoever owns it must then discard the result.
  *     for (Lines lines = lines_of(text, deadline); lines_next(&lines);) use(lines.line); */

@@ -35,4 +35,17 @@ static inline MazedStatus stop_meter_add(StopMeter *meter, uint64_t work) {
     return stop_check(meter->stop);
 }
 
+/* The deadline of one piece of work. Once `status` is not MAZED_OK, it stays so. */
+typedef struct {
+    StopMeter meter;
+    MazedStatus status;
+} Deadline;
+
+static inline bool deadline_allows(Deadline *deadline, size_t work) {
+    if (deadline->status == MAZED_OK) {
+        deadline->status = stop_meter_add(&deadline->meter, work);
+    }
+    return deadline->status == MAZED_OK;
+}
+
 #endif

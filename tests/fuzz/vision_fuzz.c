@@ -32,7 +32,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         image_of(data + PREAMBLE, (int32_t)(size - PREAMBLE) / cols, cols, data[0] % 4 + 1);
     Analysis analysis = {0};
     SeenMaze seen = recognise_maze(&analysis, &image, (PixelRules){.threshold = 127});
-    require(analysis.status == MAZED_OK);
+    require(analysis.deadline.status == MAZED_OK);
     require(seen.ends.kind == ENDS_UNKNOWN || (bitmap_get(&seen.floor, seen.ends.cells[0]) &&
                                                bitmap_get(&seen.floor, seen.ends.cells[1])));
     bitmap_free(&seen.floor);

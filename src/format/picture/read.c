@@ -135,7 +135,7 @@ static bool put_by_threshold(PictureReader *reader) {
     Bitmap pixels = bitmap_of_dark(&reader->analysis, image->levels, image->rows, image->cols,
                                    reader->rules.threshold);
     bitmap_invert(&pixels);
-    bool ok = problem_check(reader->reading->problem, reader->analysis.status) &&
+    bool ok = problem_check(reader->reading->problem, reader->analysis.deadline.status) &&
               put_bits(reader, &pixels);
     bitmap_free(&pixels);
     return ok;
@@ -280,7 +280,7 @@ static bool read_as_seen(PictureReader *reader) {
         return put_robot_map(reader) && mark_seen_ends(reader);
     }
     *seen = recognise_maze(&reader->analysis, &reader->picture->image, reader->rules);
-    if (!problem_check(reading->problem, reader->analysis.status)) {
+    if (!problem_check(reading->problem, reader->analysis.deadline.status)) {
         return false;
     }
     if (seen->subject == SHOWS_NO_PLAN) {
@@ -319,7 +319,7 @@ bool picture_read(Reading *reading, Span file) {
     Picture unwanted = {0};
     PictureReader reader = {.reading = reading,
                             .picture = options->picture ? options->picture : &unwanted,
-                            .analysis.meter.stop = options->stop};
+                            .analysis.deadline.meter.stop = options->stop};
     Image *image = &reader.picture->image;
     ImageOptions decoding = {options->max_cells, .wants_colours = true, options->stop};
     bool ok = check_legend(reading) && image_decode(file, &decoding, image, reading->problem) &&

@@ -6,11 +6,11 @@
 #include "grid/nearest.h"
 
 void *analysis_alloc(Analysis *analysis, size_t count, size_t item_size) {
-    if (!analysis_go_on(analysis, count)) {
+    if (!deadline_allows(&analysis->deadline, count)) {
         return NULL;
     }
     void *block = memory_zeroed(count, item_size);
-    analysis->status = block ? MAZED_OK : MAZED_NO_MEMORY;
+    analysis->deadline.status = block ? MAZED_OK : MAZED_NO_MEMORY;
     return block;
 }
 
@@ -54,7 +54,8 @@ static uint64_t dark_bits(const uint8_t levels[64], uint8_t threshold) {
 Bitmap bitmap_of_dark(Analysis *analysis, const uint8_t *levels, int32_t rows, int32_t cols,
                       int threshold) {
     Bitmap dark = bitmap_new(analysis, rows, cols);
-    for (int32_t row = 0; row < dark.rows && analysis_go_on(analysis, dark.stride); row++) {
+    for (int32_t row = 0; row < dark.rows && deadline_allows(&analysis->deadline, dark.stride);
+         row++) {
         uint64_t *word = bitmap_row(&dark, row);
         for (int32_t left = cols; left >= 64; left -= 64, levels += 64) {
             *word++ = dark_bits(levels, (uint8_t)threshold);
@@ -214,7 +215,8 @@ void bitmap_bridge(Analysis *analysis, Bitmap *bitmap) {
 static void add_moved(Analysis *analysis, Bitmap *bitmap, const Bitmap *from, int32_t down,
                       int32_t right) {
     Bitmap source = *from; /* a local, which the writes below cannot alias */
-    for (int32_t row = 0; row < bitmap->rows && analysis_go_on(analysis, bitmap->stride); row++) {
+    for (int32_t row = 0;
+         row < bitmap->rows && deadline_allows(&analysis->deadline, bitmap->stride); row++) {
         uint64_t *word = bitmap_row(bitmap, row);
         for (int32_t col = 0; col < bitmap->cols; col += 64) {
             *word++ |= bits_at(&source, row - down, col - right);
@@ -265,11 +267,12 @@ void bitmap_close(Analysis *analysis, Bitmap *bitmap, int32_t radius, bool from_
 Region bitmap_take_region(Analysis *analysis, Bitmap *bitmap, MazedCell seed, Joining joining,
                           Bitmap *into) {
     Region region = {.seed = seed, .box = {seed, seed}};
-    if (analysis->status == MAZED_OK) {
+    if (analysis->deadline.status == MAZED_OK) {
         Raster raster = raster_of(bitmap);
         Raster taken = raster_of(into ? into : bitmap);
-        FloodFill fill = {joining, into ? &taken : NULL, &analysis->stack, &analysis->meter};
-        analysis->status = raster_take_region(&raster, seed, fill, &region);
+        FloodFill fill = {joining, into ? &taken : NULL, &analysis->stack,
+                          &analysis->deadline.meter};
+        analysis->deadline.status = raster_take_region(&raster, seed, fill, &region);
     }
     return region;
 }
@@ -277,7 +280,8 @@ Region bitmap_take_region(Analysis *analysis, Bitmap *bitmap, MazedCell seed, Jo
 Regions bitmap_keep_regions(Analysis *analysis, Bitmap *bitmap, Joining joining, size_t min_area) {
     Buffer list = {0};
     Bitmap unseen = bitmap_copy(analysis, bitmap);
-    for (MazedCell seed = {0}; analysis->status == MAZED_OK && bitmap_next(&unseen, &seed);) {
+    for (MazedCell seed = {0};
+         analysis->deadline.status == MAZED_OK && bitmap_next(&unseen, &seed);) {
         Region region = bitmap_take_region(analysis, &unseen, seed, joining, NULL);
         if (region.area < min_area) {
             bitmap_take_region(analysis, bitmap, seed, joining, NULL);
@@ -286,7 +290,7 @@ Regions bitmap_keep_regions(Analysis *analysis, Bitmap *bitmap, Joining joining,
         }
     }
     bitmap_free(&unseen);
-    analysis->status = list.failed ? MAZED_NO_MEMORY : analysis->status;
-    size_t count = analysis->status == MAZED_OK ? list.size / sizeof(Region) : 0;
+    analysis->deadline.status = list.failed ? MAZED_NO_MEMORY : analysis->deadline.status;
+    size_t count = analysis->deadline.status == MAZED_OK ? list.size / sizeof(Region) : 0;
     return (Regions){(const Region *)list.data, count, list};
 }

@@ -7,20 +7,12 @@
 #include "format/vision/geometry.h"
 #include "grid/raster.h"
 
-/* The deadline and the scratch memory of one analysis. Once `status` is not MAZED_OK it stays so,
+/* The deadline and the scratch memory of one analysis. Once the deadline's status is not MAZED_OK,
  * new bitmaps are empty and nothing here does anything, so a caller checks once, at the end. */
 typedef struct {
-    StopMeter meter;
-    MazedStatus status;
+    Deadline deadline;
     Buffer stack;
 } Analysis;
-
-static inline bool analysis_go_on(Analysis *analysis, size_t work) {
-    if (analysis->status == MAZED_OK) {
-        analysis->status = stop_meter_add(&analysis->meter, work);
-    }
-    return analysis->status == MAZED_OK;
-}
 
 /* Zeroed memory, or NULL. */
 void *analysis_alloc(Analysis *analysis, size_t count, size_t item_size);

@@ -133,7 +133,7 @@ static Box core_box(const Regions *pieces, const Region *main, const Outline *ou
 static void drop_captions(Analysis *analysis, const Regions *pieces, Box core, double min_extent,
                           Bitmap *walls) {
     for (const Region *piece = pieces->each;
-         piece < pieces->each + pieces->count && analysis_go_on(analysis, 1); piece++) {
+         piece < pieces->each + pieces->count && deadline_allows(&analysis->deadline, 1); piece++) {
         if (box_extent(piece->box) < min_extent || !box_holds(core, box_centre(piece->box))) {
             bitmap_take_region(analysis, walls, piece->seed, JOIN_CORNERS, NULL);
         }
@@ -146,7 +146,8 @@ static void drop_captions(Analysis *analysis, const Regions *pieces, Box core, d
 static Opening middle_of(Analysis *analysis, const Bitmap *contact, Box box, const Bitmap *walls) {
     Opening best = {.clearance = -1};
     for (MazedCell cell = {box.low.row, 0};
-         analysis_go_on(analysis, (size_t)best.clearance + 1) && bitmap_next(contact, &cell);
+         deadline_allows(&analysis->deadline, (size_t)best.clearance + 1) &&
+         bitmap_next(contact, &cell);
          cell.col++) {
         while (best.clearance < box_extent(box) &&
                !bitmap_has_any(walls, box_about(cell, best.clearance + 1))) {

@@ -87,8 +87,8 @@ typedef struct {
 static void sort_by_hue(Analysis *analysis, const Paint *paint, HueLayer layers[HUE_COUNT]) {
     const Image *image = paint->image;
     const Rgba *next = image->colours;
-    for (MazedCell cell = {0}; cell.row < image->rows && analysis_go_on(analysis, image->cols);
-         cell.row++) {
+    for (MazedCell cell = {0};
+         cell.row < image->rows && deadline_allows(&analysis->deadline, image->cols); cell.row++) {
         for (cell.col = 0; cell.col < image->cols; cell.col++) {
             Rgba pixel = rgba_on_white(*next++);
             if (!stands_out(paint->tones, pixel, STRONG_TINT)) {
@@ -138,8 +138,8 @@ static bool add_patches(Analysis *analysis, const Bitmap *pixels, Hue hue, Marks
     int32_t widest = (larger(pixels->rows, pixels->cols) + PICTURE_PER_MARK - 1) / PICTURE_PER_MARK;
     Bitmap unseen = bitmap_copy(analysis, pixels);
     bool is_patchy = true;
-    for (MazedCell seed = {0};
-         is_patchy && analysis_go_on(analysis, MOST_MARKS) && bitmap_next(&unseen, &seed);) {
+    for (MazedCell seed = {0}; is_patchy && deadline_allows(&analysis->deadline, MOST_MARKS) &&
+                               bitmap_next(&unseen, &seed);) {
         Region patch = bitmap_take_region(analysis, &unseen, seed, JOIN_CORNERS, NULL);
         Mark mark = {hue, patch.box, patch.area, seed};
         bitmap_nearest(pixels, patch.box, box_centre(patch.box), &mark.cell);
@@ -260,7 +260,7 @@ void paint_erase(Analysis *analysis, const Paint *paint, const Bitmap *pixels, b
     Bitmap near = bitmap_copy(analysis, pixels);
     bitmap_dilate(analysis, &near, FRINGE);
     bitmap_intersect(&near, walls);
-    for (MazedCell cell = {0}; analysis_go_on(analysis, 1) && bitmap_next(&near, &cell);
+    for (MazedCell cell = {0}; deadline_allows(&analysis->deadline, 1) && bitmap_next(&near, &cell);
          cell.col++) {
         bitmap_put(walls, cell, !is_paint(paint, cell, floor_is_dark, is_wary));
     }
@@ -268,7 +268,8 @@ void paint_erase(Analysis *analysis, const Paint *paint, const Bitmap *pixels, b
 }
 
 bool paint_fades(Analysis *analysis, const Paint *paint, const Bitmap *floor, bool floor_is_dark) {
-    for (MazedCell cell = {0}; analysis_go_on(analysis, 1) && bitmap_next(&paint->pixels, &cell);
+    for (MazedCell cell = {0};
+         deadline_allows(&analysis->deadline, 1) && bitmap_next(&paint->pixels, &cell);
          cell.col++) {
         Rgba pixel = pixel_at(paint, cell);
         int own = rgba_brightest_channel(upright(pixel, floor_is_dark));

@@ -177,7 +177,8 @@ static bool is_grainy(const Image *image, const Survey *survey) {
 static void smooth(Analysis *analysis, const Image *image, uint8_t *levels) {
     size_t cols = (size_t)image->cols;
     memcpy(levels, image->levels, image_pixel_count(image));
-    for (size_t row = 1; row + 1 < (size_t)image->rows && analysis_go_on(analysis, cols); row++) {
+    for (size_t row = 1;
+         row + 1 < (size_t)image->rows && deadline_allows(&analysis->deadline, cols); row++) {
         const uint8_t *above = image->levels + (row - 1) * cols;
         int sums[2] = {0}; /* of the last two columns */
         for (size_t col = 0; col < cols; col++) {
